@@ -1,0 +1,1 @@
+//! Makes one self-contained file of a solution and its local modules.

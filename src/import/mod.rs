@@ -1,0 +1,1 @@
+//! Problems from pasted pages and from the browser.

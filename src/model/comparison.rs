@@ -1,0 +1,97 @@
+//! The rules for comparing an output with an answer.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::text;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub tolerance: Option<Tolerance>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Ignores CRLF, blanks at line ends and blank lines at the end.
+    #[default]
+    Lines,
+    Tokens,
+    Exact,
+    /// Lines in any order.
+    Unordered,
+    Json,
+    /// The outermost array in any order.
+    JsonUnordered,
+    /// Every array in any order.
+    JsonUnorderedDeep,
+    /// The Kattis default output validator, where a tolerance covers integers too.
+    Kattis {
+        case_sensitive: bool,
+        space_change_sensitive: bool,
+    },
+}
+
+/// A number passes when it is within either bound, the relative one measured against the answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+impl Mode {
+    /// The modes that `compare` and `--compare` can name.
+    pub const NAMED: [(&'static str, Mode); 7] = [
+        ("lines", Mode::Lines),
+        ("tokens", Mode::Tokens),
+        ("exact", Mode::Exact),
+        ("unordered", Mode::Unordered),
+        ("json", Mode::Json),
+        ("json-unordered", Mode::JsonUnordered),
+        ("json-unordered-deep", Mode::JsonUnorderedDeep),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Mode::NAMED.iter().find(|(_, mode)| *mode == self).map_or("kattis", |(name, _)| name)
+    }
+}
+
+impl FromStr for Mode {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Mode, String> {
+        Mode::NAMED.iter().find(|(known, _)| *known == name).map(|&(_, mode)| mode).ok_or_else(|| {
+            format!("`{name}` is not a comparison; {}", text::suggest(name, Mode::NAMED.map(|(known, _)| known)))
+        })
+    }
+}
+
+impl Tolerance {
+    /// An absolute-or-relative tolerance. One that would let nearly anything pass is refused.
+    pub fn either(bound: f64) -> Result<Tolerance, String> {
+        if (0.0..1.0).contains(&bound) {
+            Ok(Tolerance { absolute: Some(bound), relative: Some(bound) })
+        } else {
+            Err(format!("a tolerance must be at least 0 and below 1, not {bound}; write it like `1e-6`"))
+        }
+    }
+}
+
+impl fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.absolute, self.relative) {
+            (Some(a), Some(r)) if a == r => write!(f, "{a:e} absolute or relative"),
+            (Some(a), Some(r)) => write!(f, "{a:e} absolute or {r:e} relative"),
+            (Some(a), None) => write!(f, "{a:e} absolute"),
+            (None, Some(r)) => write!(f, "{r:e} relative"),
+            (None, None) => f.write_str("0"),
+        }
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.mode.name())?;
+        self.tolerance.map_or(Ok(()), |tolerance| write!(f, " within {tolerance}"))
+    }
+}

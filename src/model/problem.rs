@@ -1,0 +1,181 @@
+//! A problem, wherever it came from.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Bytes, Comparison, Expectation, Group, Signature, Source};
+
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    pub id: String,
+    /// The problem's folder, absolute.
+    pub dir: PathBuf,
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub statement: Option<PathBuf>,
+    pub limits: Limits,
+    /// Set when the time limit follows from the accepted solutions' times; `limits.time` is then a ceiling.
+    pub derived_time: Option<DerivedTime>,
+    /// Files in the working folder that stand in for stdin and stdout.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub function: Option<Signature>,
+    pub check: Check,
+    pub interactor: Option<JuryProgram>,
+    /// The most runs that a case may take, in a multi-pass problem.
+    pub passes: Option<u32>,
+    pub validators: Vec<Validator>,
+    /// The text of an input description, which generates, validates and guides shrinking.
+    pub description: Option<String>,
+    pub solutions: Vec<Solution>,
+    /// The index of the solution that writes generated answers.
+    pub reference: Option<usize>,
+    /// In judging order.
+    pub cases: Vec<Case>,
+    /// How the problem makes inputs; its generated cases come from these.
+    pub recipes: Vec<Recipe>,
+    /// `testdata/ID`, for a problem of a workspace.
+    pub testdata: Option<PathBuf>,
+    /// The folder of the generated cases.
+    pub generated_dir: Option<PathBuf>,
+    /// Case files are used byte for byte, as their package's format demands, with no tidying of line ends.
+    pub verbatim: bool,
+    pub scoring: Option<Group>,
+    /// Inputs that a validator must refuse.
+    pub invalid_inputs: Vec<Case>,
+    /// Outputs that the checker must accept or refuse.
+    pub trial_outputs: Vec<TrialOutput>,
+    /// What was odd or unsupported in the problem's files.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// CPU time a case.
+    pub time: Duration,
+    /// Resident memory.
+    pub memory: Bytes,
+    /// By default 64 MiB, or twice the answer's size if that is more.
+    pub output: Option<Bytes>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { time: Duration::from_secs(2), memory: Bytes::mib(256), output: None }
+    }
+}
+
+/// The limit is the least multiple of `resolution` that is `multiplier` times the slowest accepted run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DerivedTime {
+    pub multiplier: f64,
+    pub resolution: Duration,
+    /// How many times the limit a too-slow solution should need.
+    pub safety_margin: f64,
+}
+
+/// How an output is judged.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Check {
+    /// Nothing was stated: JSON values for a function, lines for a program.
+    #[default]
+    Usual,
+    Compare(Comparison),
+    /// One of testlib's stock checkers, by name.
+    Stock(String),
+    /// Checkers that must all accept.
+    Programs(Vec<JuryProgram>),
+}
+
+/// A checker or an interactor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct JuryProgram {
+    pub source: Source,
+    pub protocol: Protocol,
+}
+
+/// The convention for a jury program's arguments and exit codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Kattis,
+    Testlib,
+    Hustoj,
+    Cms,
+    /// `IN OUT ANS`; exit 0 accepts and 1 rejects, as for oj and Library Checker.
+    Oj,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Validator {
+    pub source: Source,
+    /// The exit code for a valid input: 0, or 42 in a Kattis package.
+    pub valid_exit: i32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Solution {
+    /// The name in reports, such as `solutions/bfs.rs`.
+    pub name: String,
+    pub source: Source,
+    pub expect: Expectation,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    /// The name in reports, such as `sample/1`.
+    pub name: String,
+    /// Where the input is, or will be once it is generated.
+    pub input: PathBuf,
+    /// Where the answer is, or will be.
+    pub answer: Option<PathBuf>,
+    /// Set when the input is generated.
+    pub maker: Option<Maker>,
+    /// Whether the reference writes the answer.
+    pub answer_is_generated: bool,
+    /// Limits and check that replace the problem's.
+    pub limits: Option<Limits>,
+    pub check: Option<Check>,
+    pub solution_args: Vec<String>,
+    pub checker_args: Vec<String>,
+    pub validator_args: Vec<String>,
+    /// A folder whose files are copied into the solution's working folder.
+    pub files: Option<PathBuf>,
+}
+
+/// One way to make one input.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Maker {
+    /// Runs a generator with exactly these arguments. The input is its stdout, or the `file` that it writes.
+    Run { source: Source, args: Vec<String>, file: Option<String> },
+    /// Draws from the problem's input description.
+    Describe { size: String, seed: u32 },
+}
+
+/// A family of inputs, one a seed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    pub name: String,
+    /// The generator, run as `gen SEED ARGS...`; with none, the input description draws at the size in `args`.
+    pub source: Option<Source>,
+    pub args: Vec<String>,
+}
+
+impl Recipe {
+    pub fn maker(&self, seed: u32) -> Maker {
+        match &self.source {
+            Some(source) => {
+                let args = std::iter::once(seed.to_string()).chain(self.args.iter().cloned()).collect();
+                Maker::Run { source: source.clone(), args, file: None }
+            }
+            None => Maker::Describe { size: self.args.first().map_or("random", String::as_str).to_owned(), seed },
+        }
+    }
+}
+
+/// An output with a known verdict, for testing the checker.
+#[derive(Clone, Debug)]
+pub struct TrialOutput {
+    pub case: Case,
+    pub output: PathBuf,
+    pub valid: bool,
+}

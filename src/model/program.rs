@@ -1,0 +1,52 @@
+//! Source files and the programs built from them.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Signature;
+
+/// What to build: a solution, generator, validator, checker or interactor.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Source {
+    /// The main file, or a folder that holds a `build` or `run` script.
+    pub path: PathBuf,
+    /// A row of the language table; by default the extension picks it.
+    pub language: Option<String>,
+    /// More files of the program. They are laid beside the main file, and compiled with it when in its language.
+    pub companions: Vec<PathBuf>,
+    /// Folders searched for included files.
+    pub include_dirs: Vec<PathBuf>,
+}
+
+impl Source {
+    pub fn file(path: impl Into<PathBuf>) -> Source {
+        Source { path: path.into(), ..Source::default() }
+    }
+}
+
+/// Something ready to run.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// The executable's absolute path, then its arguments. `{memory}` in one stands for the memory limit in MiB.
+    pub command: Vec<OsString>,
+    /// Set on top of a minimal environment.
+    pub env: Vec<(OsString, OsString)>,
+    /// What the sandbox must let it read and execute, beyond the system's own folders.
+    pub readable: Vec<PathBuf>,
+    /// The hash of everything that decides how it behaves.
+    pub key: String,
+    /// Where it came from, for messages.
+    pub source: PathBuf,
+    pub language: String,
+    /// Set when a driver calls a function in it.
+    pub function: Option<Signature>,
+    /// Paths in the build folder and the user's names for them, for rewriting its messages.
+    pub aliases: Vec<(String, String)>,
+}
+
+impl Program {
+    /// `text` with the user's file names in place of the build folder's.
+    pub fn in_users_terms(&self, text: &str) -> String {
+        self.aliases.iter().fold(text.to_owned(), |text, (built, real)| text.replace(built, real))
+    }
+}

@@ -1,0 +1,156 @@
+//! The results of a run. These types are the `--json` document, so fields are added and never renamed.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Award, Diff, Excerpt, Expectation, Group, Verdict};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    /// Everything was judged, and came out as expected.
+    pub ok: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub interrupted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default)]
+    pub wall_ms: f64,
+    pub problems: Vec<ProblemReport>,
+}
+
+/// Part `index` of `count`, from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+    /// A hash of the whole work list, the same in every shard of one run.
+    pub plan: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProblemReport {
+    pub id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    /// How outputs were judged, in words: `lines`, `checker checker.rs`.
+    pub check: String,
+    /// Only some of the problem's cases were selected.
+    #[serde(skip_serializing_if = "is_false")]
+    pub partial: bool,
+    /// What kept the problem from being judged, or from passing as a whole.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<Trouble>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// The subtasks, kept in a shard so that merged results can be scored.
+    #[serde(skip)]
+    pub scoring: Option<Group>,
+    pub solutions: Vec<SolutionReport>,
+}
+
+/// An error as a report holds it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Trouble {
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The exit code that it calls for.
+    pub exit_code: u8,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SolutionReport {
+    pub path: String,
+    pub language: String,
+    pub verdict: Verdict,
+    /// Whether it earned what `expect` declares.
+    pub ok: bool,
+    /// Why not, when it did not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unmet: Option<String>,
+    pub expect: Expectation,
+    /// It wrote the generated answers.
+    #[serde(skip_serializing_if = "is_false")]
+    pub reference: bool,
+    /// The compiler's first messages, on CE.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compile_error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupReport>,
+    pub cases: Vec<CaseReport>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GroupReport {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub max_score: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseReport {
+    pub name: String,
+    /// Its position among all of the problem's cases, from 0.
+    pub index: usize,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub cached: bool,
+    pub message: String,
+    /// The result was close to the limit, and this is the second run, alone on the machine.
+    #[serde(skip_serializing_if = "is_false")]
+    pub rerun: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub award: Option<Award>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+/// What helps to understand one result.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    /// The output and the answer, where there is no diff: under a checker, or with no answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Excerpt>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// The end of an interaction: `<` starts a line from the judge, `>` one from the solution.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub transcript: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input_path: Option<String>,
+    /// Where the whole output is kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_path: Option<String>,
+    /// The command that runs this case again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}

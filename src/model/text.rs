@@ -1,0 +1,97 @@
+//! Small text tools that messages and orderings share.
+
+use std::cmp::Ordering;
+
+/// Orders names as people count: `2` before `10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    fn number(text: &[u8]) -> (&[u8], &[u8]) {
+        let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        (&digits[digits.iter().take_while(|&&byte| byte == b'0').count()..], rest)
+    }
+    let (mut left, mut right) = (a.as_bytes(), b.as_bytes());
+    while let (Some(l), Some(r)) = (left.first(), right.first()) {
+        let order = if l.is_ascii_digit() && r.is_ascii_digit() {
+            let (m, n);
+            ((m, left), (n, right)) = (number(left), number(right));
+            m.len().cmp(&n.len()).then(m.cmp(n))
+        } else {
+            (left, right) = (&left[1..], &right[1..]);
+            l.cmp(r)
+        };
+        if order.is_ne() {
+            return order;
+        }
+    }
+    left.len().cmp(&right.len()).then_with(|| a.cmp(b))
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = clip(word, 200).to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| {
+            let lower = candidate.to_lowercase();
+            let score = strsim::normalized_damerau_levenshtein(&word, &lower);
+            let is_part = word.len() >= 3 && lower.contains(&word);
+            (if is_part { score.max(0.6) } else { score }, candidate)
+        })
+        .filter(|&(score, _)| score >= 0.5)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, candidate)| candidate)
+}
+
+/// The next step after a mistyped name: the nearest one, or else the choices.
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 24;
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    match nearest(word, candidates.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if candidates.is_empty() => "there are none to choose from".to_owned(),
+        None if candidates.len() > SHOWN => format!("choose from {}, ...", candidates[..SHOWN].join(", ")),
+        None => format!("choose from {}", candidates.join(", ")),
+    }
+}
+
+/// `1 case`, `2 cases`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// At most `most` characters of `text`, with a mark where it was cut.
+pub fn clip(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `word` as one argument of a command that the user can paste into a shell.
+pub fn shell_word(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "-_./:=+,@".contains(c) || (cfg!(windows) && c == '\\');
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{}\"", word.replace('"', "\"\""))
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_names_sort_by_value() {
+        let mut names = ["10", "a2", "2", "a10", "01", "1", "a"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["01", "1", "2", "10", "a", "a2", "a10"]);
+    }
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        assert_eq!(nearest("time_limt", ["title", "time_limit"]), Some("time_limit"));
+        assert_eq!(nearest("zebra", ["title", "time_limit"]), None);
+    }
+}

@@ -1,0 +1,1 @@
+//! Online judges: logins, problems, submissions and verdicts.

@@ -1,0 +1,1 @@
+//! Finds a failing input and shrinks it.

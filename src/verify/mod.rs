@@ -1,0 +1,1 @@
+//! The setter's check of a problem itself.

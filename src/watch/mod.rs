@@ -1,0 +1,1 @@
+//! Judges again on every save.
