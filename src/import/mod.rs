@@ -1,1 +1,3 @@
-//! Problems from pasted pages and from the browser.
+//! Problems that come in from a paste or from the browser.
+
+pub mod http;
