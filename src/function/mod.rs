@@ -1,11 +1,12 @@
 //! Function-style solutions: signatures, and the drivers that turn a function into a program.
 
-use crate::model::{Result, Signature};
+mod metadata;
+mod signature;
 
-/// Reads `openLock(deadends: string[], target: string) -> int`. `Signature`'s `Display` writes the same form.
-pub fn parse_signature(_text: &str) -> Result<Signature> {
-    todo!()
-}
+pub use metadata::from_leetcode_metadata;
+pub use signature::parse_signature;
+
+use crate::model::{Result, Signature};
 
 /// A program made of a user's function and a driver.
 pub struct Driven {

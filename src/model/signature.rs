@@ -1,4 +1,6 @@
-//! The signature of a function-style problem. `function` reads and writes its text form.
+//! The signature of a function-style problem. `Display` writes the text that `function::parse_signature` reads.
+
+use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Signature {
@@ -16,7 +18,8 @@ pub struct Function {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub returns: Option<Type>,
-    /// The parameter whose value after the call is the result.
+    /// The parameter whose value after the call is the result. If the function also returns an `int`,
+    /// that is how many of the parameter's elements count.
     pub in_place: Option<usize>,
 }
 
@@ -37,4 +40,87 @@ pub enum Type {
     ListNode,
     TreeNode,
     Array(Box<Type>),
+}
+
+impl Type {
+    pub fn array(self) -> Type {
+        Type::Array(Box::new(self))
+    }
+
+    /// The type under all the arrays.
+    pub fn innermost(&self) -> &Type {
+        match self {
+            Type::Array(element) => element.innermost(),
+            other => other,
+        }
+    }
+
+    /// Whether a function can change a value of this type for its caller.
+    pub fn is_mutable(&self) -> bool {
+        matches!(self, Type::Array(_) | Type::ListNode | Type::TreeNode)
+    }
+}
+
+impl Function {
+    /// The type of what a call is judged by.
+    pub fn result(&self) -> Option<&Type> {
+        self.in_place.and_then(|index| self.parameters.get(index)).map(|changed| &changed.ty).or(self.returns.as_ref())
+    }
+}
+
+impl Signature {
+    /// The function, or the methods of the class.
+    pub fn functions(&self) -> &[Function] {
+        match self {
+            Signature::Function(function) => std::slice::from_ref(function),
+            Signature::Design { methods, .. } => methods,
+        }
+    }
+
+    /// Whether results hold doubles, and so need a tolerance.
+    pub fn gives_doubles(&self) -> bool {
+        self.functions().iter().filter_map(Function::result).any(|ty| *ty.innermost() == Type::Double)
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Type::Int => "int",
+            Type::Long => "long",
+            Type::Double => "double",
+            Type::Bool => "bool",
+            Type::Char => "char",
+            Type::String => "string",
+            Type::ListNode => "ListNode",
+            Type::TreeNode => "TreeNode",
+            Type::Array(element) => return write!(f, "{element}[]"),
+        })
+    }
+}
+
+fn parameter_list(parameters: &[Parameter], in_place: Option<usize>) -> String {
+    let each = parameters.iter().enumerate().map(|(index, Parameter { name, ty })| {
+        format!("{}{name}: {ty}", if in_place == Some(index) { "mut " } else { "" })
+    });
+    each.collect::<Vec<_>>().join(", ")
+}
+
+impl fmt::Display for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({})", self.name, parameter_list(&self.parameters, self.in_place))?;
+        self.returns.iter().try_for_each(|ty| write!(f, " -> {ty}"))
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Signature::Function(function) => function.fmt(f),
+            Signature::Design { class, constructor, methods } => {
+                let methods: Vec<String> = methods.iter().map(Function::to_string).collect();
+                write!(f, "class {class}({}) {{ {} }}", parameter_list(constructor, None), methods.join("; "))
+            }
+        }
+    }
 }
