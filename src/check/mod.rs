@@ -1,9 +1,19 @@
 //! Checkers and interactors: their conventions, and what they rule.
 
+mod checker;
+mod convention;
+mod feedback;
+mod interactor;
+mod stock;
+mod testlib;
+
 use std::path::{Path, PathBuf};
 
-use crate::exec::{Executor, Launch, Slot};
-use crate::model::{Award, Execution, Program, Protocol, Result, Verdict};
+pub use checker::ask;
+pub use interactor::{Conversation, converse, converse_with_user};
+pub use stock::{ask_stock, stock_name};
+
+use crate::model::{Award, Verdict, text};
 
 /// What a jury program is asked about.
 #[derive(Clone, Copy)]
@@ -15,53 +25,31 @@ pub struct Inquiry<'a> {
     pub feedback: &'a Path,
 }
 
+#[derive(Debug, PartialEq)]
 pub struct Ruling {
     /// AC, WA or JE.
     pub verdict: Verdict,
     pub message: String,
+    /// Comes with WA too, when the output is partly right.
     pub award: Option<Award>,
     /// The input of the next pass, when there is one.
     pub next_input: Option<PathBuf>,
 }
 
-/// Runs a checker on `output`.
-pub fn ask(
-    _executor: &Executor,
-    _checker: &Program,
-    _protocol: Protocol,
-    _inquiry: Inquiry<'_>,
-    _output: &Path,
-) -> Result<Ruling> {
-    todo!()
-}
+/// The most characters of a jury program's words that a message keeps.
+const MESSAGE_CAP: usize = 2000;
 
-/// The plain name of a stock checker (`std::wcmp.cpp` is `wcmp`), or a message with the nearest one.
-pub fn stock_name(_name: &str) -> Result<&'static str, String> {
-    todo!()
-}
+impl Ruling {
+    fn new(verdict: Verdict, message: &str) -> Ruling {
+        Ruling { verdict, message: text::clip(message.trim(), MESSAGE_CAP), award: None, next_input: None }
+    }
 
-/// Judges `output` as the stock checker `name` would.
-pub fn ask_stock(_name: &str, _answer: &Path, _output: &Path) -> Result<Ruling> {
-    todo!()
-}
-
-pub struct Conversation {
-    pub solution: Execution,
-    pub ruling: Ruling,
-    /// The interactor rejected before the solution failed, so its ruling stands whatever the solution did next.
-    pub ruled_first: bool,
-    pub transcript: String,
-    /// The file that a testlib interactor wrote, for the checker.
-    pub output: Option<PathBuf>,
-}
-
-/// Runs a solution against an interactor.
-pub fn converse(
-    _executor: &Executor,
-    _solution: (&mut Slot<'_>, &Launch<'_>),
-    _interactor: &Program,
-    _protocol: Protocol,
-    _inquiry: Inquiry<'_>,
-) -> Result<Conversation> {
-    todo!()
+    /// Only a whole share is AC, so that a partly right output never passes for a right one.
+    fn share(share: f64, message: &str) -> Ruling {
+        let verdict = if share >= 1.0 { Verdict::Ac } else { Verdict::Wa };
+        Ruling {
+            award: (0.0 < share && share < 1.0).then_some(Award::Fraction(share)),
+            ..Ruling::new(verdict, message)
+        }
+    }
 }

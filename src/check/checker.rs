@@ -1,0 +1,35 @@
+//! Running a checker on an output.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use super::convention::Call;
+use super::{Inquiry, Ruling};
+use crate::exec::{Executor, Launch, Stdin};
+use crate::model::{Bytes, Caps, Program, Protocol, Result};
+
+pub const JURY_MEMORY: Bytes = Bytes::mib(2048);
+
+/// Ten seconds, and one more for each MiB that it has to read, up to a minute.
+fn caps<'a>(files: impl Iterator<Item = &'a Path>) -> Caps {
+    let size: u64 = files.filter_map(|path| fs::metadata(path).ok()).map(|metadata| metadata.len()).sum();
+    let cpu = Duration::from_secs((10 + (size >> 20)).min(60));
+    Caps { cpu, wall: cpu * 3 / 2, memory: JURY_MEMORY, output: Bytes::mib(8) }
+}
+
+/// Runs a checker on `output`.
+pub fn ask(
+    executor: &Executor,
+    checker: &Program,
+    protocol: Protocol,
+    inquiry: Inquiry<'_>,
+    output: &Path,
+) -> Result<Ruling> {
+    let caps = caps([inquiry.input, output].into_iter().chain(inquiry.answer));
+    let call = Call::new("checker", (checker, protocol), inquiry, output, caps)?;
+    let stdin = if call.names_output() { Stdin::Empty } else { Stdin::File(output) };
+    let mut stdout = Vec::new();
+    let execution = executor.slot()?.run(&Launch { stdin, ..call.launch() }, &mut stdout)?;
+    Ok(call.ruling(&execution, &stdout))
+}

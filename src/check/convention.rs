@@ -1,0 +1,243 @@
+//! The table of conventions: what a jury program is given, and what its ending means.
+
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+
+use super::{Inquiry, Ruling, feedback, testlib};
+use crate::exec::{Launch, Role};
+use crate::model::{Caps, Ending, Execution, IoContext, Program, Protocol, Result, Stop, Verdict, show_duration, text};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Argument {
+    Input,
+    Output,
+    Answer,
+    Feedback,
+}
+
+/// How a jury program that ended by itself did so.
+pub struct Exit<'a> {
+    pub code: i32,
+    pub stdout: &'a str,
+    pub stderr: &'a str,
+    pub feedback: &'a Path,
+}
+
+/// A ruling, or what the program did wrong, in words that follow its name.
+pub type Reading = Result<Ruling, String>;
+
+pub struct Convention {
+    /// A checker that is not given the output as an argument reads it on stdin.
+    pub arguments: &'static [Argument],
+    pub has_interactors: bool,
+    read: fn(&Exit<'_>) -> Reading,
+}
+
+impl Convention {
+    pub fn of(protocol: Protocol) -> Convention {
+        use Argument::*;
+        let row = |arguments, has_interactors, read| Convention { arguments, has_interactors, read };
+        match protocol {
+            Protocol::Kattis => row(&[Input, Answer, Feedback], true, read_kattis as fn(&Exit<'_>) -> Reading),
+            Protocol::Testlib => row(&[Input, Output, Answer], true, testlib::read),
+            Protocol::Oj => row(&[Input, Output, Answer], true, read_exit_code),
+            Protocol::Hustoj => row(&[Input, Answer, Output], false, read_exit_code),
+            Protocol::Cms => row(&[Input, Answer, Output], false, read_cms),
+        }
+    }
+}
+
+impl Exit<'_> {
+    pub fn said(&self) -> &str {
+        if self.stderr.trim().is_empty() { self.stdout } else { self.stderr }
+    }
+
+    /// The fault of an exit code that the convention does not know.
+    pub fn unknown(&self, known: &str) -> String {
+        let other = match self.code {
+            0 => "; if it follows another convention, name that as its protocol",
+            42 | 43 => "; if it follows the Kattis convention, set its protocol to `kattis`",
+            _ => "",
+        };
+        format!("exited with code {}, but {known}{other}", self.code)
+    }
+
+    /// An uncaught error ends Python, Java and Node with code 1 and Go with 2, which would read as a rejection.
+    fn is_crash(&self) -> bool {
+        const MARKS: [&str; 4] =
+            ["Traceback (most recent call last)", "Exception in thread ", "Node.js v", "goroutine "];
+        let is_mark = |line: &str| {
+            MARKS.iter().any(|mark| line.starts_with(mark))
+                || (line.starts_with("thread ") && line.contains("panicked"))
+        };
+        !matches!(self.code, 0 | 42 | 43) && self.stderr.lines().any(is_mark)
+    }
+}
+
+fn read_kattis(exit: &Exit<'_>) -> Reading {
+    let verdict = match exit.code {
+        42 => Verdict::Ac,
+        43 => Verdict::Wa,
+        _ => return Err(exit.unknown("the Kattis convention knows only 42 (accepted) and 43 (wrong)")),
+    };
+    let message = feedback::message(exit.feedback).unwrap_or_else(|| exit.said().to_owned());
+    let award = if verdict == Verdict::Ac { feedback::award(exit.feedback)? } else { None };
+    Ok(Ruling { award, ..Ruling::new(verdict, &message) })
+}
+
+/// Zero accepts and the rest rejects, but for the codes by which shells and testlib report their own failure.
+fn read_exit_code(exit: &Exit<'_>) -> Reading {
+    match exit.code {
+        0 => Ok(Ruling::new(Verdict::Ac, exit.said())),
+        42 | 43 | 126..=159 => Err(exit.unknown("a rejection is usually code 1")),
+        _ if exit.stderr.starts_with("FAIL ") => Err("reported a failure of its own".to_owned()),
+        _ => Ok(Ruling::new(Verdict::Wa, exit.said())),
+    }
+}
+
+fn read_cms(exit: &Exit<'_>) -> Reading {
+    if exit.code != 0 {
+        return Err(exit.unknown("a CMS checker exits with 0 and prints a score"));
+    }
+    let printed = exit.stdout.trim();
+    let share = printed.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    let share = share.ok_or_else(|| format!("printed `{}`, not a score from 0 to 1", text::clip(printed, 40)))?;
+    let message = match exit.stderr.trim() {
+        "translate:success" => "the output is correct",
+        "translate:partial" => "the output is partly correct",
+        "translate:wrong" => "the output is not correct",
+        other => other,
+    };
+    Ok(Ruling::share(share, message))
+}
+
+/// One run of a checker or an interactor, laid out by its convention.
+pub struct Call<'a> {
+    /// `checker` or `interactor`.
+    title: &'static str,
+    program: &'a Program,
+    convention: Convention,
+    caps: Caps,
+    args: Vec<OsString>,
+    readable: Vec<PathBuf>,
+    feedback: PathBuf,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(
+        title: &'static str,
+        (program, protocol): (&'a Program, Protocol),
+        inquiry: Inquiry<'_>,
+        output: &Path,
+        caps: Caps,
+    ) -> Result<Call<'a>> {
+        let convention = Convention::of(protocol);
+        let feedback = path::absolute(inquiry.feedback).reading(inquiry.feedback)?;
+        let (mut args, mut readable) = (Vec::new(), Vec::new());
+        for argument in convention.arguments {
+            let path = match (argument, inquiry.answer) {
+                (Argument::Input, _) => inquiry.input.to_owned(),
+                (Argument::Output, _) => output.to_owned(),
+                (Argument::Answer, Some(answer)) => answer.to_owned(),
+                (Argument::Answer, None) => feedback::empty_file(&feedback)?,
+                // Kattis validators append file names to this, so it ends in a separator.
+                (Argument::Feedback, _) => feedback.join(""),
+            };
+            let path = path::absolute(&path).reading(&path)?;
+            args.push(path.clone().into_os_string());
+            readable.extend(Some(path).filter(|path| !path.starts_with(&feedback)));
+        }
+        args.extend(inquiry.args.iter().map(OsString::from));
+        Ok(Call { title, program, convention, caps, args, readable, feedback })
+    }
+
+    pub fn names_output(&self) -> bool {
+        self.convention.arguments.contains(&Argument::Output)
+    }
+
+    pub fn launch(&self) -> Launch<'_> {
+        let plain = Launch::new(self.program, Role::Jury, self.caps);
+        Launch { args: &self.args, readable: &self.readable, cwd: Some(&self.feedback), ..plain }
+    }
+
+    /// What the program ruled. Any ending that its convention does not know is JE.
+    pub fn ruling(&self, execution: &Execution, stdout: &[u8]) -> Ruling {
+        let stderr = self.program.in_users_terms(&execution.stderr_text());
+        let reading = match &execution.ending {
+            &Ending::Exited(code) => self.read(&Exit {
+                code,
+                stdout: &String::from_utf8_lossy(stdout),
+                stderr: &stderr,
+                feedback: &self.feedback,
+            }),
+            Ending::Signalled(signal) => Err(format!("crashed ({signal})")),
+            Ending::Stopped(stop) => Err(self.overrun(*stop)),
+        };
+        reading.unwrap_or_else(|fault| {
+            let name = self.program.source.file_name().unwrap_or_default().to_string_lossy();
+            let said = feedback::message(&self.feedback).unwrap_or_default();
+            let lines = [&format!("the {} {name} {fault}", self.title), stderr.trim(), &said];
+            Ruling::new(Verdict::Je, &lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+        })
+    }
+
+    fn read(&self, exit: &Exit<'_>) -> Reading {
+        if exit.is_crash() {
+            return Err(format!("crashed (exit code {})", exit.code));
+        }
+        let ruling = (self.convention.read)(exit)?;
+        match feedback::take_next_input(&self.feedback)? {
+            Some(_) if ruling.verdict != Verdict::Ac => Err("rejected the output, yet wrote nextpass.in".to_owned()),
+            next_input => Ok(Ruling { next_input, ..ruling }),
+        }
+    }
+
+    fn overrun(&self, stop: Stop) -> String {
+        match stop {
+            Stop::Cpu => format!("did not finish within {} of CPU time", show_duration(self.caps.cpu)),
+            Stop::Wall => format!("did not finish within {}", show_duration(self.caps.wall)),
+            Stop::Memory => format!("used more than {} of memory", self.caps.memory),
+            Stop::Stdout | Stop::Stderr | Stop::Files => "wrote too much".to_owned(),
+            Stop::Processes => "started too many processes".to_owned(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Award;
+
+    fn read(protocol: Protocol, code: i32, stdout: &str, stderr: &str) -> Option<(Verdict, Option<Award>)> {
+        let exit = Exit { code, stdout, stderr, feedback: Path::new("no-such-folder") };
+        let ruling = (Convention::of(protocol).read)(&exit).ok().filter(|_| !exit.is_crash())?;
+        Some((ruling.verdict, ruling.award))
+    }
+
+    #[test]
+    fn each_convention_accepts_on_one_exit_code_alone() {
+        use Protocol::*;
+        for (protocol, accepting) in [(Kattis, 42), (Testlib, 0), (Oj, 0), (Hustoj, 0), (Cms, 0)] {
+            let accepts = |&code: &i32| matches!(read(protocol, code, "1", ""), Some((Verdict::Ac, _)));
+            assert_eq!((-1..256).filter(accepts).collect::<Vec<_>>(), [accepting], "{protocol:?}");
+        }
+    }
+
+    #[test]
+    fn a_cms_score_is_a_share_from_zero_to_one() {
+        assert_eq!(read(Protocol::Cms, 0, "0.25\n", ""), Some((Verdict::Wa, Some(Award::Fraction(0.25)))));
+        assert_eq!(read(Protocol::Cms, 0, "0.0\r\n", ""), Some((Verdict::Wa, None)));
+        for printed in ["", "nan", "inf", "1.5", "-1", "1 1", "ok"] {
+            assert_eq!(read(Protocol::Cms, 0, printed, ""), None, "{printed}");
+        }
+    }
+
+    #[test]
+    fn an_uncaught_error_is_not_a_rejection() {
+        assert_eq!(read(Protocol::Hustoj, 1, "", "too short"), Some((Verdict::Wa, None)));
+        assert_eq!(read(Protocol::Hustoj, 1, "", "Traceback (most recent call last):\n  File"), None);
+        assert_eq!(read(Protocol::Oj, 101, "", "\nthread 'main' (7) panicked at checker.rs:3:5:"), None);
+        assert_eq!(read(Protocol::Testlib, 2, "", "panic: no\n\ngoroutine 1 [running]:"), None);
+        assert_eq!(read(Protocol::Oj, 139, "", ""), None);
+    }
+}

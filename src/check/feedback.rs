@@ -1,0 +1,65 @@
+//! The files that a jury program leaves in its feedback folder.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::model::{Award, IoContext, Result, text};
+
+/// The most that is read of a message or a score.
+const READ_CAP: u64 = 16 << 10;
+
+/// Links are not followed: through one, a sandboxed program could have us read any file of the user's.
+pub fn is_plain_file(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file())
+}
+
+fn read(folder: &Path, name: &str) -> Option<String> {
+    let path = Some(folder.join(name)).filter(|path| is_plain_file(path))?;
+    let mut bytes = Vec::new();
+    File::open(path).ok()?.take(READ_CAP).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+}
+
+/// A new, empty file in `folder`.
+pub fn empty_file(folder: &Path) -> Result<PathBuf> {
+    let file = tempfile::Builder::new().prefix(".judge-").tempfile_in(folder).writing(folder)?;
+    file.into_temp_path().keep().map_err(|failure| failure.error).writing(folder)
+}
+
+pub fn message(folder: &Path) -> Option<String> {
+    let files = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
+    let mut messages: Vec<String> = files.iter().filter_map(|name| read(folder, name)).collect();
+    messages.retain(|message| !message.is_empty());
+    messages.dedup();
+    (!messages.is_empty()).then(|| messages.join("\n"))
+}
+
+pub fn award(folder: &Path) -> Result<Option<Award>, String> {
+    let number = |name, kind, fits: fn(f64) -> bool| {
+        let parse = |written: String| {
+            let number = written.parse().ok().filter(|&number| fits(number));
+            number.ok_or_else(|| format!("wrote `{}` to {name}, which is not {kind}", text::clip(&written, 40)))
+        };
+        read(folder, name).map(parse).transpose()
+    };
+    let points = number("score.txt", "a number", f64::is_finite)?;
+    let share = number("score_multiplier.txt", "a number from 0 to 1", |share| (0.0..=1.0).contains(&share))?;
+    match (points, share) {
+        (Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".to_owned()),
+        _ => Ok(points.map(Award::Points).or(share.map(Award::Fraction))),
+    }
+}
+
+/// Moves `nextpass.in` aside, so that the next pass starts without one, and says where it is now.
+pub fn take_next_input(folder: &Path) -> Result<Option<PathBuf>, String> {
+    let written = folder.join("nextpass.in");
+    match fs::symlink_metadata(&written) {
+        Err(_) => Ok(None),
+        Ok(metadata) if metadata.is_file() => {
+            let kept = empty_file(folder).and_then(|kept| fs::rename(&written, &kept).writing(&kept).map(|()| kept));
+            kept.map(Some).map_err(|error| format!("wrote a nextpass.in that cannot be moved: {error}"))
+        }
+        Ok(_) => Err("left a nextpass.in that is not a plain file".to_owned()),
+    }
+}
