@@ -1,0 +1,81 @@
+//! The examples of a function-style problem: arguments in, one value out.
+
+use super::page::{Markup, Page, Section};
+use super::pairs::Pair;
+use super::value::{self, Arguments, Value};
+use super::{Notes, html, prose, quoted};
+use crate::model::Sample;
+
+pub struct Example {
+    pub arguments: Arguments,
+    pub result: Option<Value>,
+}
+
+impl Example {
+    /// One JSON value a line, as LeetCode's own test cases are written.
+    pub fn sample(&self) -> Sample {
+        let input = self.arguments.values.iter().map(|value| format!("{value}\n")).collect();
+        Sample { input, answer: self.result.as_ref().map(|result| format!("{result}\n")) }
+    }
+}
+
+fn text_of(section: &Section, page: &Page) -> String {
+    let text = section.filled_lines().collect::<Vec<_>>().join("\n");
+    if page.markup == Markup::Html { text.replace("\\<", "<") } else { html::decode_entities(&text) }
+}
+
+/// Whether the samples are calls. `is_likely` says that something else, such as a `class Solution`, points that way.
+pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool) -> bool {
+    pairs.iter().any(|pair| {
+        let text = text_of(&pair.input, page);
+        let is_inline = !pair.input.label.rest.is_empty();
+        let is_bare = !pair.input.label.explicit;
+        let returns = pair.output.heading.contains("返回值");
+        value::arguments(&text).is_some_and(|call| {
+            let is_json = call.values.iter().any(|value| matches!(value, Value::List(_) | Value::Text(_)));
+            call.is_design()
+                || (call.is_named() && (is_likely || (is_bare && (is_inline || is_json || text.contains(" = ")))))
+                || (is_bare && (returns || (is_inline && (is_json || is_likely))))
+        })
+    })
+}
+
+pub fn read(pairs: &[Pair], page: &Page, notes: &mut Notes) -> Vec<Example> {
+    let mut examples: Vec<Example> = Vec::new();
+    for pair in pairs {
+        let (input, output) = (text_of(&pair.input, page), text_of(&pair.output, page));
+        let Some(arguments) = value::arguments(&input) else {
+            notes.add(format!("left out the example {}: its input is not a list of values", quoted(&input)));
+            continue;
+        };
+        let name = format!("sample {}", examples.len() + 1);
+        let result = result_of(&output, &name, notes);
+        if arguments.was_mended || result.as_ref().is_some_and(|result| result.was_mended) {
+            notes.add("replaced curly quotes and full-width punctuation in the examples");
+        }
+        examples.push(Example { arguments, result: result.and_then(|mut result| result.values.pop()) });
+    }
+    examples
+}
+
+fn result_of(output: &str, name: &str, notes: &mut Notes) -> Option<Arguments> {
+    let Some((result, rest)) = value::leading(output) else {
+        notes.add(format!("{name} has no answer: {} is not a value", quoted(output)));
+        return None;
+    };
+    let (same_line, below) = rest.split_once('\n').unwrap_or((rest, ""));
+    let same_line = same_line.trim_matches([' ', '`', '*', '.', '。']);
+    let is_remark = same_line.starts_with(['(', '（']) || same_line.starts_with("//");
+    // `2, nums = [1,2,_]` asks for more than the 2, and a lone `4` under a `2` may be the rest of it.
+    let next = below.lines().next().unwrap_or("");
+    let goes_on = value::arguments(next).is_some_and(|more| !more.is_named()) && !prose::is_code(next);
+    if !same_line.is_empty() && !is_remark {
+        notes.add(format!("{name} has no answer: {} is more than one value", quoted(output)));
+        return None;
+    }
+    if is_remark || goes_on {
+        let extra = quoted(if is_remark { same_line } else { next });
+        notes.add(format!("{name}: the answer is taken to end before {extra}; check it"));
+    }
+    Some(result)
+}

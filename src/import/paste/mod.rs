@@ -1,0 +1,157 @@
+//! Reading a problem that was copied from a web page as plain text, Markdown or HTML.
+//!
+//! HTML becomes Markdown, labels cut the text into sections, and sections pair up into samples,
+//! which are then read either as calls of a function or as the bytes of stdin and stdout.
+
+mod columns;
+mod data;
+mod examples;
+mod header;
+mod html;
+mod label;
+mod page;
+mod pairs;
+mod prose;
+mod signature;
+mod value;
+mod wording;
+
+use std::collections::HashSet;
+
+use self::page::Page;
+use crate::model::{Bytes, Draft, Error, Result, Signature, text};
+use crate::store::files;
+
+pub const PASTE_CAP: Bytes = Bytes::mib(4);
+/// More labels than this are not one problem's.
+const SECTION_CAP: usize = 2000;
+
+/// What the user should know about a reading, each thing once.
+#[derive(Default)]
+struct Notes(Vec<String>);
+
+impl Notes {
+    fn add(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if !self.0.contains(&note) {
+            self.0.push(note);
+        }
+    }
+}
+
+/// The start of `text`, for a note.
+fn quoted(text: &str) -> String {
+    let words: Vec<&str> = text.trim_start_matches("### ").split_whitespace().take(20).collect();
+    format!("`{}`", text::clip(&words.join(" "), 40))
+}
+
+pub fn read_paste(text: &str) -> Result<Draft> {
+    read_paste_of(text, Draft::default())
+}
+
+/// Completes `known` from its statement. What it holds already is kept, and is not guessed at.
+pub fn read_paste_of(text: &str, known: Draft) -> Result<Draft> {
+    if text.len() as u64 > PASTE_CAP.0 {
+        return Err(Error::usage(format!("the text is larger than the limit of {PASTE_CAP}")).help("copy one problem"));
+    }
+    let mut draft = known;
+    let mut notes = Notes(std::mem::take(&mut draft.notes));
+    let text = files::unix_lines(text.trim_start_matches('\u{feff}'));
+    let converted = html::convert(&text)?;
+    let is_html = converted.is_some();
+    let (markdown, statement) = match converted {
+        Some(html) => {
+            draft.title = draft.title.or(html.title);
+            draft.url = draft.url.or(html.url.filter(|url| super::problem_id(url).is_some()));
+            (html.markdown, html.statement)
+        }
+        None => (text, None),
+    };
+    let text = with_plain_spaces(&markdown);
+    if text.trim().is_empty() {
+        return Err(Error::usage("there is no text to import").help("copy the problem from its page and try again"));
+    }
+    if !is_html && text != markdown {
+        notes.add("replaced no-break spaces and removed invisible characters");
+    }
+    if draft.statement.is_empty() {
+        draft.statement =
+            format!("{}\n", statement.map_or(text.clone(), |own| with_plain_spaces(&own)).trim_matches('\n'));
+    }
+    let text = page::free_labels(&columns::unfold_tables(&text));
+    let page = Page::new(&text, is_html);
+    if page.sections.len() > SECTION_CAP {
+        return Err(Error::usage(format!("the text has more than {SECTION_CAP} headings")).help("copy one problem"));
+    }
+    read_header(&mut draft, &text, &mut notes);
+    if draft.samples.is_empty() {
+        read_samples(&mut draft, &page, &mut notes);
+    }
+    draft.comparison = draft.comparison.or_else(|| wording::comparison(&text, draft.function.as_ref(), &mut notes));
+    draft.interactive |= draft.function.is_none() && wording::is_interactive(&text);
+    draft.notes = notes.0;
+    Ok(draft)
+}
+
+fn with_plain_spaces(text: &str) -> String {
+    let plain = |c: char| match c {
+        '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' => Some(' '),
+        '\u{2028}' | '\u{2029}' => Some('\n'),
+        '\u{200b}' | '\u{200c}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}' => None,
+        _ => Some(c),
+    };
+    text.chars().filter_map(plain).collect()
+}
+
+fn read_header(draft: &mut Draft, text: &str, notes: &mut Notes) {
+    draft.title = draft.title.take().or_else(|| header::title(text, notes));
+    draft.url = draft.url.take().or_else(|| header::url(text, notes));
+    draft.time_limit = draft.time_limit.or_else(|| header::time_limit(text));
+    draft.memory_limit = draft.memory_limit.or_else(|| header::memory_limit(text));
+    if draft.input_file.is_none() && draft.output_file.is_none() {
+        (draft.input_file, draft.output_file) = header::files(text);
+    }
+}
+
+fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
+    let pairs = pairs::find(page, notes);
+    let in_code = if draft.function.is_some() { Vec::new() } else { signature::in_code(page) };
+    let is_leetcode = draft.url.as_ref().is_some_and(|url| url.contains("://leetcode"));
+    if draft.function.is_some() || examples::are_calls(&pairs, page, is_leetcode || !in_code.is_empty()) {
+        let examples = examples::read(&pairs, page, notes);
+        draft.samples = examples.iter().map(examples::Example::sample).collect();
+        if draft.function.is_none() {
+            draft.function = choose_signature(in_code, &examples, draft.title.as_deref(), page, notes);
+        }
+    } else {
+        draft.samples = data::samples(&pairs, page, notes);
+        if pairs.is_empty() && page.text.contains("Solution") {
+            draft.function = in_code.into_iter().next();
+        }
+    }
+    // A page in two languages holds each sample twice.
+    let mut seen = HashSet::new();
+    draft.samples.retain(|sample| seen.insert((sample.input.clone(), sample.answer.clone())));
+}
+
+fn choose_signature(
+    in_code: Vec<Signature>,
+    examples: &[examples::Example],
+    title: Option<&str>,
+    page: &Page,
+    notes: &mut Notes,
+) -> Option<Signature> {
+    let has_code = !in_code.is_empty();
+    if let Some(found) = in_code.into_iter().find(|signature| signature::fits(signature, examples)) {
+        notes.add("the signature is read from the code in the text");
+        return Some(found);
+    }
+    if has_code {
+        notes.add("the code in the text does not take the examples' arguments, so its signature is not used");
+    }
+    let guess = signature::guess(examples, title, page.text, notes);
+    if guess.is_none() {
+        notes.add("no signature fits all the examples; set `function` in problem.toml");
+    }
+    guess
+}

@@ -1,0 +1,237 @@
+//! LeetCode's values and `a = ..., b = ...` lists, as pages and blogs really spell them.
+
+use std::fmt;
+
+use regex::regex;
+
+const DEPTH_CAP: usize = 32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    /// As written, so that no digit is lost.
+    Number(String),
+    Text(String),
+    List(Vec<Value>),
+}
+
+impl Value {
+    pub fn items(&self) -> Option<&[Value]> {
+        if let Value::List(items) = self { Some(items) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+/// Compact JSON.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Null => f.write_str("null"),
+            Value::Bool(value) => write!(f, "{value}"),
+            Value::Number(number) => f.write_str(number),
+            Value::Text(text) => write!(f, "{}", serde_json::Value::from(text.as_str())),
+            Value::List(items) => write!(f, "[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(",")),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Arguments {
+    pub names: Vec<Option<String>>,
+    pub values: Vec<Value>,
+    /// Curly quotes or full-width punctuation stood for ASCII.
+    pub was_mended: bool,
+}
+
+impl Arguments {
+    pub fn is_named(&self) -> bool {
+        self.names.iter().all(Option::is_some)
+    }
+
+    /// The names of a design problem's calls, the class first, each with its arguments.
+    pub fn calls(&self) -> Option<Vec<(&str, &[Value])>> {
+        let [Value::List(names), Value::List(arguments)] = &self.values[..] else { return None };
+        let is_call = |name: &&str| regex!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(name);
+        let calls = names.iter().zip(arguments).map(|(name, values)| name.text().filter(is_call).zip(values.items()));
+        calls.collect::<Option<_>>().filter(|_| names.len() == arguments.len() && names.len() > 1)
+    }
+
+    pub fn is_design(&self) -> bool {
+        let is_usual = |name: &String| ["inputs", "actions", "operations", "commands"].contains(&name.as_str());
+        self.names.first().is_some_and(|name| name.as_ref().is_none_or(is_usual)) && self.calls().is_some()
+    }
+}
+
+/// The ASCII character that a typographic or full-width one stands for.
+pub fn ascii(c: char) -> char {
+    match c {
+        '“' | '”' | '„' | '″' => '"',
+        '‘' | '’' | '′' => '\'',
+        '−' | '–' => '-',
+        '【' => '[',
+        '】' => ']',
+        '\u{3000}' => ' ',
+        '！'..='～' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        _ => c,
+    }
+}
+
+/// Reads all of `text` as values, each with or without a name.
+pub fn arguments(text: &str) -> Option<Arguments> {
+    let mut reader = Reader { rest: text, was_mended: false };
+    let mut found = Arguments::default();
+    reader.skip_blanks();
+    while !reader.rest.trim_end_matches(['.', '。', ' ', '\n']).is_empty() {
+        let name = regex!(r"^((?:[A-Za-z_]|\\_)(?:[A-Za-z0-9_]|\\_)*)[\s`*]*\\?[=＝]").captures(reader.rest);
+        reader.rest = &reader.rest[name.as_ref().map_or(0, |name| name[0].len())..];
+        found.names.push(name.map(|name| name[1].replace('\\', "")));
+        found.values.push(reader.value(0)?);
+        while reader.eat(',') || reader.eat(';') {}
+    }
+    found.was_mended = reader.was_mended;
+    (!found.values.is_empty()).then_some(found)
+}
+
+/// Reads the value that `text` starts with, and gives what follows it.
+pub fn leading(text: &str) -> Option<(Arguments, &str)> {
+    let mut reader = Reader { rest: text, was_mended: false };
+    let values = vec![reader.value(0)?];
+    Some((Arguments { names: vec![None], values, was_mended: reader.was_mended }, reader.rest))
+}
+
+struct Reader<'a> {
+    rest: &'a str,
+    was_mended: bool,
+}
+
+impl Reader<'_> {
+    /// Markdown's marks and escapes count as blanks between values.
+    fn skip_blanks(&mut self) {
+        let blanks = regex!(r"^(?:[\s`\\]|\*\*|</?(?:br|code|span|strong|b)\b[^>]*>)+");
+        if self.rest.starts_with(|c: char| c.is_whitespace() || "`\\*<".contains(c)) {
+            self.rest = &self.rest[blanks.find(self.rest).map_or(0, |found| found.end())..];
+        }
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.rest.chars().next().map(ascii)
+    }
+
+    fn take(&mut self) -> Option<char> {
+        let c = self.rest.chars().next()?;
+        self.rest = &self.rest[c.len_utf8()..];
+        Some(c)
+    }
+
+    fn take_ascii(&mut self) -> Option<char> {
+        let c = self.take()?;
+        self.was_mended |= ascii(c) != c;
+        Some(ascii(c))
+    }
+
+    fn eat(&mut self, wanted: char) -> bool {
+        self.skip_blanks();
+        let is_there = self.peek() == Some(wanted) && self.take_ascii().is_some();
+        self.skip_blanks();
+        is_there
+    }
+
+    fn value(&mut self, depth: usize) -> Option<Value> {
+        self.skip_blanks();
+        match self.peek()? {
+            '[' if depth < DEPTH_CAP => self.list(depth),
+            quote @ ('"' | '\'') => self.text(quote),
+            _ => self.word(),
+        }
+    }
+
+    fn list(&mut self, depth: usize) -> Option<Value> {
+        self.eat('[');
+        let mut items = Vec::new();
+        while self.peek() != Some(']') {
+            items.push(self.value(depth + 1)?);
+            if !self.eat(',') && self.peek() != Some(']') {
+                return None;
+            }
+        }
+        self.take_ascii();
+        Some(Value::List(items))
+    }
+
+    fn text(&mut self, quote: char) -> Option<Value> {
+        let is_straight = self.rest.starts_with(quote);
+        self.take_ascii();
+        let mut text = String::new();
+        loop {
+            // A curly quote closes a straight one only where a string can end.
+            let can_end = || self.rest.chars().nth(1).map(ascii).is_none_or(|next| ",]\n".contains(next));
+            if self.peek()? == quote && (self.rest.starts_with(quote) || !is_straight || can_end()) {
+                self.take_ascii();
+                return Some(Value::Text(text));
+            }
+            match self.take()? {
+                '\n' => return None,
+                '\\' => text.push(self.escaped()?),
+                c => text.push(c),
+            }
+        }
+    }
+
+    fn escaped(&mut self) -> Option<char> {
+        Some(match self.take()? {
+            'n' => '\n',
+            't' => '\t',
+            'r' => '\r',
+            'u' => {
+                let (digits, rest) = self.rest.split_at_checked(4)?;
+                self.rest = rest;
+                char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
+            }
+            c if c.is_ascii_punctuation() => c,
+            _ => return None,
+        })
+    }
+
+    fn word(&mut self) -> Option<Value> {
+        let mut word = String::new();
+        let ends_sentence = |rest: &str| rest.starts_with('.') && !rest[1..].starts_with(|c: char| c.is_ascii_digit());
+        while self.peek().is_some_and(|c| c.is_ascii_alphanumeric() || "+-.".contains(c)) && !ends_sentence(self.rest) {
+            word.extend(self.take_ascii());
+        }
+        match word.as_str() {
+            "null" | "None" | "NULL" => Some(Value::Null),
+            "true" | "True" => Some(Value::Bool(true)),
+            "false" | "False" => Some(Value::Bool(false)),
+            _ => regex!(r"^-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?$")
+                .is_match(&word)
+                .then_some(Value::Number(word)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn json(text: &str) -> Option<String> {
+        Some(Value::List(arguments(text)?.values).to_string())
+    }
+
+    #[test]
+    fn punctuation_is_mended_between_strings_and_kept_inside_them() {
+        assert_eq!(json("a = [“x，y”，'z'],\n b＝−1。").unwrap(), r#"[["x，y","z"],-1]"#);
+        assert_eq!(json(r#"s = "t = 1, “u” v", n = 2.50"#).unwrap(), r#"["t = 1, “u” v",2.50]"#);
+        assert_eq!(json(r"`max\_n` = \[True,None\]").unwrap(), "[[true,null]]");
+    }
+
+    #[test]
+    fn what_is_not_a_value_is_refused() {
+        for text in ["", "a = [1 2]", "a = [1,_]", "n = 007", "a = 1->2", "a = \"open", &"[".repeat(100_000)] {
+            assert_eq!(json(text), None);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a statement says about how its answers are judged.
+
+use regex::regex;
+
+use super::{Notes, value};
+use crate::model::{Comparison, Function, Mode, Signature, Tolerance, Type};
+
+pub fn is_interactive(text: &str) -> bool {
+    regex!(r"(?i)this (?:is an interactive (?:problem|task)|(?:problem|task) is interactive)|[是为]一?[道个]?交互题|インタラクティブな問題")
+        .is_match(&text.replace('*', ""))
+}
+
+fn result_type(function: &Function) -> Option<&Type> {
+    function.in_place.and_then(|index| Some(&function.parameters.get(index)?.ty)).or(function.returns.as_ref())
+}
+
+fn is_real(ty: &Type) -> bool {
+    matches!(ty, Type::Double) || matches!(ty, Type::Array(inner) if is_real(inner))
+}
+
+pub fn comparison(text: &str, signature: Option<&Signature>, notes: &mut Notes) -> Option<Comparison> {
+    let text: String = text.chars().filter(|c| !"*`$".contains(*c)).map(value::ascii).collect();
+    let results: Vec<&Type> = match signature {
+        Some(Signature::Function(function)) => result_type(function).into_iter().collect(),
+        Some(Signature::Design { methods, .. }) => methods.iter().filter_map(result_type).collect(),
+        None => Vec::new(),
+    };
+    let returns_reals = results.iter().any(|ty| is_real(ty));
+    let stated = tolerance(&text).filter(|_| returns_reals || signature.is_none());
+    match stated {
+        Some(bound) => notes.add(format!("the statement allows an error, so numbers are compared within {bound:e}")),
+        None if returns_reals => {
+            notes.add("the result is a real number, so it is compared within 1e-5, as on LeetCode")
+        }
+        None => {}
+    }
+    let tolerance = stated.or(returns_reals.then_some(1e-5)).and_then(|bound| Tolerance::either(bound).ok());
+    let mut mode = if signature.is_some() { Mode::Json } else { Mode::Lines };
+    if allows_any_order(&text) {
+        match (signature, &results[..]) {
+            (Some(Signature::Function(_)), [Type::Array(inner)]) => {
+                mode = Mode::JsonUnordered;
+                notes.add("the statement allows any order, so the result's items are compared in any order");
+                if matches!(**inner, Type::Array(_)) {
+                    notes.add("if the order within each item is free too, set compare = \"json-unordered-deep\"");
+                }
+            }
+            (Some(Signature::Function(_)), _) => {}
+            // Which part of the output is free cannot be told, and a loose comparison would pass wrong answers.
+            _ => notes
+                .add("the statement allows any order, but order is compared; set `compare` or `checker` to allow it"),
+        }
+    }
+    let several = regex!(
+        r"(?i)(?:print|output|return) any (?:of them|one|such|valid|of the)|any of them (?:will be|is) (?:accepted|considered)|special judge|(?:输出|返回|輸出)(?:其中)?任[意何]一[个种组個種]|どれを出力しても"
+    );
+    if several.is_match(&text) {
+        notes.add("several answers may be right, and only the sample's passes; set `checker` to accept the others");
+    }
+    (tolerance.is_some() || mode == Mode::JsonUnordered).then_some(Comparison { mode, tolerance })
+}
+
+/// The wording has to be about the answer: operations that may be done in any order do not count.
+fn allows_any_order(text: &str) -> bool {
+    regex!(
+        r"(?ix) (?:return|print|output|answer)(?:ed|s)?\b(?:[^.,\n]|,\ (?:in|sorted)){0,120}\ (?:any|arbitrary)\ order
+        | order\ of\ (?:the\ |your\ )?(?:output|answer|result)[^.\n]{0,60}(?:does\ not|doesn't)\ matter
+        | (?:任意|任何)\s*的?[顺順次]序\s*(?:来|排列)?(?:返回|输出|輸出|回傳|组织)
+        | (?:答案|结果|返回|输出)[^。,\n]{0,20}(?:任意|任何)\s*[顺順]序
+        | 不考[虑慮](?:答案|输出结果)[^。\n]{0,6}[顺順]序 | 输出的顺序[^。\n]{0,16}不重要"
+    )
+    .is_match(text)
+}
+
+/// The bound beside a word for error. A copy flattens 10⁻⁶ to `10-6`, or breaks it over lines.
+fn tolerance(text: &str) -> Option<f64> {
+    let cue = regex!(
+        r"(?i)(?:absolute|relative) (?:error|difference|precision)|answers? within|within [^\n]{1,16} of the (?:actual|correct|true)|误差|誤差|相差"
+    );
+    let bound = regex!(r"(?:10\s*\^?\s*[{(]?\s*|1(?:\.0)?[eE])-\s*0?(1[0-5]|[1-9])|(0\.0+[15])");
+    cue.find_iter(text).take(20).find_map(|cue| {
+        let after = &text[cue.start()..text.floor_char_boundary(cue.end() + 200)];
+        let before = &text[text.floor_char_boundary(cue.start().saturating_sub(40))..cue.start()];
+        let found = bound.captures(after.split('。').next()?.split(". ").next()?).or_else(|| bound.captures(before))?;
+        found.get(1).map_or_else(|| found[2].parse().ok(), |power| format!("1e-{}", power.as_str()).parse().ok())
+    })
+}
