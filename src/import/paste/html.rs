@@ -194,16 +194,16 @@ impl Writer {
 
     fn element(&mut self, element: ElementRef) -> Result<()> {
         let name = element.value().name();
+        let is_skipped = SKIPPED_TAGS.split(' ').any(|skipped| skipped == name)
+            || has_class(element, SKIPPED_CLASSES)
+            || (self.has_english && has_class(element, "lang-ja"));
         if name == "script" && element.attr("type").is_some_and(|kind| kind.starts_with("math/tex")) {
             self.formula(element);
         } else if has_class(element, "katex")
             && let Some(source) = first(element, "annotation")
         {
             self.formula(source);
-        } else if !SKIPPED_TAGS.split(' ').any(|skipped| skipped == name)
-            && !has_class(element, SKIPPED_CLASSES)
-            && !(self.has_english && has_class(element, "lang-ja"))
-        {
+        } else if !is_skipped {
             self.depth += 1;
             if self.depth > DEPTH_CAP {
                 return Err(too_deep());
