@@ -1,14 +1,47 @@
 //! Starts, limits, measures, sandboxes and kills processes. No other module starts one.
+//!
+//! Each platform supplies a `Runner`, which runs one `Job` at a time. On Unix that is a launcher process.
+
+mod capture;
+mod folder;
+mod interaction;
+mod job;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+mod tool;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{self, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::model::{Cancel, Caps, Execution, Program, Result};
+use crate::model::{Cancel, Caps, Error, Execution, IoContext, Program, Result};
+use capture::Capture;
+pub use interaction::{Interaction, interact};
+use job::Job;
+#[cfg(target_os = "linux")]
+use linux as os;
+#[cfg(target_os = "macos")]
+use macos as os;
+pub use tool::{ToolOutput, run_tool};
+#[cfg(unix)]
+use unix as backend;
+#[cfg(windows)]
+use {windows as backend, windows as os};
 
 /// Becomes the launcher, never returning, when this process was started as one. Call it first in `main`.
-pub fn serve_if_launcher() {}
+pub fn serve_if_launcher() {
+    #[cfg(unix)]
+    unix::serve_if_launcher();
+}
 
 /// Picks what the sandbox allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,69 +90,163 @@ pub struct Settings {
     pub cancel: Cancel,
 }
 
+/// Something that is enforced on programs, where the machine allows.
+pub struct Protection {
+    pub name: &'static str,
+    /// How it is enforced, or why it is not.
+    pub status: std::result::Result<&'static str, Gap>,
+    pub part_of_sandbox: bool,
+}
+
+pub struct Gap {
+    /// A sentence that says what programs can do as a result.
+    pub effect: &'static str,
+    pub remedy: &'static str,
+}
+
+/// Every limit and part of the sandbox, and whether this machine enforces it.
+pub fn protections() -> Vec<Protection> {
+    os::protections()
+}
+
 /// Hands out slots to any number of threads. Making one starts no process.
-pub struct Executor(Settings);
+pub struct Executor {
+    settings: Settings,
+    /// The `PATH` of every program.
+    search_path: OsString,
+    idle: Mutex<Vec<Place>>,
+}
+
+/// What outlives a slot, to be used by the next.
+struct Place {
+    dir: PathBuf,
+    runner: Option<backend::Runner>,
+}
 
 impl Executor {
-    pub fn new(settings: Settings) -> Executor {
-        Executor(settings)
+    pub fn new(mut settings: Settings) -> Executor {
+        settings.scratch = absolute(&settings.scratch);
+        settings.secret = settings.secret.iter().chain([&settings.scratch]).map(|path| absolute(path)).collect();
+        Executor { settings, search_path: job::search_path(), idle: Mutex::default() }
     }
 
     /// Never waits for another slot.
     pub fn slot(&self) -> Result<Slot<'_>> {
-        todo!()
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        let reused = lock(&self.idle).pop();
+        if let Some(Place { dir, runner }) = reused {
+            return Ok(Slot { executor: self, dir, runner });
+        }
+        let dir = self.settings.scratch.join(format!("slot-{}", MADE.fetch_add(1, Ordering::Relaxed)));
+        fs::create_dir(&dir).writing(&dir)?;
+        Ok(Slot { executor: self, dir, runner: None })
     }
 
     /// What this machine cannot enforce, a sentence each.
     pub fn gaps(&self) -> Vec<String> {
-        todo!()
+        let wanted = protections().into_iter().filter(|it| self.settings.sandbox || !it.part_of_sandbox);
+        wanted.filter_map(|it| Some(it.status.err()?.effect.to_owned())).collect()
+    }
+}
+
+impl Drop for Executor {
+    fn drop(&mut self) {
+        // Dropping a runner waits for it, so all are told first.
+        for runner in lock(&self.idle).iter().filter_map(|place| place.runner.as_ref()) {
+            runner.remote().stop();
+        }
     }
 }
 
 /// A place to run one program, with a private folder that starts empty and is emptied on drop.
-pub struct Slot<'a>(&'a Executor);
+pub struct Slot<'a> {
+    executor: &'a Executor,
+    dir: PathBuf,
+    runner: Option<backend::Runner>,
+}
 
 impl Slot<'_> {
     pub fn dir(&self) -> &Path {
-        todo!()
+        &self.dir
     }
 
     /// Runs to the end and leaves no process behind. `stdout` gets at most `caps.output` bytes.
-    pub fn run(&mut self, _launch: &Launch<'_>, _stdout: &mut dyn Write) -> Result<Execution> {
-        todo!()
+    pub fn run(&mut self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution> {
+        let mut job = self.job(launch)?;
+        let stdin = match launch.stdin {
+            Stdin::Empty => os::stdin_holding(&[]).writing(&self.dir)?,
+            Stdin::Bytes(bytes) => os::stdin_holding(bytes).writing(&self.dir)?,
+            Stdin::File(path) => os::stdin_from(path, &mut job).reading(path)?,
+        };
+        self.run_job(&job, stdin, stdout)
+    }
+
+    fn job(&self, launch: &Launch<'_>) -> Result<Job> {
+        Job::new(launch, &self.dir, &self.executor.search_path)
+    }
+
+    fn runner(&mut self) -> Result<&mut backend::Runner> {
+        let runner = match self.runner.take().filter(|runner| !runner.remote().is_stopped()) {
+            Some(runner) => runner,
+            None => backend::Runner::start(&self.executor.settings).map_err(|cause| {
+                Error::system(format!("cannot start a process to run programs: {cause}"))
+                    .help("try fewer jobs with `-j`")
+            })?,
+        };
+        Ok(self.runner.insert(runner))
+    }
+
+    fn run_job(&mut self, job: &Job, stdin: File, stdout: &mut dyn Write) -> Result<Execution> {
+        let cancel = &self.executor.settings.cancel;
+        cancel.check()?;
+        let mut capture = Capture::new(stdout, job.caps.output);
+        let runner = self.runner()?;
+        let outcome = runner.run(job, stdin, &mut capture, cancel).inspect_err(|_| runner.remote().stop());
+        cancel.check()?;
+        let execution = outcome.map_err(|cause| {
+            Error::system(format!("cannot run it: {cause}"))
+                .in_file(&job.command[0])
+                .help("`judge doctor` shows what is installed and what the sandbox enforces")
+        })?;
+        if job.role == Role::Compiler && self.executor.settings.sandbox {
+            folder::mark_programs_executable(&job.cwd, &job.writable).writing(&job.cwd)?;
+        }
+        capture.finish(execution)
     }
 }
 
-pub struct Interaction {
-    pub solution: Execution,
-    pub interactor: Execution,
-    /// The interactor ended while the solution could not yet have been affected by that.
-    pub interactor_ended_first: bool,
-    /// The end of the exchange: `<` starts a line from the interactor, `>` one from the solution.
-    pub transcript: Vec<u8>,
-}
-
-/// Runs two programs, each one's stdout feeding the other's stdin.
-pub fn interact(
-    _solution: (&mut Slot<'_>, &Launch<'_>),
-    _interactor: (&mut Slot<'_>, &Launch<'_>),
-) -> Result<Interaction> {
-    todo!()
+impl Drop for Slot<'_> {
+    fn drop(&mut self) {
+        // A folder that cannot be emptied is never used again.
+        if folder::empty(&self.dir).is_ok() {
+            lock(&self.executor.idle).push(Place { dir: std::mem::take(&mut self.dir), runner: self.runner.take() });
+        }
+    }
 }
 
 /// Runs a program with the user's own stdin and stdout as its other side.
-pub fn converse_with_user(_slot: &mut Slot<'_>, _launch: &Launch<'_>) -> Result<Execution> {
-    todo!()
+pub fn converse_with_user(slot: &mut Slot<'_>, launch: &Launch<'_>) -> Result<Execution> {
+    struct Unbuffered(io::Stdout);
+    impl Write for Unbuffered {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.write_all(bytes).and_then(|()| self.flush()).map(|()| bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            self.0.flush()
+        }
+    }
+    // The program gets a pipe, never the terminal itself. The thread may wait for a key until the process ends.
+    let (stdin, mut feed) = interaction::pipe()?;
+    std::thread::spawn(move || io::copy(&mut io::stdin(), &mut feed));
+    let job = slot.job(launch)?;
+    slot.run_job(&job, stdin, &mut Unbuffered(io::stdout()))
 }
 
-pub struct ToolOutput {
-    pub success: bool,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
+fn absolute(path: &Path) -> PathBuf {
+    if path.is_absolute() { path.to_owned() } else { path::absolute(path).unwrap_or_else(|_| path.to_owned()) }
 }
 
-/// Runs one of the user's own trusted tools (a version probe, cargo, the clipboard) outside the sandbox,
-/// with the user's environment, in `cwd`. It does not wait for pipes that the tool's children keep open.
-pub fn run_tool(_command: &[OsString], _cwd: &Path, _stdin: &[u8], _timeout: Duration) -> std::io::Result<ToolOutput> {
-    todo!()
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

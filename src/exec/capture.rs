@@ -1,0 +1,142 @@
+//! Takes a program's output in bounded memory, and notices floods.
+
+use std::io::{self, Write};
+
+use crate::model::{Bytes, Ending, Error, Execution, Result, Stop};
+
+/// Debugging output is tolerated up to this much, however low the limit on stdout is.
+const LEAST_STDERR_CAP: Bytes = Bytes::mib(16);
+/// How much is kept of each end of stderr.
+const STDERR_END: usize = 32 << 10;
+
+/// The last bytes of a stream.
+pub struct Tail {
+    bytes: Vec<u8>,
+    keep: usize,
+    seen: u64,
+}
+
+impl Tail {
+    pub fn new(keep: usize) -> Tail {
+        Tail { bytes: Vec::new(), keep, seen: 0 }
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.seen += bytes.len() as u64;
+        self.bytes.extend_from_slice(&bytes[bytes.len().saturating_sub(self.keep)..]);
+        if self.bytes.len() > 2 * self.keep {
+            self.bytes.drain(..self.bytes.len() - self.keep);
+        }
+    }
+
+    /// How many bytes were dropped, and the rest.
+    pub fn finish(mut self) -> (u64, Vec<u8>) {
+        self.bytes.drain(..self.bytes.len().saturating_sub(self.keep));
+        (self.seen - self.bytes.len() as u64, self.bytes)
+    }
+}
+
+pub struct Capture<'a> {
+    sink: &'a mut dyn Write,
+    stdout_room: u64,
+    stderr_cap: u64,
+    stderr_head: Vec<u8>,
+    stderr_tail: Tail,
+    flood: Option<Stop>,
+    failure: Option<io::Error>,
+}
+
+impl<'a> Capture<'a> {
+    pub fn new(sink: &'a mut dyn Write, cap: Bytes) -> Capture<'a> {
+        Capture {
+            sink,
+            stdout_room: cap.0,
+            stderr_cap: cap.max(LEAST_STDERR_CAP).0,
+            stderr_head: Vec::new(),
+            stderr_tail: Tail::new(STDERR_END),
+            flood: None,
+            failure: None,
+        }
+    }
+
+    pub fn stdout(&mut self, bytes: &[u8]) {
+        let fitting = &bytes[..self.stdout_room.min(bytes.len() as u64) as usize];
+        self.stdout_room -= fitting.len() as u64;
+        if fitting.len() < bytes.len() {
+            self.flood.get_or_insert(Stop::Stdout);
+        }
+        if self.failure.is_none() {
+            self.failure = self.sink.write_all(fitting).err();
+        }
+    }
+
+    pub fn stderr(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(STDERR_END - self.stderr_head.len()));
+        self.stderr_head.extend_from_slice(head);
+        self.stderr_tail.push(tail);
+        if self.stderr_head.len() as u64 + self.stderr_tail.seen > self.stderr_cap {
+            self.flood.get_or_insert(Stop::Stderr);
+        }
+    }
+
+    /// Whether the program must be killed now.
+    pub fn has_had_enough(&self) -> bool {
+        self.flood.is_some() || self.failure.is_some()
+    }
+
+    /// Adds what was seen of the output. A flood counts even when the program ended before it could be killed.
+    pub fn finish(self, mut execution: Execution) -> Result<Execution> {
+        if let Some(cause) = self.failure {
+            return Err(Error::system(format!("cannot keep a program's output: {cause}"))
+                .help("check that the disk has free space"));
+        }
+        if let Some(flood) = self.flood {
+            execution.ending = Ending::Stopped(flood);
+        }
+        let (dropped, tail) = self.stderr_tail.finish();
+        execution.stderr = self.stderr_head;
+        if dropped > 0 {
+            execution.stderr.extend_from_slice(format!("\n[... {} left out ...]\n", Bytes(dropped)).as_bytes());
+        }
+        execution.stderr.extend(tail);
+        Ok(execution)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    fn finished(capture: Capture<'_>) -> Execution {
+        let (cpu, wall) = (Duration::ZERO, Duration::ZERO);
+        capture.finish(Execution { ending: Ending::Exited(0), cpu, wall, memory: Bytes(0), stderr: vec![] }).unwrap()
+    }
+
+    #[test]
+    fn stdout_may_reach_its_cap_but_not_pass_it() {
+        for (last, ending) in [("cd", Ending::Exited(0)), ("cde", Ending::Stopped(Stop::Stdout))] {
+            let mut sink = Vec::new();
+            let mut capture = Capture::new(&mut sink, Bytes(4));
+            capture.stdout(b"ab");
+            capture.stdout(last.as_bytes());
+            assert_eq!(finished(capture).ending, ending);
+            assert_eq!(sink, b"abcd");
+        }
+    }
+
+    #[test]
+    fn long_stderr_keeps_both_ends() {
+        let mut sink = io::sink();
+        let mut capture = Capture::new(&mut sink, Bytes(4));
+        capture.stderr(b"first");
+        (0..100).for_each(|_| capture.stderr(&[b'.'; 50_000]));
+        capture.stderr(b"last");
+        let execution = finished(capture);
+        let text = execution.stderr_text();
+        assert!(execution.succeeded());
+        assert!(text.starts_with("first.") && text.contains("[... 4.7 MiB left out ...]") && text.ends_with(".last"));
+        assert!(text.len() < 2 * STDERR_END + 100);
+    }
+}

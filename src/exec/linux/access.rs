@@ -1,0 +1,156 @@
+//! Which files a sandboxed program may touch, as Landlock rules.
+
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::ptr;
+
+use landlock::{ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope};
+
+use crate::exec::Job;
+
+/// The versions of Landlock that brought what is needed.
+pub const GOVERNS_TRUNCATION: i64 = 3;
+pub const GOVERNS_SIGNALS: i64 = 6;
+
+/// What any program may read. In `/proc`, Landlock itself hides other processes' memory, environment and files.
+const SYSTEM: &[&str] = &[
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/nix/store",
+    "/gnu/store",
+    "/opt/rh",
+    "/home/linuxbrew/.linuxbrew",
+    "/proc",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup",
+    "/sys/kernel/mm/transparent_hugepage",
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/zero",
+    "/etc/ssl/openssl.cnf",
+    "/etc/pki/tls/openssl.cnf",
+];
+/// The entries of `/etc` that toolchains need start with one of these. The rest may hold credentials.
+const SETTINGS: &[&str] = &[
+    "ld.so.",
+    "ld-musl",
+    "localtime",
+    "timezone",
+    "nsswitch.conf",
+    "os-release",
+    "crypto-policies",
+    "java",
+    "python",
+    "pypy",
+    "perl",
+    "clang",
+    "mono",
+    "fpc",
+];
+/// How many rule sets are kept for reuse.
+const KEPT: usize = 8;
+
+/// The kernel's version of Landlock, or 0 without it.
+pub fn version() -> i64 {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0usize, ASK_VERSION) }.max(0) as i64
+}
+
+/// A rule holds a file, not its name, so a set is good for as long as the names lead to the same files.
+#[derive(PartialEq)]
+struct Grant {
+    device: u64,
+    inode: u64,
+    writable: bool,
+}
+
+pub struct Rules {
+    secret: Vec<PathBuf>,
+    system: Vec<File>,
+    recent: VecDeque<(Vec<Grant>, OwnedFd)>,
+}
+
+impl Rules {
+    pub fn new(secret: &[PathBuf]) -> Rules {
+        let secret = secret.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let mut rules = Rules { secret, system: Vec::new(), recent: VecDeque::new() };
+        let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
+            let name = entry.file_name();
+            name == "passwd" || SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        });
+        let paths = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
+        rules.system = paths.flat_map(|path| rules.without_secrets(&path)).filter_map(|path| handle(&path)).collect();
+        rules
+    }
+
+    /// `path` itself, or, when a secret folder lies below it, everything there but that.
+    fn without_secrets(&self, path: &Path) -> Vec<PathBuf> {
+        let (mut pending, mut found) = (Vec::from_iter(path.canonicalize()), Vec::new());
+        while let Some(path) = pending.pop() {
+            if !self.secret.iter().any(|secret| *secret != path && secret.starts_with(&path)) {
+                found.push(path);
+                continue;
+            }
+            let entries = fs::read_dir(path).into_iter().flatten().flatten();
+            let real = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
+            pending.extend(real.map(|entry| entry.path()).filter(|path| !self.secret.contains(path)));
+        }
+        found
+    }
+
+    /// The rule set for `job`, open until the next call.
+    pub fn for_job(&mut self, job: &Job) -> io::Result<RawFd> {
+        let readable = job.readable.iter().map(|path| (path, false));
+        let grants: Vec<Grant> = readable
+            .chain(job.writable.iter().chain([&job.cwd]).map(|path| (path, true)))
+            .filter_map(|(path, writable)| {
+                fs::metadata(path).ok().map(|it| Grant { device: it.dev(), inode: it.ino(), writable })
+            })
+            .collect();
+        let known = self.recent.iter().position(|(known, _)| *known == grants);
+        let entry = match known.and_then(|index| self.recent.remove(index)) {
+            Some(entry) => entry,
+            None => (grants, self.build(job).map_err(io::Error::other)?.ok_or(io::ErrorKind::Unsupported)?),
+        };
+        let rules = entry.1.as_raw_fd();
+        self.recent.push_front(entry);
+        self.recent.truncate(KEPT);
+        Ok(rules)
+    }
+
+    fn build(&self, job: &Job) -> Result<Option<OwnedFd>, landlock::RulesetError> {
+        let all = AccessFs::from_all(ABI::V5);
+        let read = AccessFs::from_read(ABI::V5);
+        // A link or a pipe in place of an output file would lead the harness to the answer, or hang it.
+        let special = AccessFs::MakeSym | AccessFs::MakeFifo | AccessFs::MakeSock;
+        let write = all & !(special | AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev);
+
+        // The crate leaves out the rights that this kernel, or this kind of file, does not have.
+        let mut rules = Ruleset::default().handle_access(all)?.scope(Scope::from_all(ABI::V6))?.create()?;
+        for file in &self.system {
+            rules = rules.add_rule(PathBeneath::new(file, read))?;
+        }
+        let readable = job.readable.iter().flat_map(|path| self.without_secrets(path)).map(|path| (path, read));
+        let writable = job.writable.iter().chain([&job.cwd]).map(|path| (path.clone(), write));
+        let null: (PathBuf, BitFlags<AccessFs>) = ("/dev/null".into(), write);
+        for (path, access) in readable.chain(writable).chain([null]) {
+            if let Some(file) = handle(&path) {
+                rules = rules.add_rule(PathBeneath::new(file, access))?;
+            }
+        }
+        Ok(rules.into())
+    }
+}
+
+fn handle(path: &Path) -> Option<File> {
+    File::options().read(true).custom_flags(libc::O_PATH).open(path).ok()
+}

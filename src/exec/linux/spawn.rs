@@ -1,0 +1,177 @@
+//! Starts a program from the launcher, limited and confined before its first instruction.
+
+use std::ffi::{CString, OsStr, c_char, c_int, c_void};
+use std::hash::{BuildHasher, RandomState};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::time::Instant;
+use std::{fs, io, mem, ptr};
+
+use super::access::{self, Rules};
+use super::filter::{self, Filter};
+use crate::exec::job::MAX_THREADS;
+use crate::exec::unix::{Limits, checked};
+use crate::exec::{Job, Role};
+
+/// The stack of a child until it executes the program, in 16-byte words.
+const STACK_WORDS: usize = 4096;
+
+pub struct Spawner {
+    rules: Option<Rules>,
+    filtered: bool,
+    filters_signals: bool,
+    /// Lets a child start its process group, which the filter denies to the program.
+    password: u64,
+    stack: Vec<u128>,
+}
+
+impl Spawner {
+    /// Prepares this process, whose children inherit what can be set up once. `secret` turns the sandbox on.
+    pub fn new(secret: Option<Vec<PathBuf>>) -> io::Result<Spawner> {
+        // SAFETY: none of these touches memory, and no descriptor above 2 is in use yet.
+        unsafe {
+            // Whatever started the harness may have leaked descriptors into it.
+            if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+                (3..1024).for_each(|fd| _ = libc::close(fd));
+            }
+            checked(libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))?;
+            checked(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
+            libc::prctl(libc::PR_SET_NAME, c"launcher".as_ptr(), 0, 0, 0);
+        }
+        let password = RandomState::new().hash_one(0);
+        let stack = Vec::with_capacity(STACK_WORDS);
+        let mut spawner = Spawner { rules: None, filtered: false, filters_signals: false, password, stack };
+        if let Some(secret) = secret {
+            spawner.enter_sandbox(&secret).map_err(|cause| {
+                io::Error::other(format!("the sandbox cannot be set up ({cause}); `--no-sandbox` runs without it"))
+            })?;
+        }
+        Ok(spawner)
+    }
+
+    fn enter_sandbox(&mut self, secret: &[PathBuf]) -> io::Result<()> {
+        let landlock = access::version();
+        self.rules = (landlock > 0).then(|| Rules::new(secret));
+        limit_tasks()?;
+        drop_capabilities()?;
+        if filter::is_available() {
+            Filter::main(self.password, landlock > 0).install()?;
+            self.filtered = true;
+            self.filters_signals = landlock < access::GOVERNS_SIGNALS;
+        }
+        Ok(())
+    }
+
+    /// Returns the id of the new process, which leads a group, and when it started.
+    pub fn spawn(&mut self, job: &Job, limits: &Limits, stdio: &[OwnedFd; 3]) -> io::Result<(i32, Instant)> {
+        let args = job.command.iter().map(|word| c_string(&[word])).collect::<io::Result<Vec<_>>>()?;
+        let env = job.env.iter().map(|(name, value)| c_string(&[name, "=".as_ref(), value]));
+        let env = env.collect::<io::Result<Vec<_>>>()?;
+        let mut child = Child {
+            args: pointers(&args),
+            env: pointers(&env),
+            cwd: c_string(&[job.cwd.as_os_str()])?,
+            stdio,
+            limits,
+            password: self.password,
+            rules: self.rules.as_mut().map(|rules| rules.for_job(job)).transpose()?,
+            compiler_filter: (self.filtered && job.role == Role::Compiler).then(Filter::for_compilers),
+            signal_filter: self.filters_signals.then(Filter::for_signals),
+            failure: None,
+        };
+        let started = Instant::now();
+        // SAFETY: the child borrows this memory on a stack of its own, and this process sleeps until it has
+        // executed the program or exited.
+        let pid = checked(unsafe {
+            let top = self.stack.as_mut_ptr().add(STACK_WORDS).cast();
+            libc::clone(child_main, top, libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD, (&raw mut child).cast())
+        })?;
+        match child.failure {
+            None => Ok((pid, started)),
+            Some(cause) => {
+                // SAFETY: the child is ours, and has exited.
+                unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
+                Err(cause)
+            }
+        }
+    }
+}
+
+/// All that a child needs, prepared beforehand because it may not allocate.
+struct Child<'a> {
+    args: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    cwd: CString,
+    stdio: &'a [OwnedFd; 3],
+    limits: &'a Limits,
+    password: u64,
+    rules: Option<RawFd>,
+    compiler_filter: Option<Filter>,
+    signal_filter: Option<Filter>,
+    /// Set by the child, so that a failure to start never looks like the program's own.
+    failure: Option<io::Error>,
+}
+
+impl Child<'_> {
+    /// Returns only on failure.
+    fn execute(&mut self) -> io::Result<c_int> {
+        // SAFETY: every pointer is to a live C string or a null-terminated list of them.
+        unsafe {
+            checked(libc::syscall(libc::SYS_setpgid, 0, 0, self.password))?;
+            checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL, 0, 0, 0))?;
+            for (target, fd) in (0..).zip(self.stdio) {
+                checked(libc::dup2(fd.as_raw_fd(), target))?;
+            }
+            checked(libc::chdir(self.cwd.as_ptr()))?;
+            self.limits.apply()?;
+            if let Some(rules) = self.rules {
+                checked(libc::syscall(libc::SYS_landlock_restrict_self, rules, 0))?;
+            }
+            if let Some(filter) = &mut self.signal_filter {
+                filter.name_process(libc::getpid());
+            }
+            [&self.compiler_filter, &self.signal_filter].into_iter().flatten().try_for_each(Filter::install)?;
+            libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), ptr::null_mut());
+            checked(libc::execve(self.args[0], self.args.as_ptr(), self.env.as_ptr()))
+        }
+    }
+}
+
+extern "C" fn child_main(child: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its `Child`, and does not run meanwhile.
+    let child = unsafe { &mut *child.cast::<Child<'_>>() };
+    child.failure = child.execute().err();
+    127
+}
+
+fn c_string(parts: &[&OsStr]) -> io::Result<CString> {
+    Ok(CString::new(parts.iter().map(|part| part.as_bytes()).collect::<Vec<_>>().concat())?)
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}
+
+/// A backstop behind the launcher's own count. The kernel counts all of the user's threads, and exempts root.
+fn limit_tasks() -> io::Result<()> {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let Some(existing) = load.split([' ', '/']).nth(4).and_then(|count| count.parse::<usize>().ok()) else {
+        return Ok(());
+    };
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: `limit` is valid for both calls.
+    unsafe {
+        checked(libc::getrlimit(libc::RLIMIT_NPROC, &mut limit))?;
+        let most = limit.rlim_cur.min((existing + 8 * MAX_THREADS) as libc::rlim_t);
+        checked(libc::setrlimit(libc::RLIMIT_NPROC, &libc::rlimit { rlim_cur: most, rlim_max: most })).map(drop)
+    }
+}
+
+/// Leaves root with no more power than owning its files. With no new privileges, executing brings none back.
+fn drop_capabilities() -> io::Result<()> {
+    const VERSION_3: u32 = 0x2008_0522;
+    let (mut header, none) = ([VERSION_3, 0], [0u32; 6]);
+    // SAFETY: these are the layouts of version 3: a version and a process, then two triples of bit sets.
+    checked(unsafe { libc::syscall(libc::SYS_capset, header.as_mut_ptr(), none.as_ptr()) }).map(drop)
+}

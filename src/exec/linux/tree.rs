@@ -1,0 +1,224 @@
+//! Finds and measures a launcher's descendants through `/proc`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::fs::{DirEntryExt, MetadataExt};
+use std::time::Duration;
+
+use crate::exec::job::MAX_PROCESSES;
+use crate::exec::unix::Sample;
+use crate::model::Bytes;
+
+/// The unit of the times in `/proc`.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+/// Adding up several processes' memory is slow, so while that is under the limit it is done once in this many samples.
+const SAMPLES_PER_SUM: u32 = 8;
+
+/// The start of a small file in `/proc`.
+fn read(path: &str) -> Option<String> {
+    let mut buffer = [0; 1024];
+    let length = File::open(path).ok()?.read(&mut buffer).ok()?;
+    Some(String::from_utf8_lossy(&buffer[..length]).into_owned())
+}
+
+/// The numbered entries of a folder, with their inodes.
+fn numbered(dir: &str) -> impl Iterator<Item = (i32, u64)> + use<> {
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    entries.filter_map(|entry| Some((entry.file_name().to_str()?.parse().ok()?, entry.ino())))
+}
+
+/// Each thread's copy of a file.
+fn of_threads(pid: i32, file: &str) -> impl Iterator<Item = String> {
+    numbered(&format!("/proc/{pid}/task")).filter_map(move |(tid, _)| read(&format!("/proc/{pid}/task/{tid}/{file}")))
+}
+
+struct Stat {
+    is_waiting: bool,
+    parent: i32,
+    group: i32,
+    own_cpu: Duration,
+    children_cpu: Duration,
+    threads: usize,
+    address_space: u64,
+    resident: u64,
+}
+
+impl Stat {
+    fn parse(text: &str) -> Option<Stat> {
+        // The name before the last parenthesis is the program's own choice. The state is field 3 in proc(5).
+        let fields: Vec<&str> = text.rsplit_once(") ")?.1.split(' ').collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        // SAFETY: this only reads a setting.
+        let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+        Some(Stat {
+            is_waiting: !matches!(fields[0], "R" | "D"),
+            parent: field(4)? as i32,
+            group: field(5)? as i32,
+            own_cpu: CLOCK_TICK * (field(14)? + field(15)?) as u32,
+            children_cpu: CLOCK_TICK * (field(16)? + field(17)?) as u32,
+            threads: field(20)? as usize,
+            address_space: field(23)?,
+            resident: field(24)? * page,
+        })
+    }
+
+    fn of(pid: i32) -> Option<Stat> {
+        let mut stat = Stat::parse(&read(&format!("/proc/{pid}/stat"))?)?;
+        if stat.address_space == 0 && stat.threads > 1 {
+            // The first thread has left, and only the others show the memory.
+            let threads = of_threads(pid, "stat").filter_map(|text| Stat::parse(&text));
+            stat.resident = threads.map(|thread| thread.resident).max().unwrap_or(0);
+        }
+        Some(stat)
+    }
+}
+
+/// Tells one process's descendants from the rest.
+#[derive(Default)]
+struct Census {
+    /// Processes known to be someone else's. The inode tells a reused id from its former holder.
+    strangers: BTreeMap<i32, u64>,
+}
+
+impl Census {
+    /// Adds the descendants of `root` to `members`, calling `found` on each new one until it returns false.
+    fn take(&mut self, root: i32, members: &mut BTreeSet<i32>, mut found: impl FnMut(i32, &Stat) -> bool) {
+        let listed: BTreeMap<i32, u64> = numbered("/proc").collect();
+        self.strangers.retain(|pid, inode| listed.get(pid) == Some(inode));
+        let is_new = |pid: &i32| *pid != root && !members.contains(pid) && !self.strangers.contains_key(pid);
+        let mut pending: Vec<i32> = listed.keys().copied().filter(is_new).collect();
+        // Ids wrap around, so a child may be listed before its parent, and wait for another pass.
+        loop {
+            let (before, mut go_on) = (pending.len(), true);
+            pending.retain(|&pid| {
+                let Some(stat) = go_on.then(|| Stat::of(pid)).flatten() else { return false };
+                if stat.parent == root || members.contains(&stat.parent) {
+                    members.insert(pid);
+                    go_on = found(pid, &stat);
+                } else if stat.parent == 0 || self.strangers.contains_key(&stat.parent) {
+                    self.strangers.insert(pid, listed[&pid]);
+                } else {
+                    return true;
+                }
+                false
+            });
+            if !go_on || pending.len() == before {
+                return;
+            }
+        }
+    }
+}
+
+/// The processes of the program that this launcher is running.
+#[derive(Default)]
+pub struct Tree {
+    census: Census,
+    members: BTreeSet<i32>,
+    /// The newest process id on the machine at the last census. Until it changes, nobody has forked.
+    newest: Option<i32>,
+    own_cpu: BTreeMap<i32, Duration>,
+    departed_cpu: Duration,
+    samples: u32,
+    last_sum: u64,
+}
+
+impl Tree {
+    pub fn reset(&mut self) {
+        *self = Tree { census: std::mem::take(&mut self.census), ..Tree::default() };
+    }
+
+    pub fn sample(&mut self, leader: i32, memory_cap: Bytes) -> Sample {
+        self.members.insert(leader);
+        self.samples += 1;
+        let newest = read("/proc/loadavg").and_then(|load| load.split_whitespace().nth(4)?.parse().ok());
+        // An id is taken a moment before its process is listed, so now and then a census is taken regardless.
+        if newest != self.newest.or(Some(leader)) || self.samples.is_multiple_of(SAMPLES_PER_SUM) {
+            self.newest = newest;
+            self.members.retain(|pid| fs::exists(format!("/proc/{pid}")).unwrap_or(true));
+            let mut count = self.members.len();
+            self.census.take(std::process::id() as i32, &mut self.members, |_, _| {
+                count += 1;
+                count <= MAX_PROCESSES
+            });
+            if count > MAX_PROCESSES {
+                return Sample { processes: count, ..Sample::default() };
+            }
+        }
+        let stats: BTreeMap<i32, Stat> = self.members.iter().filter_map(|&pid| Some((pid, Stat::of(pid)?))).collect();
+        let departed = self.own_cpu.iter().filter(|(pid, _)| !stats.contains_key(pid));
+        self.departed_cpu += departed.map(|(_, cpu)| *cpu).sum();
+        self.own_cpu = stats.iter().map(|(&pid, stat)| (pid, stat.own_cpu)).collect();
+        self.members.retain(|pid| stats.contains_key(pid));
+        Sample {
+            cpu: stats.values().map(|stat| stat.own_cpu + stat.children_cpu).sum(),
+            cpu_ever_seen: self.departed_cpu + self.own_cpu.values().sum(),
+            memory: self.memory(&stats, memory_cap),
+            processes: stats.len(),
+            threads: stats.values().map(|stat| stat.threads).sum(),
+        }
+    }
+
+    /// Resident memory, with pages that several processes share counted once.
+    fn memory(&mut self, stats: &BTreeMap<i32, Stat>, cap: Bytes) -> u64 {
+        let largest = stats.values().map(|stat| stat.resident).max().unwrap_or(0);
+        let at_most: u64 = stats.values().map(|stat| stat.resident).sum();
+        if at_most == largest || (at_most <= cap.0 && !self.samples.is_multiple_of(SAMPLES_PER_SUM)) {
+            return largest;
+        }
+        // Between `vfork` and `exec` a child shows its parent's memory as its own.
+        let is_borrowed = |stat: &Stat| {
+            let parent = stats.get(&stat.parent);
+            parent.is_some_and(|it| (it.address_space, it.resident) == (stat.address_space, stat.resident))
+        };
+        let share = |pid: i32| {
+            let text = read(&format!("/proc/{pid}/smaps_rollup"))?;
+            Some(Bytes::kib(text.split_once("\nPss:")?.1.split_whitespace().next()?.parse().ok()?).0)
+        };
+        let owners = stats.iter().filter(|(_, stat)| !is_borrowed(stat));
+        let sum = owners.map(|(&pid, stat)| share(pid).or_else(|| Some(Stat::of(pid)?.resident.min(stat.resident))));
+        let sum = sum.flatten().sum::<u64>();
+        // Shares shift while they are being read, so a sum counts only once the next one bears it out.
+        largest.max(sum.min(std::mem::replace(&mut self.last_sum, sum)))
+    }
+
+    /// The size of the files that were deleted but are still open.
+    pub fn unnamed_file_bytes(&self) -> u64 {
+        let descriptors = self.members.iter().flat_map(|pid| {
+            numbered(&format!("/proc/{pid}/fd"))
+                .filter_map(move |(fd, _)| fs::metadata(format!("/proc/{pid}/fd/{fd}")).ok())
+        });
+        let unnamed = descriptors.filter(|file| file.is_file() && file.nlink() == 0);
+        unnamed.map(|file| (file.ino(), file.len())).collect::<BTreeMap<_, _>>().values().sum()
+    }
+
+    /// The longest that any thread has waited for a core.
+    pub fn time_queued(&self) -> Duration {
+        let threads = self.members.iter().flat_map(|&pid| of_threads(pid, "schedstat"));
+        Duration::from_nanos(threads.filter_map(|text| text.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0))
+    }
+
+    /// Kills every descendant, also those that have left the program's group.
+    pub fn kill_strays(&mut self) {
+        self.census.take(std::process::id() as i32, &mut BTreeSet::new(), |pid, stat| {
+            // SAFETY: the process is a descendant, and a group that it leads holds only its own descendants.
+            unsafe {
+                if stat.group == pid {
+                    libc::kill(-pid, libc::SIGKILL);
+                }
+                libc::kill(pid, libc::SIGKILL);
+            }
+            true
+        });
+    }
+}
+
+/// Whether `launcher` has descendants, and all their threads are waiting.
+pub fn is_asleep_below(launcher: i32) -> bool {
+    let mut members = BTreeSet::new();
+    Census::default().take(launcher, &mut members, |_, _| true);
+    let threads = members.iter().flat_map(|&pid| of_threads(pid, "stat")).filter_map(|text| Stat::parse(&text));
+    // A program that has ended but is not yet reported has no memory, and is not waiting for input.
+    let living: Vec<Stat> = threads.filter(|thread| thread.address_space > 0).collect();
+    !living.is_empty() && living.iter().all(|thread| thread.is_waiting)
+}
