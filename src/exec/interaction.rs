@@ -6,13 +6,12 @@
 
 use std::fs::File;
 use std::io::{self, PipeWriter, Write};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::capture::Tail;
-use super::job::Job;
 use super::{Launch, Slot, backend, lock};
 use crate::model::{Caps, Ending, Error, Execution, Result, Stop};
 
@@ -27,6 +26,8 @@ pub struct Interaction {
     pub interactor: Execution,
     /// The interactor ended without having seen the solution end. It means nothing when the solution succeeded.
     pub interactor_ended_first: bool,
+    /// The interactor wrote something after the solution had ended, so it was busy rather than hung.
+    pub interactor_spoke_late: bool,
     /// The end of the exchange: `<` starts a line from the interactor, `>` one from the solution.
     pub transcript: Vec<u8>,
 }
@@ -35,10 +36,17 @@ struct Transcript {
     tail: Tail,
     /// The mark of the side whose line is unfinished.
     open_line: Option<u8>,
+    solution_ended: bool,
+    interactor_spoke_late: bool,
 }
 
 impl Transcript {
+    fn new(cap: usize) -> Transcript {
+        Transcript { tail: Tail::new(cap), open_line: None, solution_ended: false, interactor_spoke_late: false }
+    }
+
     fn record(&mut self, mark: u8, bytes: &[u8]) {
+        self.interactor_spoke_late |= self.solution_ended;
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
             match self.open_line {
                 Some(open) if open == mark => {}
@@ -100,12 +108,12 @@ pub fn interact(
     solution: (&mut Slot<'_>, &Launch<'_>),
     interactor: (&mut Slot<'_>, &Launch<'_>),
 ) -> Result<Interaction> {
-    let (solution_job, mut interactor_job): (Job, Job) = (solution.0.job(solution.1)?, interactor.0.job(interactor.1)?);
+    let (solution_job, mut interactor_job) = (solution.0.job(solution.1)?, interactor.0.job(interactor.1)?);
     // Its own limit is only a backstop, which must not fire while the solution may still run.
     interactor_job.caps.wall = solution_job.caps.wall.saturating_mul(backend::WALL_STRETCH + 1) + LAST_WORD;
     let remotes = [solution.0.runner()?.remote(), interactor.0.runner()?.remote()];
     let cancel = &solution.0.executor.settings.cancel;
-    let transcript = Mutex::new(Transcript { tail: Tail::new(TRANSCRIPT_CAP), open_line: None });
+    let transcript = Mutex::new(Transcript::new(TRANSCRIPT_CAP));
     let (solution_stdin, pipe_to_solution) = pipe()?;
     let (interactor_stdin, pipe_to_interactor) = pipe()?;
     let mut to_solution = Relay { pipe: pipe_to_solution, mark: b'<', transcript: &transcript };
@@ -117,6 +125,7 @@ pub fn interact(
         let second_sender = sender.clone();
         scope.spawn(move || {
             let result = solution.0.run_job(&solution_job, solution_stdin, &mut to_interactor);
+            lock(to_interactor.transcript).solution_ended = true;
             drop(sender.send(Ended::Solution(result, to_interactor)));
         });
         scope.spawn(move || {
@@ -127,8 +136,14 @@ pub fn interact(
         referee(&endings, &remotes, caps, || cancel.is_raised())
     })
     .ok_or_else(|| Error::system("an interaction ended without a result"))?;
-    let transcript = transcript.into_inner().map(Transcript::finish).unwrap_or_default();
-    Ok(Interaction { interactor: interactor?, solution: solution?, interactor_ended_first, transcript })
+    let transcript = transcript.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok(Interaction {
+        interactor: interactor?,
+        solution: solution?,
+        interactor_ended_first,
+        interactor_spoke_late: transcript.interactor_spoke_late,
+        transcript: transcript.finish(),
+    })
 }
 
 /// Waits for both sides. Returns the solution's result, the interactor's, and whether the interactor ended first.
@@ -179,7 +194,7 @@ mod tests {
 
     #[test]
     fn a_transcript_marks_every_line_and_keeps_whole_lines_of_its_end() {
-        let mut transcript = Transcript { tail: Tail::new(16), open_line: None };
+        let mut transcript = Transcript::new(16);
         for (mark, text) in [(b'<', "long ago\n10\n"), (b'>', "? "), (b'>', "5"), (b'<', "no\nx")] {
             transcript.record(mark, text.as_bytes());
         }
