@@ -171,7 +171,7 @@ impl<'a> Call<'a> {
                 feedback: &self.feedback,
             }),
             Ending::Signalled(signal) => Err(format!("crashed ({signal})")),
-            Ending::Stopped(stop) => Err(self.overrun(*stop)),
+            Ending::Stopped(stop) => Err(self.overrun(*stop, execution)),
         };
         reading.unwrap_or_else(|fault| {
             let name = self.program.source.file_name().unwrap_or_default().to_string_lossy();
@@ -192,10 +192,10 @@ impl<'a> Call<'a> {
         }
     }
 
-    fn overrun(&self, stop: Stop) -> String {
+    fn overrun(&self, stop: Stop, execution: &Execution) -> String {
         match stop {
             Stop::Cpu => format!("did not finish within {} of CPU time", show_duration(self.caps.cpu)),
-            Stop::Wall => format!("did not finish within {}", show_duration(self.caps.wall)),
+            Stop::Wall => format!("had not finished after {}", show_duration(execution.wall)),
             Stop::Memory => format!("used more than {} of memory", self.caps.memory),
             Stop::Stdout | Stop::Stderr | Stop::Files => "wrote too much".to_owned(),
             Stop::Processes => "started too many processes".to_owned(),

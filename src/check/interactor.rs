@@ -9,7 +9,7 @@ use super::{Inquiry, Ruling, feedback};
 use crate::exec::{self, Executor, Interaction, Launch, Slot};
 use crate::model::{Bytes, Caps, Ending, Error, Execution, Program, Protocol, Result, Stop, Verdict};
 
-/// How long an interactor may outlast the solution's wall limit, to notice the end of its input and rule.
+/// Keeps the interactor's own limits clear of the solution's wall limit, which covers both sides.
 const GRACE: Duration = Duration::from_secs(5);
 
 const FLUSH_HINT: &str = "the solution sat idle, so both sides were probably waiting to read; flush after every line: \
@@ -52,8 +52,9 @@ fn written(call: &Call<'_>, output: PathBuf) -> Option<PathBuf> {
 fn solution_failed_first(interaction: &Interaction) -> bool {
     let Interaction { solution, interactor, .. } = interaction;
     // A solution that waits for a hung interactor runs out of time too, through no fault of its own.
-    let kept_waiting =
-        solution.ending == Ending::Stopped(Stop::Wall) && matches!(interactor.ending, Ending::Stopped(_));
+    let kept_waiting = solution.ending == Ending::Stopped(Stop::Wall)
+        && matches!(interactor.ending, Ending::Stopped(_))
+        && !interaction.interactor_spoke_late;
 
     !solution.succeeded() && !interaction.interactor_ended_first && !kept_waiting
 }
