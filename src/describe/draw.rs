@@ -1,0 +1,400 @@
+//! Draws an input from a description.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::expression::Scope;
+use super::graphs;
+use super::pick::{Picker, Plan, Reach, Spread};
+use super::syntax::{
+    Calls, Cells, Extent, Field, Grammar, Graph, Grid, INPUT_CAP, Kind, Node, Order, Range, Statement, VALUE_CAP,
+    Variable,
+};
+use super::value::{TreeNode, Value, in_order, level_order};
+use crate::model::{Error, Result};
+
+/// How often one part is drawn again before the part around it is.
+const ATTEMPTS: usize = 300;
+/// How many values may be drawn and thrown away in a row.
+const WASTE_CAP: usize = 2_000_000;
+
+/// Why a part could not be drawn, and its place in the description.
+enum Halt {
+    /// Other values may do.
+    Retry(usize, String),
+    GaveUp(usize, String),
+    TooLarge(usize),
+}
+
+type Drawn<T> = Result<T, Halt>;
+
+/// What a failed attempt gives back.
+#[derive(Clone, Default)]
+struct Spent {
+    values: usize,
+    letters: usize,
+    /// The sum so far of each range that has a `total`.
+    totals: BTreeMap<usize, i128>,
+}
+
+struct Drawer<'a> {
+    grammar: &'a Grammar,
+    picker: Picker,
+    scope: Scope,
+    out: String,
+    spent: Spent,
+    wasted: usize,
+    /// The turns to come after this one, and all the turns, of each list or `repeat` around this point.
+    loops: Vec<(usize, usize)>,
+}
+
+pub fn draw(text: &str, grammar: &Grammar, plan: Plan, seed: u32) -> Result<Vec<u8>> {
+    let mut drawer = Drawer {
+        grammar,
+        picker: Picker::new(plan, seed),
+        scope: Scope { values: vec![None; grammar.variables.len()], index: 0 },
+        out: String::new(),
+        spent: Spent::default(),
+        wasted: 0,
+        loops: Vec::new(),
+    };
+    let drawn = drawer.attempt(|drawer| {
+        drawer.picker.restyle();
+        grammar.calls.iter().try_for_each(|calls| drawer.calls(calls))?;
+        drawer.block(&grammar.body)
+    });
+    match (drawn, &grammar.lines) {
+        (Err(Halt::Retry(at, reason) | Halt::GaveUp(at, reason)), _) => {
+            Err(Error::usage(format!("cannot draw an input that fits: {reason}"))
+                .at(text, at)
+                .help("narrow the ranges before it so that it can hold more often, or write a generator"))
+        }
+        (Err(Halt::TooLarge(at)), _) => {
+            Err(Error::usage(format!("the input would pass {VALUE_CAP} values or {} MiB", INPUT_CAP >> 20))
+                .at(text, at)
+                .help("bound the sizes together, as in `n: 1..2e5 total 2e5` or `m: 1..1e6/n`"))
+        }
+        (Ok(()), Some(order)) => {
+            let mut lines: Vec<_> = order.iter().zip(drawer.out.split_inclusive('\n')).collect();
+            lines.sort_unstable_by_key(|(line, _)| **line);
+            Ok(lines.into_iter().flat_map(|(_, line)| line.bytes()).collect())
+        }
+        (Ok(()), None) => Ok(drawer.out.into_bytes()),
+    }
+}
+
+impl Drawer<'_> {
+    /// Draws a part until it fits.
+    fn attempt<T>(&mut self, mut part: impl FnMut(&mut Self) -> Drawn<T>) -> Drawn<T> {
+        let (spent, written, slack, wasted) = (self.spent.clone(), self.out.len(), self.picker.slack, self.wasted);
+        let (loops, index) = (self.loops.len(), self.scope.index);
+        let mut failures = 0;
+        loop {
+            let result = part(self);
+            let Err(Halt::Retry(at, reason)) = result else {
+                (self.picker.slack, self.wasted) = (slack, wasted);
+                return result;
+            };
+            failures += 1;
+            // One attempt counts for only so much, or the largest inputs would get no second chance.
+            let work = self.spent.values - spent.values + (self.spent.letters - spent.letters) / 8;
+            self.wasted += (work + 4).min(WASTE_CAP / 40);
+            if self.wasted > WASTE_CAP {
+                return Err(Halt::GaveUp(at, reason));
+            }
+            if failures == ATTEMPTS {
+                self.picker.slack = slack;
+                return Err(Halt::Retry(at, reason));
+            }
+            (self.spent, self.picker.slack, self.scope.index) = (spent.clone(), slack.max(failures), index);
+            self.out.truncate(written);
+            self.loops.truncate(loops);
+        }
+    }
+
+    /// Draws `count` parts, each until it fits.
+    fn each<T>(&mut self, count: usize, at: usize, mut part: impl FnMut(&mut Self) -> Drawn<T>) -> Drawn<Vec<T>> {
+        self.spend(count, 0, at)?;
+        let (depth, index) = (self.loops.len(), self.scope.index);
+        let mut parts = Vec::with_capacity(count);
+        for turn in 1..=count {
+            self.loops.push((count - turn, count));
+            self.scope.index = turn;
+            parts.push(self.attempt(&mut part)?);
+            self.loops.truncate(depth);
+        }
+        self.scope.index = index;
+        Ok(parts)
+    }
+
+    fn spend(&mut self, values: usize, letters: usize, at: usize) -> Drawn<()> {
+        self.spent.values = self.spent.values.saturating_add(values);
+        self.spent.letters = self.spent.letters.saturating_add(letters);
+        let is_over = self.spent.values > VALUE_CAP || self.spent.letters.max(self.out.len()) > INPUT_CAP;
+        if is_over { Err(Halt::TooLarge(at)) } else { Ok(()) }
+    }
+
+    /// Refuses at once what would pass the caps piece by piece.
+    fn foresee(&self, values: usize, letters: usize, at: usize) -> Drawn<()> {
+        if values > VALUE_CAP || letters > INPUT_CAP { Err(Halt::TooLarge(at)) } else { Ok(()) }
+    }
+
+    fn block(&mut self, body: &[Statement]) -> Drawn<()> {
+        for statement in body {
+            match statement {
+                Statement::Line(fields) => {
+                    let values = self.fields(fields)?;
+                    match (fields[0].node.extent(), values.as_slice()) {
+                        _ if self.grammar.json => values.iter().for_each(|value| self.line(value)),
+                        (Extent::Lines, [Value::List(rows)]) => rows.iter().for_each(|row| self.line(row)),
+                        _ => self.line(&Value::List(values)),
+                    }
+                    self.spend(0, 0, fields[0].node.at)?;
+                }
+                Statement::Let { variable, range } => {
+                    let number = self.integer(range, Some(&self.grammar.variables[*variable]), true)?;
+                    self.scope.values[*variable] = Some(Value::Integer(number));
+                }
+                Statement::Repeat { count, body } => {
+                    let turns = self.size(count)?;
+                    self.each(turns, count.at, |drawer| {
+                        if drawer.loops.len() == 1 && body.len() > 1 {
+                            drawer.picker.restyle();
+                        }
+                        drawer.block(body)
+                    })?;
+                }
+                Statement::Require { at, condition, .. } => match self.scope.integer(condition) {
+                    Ok(0) => return Err(Halt::Retry(*at, "this condition does not hold".to_owned())),
+                    Ok(_) => {}
+                    Err(reason) => return Err(Halt::Retry(*at, reason)),
+                },
+            }
+        }
+        Ok(())
+    }
+
+    fn calls(&mut self, calls: &Calls) -> Drawn<()> {
+        let (class, constructor) = &calls.members[0];
+        let (mut names, mut arguments) = (vec![Value::Text(class.clone())], vec![self.value(constructor, None)?]);
+        let methods = &calls.members[1..];
+        let count = if methods.is_empty() { 0 } else { self.size(&calls.count)? };
+        for (name, values) in self.each(count, calls.count.at, |drawer| {
+            let (name, tuple) = &methods[drawer.picker.rng.below(methods.len())];
+            Ok((name, drawer.value(tuple, None)?))
+        })? {
+            names.push(Value::Text(name.clone()));
+            arguments.push(values);
+        }
+        self.line(&Value::List(names));
+        self.line(&Value::List(arguments));
+        self.spend(0, 0, calls.count.at)
+    }
+
+    fn line(&mut self, value: &Value) {
+        value.write(self.grammar.json, &mut self.out);
+        self.out.push('\n');
+    }
+
+    fn fields(&mut self, fields: &[Field]) -> Drawn<Vec<Value>> {
+        let mut values = Vec::with_capacity(fields.len());
+        for field in fields {
+            let value = self.value(&field.node, field.variable.map(|variable| &self.grammar.variables[variable]))?;
+            if let Some(variable) = field.variable {
+                self.scope.values[variable] = Some(value.clone());
+            }
+            values.push(value);
+        }
+        Ok(values)
+    }
+
+    fn bounds(&self, range: &Range) -> Drawn<(i128, i128)> {
+        self.scope.bounds(range).map_err(|reason| Halt::Retry(range.at, reason))
+    }
+
+    fn size(&mut self, range: &Range) -> Drawn<usize> {
+        self.size_within(range, (0, i128::MAX))
+    }
+
+    fn size_within(&mut self, range: &Range, limits: (i128, i128)) -> Drawn<usize> {
+        match self.number(range, limits, true, false)? {
+            size if size > VALUE_CAP as i128 => Err(Halt::TooLarge(range.at)),
+            size => Ok(size as usize),
+        }
+    }
+
+    fn integer(&mut self, range: &Range, variable: Option<&Variable>, is_size: bool) -> Drawn<i128> {
+        let edges_of = variable.and_then(|variable| variable.edges_of.as_ref());
+        let limits = edges_of.and_then(|(vertices, rules)| Some(rules.edge_bounds(self.scope.integer(vertices).ok()?)));
+        let shares_total = variable.is_some_and(|variable| variable.shares_total);
+        self.number(range, limits.unwrap_or((i128::MIN, i128::MAX)), is_size, shares_total)
+    }
+
+    fn number(&mut self, range: &Range, limits: (i128, i128), is_size: bool, shares_total: bool) -> Drawn<i128> {
+        let stated = self.bounds(range)?;
+        let (low, mut high) = (stated.0.max(limits.0), stated.1.min(limits.1));
+        if let Some(total) = &range.total {
+            let total = self.scope.integer(total).map_err(|reason| Halt::Retry(range.at, reason))?;
+            let left = total.saturating_sub(self.spent.totals.get(&range.id).copied().unwrap_or(0));
+            let sharers = 1 + self.loops.iter().map(|(to_come, _)| *to_come as i128).sum::<i128>();
+            let spare = left.saturating_sub(low.saturating_mul(sharers));
+            // The largest input splits the total evenly; any other lets a turn take up to twice its share.
+            let share = if self.picker.plan.reach == Reach::Greatest { sharers } else { (sharers + 1) / 2 };
+            high = high.min(low.saturating_add(spare.div_euclid(share)));
+        }
+        if low > high {
+            let reason = match (range.high.is_some(), stated) {
+                (true, (low, high)) => format!("no value of {low}..{high} is possible"),
+                (false, (size, _)) => format!("a size of {size} is not possible"),
+            };
+            return Err(Halt::Retry(range.at, reason));
+        }
+        let (picker, is_fixed) = (&mut self.picker, range.top().is_constant());
+        let is_greatest = picker.plan.reach == Reach::Greatest && !picker.is_loose();
+        let number = if low == high {
+            low
+        } else if shares_total && is_greatest {
+            // One huge test case is the usual worst case, and very many tiny ones the other.
+            picker.rng.choose(&[low.max(1), low.max(1), high])
+        } else if is_size {
+            picker.size(low, high, self.loops.iter().fold(1, |copies, (_, turns)| turns.saturating_mul(copies)))
+        } else if is_greatest && is_fixed && self.loops.is_empty() {
+            high
+        } else if !is_fixed && high - low < 64 && picker.plan.spread == Spread::NearZero {
+            picker.rng.between(low, high)
+        } else {
+            picker.integer(low, high, range.id)
+        };
+        if range.total.is_some() {
+            *self.spent.totals.entry(range.id).or_default() += number;
+        }
+        Ok(number)
+    }
+
+    fn value(&mut self, node: &Node, variable: Option<&Variable>) -> Drawn<Value> {
+        Ok(match &node.kind {
+            Kind::Integer(range) => {
+                Value::Integer(self.integer(range, variable, variable.is_some_and(|variable| variable.is_size))?)
+            }
+            Kind::Decimal { low, high, places } => Value::Decimal(self.picker.integer(*low, *high, node.id), *places),
+            Kind::Word(word) => self.spend(0, word.len(), node.at).map(|()| Value::Text(word.clone()))?,
+            Kind::Bool => Value::Keyword(self.picker.rng.choose(&["false", "true"])),
+            Kind::Text { len, alphabet } => {
+                let count = self.size(len)?;
+                Value::Text(self.letters(count, alphabet, node)?.into_iter().collect())
+            }
+            Kind::Array { len, item, order } => Value::List(self.items(len, item, *order)?),
+            Kind::Matrix { rows, columns, item } => {
+                let (rows, columns) = (self.size(rows)?, self.size(columns)?);
+                self.foresee(rows.saturating_mul(columns), 0, node.at)?;
+                let row = |drawer: &mut Self| drawer.each(columns, node.at, |drawer| drawer.value(item, None));
+                Value::List(self.each(rows, node.at, |drawer| row(drawer).map(Value::List))?)
+            }
+            Kind::Grid(grid) => self.grid(grid, node)?,
+            Kind::Permutation { len, from } => {
+                let count = self.size(len)?;
+                self.spend(count, 0, node.at)?;
+                let mut items: Vec<Value> = (*from..).take(count).map(Value::Integer).collect();
+                self.picker.rng.shuffle(&mut items);
+                self.picker.arrange(&mut items, node.id);
+                Value::List(items)
+            }
+            Kind::Graph(graph) => self.graph(graph)?,
+            Kind::BinaryTree { len, item, order } => {
+                let items = self.items(len, item, *order)?;
+                let shape = graphs::binary_tree(&mut self.picker, items.len());
+                let mut nodes: Vec<_> = shape
+                    .iter()
+                    .map(|node| TreeNode { value: Value::Keyword("null"), children: node.children })
+                    .collect();
+                in_order(&shape).into_iter().zip(items).for_each(|(node, item)| nodes[node].value = item);
+                let entries = level_order(&nodes, (!nodes.is_empty()).then_some(0));
+                Value::List(entries.into_iter().map(|entry| entry.cloned().unwrap_or(Value::Keyword("null"))).collect())
+            }
+            Kind::Tuple(fields) => {
+                self.spend(fields.len().saturating_sub(1), 0, node.at)?;
+                Value::List(self.fields(fields)?)
+            }
+            Kind::Choice(options) => {
+                let option = &options[self.picker.rng.below(options.len())];
+                self.value(option, variable)?
+            }
+        })
+    }
+
+    fn letters(&mut self, count: usize, alphabet: &[char], node: &Node) -> Drawn<Vec<char>> {
+        self.spend(0, count, node.at)?;
+        Ok(self.picker.picks(count, alphabet.len(), node.id).into_iter().map(|pick| alphabet[pick]).collect())
+    }
+
+    fn items(&mut self, len: &Range, item: &Node, order: Order) -> Drawn<Vec<Value>> {
+        // Items that do not depend on their place can be drawn together and put in any order.
+        let free = match &item.kind {
+            Kind::Integer(range) if range.total.is_none() && !item.uses_index() => Some(range),
+            _ => None,
+        };
+        let mut items = match free.filter(|_| order.distinct) {
+            Some(range) => {
+                let (low, high) = self.bounds(range)?;
+                let count = self.size_within(len, (0, (high - low + 1).max(0)))?;
+                self.spend(count, 0, len.at)?;
+                let numbers = if count == 0 { Vec::new() } else { self.picker.distinct(count, low, high, range.id) };
+                numbers.into_iter().map(Value::Integer).collect()
+            }
+            None => {
+                let (count, mut seen) = (self.size(len)?, HashSet::new());
+                self.each(count, len.at, |drawer| match drawer.value(item, None)? {
+                    value if order.distinct && !seen.insert(value.clone()) => {
+                        Err(Halt::Retry(item.at, format!("there are too few different values for {count} items")))
+                    }
+                    value => Ok(value),
+                })?
+            }
+        };
+        if order.sorted {
+            items.sort_unstable();
+        } else if free.is_some() {
+            self.picker.arrange(&mut items, item.id);
+        }
+        Ok(items)
+    }
+
+    fn grid(&mut self, grid: &Grid, node: &Node) -> Drawn<Value> {
+        let (rows, columns) = (self.size(&grid.rows)?, self.size(&grid.columns)?);
+        let count = rows.saturating_mul(columns);
+        if count < grid.once.len() {
+            return Err(Halt::Retry(node.at, "the grid has too few cells for its required letters".to_owned()));
+        }
+        self.spend(if grid.cells == Cells::Joined { rows } else { count.max(rows) }, 0, node.at)?;
+        let mut cells = self.letters(count, &grid.alphabet, node)?;
+        let mut taken = HashSet::new();
+        for &letter in &grid.once {
+            let is_cornered = self.picker.plan.spread == Spread::Ends && self.picker.rng.one_in(2);
+            let mut place = match is_cornered {
+                true => self.picker.rng.choose(&[0, columns - 1, count - columns, count - 1]),
+                false => self.picker.rng.below(count),
+            };
+            while !taken.insert(place) {
+                place = self.picker.rng.below(count);
+            }
+            cells[place] = letter;
+        }
+        let row = |row: usize| grid.cells.row(cells[row * columns..][..columns].iter().copied());
+        Ok(Value::List((0..rows).map(row).collect()))
+    }
+
+    fn graph(&mut self, graph: &Graph) -> Drawn<Value> {
+        let vertices = self.size_within(&graph.vertices, (i128::from(graph.edges.is_none()), i128::MAX))?;
+        let count = match &graph.edges {
+            Some(edges) => self.size_within(edges, graph.rules.edge_bounds(vertices as i128))?,
+            None => vertices - 1,
+        };
+        self.spend(count, 0, graph.vertices.at)?;
+        let edges = graphs::edges(&mut self.picker, vertices, count, graph.rules);
+        let rows = self.each(count, graph.vertices.at, |drawer| {
+            let ends = edges[drawer.scope.index - 1].map(|vertex| Value::Integer(vertex as i128 + graph.from));
+            let weight = graph.weight.as_ref().map(|weight| drawer.value(weight, None)).transpose()?;
+            Ok(Value::List(ends.into_iter().chain(weight).collect()))
+        })?;
+        Ok(Value::List(rows))
+    }
+}

@@ -1,0 +1,310 @@
+//! The arithmetic of bounds and the conditions of `require`: reading them, and working them out.
+
+use super::lex::Token;
+use super::parse::Parser;
+use super::syntax::{NUMBER_CAP, Range, Sort};
+use super::value::Value;
+use crate::model::{Result, text};
+
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Literal(Value),
+    Variable(usize),
+    /// The position in the innermost list or `repeat`, from 1.
+    Index,
+    /// An operator or a function, by its spelling.
+    Apply(&'static str, Vec<Expr>),
+}
+
+pub const FUNCTIONS: [&str; 5] = ["min", "max", "abs", "len", "sum"];
+const COMPARISONS: [&str; 8] = ["<", "<=", ">", ">=", "==", "!=", "in", "not"];
+/// From the loosest to the tightest.
+const LEVELS: [&[&str]; 5] = [&["or"], &["and"], &COMPARISONS, &["+", "-"], &["*", "/", "%"]];
+const ARITHMETIC: usize = 3;
+
+/// What the names stand for at one point of an input.
+#[derive(Default)]
+pub struct Scope {
+    pub values: Vec<Option<Value>>,
+    pub index: usize,
+}
+
+impl Scope {
+    /// The two ends of `range`, which may be the wrong way round.
+    pub fn bounds(&self, range: &Range) -> Result<(i128, i128), String> {
+        let low = self.integer(&range.low)?;
+        let high = range.high.as_ref().map_or(Ok(low), |high| self.integer(high))?;
+        if low.unsigned_abs().max(high.unsigned_abs()) > NUMBER_CAP as u128 {
+            return Err("a bound is beyond 1e30".to_owned());
+        }
+        Ok((low, high))
+    }
+
+    /// Truths are 1 and 0.
+    pub fn integer(&self, expr: &Expr) -> Result<i128, String> {
+        let (name, operands) = match expr {
+            Expr::Index => return Ok(self.index as i128),
+            Expr::Apply(name, operands) => (*name, operands.as_slice()),
+            _ => return as_integer(self.held(expr)?.ok_or("it is not a number")?),
+        };
+        let result = match (name, operands) {
+            ("and", [a, b]) => Some(i128::from(self.integer(a)? != 0 && self.integer(b)? != 0)),
+            ("or", [a, b]) => Some(i128::from(self.integer(a)? != 0 || self.integer(b)? != 0)),
+            ("abs", [a]) => self.integer(a)?.checked_abs(),
+            ("len", [a]) => Some(match self.held(a)? {
+                Some(Value::Text(text)) => text.chars().count() as i128,
+                Some(Value::List(items)) => items.len() as i128,
+                _ => 0,
+            }),
+            ("min" | "max" | "sum", _) => self.fold(name, operands)?,
+            (_, [a, b]) if COMPARISONS.contains(&name) => Some(i128::from(self.compare(name, a, b)?)),
+            (_, [a, b]) => {
+                let (a, b) = (self.integer(a)?, self.integer(b)?);
+                match name {
+                    "+" => a.checked_add(b),
+                    "-" => a.checked_sub(b),
+                    "*" => a.checked_mul(b),
+                    "/" | "%" if b == 0 => return Err("it divides by zero".to_owned()),
+                    "/" => a.checked_div_euclid(b),
+                    "%" => a.checked_rem_euclid(b),
+                    _ => u32::try_from(b).ok().and_then(|power| a.checked_pow(power)),
+                }
+            }
+            _ => None,
+        };
+        result.ok_or_else(|| format!("`{name}` has no whole result within range"))
+    }
+
+    fn held<'a>(&'a self, expr: &'a Expr) -> Result<Option<&'a Value>, String> {
+        match expr {
+            Expr::Literal(value) => Ok(Some(value)),
+            Expr::Variable(variable) => match self.values.get(*variable) {
+                Some(Some(value)) => Ok(Some(value)),
+                _ => Err("it uses a name that has no value yet".to_owned()),
+            },
+            _ => Ok(None),
+        }
+    }
+
+    fn fold(&self, name: &str, operands: &[Expr]) -> Result<Option<i128>, String> {
+        let mut numbers = Vec::new();
+        for operand in operands {
+            match self.held(operand)? {
+                Some(list @ Value::List(_)) => flatten(list, &mut numbers)?,
+                _ => numbers.push(self.integer(operand)?),
+            }
+        }
+        Ok(match name {
+            "min" => numbers.into_iter().min(),
+            "max" => numbers.into_iter().max(),
+            _ => numbers.into_iter().try_fold(0, i128::checked_add),
+        })
+    }
+
+    fn compare(&self, name: &str, a: &Expr, b: &Expr) -> Result<bool, String> {
+        let value = |expr| match self.held(expr)? {
+            Some(value) => Ok(std::borrow::Cow::Borrowed(value)),
+            None => self.integer(expr).map(|number| std::borrow::Cow::Owned(Value::Integer(number))),
+        };
+        let (a, b) = (value(a)?, value(b)?);
+        let order = match (&*a, &*b) {
+            (Value::Decimal(a, a_places), Value::Decimal(b, b_places)) => {
+                let scaled = |units: &i128, places: u32| units.saturating_mul(10i128.pow(places));
+                scaled(a, b_places.saturating_sub(*a_places)).cmp(&scaled(b, a_places.saturating_sub(*b_places)))
+            }
+            _ => a.cmp(&b),
+        };
+        Ok(match name {
+            "<" => order.is_lt(),
+            "<=" => order.is_le(),
+            ">" => order.is_gt(),
+            ">=" => order.is_ge(),
+            "==" => order.is_eq(),
+            "!=" => order.is_ne(),
+            _ => contains(&b, &a) == (name == "in"),
+        })
+    }
+}
+
+fn as_integer(value: &Value) -> Result<i128, String> {
+    match value {
+        Value::Integer(number) => Ok(*number),
+        _ => Err("it uses a value that is not an integer".to_owned()),
+    }
+}
+
+fn flatten(value: &Value, numbers: &mut Vec<i128>) -> Result<(), String> {
+    match value {
+        Value::List(items) => items.iter().try_for_each(|item| flatten(item, numbers)),
+        _ => as_integer(value).map(|number| numbers.push(number)),
+    }
+}
+
+/// A string holds its substrings, and a list its items at any depth.
+fn contains(whole: &Value, part: &Value) -> bool {
+    match (whole, part) {
+        (Value::Text(whole), Value::Text(part)) => whole.contains(part.as_str()),
+        (Value::List(items), _) => {
+            items.iter().any(|item| item == part || (matches!(item, Value::List(_)) && contains(item, part)))
+        }
+        _ => false,
+    }
+}
+
+impl Expr {
+    /// The variables that it uses, from left to right.
+    pub fn variables(&self) -> Vec<usize> {
+        match self {
+            Expr::Variable(variable) => vec![*variable],
+            Expr::Apply(_, operands) => operands.iter().flat_map(Expr::variables).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn uses_index(&self) -> bool {
+        match self {
+            Expr::Apply(_, operands) => operands.iter().any(Expr::uses_index),
+            _ => matches!(self, Expr::Index),
+        }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Expr::Apply(_, operands) => operands.iter().all(Expr::is_constant),
+            _ => matches!(self, Expr::Literal(_)),
+        }
+    }
+
+    pub fn constant(&self) -> Option<i128> {
+        self.is_constant().then(|| Scope::default().integer(self).ok()).flatten()
+    }
+}
+
+impl Parser<'_> {
+    pub fn arithmetic(&mut self) -> Result<Expr> {
+        let at = self.at();
+        let (expr, sort) = self.operation(ARITHMETIC)?;
+        self.demand(sort, Sort::Integer, at)?;
+        match Scope::default().integer(&expr) {
+            Err(reason) if expr.is_constant() => {
+                Err(self.error(at, format!("cannot work this out: {reason}")).help("keep numbers within 1e30"))
+            }
+            Ok(number) if expr.is_constant() => Ok(Expr::Literal(Value::Integer(number))),
+            _ => Ok(expr),
+        }
+    }
+
+    pub fn condition(&mut self) -> Result<Expr> {
+        let at = self.at();
+        let (expr, sort) = self.operation(0)?;
+        self.demand(sort, Sort::Truth, at).map(|()| expr)
+    }
+
+    fn demand(&self, found: Sort, wanted: Sort, at: usize) -> Result<()> {
+        let (message, help) = match wanted {
+            _ if found == wanted => return Ok(()),
+            Sort::Truth => ("expected a condition", "compare two values, as in `require a != b`"),
+            Sort::Integer => ("expected an integer", "for the length of a list or a string, write `len(NAME)`"),
+            _ => ("expected a list or a string", "give the name of one that is described above"),
+        };
+        Err(self.error(at, message).help(help))
+    }
+
+    fn operation(&mut self, level: usize) -> Result<(Expr, Sort)> {
+        let Some(operators) = LEVELS.get(level) else { return self.nested(Parser::signed) };
+        let (start, depth) = (self.at(), self.depth);
+        let (mut left, mut sort) = self.operation(level + 1)?;
+        // The last operand of a comparison, so that `a < b < c` reads as it does in a statement.
+        let mut middle: Option<(Expr, Sort)> = None;
+        while let Some(&operator) = operators.iter().find(|operator| self.take(operator)) {
+            self.descend()?;
+            if operator == "not" {
+                self.expect("in", "write `x not in list`")?;
+            }
+            let at = self.at();
+            let (right, right_sort) = self.operation(level + 1)?;
+            if !COMPARISONS.contains(&operator) {
+                let wanted = if level < ARITHMETIC { Sort::Truth } else { Sort::Integer };
+                self.demand(sort, wanted, start).and(self.demand(right_sort, wanted, at))?;
+                left = Expr::Apply(operator, vec![left, right]);
+                continue;
+            }
+            let chained = middle.replace((right.clone(), right_sort));
+            if matches!(operator, "in" | "not") {
+                self.demand(right_sort, if right_sort == Sort::Text { Sort::Text } else { Sort::List }, at)?;
+            } else if chained.as_ref().map_or(sort, |(_, sort)| *sort) != right_sort {
+                return Err(self.error(at, "these two values are of different kinds").help("compare like with like"));
+            }
+            left = match chained {
+                Some((middle, _)) => Expr::Apply("and", vec![left, Expr::Apply(operator, vec![middle, right])]),
+                None => Expr::Apply(operator, vec![left, right]),
+            };
+            sort = Sort::Truth;
+        }
+        self.depth = depth;
+        Ok((left, sort))
+    }
+
+    fn signed(&mut self) -> Result<(Expr, Sort)> {
+        let start = self.at();
+        let (operator, (left, sort)) = if self.take("-") {
+            ("-", (Expr::Literal(Value::Integer(0)), Sort::Integer))
+        } else {
+            let base = self.operand()?;
+            if !self.take("^") {
+                return Ok(base);
+            }
+            ("^", base)
+        };
+        let at = self.at();
+        let (right, right_sort) = self.nested(Parser::signed)?;
+        self.demand(sort, Sort::Integer, start).and(self.demand(right_sort, Sort::Integer, at))?;
+        Ok((Expr::Apply(operator, vec![left, right]), Sort::Integer))
+    }
+
+    fn operand(&mut self) -> Result<(Expr, Sort)> {
+        let at = self.at();
+        match self.advance() {
+            Token::Integer(number) => Ok((Expr::Literal(Value::Integer(number)), Sort::Integer)),
+            Token::Quoted(text) => Ok((Expr::Literal(Value::Text(text)), Sort::Text)),
+            Token::Sign("(") => {
+                let inner = self.operation(0)?;
+                self.expect(")", "to group several values, use square brackets: `[1..9, 1..9]`").map(|()| inner)
+            }
+            Token::Name(name) if self.take("(") => self.call(&name, at),
+            Token::Name(name) => match self.lookup(&name) {
+                Some(variable) => {
+                    self.uses.push((variable, at));
+                    Ok((Expr::Variable(variable), self.grammar.variables[variable].sort))
+                }
+                None if name == "index" && self.loops > 0 => Ok((Expr::Index, Sort::Integer)),
+                None => Err(self.unknown_name(&name, at)),
+            },
+            Token::Decimal(..) => Err(self
+                .error(at, "expected an integer")
+                .help("a range of decimals has a plain number at each end, as in `0.00..9.99`")),
+            _ => Err(self.error(at, "expected a value").help("a value reads like `1..100` or `array(n, 1..100)`")),
+        }
+    }
+
+    fn call(&mut self, name: &str, at: usize) -> Result<(Expr, Sort)> {
+        let Some(function) = FUNCTIONS.into_iter().find(|function| *function == name) else {
+            return Err(self.error(at, format!("`{name}` is not a function")).help(text::suggest(name, FUNCTIONS)));
+        };
+        let mut operands = Vec::new();
+        loop {
+            let at = self.at();
+            let (operand, sort) = self.operation(ARITHMETIC)?;
+            match (function, sort) {
+                ("len", Sort::Text) | ("len" | "min" | "max" | "sum", Sort::List) => {}
+                ("len", _) => self.demand(sort, Sort::List, at)?,
+                _ => self.demand(sort, Sort::Integer, at)?,
+            }
+            operands.push(operand);
+            if matches!(function, "len" | "abs") || !self.take(",") {
+                self.expect(")", &format!("close `{function}(` here"))?;
+                return Ok((Expr::Apply(function, operands), Sort::Integer));
+            }
+        }
+    }
+}

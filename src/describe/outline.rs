@@ -1,0 +1,99 @@
+//! The parts of one input that can be cut or simplified, as ranges of its bytes.
+
+pub type Span = std::ops::Range<usize>;
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    /// Outer ones come before those inside their items.
+    pub series: Vec<Series>,
+    /// Every number that is not a count.
+    pub numbers: Vec<Number>,
+    pub letters: Vec<Letter>,
+    /// The spellings that a letter can have, the simplest first.
+    pub alphabets: Vec<Vec<String>>,
+    /// Binary trees in level order: the whole list, and its entries.
+    pub trees: Vec<(Span, Vec<Span>)>,
+}
+
+/// One size, and everything that must follow when some of its positions are cut.
+#[derive(Clone, Debug, Default)]
+pub struct Series {
+    pub len: usize,
+    /// The number that states the size, and its value.
+    pub count: Option<(Span, i128)>,
+    pub lists: Vec<List>,
+    /// Numbers that may name one of the positions.
+    pub labels: Vec<Label>,
+    /// Lists that hold each position once.
+    pub permutations: Vec<Vec<Label>>,
+    /// Graphs whose vertices are the positions.
+    pub graphs: Vec<Edges>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct List {
+    /// What lies between two items is a separator.
+    pub items: Vec<Span>,
+    /// The position of the first item: 1 in a list that is one shorter than its size.
+    pub first: isize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub span: Span,
+    pub position: usize,
+    /// The number that names position 0.
+    pub from: i128,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edges {
+    /// The series of the edges; a tree has none.
+    pub series: Option<usize>,
+    pub list: List,
+    pub ends: Vec<[Label; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Number {
+    pub span: Span,
+    /// In units of the last decimal place, as the bounds are.
+    pub value: i128,
+    pub low: i128,
+    pub high: i128,
+    pub places: u32,
+    /// Shared by numbers that play the same part, such as the items of one array.
+    pub role: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Letter {
+    pub span: Span,
+    pub alphabet: usize,
+    /// Its place in the alphabet.
+    pub rank: usize,
+}
+
+impl Outline {
+    /// The index of this alphabet, which is added if it is new.
+    pub fn alphabet(&mut self, spellings: Vec<String>) -> usize {
+        self.alphabets.iter().position(|known| *known == spellings).unwrap_or_else(|| {
+            self.alphabets.push(spellings);
+            self.alphabets.len() - 1
+        })
+    }
+}
+
+/// The units and places of a number written plainly: no `+`, no exponent and no leading zero.
+pub fn plain_number(word: &str) -> Option<(i128, u32)> {
+    let digits = word.strip_prefix('-').unwrap_or(word);
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let is_plain = !whole.is_empty()
+        && (whole == "0" || !whole.starts_with('0'))
+        && !digits.ends_with('.')
+        && word != "-0"
+        && whole.len() + fraction.len() <= 31
+        && whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+    let units = || whole.bytes().chain(fraction.bytes()).fold(0, |units, digit| units * 10 + i128::from(digit - b'0'));
+    is_plain.then(|| (if digits.len() < word.len() { -units() } else { units() }, fraction.len() as u32))
+}

@@ -1,0 +1,283 @@
+//! Reads the values of a description: ranges, choices, tuples and the named shapes.
+
+use super::expression::FUNCTIONS;
+use super::lex::Token;
+use super::parse::Parser;
+use super::syntax::{Cells, Extent, Graph, Grid, Kind, NUMBER_CAP, Node, Order, Range, Rules};
+use crate::model::{Result, text};
+
+/// Each shape's name, an example, and its options.
+const SHAPES: [(&str, &str, &[&str]); 8] = [
+    ("array", "array(n, 1..100)", &["distinct", "sorted"]),
+    ("string", "string(1..10, \"a-z\")", &[]),
+    ("permutation", "permutation(n)", &["from"]),
+    ("matrix", "matrix(n, m, 0..9)", &[]),
+    ("grid", "grid(n, m, \".#\", once=\"ST\")", &["once"]),
+    ("tree", "tree(n, weight=1..100)", &["weight", "from"]),
+    ("graph", "graph(n, m, connected)", &["connected", "directed", "acyclic", "loops", "multi", "weight", "from"]),
+    ("binary_tree", "binary_tree(1..100, -9..9)", &["distinct", "sorted"]),
+];
+
+/// How to write the shape called `name`.
+pub fn usage(name: &str) -> Option<String> {
+    SHAPES.iter().find(|shape| shape.0 == name).map(|shape| format!("write it like `{}`", shape.1))
+}
+
+#[derive(Default)]
+struct Options {
+    order: Order,
+    rules: Rules,
+    from: Option<i128>,
+    once: Vec<char>,
+    weight: Option<Node>,
+}
+
+impl Parser<'_> {
+    pub fn node(&mut self) -> Result<Node> {
+        let (at, visible) = (self.at(), self.visible.len());
+        let mut options = vec![self.nested(Parser::single)?];
+        while self.take("|") {
+            self.skip_breaks();
+            self.visible.truncate(visible);
+            options.push(self.nested(Parser::single)?);
+        }
+        if options.len() == 1 {
+            return Ok(options.remove(0));
+        }
+        self.visible.truncate(visible);
+        options.iter().try_for_each(|option| self.fits(option, Extent::Row))?;
+        Ok(Node { at, id: self.new_id(), kind: Kind::Choice(options) })
+    }
+
+    /// Refuses a value that plain text cannot hold in this place.
+    pub fn fits(&self, node: &Node, room: Extent) -> Result<()> {
+        match room {
+            _ if self.grammar.json || node.extent() <= room => Ok(()),
+            Extent::Word => Err(self.error(node.at, "only a number or a string fits here").help("use `repeat`")),
+            _ => Err(self
+                .error(node.at, "this takes several lines, so it must stand alone")
+                .help("give it a line of its own, inside `repeat` if there are many")),
+        }
+    }
+
+    fn single(&mut self) -> Result<Node> {
+        let (at, id) = (self.at(), self.new_id());
+        let kind = match (self.peek(0).clone(), self.peek(1)) {
+            (Token::Name(name), Token::Sign("(")) if !FUNCTIONS.contains(&name.as_str()) => self.shape(&name)?,
+            (Token::Name(name), _) if name == "bool" && self.lookup("bool").is_none() => {
+                self.advance();
+                Kind::Bool
+            }
+            (Token::Quoted(word), _) => {
+                if !self.grammar.json && (word.is_empty() || word.contains(char::is_whitespace)) {
+                    return Err(self.error(at, "this is not one word").help("quote each word by itself"));
+                }
+                self.advance();
+                Kind::Word(word)
+            }
+            (Token::Sign("["), _) => {
+                self.advance();
+                let fields = self.fields()?;
+                self.expect("]", "a tuple reads like `[l: 1..n, r: l..n]`")?;
+                fields.iter().try_for_each(|field| self.fits(&field.node, Extent::Row))?;
+                Kind::Tuple(fields)
+            }
+            _ => match self.decimals()? {
+                Some(kind) => kind,
+                None => Kind::Integer(self.range().and_then(|range| self.check_uses().map(|()| range))?),
+            },
+        };
+        Ok(Node { at, id, kind })
+    }
+
+    /// Reads `0.5..10` and the like: two plain numbers, at least one with a decimal point.
+    fn decimals(&mut self) -> Result<Option<Kind>> {
+        let literal = |ahead: usize| {
+            let minus = usize::from(*self.peek(ahead) == Token::Sign("-"));
+            let (units, places) = match *self.peek(ahead + minus) {
+                Token::Integer(units) => (units, 0),
+                Token::Decimal(units, places) => (units, places),
+                _ => return None,
+            };
+            Some((if minus == 1 { -units } else { units }, places, ahead + minus + 1))
+        };
+        let Some((low, low_places, dots)) = literal(0) else { return Ok(None) };
+        let second = literal(dots + 1).filter(|_| *self.peek(dots) == Token::Sign(".."));
+        let Some((high, high_places, end)) = second.filter(|second| low_places + second.1 > 0) else { return Ok(None) };
+        let places = low_places.max(high_places);
+        let scaled = |units: i128, own| units.checked_mul(10i128.pow(places - own)).filter(|n| n.abs() <= NUMBER_CAP);
+        match (scaled(low, low_places), scaled(high, high_places)) {
+            (Some(low), Some(high)) if low <= high => {
+                (0..end).for_each(|_| drop(self.advance()));
+                Ok(Some(Kind::Decimal { low, high, places }))
+            }
+            _ => Err(self
+                .error(self.at(), "this range is empty or has more than 30 digits")
+                .help("write it like `0.00..9.99`")),
+        }
+    }
+
+    fn shape(&mut self, name: &str) -> Result<Kind> {
+        let at = self.at();
+        let (Some((_, _, allowed)), Some(help)) = (SHAPES.iter().find(|shape| shape.0 == name), usage(name)) else {
+            let help = match name {
+                "int" | "integer" => "an integer is only its range, as in `n: 1..100`".to_owned(),
+                _ => text::suggest(name, SHAPES.map(|shape| shape.0)),
+            };
+            return Err(self.error(at, format!("`{name}` is not a kind of value")).help(help));
+        };
+        self.advance();
+        self.advance();
+        if name == "graph" && matches!(self.peek(0), Token::Name(_)) {
+            self.refuse_unknown_vertices()?;
+        }
+        let len = self.size()?;
+        let mut second = None;
+        if matches!(name, "matrix" | "grid" | "graph") {
+            self.expect(",", &help)?;
+            second = Some(self.size()?);
+        }
+        let (mut item, mut alphabet) = (None, Vec::new());
+        if matches!(name, "array" | "matrix" | "binary_tree") {
+            self.expect(",", &help)?;
+            item = Some(Box::new(self.looped(Parser::node)?));
+        } else if matches!(name, "string" | "grid") {
+            self.expect(",", &help)?;
+            alphabet = expand(&self.letters(&help)?);
+        }
+        let Options { order, mut rules, from, once, weight } = self.options(name, allowed, &help)?;
+        let from = from.unwrap_or(1);
+        if let Some(item) = item.as_ref().filter(|item| (order.sorted || name == "binary_tree") && item.uses_index()) {
+            return Err(self
+                .error(item.at, "these items move after they are drawn, so they cannot use `index`")
+                .help("remove it"));
+        }
+        Ok(match (name, second, item) {
+            ("array", _, Some(item)) => {
+                self.fits(&item, Extent::Row)?;
+                Kind::Array { len, item, order }
+            }
+            ("matrix", Some(columns), Some(item)) => {
+                self.fits(&item, Extent::Word)?;
+                Kind::Matrix { rows: len, columns, item }
+            }
+            (_, _, Some(item)) if self.grammar.json && item.extent() == Extent::Word => {
+                Kind::BinaryTree { len, item, order }
+            }
+            (_, _, Some(_)) => {
+                return Err(self
+                    .error(at, "a binary tree is a JSON list of numbers or strings")
+                    .help("start the description with `format json`, or use `tree(n)` for a list of edges"));
+            }
+            ("string", ..) => Kind::Text { len, alphabet },
+            ("permutation", ..) => Kind::Permutation { len, from },
+            ("grid", Some(columns), _) => {
+                alphabet.retain(|letter| !once.contains(letter));
+                if alphabet.is_empty() {
+                    return Err(self.error(at, "no letter is left for the other cells").help(help));
+                }
+                let cells = if self.grammar.json { Cells::Letters } else { Cells::Joined };
+                Kind::Grid(Grid { rows: len, columns, alphabet, once, cells })
+            }
+            (_, edges, _) => {
+                rules.connected |= edges.is_none();
+                rules.directed |= rules.acyclic;
+                if let Some(edges) = &edges {
+                    self.tie_edges(&len, edges, rules)?;
+                }
+                Kind::Graph(Box::new(Graph { vertices: len, edges, weight, from, rules }))
+            }
+        })
+    }
+
+    /// A graph's edges do not show how many vertices it has, so a `let` name cannot be learnt from them.
+    fn refuse_unknown_vertices(&mut self) -> Result<()> {
+        if let Token::Name(name) = self.peek(0) {
+            self.uses.extend(self.lookup(name).map(|variable| (variable, self.at())));
+        }
+        self.check_uses()
+    }
+
+    /// Lets the number of vertices bound a later number of edges, so that `m: 1..2e5` needs no formula.
+    fn tie_edges(&mut self, vertices: &Range, edges: &Range, rules: Rules) -> Result<()> {
+        if vertices.high.is_some() {
+            return Err(self
+                .error(vertices.at, "the edges of a graph do not show how many vertices it has")
+                .help("describe that number first, as in `n: 1..100`, and write `graph(n, ...)`"));
+        }
+        if rules.acyclic && rules.loops {
+            return Err(self.error(vertices.at, "an acyclic graph has no loops").help("remove one of the two options"));
+        }
+        if let Some(count) = edges.variable()
+            && vertices.low.variables().iter().all(|&variable| variable < count)
+        {
+            self.grammar.variables[count].edges_of = Some((vertices.low.clone(), rules));
+        }
+        Ok(())
+    }
+
+    fn letters(&mut self, help: &str) -> Result<Vec<char>> {
+        let at = self.at();
+        match self.advance() {
+            Token::Quoted(letters) if !letters.is_empty() && !letters.contains(char::is_control) => {
+                Ok(letters.chars().collect())
+            }
+            _ => Err(self.error(at, "expected letters in quotes").help(help)),
+        }
+    }
+
+    fn options(&mut self, shape: &str, allowed: &[&str], help: &str) -> Result<Options> {
+        let mut options = Options::default();
+        while self.take(",") {
+            let at = self.at();
+            let name = match self.advance() {
+                Token::Name(name) if allowed.contains(&name.as_str()) => name,
+                Token::Name(name) if !allowed.is_empty() => {
+                    let message = format!("`{name}` is not an option of `{shape}`");
+                    return Err(self.error(at, message).help(text::suggest(&name, allowed.iter().copied())));
+                }
+                _ => return Err(self.error(at, format!("`{shape}` takes no such argument")).help(help)),
+            };
+            if matches!(name.as_str(), "from" | "once" | "weight") {
+                self.expect("=", "write `from=0`, `once=\"ST\"` or `weight=1..100`")?;
+            }
+            match name.as_str() {
+                "distinct" => options.order.distinct = true,
+                "sorted" => options.order.sorted = true,
+                "connected" => options.rules.connected = true,
+                "directed" => options.rules.directed = true,
+                "acyclic" => options.rules.acyclic = true,
+                "loops" => options.rules.loops = true,
+                "multi" => options.rules.multi = true,
+                "once" => options.once = self.letters(help)?,
+                "weight" => {
+                    let weight = self.looped(Parser::node)?;
+                    self.fits(&weight, Extent::Word)?;
+                    options.weight = Some(weight);
+                }
+                _ => match self.advance() {
+                    Token::Integer(from @ (0 | 1)) => options.from = Some(from),
+                    _ => return Err(self.error(at, "numbering starts from 0 or 1").help("write `from=0`")),
+                },
+            }
+        }
+        self.expect(")", help).map(|()| options)
+    }
+}
+
+/// The letters of `a-z0-9_`, each once. A `-` makes a range only between two digits or two letters of one case.
+fn expand(mut spelled: &[char]) -> Vec<char> {
+    const CLASSES: [fn(&char) -> bool; 3] = [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase];
+    let mut letters = Vec::new();
+    while let Some(first) = spelled.first() {
+        let (last, length) = match spelled {
+            [_, '-', last, ..] if first < last && CLASSES.iter().any(|class| class(first) && class(last)) => (last, 3),
+            _ => (first, 1),
+        };
+        letters.extend(*first..=*last);
+        spelled = &spelled[length..];
+    }
+    let mut seen = std::collections::HashSet::new();
+    letters.retain(|letter| seen.insert(*letter));
+    letters
+}

@@ -1,0 +1,185 @@
+//! The language as a whole: what is drawn is valid and never changes, and every error has a place.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+
+/// Between them these use every part of the language.
+pub const EXAMPLES: [&str; 16] = [
+    "n: 1..50, k: 1..n\na: array(n, -1e9..1e9)",
+    "t: 1..20\nrepeat t {\n n: 1..60 total 100\n array(n, 1..n)\n string(n, \"a-c\")\n}",
+    "n: 1..30; permutation(n); permutation(n, from=0); array(n, 1..40, distinct, sorted); array(n-1, 1..index)",
+    "n: 1..9, m: 1..9; grid(n, m, \".#\", once=\"ST\"); matrix(n, m, 0..9)",
+    "n: 1..40; tree(n, weight=1..100)",
+    "n: 1..12, m: 0..200; graph(n, m, connected)",
+    "n: 1..9, m: 0..30; graph(n, m, acyclic, from=0); k: 0..20; graph(n, k, directed, loops, multi)",
+    "n: 1..9, q: 1..20\nrepeat q {\n [1, i: 1..n, -5..5]\n | [2, l: 1..n, r: l..n]\n | \"stop\"\n}",
+    "repeat 1..9 { a: 1..5, b: 1..5; require a != b }",
+    "x: -1.50..2, bool, \"L\" | \"R\"; string(1..20, \"a-z \"); array(0..9, 2^62..2^63-1)",
+    "n: 1..20; array(n, [0..9, 0..9], distinct); repeat n { k: 0..3, array(k, 1..n) }",
+    "format json; d: array(1..50, string(4, \"0-9\")); t: string(4, \"0-9\"); require t not in d",
+    "format json; grid(1..8, 1..8, \".#\", once=\"SBT\")",
+    "format json; let n: 1..9; matrix(n, n, 0..n-1); s: string(0..9, '\"\\\\密'); k: 0..len(s); tree(1..9, from=0)",
+    "format json; binary_tree(0..20, -30..30, distinct, sorted); array(0..5, [l: 0..9, l..9], sorted)",
+    "n: 1..99; require n % 2 == 0 and 4 <= n <= 98; a: array(n, 0..9); sum(a), max(a), min(n, 3), abs(0-n)",
+];
+
+fn parsed(text: &str) -> Description {
+    Description::parse(text, None).unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+fn drawn(text: &str, size: &str, seed: u32) -> String {
+    String::from_utf8(parsed(text).generate(size, seed).unwrap_or_else(|error| panic!("{text}: {error}"))).unwrap()
+}
+
+#[test]
+fn whatever_is_drawn_is_valid_and_has_an_outline() {
+    for text in EXAMPLES {
+        let description = parsed(text);
+        for (size, seed) in SIZES.into_iter().flat_map(|size| (0..40).map(move |seed| (size, seed))) {
+            let input = drawn(text, size, seed);
+            assert_eq!(description.validate(input.as_bytes()), Ok(()), "{text}\n{size} {seed}\n{input}");
+            assert!(description.outline(input.as_bytes()).is_some(), "{text}\n{input}");
+        }
+    }
+}
+
+#[test]
+fn the_generator_matches_the_published_splitmix64_vector() {
+    let mut rng = Rng::new(1234567);
+    assert_eq!([rng.word(), rng.word()], [6457827717110365317, 3203168211198807973]);
+}
+
+#[test]
+fn spacing_comments_and_names_do_not_change_what_is_drawn() {
+    let plain = drawn("n: 1..50, k: 1..n; array(n, -9..9)", "random", 3);
+    let pasted = "\u{feff}\r\n长度：1 .. 50，k:1..=长度  # why\r\n\r\na: array（长度,\r\n  −9..9）\r\n";
+    assert_eq!(drawn(pasted, "random", 3), plain);
+}
+
+#[test]
+fn the_largest_input_reaches_every_size_and_keeps_a_total() {
+    assert!(drawn("n: 1..300, m: 1..400; graph(n, m, connected)", "max", 1).starts_with("300 400\n"));
+    assert!(drawn("n: 1..5, m: 1..400; graph(n, m)", "max", 1).starts_with("5 10\n"));
+    for seed in 0..8 {
+        let input = drawn("t: 1..50; repeat t { n: 1..700 total 700; array(n, 0..1) }", "max", seed);
+        assert_eq!(input.lines().skip(1).step_by(2).map(|n| n.parse::<usize>().unwrap()).sum::<usize>(), 700);
+    }
+}
+
+#[test]
+fn a_broken_input_is_refused_with_its_place_and_reason() {
+    let array = "n: 1..5; a: array(n, 1..9, distinct, sorted)";
+    for (text, input, message) in [
+        (array, "6\n", "line 1, column 1, in `n`: 6 is outside 1..5"),
+        (array, "2\n1\n", "line 2, column 2, in `a`: expected an integer, found the end of the input"),
+        (array, "1\n1 2\n", "line 2, column 3, in `a`: expected the end of the line, found `2`"),
+        (array, "1\n01\n", "expected an integer, found `01`"),
+        (array, "2\n1 1\n", "1 is there twice"),
+        (array, "2\n2 1\n", "1 is out of order"),
+        (array, "1\n1\n\n7\n", "line 4, column 1: expected the end of the input, found `7`"),
+        ("permutation(3)", "1 3 3", "3 is there twice"),
+        ("tree(4)", "1 2\n2 3\n3 1\n", "do not connect"),
+        ("graph(3, 2)", "1 2\n2 1\n", "line 2, column 1: this edge is there twice"),
+        ("graph(3, 1)", "2 2\n", "a loop"),
+        ("graph(3, 2, acyclic)", "1 2\n2 1\n", "a cycle"),
+        ("grid(2, 2, '.', once='S')", "..\n..\n", "lacks a `S`"),
+        ("grid(2, 2, '.', once='S')", "S.\n.S\n", "line 2, column 2: this is one `S` too many"),
+        ("grid(2, 1..2, '.')", "..\n.\n", "this row has 1 cells"),
+        ("string(2, 'a-c')", "ad", "`d` is not one of `abc`"),
+        ("repeat 2 { 1..9 total 10 }", "5\n6\n", "brings the total to 11"),
+        ("[1, 1..3] | [2, 5..6]", "2 3", "3 is outside 5..6"),
+        ("0.0..1.0", "0.25", "at most 1 decimal places"),
+        (EXAMPLES[11], "[\"0001\"]\n\"0001\"\n", "`t not in d` does not hold"),
+        ("format json; let n: 1..3; matrix(n, n, 0..9)", "[[1,2]]", "a size of 2 should be 1"),
+        ("format json; binary_tree(1..9, 1..9, sorted)", "[2,3]", "out of order"),
+        ("format json; binary_tree(1..9, 1..9)", "[2,null,null,3]", "no parent"),
+        ("n: 0..1e7; repeat n { repeat n { string(0, 'a') } }", "9999999", "too short"),
+    ] {
+        let refusal = parsed(text).validate(input.as_bytes()).expect_err(input);
+        assert!(refusal.contains(message), "{text}: {refusal}");
+    }
+}
+
+#[test]
+fn an_input_may_have_windows_line_ends_and_spare_blanks() {
+    assert_eq!(parsed(EXAMPLES[0]).validate("\u{feff}2  1 \r\n-5 7 \r\n\r\n".as_bytes()), Ok(()));
+    assert_eq!(parsed(EXAMPLES[11]).validate(b"[ \"0001\", \"\\u0030002\" ]\r\n\"0003\""), Ok(()));
+}
+
+#[test]
+fn a_mistake_in_a_description_gets_its_place_and_a_next_step() {
+    for (text, place, message, help) in [
+        ("n: 1..9\narray(m, 1..9)", (2, 7), "`m` is not known", "`m: 1..100`"),
+        ("n: 1..9\naray(n, 1..9)", (2, 1), "not a kind of value", "`array`"),
+        ("array(3, 1..9, sortd)", (1, 16), "not an option", "`sorted`"),
+        ("array(3)", (1, 8), "expected `,`", "array(n, 1..100)"),
+        ("n: 9..1", (1, 4), "is empty", "lower end"),
+        ("1 <= n <= 5", (1, 3), "end of the line", "`n: 1..100`"),
+        ("n: 1..9 m: 1..9", (1, 9), "end of the line", "`,`"),
+        ("n: 1..9, tree(n)", (1, 10), "stand alone", "line of its own"),
+        ("repeat 3 {\n1..9", (1, 1), "never closed", "`}`"),
+        ("s: string(3, 'ab'); 1..s", (1, 24), "expected an integer", "len("),
+        ("let n: 1..9; 1..n", (1, 17), "does not show `n`", "as a size"),
+        ("n: 1..9, n: 1..9", (1, 10), "twice", "another name"),
+        ("1..10^40", (1, 4), "cannot work this out", "1e30"),
+        ("array(3, 1..index, sorted)", (1, 10), "`index`", "remove"),
+    ] {
+        let error = Description::parse(text, None).expect_err(text);
+        let parts = error.parts();
+        assert_eq!(parts.place.as_ref().map(|at| (at.line, at.column)), Some(place), "{text}: {error}");
+        assert!(parts.message.contains(message) && parts.help.as_ref().unwrap().contains(help), "{text}: {parts:?}");
+    }
+}
+
+#[test]
+fn what_is_too_deep_too_large_or_impossible_is_refused() {
+    for deep in ["(".repeat(9000), "[".repeat(9000), "-".repeat(9000), "1+".repeat(9000), "repeat 1 {".repeat(900)] {
+        assert!(Description::parse(&deep, None).unwrap_err().to_string().contains("nests more than"));
+    }
+    assert!(Description::parse(&"1\n".repeat(40_000), None).unwrap_err().to_string().contains("longer than"));
+    for (text, message) in [
+        ("array(1e9, 0..1)", "would pass"),
+        ("matrix(1e5, 1e5, 0..1)", "would pass"),
+        ("grid(1e6, 1e6, 'a')", "would pass"),
+        ("array(5, 1..3, distinct)", "cannot draw"),
+        ("n: 1..9; require n > 9", "does not hold"),
+    ] {
+        assert!(parsed(text).generate("max", 0).unwrap_err().to_string().contains(message), "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_damaged_description_is_refused_or_draws_valid_inputs(
+        text in prop::sample::select(&EXAMPLES[..]),
+        place: prop::sample::Index,
+        length in 0..4usize,
+        patch in prop::sample::select(&["", "0", "-", "n", "..", ",", ";", "|", "[", ")", "密"][..]),
+    ) {
+        let start = text.floor_char_boundary(place.index(text.len()));
+        let damaged = format!("{}{patch}{}", &text[..start], &text[text.ceil_char_boundary(start + length)..]);
+        if let Ok(description) = Description::parse(&damaged, None)
+            && let Ok(input) = description.generate("small", 1)
+        {
+            prop_assert_eq!(description.validate(&input), Ok(()), "{}", damaged);
+        }
+    }
+
+    #[test]
+    fn a_damaged_input_has_an_outline_whenever_it_is_valid(
+        text in prop::sample::select(&EXAMPLES[..]),
+        seed: u32,
+        place: prop::sample::Index,
+        byte in prop::sample::select(&b"09- \n[],\"\\a\xff"[..]),
+    ) {
+        let (description, mut input) = (parsed(text), drawn(text, "small", seed).into_bytes());
+        let place = place.index(input.len());
+        input[place] = byte;
+        let outline = description.outline(&input);
+        prop_assert!(description.validate(&input).is_err() || outline.is_some());
+    }
+}
