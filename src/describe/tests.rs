@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::*;
+use super::{Description, Rng, SIZES};
 
 /// Between them these use every part of the language.
 pub const EXAMPLES: [&str; 16] = [
@@ -43,6 +43,22 @@ fn whatever_is_drawn_is_valid_and_has_an_outline() {
             assert!(description.outline(input.as_bytes()).is_some(), "{text}\n{input}");
         }
     }
+}
+
+/// Users' locks hold the hashes of drawn cases. If this fails, undo the change; never update the figures.
+#[test]
+fn the_bytes_for_a_seed_never_change() {
+    assert_eq!(drawn(EXAMPLES[0], "small", 1), "5 5\n-1 -1 2 3 0\n");
+    assert_eq!(drawn(EXAMPLES[4], "small", 1), "5\n3 4 2\n1 2 1\n3 5 1\n1 4 1\n");
+    let hash = |text: &str| {
+        let inputs = SIZES.into_iter().flat_map(|size| (0..40).map(move |seed| drawn(text, size, seed * 99_991)));
+        blake3::hash(inputs.collect::<String>().as_bytes()).to_hex()[..8].to_owned()
+    };
+    let pinned = [
+        "509d4aa7", "e01512bf", "bcb74e1f", "455f1cde", "800d7c41", "d7dbc106", "96e06ce4", "84d783c0", "f7ed45fe",
+        "884c4e78", "40234c9c", "dcf05ef1", "9a2e08b9", "df707dcc", "02d51dfe", "302b768d",
+    ];
+    assert_eq!(EXAMPLES.map(hash), pinned);
 }
 
 #[test]
