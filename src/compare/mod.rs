@@ -1,39 +1,190 @@
 //! Compares an output with an answer as bytes, while the output streams.
 
-use std::io::{self, Read};
+mod json;
+mod number;
+mod pairing;
+mod scan;
+mod snippet;
+#[cfg(test)]
+mod tests;
+mod text;
+mod unordered;
+mod value;
+mod window;
 
-use crate::model::Comparison;
+use std::io::{self, Read};
+use std::ops::Range;
+
+use crate::model::{Comparison, Mode};
+use scan::{Cursor, Progress, Scanner};
+pub use snippet::{char_start, visible};
+use window::Window;
+
+/// The most bytes that are taken from either side at once.
+const STEP: usize = 64 << 10;
 
 /// The first difference.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
     /// One short line, such as `line 1: expected 3, found 4`.
     pub message: String,
+    /// Where it is on each side. A comparison in any order may have no place to point at.
+    pub answer: Option<Spot>,
+    pub output: Option<Spot>,
+    /// Two integers differ, and the tolerance would have let them pass as decimals.
+    pub integers: bool,
+}
+
+/// The bytes that differ, and the line on which they start, from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spot {
+    pub bytes: Range<u64>,
+    pub line: u64,
 }
 
 /// Takes the output piece by piece, and reads the answer as it goes.
-pub struct Matcher<R>(R);
+pub struct Matcher<R> {
+    comparison: Comparison,
+    reader: R,
+    /// None when the order is free, so that both sides are kept whole.
+    scanner: Option<Scanner>,
+    answer: Window,
+    /// Unused while the output is identical, since the answer's window holds the same bytes.
+    output: Window,
+    /// The size of the output so far, while it is identical.
+    identical: Option<u64>,
+    mismatch: Option<Mismatch>,
+}
 
 impl<R: Read> Matcher<R> {
-    pub fn new(_comparison: Comparison, _answer: R) -> Matcher<R> {
-        todo!()
+    pub fn new(comparison: Comparison, answer: R) -> Matcher<R> {
+        Matcher {
+            comparison,
+            reader: answer,
+            scanner: is_ordered(comparison.mode).then(|| Scanner::new(comparison)),
+            answer: Window::default(),
+            output: Window::default(),
+            identical: Some(0),
+            mismatch: None,
+        }
     }
 
     /// Fails only when the answer cannot be read.
-    pub fn push(&mut self, _output: &[u8]) -> io::Result<()> {
-        todo!()
+    pub fn push(&mut self, output: &[u8]) -> io::Result<()> {
+        for piece in output.chunks(STEP) {
+            if self.mismatch.is_none() && !self.follow(piece)? {
+                self.output.append(piece);
+                self.scan()?;
+            }
+        }
+        Ok(())
     }
 
     /// Whether all the output so far is, byte for byte, the start of the answer. Such output need not be kept.
     pub fn is_identical(&self) -> bool {
-        todo!()
+        self.identical.is_some()
     }
 
-    pub fn finish(self) -> io::Result<Option<Mismatch>> {
-        todo!()
+    pub fn finish(mut self) -> io::Result<Option<Mismatch>> {
+        if let Some(size) = self.identical {
+            self.answer.fill_to(&mut self.reader, size + 1)?;
+            if self.answer.end() == size {
+                return Ok(None);
+            }
+            self.diverge(size);
+        }
+        self.output.ended = true;
+        if self.scanner.is_none() {
+            while !self.answer.ended {
+                self.answer.fill_to(&mut self.reader, self.answer.end() + STEP as u64)?;
+            }
+            return Ok(unordered::compare(self.comparison, self.answer.bytes(), self.output.bytes()));
+        }
+        if self.mismatch.is_none() {
+            self.scan()?;
+        }
+        Ok(self.mismatch)
+    }
+
+    /// Takes `piece` if the output is still identical with it.
+    fn follow(&mut self, piece: &[u8]) -> io::Result<bool> {
+        let Some(start) = self.identical else { return Ok(false) };
+        let end = start + piece.len() as u64;
+        self.answer.fill_to(&mut self.reader, end)?;
+        if self.answer.get(start..end) != Some(piece) {
+            self.diverge(start);
+            return Ok(false);
+        }
+        self.identical = Some(end);
+        if let Some(scanner) = &mut self.scanner
+            && let Some(common) = self.answer.get(self.answer.position()..end).filter(|common| common.len() >= STEP)
+        {
+            self.answer.at += scanner.pass(common);
+            self.answer.forget();
+        }
+        Ok(true)
+    }
+
+    fn diverge(&mut self, identical: u64) {
+        self.identical = None;
+        self.output = self.answer.copy_to(identical);
+    }
+
+    /// Compares as far as the output so far allows.
+    fn scan(&mut self) -> io::Result<()> {
+        let Some(scanner) = &mut self.scanner else { return Ok(()) };
+        let ahead = scanner.lookahead();
+        while self.output.cursor(ahead).is_ready() {
+            if !self.answer.cursor(ahead).is_ready() {
+                self.answer.fill_to(&mut self.reader, self.answer.position() + (ahead + STEP) as u64)?;
+            }
+            let (mut answer, mut output) = (self.answer.cursor(ahead), self.output.cursor(ahead));
+            match scanner.scan(&mut answer, &mut output) {
+                Progress::Hungry => (self.answer.at, self.output.at) = (answer.at, output.at),
+                Progress::Same => break,
+                Progress::Differ(difference) => {
+                    let sides = [(self.answer.bytes(), self.answer.origin), (self.output.bytes(), self.output.origin)];
+                    self.mismatch = Some(snippet::describe(self.comparison, &difference, sides));
+                    break;
+                }
+            }
+            self.answer.forget();
+            self.output.forget();
+        }
+        Ok(())
     }
 }
 
-pub fn compare(_comparison: Comparison, _answer: impl Read, _output: impl Read) -> io::Result<Option<Mismatch>> {
-    todo!()
+pub fn compare(comparison: Comparison, answer: impl Read, mut output: impl Read) -> io::Result<Option<Mismatch>> {
+    let mut matcher = Matcher::new(comparison, answer);
+    let mut piece = vec![0; 1 << 10];
+    while matcher.mismatch.is_none() {
+        let size = window::read_some(&mut output, &mut piece)?;
+        if size == 0 {
+            break;
+        }
+        matcher.push(&piece[..size])?;
+        if size == piece.len() {
+            piece.resize(STEP, 0);
+        }
+    }
+    matcher.finish()
+}
+
+/// Whether the two sides are compared by position.
+pub fn is_ordered(mode: Mode) -> bool {
+    !matches!(mode, Mode::Unordered | Mode::JsonUnordered | Mode::JsonUnorderedDeep)
+}
+
+/// The bytes of `answer` and of `output` that differ first, by position.
+pub fn first_difference(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<[Range<usize>; 2]> {
+    scan_whole(comparison, answer, output).map(|difference| difference.spans)
+}
+
+fn scan_whole(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<scan::Difference> {
+    match Scanner::new(comparison).scan(&mut Cursor::whole(answer), &mut Cursor::whole(output)) {
+        Progress::Differ(difference) => Some(difference),
+        Progress::Same => None,
+        Progress::Hungry => unreachable!("both sides are whole"),
+    }
 }

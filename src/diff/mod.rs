@@ -1,21 +1,115 @@
 //! Bounded excerpts that explain a mismatch.
 
+mod hints;
+mod slab;
+#[cfg(test)]
+mod tests;
+
 use std::io::{self, Read, Seek};
+use std::ops::Range;
 
-use crate::compare::Mismatch;
-use crate::model::{Comparison, Diff, Excerpt};
+use crate::compare::{self, Mismatch, char_start, visible};
+use crate::model::{Comparison, Diff, DiffRow, Excerpt, Mode};
+use slab::{Line, Slab};
 
-/// The lines around `mismatch`, the number that differ, and hints.
+const LINES_BEFORE: usize = 2;
+/// Texts of up to this many lines are shown whole.
+const WHOLE_LINES: u64 = 10;
+const DIFFERING_ROWS: u64 = 6;
+
+const EXCERPT_BYTES: usize = 2048;
+const EXCERPT_LINES: usize = 40;
+
+/// The lines around `mismatch`, the number that differ, and hints. Both sides are read from their start.
 pub fn explain(
-    _comparison: Comparison,
-    _mismatch: &Mismatch,
-    _answer: &mut (impl Read + Seek),
-    _output: &mut (impl Read + Seek),
+    comparison: Comparison,
+    mismatch: &Mismatch,
+    answer: &mut (impl Read + Seek),
+    output: &mut (impl Read + Seek),
 ) -> io::Result<Diff> {
-    todo!()
+    let sides = [Slab::read(answer, mismatch.answer.as_ref())?, Slab::read(output, mismatch.output.as_ref())?];
+    let mut diff = Diff { answer_lines: sides[0].line_count, output_lines: sides[1].line_count, ..Diff::default() };
+    if compare::is_ordered(comparison.mode) {
+        pair_by_position(comparison, &sides, &mut diff);
+    } else if mismatch.answer.is_some() || mismatch.output.is_some() {
+        let [expected, found] = sides.each_ref().map(|side| side.lines().next().map(|line| line.show(side.mark())));
+        diff.rows.push(DiffRow { differs: true, expected, found });
+    }
+    diff.hints = hints::find(comparison, mismatch, &sides, answer, output)?;
+    Ok(diff)
+}
+
+fn pair_by_position(comparison: Comparison, sides: &[Slab; 2], diff: &mut Diff) {
+    let is_short = diff.answer_lines.max(diff.output_lines) <= WHOLE_LINES;
+    let first = first_lines(sides);
+    let mut earlier = first.map(|(side, number)| side.lines_before(number));
+    for _ in 0..if is_short { WHOLE_LINES as usize } else { LINES_BEFORE } {
+        match earlier.each_mut().map(Iterator::next) {
+            [None, None] => break,
+            pair => diff.rows.insert(0, row(pair, None)),
+        }
+    }
+
+    let mut later = first.map(|(side, number)| side.lines().skip_while(move |line| line.number < number));
+    let (mut differing, mut follows_difference) = (0, false);
+    loop {
+        let pair = later.each_mut().map(Iterator::next);
+        let is_cut = |side: usize| !sides[side].reaches_end && pair[side].is_none_or(|line| line.is_cut_after);
+        let is_first = differing == 0;
+        if !is_first && (is_cut(0) || is_cut(1)) {
+            diff.count_cut = true;
+            break;
+        }
+        if pair.iter().all(Option::is_none) {
+            break;
+        }
+        let marks = if is_first {
+            Some([0, 1].map(|side| sides[side].mark().filter(|_| first[side].1 == sides[side].number).unwrap_or(0..0)))
+        } else {
+            line_difference(comparison, pair)
+        };
+        let differs = marks.is_some();
+        differing += u64::from(differs);
+        if is_short || (differing <= DIFFERING_ROWS && (differs || follows_difference)) {
+            diff.rows.push(row(pair, marks));
+        }
+        follows_difference = differs;
+    }
+    diff.differing_lines = (first[0].1 == first[1].1).then_some(differing);
+}
+
+/// The line of each side at which pairing starts. A side that has ended has no line beside the other's.
+fn first_lines(sides: &[Slab; 2]) -> [(&Slab, u64); 2] {
+    [0, 1].map(|index| {
+        let (side, other) = (&sides[index], &sides[1 - index]);
+        (side, if side.is_at_end() { side.number.max(other.number) } else { side.number })
+    })
+}
+
+fn line_difference(comparison: Comparison, pair: [Option<Line<'_>>; 2]) -> Option<[Range<usize>; 2]> {
+    let [expected, found] = pair.map(|line| line.map_or(&[][..], |line| line.bytes));
+    let is_strict = matches!(comparison.mode, Mode::Exact | Mode::Kattis { space_change_sensitive: true, .. });
+    if is_strict && pair.iter().any(Option::is_none) {
+        return Some([0..0, 0..0]);
+    }
+    if expected == found { None } else { compare::first_difference(comparison, expected, found) }
+}
+
+fn row(pair: [Option<Line<'_>>; 2], marks: Option<[Range<usize>; 2]>) -> DiffRow {
+    let [expected, found] =
+        [0, 1].map(|side| pair[side].map(|line| line.show(marks.as_ref().map(|marks| marks[side].clone()))));
+    DiffRow { differs: marks.is_some(), expected, found }
 }
 
 /// The start of `text`, whose whole size is `bytes`.
-pub fn excerpt(_text: impl Read, _bytes: u64) -> io::Result<Excerpt> {
-    todo!()
+pub fn excerpt(text: impl Read, bytes: u64) -> io::Result<Excerpt> {
+    let mut start = Vec::new();
+    text.take(EXCERPT_BYTES as u64 + 1).read_to_end(&mut start)?;
+    let lines_end = memchr::memchr_iter(b'\n', &start).nth(EXCERPT_LINES - 1).map_or(start.len(), |at| at + 1);
+    let end = char_start(&start, lines_end.min(EXCERPT_BYTES));
+    let lines: Vec<String> = start[..end]
+        .split(|&byte| byte == b'\n')
+        .map(|line| visible(line.strip_suffix(b"\r").unwrap_or(line)))
+        .collect();
+    Ok(Excerpt { text: lines.join("\n"), cut: end < start.len() || (end as u64) < bytes, bytes })
 }

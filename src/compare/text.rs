@@ -1,0 +1,150 @@
+//! The comparisons by lines, by tokens, by bytes, and as Kattis does it.
+
+use super::number::{self, Closeness};
+use super::scan::{Cursor, Difference, Kind, MARK_REACH, Progress, common_prefix, in_token, is_blank, is_space};
+use crate::model::{Comparison, Mode};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spacing {
+    /// Any whitespace stands for any other.
+    Free,
+    /// Whitespace counts, except at the end of a line and of the stream.
+    Lines,
+    Exact,
+}
+
+/// What both sides must hold next. A run of whitespace can outlast the bytes at hand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Awaiting {
+    SameBytes,
+    LineEnd,
+    StreamEnd,
+}
+
+pub struct TextScanner {
+    spacing: Spacing,
+    any_case: bool,
+    closeness: Option<Closeness>,
+    awaiting: Awaiting,
+}
+
+impl TextScanner {
+    pub fn new(comparison: Comparison) -> TextScanner {
+        TextScanner {
+            spacing: match comparison.mode {
+                Mode::Exact | Mode::Kattis { space_change_sensitive: true, .. } => Spacing::Exact,
+                Mode::Tokens | Mode::Kattis { .. } => Spacing::Free,
+                _ => Spacing::Lines,
+            },
+            any_case: matches!(comparison.mode, Mode::Kattis { case_sensitive: false, .. }),
+            closeness: Closeness::of(comparison),
+            awaiting: Awaiting::SameBytes,
+        }
+    }
+
+    #[inline]
+    pub fn scan(&mut self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> Progress {
+        loop {
+            if self.awaiting != Awaiting::SameBytes {
+                match self.reach_end(answer, output) {
+                    Some(progress) => return progress,
+                    None => continue,
+                }
+            }
+            let common = common_prefix(answer.rest(), output.rest());
+            answer.at += common;
+            output.at += common;
+            if !answer.is_ready() || !output.is_ready() {
+                return Progress::Hungry;
+            }
+            let (expected, found) = (answer.peek(), output.peek());
+            let at_space = expected.is_some_and(is_space) || found.is_some_and(is_space);
+            if at_space && !answer.is_inside(in_token) && !output.is_inside(in_token) {
+                match self.spacing {
+                    Spacing::Free => {
+                        answer.skip(is_space);
+                        output.skip(is_space);
+                    }
+                    Spacing::Lines => self.awaiting = Awaiting::LineEnd,
+                    Spacing::Exact => {
+                        return spacing(answer, output, |side| side.at..side.at + side.rest().len().min(1));
+                    }
+                }
+            } else if expected.is_none() && found.is_none() {
+                return Progress::Same;
+            } else if !self.forgive(answer, output) {
+                return tokens(answer, output);
+            }
+        }
+    }
+
+    /// Skips the whitespace that `lines` ignores. None means that the comparison goes on.
+    #[inline]
+    fn reach_end(&mut self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> Option<Progress> {
+        let in_line = self.awaiting == Awaiting::LineEnd;
+        let ignored = |byte| if in_line { is_blank(byte) } else { is_space(byte) };
+        answer.skip(ignored);
+        output.skip(ignored);
+        if !answer.is_ready() || !output.is_ready() {
+            return Some(Progress::Hungry);
+        }
+        match (answer.peek(), output.peek()) {
+            (Some(b'\n'), Some(b'\n')) => {
+                answer.at += 1;
+                output.at += 1;
+                self.awaiting = Awaiting::SameBytes;
+            }
+            (None, None) => return Some(Progress::Same),
+            (None, Some(b'\n')) | (Some(b'\n'), None) => self.awaiting = Awaiting::StreamEnd,
+            (Some(expected), Some(found)) if in_token(expected) && in_token(found) => {
+                let word = |side: &Cursor<'_>| side.bytes[side.word(in_token, MARK_REACH)].to_vec();
+                let blanks = |side: &Cursor<'_>| side.word_start(is_blank, MARK_REACH)..side.at;
+                let is_same_word = word(answer) == word(output);
+                return Some(if is_same_word { spacing(answer, output, blanks) } else { tokens(answer, output) });
+            }
+            _ => return Some(tokens(answer, output)),
+        }
+        None
+    }
+
+    /// Moves past a difference within a token, if the comparison allows it.
+    #[inline]
+    fn forgive(&self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> bool {
+        if self.any_case
+            && let (Some(expected), Some(found)) = (answer.peek(), output.peek())
+            && expected.eq_ignore_ascii_case(&found)
+        {
+            answer.at += 1;
+            output.at += 1;
+            return true;
+        }
+        let Some(closeness) = &self.closeness else { return false };
+        // A side that has ended has no token here, though it may have one just behind.
+        let behind = answer.at - answer.word_start(in_token, number::LONGEST + 1);
+        let is_aligned = output.word_start(in_token, number::LONGEST + 1) + behind == output.at;
+        if is_aligned
+            && let Some(expected) = number::leading(&answer.bytes[answer.at - behind..], in_token)
+            && let Some(found) = number::leading(&output.bytes[output.at - behind..], in_token)
+            && closeness.accepts(expected, found)
+        {
+            answer.at = answer.at - behind + expected.text.len();
+            output.at = output.at - behind + found.text.len();
+            return true;
+        }
+        false
+    }
+}
+
+#[cold]
+fn tokens(answer: &Cursor<'_>, output: &Cursor<'_>) -> Progress {
+    let is_split = answer.is_inside(in_token) || output.is_inside(in_token);
+    let span = |side: &Cursor<'_>| {
+        if is_split || side.peek().is_some_and(in_token) { side.word(in_token, MARK_REACH) } else { side.at..side.at }
+    };
+    Progress::Differ(Difference { spans: [span(answer), span(output)], kind: Kind::Tokens })
+}
+
+#[cold]
+fn spacing(answer: &Cursor<'_>, output: &Cursor<'_>, span: impl Fn(&Cursor<'_>) -> std::ops::Range<usize>) -> Progress {
+    Progress::Differ(Difference { spans: [span(answer), span(output)], kind: Kind::Spacing })
+}

@@ -1,0 +1,272 @@
+//! JSON values read whole, for the comparisons that may reorder them. Numbers keep their digits.
+
+use std::cmp::Ordering;
+
+use super::number::{self, Closeness, Number};
+use super::pairing::{Effort, Leftover, leftover};
+use super::scan::{Cursor, is_space};
+
+/// The deepest nesting of a value that is read whole.
+pub const DEEPEST: usize = 128;
+
+#[inline]
+pub fn in_word(byte: u8) -> bool {
+    !is_space(byte) && !matches!(byte, b'[' | b']' | b'{' | b'}' | b',' | b':' | b'"')
+}
+
+/// One character of a string, however it is spelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Letter {
+    Char(char),
+    /// Half of a surrogate pair.
+    Surrogate(u16),
+    /// A byte that is not UTF-8, or the backslash of an escape that JSON lacks.
+    Stray(u8),
+    Quote,
+    End,
+}
+
+impl Letter {
+    /// The letter at the start of `bytes`, and its size.
+    pub fn read(bytes: &[u8]) -> (Letter, usize) {
+        let unit = |at: usize| {
+            let digits = bytes.get(at..at + 6)?.strip_prefix(b"\\u")?;
+            digits.iter().try_fold(0, |unit, &digit| Some(unit * 16 + char::from(digit).to_digit(16)? as u16))
+        };
+        match *bytes {
+            [] => (Letter::End, 0),
+            [b'"', ..] => (Letter::Quote, 1),
+            [b'\\', ..] => {
+                if let Some(index) = bytes.get(1).and_then(|&name| memchr::memchr(name, b"\"\\/bfnrt")) {
+                    return (Letter::Char(char::from(b"\"\\/\x08\x0c\n\r\t"[index])), 2);
+                }
+                let Some(first) = unit(0) else { return (Letter::Stray(b'\\'), 1) };
+                match char::decode_utf16(std::iter::once(first).chain(unit(6))).next() {
+                    Some(Ok(letter)) => (Letter::Char(letter), 6 * letter.len_utf16()),
+                    _ => (Letter::Surrogate(first), 6),
+                }
+            }
+            // JSON has no raw line break in a string, so this never equals `\n`.
+            [byte @ (b'\n' | b'\r'), ..] => (Letter::Stray(byte), 1),
+            [byte, ..] => {
+                let valid = bytes[..bytes.len().min(4)].utf8_chunks().next().map_or("", |chunk| chunk.valid());
+                valid.chars().next().map_or((Letter::Stray(byte), 1), |c| (Letter::Char(c), c.len_utf8()))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Value<'a> {
+    /// As it was written.
+    pub text: &'a [u8],
+    pub shape: Shape<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape<'a> {
+    /// `true`, `null`, or anything else that equals only itself.
+    Word,
+    Number(f64),
+    String,
+    List(Box<[Value<'a>]>),
+    /// Items in any order, held sorted.
+    Bag(Box<[Value<'a>]>),
+    /// Sorted by key, each key followed by its value.
+    Object(Box<[Value<'a>]>),
+}
+
+impl<'a> Value<'a> {
+    fn letters(&self) -> impl Iterator<Item = Letter> {
+        let mut rest = &self.text[1..];
+        std::iter::from_fn(move || {
+            let (letter, size) = Letter::read(rest);
+            rest = &rest[size..];
+            (size > 0).then_some(letter)
+        })
+    }
+
+    fn number(&self, value: f64) -> Number<'a> {
+        Number { text: self.text, value }
+    }
+
+    /// A total order in which equal values tie and close numbers are neighbours.
+    pub fn order(&self, other: &Value<'_>) -> Ordering {
+        let rank = |shape: &Shape<'_>| match shape {
+            Shape::Word => 0,
+            Shape::Number(_) => 1,
+            Shape::String => 2,
+            Shape::List(_) => 3,
+            Shape::Bag(_) => 4,
+            Shape::Object(_) => 5,
+        };
+        match (&self.shape, &other.shape) {
+            (Shape::Word, Shape::Word) => self.text.cmp(other.text),
+            (Shape::Number(_), Shape::Number(_)) | (Shape::String, Shape::String) if self.text == other.text => {
+                Ordering::Equal
+            }
+            (&Shape::Number(a), &Shape::Number(b)) => {
+                // Adding zero turns -0 into 0.
+                (a + 0.0).total_cmp(&(b + 0.0)).then_with(|| self.number(a).decimal().cmp(&other.number(b).decimal()))
+            }
+            (Shape::String, Shape::String) => self.letters().cmp(other.letters()),
+            (Shape::List(a), Shape::List(b))
+            | (Shape::Bag(a), Shape::Bag(b))
+            | (Shape::Object(a), Shape::Object(b)) => {
+                let unlike = a.iter().zip(b).map(|(a, b)| a.order(b)).find(|order| order.is_ne());
+                unlike.unwrap_or(a.len().cmp(&b.len()))
+            }
+            (a, b) => rank(a).cmp(&rank(b)),
+        }
+    }
+}
+
+/// When two values are the same.
+pub struct Rules {
+    closeness: Option<Closeness>,
+    pub effort: Effort,
+}
+
+impl Rules {
+    pub fn new(closeness: Option<Closeness>) -> Rules {
+        Rules { closeness, effort: Effort::default() }
+    }
+
+    pub fn same_number(&self, expected: Number<'_>, found: Number<'_>) -> bool {
+        match &self.closeness {
+            Some(closeness) => closeness.accepts(expected, found),
+            None => expected.value == found.value && expected.decimal() == found.decimal(),
+        }
+    }
+
+    pub fn same(&self, expected: &Value<'_>, found: &Value<'_>) -> bool {
+        match (&expected.shape, &found.shape) {
+            _ if self.closeness.is_none() => expected.order(found).is_eq(),
+            (&Shape::Number(a), &Shape::Number(b)) => self.same_number(expected.number(a), found.number(b)),
+            (Shape::List(a), Shape::List(b)) | (Shape::Object(a), Shape::Object(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.same(a, b))
+            }
+            (Shape::Bag(a), Shape::Bag(b)) => a.len() == b.len() && self.leftover(a, b) == Leftover::default(),
+            _ => expected.order(found).is_eq(),
+        }
+    }
+
+    /// What is left when two sorted lists are paired off.
+    pub fn leftover(&self, expected: &[Value<'_>], found: &[Value<'_>]) -> Leftover {
+        let search = self.closeness.is_some().then_some(&self.effort);
+        leftover(expected, found, |a, b| a.order(b), |a, b| self.same(a, b), search)
+    }
+}
+
+/// Which arrays may come in any order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Kept,
+    FreeOutermost,
+    Free,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    Syntax,
+    TooDeep,
+    TooMany,
+}
+
+pub struct Parser<'a> {
+    pub cursor: Cursor<'a>,
+    order: Order,
+    /// How many more values may be read.
+    pub allowance: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(bytes: &'a [u8], order: Order, allowance: usize) -> Parser<'a> {
+        Parser { cursor: Cursor::whole(bytes), order, allowance }
+    }
+
+    /// Every value up to the end.
+    pub fn values(&mut self) -> Result<Vec<Value<'a>>, Flaw> {
+        let mut values = Vec::new();
+        while self.next_byte().is_some() {
+            values.push(self.value(0)?);
+        }
+        Ok(values)
+    }
+
+    fn next_byte(&mut self) -> Option<u8> {
+        self.cursor.skip(is_space);
+        self.cursor.peek()
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        let is_next = self.next_byte() == Some(byte);
+        self.cursor.at += usize::from(is_next);
+        is_next
+    }
+
+    pub fn value(&mut self, depth: usize) -> Result<Value<'a>, Flaw> {
+        self.allowance = self.allowance.checked_sub(1).ok_or(Flaw::TooMany)?;
+        let first = self.next_byte().ok_or(Flaw::Syntax)?;
+        let start = self.cursor.at;
+        let shape = match first {
+            b'[' | b'{' if depth == DEEPEST => return Err(Flaw::TooDeep),
+            b'[' => {
+                let mut items = self.items(b']', |parser| parser.value(depth + 1))?;
+                if self.order == Order::Free || (self.order == Order::FreeOutermost && depth == 0) {
+                    items.sort_by(|a, b| a.order(b));
+                    Shape::Bag(items.into())
+                } else {
+                    Shape::List(items.into())
+                }
+            }
+            b'{' => {
+                let mut members = self.items(b'}', |parser| parser.member(depth + 1))?;
+                members.sort_by(|a, b| a[0].order(&b[0]));
+                Shape::Object(members.into_flattened().into())
+            }
+            b'"' => self.string()?,
+            _ if in_word(first) => {
+                self.cursor.skip(in_word);
+                let number = number::parse(&self.cursor.bytes[start..self.cursor.at]).filter(Number::is_json);
+                number.map_or(Shape::Word, |number| Shape::Number(number.value))
+            }
+            _ => return Err(Flaw::Syntax),
+        };
+        Ok(Value { text: &self.cursor.bytes[start..self.cursor.at], shape })
+    }
+
+    fn string(&mut self) -> Result<Shape<'a>, Flaw> {
+        self.cursor.at += 1;
+        loop {
+            let (letter, size) = Letter::read(self.cursor.rest());
+            self.cursor.at += size;
+            match letter {
+                Letter::Quote => return Ok(Shape::String),
+                Letter::End => return Err(Flaw::Syntax),
+                _ => {}
+            }
+        }
+    }
+
+    fn member(&mut self, depth: usize) -> Result<[Value<'a>; 2], Flaw> {
+        let key = self.value(depth)?;
+        if !matches!(key.shape, Shape::String) || !self.eat(b':') {
+            return Err(Flaw::Syntax);
+        }
+        Ok([key, self.value(depth)?])
+    }
+
+    /// Reads from an opening bracket through `close`.
+    fn items<T>(&mut self, close: u8, item: impl Fn(&mut Self) -> Result<T, Flaw>) -> Result<Vec<T>, Flaw> {
+        self.cursor.at += 1;
+        let mut items = Vec::new();
+        while !self.eat(close) {
+            if !items.is_empty() && !self.eat(b',') {
+                return Err(Flaw::Syntax);
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+}

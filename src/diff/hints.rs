@@ -1,0 +1,212 @@
+//! Guesses at why an output differs. Each guess is tried, so a hint is only given when it is true.
+
+use std::io::{self, Read, Seek};
+use std::time::Duration;
+
+use encoding_rs::GB18030;
+use similar::{DiffOp, TextDiff};
+
+use super::slab::Slab;
+use crate::compare::{Mismatch, compare};
+use crate::model::{Comparison, Mode, Tolerance, text};
+
+/// Guesses that rewrite or reorder the texts are tried only up to this size.
+const SMALL_BYTES: usize = 256 << 10;
+/// The most lines in which a missing or extra one is looked for.
+const SMALL_LINES: u64 = 200;
+
+pub fn find(
+    comparison: Comparison,
+    mismatch: &Mismatch,
+    sides: &[Slab; 2],
+    answer: &mut (impl Read + Seek),
+    output: &mut (impl Read + Seek),
+) -> io::Result<Vec<String>> {
+    let is_small = sides.iter().all(|side| side.reaches_start && side.reaches_end && side.bytes.len() <= SMALL_BYTES);
+    let (expected, found) = (&sides[0].bytes[..], &sides[1].bytes[..]);
+    let mut hints = Vec::new();
+    if sides[1].reaches_start && found.starts_with(b"\xEF\xBB\xBF") && !expected.starts_with(b"\xEF\xBB\xBF") {
+        hints.push("the output starts with a byte-order mark (EF BB BF); write UTF-8 without one".to_owned());
+    }
+    if mismatch.integers {
+        hints.push("the tolerance is for decimals; two integers compare exactly".to_owned());
+    }
+    if is_small {
+        hints.extend(encoding(comparison, expected, found).or_else(|| spelling(comparison, expected, found)));
+    }
+    if hints.is_empty() {
+        let mut passes = |looser: Comparison| {
+            answer.rewind()?;
+            output.rewind()?;
+            Ok(compare(looser, &mut *answer, &mut *output)?.is_none())
+        };
+        hints.extend(looser_comparison(comparison, is_small, &mut passes)?);
+    }
+    if hints.is_empty() && is_small {
+        hints.extend(line_breaks(expected, found).or_else(|| stray_lines(comparison, sides)));
+    }
+    Ok(hints)
+}
+
+fn agree(comparison: Comparison, expected: &str, found: &str) -> bool {
+    matches!(compare(comparison, expected.as_bytes(), found.as_bytes()), Ok(None))
+}
+
+fn encoding(comparison: Comparison, expected: &[u8], found: &[u8]) -> Option<String> {
+    let from_gbk = |bytes| GB18030.decode_without_bom_handling_and_without_replacement(bytes);
+    let is_twin =
+        |gbk, utf8| from_gbk(gbk).zip(str::from_utf8(utf8).ok()).is_some_and(|(a, b)| agree(comparison, &a, b));
+    if expected.is_ascii() || found.is_ascii() {
+        None
+    } else if is_twin(expected, found) {
+        Some("the text is the same, but the answer is in GBK and the output in UTF-8; save the answer as UTF-8".into())
+    } else if is_twin(found, expected) {
+        Some("the text is the same, but the output is in GBK and the answer in UTF-8; save the source as UTF-8".into())
+    } else {
+        None
+    }
+}
+
+/// Differences that are hard to see: look-alike characters, and letter case.
+fn spelling(comparison: Comparison, expected: &[u8], found: &[u8]) -> Option<String> {
+    let (expected, found) = (str::from_utf8(expected).ok()?, str::from_utf8(found).ok()?);
+    let plain = |text: &str| -> String {
+        text.chars().filter_map(|c| look_alike(c).map_or(Some(c), |(plain, _)| plain)).collect()
+    };
+    if agree(comparison, &plain(expected), &plain(found)) {
+        let odd = |text: &str, other: &str| {
+            let mut kinds: Vec<char> = text.chars().filter(|&c| look_alike(c).is_some()).collect();
+            kinds.sort_unstable();
+            kinds.dedup();
+            let surplus = kinds.into_iter().find(|&c| text.matches(c).count() > other.matches(c).count())?;
+            Some(format!("{} (U+{:04X})", look_alike(surplus)?.1, u32::from(surplus)))
+        };
+        return match (odd(expected, found), odd(found, expected)) {
+            (Some(odd), _) => {
+                Some(format!("the answer holds {odd}, as text from a web page may; otherwise the two agree"))
+            }
+            (None, odd) => Some(format!("the output holds {}; otherwise the two agree", odd?)),
+        };
+    }
+    agree(comparison, &expected.to_ascii_lowercase(), &found.to_ascii_lowercase())
+        .then(|| "only upper and lower case differ".to_owned())
+}
+
+/// The ASCII character that `letter` passes for, if it shows at all, and what it really is.
+fn look_alike(letter: char) -> Option<(Option<char>, &'static str)> {
+    Some(match letter {
+        '\u{a0}' | '\u{202f}' => (Some(' '), "a no-break space"),
+        '\u{3000}' => (Some(' '), "a full-width space"),
+        '\u{2000}'..='\u{200a}' => (Some(' '), "a typographic space"),
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\0' => (None, "an invisible character"),
+        '\u{ff01}'..='\u{ff5e}' => (char::from_u32(u32::from(letter) - 0xfee0), "a full-width character"),
+        '。' => (Some('.'), "a full-width character"),
+        '‘' | '’' => (Some('\''), "a curly quote"),
+        '“' | '”' => (Some('"'), "a curly quote"),
+        '−' | '–' => (Some('-'), "a typographic minus"),
+        _ => return None,
+    })
+}
+
+fn looser_comparison(
+    comparison: Comparison,
+    is_small: bool,
+    passes: &mut impl FnMut(Comparison) -> io::Result<bool>,
+) -> io::Result<Option<String>> {
+    const LINES: (Mode, &str) = (Mode::Lines, "only line ends or final blanks differ");
+    const TOKENS: (Mode, &str) = (Mode::Tokens, "only whitespace differs");
+    const UNORDERED: (Mode, &str) = (Mode::Unordered, "the lines are right but in another order");
+    const JSON: (Mode, &str) = (Mode::Json, "the values are equal as JSON");
+    const OUTER: (Mode, &str) = (Mode::JsonUnordered, "the items are right but in another order");
+    const DEEP: (Mode, &str) = (Mode::JsonUnorderedDeep, "the arrays hold the right items in another order");
+    let (before_tolerance, after_tolerance): (&[_], &[_]) = match comparison.mode {
+        Mode::Exact => (&[LINES, TOKENS], &[UNORDERED, JSON]),
+        Mode::Lines => (&[TOKENS], &[UNORDERED, JSON, OUTER, DEEP]),
+        Mode::Tokens => (&[], &[UNORDERED, JSON, OUTER, DEEP]),
+        Mode::Json => (&[], &[OUTER, DEEP]),
+        Mode::JsonUnordered => (&[], &[DEEP]),
+        Mode::Unordered | Mode::JsonUnorderedDeep | Mode::Kattis { .. } => (&[], &[]),
+    };
+    let advice = |&(mode, why): &(Mode, &str)| {
+        format!("{why}; it would pass with compare = \"{0}\" (--compare {0})", mode.name())
+    };
+    for looser in before_tolerance {
+        if passes(Comparison { mode: looser.0, ..comparison })? {
+            return Ok(Some(advice(looser)));
+        }
+    }
+    if is_small || crate::compare::is_ordered(comparison.mode) {
+        // The loosest goes first, since most wrong answers fail it at once. Trials on a large text are few.
+        let bounds: &[f64] = if is_small { &[1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-9] } else { &[1e-4] };
+        let mut tightest = None;
+        for &bound in bounds {
+            if !passes(Comparison { tolerance: Tolerance::either(bound).ok(), ..comparison })? {
+                break;
+            }
+            tightest = Some(bound);
+        }
+        if let Some(bound) = tightest {
+            return Ok(Some(match comparison.tolerance {
+                Some(tolerance) => format!("the numbers agree within {bound:e}, but the tolerance is {tolerance}"),
+                None => {
+                    format!("the numbers are close; it would pass with tolerance = {bound:e} (--tolerance {bound:e})")
+                }
+            }));
+        }
+    }
+    for looser in after_tolerance.iter().filter(|_| is_small) {
+        if passes(Comparison { mode: looser.0, ..comparison })? {
+            return Ok(Some(advice(looser)));
+        }
+    }
+    Ok(None)
+}
+
+/// The same characters, with whitespace in other places.
+fn line_breaks(expected: &[u8], found: &[u8]) -> Option<String> {
+    let solid = |bytes: &[u8]| bytes.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<u8>>();
+    let lines = |bytes: &[u8]| bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count();
+    (solid(expected) == solid(found)).then(|| {
+        match lines(found).cmp(&lines(expected)) {
+            std::cmp::Ordering::Greater => {
+                "the answer is the output's lines run together: the sample may have lost a line break when it was copied"
+            }
+            std::cmp::Ordering::Less => "the output is the answer's lines run together: print a line break after each",
+            std::cmp::Ordering::Equal => "the characters are right, but the spaces between them are not",
+        }
+        .to_owned()
+    })
+}
+
+/// Lines that only one side has, which shift every later line out of position.
+fn stray_lines(comparison: Comparison, sides: &[Slab; 2]) -> Option<String> {
+    if comparison.mode != Mode::Lines || sides.iter().any(|side| !(1..=SMALL_LINES).contains(&side.line_count)) {
+        return None;
+    }
+    let [expected, found] = sides.each_ref().map(|side| {
+        side.bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect::<Vec<_>>()
+    });
+    let diff = TextDiff::configure().timeout(Duration::from_millis(50)).diff_slices(&expected, &found);
+    let (mut extra, mut missing) = (Vec::new(), Vec::new());
+    for step in diff.ops() {
+        match step {
+            DiffOp::Equal { .. } => {}
+            DiffOp::Insert { .. } => extra.extend(step.new_range()),
+            DiffOp::Delete { .. } => missing.extend(step.old_range()),
+            DiffOp::Replace { .. } => return None,
+        }
+    }
+    match (&extra[..], &missing[..]) {
+        ([first, ..], []) => Some(format!(
+            "the output is right but for {}, from line {}; debugging output belongs on stderr",
+            text::count(extra.len(), "extra line"),
+            first + 1
+        )),
+        ([], [first, ..]) => Some(format!(
+            "the output is right but for {}, from line {} of the answer",
+            text::count(missing.len(), "missing line"),
+            first + 1
+        )),
+        _ => None,
+    }
+}
