@@ -99,7 +99,7 @@ impl JsonScanner {
 
     /// Moves past the words at the cursors if they are the same number.
     fn pass_numbers(&self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> bool {
-        let starts = [&answer, &output].map(|side| side.word_start(in_word, number::LONGEST + 1));
+        let starts = [*answer, *output].map(|side| side.word_start(in_word, number::LONGEST + 1));
         if answer.at - starts[0] == output.at - starts[1]
             && let Some(expected) = number::leading(&answer.bytes[starts[0]..], in_word)
             && let Some(found) = number::leading(&output.bytes[starts[1]..], in_word)

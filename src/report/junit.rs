@@ -1,0 +1,102 @@
+//! JUnit XML: a suite for each solution, and a test for each case. It fails exactly when the run does.
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::case;
+use super::page::{Page, neutral};
+use crate::model::{CaseReport, Error, ProblemReport, Report, Result, SolutionReport, Verdict, from_millis};
+
+pub fn render(report: &Report) -> Result<String> {
+    let mut xml = quick_junit::Report::new("judge");
+    xml.set_time(from_millis(report.wall_ms));
+    for problem in &report.problems {
+        if !problem.errors.is_empty() {
+            xml.add_test_suite(troubles(problem));
+        }
+        xml.add_test_suites(problem.solutions.iter().map(|solution| suite(problem, solution)));
+    }
+    if report.interrupted {
+        let status = failed(NonSuccessKind::Error, "interrupted", "the run was interrupted", "");
+        let mut suite = TestSuite::new("judge");
+        suite.add_test_case(test("judge", "run", status));
+        xml.add_test_suite(suite);
+    }
+    xml.to_string().map_err(|cause| Error::system(format!("cannot write the results as JUnit XML: {cause}")))
+}
+
+/// Text without the characters that XML forbids.
+fn clean(text: &str) -> String {
+    text.lines().map(neutral).collect::<Vec<_>>().join("\n")
+}
+
+fn test(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(clean(name), status);
+    test.set_classname(clean(class));
+    test
+}
+
+fn failed(kind: NonSuccessKind, label: &str, message: &str, description: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_type(label).set_message(clean(message)).set_description(clean(description));
+    status
+}
+
+fn troubles(problem: &ProblemReport) -> TestSuite {
+    let mut suite = TestSuite::new(clean(&problem.id));
+    for (error, number) in problem.errors.iter().zip(1..) {
+        let more: Vec<&str> = [&error.detail, &error.help].into_iter().flatten().map(String::as_str).collect();
+        let status = failed(NonSuccessKind::Error, "error", &error.message, &more.join("\n"));
+        suite.add_test_case(test(&problem.id, &format!("error {number}"), status));
+    }
+    suite
+}
+
+fn suite(problem: &ProblemReport, solution: &SolutionReport) -> TestSuite {
+    let class = format!("{}/{}", problem.id, solution.path);
+    let mut suite = TestSuite::new(clean(&class));
+    suite.set_time(from_millis(solution.cases.iter().map(|case| case.wall_ms).sum()));
+    suite.add_property(("verdict", solution.verdict.code()));
+    if let Some(score) = solution.score {
+        suite.add_property(("score", score.to_string().as_str()));
+    }
+    for case in &solution.cases {
+        let mut test = test(&class, &case.name, status(solution, case));
+        test.set_time(from_millis(case.wall_ms));
+        if solution.ok && case.verdict.is_failure() {
+            test.set_system_out(clean(&format!("{}, as declared: {}", case.verdict, case.message)));
+        }
+        suite.add_test_case(test);
+    }
+    if !solution.ok && suite.failures + suite.errors == 0 {
+        let (name, message) = match &solution.compile_error {
+            Some(_) => ("compile", "it does not compile"),
+            None => ("expectation", solution.unmet.as_deref().unwrap_or("it was not judged to the end")),
+        };
+        let messages = solution.compile_error.as_deref().unwrap_or_default();
+        suite.add_test_case(test(
+            &class,
+            name,
+            failed(NonSuccessKind::Failure, solution.verdict.code(), message, messages),
+        ));
+    }
+    suite
+}
+
+fn status(solution: &SolutionReport, case: &CaseReport) -> TestCaseStatus {
+    let skipped = |why: &str| {
+        let mut status = TestCaseStatus::skipped();
+        status.set_message(why);
+        status
+    };
+    match case.verdict {
+        Verdict::Skip | Verdict::Ce => skipped("not run"),
+        Verdict::Ran => skipped("ran, with no trusted answer to compare with"),
+        verdict if verdict == Verdict::Ac || solution.ok => TestCaseStatus::success(),
+        verdict => {
+            let mut page = Page::unstyled();
+            case::in_full(&mut page, Some(&solution.path), case);
+            let kind = if verdict == Verdict::Je { NonSuccessKind::Error } else { NonSuccessKind::Failure };
+            failed(kind, verdict.code(), &case.message, page.text())
+        }
+    }
+}

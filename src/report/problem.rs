@@ -1,0 +1,170 @@
+//! One problem's results: a heading, then whatever needs a look.
+
+use super::case::{self, memory, time};
+use super::page::{BOLD, CYAN, Cell, DIM, GREEN, PLAIN, Page, RED, YELLOW, verdict_style};
+use crate::model::{CaseReport, ProblemReport, SolutionReport, Verdict, text};
+
+/// How many of one solution's failures get a line each, after the two that are shown in full.
+const IN_BRIEF: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Only the failures that were not declared.
+    Failures,
+    EveryCase,
+    /// Declared failures, unchecked output and the stderr of passing cases too.
+    Everything,
+}
+
+pub fn is_ok(problem: &ProblemReport) -> bool {
+    problem.errors.is_empty() && problem.solutions.iter().all(|solution| solution.ok)
+}
+
+pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
+    heading(page, problem);
+    let heading_size = page.text().len();
+    for warning in &problem.warnings {
+        page.labelled(2, YELLOW.bold(), "warning", warning);
+    }
+    for error in &problem.errors {
+        page.labelled(2, RED.bold(), "error", &error.message);
+        if let Some(detail) = &error.detail {
+            case::quoted(page, 4, detail);
+        }
+        if let Some(help) = &error.help {
+            page.labelled(3, CYAN.bold(), "help", help);
+        }
+    }
+    for solution in &problem.solutions {
+        if depth != Depth::Failures && solution.compile_error.is_none() && !solution.cases.is_empty() {
+            if depth == Depth::EveryCase {
+                page.gap().pad(2).put(BOLD, &solution.path).end();
+            }
+            page.table(
+                2,
+                &["", "case", "cpu", "wall", "memory"],
+                &solution.cases.iter().map(listed).collect::<Vec<_>>(),
+            );
+        }
+        if depth == Depth::Everything {
+            solution
+                .cases
+                .iter()
+                .filter(|case| has_more_to_show(case))
+                .for_each(|case| case::in_full(page, None, case));
+        }
+        if !solution.ok || depth == Depth::Everything {
+            failures(page, solution, depth);
+        }
+    }
+    scores(page, problem);
+    if page.text().len() > heading_size {
+        page.gap();
+    }
+}
+
+fn heading(page: &mut Page, problem: &ProblemReport) {
+    let mut facts = Vec::new();
+    if let Some(cases) = problem.solutions.iter().map(|solution| solution.cases.len()).max().filter(|&cases| cases > 0)
+    {
+        facts.push(text::count(cases, if problem.partial { "selected case" } else { "case" }));
+    }
+    if problem.time_limit_ms > 0.0 {
+        facts.extend([time(problem.time_limit_ms), memory(problem.memory_limit_kib)]);
+    }
+    facts.extend(Some(problem.check.clone()).filter(|check| !check.is_empty()));
+    page.put(BOLD, &problem.id);
+    if let Some(title) = problem.title.as_ref().filter(|&title| *title != problem.id) {
+        page.pad(2).put(PLAIN, text::clip(title, 80));
+    }
+    if !facts.is_empty() {
+        page.pad(2).put(DIM, format!("({})", facts.join(", ")));
+    }
+    page.end();
+}
+
+fn has_more_to_show(case: &CaseReport) -> bool {
+    let has_output = |output: bool| output && case.verdict == Verdict::Ran;
+    !case.verdict.is_failure()
+        && case.detail.as_ref().is_some_and(|detail| has_output(detail.output.is_some()) || !detail.stderr.is_empty())
+}
+
+fn listed(case: &CaseReport) -> Vec<Cell> {
+    let figure = |text: String| Cell::figure(PLAIN, if case.verdict == Verdict::Skip { String::new() } else { text });
+    let mut notes = case::remarks(case);
+    notes.extend(Some(case::first_line(&case.message)).filter(|message| !message.is_empty()));
+    vec![
+        Cell::new(verdict_style(case.verdict), case.verdict.code()),
+        Cell::new(PLAIN, &case.name),
+        figure(time(case.cpu_ms)),
+        figure(time(case.wall_ms)),
+        figure(memory(case.memory_kib)),
+        Cell::new(DIM, notes.join("; ")),
+    ]
+}
+
+fn failures(page: &mut Page, solution: &SolutionReport, depth: Depth) {
+    if let Some(messages) = &solution.compile_error {
+        page.gap().pad(2).put(verdict_style(solution.verdict), solution.verdict.code());
+        page.pad(2).put(BOLD, &solution.path).pad(2).put(PLAIN, "does not compile").end();
+        case::quoted(page, 4, messages);
+        return;
+    }
+    let failed: Vec<&CaseReport> = solution.cases.iter().filter(|case| case.verdict.is_failure()).collect();
+    // After the first, a failure of another kind tells more than one more of the same.
+    let is_new_kind = |case: &&CaseReport| case.verdict != failed[0].verdict && case.detail.is_some();
+    let second = failed.iter().position(is_new_kind).unwrap_or(1);
+    let is_in_full = |index: usize| index == 0 || (index == second && failed[index].detail.is_some());
+    let (full, brief): (Vec<usize>, Vec<usize>) = (0..failed.len()).partition(|&index| is_in_full(index));
+    for index in full {
+        case::in_full(page, Some(&solution.path), failed[index]);
+    }
+    if depth == Depth::Failures && !brief.is_empty() {
+        let row = |case: &CaseReport| {
+            let verdict = Cell::new(verdict_style(case.verdict), case.verdict.code());
+            vec![verdict, Cell::new(PLAIN, &case.name), Cell::new(PLAIN, case::first_line(&case.message))]
+        };
+        let rows: Vec<_> = brief.iter().take(IN_BRIEF).map(|&index| row(failed[index])).collect();
+        page.gap().table(2, &[], &rows);
+        if brief.len() > IN_BRIEF {
+            page.pad(2).put(DIM, format!("… and {} more; --verbose lists them", brief.len() - IN_BRIEF)).end();
+        }
+    }
+    if let Some(unmet) = solution.unmet.as_ref().filter(|_| failed.is_empty() || !solution.expect.0.is_empty()) {
+        page.gap().pad(2).put(BOLD, &solution.path).put(PLAIN, ": ").paragraph(4, RED, unmet);
+    }
+}
+
+/// A score with at most four decimals.
+pub fn points(score: f64) -> String {
+    format!("{}", (score * 1e4).round() / 1e4 + 0.0)
+}
+
+/// A table of solutions by groups.
+fn scores(page: &mut Page, problem: &ProblemReport) {
+    let Some(widest) = problem.solutions.iter().map(|solution| &solution.groups).max_by_key(|groups| groups.len())
+    else {
+        return;
+    };
+    if widest.is_empty() {
+        return;
+    }
+    let titles: Vec<String> =
+        widest.iter().map(|group| format!("{} ({})", group.name, points(group.max_score))).collect();
+    let header: Vec<&str> =
+        ["solution"].into_iter().chain(titles.iter().map(String::as_str)).chain(["total"]).collect();
+    let row = |solution: &SolutionReport| {
+        let groups = widest.iter().map(|column| match solution.groups.iter().find(|group| group.name == column.name) {
+            Some(group) if group.verdict == Verdict::Ac => {
+                Cell::figure(if group.score < group.max_score { YELLOW } else { GREEN }, points(group.score))
+            }
+            Some(group) => {
+                Cell::figure(verdict_style(group.verdict), format!("{} {}", group.verdict, points(group.score)))
+            }
+            None => Cell::figure(DIM, "-"),
+        });
+        let total = Cell::figure(BOLD, solution.score.map_or("-".to_owned(), points));
+        [Cell::new(PLAIN, &solution.path)].into_iter().chain(groups).chain([total]).collect()
+    };
+    page.gap().table(2, &header, &problem.solutions.iter().map(row).collect::<Vec<_>>());
+}

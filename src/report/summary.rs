@@ -1,0 +1,133 @@
+//! The table of solutions and the totals that close a run.
+
+use super::case::{memory, time};
+use super::page::{BOLD, Cell, DIM, GREEN, PLAIN, Page, RED, YELLOW, verdict_style};
+use super::problem::{self, points};
+use crate::model::{CaseReport, ProblemReport, Report, SolutionReport, Verdict, text};
+
+/// The most problems that the last line names.
+const NAMED: usize = 8;
+
+pub fn write(page: &mut Page, report: &Report) {
+    let mut rows = Vec::new();
+    for problem in &report.problems {
+        let mut id = Some(&problem.id).filter(|_| report.problems.len() > 1);
+        let mut lead = || Cell::new(BOLD, id.take().map_or("", String::as_str));
+        rows.extend(problem.solutions.iter().map(|solution| row(lead(), solution)));
+        if !problem.errors.is_empty() && report.problems.len() > 1 {
+            rows.push(vec![lead(), Cell::new(DIM, "-"), Cell::new(RED.bold(), "error")]);
+        }
+    }
+    page.table(0, &["problem", "solution", "verdict", "passed", "score", "max cpu", "max memory"], &rows);
+    page.gap();
+    outcome(page, report);
+}
+
+fn count<'a>(cases: impl IntoIterator<Item = &'a CaseReport>, verdict: Verdict) -> usize {
+    cases.into_iter().filter(|case| case.verdict == verdict).count()
+}
+
+fn row(problem: Cell, solution: &SolutionReport) -> Vec<Cell> {
+    let cases = &solution.cases;
+    let judged = cases.len() - count(cases, Verdict::Skip) - count(cases, Verdict::Ce);
+    let figure = |text: String| Cell::figure(PLAIN, if judged == 0 { "-".to_owned() } else { text });
+    let is_declared = solution.ok && solution.verdict.is_failure();
+    let score = solution.score.map(|score| match solution.max_score {
+        Some(most) => format!("{}/{}", points(score), points(most)),
+        None => points(score),
+    });
+    vec![
+        problem,
+        Cell::new(PLAIN, &solution.path),
+        Cell::new(if is_declared { GREEN } else { verdict_style(solution.verdict) }, solution.verdict.code()),
+        figure(format!("{}/{}", count(cases, Verdict::Ac), cases.len())),
+        Cell::figure(PLAIN, score.unwrap_or_default()),
+        figure(time(cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max))),
+        figure(memory(cases.iter().map(|case| case.memory_kib).max().unwrap_or(0))),
+        Cell::new(if solution.ok { DIM } else { RED }, notes(solution, judged).join(", ")),
+    ]
+}
+
+fn notes(solution: &SolutionReport, judged: usize) -> Vec<String> {
+    let mut notes = Vec::new();
+    let first_failure = solution.cases.iter().find(|case| case.verdict.is_failure() && case.verdict != Verdict::Ce);
+    match (solution.ok, first_failure) {
+        (true, Some(case)) => notes.push(format!("as declared, on {}", case.name)),
+        (true, None) if solution.verdict.is_failure() => notes.push("as declared".to_owned()),
+        (false, _) if !solution.expect.0.is_empty() && solution.unmet.is_some() => {
+            notes.push("not as declared".to_owned())
+        }
+        (false, Some(case)) => notes.push(format!("on {}", case.name)),
+        _ => {}
+    }
+    match solution.cases.iter().filter(|case| case.cached).count() {
+        0 => {}
+        cached if cached >= judged => notes.push("cached".to_owned()),
+        cached => notes.push(format!("{cached} cached")),
+    }
+    if judged > 0 {
+        notes.extend(tallies(&[(count(&solution.cases, Verdict::Ran), "unchecked")]));
+        notes.extend(tallies(&[(count(&solution.cases, Verdict::Skip), "skipped")]));
+    }
+    notes
+}
+
+fn tallies(counts: &[(usize, &str)]) -> Vec<String> {
+    counts.iter().filter(|&&(count, _)| count > 0).map(|(count, what)| format!("{count} {what}")).collect()
+}
+
+fn outcome(page: &mut Page, report: &Report) {
+    let solutions = || report.problems.iter().flat_map(|problem| &problem.solutions);
+    let cases = || solutions().flat_map(|solution| &solution.cases);
+    let (skipped, unchecked) = (count(cases(), Verdict::Skip), count(cases(), Verdict::Ran));
+    let runs = cases().count() - skipped - count(cases(), Verdict::Ce);
+
+    if report.interrupted {
+        page.put(YELLOW.bold(), "interrupted:").put(PLAIN, " the results are incomplete; ");
+    } else if report.ok {
+        let is_unchecked = runs > 0 && unchecked == runs;
+        page.put(GREEN.bold(), "ok:").put(PLAIN, if is_unchecked { " but no output was checked; " } else { " " });
+    } else {
+        page.put(RED.bold(), "FAILED:").pad(1).put(PLAIN, failure(&report.problems));
+    }
+
+    let mut totals = Vec::new();
+    totals.extend(report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)));
+    if report.problems.len() > 1 {
+        totals.push(text::count(report.problems.len(), "problem"));
+    }
+    totals.extend([text::count(solutions().count(), "solution"), text::count(runs, "run")]);
+    page.put(PLAIN, totals.join(", "));
+    let cached = cases().filter(|case| case.cached).count();
+    let remarks = tallies(&[(cached, "cached"), (unchecked, "unchecked"), (skipped, "skipped")]);
+    if !remarks.is_empty() {
+        page.put(PLAIN, format!(" ({})", remarks.join(", ")));
+    }
+    if report.wall_ms > 0.0 {
+        page.put(PLAIN, format!(" in {}", time(report.wall_ms)));
+    }
+    match report.problems.iter().map(|problem| problem.warnings.len()).sum() {
+        0 => page.end(),
+        warnings => page.put(PLAIN, "; ").put(YELLOW, text::count(warnings, "warning")).end(),
+    };
+}
+
+/// What went wrong and where, ready to be followed by the totals.
+fn failure(problems: &[ProblemReport]) -> String {
+    let wrong = problems.iter().flat_map(|problem| &problem.solutions).filter(|solution| !solution.ok).count();
+    let errors: usize = problems.iter().map(|problem| problem.errors.len()).sum();
+    let counts = [(wrong, "unexpected result"), (errors, "error")];
+    let what: Vec<String> =
+        counts.iter().filter(|count| count.0 > 0).map(|&(count, noun)| text::count(count, noun)).collect();
+    if what.is_empty() {
+        return String::new();
+    }
+    let ids: Vec<&str> =
+        problems.iter().filter(|problem| !problem::is_ok(problem)).map(|problem| problem.id.as_str()).collect();
+    let place = match ids.len() {
+        _ if problems.len() == 1 => String::new(),
+        ..=NAMED => format!(" in {}", ids.join(", ")),
+        more => format!(" in {} and {} more", ids[..NAMED].join(", "), more - NAMED),
+    };
+    format!("{}{place}; ", what.join(" and "))
+}
