@@ -42,7 +42,31 @@ pub(super) fn parse_type(text: &str) -> Result<Type> {
 
 /// A name without what differs between `twoSum` and `two_sum`.
 pub(super) fn folded(name: &str) -> String {
-    name.replace('_', "").to_lowercase()
+    name.trim_start_matches("r#").replace('_', "").to_lowercase()
+}
+
+pub(super) fn camel_case(name: &str) -> String {
+    let mut words = name.trim_start_matches("r#").split('_').filter(|word| !word.is_empty());
+    let first = words.next().unwrap_or(name).to_owned();
+    words.fold(first, |camel, word| {
+        let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
+        camel + &initial.to_ascii_uppercase() + rest
+    })
+}
+
+/// `isValidBST` gives `is_valid_bst`, and `KMPTable` gives `kmp_table`.
+pub(super) fn snake_case(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut snake = String::new();
+    for (index, letter) in letters.iter().enumerate() {
+        let starts_word =
+            |before: &char| !before.is_uppercase() || letters.get(index + 1).is_some_and(|it| it.is_lowercase());
+        if letter.is_ascii_uppercase() && letters[..index].last().is_some_and(|it| *it != '_' && starts_word(it)) {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
 }
 
 /// Refuses what no driver can call. A function that returns nothing is judged by the first argument that it can change.

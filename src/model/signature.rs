@@ -77,6 +77,22 @@ impl Signature {
         }
     }
 
+    /// The class that a solution defines.
+    pub fn class(&self) -> &str {
+        match self {
+            Signature::Function(_) => "Solution",
+            Signature::Design { class, .. } => class,
+        }
+    }
+
+    /// Whether any argument or result is `ty`, or arrays of it.
+    pub fn uses(&self, ty: &Type) -> bool {
+        let constructor = if let Signature::Design { constructor, .. } = self { &constructor[..] } else { &[] };
+        let parameters = self.functions().iter().flat_map(|function| &function.parameters).chain(constructor);
+        let results = self.functions().iter().filter_map(Function::result);
+        parameters.map(|parameter| &parameter.ty).chain(results).any(|used| used.innermost() == ty)
+    }
+
     /// Whether results hold doubles, and so need a tolerance.
     pub fn gives_doubles(&self) -> bool {
         self.functions().iter().filter_map(Function::result).any(|ty| *ty.innermost() == Type::Double)

@@ -1,0 +1,159 @@
+//! What a source file declares, in terms that every language shares.
+
+use std::ops::Range;
+
+use super::signature::{DEEPEST_ARRAY, is_in_name};
+use super::tokens::Tokens;
+use crate::model::Type;
+
+#[derive(Default)]
+pub(super) struct Outline {
+    pub classes: Vec<Class>,
+    pub functions: Vec<Routine>,
+    /// It may be a program though no `main` is in sight, so only a plain signature makes it a function.
+    pub may_be_program: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Class {
+    pub name: String,
+    pub is_public: bool,
+    pub constructors: Vec<Routine>,
+    pub methods: Vec<Routine>,
+    /// In tokens.
+    pub bodies: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Routine {
+    pub name: String,
+    /// The byte offset of its name.
+    pub at: usize,
+    pub parameters: Vec<Argument>,
+    pub returns: Returns,
+    pub is_public: bool,
+    pub takes_self: bool,
+    /// In tokens.
+    pub body: Range<usize>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Argument {
+    pub name: String,
+    /// `None` when it is not stated, or is not one that a case can hold.
+    pub ty: Option<Type>,
+    pub has_default: bool,
+    /// What a Rust caller puts before it: `&`, `&mut ` or nothing.
+    pub borrow: &'static str,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Returns {
+    #[default]
+    Nothing,
+    Known(Type),
+    Unknown,
+}
+
+impl Returns {
+    pub fn written(text: &str) -> Returns {
+        match text.split(|c| !is_in_name(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
+            [] | ["None"] | [.., "void"] => Returns::Nothing,
+            _ => recognise(text).map_or(Returns::Unknown, Returns::Known),
+        }
+    }
+}
+
+impl Outline {
+    pub fn class(&self, name: &str) -> Option<&Class> {
+        self.classes.iter().find(|class| class.name == name)
+    }
+}
+
+const ARRAY_WORDS: [&str; 8] = ["Vec", "vector", "List", "list", "ArrayList", "LinkedList", "Sequence", "Collection"];
+const IDLE_WORDS: [&str; 22] = [
+    "std",
+    "const",
+    "constexpr",
+    "inline",
+    "static",
+    "virtual",
+    "struct",
+    "signed",
+    "mut",
+    "Option",
+    "Box",
+    "Rc",
+    "RefCell",
+    "typing",
+    "Optional",
+    "Union",
+    "None",
+    "final",
+    "public",
+    "private",
+    "protected",
+    "synchronized",
+];
+
+/// The type that `text` spells in Rust, C++, Python or Java.
+pub(super) fn recognise(text: &str) -> Option<Type> {
+    let tokens = Tokens::new(text);
+    let mut arrays = 0;
+    let mut words = Vec::new();
+    for index in tokens.all() {
+        let (before, word, next) = (tokens.before(index), tokens.text(index), tokens.text(index + 1));
+        let is_lifetime = before == "'" && tokens.before(index - 1) == "&";
+        if ARRAY_WORDS.contains(&word) || (word == "[" && (next == "]" || matches!(before, "&" | "mut"))) {
+            arrays += 1;
+        } else if tokens.is_name(index) && !IDLE_WORDS.contains(&word) && !is_lifetime {
+            words.push(word);
+        }
+    }
+    let pointers = text.matches('*').count();
+    let leaf = match words[..] {
+        ["ListNode"] if pointers <= 1 => Type::ListNode,
+        ["TreeNode"] if pointers <= 1 => Type::TreeNode,
+        _ if pointers > 0 => return None,
+        ["int" | "Integer" | "i32" | "int32_t"] => Type::Int,
+        [
+            "long" | "Long" | "i64" | "int64_t" | "ll" | "LL" | "u32" | "u64" | "usize" | "isize" | "uint32_t"
+            | "size_t",
+        ]
+        | ["long", "long"]
+        | ["long", "long", "int"]
+        | ["unsigned"]
+        | ["unsigned", "int"] => Type::Long,
+        ["double" | "Double" | "float" | "f64"] | ["long", "double"] => Type::Double,
+        ["bool" | "boolean" | "Boolean"] => Type::Bool,
+        ["char" | "Character"] => Type::Char,
+        ["string" | "String" | "str" | "string_view"] => Type::String,
+        _ => return None,
+    };
+    (arrays <= DEEPEST_ARRAY).then(|| (0..arrays).fold(leaf, |ty, _| ty.array()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_language_spells_the_same_types() {
+        for (text, ty) in [
+            ("&mut Vec<Vec<char>>", Some("char[][]")),
+            ("&'a str", Some("string")),
+            ("&[i32]", Some("int[]")),
+            ("Option<Rc<RefCell<TreeNode>>>", Some("TreeNode")),
+            ("const std::vector<long long> &", Some("long[]")),
+            ("vector<ListNode*>&", Some("ListNode[]")),
+            ("'Optional[ListNode]'", Some("ListNode")),
+            ("list[list[float]]", Some("double[][]")),
+            ("List<int[]>", Some("int[][]")),
+            ("int *", None),
+            ("Tuple[int, int]", None),
+            ("Map<String, Integer>", None),
+        ] {
+            assert_eq!(recognise(text).map(|ty| ty.to_string()).as_deref(), ty, "{text}");
+        }
+    }
+}

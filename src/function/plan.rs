@@ -1,0 +1,263 @@
+//! Matches a signature with what the source declares, or works the signature out from it.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::outline::{Argument, Class, Outline, Returns, Routine};
+use super::signature::{camel_case, checked, folded};
+use super::tokens::Tokens;
+use crate::model::{Error, Function, Parameter, Result, Signature, Type, text};
+
+const STATE_IT: &str = "state the signature, with `function = \"...\"` in problem.toml or `--function '...'`";
+
+/// What a driver calls.
+pub(super) struct Plan {
+    pub signature: Signature,
+    /// `None` for a bare function.
+    pub class: Option<String>,
+    /// Set for a design problem.
+    pub constructor: Option<Call>,
+    pub calls: Vec<Call>,
+}
+
+pub(super) struct Call {
+    pub function: Function,
+    pub routine: Routine,
+}
+
+/// One argument of a [`Call`].
+pub(super) struct Slot<'a> {
+    /// What the case holds.
+    pub stated: &'a Type,
+    /// What the code takes, which may be wider or narrower.
+    pub taken: &'a Type,
+    pub borrow: &'static str,
+    /// What is due, for the message about a malformed case.
+    pub label: String,
+}
+
+impl Call {
+    pub fn slots(&self) -> impl Iterator<Item = Slot<'_>> {
+        self.function.parameters.iter().zip(&self.routine.parameters).map(|(Parameter { name, ty }, argument)| Slot {
+            stated: ty,
+            taken: argument.ty.as_ref().unwrap_or(ty),
+            borrow: argument.borrow,
+            label: format!("`{name}: {ty}`"),
+        })
+    }
+
+    /// What a driver looks the name of a call up by.
+    pub fn key(&self) -> String {
+        folded(&self.routine.name)
+    }
+}
+
+pub(super) struct Source<'a> {
+    pub code: &'a str,
+    pub tokens: &'a Tokens<'a>,
+    pub outline: &'a Outline,
+}
+
+impl Source<'_> {
+    /// `None` when nothing in the file looks like a function-style solution.
+    pub fn plan(&self, stated: Option<&Signature>) -> Result<Option<Plan>> {
+        let planned = match stated {
+            Some(signature) => self.bind(signature.clone()),
+            None => self.infer().and_then(|found| found.map_or(Ok(None), |signature| self.bind(signature))),
+        };
+        match (planned, self.tokens.unmatched) {
+            (Err(_), _) if self.outline.may_be_program && stated.is_none() => Ok(None),
+            (Err(_), Some(at)) => {
+                Err(Error::usage("this bracket has no partner").at(self.code, at).help("close it, or remove it"))
+            }
+            (planned, _) => planned,
+        }
+    }
+
+    fn bind(&self, signature: Signature) -> Result<Option<Plan>> {
+        let Outline { classes, functions, .. } = self.outline;
+        let solution = self.outline.class("Solution");
+        let (class, constructor, routines) = match &signature {
+            Signature::Function(function) => {
+                let has_it =
+                    |routines: &[Routine]| routines.iter().any(|it| folded(&it.name) == folded(&function.name));
+                match solution {
+                    Some(class) if has_it(&class.methods) || !has_it(functions) => (Some(class), None, &class.methods),
+                    _ if has_it(functions) => (None, None, functions),
+                    _ => match classes.iter().find(|class| has_it(&class.methods)) {
+                        Some(class) => (Some(class), None, &class.methods),
+                        None if self.outline.may_be_program || functions.is_empty() => return Ok(None),
+                        None => (None, None, functions),
+                    },
+                }
+            }
+            Signature::Design { class: name, constructor, .. } => {
+                let Some(class) = classes.iter().find(|class| folded(&class.name) == folded(name)) else {
+                    if self.outline.may_be_program || classes.is_empty() {
+                        return Ok(None);
+                    }
+                    let help = text::suggest(name, classes.iter().map(|class| class.name.as_str()));
+                    return Err(Error::usage(format!("it has no `main`, and no class `{name}`")).help(help));
+                };
+                let function =
+                    Function { name: name.clone(), parameters: constructor.clone(), returns: None, in_place: None };
+                let implicit = [Routine { name: name.clone(), ..Routine::default() }];
+                let declared = if class.constructors.is_empty() { &implicit[..] } else { &class.constructors };
+                (Some(class), Some(self.pick(&function, declared.iter().collect())?), &class.methods)
+            }
+        };
+        let calls =
+            signature.functions().iter().map(|function| self.call(function, routines)).collect::<Result<_>>()?;
+        Ok(Some(Plan { class: class.map(|class| class.name.clone()), constructor, calls, signature }))
+    }
+
+    fn call(&self, function: &Function, routines: &[Routine]) -> Result<Call> {
+        let name = &function.name;
+        let named: Vec<&Routine> = routines.iter().filter(|routine| folded(&routine.name) == folded(name)).collect();
+        if named.is_empty() {
+            let help = match text::nearest(name, routines.iter().map(|routine| routine.name.as_str())) {
+                Some(near) => format!("rename `{near}`, or correct the signature"),
+                None => format!("add `{function}`, or correct the signature"),
+            };
+            return Err(Error::usage(format!("it has no `main`, and no function `{name}`")).help(help));
+        }
+        self.pick(function, named)
+    }
+
+    fn pick(&self, function: &Function, overloads: Vec<&Routine>) -> Result<Call> {
+        let fitting = overloads.iter().filter(|routine| fits(routine, function));
+        match fitting.min_by_key(|routine| (!routine.is_public, routine.name != function.name)) {
+            Some(&routine) => Ok(Call { function: function.clone(), routine: routine.clone() }),
+            None => Err(Error::usage(format!("`{}` does not match the signature `{function}`", overloads[0].name))
+                .at(self.code, overloads[0].at)
+                .help("change its parameters and what it returns, or correct the signature")),
+        }
+    }
+
+    fn infer(&self) -> Result<Option<Signature>> {
+        let Outline { classes, functions, may_be_program } = self.outline;
+        if let Some(solution) = self.outline.class("Solution") {
+            let is_design = solution.constructors.iter().any(|constructor| !constructor.parameters.is_empty());
+            return if is_design { self.design(solution) } else { self.entry(&solution.methods) }.map(Some);
+        }
+        if *may_be_program {
+            return Ok(None);
+        }
+        let classes: Vec<&Class> = classes.iter().filter(|it| !matches!(&*it.name, "ListNode" | "TreeNode")).collect();
+        let bodies = classes.iter().flat_map(|class| class.bodies.iter().map(|body| (&*class.name, body.clone())));
+        let used = self.used(bodies.chain(functions.iter().map(|it| (&*it.name, it.body.clone()))), false);
+        let roots: Vec<&Class> = classes.into_iter().filter(|it| !used.contains(&*it.name)).collect();
+        let designs: Vec<&Class> = roots.into_iter().filter(|class| !class.methods.is_empty()).collect();
+        let has_entry = functions.iter().any(|it| !used.contains(&*it.name) && !it.parameters.is_empty());
+        match designs[..] {
+            [] if has_entry => self.entry(functions).map(Some),
+            [] => Ok(None),
+            [class] if !has_entry => self.design(class).map(Some),
+            _ => Err(Error::usage("it has no `main`, and which of its classes or functions to call is not plain")
+                .help(STATE_IT)),
+        }
+    }
+
+    /// The names that occur, or are called, in a body that belongs to another name.
+    fn used<'b>(&self, bodies: impl Iterator<Item = (&'b str, Range<usize>)>, called: bool) -> HashSet<&str> {
+        let tokens = self.tokens;
+        let each = bodies.flat_map(|(owner, body)| body.filter(move |&index| tokens.text(index) != owner));
+        each.filter(|index| !called || tokens.text(index + 1) == "(").map(|index| tokens.text(index)).collect()
+    }
+
+    /// The one function among `routines` that the others serve.
+    fn entry(&self, routines: &[Routine]) -> Result<Signature> {
+        let any_public = routines.iter().any(|routine| routine.is_public);
+        let visible: Vec<&Routine> = routines.iter().filter(|routine| routine.is_public || !any_public).collect();
+        let unused = |called| {
+            let used = self.used(routines.iter().map(|routine| (&*routine.name, routine.body.clone())), called);
+            let roots: Vec<&Routine> = visible.iter().copied().filter(|it| !used.contains(&*it.name)).collect();
+            Some(roots).filter(|roots| !roots.is_empty())
+        };
+        let roots = unused(false).or_else(|| unused(true)).unwrap_or(visible);
+        let mut plain: Vec<Function> = roots.iter().filter_map(|routine| entry_function(routine)).collect();
+        // Of overloads, the helpers carry more.
+        plain.sort_by_key(|function| (function.name.clone(), function.parameters.len()));
+        plain.dedup_by(|later, first| later.name == first.name && later.parameters.len() > first.parameters.len());
+        match (&plain[..], roots.first()) {
+            ([only], _) => Ok(Signature::Function(only.clone())),
+            ([], Some(routine)) => Err(self.unclear(routine)),
+            ([], None) => {
+                Err(Error::usage("it has no `main`, and no function to call").help("write the solution's method"))
+            }
+            (several, _) => {
+                let names: Vec<&str> = several.iter().take(6).map(|function| function.name.as_str()).collect();
+                Err(Error::usage(format!(
+                    "it has no `main`, and any of `{}` could be the solution",
+                    names.join("`, `")
+                ))
+                .help(format!("{STATE_IT}, as in '{}'", several[0])))
+            }
+        }
+    }
+
+    fn design(&self, class: &Class) -> Result<Signature> {
+        let constructors = || class.constructors.iter();
+        let constructor = match constructors().filter_map(parameters).max_by_key(Vec::len) {
+            Some(parameters) => parameters,
+            None => constructors().next().map_or(Ok(Vec::new()), |routine| Err(self.unclear(routine)))?,
+        };
+        let mut seen = HashSet::new();
+        let methods = class.methods.iter().filter(|it| it.is_public || it.takes_self).filter_map(function);
+        let methods: Vec<Function> = methods.filter(|method| seen.insert(folded(&method.name))).collect();
+        match class.methods.first() {
+            Some(routine) if methods.is_empty() => Err(self.unclear(routine)),
+            _ => checked(Signature::Design { class: class.name.clone(), constructor, methods }),
+        }
+    }
+
+    fn unclear(&self, routine: &Routine) -> Error {
+        let what = match routine.parameters.iter().find(|it| it.ty.is_none() && !it.has_default) {
+            Some(parameter) => format!("the type of `{}`", parameter.name),
+            None => "the result".to_owned(),
+        };
+        Error::usage(format!("it has no `main`, and {what} in `{}` is not plain from the source", routine.name))
+            .at(self.code, routine.at)
+            .help(format!("{STATE_IT}, as in 'twoSum(nums: int[], target: int) -> int[]'"))
+    }
+}
+
+fn parameters(routine: &Routine) -> Option<Vec<Parameter>> {
+    let needed = routine.parameters.iter().filter(|argument| !argument.has_default);
+    needed.map(|Argument { name, ty, .. }| Some(Parameter { name: name.clone(), ty: ty.clone()? })).collect()
+}
+
+fn function(routine: &Routine) -> Option<Function> {
+    let returns = match &routine.returns {
+        Returns::Nothing => None,
+        Returns::Known(ty) => Some(ty.clone()),
+        Returns::Unknown => return None,
+    };
+    Some(Function { name: camel_case(&routine.name), parameters: parameters(routine)?, returns, in_place: None })
+}
+
+fn entry_function(routine: &Routine) -> Option<Function> {
+    let mut function = function(routine)?;
+    if function.returns.is_none() {
+        function.in_place = routine.parameters.iter().position(|argument| argument.borrow == "&mut ");
+    }
+    checked(Signature::Function(function)).ok()?.functions().first().cloned()
+}
+
+/// Numbers may differ in width, and Python has no characters; the shapes must agree.
+fn is_alike(stated: &Type, written: &Type) -> bool {
+    match (stated, written) {
+        (Type::Array(stated), Type::Array(written)) => is_alike(stated, written),
+        (Type::Int | Type::Long | Type::Double, Type::Int | Type::Long | Type::Double) => true,
+        (Type::Char | Type::String, Type::Char | Type::String) => true,
+        _ => stated == written,
+    }
+}
+
+fn fits(routine: &Routine, function: &Function) -> bool {
+    let Some((given, others)) = routine.parameters.split_at_checked(function.parameters.len()) else { return false };
+    let mut pairs = function.parameters.iter().zip(given);
+    pairs.all(|(stated, written)| written.ty.as_ref().is_none_or(|ty| is_alike(&stated.ty, ty)))
+        && others.iter().all(|argument| argument.has_default)
+        && !(function.returns.is_some() && routine.returns == Returns::Nothing)
+}

@@ -1,0 +1,239 @@
+//! Function-style Rust: finding `impl Solution`, and calling it.
+
+use std::ops::Range;
+
+use super::outline::{Argument, Class, Outline, Returns, Routine, recognise};
+use super::plan::{Call, Plan, Source};
+use super::signature::snake_case;
+use super::tokens::Tokens;
+use crate::model::{Error, Function, Parameter, Result, Signature, Type};
+
+const SITE: &str = include_str!("site.rs");
+const USERS_FILE: &str = "judge_solution.rs";
+const KEYWORDS: &str = "as async box const crate dyn enum fn gen impl in let loop match mod move mut pub ref self \
+    static struct super trait type use where yield";
+
+/// `None` for a program.
+pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
+    let mut outline = Outline { may_be_program: tokens.has(&["main"]), ..Outline::default() };
+    for (head, body) in items(tokens, tokens.all()) {
+        if let Some(function) = routine(code, tokens, head.clone(), body.clone()) {
+            if function.name == "main" {
+                return None;
+            }
+            outline.functions.push(function);
+            continue;
+        }
+        let outer: Vec<&str> = tokens.outside_generics(head).map(|index| tokens.text(index)).collect();
+        let (name, has_methods) = match outer[..] {
+            ["impl", name] => (name, true),
+            ["impl", .., "for", name] | [.., "struct", name] => (name, false),
+            _ => {
+                outline.may_be_program |= outer.last() == Some(&"!");
+                continue;
+            }
+        };
+        let known = outline.classes.iter().rposition(|class| class.name == name).unwrap_or_else(|| {
+            outline.classes.push(Class { name: name.to_owned(), ..Class::default() });
+            outline.classes.len() - 1
+        });
+        let class = &mut outline.classes[known];
+        class.bodies.push(body.clone());
+        let members = if has_methods { items(tokens, body) } else { Vec::new() };
+        for method in members.into_iter().filter_map(|(head, body)| routine(code, tokens, head, body)) {
+            if method.name == "new" { &mut class.constructors } else { &mut class.methods }.push(method);
+        }
+    }
+    // A bare `struct Solution;` beside a design class says nothing.
+    outline.classes.retain(|class| class.name != "Solution" || !class.methods.is_empty());
+    Some(outline)
+}
+
+/// The head and the body of each item with braces, but for those that only a test or a feature turns on.
+fn items(tokens: &Tokens, scope: Range<usize>) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut found = Vec::new();
+    let (mut start, mut is_off) = (scope.start, false);
+    for index in tokens.outermost(scope) {
+        match tokens.text(index) {
+            "[" if matches!(tokens.before(index), "#" | "!") => {
+                let attribute: Vec<&str> = tokens.words(tokens.inside(index)).take(3).collect();
+                is_off |= matches!(attribute[..], ["test"] | ["cfg", "(", "test" | "feature"]);
+            }
+            "{" if !is_off => found.push((start..index, tokens.inside(index))),
+            "{" | ";" => is_off = false,
+            _ => continue,
+        }
+        start = tokens.after(index);
+    }
+    found
+}
+
+fn routine(code: &str, tokens: &Tokens, head: Range<usize>, body: Range<usize>) -> Option<Routine> {
+    let keyword = tokens.find(head.clone(), "fn")?;
+    let open = tokens.find(keyword..head.end, "(")?;
+    let name = if tokens.text(keyword + 2) == "#" { keyword + 1..keyword + 4 } else { keyword + 1..keyword + 2 };
+    let end = tokens.find(open..head.end, "where").unwrap_or(head.end);
+    let returns = tokens.find(open..end, "->").map_or("", |arrow| &code[tokens.bytes(arrow + 1..end)]);
+    let mut routine = Routine {
+        name: code[tokens.bytes(name)].to_owned(),
+        at: tokens.offset(keyword + 1),
+        returns: Returns::written(returns),
+        is_public: tokens.text(head.start) == "pub",
+        body,
+        ..Routine::default()
+    };
+    for item in tokens.items(open) {
+        let Some(colon) = tokens.find(item.clone(), ":") else {
+            routine.takes_self = true;
+            continue;
+        };
+        let is_mutable = tokens.words(colon..item.end).any(|word| word == "mut");
+        routine.parameters.push(Argument {
+            name: tokens.before(colon).to_owned(),
+            ty: recognise(&code[tokens.bytes(colon + 1..item.end)]),
+            has_default: false,
+            borrow: match tokens.text(colon + 1) {
+                "&" if is_mutable => "&mut ",
+                "&" => "&",
+                _ => "",
+            },
+        });
+    }
+    Some(routine)
+}
+
+fn spell(ty: &Type) -> String {
+    match ty {
+        Type::Int => "i32",
+        Type::Long => "i64",
+        Type::Double => "f64",
+        Type::Bool => "bool",
+        Type::Char => "char",
+        Type::String => "String",
+        Type::ListNode => "Option<Box<ListNode>>",
+        Type::TreeNode => "Option<Rc<RefCell<TreeNode>>>",
+        Type::Array(element) => return format!("Vec<{}>", spell(element)),
+    }
+    .to_owned()
+}
+
+/// The solution stays the crate's root, so its lines, inner attributes and `mod` files are as the user has them.
+pub(super) fn files(code: &str, source: &Source, plan: &Plan) -> Result<Vec<(String, String)>> {
+    let mut driver = include_str!("driver.rs").to_owned();
+    for (node, conversions) in [(Type::ListNode, include_str!("list.rs")), (Type::TreeNode, include_str!("tree.rs"))] {
+        driver += if plan.signature.uses(&node) { conversions } else { "" };
+    }
+    let class = plan.class.as_deref().unwrap_or("");
+    let body = match &plan.constructor {
+        Some(constructor) => design_body(class, constructor, &plan.calls),
+        None => function_body(class, &plan.calls[0], source)?,
+    };
+    let main = format!(
+        "mod judge_site {{\n{SITE}}}\nuse self::judge_site::*;\n\nmod judge_driver {{\n{driver}}}\n\n\
+         fn main() {{\nlet mut case = judge_driver::Case::open();\n{body}case.finish()\n}}\n"
+    );
+    Ok(vec![
+        (USERS_FILE.to_owned(), format!("{code}\ninclude!(\"judge_driver.rs\");\n")),
+        ("judge_driver.rs".to_owned(), main),
+    ])
+}
+
+/// Statements that read the arguments, and the list that passes them.
+fn arguments(call: &Call) -> (String, String) {
+    let (mut reads, mut passed) = (String::new(), String::new());
+    for (index, slot) in call.slots().enumerate() {
+        // The compiler works out what is passed by value, so `usize` or an alias serves too.
+        let ty = match slot.taken {
+            _ if slot.borrow.is_empty() => "_".to_owned(),
+            Type::Array(element) if *element.innermost() != Type::String => "Vec<_>".to_owned(),
+            Type::Array(_) | Type::String => spell(slot.taken),
+            _ => "_".to_owned(),
+        };
+        reads += &format!("let mut a{index}: {ty} = case.argument({:?});\n", slot.label);
+        passed += &format!("{}a{index}, ", slot.borrow);
+    }
+    (reads + "case.end_arguments();\n", passed)
+}
+
+fn function_body(class: &str, call: &Call, source: &Source) -> Result<String> {
+    let Call { function, routine } = call;
+    let (reads, passed) = arguments(call);
+    let owner = match class {
+        "" => "crate::".to_owned(),
+        _ if routine.takes_self => format!("{class} {{}}."),
+        _ => format!("{class}::"),
+    };
+    let record = match function.in_place {
+        Some(index) if routine.parameters[index].borrow != "&mut " => {
+            return Err(Error::usage(format!("`{}` must change `{}`", routine.name, routine.parameters[index].name))
+                .at(source.code, routine.at)
+                .help(format!("take it as `&mut {}`", spell(&function.parameters[index].ty))));
+        }
+        Some(index) if function.returns.is_some() => format!("record_first(&a{index}, result as i64)"),
+        Some(index) => format!("record(&a{index})"),
+        None => "record(&result)".to_owned(),
+    };
+    Ok(format!("{reads}let result = {owner}{}({passed});\ncase.{record};\n", routine.name))
+}
+
+fn design_body(class: &str, constructor: &Call, calls: &[Call]) -> String {
+    let (reads, passed) = arguments(constructor);
+    let keys: Vec<String> = calls.iter().map(Call::key).collect();
+    let mut body = format!(
+        "let calls = case.calls();\n{reads}let mut object = {class}::new({passed});\n\
+         for name in &calls {{\nmatch case.next_call(name, &{keys:?}) {{\n"
+    );
+    for (index, call) in calls.iter().enumerate() {
+        let (reads, passed) = arguments(call);
+        let result = if call.function.returns.is_some() { "result" } else { "()" };
+        let name = &call.routine.name;
+        body += &format!(
+            "{index} => {{\n{reads}let result = {class}::{name}(&mut object, {passed});\ncase.record(&{result});\n}}\n"
+        );
+    }
+    body + "_ => unreachable!(),\n}\n}\ncase.end_calls();\n"
+}
+
+pub(super) fn template(signature: &Signature) -> String {
+    let name = |name: &str| super::unreserved(&snake_case(name), KEYWORDS);
+    let list = |receiver: Option<&str>, parameters: &[Parameter], in_place: Option<usize>| {
+        let each = parameters.iter().enumerate().map(|(index, parameter)| {
+            let borrow = if in_place == Some(index) { "&mut " } else { "" };
+            format!("{}: {borrow}{}", name(&parameter.name), spell(&parameter.ty))
+        });
+        receiver.map(str::to_owned).into_iter().chain(each).collect::<Vec<_>>().join(", ")
+    };
+    let method = |visibility: &str, receiver, function: &Function| {
+        let returns = function.returns.as_ref().map_or(String::new(), |ty| format!(" -> {}", spell(ty)));
+        let parameters = list(receiver, &function.parameters, function.in_place);
+        format!("    {visibility}fn {}({parameters}){returns} {{\n        todo!()\n    }}\n", name(&function.name))
+    };
+    let imports = if signature.uses(&Type::TreeNode) { "use std::cell::RefCell;\nuse std::rc::Rc;\n\n" } else { "" };
+    match signature {
+        Signature::Function(function) => format!("{imports}impl Solution {{\n{}}}\n", method("pub ", None, function)),
+        Signature::Design { class, constructor, methods } => {
+            let methods: Vec<String> = methods.iter().map(|function| method("", Some("&mut self"), function)).collect();
+            format!(
+                "{imports}struct {class} {{}}\n\nimpl {class} {{\n    fn new({}) -> Self {{\n        todo!()\n    }}\n\n{}}}\n",
+                list(None, constructor, None),
+                methods.join("\n")
+            )
+        }
+    }
+}
+
+pub(super) fn cargo_wrapper(tokens: &Tokens, path: &str) -> String {
+    let has_nodes = tokens.has(&["ListNode"]) || tokens.has(&["TreeNode"]);
+    let site =
+        if has_nodes { SITE.split_once("\n\n").map_or(SITE, |(_, items)| items) } else { "pub struct Solution;" };
+    let site: String = site.lines().map(|line| format!("{}\n", format!("    {line}").trim_end())).collect();
+    format!(
+        "//! Made by `judge`, so that Cargo and rust-analyzer see a function-style solution.\n\
+         // The site fixes the signature, and nothing here calls it.\n\
+         #![allow(dead_code, clippy::ptr_arg, clippy::boxed_local, clippy::vec_box)]\n\n\
+         mod site {{\n{site}}}\n#[allow(unused_imports)]\nuse site::*;\n\n\
+         // rustfmt follows modules, but not `include!`.\n\
+         #[cfg(any())]\n#[path = {path:?}]\nmod formatted;\n\n\
+         fn main() {{}}\n\ninclude!({path:?});\n"
+    )
+}
