@@ -57,8 +57,8 @@ pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
     }
     // A macro, a header or a grader may hold the `main`.
     let mut directives = code.lines().filter(|line| line.trim_start().starts_with('#'));
-    let may_be_program = directives.any(|line| line.contains("include") && line.contains('"'))
-        || code.split(|c| !is_in_name(c)).any(|word| word == "main");
+    let may_be_program = tokens.has(&["main", "("])
+        || directives.any(|line| line.contains("main") || (line.contains("include") && line.contains('"')));
     Some(Outline { may_be_program, ..braces::outline(tokens, Access::ByLabel) })
 }
 

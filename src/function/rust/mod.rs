@@ -15,7 +15,12 @@ const KEYWORDS: &str = "as async box const crate dyn enum fn gen impl in let loo
 
 /// `None` for a program.
 pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
-    let mut outline = Outline { may_be_program: tokens.has(&["main"]), ..Outline::default() };
+    // A macro or an import may bring the `main`.
+    let may_be_program = tokens.outermost(tokens.all()).any(|index| match tokens.text(index) {
+        "!" => !matches!(tokens.before(index), "#" | "macro_rules" | "thread_local"),
+        word => word == "main" && tokens.before(index) != "fn",
+    });
+    let mut outline = Outline { may_be_program, ..Outline::default() };
     for (head, body) in items(tokens, tokens.all()) {
         if let Some(function) = routine(code, tokens, head.clone(), body.clone()) {
             if function.name == "main" {
@@ -28,10 +33,7 @@ pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
         let (name, has_methods) = match outer[..] {
             ["impl", name] => (name, true),
             ["impl", .., "for", name] | [.., "struct", name] => (name, false),
-            _ => {
-                outline.may_be_program |= outer.last() == Some(&"!");
-                continue;
-            }
+            _ => continue,
         };
         let known = outline.classes.iter().rposition(|class| class.name == name).unwrap_or_else(|| {
             outline.classes.push(Class { name: name.to_owned(), ..Class::default() });
