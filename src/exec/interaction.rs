@@ -12,6 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::capture::Tail;
+use super::meter::WALL_STRETCH;
 use super::{Launch, Slot, backend, lock};
 use crate::model::{Caps, Ending, Error, Execution, Result, Stop};
 
@@ -110,7 +111,7 @@ pub fn interact(
 ) -> Result<Interaction> {
     let (solution_job, mut interactor_job) = (solution.0.job(solution.1)?, interactor.0.job(interactor.1)?);
     // Its own limit is only a backstop, which must not fire while the solution may still run.
-    interactor_job.caps.wall = solution_job.caps.wall.saturating_mul(backend::WALL_STRETCH + 1) + LAST_WORD;
+    interactor_job.caps.wall = solution_job.caps.wall.saturating_mul(WALL_STRETCH + 1) + LAST_WORD;
     let remotes = [solution.0.runner()?.remote(), interactor.0.runner()?.remote()];
     let cancel = &solution.0.executor.settings.cancel;
     let transcript = Mutex::new(Transcript::new(TRANSCRIPT_CAP));

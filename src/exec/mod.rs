@@ -10,7 +10,10 @@ mod job;
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+mod meter;
 mod tool;
+#[cfg(not(target_os = "linux"))]
+mod unconfined;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -106,7 +109,9 @@ pub struct Gap {
 
 /// Every limit and part of the sandbox, and whether this machine enforces it.
 pub fn protections() -> Vec<Protection> {
-    os::protections()
+    let limits = ["CPU time", "memory", "output", "processes"].into_iter().zip(os::HOW_LIMITS_WORK);
+    let limits = limits.map(|(name, how)| Protection { name, status: Ok(how), part_of_sandbox: false });
+    limits.chain(os::sandbox_parts()).collect()
 }
 
 /// Hands out slots to any number of threads. Making one starts no process.

@@ -17,6 +17,12 @@ pub use tree::{Tree, is_asleep_below};
 use super::unix::checked;
 use super::{Gap, Job, Protection, absolute};
 
+pub const HOW_LIMITS_WORK: [&str; 4] = [
+    "all threads and child processes",
+    "resident, checked while running",
+    "stdout, stderr and files",
+    "counted, and killed with their case",
+];
 pub const ADOPTS_ORPHANS: bool = true;
 /// Also waits for children that were made to send no signal when they end.
 pub const WAIT_FOR_ANY_KIND: i32 = libc::__WALL;
@@ -62,9 +68,8 @@ pub fn stdin_from(path: &Path, job: &mut Job) -> io::Result<File> {
     Ok(file)
 }
 
-pub fn protections() -> Vec<Protection> {
+pub fn sandbox_parts() -> Vec<Protection> {
     let (landlock, seccomp) = (access::version(), filter::is_available());
-    let limit = |name, how| Protection { name, status: Ok(how), part_of_sandbox: false };
     let part = |name, works, how, effect, remedy| Protection {
         name,
         status: if works { Ok(how) } else { Err(Gap { effect, remedy }) },
@@ -77,10 +82,6 @@ pub fn protections() -> Vec<Protection> {
         "this kernel's Landlock is old, so programs can empty the files that they may read"
     };
     vec![
-        limit("CPU time", "all threads and child processes"),
-        limit("memory", "resident, checked while running"),
-        limit("output", "stdout, stderr and files"),
-        limit("processes", "counted, and killed with their case"),
         part(
             "files",
             landlock >= access::GOVERNS_TRUNCATION,

@@ -7,7 +7,7 @@ use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::time::Duration;
 
 use crate::exec::job::MAX_PROCESSES;
-use crate::exec::unix::Sample;
+use crate::exec::meter::{Probe, Sample};
 use crate::model::Bytes;
 
 /// The unit of the times in `/proc`.
@@ -124,39 +124,10 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn reset(&mut self) {
-        *self = Tree { census: std::mem::take(&mut self.census), ..Tree::default() };
-    }
-
-    pub fn sample(&mut self, leader: i32, memory_cap: Bytes) -> Sample {
-        self.members.insert(leader);
-        self.samples += 1;
-        let newest = read("/proc/loadavg").and_then(|load| load.split_whitespace().nth(4)?.parse().ok());
-        // An id is taken a moment before its process is listed, so now and then a census is taken regardless.
-        if newest != self.newest.or(Some(leader)) || self.samples.is_multiple_of(SAMPLES_PER_SUM) {
-            self.newest = newest;
-            self.members.retain(|pid| fs::exists(format!("/proc/{pid}")).unwrap_or(true));
-            let mut count = self.members.len();
-            self.census.take(std::process::id() as i32, &mut self.members, |_, _| {
-                count += 1;
-                count <= MAX_PROCESSES
-            });
-            if count > MAX_PROCESSES {
-                return Sample { processes: count, ..Sample::default() };
-            }
-        }
-        let stats: BTreeMap<i32, Stat> = self.members.iter().filter_map(|&pid| Some((pid, Stat::of(pid)?))).collect();
-        let departed = self.own_cpu.iter().filter(|(pid, _)| !stats.contains_key(pid));
-        self.departed_cpu += departed.map(|(_, cpu)| *cpu).sum();
-        self.own_cpu = stats.iter().map(|(&pid, stat)| (pid, stat.own_cpu)).collect();
-        self.members.retain(|pid| stats.contains_key(pid));
-        Sample {
-            cpu: stats.values().map(|stat| stat.own_cpu + stat.children_cpu).sum(),
-            cpu_ever_seen: self.departed_cpu + self.own_cpu.values().sum(),
-            memory: self.memory(&stats, memory_cap),
-            processes: stats.len(),
-            threads: stats.values().map(|stat| stat.threads).sum(),
-        }
+    /// Forgets the last program.
+    pub fn follow(&mut self, leader: i32) {
+        let census = std::mem::take(&mut self.census);
+        *self = Tree { census, members: [leader].into(), newest: Some(leader), ..Tree::default() };
     }
 
     /// Resident memory, with pages that several processes share counted once.
@@ -182,22 +153,6 @@ impl Tree {
         largest.max(sum.min(std::mem::replace(&mut self.last_sum, sum)))
     }
 
-    /// The size of the files that were deleted but are still open.
-    pub fn unnamed_file_bytes(&self) -> u64 {
-        let descriptors = self.members.iter().flat_map(|pid| {
-            numbered(&format!("/proc/{pid}/fd"))
-                .filter_map(move |(fd, _)| fs::metadata(format!("/proc/{pid}/fd/{fd}")).ok())
-        });
-        let unnamed = descriptors.filter(|file| file.is_file() && file.nlink() == 0);
-        unnamed.map(|file| (file.ino(), file.len())).collect::<BTreeMap<_, _>>().values().sum()
-    }
-
-    /// The longest that any thread has waited for a core.
-    pub fn time_queued(&self) -> Duration {
-        let threads = self.members.iter().flat_map(|&pid| of_threads(pid, "schedstat"));
-        Duration::from_nanos(threads.filter_map(|text| text.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0))
-    }
-
     /// Kills every descendant, also those that have left the program's group.
     pub fn kill_strays(&mut self) {
         self.census.take(std::process::id() as i32, &mut BTreeSet::new(), |pid, stat| {
@@ -210,6 +165,54 @@ impl Tree {
             }
             true
         });
+    }
+}
+
+impl Probe for Tree {
+    fn sample(&mut self, ended_cpu: Duration, memory_cap: Bytes) -> Sample {
+        self.samples += 1;
+        let newest = read("/proc/loadavg").and_then(|load| load.split_whitespace().nth(4)?.parse().ok());
+        // An id is taken a moment before its process is listed, so now and then a census is taken regardless.
+        if newest != self.newest || self.samples.is_multiple_of(SAMPLES_PER_SUM) {
+            self.newest = newest;
+            self.members.retain(|pid| fs::exists(format!("/proc/{pid}")).unwrap_or(true));
+            let mut count = self.members.len();
+            self.census.take(std::process::id() as i32, &mut self.members, |_, _| {
+                count += 1;
+                count <= MAX_PROCESSES
+            });
+            if count > MAX_PROCESSES {
+                return Sample { processes: count, ..Sample::default() };
+            }
+        }
+        let stats: BTreeMap<i32, Stat> = self.members.iter().filter_map(|&pid| Some((pid, Stat::of(pid)?))).collect();
+        let departed = self.own_cpu.iter().filter(|(pid, _)| !stats.contains_key(pid));
+        self.departed_cpu += departed.map(|(_, cpu)| *cpu).sum();
+        self.own_cpu = stats.iter().map(|(&pid, stat)| (pid, stat.own_cpu)).collect();
+        self.members.retain(|pid| stats.contains_key(pid));
+        let waited_for: Duration = stats.values().map(|stat| stat.own_cpu + stat.children_cpu).sum();
+        // When a parent ignores its children's ends, the kernel forgets their time, and only what was seen remains.
+        let ever_seen = self.departed_cpu + self.own_cpu.values().sum();
+        Sample {
+            cpu: ever_seen.max(ended_cpu + waited_for),
+            memory: self.memory(&stats, memory_cap),
+            processes: stats.len(),
+            threads: stats.values().map(|stat| stat.threads).sum(),
+        }
+    }
+
+    fn unnamed_file_bytes(&self) -> u64 {
+        let descriptors = self.members.iter().flat_map(|pid| {
+            numbered(&format!("/proc/{pid}/fd"))
+                .filter_map(move |(fd, _)| fs::metadata(format!("/proc/{pid}/fd/{fd}")).ok())
+        });
+        let unnamed = descriptors.filter(|file| file.is_file() && file.nlink() == 0);
+        unnamed.map(|file| (file.ino(), file.len())).collect::<BTreeMap<_, _>>().values().sum()
+    }
+
+    fn time_queued(&self) -> Duration {
+        let threads = self.members.iter().flat_map(|&pid| of_threads(pid, "schedstat"));
+        Duration::from_nanos(threads.filter_map(|text| text.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0))
     }
 }
 

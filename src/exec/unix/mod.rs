@@ -21,7 +21,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use launcher::serve_if_launcher;
 pub use limits::Limits;
-pub use supervise::{Sample, WALL_STRETCH};
 
 use super::{Capture, Job, Settings, os};
 use crate::model::{Cancel, Execution};

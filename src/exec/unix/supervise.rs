@@ -4,31 +4,13 @@ use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use super::signals;
-use crate::exec::job::{MAX_PROCESSES, MAX_THREADS};
+use crate::exec::meter::{Meter, TICK};
 use crate::exec::{Job, folder, os};
-use crate::model::{Bytes, Ending, Execution, Stop};
+use crate::model::{Ending, Execution, Stop};
 
-/// How often a running program is measured.
-const TICK: Duration = Duration::from_millis(10);
-/// Its files are measured once in this many ticks.
-const TICKS_PER_FILE_CHECK: u32 = 4;
-/// Time spent waiting for a free core is not idleness, so it stretches the wall limit, up to this many times.
-pub const WALL_STRETCH: u32 = 4;
 /// How long killed processes get to disappear.
 const KILL_PATIENCE: Duration = Duration::from_secs(30);
 const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
-
-/// A program's living processes at one moment.
-#[derive(Default)]
-pub struct Sample {
-    /// Their time, with that of the children whom they have waited for.
-    pub cpu: Duration,
-    /// The time of every process ever seen, each alone. It catches children that nobody could wait for.
-    pub cpu_ever_seen: Duration,
-    pub memory: u64,
-    pub processes: usize,
-    pub threads: usize,
-}
 
 /// What is known from the processes that have ended.
 #[derive(Default)]
@@ -63,44 +45,16 @@ impl Reaped {
 }
 
 struct Watch<'a> {
-    job: &'a Job,
     leader: i32,
-    started: Instant,
     tree: &'a mut os::Tree,
     reaped: Reaped,
-    cpu: Duration,
-    memory: u64,
-    files: folder::Growth,
-    ticks: u32,
+    meter: Meter<'a>,
 }
 
 impl Watch<'_> {
-    fn broken_limit(&mut self) -> Option<Stop> {
-        let caps = self.job.caps;
-        let sample = self.tree.sample(self.leader, caps.memory);
-        self.cpu = self.cpu.max(self.reaped.cpu + sample.cpu).max(sample.cpu_ever_seen);
-        self.memory = self.memory.max(sample.memory).max(self.reaped.memory);
-        let checks_files = self.ticks.is_multiple_of(TICKS_PER_FILE_CHECK);
-        self.ticks += 1;
-        let overtime = self.started.elapsed().saturating_sub(caps.wall);
-        if sample.processes > MAX_PROCESSES || sample.threads > MAX_THREADS {
-            Some(Stop::Processes)
-        } else if self.memory > caps.memory.0 {
-            Some(Stop::Memory)
-        } else if self.cpu > caps.cpu {
-            Some(Stop::Cpu)
-        } else if checks_files && self.files.is_excessive(self.job, self.tree.unnamed_file_bytes()) {
-            Some(Stop::Files)
-        } else if !overtime.is_zero() && overtime > self.tree.time_queued().min(caps.wall * (WALL_STRETCH - 1)) {
-            Some(Stop::Wall)
-        } else {
-            None
-        }
-    }
-
     /// Returns when the first process ends, or with the reason to stop it, and says whether children are left.
     fn wait(&mut self) -> (Option<Stop>, bool) {
-        let mut next_tick = self.started + TICK;
+        let mut next_tick = Instant::now() + TICK;
         loop {
             let hung_up = signals::wait_for_child_or_hang_up(next_tick.saturating_duration_since(Instant::now()));
             let has_children = self.reaped.collect(self.leader);
@@ -111,7 +65,8 @@ impl Watch<'_> {
                 return (Some(Stop::Wall), true);
             }
             if Instant::now() >= next_tick {
-                if let Some(stop) = self.broken_limit() {
+                self.meter.note(self.reaped.cpu, self.reaped.memory);
+                if let Some(stop) = self.meter.broken_limit(self.tree, self.reaped.cpu) {
                     return (Some(stop), true);
                 }
                 next_tick = Instant::now() + TICK;
@@ -136,9 +91,8 @@ impl Watch<'_> {
 
 /// Follows the program whose first process is `leader` until none of its processes is left.
 pub fn to_the_end(job: &Job, leader: i32, started: Instant, tree: &mut os::Tree) -> io::Result<Execution> {
-    tree.reset();
-    let (reaped, files) = Default::default();
-    let mut watch = Watch { job, leader, started, tree, reaped, cpu: Duration::ZERO, memory: 0, files, ticks: 0 };
+    tree.follow(leader);
+    let mut watch = Watch { leader, tree, reaped: Reaped::default(), meter: Meter::new(job, started) };
     let (stop, has_children) = watch.wait();
     let wall = started.elapsed();
     // Where orphans are not handed to the launcher, having no children proves nothing.
@@ -150,10 +104,10 @@ pub fn to_the_end(job: &Job, leader: i32, started: Instant, tree: &mut os::Tree)
     let ending = match (stop, signal) {
         (Some(stop), _) => Ending::Stopped(stop),
         (_, Some(libc::SIGXFSZ)) => Ending::Stopped(Stop::Files),
-        _ if (status != 0 || watch.ticks > 0) && folder::holds_cut_file(job) => Ending::Stopped(Stop::Files),
+        _ if (status != 0 || wall > TICK / 4) && folder::holds_cut_file(job) => Ending::Stopped(Stop::Files),
         (_, Some(signal)) => Ending::Signalled(signals::name(signal)),
         (_, None) => Ending::Exited(libc::WEXITSTATUS(status)),
     };
-    let memory = Bytes(watch.memory.max(watch.reaped.memory));
-    Ok(Execution { ending, cpu: watch.cpu.max(watch.reaped.cpu), wall, memory, stderr: Vec::new() })
+    watch.meter.note(watch.reaped.cpu, watch.reaped.memory);
+    Ok(watch.meter.finish(ending, wall))
 }

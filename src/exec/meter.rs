@@ -1,0 +1,96 @@
+//! Compares a running program with its limits, on any platform.
+
+use std::time::{Duration, Instant};
+
+use super::folder::Growth;
+use super::job::{Job, MAX_PROCESSES, MAX_THREADS};
+use crate::model::{Bytes, Ending, Execution, Stop};
+
+/// How often a running program is measured.
+pub const TICK: Duration = Duration::from_millis(10);
+/// Time spent waiting for a free core is not idleness, so it stretches the wall limit, up to this many times.
+pub const WALL_STRETCH: u32 = 4;
+/// Measuring files is followed by a pause this many times as long, and of at least a few ticks.
+const FILE_CHECK_PAUSE: u32 = 20;
+
+/// All of a program's processes at one moment.
+#[derive(Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub processes: usize,
+    pub threads: usize,
+}
+
+/// A platform's view of a program's processes.
+pub trait Probe {
+    /// `ended_cpu` is the time of the processes that the caller has waited for.
+    fn sample(&mut self, ended_cpu: Duration, memory_cap: Bytes) -> Sample;
+
+    /// The size of the files that were deleted but are still open.
+    fn unnamed_file_bytes(&self) -> u64 {
+        0
+    }
+
+    /// The longest that any thread has waited for a core.
+    fn time_queued(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+pub struct Meter<'a> {
+    job: &'a Job,
+    started: Instant,
+    cpu: Duration,
+    memory: u64,
+    files: Growth,
+    next_file_check: Duration,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(job: &'a Job, started: Instant) -> Meter<'a> {
+        let (cpu, next_file_check) = Default::default();
+        Meter { job, started, cpu, memory: 0, files: Growth::default(), next_file_check }
+    }
+
+    /// Takes in figures that the program is known to have reached.
+    pub fn note(&mut self, cpu: Duration, memory: u64) {
+        self.cpu = self.cpu.max(cpu);
+        self.memory = self.memory.max(memory);
+    }
+
+    pub fn broken_limit(&mut self, probe: &mut impl Probe, ended_cpu: Duration) -> Option<Stop> {
+        let caps = self.job.caps;
+        let sample = probe.sample(ended_cpu, caps.memory);
+        self.note(sample.cpu, sample.memory);
+        let overtime = self.started.elapsed().saturating_sub(caps.wall);
+        if sample.processes > MAX_PROCESSES || sample.threads > MAX_THREADS {
+            Some(Stop::Processes)
+        } else if self.memory > caps.memory.0 {
+            Some(Stop::Memory)
+        } else if self.cpu > caps.cpu {
+            Some(Stop::Cpu)
+        } else if self.wrote_too_much(probe) {
+            Some(Stop::Files)
+        } else if !overtime.is_zero() && overtime > probe.time_queued().min(caps.wall * (WALL_STRETCH - 1)) {
+            Some(Stop::Wall)
+        } else {
+            None
+        }
+    }
+
+    fn wrote_too_much(&mut self, probe: &impl Probe) -> bool {
+        let began = self.started.elapsed();
+        if began < self.next_file_check {
+            return false;
+        }
+        let is_excessive = self.files.is_excessive(self.job, probe.unnamed_file_bytes());
+        let pause = (self.started.elapsed() - began) * FILE_CHECK_PAUSE;
+        self.next_file_check = began + pause.clamp(3 * TICK, 50 * TICK);
+        is_excessive
+    }
+
+    pub fn finish(self, ending: Ending, wall: Duration) -> Execution {
+        Execution { ending, cpu: self.cpu, wall, memory: Bytes(self.memory), stderr: Vec::new() }
+    }
+}
