@@ -24,6 +24,11 @@ use self::tokens::Tokens;
 use crate::model::{Result, Signature};
 use crate::source::{code_only, repair};
 
+/// The name for a function whose real name is unknown. It stands for whichever one the solution offers.
+pub const UNNAMED: &str = "solve";
+/// The exit code of a driver that cannot read the case.
+const MALFORMED_CASE: i32 = 65;
+
 /// A program made of a user's function and a driver.
 pub struct Driven {
     pub signature: Signature,
@@ -86,6 +91,13 @@ pub fn drive(family: &str, code: &str, stated: Option<&Signature>) -> Result<Opt
         Ok(Some(Driven { signature: plan.signature, users_file: files[users].0.clone(), files }))
     });
     driven.unwrap_or(Ok(None))
+}
+
+/// A driver's complaint that the case does not fit the signature, if that is how a run ended.
+pub fn malformed_case(exit_code: i32, stderr: &str) -> Option<String> {
+    let last = stderr.lines().next_back().filter(|_| exit_code == MALFORMED_CASE)?;
+    let complaint = &last[last[..last.find(" of the case: expected ")?].rfind("line ")?..];
+    Some(complaint.to_owned())
 }
 
 /// The signature that `code` makes plain, if it is function-style.

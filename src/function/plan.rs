@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::UNNAMED;
 use super::outline::{Argument, Class, Outline, Returns, Routine};
 use super::signature::{camel_case, checked, folded};
 use super::tokens::Tokens;
@@ -62,7 +63,7 @@ impl Source<'_> {
     /// `None` when nothing in the file looks like a function-style solution.
     pub fn plan(&self, stated: Option<&Signature>) -> Result<Option<Plan>> {
         let planned = match stated {
-            Some(signature) => self.bind(signature.clone()),
+            Some(signature) => self.bind(self.named_by_source(signature).unwrap_or_else(|| signature.clone())),
             None => self.infer().and_then(|found| found.map_or(Ok(None), |signature| self.bind(signature))),
         };
         match (planned, self.tokens.unmatched) {
@@ -72,6 +73,22 @@ impl Source<'_> {
             }
             (planned, _) => planned,
         }
+    }
+
+    /// A pasted statement names no function and only hints at types, so under [`UNNAMED`] the source decides both.
+    fn named_by_source(&self, stated: &Signature) -> Option<Signature> {
+        let Signature::Function(stated) = stated else { return None };
+        let bare = (!self.outline.may_be_program).then_some(&self.outline.functions);
+        let routines = self.outline.class("Solution").map(|class| &class.methods).or(bare)?;
+        let mut roots = self.roots(routines);
+        roots.retain(|it| it.parameters.iter().filter(|it| !it.has_default).count() == stated.parameters.len());
+        let (UNNAMED, [routine]) = (stated.name.as_str(), &roots[..]) else { return None };
+        let function = match entry_function(routine) {
+            Some(own) if own.returns == stated.returns => Function { in_place: stated.in_place, ..own },
+            Some(own) => own,
+            None => Function { name: camel_case(&routine.name), ..stated.clone() },
+        };
+        checked(Signature::Function(function)).ok()
     }
 
     fn bind(&self, signature: Signature) -> Result<Option<Plan>> {
@@ -165,8 +182,8 @@ impl Source<'_> {
         each.filter(|index| !called || tokens.text(index + 1) == "(").map(|index| tokens.text(index)).collect()
     }
 
-    /// The one function among `routines` that the others serve.
-    fn entry(&self, routines: &[Routine]) -> Result<Signature> {
+    /// Those of `routines` that are no helpers of the others.
+    fn roots<'r>(&self, routines: &'r [Routine]) -> Vec<&'r Routine> {
         let any_public = routines.iter().any(|routine| routine.is_public);
         let visible: Vec<&Routine> = routines.iter().filter(|routine| routine.is_public || !any_public).collect();
         let unused = |called| {
@@ -174,7 +191,11 @@ impl Source<'_> {
             let roots: Vec<&Routine> = visible.iter().copied().filter(|it| !used.contains(&*it.name)).collect();
             Some(roots).filter(|roots| !roots.is_empty())
         };
-        let roots = unused(false).or_else(|| unused(true)).unwrap_or(visible);
+        unused(false).or_else(|| unused(true)).unwrap_or(visible)
+    }
+
+    fn entry(&self, routines: &[Routine]) -> Result<Signature> {
+        let roots = self.roots(routines);
         let mut plain: Vec<Function> = roots.iter().filter_map(|routine| entry_function(routine)).collect();
         // Of overloads, the helpers carry more.
         plain.sort_by_key(|function| (function.name.clone(), function.parameters.len()));

@@ -110,6 +110,16 @@ fn what_is_not_plain_is_refused_with_the_reason() {
 }
 
 #[test]
+fn only_an_unnamed_signature_yields_to_the_source() {
+    let code = "class Solution { public: long long best(TreeNode* root) { solve(root); } void solve(TreeNode* a) {} };";
+    let driven = |stated| drive("cpp", code, Some(&parse_signature(stated).unwrap()));
+    let signature = driven("solve(arg1: int[]) -> int").unwrap().unwrap().signature;
+    assert_eq!(signature.to_string(), "best(root: TreeNode) -> long");
+    assert!(driven("most(root: TreeNode) -> long").is_err());
+    assert!(driven("best(root: int[]) -> long").is_err());
+}
+
+#[test]
 fn a_template_gives_back_its_signature() {
     for text in [
         "f(grid: string[][], root: TreeNode, lists: ListNode[]) -> double",
