@@ -1,1 +1,85 @@
-//! Makes one self-contained file of a solution and its local modules.
+//! One self-contained file from a solution and the local code that it uses.
+//!
+//! Every language is bundled by editing spans of the original text, so comments and layout survive.
+
+mod edits;
+mod includes;
+mod python;
+mod rust;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::model::{Bytes, Error, IoContext, Result};
+use crate::store::files;
+
+const SIZE_CAP: Bytes = Bytes::mib(16);
+/// How deep files may include one another.
+const DEPTH_CAP: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `rust`, `cpp`, `python`, ...
+    pub family: String,
+    pub crates: Vec<Crate>,
+    /// Folders searched for headers and for Python modules.
+    pub include_dirs: Vec<PathBuf>,
+    /// The crates, header folders and Python packages that the site has, which are left alone.
+    pub provided: Vec<String>,
+    /// The site's Rust edition.
+    pub edition: Option<String>,
+}
+
+/// A crate that solutions may use.
+#[derive(Clone, Debug)]
+pub struct Crate {
+    pub name: String,
+    /// The folder of its `Cargo.toml`.
+    pub dir: Option<PathBuf>,
+    /// Its enabled features; with `None`, the default ones.
+    pub features: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Bundle {
+    pub code: String,
+    /// The other files that were read into it. With none, `code` is the file as it was.
+    pub inlined: Vec<PathBuf>,
+    /// The provided crates that the code uses.
+    pub site_crates: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+pub fn bundle(file: &Path, options: &Options) -> Result<Bundle> {
+    let bytes = files::read_bytes(file)?;
+    let original = files::decode(&bytes, file)?.0;
+    let code = files::unix_lines(&original);
+    let mut bundle = match options.family.as_str() {
+        "rust" => rust::bundle(file, &code, options)?,
+        "c" | "cpp" => includes::bundle(file, &code, options)?,
+        "python" => python::bundle(file, &code, options)?,
+        _ => Bundle::default(),
+    };
+    if bundle.inlined.is_empty() {
+        bundle.code = original.into_owned();
+    }
+    within_cap(bundle.code.len(), file)?;
+    Ok(bundle)
+}
+
+fn within_cap(length: usize, file: &Path) -> Result<()> {
+    if length as u64 > SIZE_CAP.0 {
+        let message = format!("the bundle grows past the limit of {SIZE_CAP}");
+        return Err(Error::usage(message).in_file(file).help("look for a file that is included many times over"));
+    }
+    Ok(())
+}
+
+/// The one name of a file that can be reached by several paths.
+fn real_path(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(path).reading(path)
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}

@@ -1,0 +1,196 @@
+//! The modules of a flattened crate: what each defines, re-exports and mentions.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
+
+use proc_macro2::{TokenStream, TokenTree};
+use regex::regex;
+use syn::{Item, ItemImpl, ItemUse, TraitItem, UseTree, Visibility};
+
+use super::syntax::{self, has_attribute, name_of, range};
+
+#[derive(Default)]
+pub struct Mentions {
+    pub names: HashSet<String>,
+    /// The names that could be a module's or a crate's: those before `::`, and those in a `use`.
+    pub paths: HashSet<String>,
+}
+
+/// One name, or one glob, that a `use` brings in.
+pub struct Import {
+    /// For a glob, without the `*`.
+    pub path: Vec<String>,
+    /// `None` for a glob.
+    pub bound: Option<String>,
+    pub start: usize,
+}
+
+#[derive(Default)]
+pub struct Module {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub range: Range<usize>,
+    /// Where an item can be added.
+    pub end: usize,
+    pub defined: BTreeSet<String>,
+    /// Types and modules, which a module of the same name would clash with.
+    pub types: BTreeSet<String>,
+    pub imports: Vec<Import>,
+    /// Its `pub use` items, which mention nothing until what they export is used.
+    pub exports: Vec<ItemUse>,
+    pub own_macros: BTreeSet<String>,
+    /// Those of them that other modules can call without naming this one.
+    pub macros: Vec<String>,
+    /// Each trait's name and methods.
+    pub traits: Vec<(String, Vec<String>)>,
+    /// For each `impl`, the names in its trait and its type.
+    pub impls: Vec<Vec<String>>,
+    pub calls_macros: bool,
+    pub mentions: Mentions,
+}
+
+/// The root is first, and a parent comes before its children.
+pub struct Outline(pub Vec<Module>);
+
+impl Outline {
+    pub fn of(text: &str, tree: &syn::File, tokens: TokenStream) -> Outline {
+        let mut outline = Outline(vec![Module { range: 0..text.len(), end: text.len(), ..Module::default() }]);
+        outline.add_items(0, &tree.items, text, false);
+        outline.add_mentions(tokens);
+        outline
+    }
+
+    /// The innermost module around the byte `at`.
+    pub fn module_at(&self, at: usize) -> usize {
+        self.0.iter().rposition(|module| module.range.contains(&at)).unwrap_or(0)
+    }
+
+    pub fn child(&self, parent: usize, name: &str) -> Option<usize> {
+        self.0.iter().position(|module| module.parent == Some(parent) && module.name == name)
+    }
+
+    /// The module that `path` names when it is written in module `from`.
+    pub fn resolve(&self, from: usize, path: &[String]) -> Option<usize> {
+        path.iter().try_fold(from, |at, name| match name.as_str() {
+            "crate" => Some(0),
+            "self" => Some(at),
+            "super" => self.0[at].parent,
+            _ => self.child(at, name),
+        })
+    }
+
+    fn add_items(&mut self, index: usize, items: &[Item], text: &str, shares_macros: bool) {
+        for item in items {
+            let (attributes, name) = syntax::parts(item);
+            let module = &mut self.0[index];
+            module.defined.extend(name.map(name_of));
+            if !matches!(item, Item::Fn(_) | Item::Const(_) | Item::Static(_) | Item::Macro(_)) {
+                module.types.extend(name.map(name_of));
+            }
+            match item {
+                Item::Mod(inner) => {
+                    let Some((braces, items)) = &inner.content else { continue };
+                    let (name, end) = (name_of(&inner.ident), braces.span.close().byte_range().start);
+                    self.0.push(Module { name, parent: Some(index), range: range(item), end, ..Module::default() });
+                    self.add_items(self.0.len() - 1, items, text, has_attribute(attributes, "macro_use"));
+                }
+                Item::Use(import) => {
+                    module.imports.extend(imports(&import.tree));
+                    module.exports.extend((!matches!(import.vis, Visibility::Inherited)).then(|| import.clone()));
+                }
+                Item::Macro(call) if name.is_none() => {
+                    // Any name that a macro is given may be one that it defines.
+                    module.calls_macros = true;
+                    module.defined.extend(words(&text[range(&call.mac.tokens)]));
+                }
+                Item::Macro(_) => {
+                    let is_shared = shares_macros || has_attribute(attributes, "macro_export");
+                    module.own_macros.extend(name.map(name_of));
+                    module.macros.extend(name.filter(|_| is_shared).map(name_of));
+                }
+                Item::Trait(definition) => {
+                    let member = |item: &TraitItem| match item {
+                        TraitItem::Fn(method) => Some(name_of(&method.sig.ident)),
+                        TraitItem::Const(constant) => Some(name_of(&constant.ident)),
+                        _ => None,
+                    };
+                    module
+                        .traits
+                        .push((name_of(&definition.ident), definition.items.iter().filter_map(member).collect()));
+                }
+                Item::Impl(block) => module.impls.push(words(&text[impl_head(block)]).collect()),
+                _ => {}
+            }
+        }
+    }
+
+    fn add_mentions(&mut self, tokens: TokenStream) {
+        let exports: Vec<Range<usize>> = self.0.iter().flat_map(|module| &module.exports).map(range).collect();
+        let mut use_end = 0;
+        syntax::walk(tokens, &mut |tokens, index| {
+            let at = tokens[index].span().byte_range().start;
+            if matches!(tokens[index], TokenTree::Punct(_) | TokenTree::Group(_))
+                || exports.iter().any(|export| export.contains(&at))
+            {
+                return;
+            }
+            let (module, word) = (self.module_at(at), tokens[index].to_string());
+            let mentions = &mut self.0[module].mentions;
+            let before = index.checked_sub(1).and_then(|before| tokens.get(before));
+            if word == "use" || word == "extern" {
+                let end = tokens[index..].iter().find(|token| syntax::is_punct(Some(token), ';'));
+                use_end = end.map_or(at, |end| end.span().byte_range().start);
+            } else if let TokenTree::Ident(ident) = &tokens[index] {
+                if at < use_end || syntax::is_separator(tokens, index + 1) {
+                    mentions.paths.insert(name_of(ident));
+                }
+                if !syntax::is_word(before, "mod") {
+                    mentions.names.insert(name_of(ident));
+                }
+            } else {
+                // A format string can name a constant.
+                mentions
+                    .names
+                    .extend(regex!(r"\{([A-Z_][A-Z0-9_]*)").captures_iter(&word).map(|found| found[1].to_owned()));
+            }
+        });
+    }
+}
+
+fn impl_head(block: &ItemImpl) -> Range<usize> {
+    let own_type = range(&block.self_ty);
+    block.trait_.as_ref().map_or(own_type.start, |(path, _)| range(path).start)..own_type.end
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).map(str::to_owned)
+}
+
+pub fn imports(tree: &UseTree) -> Vec<Import> {
+    fn gather(tree: &UseTree, prefix: &[String], found: &mut Vec<Import>) {
+        let with = |ident| [prefix, &[name_of(ident)]].concat();
+        let (path, bound) = match tree {
+            UseTree::Path(path) => return gather(&path.tree, &with(&path.ident), found),
+            UseTree::Group(group) => return group.items.iter().for_each(|tree| gather(tree, prefix, found)),
+            UseTree::Name(name) if name.ident == "self" => (prefix.to_vec(), prefix.last().cloned()),
+            UseTree::Name(name) => (with(&name.ident), Some(name_of(&name.ident))),
+            UseTree::Rename(rename) => (with(&rename.ident), Some(name_of(&rename.rename))),
+            UseTree::Glob(_) => (prefix.to_vec(), None),
+        };
+        found.push(Import { path, bound, start: range(tree).start });
+    }
+    let mut found = Vec::new();
+    gather(tree, &[], &mut found);
+    found
+}
+
+impl Module {
+    pub fn declares(&self, name: &str) -> bool {
+        self.types.contains(name)
+            || self.imports.iter().any(|import| import.bound.as_deref() == Some(name) && import.path != [name])
+    }
+
+    pub fn has_glob(&self) -> bool {
+        self.imports.iter().any(|import| import.bound.is_none() && import.path.first().is_some_and(|top| top != "std"))
+    }
+}
