@@ -258,7 +258,9 @@ pub fn exported_macros(
             _ => Vec::new(),
         };
         // Two definitions are alternatives, so one of them is always there.
-        inner.into_iter().for_each(|(name, cfgs)| drop(found.entry(name).and_modify(String::clear).or_insert(cfgs)));
+        for (name, cfgs) in inner {
+            found.entry(name).and_modify(String::clear).or_insert(cfgs);
+        }
     }
     found
 }

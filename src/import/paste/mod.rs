@@ -121,7 +121,7 @@ fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
         let examples = examples::read(&pairs, page, notes);
         draft.samples = examples.iter().map(examples::Example::sample).collect();
         if draft.function.is_none() {
-            draft.function = choose_signature(in_code, &examples, draft.title.as_deref(), page, notes);
+            draft.function = choose_signature(in_code, &examples, page, notes);
         }
     } else {
         draft.samples = data::samples(&pairs, page, notes);
@@ -137,7 +137,6 @@ fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
 fn choose_signature(
     in_code: Vec<Signature>,
     examples: &[examples::Example],
-    title: Option<&str>,
     page: &Page,
     notes: &mut Notes,
 ) -> Option<Signature> {
@@ -149,7 +148,7 @@ fn choose_signature(
     if has_code {
         notes.add("the code in the text does not take the examples' arguments, so its signature is not used");
     }
-    let guess = signature::guess(examples, title, page.text, notes);
+    let guess = signature::guess(examples, page.text, notes);
     if guess.is_none() {
         notes.add("no signature fits all the examples; set `function` in problem.toml");
     }

@@ -106,7 +106,7 @@ fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Optio
     calls.iter().all(|values| values.len() == count).then(|| (0..count).map(parameter).collect())?
 }
 
-pub fn guess(examples: &[Example], title: Option<&str>, text: &str, notes: &mut Notes) -> Option<Signature> {
+pub fn guess(examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
     if examples.first()?.arguments.is_design() {
         notes.add("the class's methods are read from the statement and the examples; check `function` in problem.toml");
         return design(examples, text);
@@ -132,20 +132,8 @@ pub fn guess(examples: &[Example], title: Option<&str>, text: &str, notes: &mut 
         () if takes_a(Type::TreeNode) && returns_root && holds_results(&Type::TreeNode) => Some(Type::TreeNode),
         () => Some(type_of(&results)?),
     };
-    notes.add(
-        "the function's name and types are guessed from the title and the examples; check `function` in problem.toml",
-    );
-    Some(Signature::Function(Function { name: function_name(title.unwrap_or("")), parameters, returns, in_place }))
-}
-
-/// `twoSum` for `1. Two Sum`. One word alone could be a keyword or a library's name.
-fn function_name(title: &str) -> String {
-    let words: Vec<&str> = regex!(r"[A-Za-z][A-Za-z0-9]*").find_iter(title).map(|word| word.as_str()).collect();
-    if !title.is_ascii() || !(2..=6).contains(&words.len()) {
-        return "solve".to_owned();
-    }
-    let capital = |word: &&str| word[..1].to_uppercase() + &word[1..].to_lowercase();
-    words[0].to_lowercase() + &words[1..].iter().map(capital).collect::<String>()
+    notes.add("the types are guessed from the examples; a solution may use the site's own name and types for `solve`");
+    Some(Signature::Function(Function { name: function::UNNAMED.to_owned(), parameters, returns, in_place }))
 }
 
 fn design(examples: &[Example], text: &str) -> Option<Signature> {
