@@ -31,7 +31,7 @@ pub fn find(
     if mismatch.integers {
         hints.push("the tolerance is for decimals; two integers compare exactly".to_owned());
     }
-    if is_small {
+    if hints.is_empty() && is_small {
         hints.extend(encoding(comparison, expected, found).or_else(|| spelling(comparison, expected, found)));
     }
     if hints.is_empty() {

@@ -12,7 +12,7 @@ use crate::compare::{self, Mismatch, char_start, visible};
 use crate::model::{Comparison, Diff, DiffRow, Excerpt, Mode};
 use slab::{Line, Slab};
 
-const LINES_BEFORE: usize = 2;
+const LINES_BEFORE: u64 = 2;
 /// Texts of up to this many lines are shown whole.
 const WHOLE_LINES: u64 = 10;
 const DIFFERING_ROWS: u64 = 6;
@@ -42,10 +42,10 @@ pub fn explain(
 fn pair_by_position(comparison: Comparison, sides: &[Slab; 2], diff: &mut Diff) {
     let is_short = diff.answer_lines.max(diff.output_lines) <= WHOLE_LINES;
     let first = first_lines(sides);
-    let mut earlier = first.map(|(side, number)| side.lines_before(number));
-    for _ in 0..if is_short { WHOLE_LINES as usize } else { LINES_BEFORE } {
-        match earlier.each_mut().map(Iterator::next) {
-            [None, None] => break,
+    let mut earlier = first.map(|(side, number)| side.lines_before(number).peekable());
+    for back in 1..=if is_short { WHOLE_LINES } else { LINES_BEFORE } {
+        match [0, 1].map(|side| earlier[side].next_if(|line| line.number + back == first[side].1)) {
+            [None, None] => {}
             pair => diff.rows.insert(0, row(pair, None)),
         }
     }
