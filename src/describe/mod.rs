@@ -20,10 +20,12 @@ mod syntax;
 mod tests;
 mod value;
 
+pub use edges::broken_rule;
 pub use outline::*;
 pub use pick::{Plan, Reach, Spread};
 pub use rng::Rng;
-pub use value::{TreeNode, level_order, show_decimal, tree_of};
+pub use syntax::Rules;
+pub use value::{in_order, level_order, show_decimal, tree_of};
 
 use crate::model::{Error, Result, Signature, text};
 

@@ -11,6 +11,8 @@ pub struct Outline {
     pub letters: Vec<Letter>,
     /// The spellings that a letter can have, the simplest first.
     pub alphabets: Vec<Vec<String>>,
+    /// The letters that a grid must hold, which can be moved but not cut.
+    pub marks: Vec<Span>,
     /// Binary trees in level order: the whole list, and its entries.
     pub trees: Vec<(Span, Vec<Span>)>,
 }

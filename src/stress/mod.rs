@@ -1,1 +1,5 @@
 //! Finds a failing input and shrinks it.
+
+mod guess;
+mod items;
+mod shrink;

@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
             let named = top.variables().into_iter().find_map(|variable| self.series_of[variable]);
             let series = if top.uses_index() { self.looping } else { named };
             if let Some(series) = self.series(series) {
-                let from = i128::from(low > 0 && (top.uses_index() || high >= series.len as i128));
+                let from = i128::from(low > 0 && (top.uses_index() || high + 1 != series.len as i128));
                 let position = usize::try_from(value - from).ok().filter(|&position| position <= series.len);
                 series.labels.extend(position.map(|position| Label { span: span.clone(), position, from }));
             }
@@ -193,6 +193,7 @@ impl<'a> Reader<'a> {
             reader.note_list(size, cells);
             reader.check_letters(&letters, &grid.alphabet, &grid.once, grid.cells, id)?;
             for (span, letter) in letters.iter().filter(|(_, letter)| grid.once.contains(letter)) {
+                reader.outline.iter_mut().for_each(|outline| outline.marks.push(span.clone()));
                 let found = missing.iter().position(|wanted| wanted == letter).map(|place| missing.remove(place));
                 reader.demand(found.is_some(), span.start, || format!("this is one `{letter}` too many"))?;
             }
