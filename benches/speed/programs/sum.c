@@ -1,0 +1,9 @@
+// Adds two numbers. The programs here are valid as both C and C++.
+#include <stdio.h>
+
+int main(void) {
+    long long a, b;
+    if (scanf("%lld%lld", &a, &b) != 2) return 1;
+    printf("%lld\n", a + b);
+    return 0;
+}
