@@ -43,7 +43,7 @@ pub fn kattis_package(lab: &Lab) -> io::Result<()> {
     let args = format!("run {} -j 2 --fresh", W1.write(lab, Edition::Current)?);
     race.enter_judge("judge", lab, &args, W1.count)?;
     peers::enter_package_tools(&mut race, lab, &W1)?;
-    race.run(lab.runs)?.score(lab, "peer", "judge", AtLeast(10.0));
+    race.run(lab.runs)?.score(lab, "judge", "floor", AtMost(1.3));
     Ok(())
 }
 

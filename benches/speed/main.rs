@@ -6,6 +6,7 @@ mod editing;
 mod judging;
 mod lab;
 mod peers;
+mod planted;
 mod race;
 mod stressing;
 mod workloads;
@@ -28,6 +29,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("archive", judging::unchanged_archive),
     ("scaling", judging::scaling),
     ("w5", stressing::rate),
+    ("planted", stressing::planted_bugs),
     ("watch", editing::watch_latency),
 ];
 

@@ -4,10 +4,10 @@ use std::io::{self, BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::lab::Target::AtLeast;
+use crate::lab::Target::{AtLeast, AtMost};
 use crate::lab::{Lab, output_of};
-use crate::peers;
-use crate::race::Race;
+use crate::race::{Race, median};
+use crate::{peers, planted};
 
 const ITERATIONS: usize = 2000;
 
@@ -30,9 +30,27 @@ pub fn rate(lab: &Lab) -> io::Result<()> {
         race.enter_lap("peer oj", move || time_oj(&mut command));
     }
     let times = race.run(lab.runs)?;
-    println!("  {:<44}{:>10.0}", "judge's iterations a second", ITERATIONS as f64 / times.of("judge").unwrap_or(f64::NAN));
+    println!(
+        "  {:<44}{:>10.0}",
+        "judge's iterations a second",
+        ITERATIONS as f64 / times.of("judge").unwrap_or(f64::NAN)
+    );
     times.score(lab, "floor", "judge", AtLeast(0.8));
     times.score(lab, "peer oj", "judge", AtLeast(2.5));
+    Ok(())
+}
+
+pub fn planted_bugs(lab: &Lab) -> io::Result<()> {
+    std::fs::create_dir(lab.path("planted"))?;
+    let hunts = planted::hunt_all(&|| lab.judge(""), &lab.path("planted"))?;
+    for hunt in &hunts {
+        let result = if hunt.valid { format!("{} tokens", hunt.tokens) } else { "no valid input".to_owned() };
+        println!("  {:<44}{:>10.4} s  {result}", hunt.name, hunt.time.as_secs_f64());
+    }
+    let found = hunts.iter().filter(|hunt| hunt.valid).count();
+    lab.score("bugs found and shrunk to a valid input", found as f64, AtLeast(hunts.len() as f64));
+    lab.score("median tokens", median(hunts.iter().map(|hunt| hunt.tokens as f64).collect()), AtMost(10.0));
+    lab.score("median seconds", median(hunts.iter().map(|hunt| hunt.time.as_secs_f64()).collect()), AtMost(2.0));
     Ok(())
 }
 

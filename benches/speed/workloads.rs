@@ -18,7 +18,12 @@ impl Numbers {
 }
 
 /// Writes `DIR/1.in`, `DIR/1.out` and so on, unless they are there already.
-fn write_cases(lab: &Lab, dir: &str, count: usize, mut case: impl FnMut(&mut Numbers) -> [String; 2]) -> io::Result<()> {
+fn write_cases(
+    lab: &Lab,
+    dir: &str,
+    count: usize,
+    mut case: impl FnMut(&mut Numbers) -> [String; 2],
+) -> io::Result<()> {
     if lab.path(dir).exists() {
         return Ok(());
     }
