@@ -15,11 +15,20 @@ mod function;
 mod source;
 
 // Layer 2: the machine.
+mod config;
 mod exec;
+mod lang;
+mod problem;
 mod store;
 
 // Layer 3: programs and cases.
+mod build;
+mod cases;
 mod check;
+
+// Layer 4: judging, and making workspaces.
+mod run;
+mod scaffold;
 
 // Layer 5: features built on judging.
 mod bundle;
@@ -31,10 +40,13 @@ mod stress;
 mod verify;
 mod watch;
 
+// Layer 6: the command line.
+mod cli;
+
 use std::process::ExitCode;
 
 /// Runs the command line in `std::env::args_os` and returns its exit code.
 pub fn main() -> ExitCode {
     exec::serve_if_launcher();
-    ExitCode::from(2)
+    cli::main()
 }

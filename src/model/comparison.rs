@@ -77,6 +77,16 @@ impl Tolerance {
     }
 }
 
+impl FromStr for Tolerance {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Tolerance, String> {
+        Tolerance::either(
+            text.trim().parse().map_err(|_| format!("`{text}` is not a tolerance; write it like `1e-6`"))?,
+        )
+    }
+}
+
 impl fmt::Display for Tolerance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.absolute, self.relative) {

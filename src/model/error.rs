@@ -97,6 +97,20 @@ impl Error {
         self
     }
 
+    pub fn exit_code(&self) -> u8 {
+        match self.0.fault {
+            Fault::Usage => 2,
+            Fault::System => 3,
+            Fault::Interrupted => 130,
+        }
+    }
+
+    /// The same error with its file named as `rename` says.
+    pub fn renaming_file(mut self, rename: impl FnOnce(&Path) -> String) -> Error {
+        self.0.path = self.0.path.as_deref().map(rename).map(PathBuf::from);
+        self
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.0.fault == Fault::Interrupted
     }

@@ -1,9 +1,10 @@
 //! A problem, wherever it came from.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Bytes, Comparison, Expectation, Group, Signature, Source};
+use super::{Bytes, Comparison, Expectation, Group, Mode, Scope, Signature, Source, Tolerance, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -45,8 +46,17 @@ pub struct Problem {
     pub invalid_inputs: Vec<Case>,
     /// Outputs that the checker must accept or refuse.
     pub trial_outputs: Vec<TrialOutput>,
+    /// The SHA-256, in hex, that a package records for each of its generated files.
+    pub checksums: Vec<(PathBuf, String)>,
     /// What was odd or unsupported in the problem's files.
     pub warnings: Vec<String>,
+}
+
+impl Problem {
+    /// Whether line ends in its case files and outputs are left as they are.
+    pub fn keeps_bytes(&self) -> bool {
+        self.verbatim || matches!(self.check, Check::Compare(Comparison { mode: Mode::Exact, .. }))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,11 +90,32 @@ pub enum Check {
     /// Nothing was stated: JSON values for a function, lines for a program.
     #[default]
     Usual,
+    /// The same, with a tolerance.
+    UsualWithin(Tolerance),
     Compare(Comparison),
     /// One of testlib's stock checkers, by name.
     Stock(String),
     /// Checkers that must all accept.
     Programs(Vec<JuryProgram>),
+}
+
+impl Check {
+    /// The comparison for a program with this `function`, unless a checker decides.
+    pub fn comparison(&self, function: Option<&Signature>) -> Option<Comparison> {
+        // LeetCode prints five decimals, and accepts that much error.
+        let for_doubles =
+            function.filter(|signature| signature.gives_doubles()).and_then(|_| Tolerance::either(1e-5).ok());
+        let mode = if function.is_some() { Mode::Json } else { Mode::Lines };
+        match *self {
+            Check::Usual => Some(Comparison { mode, tolerance: for_doubles }),
+            Check::UsualWithin(tolerance) => Some(Comparison { mode, tolerance: Some(tolerance) }),
+            Check::Compare(stated) if stated.mode.name().starts_with("json") => {
+                Some(Comparison { tolerance: stated.tolerance.or(for_doubles), ..stated })
+            }
+            Check::Compare(stated) => Some(stated),
+            Check::Stock(_) | Check::Programs(_) => None,
+        }
+    }
 }
 
 /// A checker or an interactor.
@@ -105,11 +136,43 @@ pub enum Protocol {
     Oj,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Protocol {
+    const NAMED: [(&'static str, Protocol); 5] = [
+        ("testlib", Protocol::Testlib),
+        ("kattis", Protocol::Kattis),
+        ("hustoj", Protocol::Hustoj),
+        ("cms", Protocol::Cms),
+        ("oj", Protocol::Oj),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Protocol::NAMED.iter().find(|(_, protocol)| *protocol == self).map_or("", |(name, _)| name)
+    }
+}
+
+impl std::str::FromStr for Protocol {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Protocol, String> {
+        Protocol::NAMED.iter().find(|(known, _)| *known == name).map(|&(_, protocol)| protocol).ok_or_else(|| {
+            format!("`{name}` is not a protocol; {}", text::suggest(name, Protocol::NAMED.map(|(known, _)| known)))
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Validator {
     pub source: Source,
     /// The exit code for a valid input: 0, or 42 in a Kattis package.
     pub valid_exit: i32,
+    /// By case name, arguments for this validator alone.
+    pub case_args: BTreeMap<String, Vec<String>>,
+}
+
+impl Validator {
+    pub fn args_for<'a>(&'a self, case: &'a Case) -> &'a [String] {
+        self.case_args.get(&case.name).unwrap_or(&case.validator_args)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -118,6 +181,8 @@ pub struct Solution {
     pub name: String,
     pub source: Source,
     pub expect: Expectation,
+    /// The cases (all, or a list) on which its times count towards a derived time limit.
+    pub timed: Option<Scope>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::Signature;
+use super::{Bytes, Signature};
 
 /// What to build: a solution, generator, validator, checker or interactor.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,6 +35,14 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// The hash of everything that decides how it behaves.
     pub key: String,
+    /// The hash of its source files alone, which a copy of it shares.
+    pub source_key: String,
+    /// Memory that its runtime may use on top of a limit.
+    pub memory_allowance: Bytes,
+    /// What a time limit is multiplied by for it.
+    pub time_multiplier: f64,
+    /// It was built with checks that slow it down, so its limits are relaxed.
+    pub debug: bool,
     /// Where it came from, for messages.
     pub source: PathBuf,
     pub language: String,
@@ -47,6 +55,8 @@ pub struct Program {
 impl Program {
     /// `text` with the user's file names in place of the build folder's.
     pub fn in_users_terms(&self, text: &str) -> String {
-        self.aliases.iter().fold(text.to_owned(), |text, (built, real)| text.replace(built, real))
+        // An alias may begin with the line break before it.
+        let rewritten = self.aliases.iter().fold(format!("\n{text}"), |text, (built, real)| text.replace(built, real));
+        rewritten[1..].to_owned()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Award, Diff, Excerpt, Expectation, Group, Verdict};
+use super::{Award, Diff, Error, Excerpt, Expectation, Group, Verdict};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
@@ -46,7 +46,7 @@ pub struct ProblemReport {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// The subtasks, kept in a shard so that merged results can be scored.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub scoring: Option<Group>,
     pub solutions: Vec<SolutionReport>,
 }
@@ -149,6 +149,58 @@ pub struct Detail {
     /// The command that runs this case again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
+}
+
+impl Report {
+    pub fn new(problems: Vec<ProblemReport>) -> Report {
+        let mut report = Report { version: 1, problems, ..Report::default() };
+        report.ok = report.exit_code() == 0;
+        report
+    }
+
+    /// The gravest of: 130, interrupted; 3, the jury or the harness failed; 2, bad set-up; 1, an unexpected result.
+    pub fn exit_code(&self) -> u8 {
+        if self.interrupted {
+            return 130;
+        }
+        let troubles = self.problems.iter().flat_map(|problem| &problem.errors).map(|trouble| trouble.exit_code);
+        let solutions = self.problems.iter().flat_map(|problem| &problem.solutions).filter(|solution| !solution.ok);
+        let blames_jury = |solution: &SolutionReport| {
+            solution.verdict == Verdict::Je || solution.cases.iter().any(|case| case.verdict == Verdict::Je)
+        };
+        troubles.chain(solutions.map(|solution| if blames_jury(solution) { 3 } else { 1 })).max().unwrap_or(0)
+    }
+}
+
+impl SolutionReport {
+    /// Works out the verdict, the scores and `ok` from the cases, which may be a `partial` set.
+    pub fn conclude(&mut self, scoring: Option<&Group>, partial: bool) {
+        if self.compile_error.is_some() {
+            self.verdict = Verdict::Ce;
+        } else {
+            self.verdict = Verdict::overall(self.cases.iter().map(|case| case.verdict));
+        }
+        if let Some(scoring) = scoring {
+            self.groups = scoring.score(&self.cases);
+            let total = self.groups.first();
+            (self.score, self.max_score) = (total.map(|total| total.score), total.map(|total| total.max_score));
+        }
+        let is_cut_short = self.cases.iter().any(|case| case.verdict == Verdict::Skip);
+        self.unmet = self.expect.unmet(self, partial || is_cut_short);
+        self.ok = self.unmet.is_none();
+    }
+}
+
+impl From<&Error> for Trouble {
+    fn from(error: &Error) -> Trouble {
+        let parts = error.parts();
+        Trouble {
+            message: error.to_string(),
+            detail: parts.detail.clone(),
+            help: parts.help.clone(),
+            exit_code: error.exit_code(),
+        }
+    }
 }
 
 fn is_false(flag: &bool) -> bool {

@@ -58,6 +58,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// At most `most` of `items`, and then how many more there are.
+pub fn first_few(items: &[String], most: usize) -> Vec<String> {
+    let more = items.len().checked_sub(most).filter(|&more| more > 0).map(|more| format!("and {more} more"));
+    items.iter().take(most).cloned().chain(more).collect()
+}
+
 /// At most `most` characters of `text`, with a mark where it was cut.
 pub fn clip(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

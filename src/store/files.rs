@@ -48,6 +48,11 @@ pub fn decode<'a>(bytes: &'a [u8], name: &Path) -> Result<(Cow<'a, str>, &'stati
         })
 }
 
+/// The name that people know an encoding by.
+pub fn encoding_name(encoding: &'static Encoding) -> &'static str {
+    if encoding == GB18030 { "GBK" } else { encoding.name() }
+}
+
 /// `text` with `\n` for every line end.
 pub fn unix_lines(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
@@ -116,6 +121,14 @@ pub fn write_new(path: &Path, content: impl Read) -> Result<bool> {
     }
 }
 
+/// Removes a file, and says whether there was one.
+pub fn remove_if_present(path: &Path) -> io::Result<bool> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
+        outcome => outcome.map(|()| true),
+    }
+}
+
 /// Whether a name is hidden, or is litter from an editor or an archiver.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with('.')
@@ -128,9 +141,17 @@ pub fn is_litter(name: &str) -> bool {
 /// Every file at most `depth` folders below `dir` (1 is its own files), in natural order, without litter.
 /// Links are followed. An entry that cannot be read is an error, since a skipped case would be a false pass.
 pub fn walk(dir: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+    walk_except(dir, depth, None)
+}
+
+/// [`walk`] that does not enter the folder `except`.
+pub fn walk_except(dir: &Path, depth: usize, except: Option<&Path>) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let walker = WalkDir::new(dir).min_depth(1).max_depth(depth).follow_links(true);
-    for entry in walker.into_iter().filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+    for entry in walker
+        .into_iter()
+        .filter_entry(|entry| Some(entry.path()) != except && !is_litter(&entry.file_name().to_string_lossy()))
+    {
         let entry = match entry {
             Ok(entry) => entry,
             Err(failure) => {

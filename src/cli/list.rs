@@ -1,0 +1,68 @@
+//! `judge list`.
+
+use serde_json::json;
+
+use super::context::Context;
+use crate::model::{Problem, Result, show_duration, to_millis};
+use crate::report;
+
+/// List the workspace's problems
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge list
+  judge list --json")]
+pub struct Args {
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+fn row(problem: &Problem) -> Vec<String> {
+    let limits = format!("{}, {}", show_duration(problem.limits.time), problem.limits.memory);
+    vec![
+        problem.id.clone(),
+        problem.title.clone().unwrap_or_default(),
+        problem.solutions.len().to_string(),
+        problem.cases.len().to_string(),
+        limits,
+    ]
+}
+
+fn entry(problem: &Problem) -> serde_json::Value {
+    json!({
+        "id": problem.id,
+        "title": problem.title,
+        "url": problem.url,
+        "time_limit_ms": to_millis(problem.limits.time),
+        "memory_limit_kib": problem.limits.memory.0 >> 10,
+        "solutions": problem.solutions.iter().map(|solution| &solution.name).collect::<Vec<_>>(),
+        "cases": problem.cases.len(),
+    })
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    let context = Context::load()?;
+    let workspace = context.workspace()?;
+    let (mut problems, mut code) = (Vec::new(), 0);
+    for id in workspace.ids()? {
+        match workspace.load(&id, &context.config) {
+            Ok(problem) => problems.push(problem),
+            Err(error) => {
+                report::print_error(&error);
+                code = error.exit_code();
+            }
+        }
+    }
+    if args.json {
+        report::print_json(&json!({ "version": 1, "problems": problems.iter().map(entry).collect::<Vec<_>>() }));
+    } else if problems.is_empty() && code == 0 {
+        report::say("No problems yet. Make one with `judge new ID` or `judge import FILE`.");
+    } else {
+        report::table(
+            &["problem", "title", "solutions", "cases", "limits"],
+            &problems.iter().map(row).collect::<Vec<_>>(),
+        );
+    }
+    Ok(code)
+}

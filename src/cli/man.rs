@@ -1,0 +1,10 @@
+//! `judge man`.
+
+use crate::model::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<u8> {
+    Err(Error::usage("`judge man` is not in this build"))
+}

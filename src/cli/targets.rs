@@ -1,0 +1,216 @@
+//! From a command's arguments to the problems and solutions that they name.
+
+use std::path::{Path, PathBuf};
+
+use super::context::{Context, existing};
+use crate::build::Harness;
+use crate::formats;
+use crate::model::{Error, Problem, Result, Solution, Source, text};
+use crate::problem::{self, Workspace};
+use crate::run::Task;
+use crate::store::files;
+
+/// Folders beside a file where other tools keep its cases.
+const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cases", "samples", "sample", "data"];
+
+/// What `run` and `verify` take: `all`, ids, solution files and packages. An argument is an id before it is a path.
+/// With none, the problem of the current folder, or else all.
+pub fn tasks(context: &Context, harness: &Harness, names: &[String]) -> Result<Vec<Task>> {
+    if names.is_empty() && context.workspace.is_none() && is_package(&context.here) {
+        return package_tasks(harness, &context.here);
+    }
+    let current = || {
+        context.workspace().map(|workspace| vec![workspace.id_at(&context.here).unwrap_or_else(|| "all".to_owned())])
+    };
+    let mut tasks: Vec<Task> = Vec::new();
+    for name in if names.is_empty() { current()? } else { names.to_vec() } {
+        let mut known: std::collections::HashMap<(PathBuf, String), usize> = tasks
+            .iter()
+            .enumerate()
+            .map(|(index, task)| ((task.problem.dir.clone(), task.problem.id.clone()), index))
+            .collect();
+        for task in named(context, harness, &name)? {
+            match known
+                .remove(&(task.problem.dir.clone(), task.problem.id.clone()))
+                .map(|index| &mut tasks[index].solutions)
+            {
+                Some(solutions) => {
+                    let new: Vec<Solution> = task
+                        .solutions
+                        .into_iter()
+                        .filter(|new| solutions.iter().all(|old| old.name != new.name))
+                        .collect();
+                    solutions.extend(new);
+                }
+                None => tasks.push(task),
+            }
+        }
+    }
+    Ok(tasks)
+}
+
+fn named(context: &Context, harness: &Harness, name: &str) -> Result<Vec<Task>> {
+    let load = |workspace: &Workspace, ids: &[String]| {
+        Ok(harness.pool.install(|| workspace.load_all(ids, &context.config))?.into_iter().map(Task::whole).collect())
+    };
+    if let Some(workspace) = &context.workspace
+        && let ids @ [_, ..] = &workspace.matching(name)?[..]
+    {
+        return load(workspace, ids);
+    }
+    let Some(path) = existing(Path::new(name)).ok().filter(|_| name != "all") else {
+        let looks_like_path = name.contains('.') || Path::new(name).is_absolute();
+        return Err(match existing(Path::new(name)) {
+            Err(missing) if looks_like_path => missing,
+            _ => context.workspace()?.unknown(name),
+        });
+    };
+    if let Some(workspace) =
+        context.workspace.as_ref().filter(|_| !is_package(&path) || path.join(problem::MANIFEST).exists())
+    {
+        if let Some(id) = workspace.id_at(&path) {
+            let problem = workspace.load(&id, &context.config)?;
+            let is_solution = path.is_file() && context.config.languages.recognise(&path).is_some();
+            return Ok(vec![if is_solution { solution_task(problem, &path) } else { Task::whole(problem) }]);
+        }
+        let folder = if path == workspace.root || path == workspace.problems_dir() {
+            "all".to_owned()
+        } else {
+            files::relative_name(&path, &workspace.problems_dir())
+        };
+        if let ids @ [_, ..] = &workspace.matching(&folder)?[..] {
+            return load(workspace, ids);
+        }
+    }
+    if path.is_file() && context.config.languages.recognise(&path).is_some() {
+        let package = path.ancestors().skip(1).find(|dir| is_package(dir));
+        let mut owners = package.map(|package| package_tasks(harness, package)).transpose()?.unwrap_or_default();
+        owners.retain_mut(|task| {
+            task.solutions.retain(|solution| solution.source.path == path);
+            task.command = None;
+            !task.solutions.is_empty()
+        });
+        if owners.is_empty() {
+            return Err(Error::usage("this file belongs to no problem")
+                .in_file(&path)
+                .help(format!("judge it with `judge test {} --cases DIR`", text::shell_word(name))));
+        }
+        return Ok(owners);
+    }
+    package_tasks(harness, &path)
+}
+
+/// `problem` with the one solution at `path`, as it is declared if it is one of the problem's own.
+pub fn solution_task(problem: Problem, path: &Path) -> Task {
+    let own = problem.solutions.iter().find(|solution| solution.source.path == path).cloned();
+    let solution =
+        own.unwrap_or_else(|| Solution { name: files::shown(path), source: Source::file(path), ..Solution::default() });
+    Task { problem, solutions: vec![solution], command: None }
+}
+
+/// The problems of the package or contest at the absolute `path`.
+pub fn package(harness: &Harness, path: &Path) -> Result<Vec<Problem>> {
+    formats::load(path, &harness.cache.folder_for(path))
+}
+
+fn package_tasks(harness: &Harness, path: &Path) -> Result<Vec<Task>> {
+    let command = format!("judge run {}", text::shell_word(&files::shown(path)));
+    Ok(package(harness, path)?
+        .into_iter()
+        .map(|problem| Task { command: Some(command.clone()), ..Task::whole(problem) })
+        .collect())
+}
+
+/// The workspace problem that the absolute `file` lies in, or else that of the current folder.
+pub fn home_problem(context: &Context, file: &Path) -> Result<Option<Problem>> {
+    let Some(workspace) = &context.workspace else { return Ok(None) };
+    workspace
+        .id_at(file)
+        .or_else(|| workspace.id_at(&context.here))
+        .map(|id| workspace.load(&id, &context.config))
+        .transpose()
+}
+
+/// The problem that the absolute `file` is judged on: its own, with `cases` in place of its cases if they are given.
+pub fn problem_for_file(context: &Context, harness: &Harness, file: &Path, cases: Option<&Path>) -> Result<Problem> {
+    let home = home_problem(context, file)?;
+    let place = match (cases.map(existing).transpose()?, &home) {
+        (Some(place), Some(problem)) if problem.testdata.as_ref() != Some(&place) => place,
+        (Some(place), None) => place,
+        (_, Some(problem)) => return Ok(problem.clone()),
+        (None, None) => find_cases(context, file)?,
+    };
+    let is_plain = place.is_dir() && !is_package(&place);
+    let found = if is_plain { problem::discover(&place)? } else { Vec::new() };
+    if !found.is_empty() {
+        let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let base =
+            home.unwrap_or_else(|| Problem { id, dir: place, limits: context.config.limits, ..Problem::default() });
+        return Ok(Problem { cases: found, scoring: None, generated_dir: None, ..base });
+    }
+    let no_cases = || {
+        Error::usage("there are no cases")
+            .in_file(&place)
+            .help("a case is a file NAME.in, with its answer in NAME.ans or NAME.out")
+    };
+    let mut problems = package(harness, &place).map_err(|error| {
+        if is_plain && error.exit_code() == 2 && error.parts().path.as_ref() == Some(&place) {
+            no_cases()
+        } else {
+            error
+        }
+    })?;
+    if problems.len() > 1 {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
+        problems.retain(|problem| {
+            problem.solutions.iter().any(|own| own.source.path == file) || problem.id.eq_ignore_ascii_case(&stem)
+        });
+        if problems.len() != 1 {
+            return Err(Error::usage(format!("it holds several problems: {}", text::first_few(&ids, 8).join(", ")))
+                .in_file(&place)
+                .help("give --cases one of them"));
+        }
+    }
+    problems.pop().ok_or_else(no_cases)
+}
+
+/// The cases that lie beside `file` or in the current folder, where other tools would keep them.
+fn find_cases(context: &Context, file: &Path) -> Result<PathBuf> {
+    let beside = file.parent().unwrap_or(&context.here);
+    let holds_inputs = |dir: &Path, depth| {
+        files::walk(dir, depth)
+            .is_ok_and(|found| found.iter().any(|path| path.extension().is_some_and(|extension| extension == "in")))
+    };
+    let cph_prefix = format!(".{}_", file.file_name().unwrap_or_default().display());
+    let from_cph = std::fs::read_dir(beside.join(".cph"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .find(|entry| entry.file_name().to_string_lossy().starts_with(&cph_prefix));
+    let in_folder = |dir: &Path| {
+        let named = [file.file_stem().unwrap_or_default()]
+            .into_iter()
+            .chain(USUAL_FOLDERS.map(std::ffi::OsStr::new))
+            .map(|name| dir.join(name));
+        let own = || Some(dir.to_owned()).filter(|dir| is_package(dir));
+        own()
+            .or_else(|| named.into_iter().find(|folder| holds_inputs(folder, 3)))
+            .or_else(|| Some(dir.to_owned()).filter(|dir| holds_inputs(dir, 1)))
+    };
+    let package_above = || beside.ancestors().take(4).find(|dir| is_package(dir)).map(Path::to_owned);
+    from_cph
+        .map(|entry| entry.path())
+        .or_else(|| in_folder(beside))
+        .or_else(package_above)
+        .or_else(|| in_folder(&context.here))
+        .ok_or_else(|| {
+            Error::usage("no cases were found for it")
+                .in_file(file)
+                .help("pass --cases DIR, or put NAME.in and NAME.ans files in a test/ folder beside it")
+        })
+}
+
+fn is_package(path: &Path) -> bool {
+    path.join("problem.yaml").exists() || path.extension().is_some_and(|extension| extension == "zip")
+}

@@ -1,0 +1,183 @@
+//! From the facts of a run to a verdict, and the words for it.
+
+use std::time::Duration;
+
+use super::text::clip;
+use super::{Bytes, Caps, Ending, Execution, Limits, Program, Stop, Verdict, show_duration};
+
+/// A program runs on to this many times its limit, so that a narrow miss can be told from a wide one.
+const OVERRUN: f64 = 1.3;
+/// From this share of the time limit, a result may owe its verdict to the machine's load.
+const NEAR_TIME: f64 = 0.8;
+const NEAR_MEMORY: f64 = 0.9;
+const DEBUG_FACTOR: u64 = 5;
+const USUAL_OUTPUT: Bytes = Bytes::mib(64);
+
+/// The limits for one program on one case, with every multiplier and allowance applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub time: Duration,
+    pub memory: Bytes,
+    /// The memory without the runtime's allowance: what a managed heap may grow to.
+    pub heap: Bytes,
+    pub output: Bytes,
+}
+
+impl Budget {
+    pub fn new(limits: Limits, program: &Program, answer: Bytes) -> Budget {
+        let relax = if program.debug { DEBUG_FACTOR } else { 1 };
+        let heap = Bytes(limits.memory.0 * relax);
+        Budget {
+            time: limits.time.mul_f64(program.time_multiplier * relax as f64),
+            memory: Bytes(heap.0 + program.memory_allowance.0),
+            heap,
+            output: limits.output.unwrap_or(USUAL_OUTPUT.max(Bytes(answer.0 * 2))),
+        }
+    }
+
+    pub fn caps(&self) -> Caps {
+        let cpu = self.time.mul_f64(OVERRUN);
+        Caps { cpu, wall: self.time * 2 + Duration::from_secs(1), memory: self.memory, output: self.output }
+    }
+
+    /// Whether a second run, alone on the machine, might earn another verdict.
+    pub fn is_close(&self, execution: &Execution) -> bool {
+        match execution.ending {
+            Ending::Stopped(Stop::Cpu | Stop::Wall) => true,
+            _ => execution.cpu >= self.time.mul_f64(NEAR_TIME),
+        }
+    }
+
+    /// Whether the same run would surely end the same way, so that its result may be cached.
+    pub fn is_repeatable(&self, execution: &Execution) -> bool {
+        let share = execution.memory.0 as f64 / self.memory.0 as f64;
+        let killed_from_outside = matches!(&execution.ending, Ending::Signalled(name) if ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"].contains(&name.as_str()));
+        !self.is_close(execution) && !(NEAR_MEMORY..1.0 / NEAR_MEMORY).contains(&share) && !killed_from_outside
+    }
+
+    /// The verdict and message for a run that broke a limit or crashed, in the order OLE, MLE, TLE, RE.
+    pub fn failure(&self, execution: &Execution) -> Option<(Verdict, String)> {
+        let caps = self.caps();
+        let stopped = |stop| execution.ending == Ending::Stopped(stop);
+        let heap_is_full = || {
+            !execution.succeeded()
+                && ["java.lang.OutOfMemoryError", "JavaScript heap out of memory"]
+                    .iter()
+                    .any(|sign| execution.stderr_text().contains(sign))
+        };
+        let limit = show_duration(self.time);
+        Some(if [Stop::Stdout, Stop::Stderr, Stop::Files].into_iter().any(stopped) {
+            (Verdict::Ole, describe_ending(execution, &caps))
+        } else if stopped(Stop::Memory) || execution.memory > self.memory {
+            (Verdict::Mle, format!("used more than the limit of {}", self.memory))
+        } else if heap_is_full() {
+            (Verdict::Mle, format!("its heap outgrew the limit of {}", self.heap))
+        } else if stopped(Stop::Cpu) {
+            (
+                Verdict::Tle,
+                format!("still running after {} of CPU time; the limit is {limit}", show_duration(execution.cpu)),
+            )
+        } else if execution.cpu > self.time {
+            (Verdict::Tle, format!("took {} of CPU time; the limit is {limit}", show_duration(execution.cpu)))
+        } else if stopped(Stop::Wall) {
+            (Verdict::Tle, describe_ending(execution, &caps))
+        } else if execution.succeeded() {
+            return None;
+        } else {
+            (Verdict::Re, describe_ending(execution, &caps))
+        })
+    }
+}
+
+/// How a run ended, as a phrase with the program for its subject.
+pub fn describe_ending(execution: &Execution, caps: &Caps) -> String {
+    let stderr = execution.stderr_text();
+    let ending = match &execution.ending {
+        Ending::Exited(code) => format!("exited with code {code}"),
+        Ending::Signalled(name) => format!("was killed by {name}"),
+        Ending::Stopped(stop) => {
+            return match stop {
+                Stop::Cpu => format!("was still running after {}", show_duration(caps.cpu)),
+                Stop::Wall => format!(
+                    "sat idle: {} passed for {} of CPU time, so it was sleeping or waiting for input",
+                    show_duration(execution.wall),
+                    show_duration(execution.cpu)
+                ),
+                Stop::Memory => format!("used more than {} of memory", caps.memory),
+                Stop::Stdout => format!("printed more than the limit of {}", caps.output),
+                Stop::Stderr => "flooded stderr".to_owned(),
+                Stop::Files => "wrote too much to files".to_owned(),
+                Stop::Processes => "started too many processes or threads".to_owned(),
+            };
+        }
+    };
+    let signal = if let Ending::Signalled(name) = &execution.ending { name.as_str() } else { "" };
+    let overflow_signs = [
+        "has overflowed its stack",
+        "StackOverflowError",
+        "stack-overflow",
+        "goroutine stack exceeds",
+        "Maximum call stack size",
+    ];
+    let cause = if overflow_signs.iter().any(|sign| stderr.contains(sign)) || signal == "STATUS_STACK_OVERFLOW" {
+        Some("stack overflow".to_owned())
+    } else if signal == "SIGSEGV" && execution.memory.0 > caps.memory.0 / 10 * 8 {
+        Some("likely a stack overflow".to_owned())
+    } else {
+        crash_line(&stderr).or_else(|| signal_meaning(signal).map(str::to_owned))
+    };
+    cause.map_or(ending.clone(), |cause| format!("{ending}: {}", clip(&cause, 300)))
+}
+
+fn signal_meaning(signal: &str) -> Option<&'static str> {
+    Some(match signal {
+        "SIGSEGV" | "SIGBUS" | "STATUS_ACCESS_VIOLATION" => {
+            "a bad memory access, such as an index out of range or a stack overflow"
+        }
+        "SIGFPE" | "STATUS_INTEGER_DIVIDE_BY_ZERO" => "an integer division by zero, or its overflow",
+        "SIGILL" | "SIGTRAP" => "an illegal instruction, often from a function that does not return its value",
+        "SIGSYS" => "a system call that the sandbox forbids",
+        _ => return None,
+    })
+}
+
+/// The panic, exception, assertion or sanitizer line in `stderr`.
+fn crash_line(stderr: &str) -> Option<String> {
+    let lines: Vec<&str> = stderr.lines().map(str::trim).collect();
+    let following = |index: usize| lines.get(index + 1).copied().unwrap_or("");
+    let is_exception = |line: &str| {
+        let name = line.split([':', ' ']).next().unwrap_or("");
+        name.ends_with("Error") || name.ends_with("Exception")
+    };
+    let marked = lines.iter().enumerate().find_map(|(index, line)| {
+        if let Some((_, place)) = line.split_once("panicked at ") {
+            Some(format!("panicked at {place} {}", following(index)))
+        } else if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
+            Some(
+                format!(
+                    "uncaught {} {}",
+                    thrown.replace('\'', ""),
+                    following(index).trim_start_matches("what():").trim()
+                )
+                .trim_end()
+                .to_owned(),
+            )
+        } else if let Some((_, thrown)) =
+            line.strip_prefix("Exception in thread ").and_then(|rest| rest.split_once("\" "))
+        {
+            Some(format!("{thrown} {}", following(index)))
+        } else if let Some(summary) = line.strip_prefix("SUMMARY: AddressSanitizer: ") {
+            Some(summary.to_owned())
+        } else {
+            ["runtime error: ", "Assertion", "memory allocation of"]
+                .iter()
+                .any(|sign| line.contains(sign) && !is_exception(line))
+                .then(|| (*line).to_owned())
+        }
+    });
+    marked.or_else(|| {
+        let index = lines.iter().rposition(|line| is_exception(line))?;
+        let place = lines[..index].iter().rev().find_map(|line| line.strip_prefix("File \"")?.split(", ").nth(1));
+        Some(place.map_or(lines[index].to_owned(), |place| format!("{} ({place})", lines[index])))
+    })
+}

@@ -1,0 +1,88 @@
+//! What one pass over a file learns, and the stamp that says when it must be read again.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+/// Two writes this close may leave the same time on a coarse file system.
+const SETTLING: Duration = Duration::from_secs(2);
+
+/// Size, modification time, change time (both in nanoseconds) and inode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp(u64, u64, u64, u64);
+
+fn nanos(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Stamp> {
+        fs::metadata(path).map(|metadata| Stamp::from(&metadata))
+    }
+
+    pub fn size(self) -> u64 {
+        self.0
+    }
+
+    /// Whether any later change is sure to give another stamp. Without a change time, it never is.
+    pub fn is_settled(self) -> bool {
+        cfg!(unix) && self.1.max(self.2) < nanos(SystemTime::now() - SETTLING)
+    }
+}
+
+impl From<&Metadata> for Stamp {
+    fn from(metadata: &Metadata) -> Stamp {
+        #[cfg(unix)]
+        let (changed, inode) = {
+            use std::os::unix::fs::MetadataExt;
+            let seconds = (metadata.ctime() as u64).wrapping_mul(1_000_000_000);
+            (seconds.wrapping_add(metadata.ctime_nsec() as u64), metadata.ino())
+        };
+        #[cfg(not(unix))]
+        let (changed, inode) = (0, 0);
+        Stamp(metadata.len(), metadata.modified().map_or(0, nanos), changed, inode)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Facts {
+    pub stamp: Stamp,
+    /// BLAKE3, in hex.
+    pub hash: String,
+    /// The name of the encoding that its byte-order mark gives.
+    pub mark: Option<String>,
+    /// It is text with a carriage return, or with no final newline.
+    pub untidy: bool,
+}
+
+impl Facts {
+    pub fn read(path: &Path) -> io::Result<Facts> {
+        let file = File::open(path)?;
+        let stamp = Stamp::from(&file.metadata()?);
+        let mut reader = BufReader::with_capacity(stamp.size().clamp(64, 1 << 17) as usize, file);
+        let mark = encoding_rs::Encoding::for_bom(reader.fill_buf()?).map(|(encoding, _)| encoding.name().to_owned());
+        let mut hasher = blake3::Hasher::new();
+        let (mut has_return, mut is_binary, mut last) = (false, false, b'\n');
+        while let chunk @ [.., end] = reader.fill_buf()? {
+            hasher.update(chunk);
+            if !is_binary && memchr::memchr2(b'\r', 0, chunk).is_some() {
+                has_return = true;
+                is_binary = memchr::memchr(0, chunk).is_some();
+            }
+            last = *end;
+            let length = chunk.len();
+            reader.consume(length);
+        }
+        let untidy = !is_binary && (has_return || last != b'\n');
+        Ok(Facts { stamp, hash: hasher.finalize().to_hex().to_string(), mark, untidy })
+    }
+
+    /// Whether the file at `path` still has this content.
+    pub fn still_hold(&self, path: &Path) -> bool {
+        Stamp::of(path).is_ok_and(|stamp| stamp == self.stamp)
+            || Facts::read(path).is_ok_and(|now| now.hash == self.hash)
+    }
+}
