@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -97,14 +98,14 @@ pub fn generate(
         generation =
             Generation { harness, problem, ledger, renewal, makers: makers?, reference, staging: OnceLock::new() };
         // The first failure in case order is reported, whichever happens first.
-        let first_failure = std::sync::atomic::AtomicUsize::new(usize::MAX);
+        let first_failure = AtomicUsize::new(usize::MAX);
         let attempt = |(index, case): (usize, &&Case)| {
-            if index > first_failure.load(std::sync::atomic::Ordering::Relaxed) {
+            if index > first_failure.load(Ordering::Relaxed) {
                 return Ok(Vec::new());
             }
-            generation
-                .make_case(index, case)
-                .inspect_err(|_| drop(first_failure.fetch_min(index, std::sync::atomic::Ordering::Relaxed)))
+            generation.make_case(index, case).inspect_err(|_| {
+                first_failure.fetch_min(index, Ordering::Relaxed);
+            })
         };
         for files in cases.par_iter().enumerate().map(attempt).collect::<Vec<_>>() {
             made.extend(files?);

@@ -56,6 +56,7 @@ struct Cli {
 
 /// Each command's help is the doc comment on its `Args`.
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is one value, made once")]
 enum Command {
     Run(run::Args),
     Test(test::Args),
