@@ -1,5 +1,7 @@
 //! The examples of a function-style problem: arguments in, one value out.
 
+use regex::regex;
+
 use super::page::{Markup, Page, Section};
 use super::pairs::Pair;
 use super::value::{self, Arguments, Value};
@@ -31,7 +33,8 @@ pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool) -> bool {
         let is_inline = !pair.input.label.rest.is_empty();
         let is_bare = !pair.input.label.explicit;
         let returns = pair.output.heading.contains("返回值");
-        value::arguments(&text).is_some_and(|call| {
+        let is_assignment = regex!(r"^[A-Za-z_][A-Za-z0-9_]* = ").is_match(&text);
+        value::arguments(&text).map_or(is_bare && is_inline && is_assignment, |call| {
             let is_json = call.values.iter().any(|value| matches!(value, Value::List(_) | Value::Text(_)));
             call.is_design()
                 || (call.is_named() && (is_likely || (is_bare && (is_inline || is_json || text.contains(" = ")))))

@@ -130,6 +130,7 @@ pub fn guess(examples: &[Example], text: &str, notes: &mut Notes) -> Option<Sign
                 .unwrap_or(Type::ListNode),
         ),
         () if takes_a(Type::TreeNode) && returns_root && holds_results(&Type::TreeNode) => Some(Type::TreeNode),
+        () if *first == array(array(Type::Char)) && holds_results(first) => Some(first.clone()),
         () => Some(type_of(&results)?),
     };
     notes.add("the types are guessed from the examples; a solution may use the site's own name and types for `solve`");
