@@ -19,6 +19,7 @@ fn is_real(ty: &Type) -> bool {
 }
 
 pub fn comparison(text: &str, signature: Option<&Signature>, notes: &mut Notes) -> Option<Comparison> {
+    let text = regex!(r"</?(?:strong|b|em|code|sup)>").replace_all(text, "");
     let text: String = text.chars().filter(|c| !"*`$".contains(*c)).map(value::ascii).collect();
     let results: Vec<&Type> = match signature {
         Some(Signature::Function(function)) => result_type(function).into_iter().collect(),
