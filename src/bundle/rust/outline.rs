@@ -12,6 +12,8 @@ use super::syntax::{self, has_attribute, name_of, range};
 #[derive(Default)]
 pub struct Mentions {
     pub names: HashSet<String>,
+    /// The names that may be reached through a re-export: not a method's, nor one that is plainly defined nearer.
+    pub imported: HashSet<String>,
     /// The names that could be a module's or a crate's: those before `::`, and those in a `use`.
     pub paths: HashSet<String>,
 }
@@ -135,8 +137,14 @@ impl Outline {
                 return;
             }
             let (module, word) = (self.module_at(at), tokens[index].to_string());
+            let back = |count: usize| index.checked_sub(count).and_then(|at| tokens.get(at));
+            let defines = |module: &Module| module.defined.contains(&word) && !module.calls_macros;
+            let is_near = match back(3).filter(|_| syntax::is_separator(tokens, index - 2)).map(TokenTree::to_string) {
+                Some(owner) => self.0.iter().any(|module| module.name == owner && defines(module)),
+                None if syntax::is_punct(back(1), '.') => !syntax::is_punct(back(2), '.'),
+                None => at >= use_end && (defines(&self.0[module]) || syntax::is_word(back(1), "fn")),
+            };
             let mentions = &mut self.0[module].mentions;
-            let before = index.checked_sub(1).and_then(|before| tokens.get(before));
             if word == "use" || word == "extern" {
                 let end = tokens[index..].iter().find(|token| syntax::is_punct(Some(token), ';'));
                 use_end = end.map_or(at, |end| end.span().byte_range().start);
@@ -144,13 +152,14 @@ impl Outline {
                 if at < use_end || syntax::is_separator(tokens, index + 1) {
                     mentions.paths.insert(name_of(ident));
                 }
-                if !syntax::is_word(before, "mod") {
+                if !syntax::is_word(back(1), "mod") {
                     mentions.names.insert(name_of(ident));
+                    mentions.imported.extend((!is_near).then(|| name_of(ident)));
                 }
             } else {
                 // A format string can name a constant.
                 mentions
-                    .names
+                    .imported
                     .extend(regex!(r"\{([A-Z_][A-Z0-9_]*)").captures_iter(&word).map(|found| found[1].to_owned()));
             }
         });

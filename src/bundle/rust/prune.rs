@@ -21,7 +21,14 @@ pub struct Usage {
 impl Usage {
     /// Grows whenever anything is added.
     pub fn size(&self) -> usize {
-        self.mentions.names.len() + self.mentions.paths.len() + usize::from(self.has_glob)
+        self.mentions.names.len()
+            + self.mentions.imported.len()
+            + self.mentions.paths.len()
+            + usize::from(self.has_glob)
+    }
+
+    fn imports(&self, name: &str) -> bool {
+        self.mentions.imported.contains(name)
     }
 
     fn names(&self, name: &str) -> bool {
@@ -64,11 +71,12 @@ impl Kept {
             for (name, methods) in &module.traits {
                 if usage.has_glob && methods.iter().any(|method| usage.names(method)) {
                     usage.mentions.names.insert(name.clone());
+                    usage.mentions.imported.insert(name.clone());
                 }
             }
             let offers_used_name = || {
-                module.defined.iter().any(|name| usage.names(name))
-                    || exports(index).any(|import| import.bound.is_some_and(|name| usage.names(&name)))
+                module.defined.iter().any(|name| usage.imports(name))
+                    || exports(index).any(|import| import.bound.is_some_and(|name| usage.imports(&name)))
                     || glob_targets(index).any(|target| self.modules[target])
             };
             self.modules[index] = self.modules[index]
@@ -86,11 +94,13 @@ impl Kept {
                 > exports(index).filter(|import| import.bound.is_none()).count()
                 && module.has_glob();
             usage.mentions.names.extend(module.mentions.names.iter().cloned());
+            usage.mentions.imported.extend(module.mentions.imported.iter().cloned());
             self.paths.extend(module.mentions.paths.iter().cloned());
             for import in exports(index) {
                 if self.is_used(&import, index, outline, usage) {
                     self.exports.insert(import.start);
                     usage.mentions.names.extend(import.path.iter().cloned());
+                    usage.mentions.imported.extend(import.path.iter().cloned());
                     self.paths.extend(import.path);
                 }
             }
@@ -111,7 +121,7 @@ impl Kept {
         let is_called = |method: &String| {
             outline.0[index].mentions.names.contains(method) || (usage.has_glob && usage.names(method))
         };
-        usage.names(bound) || bound == "_" || may_be_trait || methods.any(is_called)
+        usage.imports(bound) || bound == "_" || may_be_trait || methods.any(is_called)
     }
 
     pub fn remove_the_rest(&self, outline: &Outline, edits: &mut Edits) {

@@ -21,7 +21,7 @@ pub fn samples(pairs: &[Pair], page: &Page, notes: &mut Notes) -> Vec<Sample> {
     let mut sides: Vec<[Side; 2]> = pairs.iter().map(|pair| [side(&pair.input), side(&pair.output)]).collect();
     let is_spaced = is_double_spaced(&sides, page);
     let mut samples = Vec::new();
-    for [input, output] in &mut sides {
+    for ([input, output], pair) in sides.iter_mut().zip(pairs) {
         let name = format!("sample {}", samples.len() + 1);
         if is_spaced {
             [&mut *input, &mut *output].into_iter().for_each(|side| close_up(side, notes));
@@ -31,7 +31,10 @@ pub fn samples(pairs: &[Pair], page: &Page, notes: &mut Notes) -> Vec<Sample> {
             &statement[statement.ceil_char_boundary(statement.len().saturating_sub(4000))..],
             input.lines.join("\n")
         );
-        cut_commentary(output, &context, &name, notes);
+        // AtCoder explains a numbered sample right below it, and a blog goes on after its last one.
+        let is_last = page.sections.last().is_some_and(|last| std::ptr::eq(last.heading, pair.output.heading));
+        let may_abut = is_spaced || is_last || pair.output.label.number.is_some();
+        cut_commentary(output, may_abut, &context, &name, notes);
         drop_line_numbers(input, output, &name, notes);
         let (input, answer) = (text(input, page.markup, notes), text(output, page.markup, notes));
         let says_none =
@@ -101,7 +104,7 @@ fn close_up(side: &mut Side, notes: &mut Notes) {
     }
 }
 
-fn cut_commentary(output: &mut Side, context: &str, name: &str, notes: &mut Notes) {
+fn cut_commentary(output: &mut Side, may_abut: bool, context: &str, name: &str, notes: &mut Notes) {
     let lines = &output.lines;
     let follows_blank = |index: usize| lines[index - 1].trim().is_empty();
     let is_rule = regex!(r"^\s*(?:-{3,}|_{3,}|\* \* \*|—{3,})\s*$");
@@ -111,7 +114,7 @@ fn cut_commentary(output: &mut Side, context: &str, name: &str, notes: &mut Note
         false => {
             prose::is_code(lines[index])
                 || (is_rule.is_match(lines[index]) && (follows_blank(index) || lines[index].contains('—')))
-                || prose::ends_output(lines[index], &lines[..index], follows_blank(index), context)
+                || prose::ends_output(lines[index], &lines[..index], may_abut, context)
         }
     };
     if let Some(end) = (1..lines.len()).find(ends_here) {

@@ -71,9 +71,12 @@ impl Label<'_> {
         let (word, numbers) = word_and_numbers(&head);
         let (kind, explicit) = kind_of(&word)?;
         // `input 5` and `code` are likelier to be lines of a sample.
-        let is_plain =
-            head.starts_with(|c: char| c.is_ascii_lowercase()) && end.is_none() && !line.contains(['#', '*']);
-        let is_doubtful = kind == Kind::Other || (!explicit && kind != Kind::Both && !numbers.is_empty());
+        let is_plain = head.is_ascii() && end.is_none() && !line.contains(['#', '*']);
+        let is_lower = head.starts_with(|c: char| c.is_ascii_lowercase());
+        let is_upper = !head.contains(|c: char| c.is_ascii_lowercase());
+        let is_command = !explicit && kind != Kind::Both && !numbers.is_empty();
+        let is_doubtful =
+            (is_lower && kind == Kind::Other) || (is_command && (is_lower || (is_upper && kind != Kind::Example)));
         if (is_plain && is_doubtful) || (numbers.len() > 1 && kind != Kind::Both) {
             return None;
         }

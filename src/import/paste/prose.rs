@@ -14,7 +14,7 @@ pub fn is_sentence(line: &str) -> bool {
     let line = line.trim();
     // Formulas break a copied sentence into short lines, so its first word has to give it away.
     let opens_sentence = regex!(
-        r"^(?:The|For|In|If|We|There|Note|This|It|You|Here|When|Since|Let|As|After|Because|Initially|Be)[ ,](?:$|[a-z$0-9])"
+        r"^(?:The|For|In|If|We|There|Note|This|It|You|Here|When|Since|Let|As|After|Because|Initially|Be)(?:$|,| [a-z$0-9])"
     );
     let common = regex!(r" (?:the|is|are|of|to|and|in|we|so|can|be|with|has|have|that|a|an|for|by) ");
     if has_cjk(line) {
@@ -38,7 +38,8 @@ pub fn is_code(line: &str) -> bool {
 }
 
 /// Whether `line` is commentary, given the `output` so far and the `context` that an output could quote from.
-pub fn ends_output(line: &str, output: &[&str], follows_blank: bool, context: &str) -> bool {
+/// `may_abut` says that commentary could follow with no blank line before it.
+pub fn ends_output(line: &str, output: &[&str], may_abut: bool, context: &str) -> bool {
     let recent = || output.iter().rev().take(50).filter(|line| !line.trim().is_empty());
     let is_new_script = has_cjk(line) && !recent().any(|line| has_cjk(line));
     if !is_new_script && !is_sentence(line) {
@@ -46,7 +47,8 @@ pub fn ends_output(line: &str, output: &[&str], follows_blank: bool, context: &s
     }
     let shared = |earlier: &&str| words(line).filter(|word| words(earlier).any(|known| known == *word)).count();
     let is_like_the_rest = recent().any(|earlier| shared(earlier) > 0 && 2 * shared(earlier) >= words(line).count());
-    let continues_text = !follows_blank && output.last().is_some_and(|last| is_sentence(last));
+    let leads_on = |last: &str| !is_new_script && (!may_abut || is_sentence(last) || last.ends_with(':'));
+    let continues_text = output.last().map(|last| last.trim()).is_some_and(|last| !last.is_empty() && leads_on(last));
     let is_quoted = line.trim().chars().count() > 1 && context.contains(line.trim());
     !(is_like_the_rest || continues_text || is_quoted)
 }
