@@ -10,6 +10,9 @@ mod rust;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use toml::Value;
+
+use crate::config::Config;
 use crate::model::{Bytes, Error, IoContext, Result};
 use crate::store::files;
 
@@ -30,6 +33,14 @@ pub struct Options {
     pub edition: Option<String>,
 }
 
+impl Options {
+    /// What `config` declares, for a site that provides nothing.
+    pub fn of(config: &Config, family: &str) -> Options {
+        let crates = config.crates.iter().map(|(name, entry)| Crate::declared(name, entry, Path::new(""))).collect();
+        Options { family: family.to_owned(), crates, include_dirs: config.include_dirs.clone(), ..Options::default() }
+    }
+}
+
 /// A crate that solutions may use.
 #[derive(Clone, Debug)]
 pub struct Crate {
@@ -38,6 +49,22 @@ pub struct Crate {
     pub dir: Option<PathBuf>,
     /// Its enabled features; with `None`, the default ones.
     pub features: Option<Vec<String>>,
+}
+
+impl Crate {
+    /// From an entry in Cargo's syntax, whose `path` starts at `base`.
+    fn declared(name: &str, entry: &Value, base: &Path) -> Crate {
+        let has_defaults = entry.get("default-features").and_then(Value::as_bool) != Some(false);
+        Crate {
+            name: name.to_owned(),
+            dir: entry.get("path").and_then(Value::as_str).map(|path| base.join(path)),
+            features: Some(strings(entry.get("features")).chain(has_defaults.then(|| "default".to_owned())).collect()),
+        }
+    }
+}
+
+fn strings(list: Option<&Value>) -> impl Iterator<Item = String> {
+    list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).map(str::to_owned)
 }
 
 #[derive(Clone, Debug, Default)]

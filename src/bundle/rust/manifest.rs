@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::bundle::Crate;
+use crate::bundle::{Crate, strings};
 use crate::model::{Error, Result};
 use crate::store::files;
 
@@ -23,10 +23,6 @@ fn read_table(dir: &Path) -> Result<Table> {
         let place = fault.span().map_or(0, |span| span.start);
         Error::usage(fault.message()).in_file(&path).at(&text, place).help("correct the crate's manifest")
     })
-}
-
-fn strings(value: Option<&Value>) -> impl Iterator<Item = String> {
-    value.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).map(str::to_owned)
 }
 
 /// The name by which code knows the package `name`, when its manifest is not at hand.
@@ -99,13 +95,9 @@ impl Manifest {
             let shared = own.get("workspace").and(self.inherited("dependencies", name));
             let (base, entry) =
                 shared.zip(self.workspace.as_ref()).map_or((&self.dir, own), |(entry, (dir, _))| (dir, entry));
-            let has_defaults = entry.get("default-features").and_then(Value::as_bool) != Some(false);
-            let features = strings(own.get("features")).chain(strings(entry.get("features")));
-            Crate {
-                name: name.clone(),
-                dir: entry.get("path").and_then(Value::as_str).map(|path| base.join(path)),
-                features: Some(features.chain(has_defaults.then(|| "default".to_owned())).collect()),
-            }
+            let mut known = Crate::declared(name, entry, base);
+            known.features.get_or_insert_default().extend(strings(own.get("features")));
+            known
         };
         self.table.get("dependencies").and_then(Value::as_table).into_iter().flatten().map(dependency).collect()
     }
