@@ -1,12 +1,13 @@
 //! Running an interactor against a solution or the user, and deciding which side failed first.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::checker::JURY_MEMORY;
 use super::convention::{Call, Convention};
 use super::{Inquiry, Ruling, feedback};
-use crate::exec::{self, Executor, Interaction, Launch, Slot};
+use crate::exec::{self, Executor, Interaction, Launch, Slot, Stdin};
 use crate::model::{Bytes, Caps, Ending, Error, Execution, Program, Protocol, Result, Stop, Verdict};
 
 /// Keeps the interactor's own limits clear of the solution's wall limit, which covers both sides.
@@ -44,8 +45,10 @@ fn prepare<'a>(
     Ok((Call::new("interactor", (interactor, protocol), inquiry, &output, caps)?, output))
 }
 
-fn written(call: &Call<'_>, output: PathBuf) -> Option<PathBuf> {
-    Some(output).filter(|output| call.names_output() && feedback::is_plain_file(output))
+/// Only an exchange that was accepted to its end goes on to a checker.
+fn written(call: &Call<'_>, ruling: &Ruling, output: PathBuf) -> Option<PathBuf> {
+    let is_over = ruling.verdict == Verdict::Ac && ruling.next_input.is_none();
+    Some(output).filter(|output| is_over && call.names_output() && feedback::is_plain_file(output))
 }
 
 /// Whether an interactor's breakdown only followed from the solution's failure.
@@ -81,7 +84,7 @@ pub fn converse(
     Ok(Conversation {
         hint: (stalled && !ruled_first && ruling.verdict == Verdict::Wa).then(|| FLUSH_HINT.to_owned()),
         transcript: String::from_utf8_lossy(&transcript).into_owned(),
-        output: written(&call, output),
+        output: written(&call, &ruling, output),
         solution,
         ruling,
         ruled_first,
@@ -97,5 +100,24 @@ pub fn converse_with_user(
 ) -> Result<(Ruling, Option<PathBuf>)> {
     let (call, output) = prepare(interactor, protocol, inquiry, Duration::from_hours(24))?;
     let execution = exec::converse_with_user(&mut executor.slot()?, &call.launch())?;
-    Ok((call.ruling(&execution, &[]), written(&call, output)))
+    Ok(conclude(&call, &execution, output))
+}
+
+/// Like [`converse_with_user`], with a side that says what the file `speech` holds and never listens.
+pub fn recite(
+    executor: &Executor,
+    interactor: &Program,
+    protocol: Protocol,
+    inquiry: Inquiry<'_>,
+    speech: &Path,
+) -> Result<(Ruling, Option<PathBuf>)> {
+    let (call, output) = prepare(interactor, protocol, inquiry, Duration::from_secs(15))?;
+    let execution = executor.slot()?.run(&Launch { stdin: Stdin::File(speech), ..call.launch() }, &mut io::sink())?;
+    Ok(conclude(&call, &execution, output))
+}
+
+fn conclude(call: &Call<'_>, execution: &Execution, output: PathBuf) -> (Ruling, Option<PathBuf>) {
+    let ruling = call.ruling(execution, &[]);
+    let written = written(call, &ruling, output);
+    (ruling, written)
 }

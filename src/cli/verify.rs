@@ -1,10 +1,91 @@
 //! `judge verify`.
 
-use crate::model::{Error, Result};
+use std::path::Path;
 
+use super::context::Context;
+use super::flags::JudgingFlags;
+use super::targets;
+use crate::model::{Result, from_millis, show_duration, text};
+use crate::report;
+use crate::verify::{self, Finding, Status, Verification};
+
+/// The most details of one check that are printed without `--verbose`.
+const SHOWN: usize = 8;
+
+/// Check a problem itself: its inputs, generators, solutions, checker and time limit
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  judge verify all
+  judge verify push-box --json
+  judge verify package.zip")]
+pub struct Args {
+    /// `all`, problem ids or foreign packages [default: the current folder's problem, else all]
+    #[arg(value_name = "ID|PATH")]
+    targets: Vec<String>,
+    #[command(flatten)]
+    judging: JudgingFlags,
+}
 
-pub fn run(_args: Args) -> Result<u8> {
-    Err(Error::usage("`judge verify` is not in this build"))
+pub fn run(args: Args) -> Result<u8> {
+    let context = Context::near(args.targets.first().map(Path::new))?;
+    let (harness, console) = context.harness(&args.judging.machine, args.judging.json)?;
+    let tasks = targets::tasks(&context, &harness, &args.targets)?;
+    let verification = verify::verify(&harness, &tasks, &args.judging.options())?;
+    console.clear();
+    if args.judging.json {
+        report::print_json(&verification.to_json());
+    } else {
+        let most = if args.judging.machine.verbose { usize::MAX } else { SHOWN };
+        for (problem, audit) in verification.report.problems.iter().zip(&verification.audits) {
+            report::say(&format!("checks of {}", problem.id));
+            audit.checks.iter().for_each(|finding| print(finding, most));
+            report::say("");
+        }
+        report::say(&conclusion(&verification));
+    }
+    Ok(verification.exit_code())
+}
+
+fn print(finding: &Finding, most: usize) {
+    let mark = match finding.status {
+        Status::Passed => "ok",
+        Status::Skipped => "-",
+        Status::Warning => "warning",
+        Status::Failed => "FAILED",
+    };
+    report::say(&format!("  {mark:8} {}: {}", finding.name, finding.message));
+    let help = finding.help.iter().map(|help| format!("help: {help}"));
+    for line in text::first_few(&finding.details, most).into_iter().chain(help) {
+        report::say(&format!("{:13}{}", "", text::clip(&line, 300)));
+    }
+}
+
+fn conclusion(verification: &Verification) -> String {
+    let Verification { report, audits } = verification;
+    if report.interrupted {
+        return "interrupted: the checks are incomplete".to_owned();
+    }
+    let tally = |checks: &[Finding], status| checks.iter().filter(|finding| finding.status == status).count();
+    let problems = || report.problems.iter().zip(audits);
+    let unsound: Vec<String> = problems()
+        .filter(|(problem, audit)| !problem.errors.is_empty() || tally(&audit.checks, Status::Failed) > 0)
+        .map(|(problem, _)| problem.id.clone())
+        .collect();
+    let warnings =
+        problems().map(|(problem, audit)| problem.warnings.len() + tally(&audit.checks, Status::Warning)).sum();
+    let all = text::count(report.problems.len(), "problem");
+    let mut line = match report.ok {
+        true => format!("ok: {all} verified in {}", show_duration(from_millis(report.wall_ms))),
+        false => {
+            format!("FAILED: {} of {all} not sound: {}", unsound.len(), text::first_few(&unsound, SHOWN).join(", "))
+        }
+    };
+    if warnings > 0 {
+        line += &format!("; {}", text::count(warnings, "warning"));
+    }
+    if report.problems.iter().any(|problem| problem.partial) {
+        line += "; only part of the cases was looked at";
+    }
+    line
 }

@@ -56,18 +56,14 @@ pub fn scoring(tables: &[Spanned<SubtaskTable>], problem: &mut Problem, document
                 .help(text::suggest(idle, names)));
         }
         let chosen: Vec<(usize, &str)> = names.enumerate().filter(|(_, name)| filter.matches(name)).collect();
-        let (aggregate, points) = match table.score {
-            Score::Min => (Aggregate::Min, points),
-            Score::Sum => (Aggregate::Sum, points / chosen.len() as f64),
+        let aggregate = match table.score {
+            Score::Min => Aggregate::Min,
+            Score::Sum => Aggregate::Sum,
         };
         chosen.iter().for_each(|&(index, _)| covered[index] = true);
-        groups.push(Group {
-            name: name.clone(),
-            members: chosen.iter().map(|&(_, name)| Member::Case { name: name.to_owned(), points }).collect(),
-            aggregate,
-            needs: table.needs.iter().map(|need| need.get_ref().clone()).collect(),
-            ..Group::default()
-        });
+        let cases = chosen.iter().map(|&(_, name)| name.to_owned()).collect();
+        let needs = table.needs.iter().map(|need| need.get_ref().clone()).collect();
+        groups.push(Group { needs, ..Group::subtask(name, points, aggregate, cases) });
     }
     if groups.is_empty() {
         return Ok(None);
