@@ -117,7 +117,6 @@ pub fn main() -> ExitCode {
         error.exit_code()
     });
     if crate::report::stdout_failed() {
-        crate::report::note("error: the output could not be written; is the disk full?");
         return ExitCode::from(3);
     }
     ExitCode::from(code)

@@ -25,6 +25,9 @@ pub struct Shard {
     pub count: usize,
     /// A hash of the whole work list, the same in every shard of one run.
     pub plan: String,
+    /// The problems of which even all the shards together hold only some cases.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partial: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

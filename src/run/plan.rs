@@ -3,7 +3,7 @@
 use super::{Options, Task};
 use crate::model::{Error, Result, Shard, text};
 use crate::problem::CaseFilter;
-use crate::store::Key;
+use crate::store::{Key, files};
 
 pub struct Selection<'a> {
     pub task: &'a Task,
@@ -32,6 +32,8 @@ pub fn select<'a>(tasks: &'a [Task], options: &Options) -> Result<(Vec<Selection
 fn cut_shard(selections: &mut Vec<Selection<'_>>, index: usize, count: usize) -> Shard {
     let weight = |selection: &Selection<'_>| selection.task.solutions.len().max(1) as u128;
     let total: u128 = selections.iter().map(|selection| weight(selection) * selection.cases.len() as u128).sum();
+    let is_partial = |selection: &&Selection<'_>| selection.cases.len() < selection.task.problem.cases.len();
+    let partial = selections.iter().filter(is_partial).map(|selection| selection.task.problem.id.clone()).collect();
     let mut plan = Key::new("plan");
     let mut before = 0;
     selections.retain_mut(|selection| {
@@ -42,6 +44,10 @@ fn cut_shard(selections: &mut Vec<Selection<'_>>, index: usize, count: usize) ->
             .with(&problem.id)
             .with(case_names.join("\n"))
             .with(solution_names.join("\n"));
+        // Shards of two versions of a solution must not merge into one pass.
+        for solution in solutions {
+            plan = plan.clone().with(files::read_text(&solution.source.path).unwrap_or_default());
+        }
         // A problem with no cases is an error, which the first shard reports.
         if selection.cases.is_empty() {
             return index == 1;
@@ -53,5 +59,5 @@ fn cut_shard(selections: &mut Vec<Selection<'_>>, index: usize, count: usize) ->
         });
         !selection.cases.is_empty()
     });
-    Shard { index, count, plan: plan.finish() }
+    Shard { index, count, plan: plan.finish(), partial }
 }
