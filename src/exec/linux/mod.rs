@@ -2,6 +2,7 @@
 
 mod access;
 mod filter;
+mod footprint;
 mod spawn;
 mod tree;
 
@@ -28,6 +29,11 @@ pub const ADOPTS_ORPHANS: bool = true;
 pub const WAIT_FOR_ANY_KIND: i32 = libc::__WALL;
 /// Up to this size, copying an input is cheaper than a set of access rules of its own.
 const SMALL_INPUT: u64 = 64 << 10;
+
+fn page_size() -> u64 {
+    // SAFETY: this only reads a setting.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as u64 }
+}
 
 /// This works even after an upgrade has replaced the binary.
 pub fn own_executable() -> io::Result<PathBuf> {

@@ -10,6 +10,7 @@ use std::{fs, io, mem, ptr};
 
 use super::access::{self, Rules};
 use super::filter::{self, Filter};
+use super::footprint::Footprint;
 use crate::exec::job::MAX_THREADS;
 use crate::exec::unix::{Limits, checked};
 use crate::exec::{Job, Role};
@@ -24,6 +25,7 @@ pub struct Spawner {
     /// Lets a child start its process group, which the filter denies to the program.
     password: u64,
     stack: Vec<u128>,
+    footprint: Option<Footprint>,
 }
 
 impl Spawner {
@@ -41,7 +43,14 @@ impl Spawner {
         }
         let password = RandomState::new().hash_one(0);
         let stack = Vec::with_capacity(STACK_WORDS);
-        let mut spawner = Spawner { rules: None, filtered: false, filters_signals: false, password, stack };
+        let mut spawner = Spawner {
+            rules: None,
+            filtered: false,
+            filters_signals: false,
+            password,
+            stack,
+            footprint: Footprint::new(),
+        };
         if let Some(secret) = secret {
             spawner.enter_sandbox(&secret).map_err(|cause| {
                 io::Error::other(format!("the sandbox cannot be set up ({cause}); `--no-sandbox` runs without it"))
@@ -80,6 +89,9 @@ impl Spawner {
             signal_filter: self.filters_signals.then(Filter::for_signals),
             failure: None,
         };
+        if let Some(footprint) = &self.footprint {
+            footprint.shrink();
+        }
         let started = Instant::now();
         // SAFETY: the child borrows this memory on a stack of its own, and this process sleeps until it has
         // executed the program or exited.

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::time::Duration;
 
+use super::page_size;
 use crate::exec::job::MAX_PROCESSES;
 use crate::exec::meter::{Probe, Sample};
 use crate::model::Bytes;
@@ -49,8 +50,6 @@ impl Stat {
         // The name before the last parenthesis is the program's own choice. The state is field 3 in proc(5).
         let fields: Vec<&str> = text.rsplit_once(") ")?.1.split(' ').collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        // SAFETY: this only reads a setting.
-        let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
         Some(Stat {
             is_waiting: !matches!(fields[0], "R" | "D"),
             parent: field(4)? as i32,
@@ -59,7 +58,7 @@ impl Stat {
             children_cpu: CLOCK_TICK * (field(16)? + field(17)?) as u32,
             threads: field(20)? as usize,
             address_space: field(23)?,
-            resident: field(24)? * page,
+            resident: field(24)? * page_size(),
         })
     }
 
@@ -187,12 +186,12 @@ impl Probe for Tree {
         }
         let stats: BTreeMap<i32, Stat> = self.members.iter().filter_map(|&pid| Some((pid, Stat::of(pid)?))).collect();
         let departed = self.own_cpu.iter().filter(|(pid, _)| !stats.contains_key(pid));
-        self.departed_cpu += departed.map(|(_, cpu)| *cpu).sum();
+        self.departed_cpu += departed.map(|(_, cpu)| *cpu).sum::<Duration>();
         self.own_cpu = stats.iter().map(|(&pid, stat)| (pid, stat.own_cpu)).collect();
         self.members.retain(|pid| stats.contains_key(pid));
         let waited_for: Duration = stats.values().map(|stat| stat.own_cpu + stat.children_cpu).sum();
         // When a parent ignores its children's ends, the kernel forgets their time, and only what was seen remains.
-        let ever_seen = self.departed_cpu + self.own_cpu.values().sum();
+        let ever_seen = self.departed_cpu + self.own_cpu.values().sum::<Duration>();
         Sample {
             cpu: ever_seen.max(ended_cpu + waited_for),
             memory: self.memory(&stats, memory_cap),

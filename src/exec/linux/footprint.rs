@@ -1,0 +1,77 @@
+//! Keeps the launcher's resident memory small, since the kernel starts a child's peak at that figure.
+//!
+//! Nearly all of it is code that the kernel mapped in case it was needed. Dropping it loses nothing: what is used
+//! again comes back from the page cache.
+
+use std::ffi::{c_int, c_void};
+use std::fs::File;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::slice;
+
+use super::page_size;
+
+/// Below this nothing is done. The smallest program has about half a mebibyte of its own.
+const TOLERATED: u64 = 2304 << 10;
+/// One touch maps up to 2 MiB of a file at once, but never past the end of a mapping. So the code is cut into
+/// mappings of this size, by giving every other one a flag that makes no difference.
+const STRIPE: usize = 64 << 10;
+/// Written to `clear_refs`, this resets the peak to the present size.
+const RESET_PEAK: &[u8] = b"5";
+
+pub struct Footprint {
+    statm: File,
+    clear_refs: File,
+    read_only: Vec<Range<usize>>,
+}
+
+impl Footprint {
+    pub fn new() -> Option<Footprint> {
+        let mut read_only: Vec<Range<usize>> = Vec::new();
+        // SAFETY: the callback gets the type of data that it expects.
+        unsafe { libc::dl_iterate_phdr(Some(add_read_only_segments), (&raw mut read_only).cast()) };
+        for range in &read_only {
+            for start in range.clone().step_by(2 * STRIPE) {
+                // SAFETY: this only leaves the pages out of a core dump.
+                unsafe { libc::madvise(start as *mut c_void, STRIPE.min(range.end - start), libc::MADV_DONTDUMP) };
+            }
+        }
+        let clear_refs = File::options().write(true).open("/proc/self/clear_refs").ok()?;
+        Some(Footprint { statm: File::open("/proc/self/statm").ok()?, clear_refs, read_only })
+    }
+
+    fn resident(&self) -> Option<u64> {
+        let mut buffer = [0; 128];
+        let length = self.statm.read_at(&mut buffer, 0).ok()?;
+        let pages = buffer[..length].split(|&byte| byte == b' ').nth(1)?;
+        Some(pages.iter().fold(0, |number, digit| number * 10 + u64::from(digit & 0xf)) * page_size())
+    }
+
+    /// Call it just before spawning.
+    pub fn shrink(&self) {
+        if self.resident().is_some_and(|resident| resident <= TOLERATED) {
+            return;
+        }
+        for range in &self.read_only {
+            // SAFETY: these pages are never written, so they read the same when they come back from their file.
+            unsafe { libc::madvise(range.start as *mut c_void, range.end - range.start, libc::MADV_DONTNEED) };
+        }
+        // A failure only makes the smallest programs look larger.
+        let _ = self.clear_refs.write_at(RESET_PEAK, 0);
+    }
+}
+
+unsafe extern "C" fn add_read_only_segments(object: *mut libc::dl_phdr_info, _: usize, found: *mut c_void) -> c_int {
+    // SAFETY: the loader passes a valid description, and `Footprint::new` its list.
+    let (object, found) = unsafe { (&*object, &mut *found.cast::<Vec<Range<usize>>>()) };
+    let segments = unsafe { slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) };
+    let page = page_size() as usize;
+    for segment in segments.iter().filter(|it| it.p_type == libc::PT_LOAD && it.p_flags & libc::PF_W == 0) {
+        let start = object.dlpi_addr as usize + segment.p_vaddr as usize;
+        let whole_pages = start.next_multiple_of(page)..(start + segment.p_filesz as usize) / page * page;
+        if !whole_pages.is_empty() {
+            found.push(whole_pages);
+        }
+    }
+    0
+}
