@@ -5,7 +5,7 @@
 
 pub mod document;
 mod language;
-mod site;
+pub mod site;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;

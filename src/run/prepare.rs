@@ -98,7 +98,9 @@ impl<'a> Prepared<'a> {
                 Some(Built::Failed(messages)) => (None, Some(messages)),
                 None => (None, None),
             };
-            let is_reference = reference.is_some_and(|reference| is_same_text(reference, &solution.source.path));
+            // A bundle of the reference has its name, though not its text.
+            let is_reference = reference.is_some_and(|reference| is_same_text(reference, &solution.source.path))
+                || problem.reference.is_some_and(|index| problem.solutions[index].name == solution.name);
             prepared.entrants.push(Entrant { solution, program, compile_error, is_reference });
         }
 
