@@ -69,7 +69,7 @@ def load_solution(path: str) -> dict[str, Any]:
             public = getattr(module, "__all__", None) or [key for key in vars(module) if key[0] != "_"]
             names.update({key: getattr(module, key) for key in public if key not in vars(builtins)})
     names.update(modules, ListNode=ListNode, TreeNode=TreeNode, __file__=path)
-    exec(compile(source, path, "exec", dont_inherit=True), names)
+    exec(compile(source, path, "exec", dont_inherit=True), names)  # noqa: S102
     return names
 
 
@@ -261,7 +261,7 @@ def run(plan: dict[str, Any]) -> None:
         result = (call_methods if plan["constructor"] else call_function)(case, names, plan)
         real_stdout.write(result.encode("utf-8", "replace") + b"\n")
         real_stdout.flush()
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         report(error)
     stop(0)
 
