@@ -87,7 +87,7 @@ fn routine(tokens: &Tokens, head: Range<usize>, body: Range<usize>, is_public: b
         parameters: parameters.enumerate().map(|(place, item)| argument(tokens, item, place)).collect(),
         returns: Returns::written(&spelled(tokens, trailing.unwrap_or(before))),
         is_public,
-        takes_self: false,
+        takes_self: !tokens.words(head).any(|word| word == "static"),
         body,
     })
 }

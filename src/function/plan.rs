@@ -195,7 +195,11 @@ impl Source<'_> {
     }
 
     fn entry(&self, routines: &[Routine]) -> Result<Signature> {
-        let roots = self.roots(routines);
+        let mut roots = self.roots(routines);
+        // A static method beside the solution serves a static initialiser.
+        if roots.iter().any(|routine| routine.takes_self) {
+            roots.retain(|routine| routine.takes_self);
+        }
         let mut plain: Vec<Function> = roots.iter().filter_map(|routine| entry_function(routine)).collect();
         // Of overloads, the helpers carry more.
         plain.sort_by_key(|function| (function.name.clone(), function.parameters.len()));
@@ -224,7 +228,7 @@ impl Source<'_> {
             None => constructors().next().map_or(Ok(Vec::new()), |routine| Err(self.unclear(routine)))?,
         };
         let mut seen = HashSet::new();
-        let methods = class.methods.iter().filter(|it| it.is_public || it.takes_self).filter_map(function);
+        let methods = class.methods.iter().filter(|it| it.is_public).filter_map(function);
         let methods: Vec<Function> = methods.filter(|method| seen.insert(folded(&method.name))).collect();
         match class.methods.first() {
             Some(routine) if methods.is_empty() => Err(self.unclear(routine)),

@@ -86,7 +86,8 @@ fn routine(code: &str, tokens: &Tokens, head: Range<usize>, body: Range<usize>) 
     };
     for item in tokens.items(open) {
         let Some(colon) = tokens.find(item.clone(), ":") else {
-            routine.takes_self = true;
+            // The site's design templates have no `pub`.
+            (routine.takes_self, routine.is_public) = (true, true);
             continue;
         };
         let is_mutable = tokens.words(colon..item.end).any(|word| word == "mut");
