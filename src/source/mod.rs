@@ -4,4 +4,4 @@ mod lexer;
 mod paste;
 
 pub use lexer::{Kind, Span, blank, code_only, spans};
-pub use paste::{paste_damage, repair};
+pub use paste::{check_family, paste_damage, repair};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::lexer::{Kind, Span, Syntax, span_at, spans};
 use crate::model::text::count;
+use crate::model::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Damage {
@@ -32,6 +33,14 @@ pub struct Repair {
     pub text: String,
     /// What was found, as in `3 no-break spaces (first on line 2), 1 curly quote (`“` on line 5)`.
     pub summary: String,
+}
+
+/// Refuses a family whose strings and comments cannot be told from its code.
+pub fn check_family(family: &str) -> Result<()> {
+    Syntax::of(family).map(drop).ok_or_else(|| {
+        Error::usage(format!("the strings and comments of {family} cannot be told from its code"))
+            .help("repair it in an editor; Rust, C, C++, Python, Java, Go, Kotlin and JavaScript are known")
+    })
 }
 
 /// One message that names the no-break spaces, curly quotes and full-width punctuation in the code, if it has any.
