@@ -95,9 +95,10 @@ impl Shared {
         match connection.read().and_then(|request| request.as_ref().map(task_of).transpose()) {
             Ok(None) => {}
             Ok(Some(Some(task))) => {
-                // Queued before the reply, so that a contest's problems keep their order.
-                let _ = self.arrivals.send(Arrival::Problem(Box::new(self.delivery(task))));
+                // The next problem comes after this reply, and the lock keeps it from overtaking this one.
+                let mut batches = self.batches.lock().unwrap_or_else(PoisonError::into_inner);
                 let _ = connection.reply(200, "{}");
+                let _ = self.arrivals.send(Arrival::Problem(Box::new(delivery(task, &mut batches))));
             }
             Ok(Some(None)) => drop(connection.reply(200, r#"{"empty":true}"#)),
             Err(refusal) => {
@@ -106,19 +107,18 @@ impl Shared {
             }
         }
     }
+}
 
-    fn delivery(&self, task: Task) -> Delivery {
-        let (mut position, mut of) = (1, 1);
-        if let Some(batch) = task.batch.as_ref().filter(|batch| batch.size > 1) {
-            let mut batches = self.batches.lock().unwrap_or_else(PoisonError::into_inner);
-            let id = text::clip(&batch.id, 64);
-            (position, of) = (batches.remove(&id).unwrap_or(0) + 1, batch.size);
-            if position < of {
-                batches.insert(id, position);
-            }
+fn delivery(task: Task, batches: &mut HashMap<String, usize>) -> Delivery {
+    let (mut position, mut of) = (1, 1);
+    if let Some(batch) = task.batch.as_ref().filter(|batch| batch.size > 1) {
+        let id = text::clip(&batch.id, 64);
+        (position, of) = (batches.remove(&id).unwrap_or(0) + 1, batch.size);
+        if position < of {
+            batches.insert(id, position);
         }
-        Delivery { draft: task.into_draft(), position, of }
     }
+    Delivery { draft: task.into_draft(), position, of }
 }
 
 /// `None` is a poll from cph-submit, which shares a port with Competitive Companion.

@@ -52,7 +52,13 @@ fn has_same_address(workspace: &Workspace, id: &str, draft: &Draft) -> Option<bo
 
 /// Many problems share a title, so the samples or the statement have to agree too.
 fn is_same_problem(workspace: &Workspace, id: &str, draft: &Draft) -> bool {
-    if has_same_address(workspace, id, draft).is_some() {
+    let manifest = manifest_of(workspace, id);
+    // `judge new` gives a problem its id for a title.
+    let old_title = manifest.get("title").and_then(|title| title.as_str()).filter(|title| !id.ends_with(title));
+    let has_other_title =
+        old_title.zip(draft.title.as_deref()).is_some_and(|(old, new)| !old.contains(new) && !new.contains(old));
+    let is_titled = draft.id.is_none() && draft.url.as_deref().and_then(id::problem_id).is_none();
+    if has_same_address(workspace, id, draft).is_some() || (has_other_title && is_titled) {
         return false;
     }
     let cases = stored_samples(workspace, id).unwrap_or_default();
@@ -63,7 +69,10 @@ fn is_same_problem(workspace: &Workspace, id: &str, draft: &Draft) -> bool {
     let opening = |text: &str| text.chars().filter(|c| c.is_alphabetic()).take(OPENING).collect::<String>();
     let statement = files::read_text(&workspace.problem_dir(id).join("statement.md")).unwrap_or_default();
     let (old, new) = (opening(&statement), opening(&draft.statement));
-    let agrees = !new.is_empty() && old == new && (new.chars().count() == OPENING || draft.title.is_some());
+    let (shorter, longer) = if old.len() < new.len() { (old, new) } else { (new, old) };
+    let is_telling =
+        shorter.chars().count() == OPENING || draft.title.as_ref().is_some_and(|title| shorter.len() > title.len());
+    let agrees = is_telling && longer.starts_with(&shorter);
     shares_a_sample || agrees || same_text(&statement, &draft.statement) || (cases.is_empty() && draft.title.is_some())
 }
 

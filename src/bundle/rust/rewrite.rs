@@ -206,7 +206,7 @@ impl<'a> Rewriter<'a, '_> {
         if name == "core" && !module.declares(name) {
             self.hoisted.insert("extern crate core;".to_owned());
         }
-        if is_from_root && top.declares(name) {
+        if is_from_root && (top.declares(name) || (is_whole && top.defined.contains(name) && !top.calls_macros)) {
             return Some(format!("{}{name}", self.own_root()));
         }
         if is_whole && let Some(renamed) = self.exported_macro(name) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use regex::{Regex, regex};
 
 use super::label::{Kind, Label};
-use super::page::heading_of;
+
 use super::{Notes, prose, quoted};
 use crate::import::id;
 use crate::model::{Bytes, parse_duration, parse_size};
@@ -16,8 +16,8 @@ fn time_label() -> &'static Regex {
 
 /// A line without Markdown's marks and links.
 fn plain(line: &str) -> String {
-    let line = regex!(r"\[([^\[\]]*)\]\([^()]*\)").replace_all(heading_of(line).unwrap_or(line), "$1");
-    let line = regex!(r"^(?:(?:[Tt]itle|题目|題目|标题)\s*[:：]|/\*+|//+)|\*\*|`|\s+(?:Editorial|解説)\s*$")
+    let line = regex!(r"\[([^\[\]]*)\]\([^()]*\)").replace_all(line, "$1");
+    let line = regex!(r"\*\*|`|^(?:#+ )?(?:(?:[Tt]itle|题目|題目|标题)\s*[:：]|/\*+|//+)?|\s+(?:Editorial|解説)\s*$")
         .replace_all(&line, "");
     line.replace("\\.", ".").split_whitespace().collect::<Vec<_>>().join(" ")
 }
