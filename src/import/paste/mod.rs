@@ -154,3 +154,46 @@ fn choose_signature(
     }
     guess
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const PIECES: &str = "\n|\n|\n\n|Input: |Output: |Sample Input 1|Sample Output 1|\t|示例 1：|輸入：|```|```input1|# |> |**|\
+        <pre>|</pre>|<p>|</p>|<b>|<li>|<table><tr><td>|<td>|&lt;|a = |[|]|,|“|\"|\\|1|推|Time Limit: |秒|error 10^-|class A {| ";
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 200,
+            rng_seed: RngSeed::Fixed(4),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_jumble_is_refused_or_gives_samples_of_whole_lines(
+            pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..60),
+        ) {
+            for sample in read_paste(&pieces.concat()).map(|draft| draft.samples).unwrap_or_default() {
+                prop_assert!(sample.input.is_empty() || sample.input.ends_with('\n'));
+            }
+        }
+
+        #[test]
+        fn a_fenced_sample_comes_back_exactly(input in "([ -_a-~]{0,12}\n){0,4}[!-_]{1,9}\n", answer in "[!-_a-~]{1,12}\n") {
+            let draft = read_paste(&format!("## 输入 #1\n```\n{input}```\n## 输出 #1\n```\n{answer}```\n")).unwrap();
+            prop_assert_eq!(draft.samples, [crate::model::Sample { input, answer: Some(answer) }]);
+        }
+
+        #[test]
+        fn an_example_comes_back_as_the_json_that_it_spells(words in prop::collection::vec("[ -%'-~推，]{0,8}", 0..4), number: i64) {
+            let words = serde_json::json!(words);
+            let draft = read_paste(&format!("Input: words = {words:#},\nn = {number}\nOutput: {words}\n")).unwrap();
+            let expected = crate::model::Sample { input: format!("{words}\n{number}\n"), answer: Some(format!("{words}\n")) };
+            prop_assert_eq!(draft.samples, [expected]);
+        }
+    }
+}
