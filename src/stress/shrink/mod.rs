@@ -19,7 +19,7 @@ use rayon::prelude::*;
 use super::guess::guess;
 use super::items::count_tokens;
 use crate::describe::{Description, Outline};
-use crate::model::Result;
+use crate::model::{Error, Result};
 use loose::Habits;
 
 /// Cuts that ignore the description are tried only on inputs of at most this many tokens.
@@ -64,7 +64,7 @@ pub struct Effort {
 
 pub struct Shrunk {
     pub input: Vec<u8>,
-    /// No single cut or simplification still fails. False when the time ran out first.
+    /// No single cut or simplification still fails. False when the time ran out or the user interrupted.
     pub is_minimal: bool,
 }
 
@@ -161,7 +161,9 @@ impl Shrinker<'_> {
             // Answers after the first failure are dropped: with fewer jobs they would not have been asked for.
             for ((tag, candidate, hash), fails) in batch.into_iter().zip(answers) {
                 self.decided.insert(hash);
-                if fails? {
+                let is_interrupted = fails.as_ref().is_err_and(Error::is_interrupted);
+                self.is_late |= is_interrupted;
+                if !is_interrupted && fails? {
                     self.input = Rc::new(candidate);
                     self.improvements += 1;
                     self.survey(self.is_loose);
