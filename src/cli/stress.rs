@@ -9,8 +9,10 @@ use super::context::{Context, existing};
 use super::flags::{MachineFlags, ProblemFlags};
 use super::targets;
 use crate::model::{
-    Error, Problem, Recipe, Result, Solution, Source, Validator, from_millis, parse_duration, show_duration, text,
+    Bytes, Error, Problem, Recipe, Result, Solution, Source, Validator, from_millis, parse_duration, show_duration,
+    text,
 };
+use crate::problem::MANIFEST;
 use crate::report;
 use crate::store::files;
 use crate::stress::{self, Finding, Options, Summary, Task};
@@ -93,8 +95,7 @@ pub fn run(args: Args) -> Result<u8> {
     };
     let holder = task.problem.testdata.as_ref().filter(|_| !args.slowest).map(|_| task.problem.id.clone());
     let names: Vec<String> = task.suspects.iter().map(|suspect| suspect.name.clone()).collect();
-    let home =
-        if args.input.is_some() { PathBuf::from("--input") } else { task.problem.dir.join(crate::problem::MANIFEST) };
+    let home = if args.input.is_some() { PathBuf::from("--input") } else { task.problem.dir.join(MANIFEST) };
     let summary = stress::run(&harness, task, &options);
     console.clear();
     let summary = summary.map_err(|error| match error.parts() {
@@ -185,7 +186,7 @@ fn task(context: &Context, args: &Args) -> Result<Task> {
         reference = None;
     } else if reference.is_none() && suspects.len() > 1 && problem.interactor.is_none() {
         return Err(Error::usage("it is not clear which solution to trust")
-            .in_file(problem.dir.join(crate::problem::MANIFEST))
+            .in_file(problem.dir.join(MANIFEST))
             .help("pass --against FILE, or name it with the `reference` key"));
     } else {
         suspects.retain(|own| !is_reference(own));
@@ -232,18 +233,16 @@ fn show_counterexample(summary: &Summary, finding: &Finding, holder: Option<&str
     ));
     report::print_case(&finding.case);
     let input = summary.input.clone().unwrap_or_default();
-    let (tokens, is_shrunk) = (text::count(*tokens, "token"), *original != input);
-    let size = match (is_shrunk, finding.minimal) {
-        (true, true) => {
-            format!("Shrunk from {original_tokens} to {tokens}; no single cut or simplification still fails.")
-        }
-        (false, true) => format!("It has {tokens}, and no single cut or simplification still fails."),
-        (true, false) => {
-            format!("Shrunk from {original_tokens} to {tokens}, then stopped early; --shrink-time allows longer.")
-        }
-        (false, false) => format!("It has {tokens}, and was not shrunk; --shrink-time allows longer."),
+    let (left, is_shrunk) = (text::count(*tokens, "token"), *original != input);
+    let size = if tokens < original_tokens {
+        format!("Shrunk from {original_tokens} to {left}")
+    } else {
+        format!("It has {left}")
     };
-    report::say(&format!("\n{size}"));
+    report::say(&format!(
+        "\n{size}{}",
+        if finding.minimal { "; no single cut or simplification still fails." } else { "." }
+    ));
     if !finding.validated {
         report::say("The input is unvalidated: its counts and ranges follow what the generator was seen to produce.");
         report::say("Check it against the statement, or pass --validator FILE.");
@@ -268,7 +267,7 @@ fn show_slowest(summary: &Summary, finding: &Finding) {
         report::print_case(case);
         report::say("");
     } else {
-        let (share, memory) = (100.0 * case.cpu_ms / summary.time_limit_ms, crate::model::Bytes::kib(case.memory_kib));
+        let (share, memory) = (100.0 * case.cpu_ms / summary.time_limit_ms, Bytes::kib(case.memory_kib));
         report::say(&format!("The slowest of {}, from {origin}:", effort(summary)));
         report::say(&format!("{solution} takes {time}, {share:.0}% of the {limit} limit, and {memory}."));
         report::say("Outputs were not compared, and a slower input may exist.");

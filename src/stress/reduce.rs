@@ -47,7 +47,13 @@ pub fn reduce(
     for (limits, time) in attempts {
         let (shrunk, is_minimal) = attempt(arena, &guide, original, limits, started + time)?;
         match confirm(arena, &shrunk)? {
-            Some(confirmed) => return Ok((confirmed, is_minimal)),
+            Some(confirmed) => {
+                let late = || {
+                    "shrinking ran out of time, so a smaller input may fail too; --shrink-time allows longer".to_owned()
+                };
+                warnings.extend((!is_minimal).then(late));
+                return Ok((confirmed, is_minimal));
+            }
             None if arena.harness.cancel.is_raised() => {
                 return Ok((if limits.time < stated.time { original.clone() } else { shrunk }, false));
             }

@@ -8,11 +8,12 @@ use std::time::Instant;
 use super::Options;
 use super::arena::{Answer, Arena, Failure};
 use super::supply::Supply;
-use crate::model::{CaseReport, Error, Event, Result, Verdict, text};
+use crate::model::{CaseReport, Event, Result, Verdict, text};
 use crate::run::Trial;
 
 pub struct Searched {
     pub runs: usize,
+    /// Without those that were too large for the reference.
     pub distinct: usize,
     /// The run that failed, or with `--slowest` the one that took longest.
     pub found: Option<(usize, Failure)>,
@@ -64,7 +65,8 @@ pub fn search(arena: &Arena<'_>, supply: &Supply<'_>, options: &Options) -> Resu
         None => slowest,
     };
     let firsts: Vec<(usize, bool)> = first_runs.into_values().filter(|&(run, _)| run < runs).collect();
-    Ok(Searched { runs, distinct: firsts.len(), found, warnings: search.warnings(runs, &firsts) })
+    let distinct = firsts.iter().filter(|(_, is_unjudged)| !is_unjudged).count();
+    Ok(Searched { runs, distinct, found, warnings: search.warnings(runs, &firsts) })
 }
 
 impl Search<'_> {
@@ -159,7 +161,7 @@ impl Search<'_> {
         }
         let stderr = report.detail.as_ref().map_or("", |detail| &detail.stderr);
         let message = format!("the reference failed with {}: {}", report.verdict, report.message);
-        let error: Error = self.supply.fault(run, input, message, stderr);
+        let error = self.supply.fault(run, input, message, stderr);
         let source = arena.reference().map(|reference| reference.source.clone()).unwrap_or_default();
         Err(error.in_file(source).help("correct the reference, or generate only inputs that it can answer"))
     }
@@ -188,7 +190,7 @@ impl Search<'_> {
         if let unjudged @ 1.. = firsts.iter().filter(|(_, is_unjudged)| *is_unjudged).count() {
             warnings.push(format!(
                 "the reference cannot answer the larger inputs within the limits, so on {} only crashes and limits were checked",
-                text::count(unjudged, "input")
+                text::count(unjudged, "further input")
             ));
         }
         warnings

@@ -122,7 +122,13 @@ impl<'a> Supply<'a> {
 
     pub fn input(&self, run: usize) -> Result<Vec<u8>> {
         match self.choose(run) {
-            Origin::Drawn(description, plan) => description.draw(plan, self.seed_of(run)),
+            Origin::Drawn(description, plan) => match description.draw(plan, self.seed_of(run)) {
+                // Sizes that are too large together are no reason to end a search among smaller inputs.
+                Err(_) if !self.slowest && self.bulk(run).is_some() => {
+                    description.draw(Plan { reach: Reach::Within(EASY_REACH), ..plan }, self.seed_of(run))
+                }
+                drawn => drawn,
+            },
             Origin::Generated(recipe, _) => self.generate(recipe, self.seed_of(run)),
         }
     }
