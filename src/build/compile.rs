@@ -106,6 +106,9 @@ impl<'a> Job<'a> {
     }
 
     pub fn compile(&self, source: &Path) -> Result<Compiled> {
+        if let Some(messages) = &self.crates.refusal {
+            return Ok(Compiled::Refused(messages.clone()));
+        }
         self.harness.once(&self.key, || {
             if let Some(dir) = self.harness.cache.entry(&self.key) {
                 return Ok(fs::read_to_string(dir.join(REFUSAL)).map_or(Compiled::Into(dir), Compiled::Refused));

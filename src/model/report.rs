@@ -191,6 +191,8 @@ impl SolutionReport {
         let is_cut_short = self.cases.iter().any(|case| case.verdict == Verdict::Skip);
         self.unmet = self.expect.unmet(self, partial || is_cut_short);
         self.ok = self.unmet.is_none();
+        // A root with no name is only the total.
+        self.groups.retain(|group| !group.name.is_empty());
     }
 }
 
