@@ -1,0 +1,203 @@
+//! Unpacking a zip that nobody has vouched for.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::GB18030;
+use zip::ZipArchive;
+
+use super::folder::{self, DEPTH_CAP, ENTRY_CAP};
+use super::scratch::{self, short_hash};
+use crate::model::{Bytes, Error, IoContext, Result, text};
+
+/// The most that an archive, with the archives in it, may unpack to.
+const SIZE_CAP: Bytes = Bytes::mib(2048);
+/// Past this size, an archive may not grow more than [`RATIO_CAP`] times.
+const FREE_SIZE: Bytes = Bytes::mib(256);
+const RATIO_CAP: u64 = 200;
+const LINK_CAP: u64 = 4096;
+
+type Archive = ZipArchive<BufReader<File>>;
+
+/// What an archive and those inside it have unpacked to so far.
+#[derive(Default)]
+pub struct Budget {
+    /// The size of the outermost archive.
+    packed: Option<u64>,
+    bytes: u64,
+    entries: usize,
+}
+
+impl Budget {
+    fn spend(&mut self, size: u64) -> Result<()> {
+        self.bytes = self.bytes.saturating_add(size);
+        self.entries += 1;
+        let limit = if self.bytes > SIZE_CAP.0 {
+            SIZE_CAP.to_string()
+        } else if self.bytes > FREE_SIZE.0 && self.bytes / RATIO_CAP > self.packed.unwrap_or(0) {
+            format!("{RATIO_CAP} times its own size (for one that unpacks past {FREE_SIZE})")
+        } else if self.entries > ENTRY_CAP {
+            format!("{ENTRY_CAP} files")
+        } else {
+            return Ok(());
+        };
+        Err(Error::usage(format!("the archive unpacks to more than the limit of {limit}"))
+            .help("if you trust it, unpack it yourself and name the folder"))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    File { executable: bool },
+    Folder,
+    Link,
+}
+
+struct Member {
+    index: usize,
+    path: PathBuf,
+    size: u64,
+    kind: Kind,
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    ["zip", "kpp"].iter().any(|known| folder::extension(path).eq_ignore_ascii_case(known))
+}
+
+/// Unpacks `zip` below `scratch`, unless it is there already. Returns the folder that holds its content.
+pub fn unpack(zip: &Path, scratch: &Path, budget: &mut Budget) -> Result<PathBuf> {
+    let file = File::open(zip).reading(zip)?;
+    let metadata = file.metadata().reading(zip)?;
+    budget.packed.get_or_insert(metadata.len());
+    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|cause| damaged(cause).in_file(zip))?;
+    let mut version = blake3::Hasher::new();
+    version.update(format!("{} {:?}", metadata.len(), metadata.modified().ok()).as_bytes());
+    let members = members(&archive, budget, &mut version).map_err(|error| error.in_file(zip))?;
+
+    let versions = scratch.join(format!("zip-{}", short_hash(blake3::hash(zip.as_os_str().as_encoded_bytes()))));
+    let current = short_hash(version.finalize());
+    let root = versions.join(&current);
+    scratch::fill_once(&root, |staging| extract(&mut archive, &members, staging)).map_err(|error| error.in_file(zip))?;
+    for old in folder::list(&versions)?.into_iter().filter(|entry| entry.name != current) {
+        // Only space is lost when an earlier version cannot be removed.
+        let _ = fs::remove_dir_all(old.path);
+    }
+    let root = folder::real_path(&root)?;
+    match folder::list(&root)?.as_slice() {
+        [only] if only.is_dir => folder::resolve(&only.path, &root),
+        _ => Ok(root),
+    }
+}
+
+fn damaged(cause: impl Display) -> Error {
+    Error::usage(format!("it is not a readable zip archive: {cause}"))
+        .help("download it again, or unpack it yourself and name the folder")
+}
+
+fn refusal(member: impl Display, why: &str) -> Error {
+    Error::usage(format!("its member `{}` {why}", text::clip(&member.to_string(), 200)))
+        .help("ask for an archive that holds only its own files, each once")
+}
+
+/// Checks the whole table of contents before a byte is written.
+fn members(archive: &Archive, budget: &mut Budget, version: &mut blake3::Hasher) -> Result<Vec<Member>> {
+    if archive.has_duplicate_names() {
+        return Err(damaged("two members have the same name"));
+    }
+    let mut members = Vec::new();
+    for index in 0..archive.len() {
+        let entry = archive.by_index_data(index).map_err(damaged)?;
+        budget.spend(entry.size())?;
+        let raw = entry.name_raw();
+        // Chinese Windows writes names in GBK, and does not say so.
+        let name = match str::from_utf8(raw) {
+            Ok(name) => name.into(),
+            Err(_) => GB18030
+                .decode_without_bom_handling_and_without_replacement(raw)
+                .map_or_else(|| entry.name().map_err(damaged), Ok)?,
+        };
+        let path = folder::enclosed(&name).ok_or_else(|| refusal(&name, "would land outside the archive's folder"))?;
+        if path.components().count() > DEPTH_CAP {
+            return Err(refusal(&name, &format!("is deeper than the limit of {DEPTH_CAP} folders")));
+        }
+        if entry.encrypted() {
+            return Err(damaged("it is protected by a password"));
+        }
+        let mode = entry.unix_mode().unwrap_or(0);
+        version.update(format!("{name}\0{} {} {mode}\0", entry.size(), entry.crc32()).as_bytes());
+        let kind = if name.ends_with(['/', '\\']) || path.as_os_str().is_empty() {
+            Kind::Folder
+        } else if entry.is_symlink() {
+            Kind::Link
+        } else {
+            Kind::File { executable: mode & 0o100 != 0 || scratch::is_script(&name) }
+        };
+        members.push(Member { index, path, size: entry.size(), kind });
+    }
+    let leaves: HashSet<&Path> = members.iter().filter(|m| m.kind != Kind::Folder).map(|m| m.path.as_path()).collect();
+    match members.iter().find(|member| member.path.ancestors().skip(1).any(|parent| leaves.contains(parent))) {
+        Some(member) => Err(refusal(member.path.display(), "lies inside a link or a file, and could land outside")),
+        None => Ok(members),
+    }
+}
+
+fn extract(archive: &mut Archive, members: &[Member], root: &Path) -> Result<()> {
+    let root = &folder::real_path(root)?;
+    // Every folder and file exists before the first link does, so nothing is ever written through a link.
+    let mut links = Vec::new();
+    for member in members {
+        let path = root.join(&member.path);
+        scratch::make_parent(&path)?;
+        let mut content = archive.by_index(member.index).map_err(damaged)?;
+        match member.kind {
+            Kind::Folder => fs::create_dir_all(&path).writing(&path)?,
+            Kind::Link => {
+                let mut target = String::new();
+                content.take(LINK_CAP).read_to_string(&mut target).map_err(damaged)?;
+                links.push((member, path, target));
+            }
+            Kind::File { executable } => {
+                copy(&mut content, member, &path)?;
+                if executable {
+                    scratch::make_executable(&path)?;
+                }
+            }
+        }
+    }
+    let outside = |member: &Member| refusal(member.path.display(), "is a link to something outside the archive");
+    for (member, path, target) in &links {
+        if Path::new(target).has_root() {
+            return Err(outside(member));
+        }
+        #[cfg(unix)]
+        let linked = std::os::unix::fs::symlink(target, path);
+        #[cfg(not(unix))]
+        let linked = folder::resolve(&path.with_file_name(target), root)
+            .map_err(io::Error::other)
+            .and_then(|real| fs::hard_link(real, path));
+        linked.map_err(|cause| refusal(member.path.display(), &format!("is a link that cannot be made: {cause}")))?;
+    }
+    links.iter().try_for_each(|(member, path, _)| folder::resolve(path, root).map(drop).map_err(|_| outside(member)))
+}
+
+/// Writes no more than the size that the table of contents declared, which is what the caps were held to.
+fn copy(content: &mut impl Read, member: &Member, path: &Path) -> Result<()> {
+    let mut file = match File::create_new(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
+            return Err(refusal(member.path.display(), "has the same name as another"));
+        }
+        file => file.writing(path)?,
+    };
+    let (mut buffer, mut left) = (vec![0; member.size.saturating_add(1).min(1 << 16) as usize], member.size);
+    loop {
+        let count = content.read(&mut buffer).map_err(damaged)?;
+        if count == 0 {
+            return Ok(());
+        }
+        left = left.checked_sub(count as u64).ok_or_else(|| damaged("a member is larger than it claims"))?;
+        file.write_all(&buffer[..count]).writing(path)?;
+    }
+}

@@ -1,0 +1,128 @@
+//! The `.prob` files that the cph editor extension keeps beside a solution.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::documents::{self, Scalar, bad_value};
+use super::folder;
+use super::package::{Package, unsupported};
+use super::scratch::Tree;
+use crate::model::{Case, Check, Error, JuryProgram, Problem, Protocol, Result, Solution, Source};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Prob {
+    name: Option<String>,
+    url: Option<String>,
+    #[serde(default)]
+    interactive: bool,
+    time_limit: Option<Scalar>,
+    memory_limit: Option<Scalar>,
+    tests: Vec<Test>,
+    src_path: Option<String>,
+    custom_checker_path: Option<String>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    #[serde(default)]
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    file_name: Option<String>,
+}
+
+pub fn problem_files(dir: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder::list_where(&dir.join(".cph"), |name| name.ends_with(".prob"))?;
+    Ok(entries.into_iter().map(|entry| entry.path).collect())
+}
+
+pub fn read_folder(package: &Package) -> Result<Vec<Problem>> {
+    let mut problems: Vec<Problem> = Vec::new();
+    for file in problem_files(&package.dir)? {
+        folder::resolve(&file, &package.boundary)?;
+        let mut problem = read_file(package, &file)?;
+        if problems.iter().any(|earlier| earlier.id == problem.id) {
+            problem.id = format!("{}-{}", problem.id, problems.len() + 1);
+        }
+        problems.push(problem);
+    }
+    Ok(problems)
+}
+
+/// The last part of a path from any system. The rest goes stale as soon as the folder moves.
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+pub fn read_file(package: &Package, file: &Path) -> Result<Problem> {
+    let prob: Prob = documents::read_json(file)?;
+    if prob.interactive {
+        return Err(unsupported("interactive problems from cph, which keeps no interactor", file));
+    }
+    let mut problem = package.problem();
+    problem.title = prob.name;
+    problem.url = prob.url.filter(|url| url.starts_with("http"));
+    problem.input_file = prob.input.and_then(|stream| stream.file_name);
+    problem.output_file = prob.output.and_then(|stream| stream.file_name);
+    if let Some(time) = prob.time_limit {
+        problem.limits.time = time.duration("ms").map_err(bad_value("timeLimit", file))?;
+    }
+    if let Some(memory) = prob.memory_limit {
+        problem.limits.memory = memory.size("MiB").map_err(bad_value("memoryLimit", file))?;
+    }
+    if let Some(checker) = prob.custom_checker_path.filter(|path| !path.is_empty()) {
+        let source = Source::file(package.file(base_name(&checker), file)?);
+        problem.check = Check::Programs(vec![JuryProgram { source, protocol: Protocol::Oj }]);
+    }
+
+    let stem = folder::file_stem(file);
+    let by_prefix = stem.strip_prefix('.').and_then(|name| name.rsplit_once('_')).map(|(name, _hash)| name);
+    let name = by_prefix.or(prob.src_path.as_deref().map(base_name)).unwrap_or(&stem);
+    problem.id = folder::file_stem(Path::new(name));
+    match package.find(name)? {
+        Some(path) => {
+            problem.solutions.push(Solution { name: name.to_owned(), source: Source::file(path), ..Solution::default() })
+        }
+        None => problem.warnings.push(format!("the solution {name} is not beside the .cph folder")),
+    }
+
+    if prob.tests.is_empty() {
+        return Err(Error::usage("it holds no test cases").in_file(file).help("add one in the editor"));
+    }
+    if prob.tests.iter().flat_map(|test| test.output.lines()).any(|line| line.starts_with([' ', '\t'])) {
+        problem.warnings.push("an answer has blanks at the start of a line: cph ignores them, judge does not".to_owned());
+    }
+    let has_checker = problem.check != Check::Usual;
+    let texts = prob.tests.into_iter().enumerate().map(|(index, test)| {
+        // cph cannot tell an empty answer from one that was never filled in.
+        let answer = Some(test.output).filter(|answer| has_checker || !answer.trim().is_empty());
+        (format!("sample/{}", index + 1), test.input, answer)
+    });
+    problem.cases = inline_cases(package, texts.collect())?;
+    Ok(problem)
+}
+
+/// Cases from the names, inputs and answers that a manifest spells out.
+pub fn inline_cases(package: &Package, texts: Vec<(String, String, Option<String>)>) -> Result<Vec<Case>> {
+    let mut tree = Tree::new();
+    for (index, (_, input, answer)) in texts.iter().enumerate() {
+        tree.insert(format!("{}.in", index + 1), input.clone().into());
+        tree.extend(answer.iter().map(|answer| (format!("{}.ans", index + 1), answer.clone().into())));
+    }
+    let dir = package.scratch.folder(&tree)?;
+    let case = |(index, (name, _, answer)): (usize, (String, String, Option<String>))| Case {
+        name,
+        input: dir.join(format!("{}.in", index + 1)),
+        answer: answer.map(|_| dir.join(format!("{}.ans", index + 1))),
+        ..Case::default()
+    };
+    Ok(texts.into_iter().enumerate().map(case).collect())
+}

@@ -1,0 +1,72 @@
+//! One package being read: where it lies, and the files that it may name.
+
+use std::path::{Path, PathBuf};
+
+use super::folder;
+use super::scratch::Scratch;
+use crate::model::{Error, Problem, Result, text};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// To judge the package's own solutions.
+    Whole,
+    /// To judge a file from elsewhere on its cases.
+    Cases,
+}
+
+#[derive(Clone)]
+pub struct Package {
+    pub id: String,
+    pub dir: PathBuf,
+    /// What the user named: the package or its contest. No link or path may lead out of it.
+    pub boundary: PathBuf,
+    pub scratch: Scratch,
+    pub purpose: Purpose,
+}
+
+impl Package {
+    /// A problem with nothing in it yet.
+    pub fn problem(&self) -> Problem {
+        Problem { id: self.id.clone(), dir: self.dir.clone(), ..Problem::default() }
+    }
+
+    /// Refuses links that lead outside, anywhere in the package.
+    pub fn confine(&self) -> Result<()> {
+        folder::confine(&self.dir, &self.boundary)
+    }
+
+    /// The file that a manifest calls `name`, if it exists.
+    pub fn find(&self, name: &str) -> Result<Option<PathBuf>> {
+        let Some(relative) = folder::enclosed(name) else {
+            return Err(Error::usage(format!("the path `{}` leads outside the package", text::clip(name, 200)))
+                .help("put the file in the package, and name it by a relative path"));
+        };
+        let path = self.dir.join(relative);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        folder::resolve(&path, &self.boundary)?;
+        Ok(Some(path))
+    }
+
+    /// The file that `manifest` calls `name`.
+    pub fn file(&self, name: &str, manifest: &Path) -> Result<PathBuf> {
+        self.find(name).map_err(|error| error.in_file(manifest))?.ok_or_else(|| {
+            Error::usage(format!("it names the file `{}`, which is not in the package", text::clip(name, 200)))
+                .in_file(manifest)
+                .help("add the file, or correct the name")
+        })
+    }
+
+    /// The first of `names` that exists.
+    pub fn first_of(&self, names: &[&str]) -> Result<Option<PathBuf>> {
+        names.iter().find_map(|name| self.find(name).transpose()).transpose()
+    }
+}
+
+/// The error for a feature without which no verdict could be trusted.
+pub fn unsupported(feature: &str, file: &Path) -> Error {
+    Error::usage(format!("judge does not support {feature}"))
+        .in_file(file)
+        .help("judge this problem with the tool that it was made for")
+}

@@ -1,0 +1,79 @@
+//! Files that a package implies but does not hold, kept in the cache.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::folder;
+use crate::model::{IoContext, Result};
+
+/// Files by relative name.
+pub type Tree = BTreeMap<String, Vec<u8>>;
+
+/// One package's share of the cache.
+#[derive(Clone)]
+pub struct Scratch(PathBuf);
+
+impl Scratch {
+    pub fn new(root: &Path, id: &str) -> Scratch {
+        Scratch(root.join(short_hash(blake3::hash(id.as_bytes()))))
+    }
+
+    pub fn generated_dir(&self) -> PathBuf {
+        self.0.join("generated")
+    }
+
+    /// A folder that holds exactly `tree`. It is named for its content, so it is written once and never changes
+    /// under another command that is using it.
+    pub fn folder(&self, tree: &Tree) -> Result<PathBuf> {
+        let mut hasher = blake3::Hasher::new();
+        for part in tree.iter().flat_map(|(name, content)| [name.as_bytes(), content]) {
+            hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+        }
+        let dir = self.0.join(short_hash(hasher.finalize()));
+        fill_once(&dir, |staging| {
+            tree.iter().try_for_each(|(name, content)| {
+                let path = staging.join(name);
+                make_parent(&path)?;
+                fs::write(&path, content).writing(&path)?;
+                if is_script(name) { make_executable(&path) } else { Ok(()) }
+            })
+        })?;
+        Ok(dir)
+    }
+}
+
+pub fn short_hash(hash: blake3::Hash) -> String {
+    hash.to_hex()[..20].to_owned()
+}
+
+/// Whether a file of this name is run directly.
+pub fn is_script(name: &str) -> bool {
+    matches!(folder::file_name(Path::new(name)).as_str(), "build" | "run") || name.ends_with(".sh")
+}
+
+pub fn make_parent(path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), |parent| fs::create_dir_all(parent).writing(parent))
+}
+
+pub fn make_executable(path: &Path) -> Result<()> {
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).writing(path)?;
+    #[cfg(not(unix))]
+    let _ = path;
+    Ok(())
+}
+
+/// Makes the folder `dir` whole with `fill`, unless it exists. Of two commands that race, one's folder stays.
+pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    if dir.is_dir() {
+        return Ok(());
+    }
+    make_parent(dir)?;
+    let staging = tempfile::Builder::new().prefix(".judge-").tempdir_in(dir.parent().unwrap_or(dir)).writing(dir)?;
+    // A temporary folder is private, and what is made inside it gets the usual permissions.
+    let content = staging.path().join("content");
+    fs::create_dir(&content).writing(dir)?;
+    fill(&content)?;
+    fs::rename(&content, dir).or_else(|cause| if dir.is_dir() { Ok(()) } else { Err(cause) }).writing(dir)
+}
