@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::context::{Context, existing};
 use crate::build::Harness;
-use crate::formats;
+use crate::formats::{self, Cases, is_package};
 use crate::model::{Error, Problem, Result, Solution, Source, text};
 use crate::problem::{self, Workspace};
 use crate::run::Task;
@@ -140,26 +140,21 @@ pub fn problem_for_file(context: &Context, harness: &Harness, file: &Path, cases
         (_, Some(problem)) => return Ok(problem.clone()),
         (None, None) => find_cases(context, file)?,
     };
-    let is_plain = place.is_dir() && !is_package(&place);
-    let found = if is_plain { problem::discover(&place)? } else { Vec::new() };
-    if !found.is_empty() {
-        let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let base =
-            home.unwrap_or_else(|| Problem { id, dir: place, limits: context.config.limits, ..Problem::default() });
-        return Ok(Problem { cases: found, scoring: None, generated_dir: None, ..base });
-    }
     let no_cases = || {
         Error::usage("there are no cases")
             .in_file(&place)
             .help("a case is a file NAME.in, with its answer in NAME.ans or NAME.out")
     };
-    let mut problems = package(harness, &place).map_err(|error| {
-        if is_plain && error.exit_code() == 2 && error.parts().path.as_ref() == Some(&place) {
-            no_cases()
-        } else {
-            error
+    let mut problems = match formats::load_cases(&place, &harness.cache.folder_for(&place))? {
+        Cases::Bare(cases) if cases.is_empty() => return Err(no_cases()),
+        Cases::Bare(cases) => {
+            let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let base =
+                home.unwrap_or_else(|| Problem { id, dir: place, limits: context.config.limits, ..Problem::default() });
+            return Ok(Problem { cases, scoring: None, generated_dir: None, ..base });
         }
-    })?;
+        Cases::Packages(problems) => problems,
+    };
     if problems.len() > 1 {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
@@ -209,8 +204,4 @@ fn find_cases(context: &Context, file: &Path) -> Result<PathBuf> {
                 .in_file(file)
                 .help("pass --cases DIR, or put NAME.in and NAME.ans files in a test/ folder beside it")
         })
-}
-
-fn is_package(path: &Path) -> bool {
-    path.join("problem.yaml").exists() || path.extension().is_some_and(|extension| extension == "zip")
 }

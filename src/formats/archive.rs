@@ -80,7 +80,8 @@ pub fn unpack(zip: &Path, scratch: &Path, budget: &mut Budget) -> Result<PathBuf
     let versions = scratch.join(format!("zip-{}", short_hash(blake3::hash(zip.as_os_str().as_encoded_bytes()))));
     let current = short_hash(version.finalize());
     let root = versions.join(&current);
-    scratch::fill_once(&root, |staging| extract(&mut archive, &members, staging)).map_err(|error| error.in_file(zip))?;
+    scratch::fill_once(&root, |staging| extract(&mut archive, &members, staging))
+        .map_err(|error| error.in_file(zip))?;
     for old in folder::list(&versions)?.into_iter().filter(|entry| entry.name != current) {
         // Only space is lost when an earlier version cannot be removed.
         let _ = fs::remove_dir_all(old.path);

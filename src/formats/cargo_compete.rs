@@ -7,11 +7,11 @@ use std::time::Duration;
 use globset::GlobBuilder;
 use serde::Deserialize;
 
+use super::cph;
 use super::documents::{self, malformed};
 use super::folder::{self, DEPTH_CAP};
 use super::package::{Package, unsupported};
 use super::scratch::Tree;
-use super::cph;
 use crate::model::{
     Case, Check, Comparison, Error, JuryProgram, Limits, Mode, Problem, Protocol, Result, Solution, Source, Tolerance,
 };
@@ -132,7 +132,8 @@ fn convert(package: &Package, suite: Suite, file: &Path, source: Option<&str>) -
         Ok(Case { limits, check: check(package, matching.as_ref(), file)?, ..case })
     };
     let texts = suite.cases.iter().enumerate().map(|(index, case)| {
-        let is_unique = |name: &&String| suite.cases.iter().filter(|other| other.name.as_ref() == Some(name)).count() == 1;
+        let is_unique =
+            |name: &&String| suite.cases.iter().filter(|other| other.name.as_ref() == Some(name)).count() == 1;
         let name = case.name.as_ref().filter(is_unique).cloned().unwrap_or_else(|| (index + 1).to_string());
         (format!("sample/{name}"), case.input.clone(), case.out.clone())
     });
@@ -141,7 +142,9 @@ fn convert(package: &Package, suite: Suite, file: &Path, source: Option<&str>) -
     }
     for extension in &suite.extend {
         if extension.kind != "Text" {
-            problem.warnings.push(format!("the cases of `extend: {}` are not fetched, and are left out", extension.kind));
+            problem
+                .warnings
+                .push(format!("the cases of `extend: {}` are not fetched, and are left out", extension.kind));
             continue;
         }
         for case in text_cases(package, extension, file)? {

@@ -88,9 +88,11 @@ pub fn read_file(package: &Package, file: &Path) -> Result<Problem> {
     let name = by_prefix.or(prob.src_path.as_deref().map(base_name)).unwrap_or(&stem);
     problem.id = folder::file_stem(Path::new(name));
     match package.find(name)? {
-        Some(path) => {
-            problem.solutions.push(Solution { name: name.to_owned(), source: Source::file(path), ..Solution::default() })
-        }
+        Some(path) => problem.solutions.push(Solution {
+            name: name.to_owned(),
+            source: Source::file(path),
+            ..Solution::default()
+        }),
         None => problem.warnings.push(format!("the solution {name} is not beside the .cph folder")),
     }
 
@@ -98,7 +100,9 @@ pub fn read_file(package: &Package, file: &Path) -> Result<Problem> {
         return Err(Error::usage("it holds no test cases").in_file(file).help("add one in the editor"));
     }
     if prob.tests.iter().flat_map(|test| test.output.lines()).any(|line| line.starts_with([' ', '\t'])) {
-        problem.warnings.push("an answer has blanks at the start of a line: cph ignores them, judge does not".to_owned());
+        problem
+            .warnings
+            .push("an answer has blanks at the start of a line: cph ignores them, judge does not".to_owned());
     }
     let has_checker = problem.check != Check::Usual;
     let texts = prob.tests.into_iter().enumerate().map(|(index, test)| {

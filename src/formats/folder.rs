@@ -97,7 +97,8 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
 
 /// Where `path` really is, which must be below `boundary`, itself a real path.
 pub fn resolve(path: &Path, boundary: &Path) -> Result<PathBuf> {
-    let refusal = |why: &str| Error::usage(why).in_file(path).help("replace the link with a copy of what it stands for");
+    let refusal =
+        |why: &str| Error::usage(why).in_file(path).help("replace the link with a copy of what it stands for");
     match real_path(path) {
         Ok(real) if real.starts_with(boundary) => Ok(real),
         Ok(_) => Err(refusal("this link leads outside the package")),

@@ -77,7 +77,8 @@ pub fn read(package: &Package) -> Result<Problem> {
     problem.verbatim = true;
     problem.warnings.extend(documents::unknown_keys(&info.other, &["forum"], "info.toml"));
 
-    let common = package.dir.ancestors().take(3).map(|dir| dir.join("common")).find(|dir| dir.join("random.h").is_file());
+    let common =
+        package.dir.ancestors().take(3).map(|dir| dir.join("common")).find(|dir| dir.join("random.h").is_file());
     if common.is_none() {
         problem.warnings.push("there is no common/random.h in this folder or the two above it".to_owned());
     }
@@ -124,8 +125,10 @@ fn solution(declared: &Declared, sources: &Sources<'_>) -> Result<Solution> {
         source.include_dirs.push(sources.copy.join("grader"));
     }
     // Its script knows no memory or output limit: a solution that needs too much crashes.
-    let kin = |verdict| if verdict == Verdict::Re { vec![Verdict::Re, Verdict::Mle, Verdict::Ole] } else { vec![verdict] };
-    let flags = [(declared.allow_wa, Verdict::Wa), (declared.allow_tle, Verdict::Tle), (declared.allow_re, Verdict::Re)];
+    let kin =
+        |verdict| if verdict == Verdict::Re { vec![Verdict::Re, Verdict::Mle, Verdict::Ole] } else { vec![verdict] };
+    let flags =
+        [(declared.allow_wa, Verdict::Wa), (declared.allow_tle, Verdict::Tle), (declared.allow_re, Verdict::Re)];
     let allowed = flags.into_iter().filter_map(|(is_set, verdict)| is_set.then_some(verdict));
     let mut permitted = vec![Verdict::Ac];
     for verdict in allowed.chain(declared.expect).flat_map(kin) {
@@ -149,7 +152,8 @@ fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> R
         package.find("hash.json")?.map(|path| documents::read_json(&path)).transpose()?.unwrap_or_default();
     let generated = package.scratch.generated_dir();
     for family in tests {
-        let generator = (!family.name.ends_with(".in")).then(|| sources.get(&format!("gen/{}", family.name))).transpose()?;
+        let generator =
+            (!family.name.ends_with(".in")).then(|| sources.get(&format!("gen/{}", family.name))).transpose()?;
         for index in 0..family.number {
             let name = format!("{}_{index:02}", folder::file_stem(Path::new(&family.name)));
             let input = match generator {
@@ -160,7 +164,8 @@ fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> R
             for (path, key) in [(&input, format!("{name}.in")), (&answer, format!("{name}.out"))] {
                 problem.checksums.extend(hashes.get(&key).map(|hash| (path.clone(), hash.clone())));
             }
-            let maker = generator.clone().map(|source| Maker::Run { source, args: vec![index.to_string()], file: None });
+            let maker =
+                generator.clone().map(|source| Maker::Run { source, args: vec![index.to_string()], file: None });
             let answer = Some(answer);
             problem.cases.push(Case { name, input, answer, maker, answer_is_generated: true, ..Case::default() });
         }

@@ -7,42 +7,47 @@ mod archive;
 mod cargo_compete;
 mod cph;
 mod documents;
+mod export;
 mod flat;
 mod folder;
+mod import;
 mod kattis;
+mod layout;
 mod library_checker;
 mod package;
 mod points;
 mod polygon;
 mod programs;
+mod readiness;
 mod scratch;
 mod scripts;
+mod standalone;
 mod survey;
 
 use std::path::Path;
 
-use crate::model::{Error, Problem, Result};
-use package::Purpose;
+pub use export::{Target, export};
+pub use import::import_package;
 pub use survey::is_package;
+
+use crate::model::{Problem, Result};
+use package::Purpose;
 
 /// Reads the package or contest at `path`. `scratch` is a cache folder private to that path.
 pub fn load(path: &Path, scratch: &Path) -> Result<Vec<Problem>> {
-    survey::read(path, scratch, Purpose::Whole)
+    survey::read(path, scratch, Purpose::Whole).map(|(problems, _)| problems)
 }
 
-/// Reads the cases, limits and checker at `path`: one package, or any folder or zip of inputs and answers.
-pub fn load_cases(path: &Path, scratch: &Path) -> Result<Problem> {
-    let mut problems = survey::read(path, scratch, Purpose::Cases)?;
-    if problems.len() > 1 {
-        let ids: Vec<&str> = problems.iter().take(10).map(|problem| problem.id.as_str()).collect();
-        return Err(Error::usage(format!("it holds {} problems, not one", problems.len()))
-            .in_file(path)
-            .help(format!("name one of them ({})", ids.join(", "))));
-    }
-    problems.pop().ok_or_else(|| survey::unrecognised(path))
+/// What `--cases` can name.
+pub enum Cases {
+    /// Inputs and answers in a folder or zip, with nothing that says how to judge them.
+    Bare(Vec<crate::model::Case>),
+    Packages(Vec<Problem>),
 }
 
-/// Unpacks `zip` below `scratch`, unless it is there already, and returns the folder.
-pub fn unpack(zip: &Path, scratch: &Path) -> Result<std::path::PathBuf> {
-    archive::unpack(zip, scratch, &mut archive::Budget::default())
+pub fn load_cases(path: &Path, scratch: &Path) -> Result<Cases> {
+    Ok(match survey::read(path, scratch, Purpose::Cases)? {
+        (problems, true) => Cases::Bare(problems.into_iter().flat_map(|problem| problem.cases).collect()),
+        (problems, false) => Cases::Packages(problems),
+    })
 }

@@ -39,7 +39,9 @@ pub fn by_names(cases: &[Case]) -> Option<Group> {
         subtasks.entry(subtask_in_name(&case.name)?).or_default().push(case.name.clone());
     }
     let points = shares(100.0, &vec![None; subtasks.len()]);
-    let group = |((id, names), points): ((u32, _), _)| Member::Group(Group::subtask(id.to_string(), points, Aggregate::Min, names));
+    let group = |((id, names), points): ((u32, _), _)| {
+        Member::Group(Group::subtask(id.to_string(), points, Aggregate::Min, names))
+    };
     (subtasks.len() > 1).then(|| root(subtasks.into_iter().zip(points).map(group)))
 }
 

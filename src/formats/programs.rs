@@ -76,7 +76,8 @@ fn main_file(paths: &[PathBuf], entry: Option<&str>) -> Option<usize> {
         });
     }
     let starts = |index: usize| {
-        files::read_text(&paths[index]).is_ok_and(|code| ["main(", "main (", "__main__"].iter().any(|m| code.contains(m)))
+        files::read_text(&paths[index])
+            .is_ok_and(|code| ["main(", "main (", "__main__"].iter().any(|m| code.contains(m)))
     };
     sources.min_by_key(|&index| (stem(index) != "__main__", stem(index) != "main", !starts(index)))
 }

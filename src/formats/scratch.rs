@@ -64,10 +64,10 @@ pub fn make_executable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Makes the folder `dir` whole with `fill`, unless it exists. Of two commands that race, one's folder stays.
-pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+/// Makes the folder `dir` whole with `fill`, and returns false, changing nothing, when it exists already.
+pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<bool> {
     if dir.is_dir() {
-        return Ok(());
+        return Ok(false);
     }
     make_parent(dir)?;
     let staging = tempfile::Builder::new().prefix(".judge-").tempdir_in(dir.parent().unwrap_or(dir)).writing(dir)?;
@@ -75,5 +75,8 @@ pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<(
     let content = staging.path().join("content");
     fs::create_dir(&content).writing(dir)?;
     fill(&content)?;
-    fs::rename(&content, dir).or_else(|cause| if dir.is_dir() { Ok(()) } else { Err(cause) }).writing(dir)
+    fs::rename(&content, dir)
+        .map(|()| true)
+        .or_else(|cause| if dir.is_dir() { Ok(false) } else { Err(cause) })
+        .writing(dir)
 }

@@ -6,6 +6,11 @@ use super::scratch::Tree;
 use super::{folder, programs};
 use crate::model::{Error, Result, text};
 
+/// `word` as one argument in a script, whatever system writes it.
+pub fn quoted(word: &str) -> String {
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
 /// `files`, which start at `main`, as a folder that builds itself. Its `run` script is `body`, in which the shell
 /// function `program` starts the program. An empty `main` means that `files` has scripts of its own.
 pub fn wrap(files: Tree, main: &str, body: &str) -> Result<Tree> {
@@ -16,12 +21,15 @@ pub fn wrap(files: Tree, main: &str, body: &str) -> Result<Tree> {
         let ending = format!("{}\"", folder::file_name(Path::new(name)));
         *name != main && files.values().any(|content| memchr::memmem::find(content, ending.as_bytes()).is_some())
     };
-    let quoted = |name: &str| format!("'{}'", name.replace('\'', r"'\''"));
-    let sources: Vec<String> = same_language.filter(|name| !is_included(name)).map(|name| quoted(&format!("./{name}"))).collect();
+    let sources: Vec<String> =
+        same_language.filter(|name| !is_included(name)).map(|name| quoted(&format!("./{name}"))).collect();
     let (sources, entry) = (sources.join(" "), quoted(main));
     let binary = || "\"$here/program\"".to_owned();
     let (build, start) = match language {
-        _ if main.is_empty() => ("[ ! -f build ] || { chmod +x build && ./build; }\nchmod +x run".to_owned(), "\"$here/source/run\"".to_owned()),
+        _ if main.is_empty() => (
+            "[ ! -f build ] || { chmod +x build && ./build; }\nchmod +x run".to_owned(),
+            "\"$here/source/run\"".to_owned(),
+        ),
         Some("c") => (format!("cc -O2 -I. -o ../program {sources} -lm"), binary()),
         Some("cpp") => (format!("c++ -O2 -std=gnu++20 -I. -o ../program {sources}"), binary()),
         Some("rust") => (format!("rustc -O --edition=2021 --crate-name=program -o ../program ./{entry}"), binary()),
@@ -30,7 +38,10 @@ pub fn wrap(files: Tree, main: &str, body: &str) -> Result<Tree> {
             format!("javac -encoding UTF-8 -d ../classes {sources}"),
             format!("java -Xss64m -cp \"$here/classes\" {}", quoted(&folder::file_stem(Path::new(main)))),
         ),
-        Some("kotlin") => (format!("kotlinc {sources} -include-runtime -d ../program.jar"), "java -Xss64m -jar \"$here/program.jar\"".to_owned()),
+        Some("kotlin") => (
+            format!("kotlinc {sources} -include-runtime -d ../program.jar"),
+            "java -Xss64m -jar \"$here/program.jar\"".to_owned(),
+        ),
         Some("python3") => (String::new(), format!("python3 -B \"$here/source/\"{entry}")),
         Some("javascript") => (String::new(), format!("node \"$here/source/\"{entry}")),
         _ => {

@@ -1,6 +1,5 @@
 //! Telling which format a path holds, and finding the packages of a contest.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Budget};
@@ -8,7 +7,7 @@ use super::folder::{self, Entry};
 use super::package::{Package, Purpose};
 use super::scratch::Scratch;
 use super::{cargo_compete, cph, documents, flat, kattis, library_checker, polygon, programs};
-use crate::model::{Error, IoContext, Problem, Result, text};
+use crate::model::{Error, Problem, Result, text};
 use crate::store::files;
 
 /// How far below a contest its packages lie: `contest/problems/a`.
@@ -41,10 +40,9 @@ struct Survey<'a> {
     warnings: Vec<String>,
 }
 
-pub fn read(path: &Path, scratch: &Path, purpose: Purpose) -> Result<Vec<Problem>> {
+/// The flag tells that there is no package, only inputs and answers.
+pub fn read(path: &Path, scratch: &Path, purpose: Purpose) -> Result<(Vec<Problem>, bool)> {
     let real = folder::real_path(path)?;
-    fs::create_dir_all(scratch).writing(scratch)?;
-    let scratch = &folder::real_path(scratch)?;
     let mut survey = Survey { scratch, purpose, budget: Budget::default(), found: Vec::new(), warnings: Vec::new() };
     if real.is_dir() {
         survey.top(&real, folder::file_name(&real))?;
@@ -64,14 +62,19 @@ pub fn read(path: &Path, scratch: &Path, purpose: Purpose) -> Result<Vec<Problem
         }
     }
     problems.first_mut().ok_or_else(|| unrecognised(path))?.warnings.append(&mut survey.warnings);
-    Ok(problems)
+    Ok((problems, matches!(survey.found[..], [(_, Format::Plain)])))
 }
 
-pub fn unrecognised(path: &Path) -> Error {
+fn unrecognised(path: &Path) -> Error {
     Error::usage("it holds no problem package and no test cases").in_file(path).help(
         "name a folder or zip with a Kattis, Polygon or Library Checker package or with NAME.in and NAME.out files, \
          a cph .prob file, or a cargo-compete test suite",
     )
+}
+
+fn is_manifest(name: &str) -> bool {
+    ["problem.yaml", "problem.xml", "contest.xml", "info.toml", "Cargo.toml", "compete.toml"].contains(&name)
+        || flat::CONFIG_NAMES.contains(&name)
 }
 
 /// Polygon names its archives like `sum-3$linux.zip`.
@@ -93,7 +96,7 @@ fn read_package(package: &Package, format: &Format) -> Result<Vec<Problem>> {
         Format::Oj => flat::read_plain(package, &package.dir.join("test"))?,
         Format::Plain => flat::read_plain(package, &package.dir)?,
     };
-    if problem.cases.is_empty() {
+    if problem.cases.is_empty() && *format != Format::Plain {
         return Err(Error::usage("this package has no test cases")
             .in_file(&package.dir)
             .help("add its inputs and answers, or generate them with the tool that it was made for"));
@@ -115,8 +118,7 @@ impl Survey<'_> {
     fn file(&mut self, file: &Path) -> Result<()> {
         let dir = file.parent().unwrap_or(file);
         let name = folder::file_name(file);
-        let manifests = ["problem.yaml", "problem.xml", "contest.xml", "info.toml", "Cargo.toml", "compete.toml"];
-        if manifests.contains(&name.as_str()) || flat::CONFIG_NAMES.contains(&name.as_str()) {
+        if is_manifest(&name) {
             return self.top(dir, folder::file_name(dir));
         }
         // These two lie in a folder of their own, beside the solutions.
@@ -134,7 +136,7 @@ impl Survey<'_> {
 
     /// What the user named: a package, a contest, or one problem's data in subfolders.
     fn top(&mut self, dir: &Path, id: String) -> Result<()> {
-        if let Some(parent) = dir.parent().filter(|_| dir.ends_with(".cph")) {
+        if let Some(parent) = dir.parent().filter(|_| folder::file_name(dir) == ".cph") {
             self.add(id, parent, parent, Format::CphFolder);
             return Ok(());
         }
@@ -191,33 +193,38 @@ impl Survey<'_> {
 }
 
 fn format_of(dir: &Path, entries: &[Entry], purpose: Purpose) -> Result<Option<Format>> {
-        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-        let has_cases = flat::has_cases(entries);
-        Ok(Some(if has("problem.xml") {
-            Format::Polygon
-        } else if has("testdata") && has("problem.yaml") && !has("data") {
-            Format::Hosted("testdata")
-        } else if has("problem.yaml") || has("domjudge-problem.ini") || (has("submissions") && has("data")) {
-            Format::Kattis
-        } else if has("info.toml") && has("gen") {
-            Format::LibraryChecker
-        } else if has("Cargo.toml") && cargo_compete::is_project(dir) {
-            Format::CargoProject
-        } else if flat::is_hosted(entries) {
-            Format::Hosted("")
-        } else if has_cases {
-            Format::Plain
-        } else if purpose == Purpose::Whole && flat::has_cases(&folder::list(&dir.join("test"))?) {
-            Format::Oj
-        } else if !cph::problem_files(dir)?.is_empty() {
-            Format::CphFolder
-        } else {
-            return Ok(None);
-        }))
+    let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+    let has_cases = flat::has_cases(entries);
+    Ok(Some(if has("problem.xml") {
+        Format::Polygon
+    } else if has("testdata") && has("problem.yaml") && !has("data") {
+        Format::Hosted("testdata")
+    } else if has("problem.yaml") || has("domjudge-problem.ini") || (has("submissions") && has("data")) {
+        Format::Kattis
+    } else if has("info.toml") && has("gen") {
+        Format::LibraryChecker
+    } else if has("Cargo.toml") && cargo_compete::is_project(dir) {
+        Format::CargoProject
+    } else if flat::is_hosted(entries) {
+        Format::Hosted("")
+    } else if has_cases {
+        Format::Plain
+    } else if purpose == Purpose::Whole && flat::has_cases(&folder::list(&dir.join("test"))?) {
+        Format::Oj
+    } else if !cph::problem_files(dir)?.is_empty() {
+        Format::CphFolder
+    } else {
+        return Ok(None);
+    }))
 }
 
-/// Whether `path` is a file, or a folder with the marks of a format, as against one of bare inputs and answers.
+/// Whether `path` has the marks of one problem's package. Bare inputs and answers have none.
 pub fn is_package(path: &Path) -> bool {
+    if path.is_file() {
+        return archive::is_archive(path)
+            || is_manifest(&folder::file_name(path))
+            || ["prob", "yml"].contains(&folder::extension(path));
+    }
     let format = folder::list(path).and_then(|entries| format_of(path, &entries, Purpose::Cases));
-    path.is_file() || format.is_ok_and(|format| format.is_some_and(|format| format != Format::Plain))
+    !matches!(format, Err(_) | Ok(None | Some(Format::Plain | Format::CphFolder)))
 }

@@ -31,7 +31,9 @@ pub fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
 
     let entries = folder::list(&package.dir)?;
     for (stem, kind) in CHECKERS {
-        if let Some(source) = entries.iter().find(|entry| entry.stem() == stem && programs::language_code(&entry.path).is_some()) {
+        if let Some(source) =
+            entries.iter().find(|entry| entry.stem() == stem && programs::language_code(&entry.path).is_some())
+        {
             problem.check = checkers::checker(package, kind, &source.path, &[])?;
         } else if let Some(binary) = package.find(stem)? {
             return Err(Error::usage("this checker comes without its source, and judge runs no prebuilt program")

@@ -13,15 +13,27 @@ use crate::formats::package::{Package, unsupported};
 use crate::formats::scratch::Tree;
 use crate::formats::{folder, points};
 use crate::model::{
-    Aggregate, Bytes, Case, Check, Comparison, Group, JuryProgram, Limits, Member, Mode, Problem, Protocol, Result, Source,
-    Validator,
+    Aggregate, Bytes, Case, Check, Comparison, Group, JuryProgram, Limits, Member, Mode, Problem, Protocol, Result,
+    Source, Validator,
 };
 use crate::store::files;
 
 pub const USUAL_LIMITS: Limits = Limits { time: Duration::from_secs(1), memory: Bytes::mib(256), output: None };
 
-const KEYS: [&str; 12] =
-    ["type", "time", "memory", "filename", "checker_type", "checker", "interactor", "subtasks", "cases", "score", "langs", "detail"];
+const KEYS: [&str; 12] = [
+    "type",
+    "time",
+    "memory",
+    "filename",
+    "checker_type",
+    "checker",
+    "interactor",
+    "subtasks",
+    "cases",
+    "score",
+    "langs",
+    "detail",
+];
 
 /// A file name, or `{file, lang}`.
 type Program = Shape<BTreeMap<String, String>>;
@@ -113,7 +125,8 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
         return Err(unsupported("Hydro's own compile.sh and execute.sh", path));
     }
     if !config.user_extra_files.is_empty() {
-        let read = |name: &String| Ok((folder::file_name(Path::new(name)), files::read_bytes(&package.file(name, path)?)?));
+        let read =
+            |name: &String| Ok((folder::file_name(Path::new(name)), files::read_bytes(&package.file(name, path)?)?));
         let dir = package.scratch.folder(&config.user_extra_files.iter().map(read).collect::<Result<Tree>>()?)?;
         problem.cases.iter_mut().for_each(|case| case.files = Some(dir.clone()));
     }
@@ -123,8 +136,10 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
 }
 
 fn add_jury(package: &Package, config: &Config, path: &Path, problem: &mut Problem) -> Result<()> {
-    let extras: Vec<PathBuf> = config.judge_extra_files.iter().map(|name| package.file(name, path)).collect::<Result<_>>()?;
-    let source = |name| package.file(name, path).map(|file| Source { companions: extras.clone(), ..Source::file(file) });
+    let extras: Vec<PathBuf> =
+        config.judge_extra_files.iter().map(|name| package.file(name, path)).collect::<Result<_>>()?;
+    let source =
+        |name| package.file(name, path).map(|file| Source { companions: extras.clone(), ..Source::file(file) });
     let missing = |key: &str| malformed(format!("the settings call for a `{key}`, and name none"), path);
     if let Some(name) = file_name(&config.validator) {
         problem.validators.push(Validator { source: source(name)?, ..Validator::default() });
@@ -142,11 +157,19 @@ fn add_jury(package: &Package, config: &Config, path: &Path, problem: &mut Probl
     let checker = file_name(&config.checker);
     problem.check = match config.checker_type.as_deref().unwrap_or("default") {
         kind @ ("default" | "strict") => {
-            problem.warnings.extend(checker.map(|name| format!("the checker {name} is not used: `checker_type` is `{kind}`")));
-            if kind == "strict" { Check::Compare(Comparison { mode: Mode::Exact, tolerance: None }) } else { Check::Usual }
+            problem
+                .warnings
+                .extend(checker.map(|name| format!("the checker {name} is not used: `checker_type` is `{kind}`")));
+            if kind == "strict" {
+                Check::Compare(Comparison { mode: Mode::Exact, tolerance: None })
+            } else {
+                Check::Usual
+            }
         }
         kind => match checker.ok_or_else(|| missing("checker"))? {
-            name if !name.contains('.') => Check::Stock(check::stock_name(name).map_err(bad_value("checker", path))?.to_owned()),
+            name if !name.contains('.') => {
+                Check::Stock(check::stock_name(name).map_err(bad_value("checker", path))?.to_owned())
+            }
             name => checkers::checker(package, kind, &package.file(name, path)?, &extras)?,
         },
     };
@@ -178,11 +201,18 @@ pub fn apply_ini(package: &Package, path: &Path, problem: &mut Problem) -> Resul
         });
     }
     if count != Some(cases.len()) {
-        return Err(malformed(format!("its first line must be the number of cases, {}", cases.len()), path).at(&text, 0));
+        return Err(
+            malformed(format!("its first line must be the number of cases, {}", cases.len()), path).at(&text, 0)
+        );
     }
     problem.limits = USUAL_LIMITS;
     let score = Some(cases.iter().filter_map(|case| case.score).sum());
-    add_subtasks(package, vec![Subtask { cases, score, kind: Some(Aggregate::Sum), ..Subtask::default() }], path, problem)
+    add_subtasks(
+        package,
+        vec![Subtask { cases, score, kind: Some(Aggregate::Sum), ..Subtask::default() }],
+        path,
+        problem,
+    )
 }
 
 /// The title and statement of a whole problem exported from Hydro.
@@ -198,7 +228,8 @@ pub fn describe(package: &Package, problem: &mut Problem) -> Result<()> {
 
 fn narrowed(limits: Limits, time: &Option<Scalar>, memory: &Option<Scalar>, path: &Path) -> Result<Limits> {
     let time = time.as_ref().map_or(Ok(limits.time), |time| time.duration("ms")).map_err(bad_value("time", path))?;
-    let memory = memory.as_ref().map_or(Ok(limits.memory), |size| size.size("MiB")).map_err(bad_value("memory", path))?;
+    let memory =
+        memory.as_ref().map_or(Ok(limits.memory), |size| size.size("MiB")).map_err(bad_value("memory", path))?;
     Ok(Limits { time, memory, ..limits })
 }
 
@@ -211,7 +242,11 @@ fn list_by_names(cases: &[Case], dir: &Path, subtasks: &mut Vec<Subtask>) {
             subtasks.len() - 1
         });
         let output = case.answer.as_ref().map(|answer| files::relative_name(answer, dir));
-        subtasks[index].cases.push(Listed { input: Some(files::relative_name(&case.input, dir)), output, ..Listed::default() });
+        subtasks[index].cases.push(Listed {
+            input: Some(files::relative_name(&case.input, dir)),
+            output,
+            ..Listed::default()
+        });
     }
     subtasks.retain(|subtask| !subtask.cases.is_empty());
 }
@@ -223,7 +258,10 @@ fn add_subtasks(package: &Package, mut subtasks: Vec<Subtask>, path: &Path, prob
     }
     subtasks.sort_by_key(|subtask| subtask.id);
     let file = |name: &Option<String>| {
-        name.as_deref().filter(|name| !["", "/dev/null"].contains(name)).map(|name| package.file(name, path)).transpose()
+        name.as_deref()
+            .filter(|name| !["", "/dev/null"].contains(name))
+            .map(|name| package.file(name, path))
+            .transpose()
     };
     let (mut known, mut groups) = (HashMap::new(), Vec::new());
     let scores = points::shares(100.0, &subtasks.iter().map(|subtask| stated(subtask.score)).collect::<Vec<_>>());

@@ -32,7 +32,11 @@ pub fn is_config(path: &Path) -> Result<bool> {
 pub fn apply(package: &Package, config: Option<&Path>, problem: &mut Problem) -> Result<()> {
     problem.cases = pairing::cases(&package.dir)?;
     if let Some(path) = package.find(CHECKER)? {
-        problem.check = checkers::checker(package, "testlib", &path, &[])?;
+        if crate::store::files::read_text(&path)?.contains("testlib") {
+            problem.check = checkers::checker(package, "testlib", &path, &[])?;
+        } else {
+            problem.warnings.push(format!("{CHECKER} is not used: it is no testlib checker; name it with --checker"));
+        }
     }
     let Some(config) = config else { return Ok(()) };
     let mut by_file: BTreeMap<String, Settings> = documents::read_yaml(config)?;
@@ -62,7 +66,9 @@ pub fn apply(package: &Package, config: Option<&Path>, problem: &mut Problem) ->
         subtasks.entry(id).or_default().push(Member::Case { name: case.name.clone(), points });
     }
     if subtasks.len() > 1 {
-        problem.warnings.push("Luogu keeps each subtask's way of scoring on its site; here the cases' points add up".to_owned());
+        problem
+            .warnings
+            .push("Luogu keeps each subtask's way of scoring on its site; here the cases' points add up".to_owned());
     }
     let group = |(id, members): (u32, _)| Member::Group(Group { name: id.to_string(), members, ..Group::default() });
     problem.scoring = Some(points::root(subtasks.into_iter().map(group)));

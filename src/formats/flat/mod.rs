@@ -21,12 +21,15 @@ pub const CONFIG_NAMES: [&str; 4] = ["config.yaml", "config.yml", "config.ini", 
 pub fn is_hosted(entries: &[Entry]) -> bool {
     let is_config = |entry: &Entry| CONFIG_NAMES.contains(&entry.name.as_str());
     if has_cases(entries) {
-        return entries.iter().any(|entry| is_config(entry) || hustoj::is_mark(&entry.name) || entry.name == luogu::CHECKER);
+        return entries
+            .iter()
+            .any(|entry| is_config(entry) || hustoj::is_mark(&entry.name) || entry.name == luogu::CHECKER);
     }
     // Hydro's settings may name files of any name, in any subfolder.
     let lists_cases = |entry: &Entry| match entry.extension() {
         "ini" => entries.iter().any(|other| other.name.eq_ignore_ascii_case("input")),
-        _ => documents::read_yaml::<OtherKeys>(&entry.path).is_ok_and(|keys| keys.contains_key("subtasks") || keys.contains_key("cases")),
+        _ => documents::read_yaml::<OtherKeys>(&entry.path)
+            .is_ok_and(|keys| keys.contains_key("subtasks") || keys.contains_key("cases")),
     };
     entries.iter().any(|entry| is_config(entry) && lists_cases(entry))
 }

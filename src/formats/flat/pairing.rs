@@ -60,15 +60,18 @@ pub fn has_cases(entries: &[Entry]) -> bool {
 /// Every case at or below `dir`, in natural order.
 pub fn cases(dir: &Path) -> Result<Vec<Case>> {
     let mut cases = odd_cases(&folder::list(dir)?);
-    let taken: HashSet<_> = cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer)).cloned().collect();
+    let taken: HashSet<_> =
+        cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer)).cloned().collect();
     let mut rest = files::walk(dir, folder::DEPTH_CAP)?;
     rest.retain(|path| !taken.contains(path));
     cases.extend(problem::pair(dir, rest)?);
     cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
     match cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        Some([first, second]) => Err(Error::usage(format!("it is the same case as {}", folder::file_name(&first.input)))
-            .in_file(&second.input)
-            .help("rename or remove one of the two")),
+        Some([first, second]) => {
+            Err(Error::usage(format!("it is the same case as {}", folder::file_name(&first.input)))
+                .in_file(&second.input)
+                .help("rename or remove one of the two"))
+        }
         _ => Ok(cases),
     }
 }

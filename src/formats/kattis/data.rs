@@ -77,7 +77,8 @@ impl Settings {
     /// The range and the keys of 2025-09 scoring belong to one group, and all others are inherited.
     fn below(self, parent: &Settings) -> Settings {
         let parent = parent.clone();
-        let (score, aggregation, needs) = self.scoring.map_or((None, None, None), |s| (s.score, s.aggregation, s.require_pass));
+        let (score, aggregation, needs) =
+            self.scoring.map_or((None, None, None), |s| (s.score, s.aggregation, s.require_pass));
         Settings {
             args: self.args.or(parent.args),
             input_validator_args: self.input_validator_args.or(parent.input_validator_args),
@@ -196,7 +197,9 @@ impl<'a> Reader<'a> {
             };
             match (name.as_str(), child) {
                 ("sample" | "secret", child) => judged.children.push(child),
-                ("invalid_input" | "invalid_inputs", Node::Folder(folder)) => invalid_inputs.extend(folder.into_cases()),
+                ("invalid_input" | "invalid_inputs", Node::Folder(folder)) => {
+                    invalid_inputs.extend(folder.into_cases())
+                }
                 ("invalid_output" | "invalid_outputs" | "valid_output", Node::Folder(folder)) => {
                     for item in folder.into_cases() {
                         let output = sibling(&item.case, "out")?;
@@ -217,7 +220,11 @@ impl<'a> Reader<'a> {
     fn settings(&mut self, file: Option<&Path>, parent: &Settings) -> Result<Rc<Settings>> {
         let Some(file) = file else { return Ok(Rc::new(Settings::default().below(parent))) };
         let own: Settings = documents::parse_yaml(&self.metadata.expand(&files::read_text(file)?), file)?;
-        self.warnings.extend(documents::unknown_keys(&own.other, &KEYS, &files::relative_name(file, &self.package.dir)));
+        self.warnings.extend(documents::unknown_keys(
+            &own.other,
+            &KEYS,
+            &files::relative_name(file, &self.package.dir),
+        ));
         Ok(Rc::new(own.below(parent)))
     }
 
@@ -235,7 +242,8 @@ impl<'a> Reader<'a> {
             });
         }
         let by_name: HashMap<&str, &Entry> = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
-        let beside = |base: &str, suffix: &str| by_name.get([base, suffix].concat().as_str()).map(|entry| entry.path.clone());
+        let beside =
+            |base: &str, suffix: &str| by_name.get([base, suffix].concat().as_str()).map(|entry| entry.path.clone());
         let file = beside("test_group", ".yaml").or_else(|| beside("testdata", ".yaml"));
         let settings = self.settings(file.as_deref(), parent)?;
 

@@ -233,10 +233,15 @@ fn apply_limits(limits: &LimitKeys, version: Version, path: &Path, problem: &mut
     let resolution = seconds(&limits.time_resolution, "time_resolution")?.unwrap_or(Duration::from_secs(1));
     problem.derived_time = stated.is_none().then_some(DerivedTime { multiplier, resolution, safety_margin });
 
-    let (unapplied, unknown): (OtherKeys, OtherKeys) =
-        limits.other.keys().map(|key| (key.clone(), IgnoredAny)).partition(|(key, _)| UNAPPLIED_LIMITS.contains(&key.as_str()));
+    let (unapplied, unknown): (OtherKeys, OtherKeys) = limits
+        .other
+        .keys()
+        .map(|key| (key.clone(), IgnoredAny))
+        .partition(|(key, _)| UNAPPLIED_LIMITS.contains(&key.as_str()));
     problem.warnings.extend(documents::unknown_keys(&unknown, &LIMIT_KEYS, "problem.yaml"));
-    problem.warnings.extend(unapplied.keys().map(|key| format!("problem.yaml: judge's own limit applies, not `{key}`")));
+    problem
+        .warnings
+        .extend(unapplied.keys().map(|key| format!("problem.yaml: judge's own limit applies, not `{key}`")));
     Ok(())
 }
 
@@ -248,8 +253,12 @@ fn domjudge_settings(package: &Package, problem: &mut Problem) -> Result<BTreeMa
         .filter_map(|line| line.split_once('='))
         .map(|(key, value)| (key.trim().to_owned(), value.trim().trim_matches(['\'', '"']).to_owned()))
         .collect();
-    for key in ["special_run", "special_compare"].into_iter().filter(|key| settings.get(*key).is_some_and(|v| !v.is_empty())) {
-        problem.warnings.push(format!("domjudge-problem.ini: `{key}` names a program on a DOMjudge server, and is ignored"));
+    for key in
+        ["special_run", "special_compare"].into_iter().filter(|key| settings.get(*key).is_some_and(|v| !v.is_empty()))
+    {
+        problem
+            .warnings
+            .push(format!("domjudge-problem.ini: `{key}` names a program on a DOMjudge server, and is ignored"));
     }
     problem.title = problem.title.take().or(settings.get("name").cloned());
     Ok(settings)

@@ -11,9 +11,7 @@ use std::path::Path;
 use super::documents::malformed;
 use super::folder;
 use super::package::{Package, Purpose};
-use crate::model::{
-    Case, Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Result, Tolerance, TrialOutput, Validator,
-};
+use crate::model::{Case, Check, Comparison, Error, JuryProgram, Problem, Protocol, Result, TrialOutput, Validator};
 use data::{Item, Reader};
 use metadata::{Metadata, Version};
 
@@ -47,8 +45,8 @@ pub fn read(package: &Package) -> Result<Problem> {
         let case = case(item, &metadata, &validator_names, &mut problem)?;
         problem.trial_outputs.push(TrialOutput { case, output: output.clone(), valid: *valid });
     }
-    let mut checks = problem.cases.iter().filter_map(|case| case.check.as_ref()).chain([&problem.check]);
-    if checks.any(|check| matches!(check, Check::Compare(Comparison { tolerance: Some(_), .. }))) {
+    let is_tolerant = |check: &Check| matches!(check, Check::Compare(Comparison { tolerance: Some(_), .. }));
+    if is_tolerant(&problem.check) || problem.cases.iter().filter_map(|case| case.check.as_ref()).any(is_tolerant) {
         problem.warnings.push("as in every Kattis package, the float tolerance applies to integers too".to_owned());
     }
 
@@ -113,7 +111,8 @@ fn add_output_validators(package: &Package, metadata: &Metadata, problem: &mut P
             .in_file(&metadata.path)
             .help("put it in output_validator/, or for a legacy package in output_validators/"));
     }
-    let program = |path: &_| Ok(JuryProgram { source: programs::jury(package, metadata, path)?, protocol: Protocol::Kattis });
+    let program =
+        |path: &_| Ok(JuryProgram { source: programs::jury(package, metadata, path)?, protocol: Protocol::Kattis });
     let mut found = paths.iter().map(|path| program(path.as_path())).collect::<Result<Vec<_>>>()?;
     if metadata.is_interactive {
         problem.interactor = found.pop();
@@ -144,27 +143,8 @@ fn case(item: &Item, metadata: &Metadata, validator_names: &[String], problem: &
 
 /// The default output validator under these flags.
 fn default_check(flags: &[String], dir: &Path) -> Result<Check> {
-    let (mut case_sensitive, mut space_change_sensitive) = (false, false);
-    let (mut absolute, mut relative) = (None, None);
-    let mut words = flags.iter().map(String::as_str);
-    let refusal = |why: String| {
-        malformed(format!("the output validator's flags `{}`: {why}", flags.join(" ")), dir)
-            .help("correct them in problem.yaml or in the test group's .yaml file")
-    };
-    while let Some(flag) = words.next() {
-        match flag {
-            "case_sensitive" => case_sensitive = true,
-            "space_change_sensitive" => space_change_sensitive = true,
-            "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
-                let bound = words.next().and_then(|word| word.parse::<f64>().ok());
-                let bound = bound.filter(|bound| bound.is_finite() && *bound >= 0.0);
-                let bound = bound.ok_or_else(|| refusal(format!("`{flag}` needs a number that is at least 0")))?;
-                absolute = Some(bound).filter(|_| flag != "float_relative_tolerance").or(absolute);
-                relative = Some(bound).filter(|_| flag != "float_absolute_tolerance").or(relative);
-            }
-            _ => return Err(refusal(format!("the default validator does not know `{flag}`"))),
-        }
-    }
-    let tolerance = absolute.or(relative).map(|_| Tolerance { absolute, relative });
-    Ok(Check::Compare(Comparison { mode: Mode::Kattis { case_sensitive, space_change_sensitive }, tolerance }))
+    Comparison::from_kattis_flags(&flags.join(" ")).map(Check::Compare).map_err(|why| {
+        malformed(why, dir)
+            .help("correct the output validator's flags, in problem.yaml or in the test group's .yaml file")
+    })
 }

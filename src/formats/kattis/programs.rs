@@ -38,7 +38,10 @@ pub fn submission(
 ) -> Result<Source> {
     let alone = programs::program(path, entry)?;
     let is_python2 = folder::extension(&alone.path) == "py"
-        && files::read_text(&alone.path)?.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
+        && files::read_text(&alone.path)?
+            .lines()
+            .next()
+            .is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
     let by_name = programs::language_code(&alone.path);
     let code = language.or(is_python2.then_some("python2")).or(by_name);
     let included = code.into_iter().chain(["default"]).map(|name| package.dir.join("include").join(name));

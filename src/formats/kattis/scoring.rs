@@ -34,7 +34,8 @@ fn graded(folder: &Folder, is_root: bool) -> Result<Group> {
     if settings.grading.as_deref().is_some_and(|grading| grading != "default") {
         return Err(unsupported("custom graders (`grading: custom`)", file));
     }
-    let score = |value: &Option<Scalar>, key, usual| value.as_ref().map_or(Ok(usual), |v| documents::number(&v.0, key, file));
+    let score =
+        |value: &Option<Scalar>, key, usual| value.as_ref().map_or(Ok(usual), |v| documents::number(&v.0, key, file));
     let range = settings.range.as_ref().map(Shape::words).unwrap_or_default();
     let mut group = Group {
         name: folder.name.clone(),
@@ -120,7 +121,14 @@ fn secret_group(folder: &Folder, data: &Folder) -> Result<Group> {
     } else {
         cases(folder, points)
     };
-    Ok(Group { name: folder.name.clone(), members, aggregate, max_score: most, needs: needs(folder, data)?, ..Group::default() })
+    Ok(Group {
+        name: folder.name.clone(),
+        members,
+        aggregate,
+        max_score: most,
+        needs: needs(folder, data)?,
+        ..Group::default()
+    })
 }
 
 fn needs(folder: &Folder, data: &Folder) -> Result<Vec<String>> {
@@ -131,7 +139,10 @@ fn needs(folder: &Folder, data: &Folder) -> Result<Vec<String>> {
         match named.filter(|other| other.name < folder.name && other.name != "secret") {
             Some(other) if !other.cases().is_empty() => needs.push(other.name.clone()),
             None if name != "sample" => {
-                return Err(malformed(format!("`require_pass` names `{name}`, which is no earlier group"), place(folder)));
+                return Err(malformed(
+                    format!("`require_pass` names `{name}`, which is no earlier group"),
+                    place(folder),
+                ));
             }
             _ => {}
         }

@@ -10,8 +10,8 @@ use serde::de::IgnoredAny;
 use super::metadata::{Metadata, Version};
 use super::programs;
 use crate::formats::documents::{self, Scalar, Shape, Words, malformed};
-use crate::formats::{folder, points};
 use crate::formats::package::Package;
+use crate::formats::{folder, points};
 use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::model::{Expectation, Problem, Result, Rule, Scope, Solution};
 use crate::store::files;
@@ -89,7 +89,8 @@ fn glob(pattern: &str, file: &Path) -> Result<GlobMatcher> {
 pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Result<()> {
     let root = package.dir.join("submissions");
     let file = &root.join("submissions.yaml");
-    let declared: BTreeMap<String, Option<Demand>> = if file.is_file() { documents::read_yaml(file)? } else { BTreeMap::new() };
+    let declared: BTreeMap<String, Option<Demand>> =
+        if file.is_file() { documents::read_yaml(file)? } else { BTreeMap::new() };
     let mut globs = Vec::new();
     for (pattern, demand) in declared {
         globs.push((glob(&pattern, file)?, pattern, demand.unwrap_or_default()));
@@ -105,7 +106,8 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
                 unused.retain(|other| *other != pattern);
                 // The folder's bare name replaces its defaults, key by key. Any other glob adds to them.
                 let usual = by_folder.take_if(|_| *pattern == dir.name).unwrap_or_default();
-                let (permitted, required) = (demand.permitted.clone().or(usual.permitted), demand.required.clone().or(usual.required));
+                let (permitted, required) =
+                    (demand.permitted.clone().or(usual.permitted), demand.required.clone().or(usual.required));
                 demands.push(Demand { permitted, required, ..demand.clone() });
             }
             demands.extend(by_folder);
@@ -120,7 +122,9 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
             } else if dir.name == "partially_accepted" && demands.is_empty() {
                 solution.expect = partially_accepted(metadata, problem);
             } else if demands.is_empty() {
-                problem.warnings.push(format!("submissions/{name} is left out: nothing says what verdict it should get"));
+                problem
+                    .warnings
+                    .push(format!("submissions/{name} is left out: nothing says what verdict it should get"));
                 continue;
             } else {
                 // Only 2025-09 lets wrong submissions bound the time limit.
@@ -130,7 +134,9 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
             problem.solutions.push(solution);
         }
     }
-    problem.warnings.extend(unused.iter().map(|pattern| format!("submissions.yaml: `{pattern}` matches no submission")));
+    problem
+        .warnings
+        .extend(unused.iter().map(|pattern| format!("submissions.yaml: `{pattern}` matches no submission")));
     problem.solutions.sort_by_key(|solution| !solution.expect.0.is_empty());
     Ok(())
 }

@@ -12,7 +12,9 @@ use super::package::Package;
 use super::{folder, programs};
 use crate::check;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
-use crate::model::{Case, Check, Expectation, JuryProgram, Problem, Protocol, Result, Rule, Solution, Source, TrialOutput, Validator};
+use crate::model::{
+    Case, Check, Expectation, JuryProgram, Problem, Protocol, Result, Rule, Solution, Source, TrialOutput, Validator,
+};
 use crate::store::files;
 use xml::{Manifest, all, first};
 
@@ -35,7 +37,8 @@ pub fn read(package: &Package) -> Result<Problem> {
     let title = all(root, "names/name").into_iter().min_by_key(english_first);
     problem.title = title.and_then(|name| name.attribute("value")).map(str::to_owned);
     let statements = all(root, "statements/statement").into_iter();
-    let statement = statements.filter(|node| node.attribute("type") == Some("application/x-tex")).min_by_key(english_first);
+    let statement =
+        statements.filter(|node| node.attribute("type") == Some("application/x-tex")).min_by_key(english_first);
     if let Some(name) = statement.and_then(|node| node.attribute("path")) {
         problem.statement = package.find(name).map_err(|error| error.in_file(&path))?;
     }
@@ -44,7 +47,8 @@ pub fn read(package: &Package) -> Result<Problem> {
     let file = |key, standard| judging.attribute(key).filter(|name| !["", standard].contains(name)).map(str::to_owned);
     (problem.input_file, problem.output_file) = (file("input-file", "stdin"), file("output-file", "stdout"));
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
-        return Err(manifest.error(judging, "judge does not support Polygon's problems that run a solution twice")
+        return Err(manifest
+            .error(judging, "judge does not support Polygon's problems that run a solution twice")
             .help("judge this problem on Polygon"));
     }
     let testsets = all(judging, "testset");
@@ -52,7 +56,11 @@ pub fn read(package: &Package) -> Result<Problem> {
     let testset = testsets.iter().min_by_key(|testset| name(testset) != "tests").copied();
     let testset = testset.map_or_else(|| manifest.require(judging, "testset"), Ok)?;
     for other in testsets.iter().filter(|other| **other != testset) {
-        problem.warnings.push(format!("the testset `{}` is left out; only `{}` is judged", name(other), name(&testset)));
+        problem.warnings.push(format!(
+            "the testset `{}` is left out; only `{}` is judged",
+            name(other),
+            name(&testset)
+        ));
     }
     let value = |key| manifest.content(testset, key).map(|text| Scalar(text.to_owned()));
     problem.limits.time = value("time-limit")?.duration("ms").map_err(bad_value("time-limit", &path))?;
@@ -89,7 +97,8 @@ fn add_jury(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) 
             None => {
                 let checker = testlib(checker)?;
                 if files::read_text(&checker.source.path).is_ok_and(|code| code.contains("quitp")) {
-                    let unit = "the checker's points are read as a share of the test's: a fraction up to 1, else a percentage";
+                    let unit =
+                        "the checker's points are read as a share of the test's: a fraction up to 1, else a percentage";
                     problem.warnings.push(unit.to_owned());
                 }
                 Check::Programs(vec![checker])
@@ -102,7 +111,8 @@ fn add_jury(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) 
         for (number, test) in (1..).zip(all(validator, "testset/tests/test")) {
             let input = manifest.numbered(manifest.require(validator, "testset")?, "input-path-pattern", number)?;
             if let Some(input) = input.filter(|_| test.attribute("verdict") == Some("invalid")) {
-                let (name, validator_args) = (format!("validator-tests/{number:02}"), testset::validator_args(test, None));
+                let (name, validator_args) =
+                    (format!("validator-tests/{number:02}"), testset::validator_args(test, None));
                 problem.invalid_inputs.push(Case { name, input, validator_args, ..Case::default() });
             }
         }
@@ -160,7 +170,8 @@ fn add_solutions(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Prob
 fn graders(manifest: &Manifest<'_>, root: Node<'_, '_>, solution: &Path) -> Result<Vec<PathBuf>> {
     let language = programs::language_code(solution).unwrap_or("").trim_end_matches('3');
     let applies = |file: &Node<'_, '_>| {
-        let families = file.attribute("for-types").unwrap_or("").split(';').filter_map(|kind| kind.split(['.', '*']).next());
+        let families =
+            file.attribute("for-types").unwrap_or("").split(';').filter_map(|kind| kind.split(['.', '*']).next());
         all(*file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
             && families.into_iter().any(|family| family.trim().trim_end_matches(char::is_numeric) == language)
     };

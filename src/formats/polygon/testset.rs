@@ -16,7 +16,9 @@ pub fn add(manifest: &Manifest<'_>, root: Node<'_, '_>, testset: Node<'_, '_>, p
     let tests = all(testset, "tests/test");
     let declared = manifest.content(testset, "test-count")?;
     if declared != tests.len().to_string() {
-        return Err(manifest.error(testset, format!("<test-count> is {declared}, but {} tests are listed", tests.len())));
+        return Err(
+            manifest.error(testset, format!("<test-count> is {declared}, but {} tests are listed", tests.len()))
+        );
     }
     let generated = manifest.package.scratch.generated_dir();
     for (number, &test) in (1..).zip(&tests) {
@@ -46,14 +48,16 @@ fn maker(manifest: &Manifest<'_>, root: Node<'_, '_>, test: Node<'_, '_>, number
     let command = test.attribute("cmd").unwrap_or("");
     // Polygon's scripts have double quotes and no other shell syntax.
     let parts = command.split('"').zip([false, true].into_iter().cycle());
-    let mut words = parts.flat_map(|(part, is_quoted)| if is_quoted { vec![part] } else { part.split_whitespace().collect() });
+    let mut words =
+        parts.flat_map(|(part, is_quoted)| if is_quoted { vec![part] } else { part.split_whitespace().collect() });
     let name = words.next().ok_or_else(|| manifest.error(test, format!("the input of test {number} is missing")))?;
     let is_it = |executable: &Node<'_, '_>| {
         let paths = all(*executable, "source").into_iter().filter_map(|source| source.attribute("path"));
         paths.map(std::path::Path::new).any(|path| folder::file_stem(path) == name.trim_end_matches(".exe"))
     };
     let executable = all(root, "files/executables/executable").into_iter().find(is_it);
-    let executable = executable.ok_or_else(|| manifest.error(test, format!("the package has no generator `{name}`")))?;
+    let executable =
+        executable.ok_or_else(|| manifest.error(test, format!("the package has no generator `{name}`")))?;
     let file = test.attribute("from-file").map(str::to_owned);
     if file.as_deref().is_some_and(|file| folder::enclosed(file).is_none()) {
         return Err(manifest.error(test, "`from-file` leads outside the generator's folder"));
@@ -61,7 +65,12 @@ fn maker(manifest: &Manifest<'_>, root: Node<'_, '_>, test: Node<'_, '_>, number
     Ok(Maker::Run { source: super::program(manifest, executable)?, args: words.map(str::to_owned).collect(), file })
 }
 
-fn scoring(manifest: &Manifest<'_>, testset: Node<'_, '_>, tests: &[Node<'_, '_>], cases: &[Case]) -> Result<Option<Group>> {
+fn scoring(
+    manifest: &Manifest<'_>,
+    testset: Node<'_, '_>,
+    tests: &[Node<'_, '_>],
+    cases: &[Case],
+) -> Result<Option<Group>> {
     let declared = all(testset, "groups/group");
     if tests.iter().chain(&declared).all(|node| node.attribute("points").is_none()) {
         return Ok(None);

@@ -48,7 +48,8 @@ impl<'a> Manifest<'a> {
         }
         Document::parse(self.text).map_err(|cause| {
             let place = cause.pos();
-            malformed(cause, self.path).at(self.text, documents::offset_of(self.text, place.row as usize, place.col as usize))
+            malformed(cause, self.path)
+                .at(self.text, documents::offset_of(self.text, place.row as usize, place.col as usize))
         })
     }
 

@@ -1,0 +1,34 @@
+//! What has to run before a problem can be written in another format.
+
+use crate::build::Harness;
+use crate::bundle;
+use crate::cases::{self, Renewal};
+use crate::model::{Case, Problem, ProblemReport, Result, Solution};
+use crate::run::{self, Task};
+use crate::store::Ledger;
+
+/// Makes the cases that are missing or stale.
+pub fn generate(harness: &Harness, problem: &Problem) -> Result<()> {
+    let ledger = Ledger::open(&harness.cache, &problem.dir, &problem.id);
+    let all: Vec<&Case> = problem.cases.iter().collect();
+    let generated = harness.pool.install(|| cases::generate(harness, problem, &all, &ledger, Renewal::Stale))?;
+    ledger.save(&harness.cache);
+    generated.broken_reference.map_or(Ok(()), Err)
+}
+
+/// Judges the solutions that are `wanted`. With none, the report is empty.
+pub fn judge(harness: &Harness, problem: &Problem, wanted: impl Fn(&Solution) -> bool) -> Result<ProblemReport> {
+    let solutions: Vec<Solution> = problem.solutions.iter().filter(|solution| wanted(solution)).cloned().collect();
+    if solutions.is_empty() {
+        return Ok(ProblemReport::default());
+    }
+    let task = Task { problem: problem.clone(), solutions, command: None };
+    let mut report = run::run(harness, &[task], &run::Options::default())?;
+    harness.cancel.check()?;
+    Ok(report.problems.pop().unwrap_or_default())
+}
+
+/// Where programs find the headers and modules that they share.
+pub fn library(harness: &Harness) -> bundle::Options {
+    bundle::Options { include_dirs: harness.config.include_dirs.clone(), ..bundle::Options::default() }
+}

@@ -1,0 +1,135 @@
+//! An exported package, read back by the format's own rules, judges as the problem does.
+
+use crate::support::*;
+
+const SUBTASKS: &str = "[[subtask]]\nname = 'small'\npoints = 30\ncases = ['regression/2']\n\
+    [[subtask]]\nname = 'big'\npoints = 70\ncases = ['regression/10', 'generated/*']\nneeds = ['small']\n";
+
+fn problem(settings: &str, tables: &str) -> Desk {
+    let desk = Desk::new();
+    let manifest = format!(
+        "title = 'A: \"Sum\"'\ntime_limit = '5s'\nreference = 'solutions/sum.py'\n{settings}\n\
+         [[generate]]\nname = 'one'\nsource = 'gen.py'\n{tables}\n[expect]\n'solutions/small.py' = ['WA', 'RE']\n"
+    );
+    desk.files(
+        "problems/a-sum",
+        &[("problem.toml", &manifest), ("gen.py", "print(60, 7)"), ("statement.md", "Add 100%.\n")],
+    );
+    desk.files("problems/a-sum/solutions", &[("sum.py", SUM), ("small.py", SMALL)]);
+    desk.cases(
+        "testdata/a-sum",
+        "ans",
+        &[("sample/1", "1 2", "3"), ("regression/2", "2 2", "4"), ("regression/10", "50 50", "100")],
+    );
+    desk
+}
+
+#[test]
+fn a_kattis_package_has_the_formats_layout_and_verifies() {
+    let desk = problem("validator = 'valid.py'", "");
+    desk.files("problems/a-sum", &[("valid.py", "a, b = map(int, input().split())\nassert a > 0")]);
+    desk.write("testdata/a-sum/sample/1.in", b"\xef\xbb\xbf1 2\r\n");
+    desk.judge("export a-sum").exits(0);
+    assert_eq!(desk.read("asum/data/sample/1.in"), "1 2\n");
+    assert_eq!(desk.read("asum/data/secret/3-one-1.ans"), "67\n");
+    assert!(desk.read("asum/problem_statement/problem.en.tex").contains("100\\%"));
+    assert_eq!(desk.judged("run asum", 0).verdict("wrong_answer/small.py"), "WA");
+    desk.judge("verify asum").exits(0);
+    desk.files("asum/data/secret", &[("0.in", "0 1\n"), ("0.ans", "1\n")]);
+    desk.faults("verify asum", "secret/0");
+
+    let before = desk.snapshot("asum");
+    desk.refuses("export a-sum", "exists");
+    assert_eq!(desk.snapshot("asum"), before);
+}
+
+#[test]
+fn checkers_of_every_convention_are_wrapped() {
+    let same = "import sys\nsame = open(sys.argv[2]).read().split() == open(sys.argv[3]).read().split()\n";
+    for (protocol, ending) in
+        [("testlib", "sys.exit(0 if same else 2)"), ("hustoj", "sys.exit(not same)"), ("cms", "print(int(same))")]
+    {
+        let desk = problem(&format!("checker = {{ source = 'c.py', protocol = '{protocol}' }}"), "");
+        desk.files("problems/a-sum", &[("c.py", &format!("{same}{ending}"))]);
+        desk.judge("export a-sum -o out.zip").exits(0);
+        let run = desk.judged("run out.zip", 0);
+        assert_eq!((run.verdict("sum.py"), run.verdict("small.py")), ("AC".into(), "WA".into()), "{protocol}");
+    }
+}
+
+#[test]
+fn a_wrapped_checker_that_crashes_is_still_the_jurys_fault() {
+    let desk = problem("checker = { source = 'c.py', protocol = 'testlib' }", "");
+    desk.files("problems/a-sum", &[("c.py", TESTLIB_CHECKER)]);
+    desk.judge("export a-sum").exits(0);
+    desk.files("asum/output_validators/validator/source", &[("c.py", "1 / 0")]);
+    assert_eq!(desk.judged("run asum", 3).verdict("sum.py"), "JE");
+}
+
+#[test]
+fn subtasks_and_partial_points_keep_their_scores() {
+    let half = "import sys\nsame = open(sys.argv[2]).read() == open(sys.argv[3]).read()\n\
+        print('ok ' if same else 'points 0.5', file=sys.stderr)\nsys.exit(0 if same else 7)";
+    for (settings, expected) in [("", 30.0), ("checker = { source = 'c.py', protocol = 'testlib' }", 65.0)] {
+        let desk = problem(settings, SUBTASKS);
+        desk.files("problems/a-sum", &[("c.py", half)]);
+        assert_eq!(desk.judged("run a-sum", 0).score("small.py"), expected);
+        desk.judge("export a-sum").exits(0);
+        let run = desk.judged("run asum", 0);
+        assert_eq!((run.score("sum.py"), run.score("partially_accepted/small.py")), (100.0, expected));
+    }
+}
+
+#[test]
+fn interactors_and_passes_are_exported() {
+    for (settings, program) in [
+        ("interactor = { source = 'j.py', protocol = 'kattis' }", KATTIS_INTERACTOR),
+        ("interactor = { source = 'j.py', protocol = 'testlib' }\nchecker = 'ncmp'", TESTLIB_RELAY),
+        ("checker = { source = 'j.py', protocol = 'kattis' }\npasses = 2", TWO_PASSES),
+    ] {
+        let desk = problem(settings, "");
+        let manifest =
+            desk.read("problems/a-sum/problem.toml").replace("[[generate]]\nname = 'one'\nsource = 'gen.py'\n", "");
+        desk.files("problems/a-sum", &[("j.py", program), ("problem.toml", &manifest)]);
+        desk.judge("export a-sum").exits(0);
+        let run = desk.judged("run asum", 0);
+        assert_eq!((run.verdict("sum.py"), run.verdict("small.py")), ("AC".into(), "WA".into()), "{settings}");
+    }
+}
+
+#[test]
+fn a_function_gets_its_driver_and_a_comparison_its_validator() {
+    let desk = Desk::new();
+    let manifest =
+        "function = 'twice(n: int) -> int[]'\ncompare = 'json-unordered'\n[expect]\n'solutions/bad.py' = 'WA'\n";
+    let solution = |list| format!("class Solution:\n    def twice(self, n):\n        return {list}\n");
+    desk.files(
+        "problems/f",
+        &[
+            ("problem.toml", manifest),
+            ("solutions/good.py", &solution("[2 * n, n]")),
+            ("solutions/bad.py", &solution("[n, n]")),
+        ],
+    );
+    desk.cases("testdata/f", "ans", &[("sample/1", "2", "[2, 4]")]);
+    desk.judge("export f -o out").exits(0);
+    let run = desk.judged("run out", 0);
+    assert_eq!((run.verdict("good"), run.verdict("bad")), ("AC".into(), "WA".into()));
+}
+
+#[test]
+fn a_flat_zip_holds_numbered_cases_and_hydros_also_the_subtasks() {
+    let desk = problem("", SUBTASKS);
+    desk.judge("export a-sum --format flat").exits(0).says("5 s");
+    let zip = zip::ZipArchive::new(std::fs::File::open(desk.path("a-sum.zip")).unwrap()).unwrap();
+    let names: Vec<_> = zip.file_names().map(Result::unwrap).collect();
+    assert_eq!(names, ["1.in", "1.out", "2.in", "2.out", "3.in", "3.out", "4.in", "4.out"]);
+    let small = "problems/a-sum/solutions/small.py";
+    assert_eq!(
+        desk.judged(&format!("test {small} --cases a-sum.zip"), 1).cases("small.py"),
+        ["1 AC", "2 AC", "3 WA", "4 WA"]
+    );
+
+    desk.judge("export a-sum --format hydro -o hydro.zip").exits(0);
+    assert_eq!(desk.judged(&format!("test {small} --cases hydro.zip"), 1).score("small.py"), 30.0);
+}

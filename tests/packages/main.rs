@@ -1,0 +1,12 @@
+//! Other tools' packages, judged as they lie and imported. Every package here is written by its test.
+
+mod archives;
+#[path = "../common/mod.rs"]
+mod common;
+mod export;
+mod generated;
+mod import;
+mod kattis;
+mod school;
+mod solvers;
+mod support;
