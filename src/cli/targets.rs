@@ -110,7 +110,25 @@ pub fn solution_task(problem: Problem, path: &Path) -> Task {
 
 /// The problems of the package or contest at the absolute `path`.
 pub fn package(harness: &Harness, path: &Path) -> Result<Vec<Problem>> {
-    formats::load(path, &harness.cache.folder_for(path))
+    let mut problems = formats::load(path, &harness.cache.folder_for(path))?;
+    problems.iter_mut().for_each(|problem| keep_runnable(harness, problem));
+    Ok(problems)
+}
+
+/// A package has solutions in every language of its contest, and few machines have them all.
+fn keep_runnable(harness: &Harness, problem: &mut Problem) {
+    let reference = problem.reference.map(|index| problem.solutions[index].name.clone());
+    let is_needed = problem.cases.iter().any(|case| case.answer_is_generated);
+    problem.solutions.retain(|Solution { name, source, .. }| {
+        let is_runnable = source.path.is_dir()
+            || (is_needed && reference.as_ref() == Some(name))
+            || harness.language_of(source).and_then(|language| harness.tools_of(language)).is_ok();
+        if !is_runnable {
+            problem.warnings.push(format!("{name} is left out: its language is not known or not installed"));
+        }
+        is_runnable
+    });
+    problem.reference = problem.solutions.iter().position(|solution| reference.as_ref() == Some(&solution.name));
 }
 
 fn package_tasks(harness: &Harness, path: &Path) -> Result<Vec<Task>> {
@@ -167,7 +185,11 @@ pub fn problem_for_file(context: &Context, harness: &Harness, file: &Path, cases
                 .help("give --cases one of them"));
         }
     }
-    problems.pop().ok_or_else(no_cases)
+    let mut problem = problems.pop().ok_or_else(no_cases)?;
+    // The package's own solutions matter here only for its time limit, so none is worth a warning.
+    let warnings = problem.warnings.clone();
+    keep_runnable(harness, &mut problem);
+    Ok(Problem { warnings, ..problem })
 }
 
 /// The cases that lie beside `file` or in the current folder, where other tools would keep them.

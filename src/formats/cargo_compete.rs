@@ -135,7 +135,9 @@ fn convert(package: &Package, suite: Suite, file: &Path, source: Option<&str>) -
         let is_unique =
             |name: &&String| suite.cases.iter().filter(|other| other.name.as_ref() == Some(name)).count() == 1;
         let name = case.name.as_ref().filter(is_unique).cloned().unwrap_or_else(|| (index + 1).to_string());
-        (format!("sample/{name}"), case.input.clone(), case.out.clone())
+        // A command needs no answer, and a case without one would not be checked.
+        let is_checked = matches!(case.matching.as_ref().or(suite.matching.as_ref()), Some(Match::Checker { .. }));
+        (format!("sample/{name}"), case.input.clone(), case.out.clone().or(is_checked.then(String::new)))
     });
     for (case, written) in cph::inline_cases(package, texts.collect())?.into_iter().zip(&suite.cases) {
         problem.cases.push(adjusted(case, &written.timelimit, &written.matching)?);

@@ -12,6 +12,7 @@ mod flat;
 mod folder;
 mod import;
 mod kattis;
+mod kattis_flags;
 mod layout;
 mod library_checker;
 mod package;

@@ -31,6 +31,7 @@ pub fn set_time_limit(harness: &Harness, prepared: &mut Prepared<'_>, options: &
         report.cases.iter().filter(|case| counts(solution, case)).map(|case| from_millis(case.cpu_ms))
     });
     let Some(slowest) = times.max() else {
+        prepared.limits.time = harness.config.limits.time;
         prepared.warnings.push(format!(
             "the package states no time limit, and no accepted solution ran to set one; using {}",
             show_duration(prepared.limits.time)

@@ -38,7 +38,10 @@ pub fn import_package(harness: &Harness, problem: &Problem, workspace: &Workspac
     readiness::generate(harness, problem)?;
     let mut problem = problem.clone();
     let mut notes = std::mem::take(&mut problem.warnings);
-    if problem.derived_time.is_some() {
+    if problem.derived_time.is_some() && problem.solutions.iter().all(|solution| solution.timed.is_none()) {
+        problem.limits.time = harness.config.limits.time;
+        notes.push(format!("no solution sets the time limit, so it is {}", show_duration(problem.limits.time)));
+    } else if problem.derived_time.is_some() {
         problem.limits.time =
             from_millis(readiness::judge(harness, &problem, |solution| solution.timed.is_some())?.time_limit_ms);
         notes.push(format!(

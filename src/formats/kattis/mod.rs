@@ -54,11 +54,6 @@ pub fn read(package: &Package) -> Result<Problem> {
         problem.scoring = Some(scoring::groups(&data.judged, &metadata, &mut problem.warnings)?);
     }
     submissions::add(package, &metadata, &mut problem)?;
-    if problem.derived_time.is_some() && problem.solutions.iter().all(|solution| solution.timed.is_none()) {
-        problem.derived_time = None;
-        problem.limits.time = crate::model::Limits::default().time;
-        problem.warnings.push("no time limit is stated and no accepted submission implies one; using 2 s".to_owned());
-    }
     if package.purpose == Purpose::Cases && package.dir.join("include").is_dir() {
         problem.warnings.push("include/ is only added to the package's own submissions".to_owned());
     }
