@@ -2,7 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use toml::Value;
+use url::Url;
+
+use super::EDITIONS;
+use crate::model::{Bytes, parse_size};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -12,10 +18,73 @@ pub struct SiteConfig {
     /// It comes from the user's own `judge.toml`, not a workspace's.
     #[serde(skip)]
     pub trusted: bool,
-    pub kind: Option<String>,
-    pub url: Option<String>,
-    pub languages: BTreeMap<String, String>,
+    pub kind: Option<SiteKind>,
+    #[serde(deserialize_with = "address")]
+    pub url: Option<Url>,
+    /// The contest of a problem whose address names none.
+    pub contest: Option<Word>,
+    /// The site's id or name for each of our languages.
+    pub languages: BTreeMap<String, Word>,
+    #[serde(deserialize_with = "edition")]
     pub edition: Option<String>,
+    /// Compiler flags by language.
     pub flags: BTreeMap<String, Vec<String>>,
     pub crates: Option<Vec<String>>,
+    #[serde(deserialize_with = "size")]
+    pub size_limit: Option<Bytes>,
+    /// The port that the cph-submit extension polls.
+    pub cph_port: Option<u16>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SiteKind {
+    Kattis,
+    Domjudge,
+    Hydro,
+    Hustoj,
+    Leetcode,
+    Atcoder,
+    Codeforces,
+    Luogu,
+    Browser,
+}
+
+/// An id, which people write with or without quotes.
+#[derive(Clone, Debug)]
+pub struct Word(pub String);
+
+impl<'de> Deserialize<'de> for Word {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Word, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::String(text) => Ok(Word(text)),
+            Value::Integer(number) => Ok(Word(number.to_string())),
+            _ => Err(D::Error::custom("expected a string or a whole number")),
+        }
+    }
+}
+
+fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
+    match Url::parse(String::deserialize(deserializer)?.trim()) {
+        Ok(url) if !url.username().is_empty() || url.password().is_some() => {
+            Err(D::Error::custom("the address holds a login; remove it, and use `judge login`"))
+        }
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
+        _ => Err(D::Error::custom("this is not a web address; write it like `https://oj.example.edu/`")),
+    }
+}
+
+fn edition<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match Word::deserialize(deserializer)?.0 {
+        edition if EDITIONS.contains(&edition.as_str()) => Ok(Some(edition)),
+        other => Err(D::Error::custom(format!("`{other}` is not a Rust edition; choose from {}", EDITIONS.join(", ")))),
+    }
+}
+
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Bytes>, D::Error> {
+    let text = Word::deserialize(deserializer)?.0;
+    if text.parse::<u64>().is_ok() {
+        return Err(D::Error::custom("a size limit needs its unit; write it like `\"64KiB\"`"));
+    }
+    parse_size(&text).map(Some).map_err(D::Error::custom)
 }

@@ -1,0 +1,219 @@
+//! AtCoder, with the cookie of the user's browser. Outside a live contest its form carries a bot check.
+
+use regex::regex;
+use url::Url;
+
+use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
+use super::http::{Body, Reply, scalar};
+use super::kind::{BROWSER, Form, Kind, Secret};
+use super::logins::Login;
+use super::markup::{self, Page};
+use super::sites::{Site, Task};
+use super::{languages, samples};
+use crate::model::{Bytes, Draft, Error, parse_duration, parse_size};
+
+pub const KIND: Kind = Kind {
+    name: "atcoder",
+    client: Some(&Atcoder),
+    secret: Secret::Cookies(&["REVEL_SESSION"]),
+    form: Form::MainProgram,
+    edition: Some("2024"),
+    crates: &[
+        "atcoder",
+        "ac-library-rs",
+        "ac_library",
+        "proconio",
+        "itertools",
+        "itertools-num",
+        "num",
+        "num-bigint",
+        "num-complex",
+        "num-integer",
+        "num-iter",
+        "num-rational",
+        "num-traits",
+        "ndarray",
+        "nalgebra",
+        "rand",
+        "rand_chacha",
+        "rand_distr",
+        "rand_pcg",
+        "petgraph",
+        "indexmap",
+        "regex",
+        "once_cell",
+        "lazy_static",
+        "ordered-float",
+        "ascii",
+        "permutohedron",
+        "superslice",
+        "either",
+        "fixedbitset",
+        "bitset-fixed",
+        "bitvec",
+        "maplit",
+        "rustc-hash",
+        "smallvec",
+        "text_io",
+        "im-rc",
+        "hashbag",
+        "multimap",
+        "pathfinding",
+        "memoise",
+    ],
+    size_limit: Some(Bytes::kib(512)),
+    locate: |path, _| match path {
+        ["contests", contest, "tasks", task] => Some(Task::new(task).within(Some(contest))),
+        _ => None,
+    },
+    submit_page: |site, task| {
+        site.at(&["contests", contest(task), "submit"], [("taskScreenName", &*screen_name(task))])
+    },
+    ..BROWSER
+};
+
+struct Atcoder;
+
+/// The contest of `abc350_a` is `abc350`, unless another is named.
+fn contest(task: &Task) -> &str {
+    task.contest.as_deref().or(task.problem.rsplit_once('_').map(|(contest, _)| contest)).unwrap_or(&task.problem)
+}
+
+/// `abc350_a`, also for `abc350/a`.
+fn screen_name(task: &Task) -> String {
+    match &task.contest {
+        Some(contest) if task.url.is_none() && !task.problem.contains('_') => {
+            format!("{}_{}", contest.replace('-', "_"), task.problem.to_lowercase())
+        }
+        _ => task.problem.clone(),
+    }
+}
+
+fn own_submissions(site: &Site, task: &Task) -> Url {
+    site.at(&["contests", contest(task), "submissions", "me"], [])
+}
+
+fn open(session: &mut Session, url: &Url) -> Attempt<Reply> {
+    match session.http.get(url)? {
+        reply if !reply.is_login_page() => reply.ok(),
+        _ if session.login.is_some() => Err(Failure::Expired),
+        _ => Err(Failure::NoLogin),
+    }
+}
+
+/// The id of the user's newest submission to the task, or 0.
+fn newest(session: &mut Session, task: &Task) -> Attempt<u64> {
+    let page = Page::parse(&open(session, &own_submissions(&session.site, task))?.text());
+    let own = format!("/tasks/{}\"", screen_name(task));
+    let rows = page.all("tbody tr").into_iter().map(|row| row.html()).filter(|row| row.contains(&own));
+    Ok(rows.filter_map(|row| regex!(r"/submissions/(\d+)").captures(&row)?[1].parse().ok()).max().unwrap_or(0))
+}
+
+fn has_bot_check(page: &Page) -> bool {
+    page.first(".cf-challenge, .cf-turnstile").is_some()
+}
+
+impl Client for Atcoder {
+    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+        let login = session.login()?;
+        let html = open(session, &session.site.at(&["settings"], []))?.text();
+        let user = regex!(r#"userScreenName = "([^"]+)""#).captures(&html).map(|found| found[1].to_owned());
+        Ok(Login { user, ..login })
+    }
+
+    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+        session.login()?;
+        let reply = open(session, &(KIND.submit_page)(&session.site, &job.task))?;
+        let (page, name) = (Page::parse(&reply.text()), screen_name(&job.task));
+        if has_bot_check(&page) {
+            return Err(Failure::Challenged);
+        }
+        let Some(token) = page.field("csrf_token").filter(|_| page.first("#select-lang").is_some()) else {
+            return Err(page.words(".alert-danger").map_or_else(|| reply.unexpected(), Failure::Refused));
+        };
+        let own =
+            page.all("#select-lang div").into_iter().find(|div| div.attr("id") == Some(&format!("select-lang-{name}")));
+        let own = own.ok_or_else(|| {
+            Error::usage(format!("{} has no task `{name}`", contest(&job.task))).help("set `url` in problem.toml")
+        })?;
+        Ok(Plan {
+            language: languages::pick(job, &languages::options(own))?,
+            found: [("token", token.to_owned()), ("newest", newest(session, &job.task)?.to_string())].into(),
+            task: Task::new(&name).within(Some(contest(&job.task))),
+            ..Plan::default()
+        })
+    }
+
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+        let fields = [
+            ("csrf_token", plan.get("token")),
+            ("data.TaskScreenName", &plan.task.problem),
+            ("data.LanguageId", &plan.language.id),
+            ("sourceCode", &job.code),
+        ];
+        let url = session.site.at(&["contests", contest(&plan.task), "submit"], []);
+        let reply = session.http.post(&url, Body::Form(&fields))?;
+        if reply.is_login_page() {
+            return Err(Failure::Expired);
+        }
+        if !(reply.is_redirect() && reply.url.path().ends_with("/submissions/me")) {
+            let page = Page::parse(&reply.text());
+            return Err(match page.words(".alert-danger") {
+                _ if has_bot_check(&page) => Failure::Challenged,
+                Some(why) if regex!("(?i)seconds|秒").is_match(&why) => Failure::RateLimited(why),
+                Some(why) => Failure::Refused(why),
+                None => reply.unexpected(),
+            });
+        }
+        // It is sent, whatever happens now. An older submission's verdict must not be taken for this one's.
+        let id =
+            newest(session, &plan.task).ok().filter(|&id| plan.get("newest").parse().is_ok_and(|old: u64| id > old));
+        let id = id.ok_or_else(|| Failure::Unclear("it took the submission, but does not list it".into()))?.to_string();
+        Ok(Receipt { link: session.site.at(&["contests", contest(&plan.task), "submissions", &id], []), id: Some(id) })
+    }
+
+    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> Attempt<Progress> {
+        let url = session
+            .site
+            .at(&["contests", contest(&plan.task), "submissions", "me", "status", "json"], [("sids[]", id)]);
+        let status = open(session, &url)?.json()?;
+        let result = &status["Result"][id];
+        let row = Page::parse(&format!("<table><tr>{}</table>", result["Html"].as_str().unwrap_or_default()));
+        let mut cells = row.all("td").into_iter().map(markup::words);
+        let verdict =
+            cells.next().filter(|cell| !cell.is_empty()).ok_or_else(|| Failure::Unclear("it gave no status".into()))?;
+        Ok(match verdict.as_str() {
+            "WJ" | "WR" => Progress::Pending("waiting".to_owned()),
+            "Judging" => Progress::Pending("judging".to_owned()),
+            running if running.contains('/') => Progress::Pending(format!("judging {running}")),
+            done => Progress::from(Outcome {
+                time: cells.next(),
+                memory: cells.next(),
+                score: scalar(&result["Score"]),
+                ..Outcome::of(if done == "IE" { "JE" } else { done })
+            }),
+        })
+    }
+
+    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+        let reply = open(session, &session.site.at(&["contests", contest(task), "tasks", &screen_name(task)], []))?;
+        let page = Page::parse(&reply.text());
+        // A page holds the statement, and so each sample, in two languages.
+        let statement = page
+            .first("#task-statement .lang-en")
+            .or(page.first("#task-statement"))
+            .ok_or_else(|| reply.unexpected())?;
+        let facts = page.words("body").unwrap_or_default();
+        let limits =
+            regex!(r"(?:Time Limit|実行時間制限): ([^/]+)/ (?:Memory Limit|メモリ制限): ([\d.]+ \w+)").captures(&facts);
+        let letter = screen_name(task).rsplit('_').next().unwrap_or_default().to_owned();
+        let known = Draft {
+            id: Some(format!("{}/{letter}", contest(task))),
+            title: page.words("title"),
+            time_limit: limits.as_ref().and_then(|limits| parse_duration(&limits[1]).ok()),
+            memory_limit: limits.as_ref().and_then(|limits| parse_size(&limits[2]).ok()),
+            ..Draft::default()
+        };
+        Ok(samples::with_statement(&statement.html(), known))
+    }
+}

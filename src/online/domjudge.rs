@@ -1,0 +1,168 @@
+//! DOMjudge, through its contest API.
+
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::Value;
+
+use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
+use super::http::{Body, Reply, items, scalar};
+use super::kind::{BROWSER, Form, Kind};
+use super::languages::{self, Choice};
+use super::logins::Login;
+use super::samples;
+use super::sites::Task;
+use crate::model::{Bytes, Draft, Error, text};
+
+pub const KIND: Kind = Kind {
+    name: "domjudge",
+    client: Some(&Domjudge),
+    form: Form::Program,
+    edition: Some("2015"),
+    // The stock scripts name no standard, and do not define ONLINE_JUDGE.
+    flags: &[("rust", "-Copt-level=3"), ("cpp", "-O2"), ("c", "-O2")],
+    size_limit: Some(Bytes::kib(256)),
+    locate: |path, _| match path {
+        [.., "contests", contest, "problems", problem] => Some(Task::new(problem).within(Some(contest))),
+        ["team" | "public" | "jury", "problems" | "submit", problem, ..] | ["problems", problem] => {
+            Some(Task::new(problem))
+        }
+        _ => None,
+    },
+    submit_page: |site, _| site.at(&["team", "submit"], []),
+    ..BROWSER
+};
+
+struct Domjudge;
+
+fn authorised(reply: Reply) -> Attempt<Reply> {
+    if reply.status == 401 { Err(Failure::BadLogin(reply.gist())) } else { reply.ok() }
+}
+
+fn get(session: &mut Session, path: &[&str], query: &[(&str, &str)]) -> Attempt<Reply> {
+    if let Some(login) = &session.login {
+        let credentials = BASE64_STANDARD.encode(format!("{}:{}", login.user(), login.password()));
+        session.http.guard(&credentials);
+        session.http.set_header("authorization", format!("Basic {credentials}"));
+    }
+    let url = session.site.at(&[&["api", "v4"], path].concat(), query.iter().copied());
+    match session.http.get(&url)? {
+        reply if reply.status == 401 && session.login.is_none() => Err(Failure::NoLogin),
+        reply => authorised(reply),
+    }
+}
+
+/// The one of `list` that has `wanted` under the first of `keys` that any has it under.
+fn find<'a>(list: &'a Value, noun: &str, wanted: &str, keys: [&str; 3]) -> Attempt<&'a Value> {
+    let has =
+        |key| items(list).iter().find(|item| scalar(&item[key]).is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
+    keys.into_iter().find_map(has).ok_or_else(|| {
+        let names: Vec<_> = items(list).iter().filter_map(|item| scalar(&item[keys[1]])).collect();
+        let choices = text::suggest(wanted, names.iter().map(String::as_str));
+        Error::usage(format!("the site has no {noun} `{wanted}`"))
+            .help(format!("{choices}\nname it with --problem [CONTEST/]PROBLEM"))
+            .into()
+    })
+}
+
+/// The contest's id, and the problem.
+fn look_up(session: &mut Session, task: &Task) -> Attempt<(String, Value)> {
+    let contests = get(session, &["contests"], &[])?.json()?;
+    let contest = match (&task.contest, items(&contests)) {
+        (Some(wanted), _) => find(&contests, "contest", wanted, ["id", "shortname", "name"])?,
+        (None, [only]) => only,
+        (None, []) => return Err(Failure::Refused("no contest is open to this account".to_owned())),
+        (None, several) => {
+            let names: Vec<_> = several.iter().filter_map(|contest| scalar(&contest["shortname"])).collect();
+            let help = "set `contest` in the site's table in judge.toml, or use --problem CONTEST/PROBLEM";
+            return Err(Error::usage(format!("the site has several contests: {}", names.join(", "))).help(help).into());
+        }
+    };
+    let contest = scalar(&contest["id"]).unwrap_or_default();
+    let problems = get(session, &["contests", &contest, "problems"], &[])?.json()?;
+    Ok((contest, find(&problems, "problem", &task.problem, ["id", "label", "name"])?.clone()))
+}
+
+impl Client for Domjudge {
+    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+        let login = session.login()?;
+        get(session, &["user"], &[])?.json()?;
+        Ok(login)
+    }
+
+    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+        self.sign_in(session)?;
+        let (contest, problem) = look_up(session, &job.task)?;
+        let listed = get(session, &["contests", &contest, "languages"], &[])?.json()?;
+        let choice = |row: &Value| Some(Choice::new(&scalar(&row["id"])?, row["name"].as_str()?));
+        let language = languages::pick(job, &items(&listed).iter().filter_map(choice).collect::<Vec<_>>())?;
+        let row = find(&listed, "language", &language.id, ["id", "id", "name"])?;
+
+        let extensions: Vec<_> = items(&row["extensions"]).iter().filter_map(scalar).collect();
+        let extension = extensions.iter().find(|&listed| *listed == job.extension).or(extensions.first());
+        let (file, entry) =
+            languages::file_and_entry(&Job { extension: extension.unwrap_or(&job.extension).clone(), ..job.clone() });
+        let entry = (row["entry_point_required"] == true).then_some(("entry", entry));
+        // The site checks the size itself, so settings that cannot be read stop nothing.
+        let settings = get(session, &["config"], &[]).and_then(Reply::json).unwrap_or_default();
+        Ok(Plan {
+            task: Task::new(&scalar(&problem["id"]).unwrap_or_default()).within(Some(&contest)),
+            title: scalar(&problem["label"])
+                .zip(scalar(&problem["name"]))
+                .map(|(label, name)| format!("{label}: {name}")),
+            language,
+            size_limit: settings["sourcesize_limit"].as_u64().map(Bytes::kib),
+            found: [("contest", contest), ("file", file)].into_iter().chain(entry).collect(),
+        })
+    }
+
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+        let mut fields = vec![("problem", plan.task.problem.as_str()), ("language", &plan.language.id)];
+        fields.extend(plan.found.get("entry").map(|entry| ("entry_point", entry.as_str())));
+        let url = session.site.at(&["api", "v4", "contests", plan.get("contest"), "submissions"], []);
+        let upload = Body::Upload { fields: &fields, part: "code[]", name: plan.get("file"), content: &job.code };
+        let answer = authorised(session.http.post(&url, upload)?)?.json()?;
+        // Old versions answer with the id alone.
+        let id = scalar(&answer["id"])
+            .or(scalar(&answer))
+            .ok_or_else(|| Failure::Unclear("it named no submission".into()))?;
+        Ok(Receipt { link: session.site.at(&["team", "submission", &id], []), id: Some(id) })
+    }
+
+    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> Attempt<Progress> {
+        let judgements =
+            get(session, &["contests", plan.get("contest"), "judgements"], &[("submission_id", id)])?.json()?;
+        // A server that ignores the filter lists other submissions too, and a rejudging leaves invalid judgements.
+        let is_current = |row: &&Value| scalar(&row["submission_id"]).as_deref() == Some(id) && row["valid"] != false;
+        let Some(judgement) = items(&judgements).iter().rfind(is_current) else {
+            return Ok(Progress::Pending("waiting (DOMjudge never shows a result from after the contest)".to_owned()));
+        };
+        let verdict = match judgement["judgement_type_id"].as_str() {
+            None => return Ok(Progress::Pending("judging".to_owned())),
+            Some("RTE") => "RE",
+            Some("NO") => "no output",
+            Some("IE") => "JE",
+            Some(code) => code,
+        };
+        let time = judgement["max_run_time"].as_f64().map(|seconds| format!("{seconds} s"));
+        Ok(Outcome { time, ..Outcome::of(verdict) }.into())
+    }
+
+    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+        let (contest, problem) = look_up(session, task)?;
+        let label = scalar(&problem["label"]).unwrap_or_default();
+        let zip = get(session, &["contests", &contest, "samples.zip"], &[])?;
+        let id = scalar(&problem["id"]).unwrap_or_default();
+        let seconds = problem["time_limit"].as_f64().filter(|seconds| (0.001..86_400.0).contains(seconds));
+        Ok(Draft {
+            id: Some(format!("{contest}/{label}")),
+            title: scalar(&problem["name"]),
+            url: Some(session.site.at(&["api", "v4", "contests", &contest, "problems", &id], []).into()),
+            time_limit: seconds.map(Duration::from_secs_f64),
+            samples: samples::from_zip(&zip.body, &format!("{label}/"))?,
+            notes: vec!["DOMjudge gives the statement only as a file to download, so it is not imported".to_owned()],
+            ..Draft::default()
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! HUSTOJ, through its web forms. It answers 200 to nearly everything, so each page is read for what it says.
+
+use regex::regex;
+use url::Url;
+
+use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
+use super::http::{Body, Reply};
+use super::kind::{BROWSER, Form, Kind};
+use super::logins::Login;
+use super::markup::{self, Page};
+use super::sites::{Site, Task};
+use super::{languages, samples};
+use crate::model::{Bytes, Draft, Error, Sample, parse_duration, parse_size};
+
+pub const KIND: Kind = Kind {
+    name: "hustoj",
+    client: Some(&Hustoj),
+    form: Form::MainProgram,
+    size_limit: Some(Bytes::kib(64)),
+    locate: |_, url| match (Task::query(url, "cid"), Task::query(url, "pid")) {
+        (Some(contest), Some(index)) => Some(Task::new(&index).within(Some(&contest))),
+        _ => Task::query(url, "id").map(|id| Task::new(&id)),
+    },
+    submit_page: |site, task| address(site, "submitpage.php", task),
+    ..BROWSER
+};
+
+/// Where the stock themes put an error.
+const ERROR: &str = ".negative.message .header, .jumbotron";
+
+struct Hustoj;
+
+/// The fields that name a problem. In a contest, `A` is number 0.
+fn naming(task: &Task) -> Vec<(&'static str, String)> {
+    let Some(contest) = task.contest.clone() else {
+        return vec![("id", task.problem.trim_start_matches(['p', 'P']).to_owned())];
+    };
+    let index = match task.problem.to_ascii_uppercase().as_bytes() {
+        [letter @ b'A'..=b'Z'] => (letter - b'A').to_string(),
+        _ => task.problem.clone(),
+    };
+    vec![("cid", contest), ("pid", index)]
+}
+
+fn address(site: &Site, script: &str, task: &Task) -> Url {
+    site.at(&[script], naming(task).iter().map(|(key, value)| (*key, value.as_str())))
+}
+
+fn open(session: &mut Session, url: &Url) -> Attempt<Reply> {
+    session.http.set_header("referer", session.site.base.as_str());
+    session.http.get(url)
+}
+
+/// Posts a form, with the single-use token that a site may ask for.
+fn post(session: &mut Session, url: &Url, fields: &[(&str, &str)], token: &str) -> Attempt<Reply> {
+    session.http.post(url, Body::Form(&[fields, &[("csrf", token)]].concat()))?.ok()
+}
+
+fn token(session: &mut Session) -> Attempt<String> {
+    let page = Page::parse(&open(session, &session.site.at(&["csrf.php"], []))?.text());
+    Ok(page.field("csrf").unwrap_or_default().to_owned())
+}
+
+fn has_captcha(page: &Page) -> bool {
+    page.first("input[name=vcode]").is_some()
+}
+
+/// What an error page or an `alert` means, if `html` is one.
+fn complaint(html: &str) -> Option<Failure> {
+    let page = Page::parse(html);
+    let alert = || regex!(r"^\s*<script[^>]*>\s*alert\('([^']*)'").captures(html).map(|found| found[1].to_owned());
+    let said = page.words(ERROR).or_else(alert)?;
+    let wants_login = page.first(ERROR).is_some_and(|error| !markup::within(error, "a[href^=loginpage]").is_empty());
+    Some(if wants_login {
+        Failure::Expired
+    } else if regex!("(?i)verif(?:y|ication) code|验证码").is_match(&said) {
+        Failure::Challenged
+    } else if regex!("too frequently|submit more than|秒钟内").is_match(&said) {
+        Failure::RateLimited(said)
+    } else {
+        Failure::Refused(said)
+    })
+}
+
+impl Client for Hustoj {
+    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+        if has_captcha(&Page::parse(&open(session, &session.site.at(&["loginpage.php"], []))?.text())) {
+            return Err(Failure::Challenged);
+        }
+        let (login, token) = (session.login()?, token(session)?);
+        let fields = [("user_id", login.user()), ("password", login.password())];
+        let reply = post(session, &session.site.at(&["login.php"], []), &fields, &token)?;
+        match complaint(&reply.text()) {
+            Some(Failure::Refused(why)) => Err(Failure::BadLogin(why)),
+            Some(failure) => Err(failure),
+            None if regex!(r"location\.href|history\.go\(-2\)").is_match(&reply.text()) => Ok(login),
+            None => Err(reply.unexpected()),
+        }
+    }
+
+    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+        // The site reads anything but a positive number as a trial run, which it would report as accepted for judging.
+        if naming(&job.task)
+            .iter()
+            .any(|(key, value)| !value.parse().is_ok_and(|number: u32| number > 0 || *key == "pid"))
+        {
+            let error = Error::usage(format!("`{}` is not the number of a HUSTOJ problem", job.task.name()));
+            return Err(error.help("set `url` in problem.toml, or use --problem 1000 or --problem CONTEST/A").into());
+        }
+        self.sign_in(session)?;
+        let reply = open(session, &(KIND.submit_page)(&session.site, &job.task))?.ok()?;
+        let page = Page::parse(&reply.text());
+        let Some(select) = page.first("select[name=language]") else {
+            return Err(complaint(&reply.text()).unwrap_or_else(|| reply.unexpected()));
+        };
+        if has_captcha(&page) {
+            return Err(Failure::Challenged);
+        }
+        let language = languages::pick(job, &languages::options(select))?;
+        Ok(Plan { task: job.task.clone(), language, found: [("token", token(session)?)].into(), ..Plan::default() })
+    }
+
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+        let problem = naming(&plan.task);
+        let mut fields = vec![("language", plan.language.id.as_str()), ("source", &job.code)];
+        fields.extend(problem.iter().map(|(key, value)| (*key, value.as_str())));
+        let reply = post(session, &session.site.at(&["submit.php"], [("ajax", "")]), &fields, plan.get("token"))?;
+        let text = reply.text();
+        match text.trim().parse::<i64>() {
+            Ok(-1) => Err(Failure::RateLimited("it takes one submission in 10 seconds".to_owned())),
+            Ok(1..) => {
+                let link = session.site.at(
+                    &["status.php"],
+                    [("top", text.trim())].into_iter().chain(plan.task.contest.as_deref().map(|id| ("cid", id))),
+                );
+                Ok(Receipt { id: Some(text.trim().to_owned()), link })
+            }
+            _ => Err(complaint(&text).unwrap_or_else(|| reply.unexpected())),
+        }
+    }
+
+    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> Attempt<Progress> {
+        let reply = open(session, &session.site.at(&["status-ajax.php"], [("solution_id", id)]))?.ok()?;
+        let text = reply.text();
+        let fields: Vec<&str> = text.split(',').map(str::trim).collect();
+        // For a submission that it does not have, the site runs the id into a row of zeros.
+        let row =
+            fields.get(..3).filter(|row| row[2].ends_with("ms")).and_then(|row| Some((row[0].parse().ok()?, row)));
+        let Some((result, row)) = row else {
+            return Err(Failure::Refused(format!("it hides the result: {}", reply.gist())));
+        };
+        let verdict = match result {
+            2_usize => return Ok(Progress::Pending("compiling".to_owned())),
+            3 | 12 => return Ok(Progress::Pending("judging".to_owned())),
+            0 | 1 | 14..=17 => return Ok(Progress::Pending("waiting".to_owned())),
+            4..=11 => ["AC", "PE", "WA", "TLE", "MLE", "OLE", "RE", "CE"][result - 4],
+            other => &format!("status {other}"),
+        };
+        let mut outcome = Outcome::of(verdict);
+        if verdict == "CE" {
+            let page = open(session, &session.site.at(&["ceinfo.php"], [("sid", id)]));
+            outcome.detail = page.ok().and_then(|page| Page::parse(&page.text()).verbatim("#errtxt"));
+        } else {
+            (outcome.memory, outcome.time) = (Some(row[1].to_owned()), Some(row[2].to_owned()));
+            outcome.score = fields.get(4).map(|percent| format!("{percent}%"));
+        }
+        Ok(outcome.into())
+    }
+
+    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+        if session.login.is_some() {
+            self.sign_in(session)?;
+        }
+        let reply = open(session, &address(&session.site, "problem.php", task))?.ok()?;
+        let (html, page) = (reply.text(), Page::parse(&reply.text()));
+        if page.first("#description, .sampledata").is_none() {
+            return Err(match complaint(&html) {
+                Some(Failure::Expired) if session.login.is_none() => Failure::NoLogin,
+                failure => failure.unwrap_or_else(|| reply.unexpected()),
+            });
+        }
+        let sample = |selector| page.verbatim(selector).map(|text| samples::terminated(&text));
+        let (input, answer) = (sample("#sinput, #sampleinput"), sample("#soutput, #sampleoutput"));
+        let heading = page.words("h1, center h2, center h3");
+        let known = Draft {
+            title: heading.map(|heading| regex!(r"^\d+\s*[:：]\s*").replace(&heading, "").into_owned()),
+            time_limit: page.words("[fd=time_limit]").and_then(|seconds| parse_duration(&seconds).ok()),
+            memory_limit: page.words("[fd=memory_limit]").and_then(|megabytes| parse_size(&megabytes).ok()),
+            samples: Vec::from_iter(
+                answer.map(|answer| Sample { input: input.unwrap_or_default(), answer: Some(answer) }),
+            ),
+            ..Draft::default()
+        };
+        Ok(samples::with_statement(&html, known))
+    }
+}
