@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::context::Context;
 use crate::model::{Problem, Result, show_duration, to_millis};
+use crate::online::{Ledger, Record};
 use crate::report;
 
 /// List the workspace's problems
@@ -18,7 +19,7 @@ pub struct Args {
     json: bool,
 }
 
-fn row(problem: &Problem) -> Vec<String> {
+fn row((problem, last): &(Problem, Option<Record>)) -> Vec<String> {
     let limits = format!("{}, {}", show_duration(problem.limits.time), problem.limits.memory);
     vec![
         problem.id.clone(),
@@ -26,10 +27,11 @@ fn row(problem: &Problem) -> Vec<String> {
         problem.solutions.len().to_string(),
         problem.cases.len().to_string(),
         limits,
+        last.as_ref().map(Record::summary).unwrap_or_default(),
     ]
 }
 
-fn entry(problem: &Problem) -> serde_json::Value {
+fn entry((problem, last): &(Problem, Option<Record>)) -> serde_json::Value {
     json!({
         "id": problem.id,
         "title": problem.title,
@@ -38,6 +40,7 @@ fn entry(problem: &Problem) -> serde_json::Value {
         "memory_limit_kib": problem.limits.memory.0 >> 10,
         "solutions": problem.solutions.iter().map(|solution| &solution.name).collect::<Vec<_>>(),
         "cases": problem.cases.len(),
+        "last_submission": last,
     })
 }
 
@@ -47,7 +50,7 @@ pub fn run(args: Args) -> Result<u8> {
     let (mut problems, mut code) = (Vec::new(), 0);
     for id in workspace.ids()? {
         match workspace.load(&id, &context.config) {
-            Ok(problem) => problems.push(problem),
+            Ok(problem) => problems.push((problem, Ledger::of(&workspace.root, &id).last())),
             Err(error) => {
                 report::print_error(&error);
                 code = error.exit_code();
@@ -60,7 +63,7 @@ pub fn run(args: Args) -> Result<u8> {
         report::say("No problems yet. Make one with `judge new ID` or `judge import FILE`.");
     } else {
         report::table(
-            &["problem", "title", "solutions", "cases", "limits"],
+            &["problem", "title", "solutions", "cases", "limits", "last submission"],
             &problems.iter().map(row).collect::<Vec<_>>(),
         );
     }
