@@ -2,6 +2,7 @@
 
 mod cargo;
 mod local;
+mod messages;
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -65,6 +66,25 @@ pub fn provide(harness: &Harness, language: &Language, tree: &Tree, options: &Bu
         Compiled::Into(dir) => Crates { args: rustc_args(&dir)?, readable: vec![dir], key, refusal: None },
         Compiled::Refused(messages) => Crates { key, refusal: Some(messages), ..Crates::default() },
     })
+}
+
+/// A package that the declared crates need.
+pub struct Resolved {
+    pub name: String,
+    /// The folder of its `Cargo.toml`.
+    pub dir: PathBuf,
+    pub features: Vec<String>,
+}
+
+impl Harness {
+    /// The declared crates and all that they depend on, fetched if need be. Nothing is built.
+    pub fn resolved_crates(&self) -> Result<Vec<Resolved>> {
+        if self.config.crates.is_empty() {
+            return Ok(Vec::new());
+        }
+        let rustc = self.tools_of(self.config.languages.named("rust")?)?.into_iter().next();
+        rustc.map_or(Ok(Vec::new()), |rustc| Project::new(self, rustc, false).resolve())
+    }
 }
 
 /// What a package's name and its library's usually share: `ac-library-rs` is used as `ac_library`, `md-5` as `md5`.

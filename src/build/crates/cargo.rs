@@ -5,11 +5,11 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::EXTERNS;
 use super::local::{self, Snapshot};
+use super::messages::{Artifact, Edge, Metadata, Package, Target};
+use super::{EXTERNS, Resolved};
 use crate::build::compile::{CAPS, Compiled};
 use crate::build::{Harness, place, search_path};
 use crate::config::{self, Config};
@@ -21,70 +21,6 @@ use crate::store::{Key, Shelf, home};
 const FETCH_TIMEOUT: Duration = Duration::from_secs(600);
 /// A linker's `chmod` takes effect only once the sandbox ends, so each level of build scripts may need another run.
 const MOST_ROUNDS: usize = 16;
-
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-    resolve: Resolve,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    targets: Vec<Target>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    kind: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Resolve {
-    root: String,
-    nodes: Vec<Node>,
-}
-
-#[derive(Deserialize)]
-struct Node {
-    id: String,
-    deps: Vec<Edge>,
-}
-
-#[derive(Deserialize)]
-struct Edge {
-    /// As code names it.
-    name: String,
-    pkg: String,
-}
-
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    target: Target,
-    profile: Profile,
-    filenames: Vec<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Profile {
-    opt_level: String,
-}
-
-impl Target {
-    fn is(&self, kind: &str) -> bool {
-        self.kind.iter().any(|own| own == kind)
-    }
-}
-
-impl Artifact {
-    /// What only build scripts and macros use is not optimised, and a solution needs none of it.
-    fn library(&self) -> Option<&PathBuf> {
-        let extension = if self.target.is("proc-macro") { std::env::consts::DLL_EXTENSION } else { "rlib" };
-        let is_wanted = self.target.is("proc-macro") || self.profile.opt_level != "0";
-        self.filenames.iter().find(|file| is_wanted && file.extension().is_some_and(|own| own == extension))
-    }
-}
 
 /// A package that depends on every declared crate, each behind a feature. Its folder lasts, so that an edit
 /// to a local crate does not build the fetched ones again.
@@ -112,9 +48,7 @@ impl<'a> Project<'a> {
     pub fn build(&self, used: &[&str], snapshot: Snapshot, key: &str) -> Result<Compiled> {
         let cache = &self.harness.cache;
         let target = self.dir.join("target");
-        fs::create_dir_all(&target).writing(&target)?;
-        let lock = File::create(self.dir.join("lock")).writing(&self.dir)?;
-        lock.lock().writing(&self.dir)?;
+        let _lock = self.lock()?;
         if let Some(dir) = cache.entry(key) {
             return Ok(Compiled::Into(dir));
         }
@@ -123,10 +57,8 @@ impl<'a> Project<'a> {
             self.harness.notice(&doing);
         }
         self.harness.notify(Event::Working(&doing));
-        let every = self.harness.config.crates.keys().map(String::as_str);
-        snapshot.with(self.harness, every)?.write_to(&self.dir.join("local"))?;
         let features = format!("--features={}", used.join(","));
-        let metadata = self.fetch(&features)?;
+        let metadata = self.fetch(snapshot, &features)?;
         self.check_trust(used, &metadata)?;
         let artifacts = match self.compile(&features, &target)? {
             Ok(artifacts) => artifacts,
@@ -151,6 +83,26 @@ impl<'a> Project<'a> {
         }
         place(&staged.path().join(EXTERNS), externs.as_bytes()).writing(staged.path())?;
         cache.store_entry(key, staged).map(Compiled::Into)
+    }
+
+    pub fn resolve(&self) -> Result<Vec<Resolved>> {
+        let _lock = self.lock()?;
+        let Metadata { packages, resolve } = self.fetch(Snapshot::default(), "--all-features")?;
+        let nodes = resolve.nodes.into_iter().filter(|node| node.id != resolve.root);
+        let resolved = nodes.filter_map(|node| {
+            let Package { name, manifest_path, .. } = packages.iter().find(|package| package.id == node.id)?;
+            let dir = manifest_path.parent()?;
+            let real = dir.strip_prefix(self.dir.join("local")).map(|below| Path::new("/").join(below));
+            Some(Resolved { name: name.clone(), dir: real.unwrap_or_else(|_| dir.to_owned()), features: node.features })
+        });
+        Ok(resolved.collect())
+    }
+
+    /// Makes the project's folder, and keeps other commands out of it until the file is dropped.
+    fn lock(&self) -> Result<File> {
+        fs::create_dir_all(self.dir.join("target")).writing(&self.dir)?;
+        let file = File::create(self.dir.join("lock")).writing(&self.dir)?;
+        file.lock().map(|()| file).writing(&self.dir)
     }
 
     fn manifest_path(&self) -> PathBuf {
@@ -222,7 +174,9 @@ impl<'a> Project<'a> {
     }
 
     /// Copies the sources of every fetched crate into the project, so the build needs nothing of the user's Cargo folder.
-    fn fetch(&self, features: &str) -> Result<Metadata> {
+    fn fetch(&self, snapshot: Snapshot, features: &str) -> Result<Metadata> {
+        let every = self.harness.config.crates.keys().map(String::as_str);
+        snapshot.with(self.harness, every)?.write_to(&self.dir.join("local"))?;
         let write = |path: PathBuf, content: &[u8]| place(&path, content).writing(&path);
         write(self.manifest_path(), self.manifest().as_bytes())?;
         write(self.manifest_path().with_file_name("lib.rs"), b"")?;

@@ -17,7 +17,7 @@ public:
     // Runs before the solution's own static initialisers, which may print too.
     Case() : real_stdout(fdopen(dup(1), "wb")) {
         if (!real_stdout || dup2(2, 1) < 0) fail("cannot keep debug prints from the result");
-        std::setvbuf(stdout, nullptr, _IONBF, 0);
+        std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
         char block[1 << 16];
         while (std::size_t size = std::fread(block, 1, sizeof block, stdin)) text.append(block, size);
         take("\xEF\xBB\xBF");
@@ -168,6 +168,7 @@ public:
     [[noreturn]] void finish() {
         result += '\n';
         std::cout.flush();
+        std::fflush(stdout);
         std::fwrite(result.data(), 1, result.size(), real_stdout);
         if (std::fflush(real_stdout) != 0) fail("cannot write the result");
         std::_Exit(0);
