@@ -132,7 +132,7 @@ impl Scanner {
 /// Whitespace as C's `isspace` has it.
 #[inline]
 pub fn is_space(byte: u8) -> bool {
-    byte == b' ' || byte.wrapping_sub(9) < 5
+    (byte == b' ') | (byte.wrapping_sub(9) < 5)
 }
 
 #[inline]

@@ -273,6 +273,17 @@ fn a_tolerance_is_inclusive_and_covers_only_finite_decimals() {
 }
 
 #[test]
+fn only_whitespace_stands_for_whitespace_at_every_place_in_a_block() {
+    let answer = "1 22 333 ".repeat(8) + "4";
+    for index in 0..answer.len() {
+        let mut output = answer.replace(' ', "\n");
+        assert_eq!(mismatch(strict(Mode::Tokens), &answer, &output), None);
+        output.replace_range(index..=index, if answer.as_bytes()[index] == b' ' { "\x0e" } else { " " });
+        assert!(mismatch(strict(Mode::Tokens), &answer, &output).is_some(), "{output:?}");
+    }
+}
+
+#[test]
 fn json_numbers_are_exact_at_any_size() {
     check(
         strict(Mode::Json),

@@ -64,6 +64,9 @@ impl TextScanner {
                     Spacing::Free => {
                         answer.skip(is_space);
                         output.skip(is_space);
+                        let alike = alike_prefix(answer.rest(), output.rest());
+                        answer.at += alike;
+                        output.at += alike;
                     }
                     Spacing::Lines => self.awaiting = Awaiting::LineEnd,
                     Spacing::Exact => {
@@ -119,11 +122,10 @@ impl TextScanner {
             return true;
         }
         let Some(closeness) = &self.closeness else { return false };
-        // A side that has ended has no token here, though it may have one just behind.
-        let behind = answer.at - answer.word_start(in_token, number::LONGEST + 1);
-        let is_aligned = output.word_start(in_token, number::LONGEST + 1) + behind == output.at;
-        if is_aligned
-            && let Some(expected) = number::leading(&answer.bytes[answer.at - behind..], in_token)
+        // A token that has begun has begun alike on both sides.
+        let has_begun = answer.is_inside(in_token) || output.is_inside(in_token);
+        let behind = if has_begun { answer.at - answer.word_start(in_token, number::LONGEST + 1) } else { 0 };
+        if let Some(expected) = number::leading(&answer.bytes[answer.at - behind..], in_token)
             && let Some(found) = number::leading(&output.bytes[output.at - behind..], in_token)
             && closeness.accepts(expected, found)
         {
@@ -133,6 +135,17 @@ impl TextScanner {
         }
         false
     }
+}
+
+/// The size of the whole blocks at the start in which the sides differ only in the kind of whitespace.
+/// It has no branch within a block, so that it compiles to vector instructions.
+#[inline]
+fn alike_prefix(a: &[u8], b: &[u8]) -> usize {
+    const BLOCK: usize = 16;
+    let is_alike = |(a, b): &(&[u8; BLOCK], &[u8; BLOCK])| {
+        a.iter().zip(*b).fold(true, |all, (&a, &b)| all & ((a == b) | (is_space(a) & is_space(b))))
+    };
+    BLOCK * a.as_chunks().0.iter().zip(b.as_chunks().0).take_while(is_alike).count()
 }
 
 #[cold]

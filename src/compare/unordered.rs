@@ -148,9 +148,11 @@ fn lines(bytes: &[u8]) -> (Vec<&[u8]>, Blanks) {
 /// Each line as a list of its tokens and the blanks between them.
 fn sorted_words<'a>(lines: &[&'a [u8]]) -> Vec<Value<'a>> {
     let word = |text| Value { text, shape: number::parse(text).map_or(Shape::Word, |n| Shape::Number(n.value)) };
-    let line = |&text: &&'a [u8]| Value {
-        text,
-        shape: Shape::List(text.chunk_by(|&a, &b| is_space(a) == is_space(b)).map(word).collect()),
+    let line = |&text: &&'a [u8]| {
+        if !text.iter().copied().any(is_space) {
+            return word(text);
+        }
+        Value { text, shape: Shape::List(text.chunk_by(|&a, &b| is_space(a) == is_space(b)).map(word).collect()) }
     };
     let mut values: Vec<Value<'a>> = lines.iter().map(line).collect();
     values.sort_by(|a, b| a.order(b));

@@ -102,13 +102,9 @@ impl<'a> Value<'a> {
         };
         match (&self.shape, &other.shape) {
             (Shape::Word, Shape::Word) => self.text.cmp(other.text),
-            (Shape::Number(_), Shape::Number(_)) | (Shape::String, Shape::String) if self.text == other.text => {
-                Ordering::Equal
-            }
-            (&Shape::Number(a), &Shape::Number(b)) => {
-                // Adding zero turns -0 into 0.
-                (a + 0.0).total_cmp(&(b + 0.0)).then_with(|| self.number(a).decimal().cmp(&other.number(b).decimal()))
-            }
+            (Shape::Number(a), Shape::Number(b)) if a != b => a.total_cmp(b),
+            _ if self.text == other.text => Ordering::Equal,
+            (&Shape::Number(a), &Shape::Number(b)) => self.number(a).decimal().cmp(&other.number(b).decimal()),
             (Shape::String, Shape::String) => self.letters().cmp(other.letters()),
             (Shape::List(a), Shape::List(b))
             | (Shape::Bag(a), Shape::Bag(b))

@@ -2,7 +2,7 @@
 
 use super::case::{self, memory, time};
 use super::page::{BOLD, CYAN, Cell, DIM, GREEN, PLAIN, Page, RED, YELLOW, verdict_style};
-use crate::model::{CaseReport, ProblemReport, SolutionReport, Verdict, text};
+use crate::model::{CaseReport, ProblemReport, SolutionReport, Verdict, show_score, text};
 
 /// How many of one solution's failures get a line each, after the two that are shown in full.
 const IN_BRIEF: usize = 5;
@@ -135,11 +135,6 @@ fn failures(page: &mut Page, solution: &SolutionReport, depth: Depth) {
     }
 }
 
-/// A score with at most four decimals.
-pub fn points(score: f64) -> String {
-    format!("{}", (score * 1e4).round() / 1e4 + 0.0)
-}
-
 /// A table of solutions by groups.
 fn scores(page: &mut Page, problem: &ProblemReport) {
     let Some(widest) = problem.solutions.iter().map(|solution| &solution.groups).max_by_key(|groups| groups.len())
@@ -150,20 +145,20 @@ fn scores(page: &mut Page, problem: &ProblemReport) {
         return;
     }
     let titles: Vec<String> =
-        widest.iter().map(|group| format!("{} ({})", group.name, points(group.max_score))).collect();
+        widest.iter().map(|group| format!("{} ({})", group.name, show_score(group.max_score))).collect();
     let header: Vec<&str> =
         ["solution"].into_iter().chain(titles.iter().map(String::as_str)).chain(["total"]).collect();
     let row = |solution: &SolutionReport| {
         let groups = widest.iter().map(|column| match solution.groups.iter().find(|group| group.name == column.name) {
             Some(group) if group.verdict == Verdict::Ac => {
-                Cell::figure(if group.score < group.max_score { YELLOW } else { GREEN }, points(group.score))
+                Cell::figure(if group.score < group.max_score { YELLOW } else { GREEN }, show_score(group.score))
             }
             Some(group) => {
-                Cell::figure(verdict_style(group.verdict), format!("{} {}", group.verdict, points(group.score)))
+                Cell::figure(verdict_style(group.verdict), format!("{} {}", group.verdict, show_score(group.score)))
             }
             None => Cell::figure(DIM, "-"),
         });
-        let total = Cell::figure(BOLD, solution.score.map_or("-".to_owned(), points));
+        let total = Cell::figure(BOLD, solution.score.map_or("-".to_owned(), show_score));
         [Cell::new(PLAIN, &solution.path)].into_iter().chain(groups).chain([total]).collect()
     };
     page.gap().table(2, &header, &problem.solutions.iter().map(row).collect::<Vec<_>>());

@@ -2,8 +2,8 @@
 
 use super::case::{memory, time};
 use super::page::{BOLD, Cell, DIM, GREEN, PLAIN, Page, RED, YELLOW, verdict_style};
-use super::problem::{self, points};
-use crate::model::{CaseReport, ProblemReport, Report, SolutionReport, Verdict, text};
+use super::problem;
+use crate::model::{CaseReport, ProblemReport, Report, SolutionReport, Verdict, show_score, text};
 
 /// The most problems that the last line names.
 const NAMED: usize = 8;
@@ -33,8 +33,8 @@ fn row(problem: Cell, solution: &SolutionReport) -> Vec<Cell> {
     let figure = |text: String| Cell::figure(PLAIN, if judged == 0 { "-".to_owned() } else { text });
     let is_declared = solution.ok && solution.verdict.is_failure();
     let score = solution.score.map(|score| match solution.max_score {
-        Some(most) => format!("{}/{}", points(score), points(most)),
-        None => points(score),
+        Some(most) => format!("{}/{}", show_score(score), show_score(most)),
+        None => show_score(score),
     });
     vec![
         problem,
