@@ -1,10 +1,28 @@
 //! `judge completions`.
 
-use crate::model::{Error, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
 
+use crate::model::Result;
+use crate::report;
+
+/// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  judge completions bash > ~/.local/share/bash-completion/completions/judge
+  judge completions zsh > ~/.zfunc/_judge
+  judge completions fish > ~/.config/fish/completions/judge.fish
+  judge completions powershell >> $PROFILE")]
+pub struct Args {
+    /// The shell to write it for
+    shell: Shell,
+}
 
-pub fn run(_args: Args) -> Result<u8> {
-    Err(Error::usage("`judge completions` is not in this build"))
+pub fn run(args: Args) -> Result<u8> {
+    // The generator panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::Cli::command(), "judge", &mut script);
+    report::write_stdout(&script);
+    Ok(0)
 }

@@ -1,10 +1,34 @@
 //! `judge report`.
 
-use crate::model::{Error, Result};
+use std::path::PathBuf;
 
+use super::flags::FileFlags;
+use crate::model::Result;
+use crate::report::{self, Console, ConsoleOptions};
+
+/// Merge the JSON of shards into one verdict, or show saved results again
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  judge report shard-*.json
+  judge report shard-*.json --junit results.xml --html report.html
+  judge report results.json --html report.html")]
+pub struct Args {
+    /// What `--json` printed: every shard of one run, or one whole run
+    #[arg(value_name = "FILE", required = true)]
+    results: Vec<PathBuf>,
+    /// Print the merged JSON document on stdout, and nothing else there
+    #[arg(long)]
+    json: bool,
+    /// List every case
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    files: FileFlags,
+}
 
-pub fn run(_args: Args) -> Result<u8> {
-    Err(Error::usage("`judge report` is not in this build"))
+pub fn run(args: Args) -> Result<u8> {
+    let merged = report::merge(&args.results)?;
+    let console = Console::new(ConsoleOptions { json: args.json, verbose: args.verbose });
+    args.files.conclude(&merged, &console, args.json)
 }

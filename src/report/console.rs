@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::print::{note, to_stdout};
 use super::problem::{self, Depth};
@@ -26,6 +26,8 @@ pub struct Console {
     progress: Option<Progress>,
     planned: AtomicUsize,
     printed: Mutex<HashSet<String>>,
+    /// Whether the last problem was only a heading, with no empty line after it.
+    needs_gap: AtomicBool,
 }
 
 impl Console {
@@ -35,6 +37,7 @@ impl Console {
             progress: io::stderr().is_terminal().then(Progress::default),
             planned: AtomicUsize::new(0),
             printed: Mutex::default(),
+            needs_gap: AtomicBool::new(false),
         }
     }
 
@@ -56,7 +59,12 @@ impl Console {
                 self.print(problem, report.problems.len() == 1);
             }
         }
-        to_stdout(|page| summary::write(page, report));
+        to_stdout(|page| {
+            if self.needs_gap.swap(false, Ordering::Relaxed) {
+                page.end();
+            }
+            summary::write(page, report);
+        });
     }
 
     fn print(&self, problem: &ProblemReport, may_be_alone: bool) {
@@ -68,7 +76,10 @@ impl Console {
             _ => Depth::Failures,
         };
         printed.insert(problem.id.clone());
-        to_stdout(|page| problem::write(page, problem, depth));
+        to_stdout(|page| {
+            problem::write(page, problem, depth);
+            self.needs_gap.store(!page.text().ends_with("\n\n"), Ordering::Relaxed);
+        });
     }
 }
 

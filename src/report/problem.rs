@@ -36,7 +36,8 @@ pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
         }
     }
     for solution in &problem.solutions {
-        if depth != Depth::Failures && solution.compile_error.is_none() && !solution.cases.is_empty() {
+        let is_lone_failure = depth == Depth::Everything && solution.cases.len() == 1 && solution.verdict.is_failure();
+        if depth != Depth::Failures && !is_lone_failure && !solution.cases.is_empty() {
             if depth == Depth::EveryCase {
                 page.gap().pad(2).put(BOLD, &solution.path).end();
             }
@@ -137,13 +138,9 @@ fn failures(page: &mut Page, solution: &SolutionReport, depth: Depth) {
 
 /// A table of solutions by groups.
 fn scores(page: &mut Page, problem: &ProblemReport) {
-    let Some(widest) = problem.solutions.iter().map(|solution| &solution.groups).max_by_key(|groups| groups.len())
-    else {
-        return;
-    };
-    if widest.is_empty() {
-        return;
-    }
+    let groups = problem.solutions.iter().map(|solution| &solution.groups).max_by_key(|groups| groups.len());
+    // The first group is the whole problem.
+    let Some([_, widest @ ..]) = groups.filter(|groups| groups.len() > 1).map(Vec::as_slice) else { return };
     let titles: Vec<String> =
         widest.iter().map(|group| format!("{} ({})", group.name, show_score(group.max_score))).collect();
     let header: Vec<&str> =

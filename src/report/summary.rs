@@ -52,12 +52,12 @@ fn notes(solution: &SolutionReport, judged: usize) -> Vec<String> {
     let mut notes = Vec::new();
     let first_failure = solution.cases.iter().find(|case| case.verdict.is_failure() && case.verdict != Verdict::Ce);
     match (solution.ok, first_failure) {
-        (true, Some(case)) => notes.push(format!("as declared, on {}", case.name)),
+        (true, Some(case)) => notes.push(format!("as declared, on case {}", case.name)),
         (true, None) if solution.verdict.is_failure() => notes.push("as declared".to_owned()),
         (false, _) if !solution.expect.0.is_empty() && solution.unmet.is_some() => {
             notes.push("not as declared".to_owned())
         }
-        (false, Some(case)) => notes.push(format!("on {}", case.name)),
+        (false, Some(case)) => notes.push(format!("on case {}", case.name)),
         _ => {}
     }
     match solution.cases.iter().filter(|case| case.cached).count() {

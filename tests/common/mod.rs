@@ -153,8 +153,12 @@ impl Ran {
     #[track_caller]
     pub fn solution(&self, name: &str) -> Value {
         let report = self.json();
-        let mut solutions = report["problems"].as_array().unwrap().iter().flat_map(|problem| problem["solutions"].as_array().unwrap());
-        solutions.find(|solution| solution["path"].as_str().unwrap().ends_with(name)).unwrap_or_else(|| panic!("no solution {name} in:\n{}", self.all())).clone()
+        let mut solutions =
+            report["problems"].as_array().unwrap().iter().flat_map(|problem| problem["solutions"].as_array().unwrap());
+        solutions
+            .find(|solution| solution["path"].as_str().unwrap().ends_with(name))
+            .unwrap_or_else(|| panic!("no solution {name} in:\n{}", self.all()))
+            .clone()
     }
 
     /// One field of each of a solution's cases, as text.

@@ -81,7 +81,7 @@ function caseView(solution, item) {
 // One cell a case. The arrow keys move along the row, and Enter goes to its next failure.
 function grid(solution, choose) {
   const { cases } = solution;
-  const node = el("div", cases.length > 400 ? "grid dense" : "grid", cases.map((item) => el("i", item.verdict)));
+  const node = el("div", cases.length > 400 ? "grid dense" : cases.length > 100 ? "grid" : "grid single", cases.map((item) => el("i", item.verdict)));
   const indexOf = (cell) => Array.prototype.indexOf.call(node.children, cell);
   const pick = (index) => cases[index] && choose(solution, cases[index], node.children[index]);
   node.tabIndex = 0;
@@ -141,7 +141,8 @@ function plot(title, solutions, key, limit, show, ticks) {
 }
 
 function scores(solutions) {
-  const groups = solutions.reduce((best, { groups = [] }) => (groups.length > best.length ? groups : best), []);
+  // The first group is the whole problem.
+  const groups = solutions.reduce((best, { groups = [] }) => (groups.length > best.length ? groups : best), []).slice(1);
   if (!solutions.some((solution) => solution.score !== undefined)) return null;
   const titles = ["solution", ...groups.map((group) => `${group.name} (${rounded(group.max_score, 4)})`), "total"];
   const row = (solution) => el("tr", "",
