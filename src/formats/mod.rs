@@ -12,7 +12,6 @@ mod flat;
 mod folder;
 mod import;
 mod kattis;
-mod kattis_flags;
 mod layout;
 mod library_checker;
 mod package;

@@ -9,6 +9,7 @@ mod error;
 mod event;
 mod execution;
 mod expectation;
+mod kattis_flags;
 mod problem;
 mod program;
 mod report;

@@ -138,6 +138,11 @@ pub fn checker_name(text: &str) -> bool {
 }
 
 fn check(manifest: &Manifest, document: &Document) -> Result<Check> {
+    if let Some(name) = manifest.compare.as_ref().filter(|_| manifest.checker.is_none() && manifest.tolerance.is_none())
+        && let Some(flags) = name.get_ref().strip_prefix("kattis")
+    {
+        return document.check(name, Comparison::from_kattis_flags(flags)).map(Check::Compare);
+    }
     let mode =
         manifest.compare.as_ref().map(|name| document.check(name, name.get_ref().parse::<Mode>())).transpose()?;
     let tolerance =

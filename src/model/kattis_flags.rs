@@ -1,6 +1,6 @@
 //! The flags of the Kattis default output validator, read and written.
 
-use crate::model::{Comparison, Mode, Tolerance};
+use super::{Comparison, Mode, Tolerance};
 
 impl Comparison {
     /// Reads flags such as `case_sensitive float_tolerance 1e-6`. Of two that set one bound, the last counts.
