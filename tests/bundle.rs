@@ -268,3 +268,16 @@ print(h.NAME, h.TEXT, depth(), loose.part.X, NAME)
     assert_eq!(String::from_utf8_lossy(&original.stdout).trim_end(), "helper a\tb\\ 9 1 main");
     passes_alone("main.py", &ran.stdout, "", "helper a\tb\\ 9 1 main\n");
 }
+
+#[test]
+fn what_a_site_provides_is_left_alone_for_that_site_only() {
+    let desk = workspace("proconio = { path = \"proconio\" }");
+    library(&desk, "proconio", "edition = \"2021\"\n", "pub fn read() {}\n");
+    let code = "fn main() { proconio::read() }\n";
+    assert_eq!(desk.write("a.rs", code).judge("bundle a.rs --site atcoder").exits(0).stdout, code);
+    desk.judge("bundle a.rs --site codeforces").exits(0).says("pub mod proconio {");
+    desk.write("include/atcoder/dsu", "struct dsu {};\n").write("a.cpp", "#include <atcoder/dsu>\n");
+    desk.judge("bundle a.cpp --site atcoder").exits(0).never_says("struct dsu");
+    desk.judge("bundle a.cpp").exits(0).says("struct dsu");
+    desk.judge("bundle a.cpp --site atcodr").exits(2).says("atcoder");
+}

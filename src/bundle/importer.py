@@ -17,6 +17,6 @@ def _import_from_bundle(sources: "dict[str, str]") -> None:
 
         def exec_module(self, module: ModuleType) -> None:
             file = module.__file__ = str(module.__spec__ and module.__spec__.origin)
-            exec(compile(sources[file], file, "exec", dont_inherit=True), module.__dict__)
+            exec(compile(sources[file], file, "exec", dont_inherit=True), module.__dict__)  # noqa: S102
 
     sys.meta_path.insert(sys.meta_path.index(PathFinder), Importer())

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Value;
 
+use crate::build::Harness;
 use crate::config::Config;
 use crate::model::{Bytes, Error, IoContext, Result};
 use crate::store::files;
@@ -42,9 +43,11 @@ impl Options {
 }
 
 /// A crate that solutions may use.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Crate {
     pub name: String,
+    /// Its package, when that has another name.
+    pub package: Option<String>,
     /// The folder of its `Cargo.toml`.
     pub dir: Option<PathBuf>,
     /// Its enabled features; with `None`, the default ones.
@@ -57,6 +60,7 @@ impl Crate {
         let has_defaults = entry.get("default-features").and_then(Value::as_bool) != Some(false);
         Crate {
             name: name.to_owned(),
+            package: entry.get("package").and_then(Value::as_str).map(str::to_owned),
             dir: entry.get("path").and_then(Value::as_str).map(|path| base.join(path)),
             features: Some(strings(entry.get("features")).chain(has_defaults.then(|| "default".to_owned())).collect()),
         }
@@ -77,12 +81,22 @@ pub struct Bundle {
     pub notes: Vec<String>,
 }
 
+/// Bundles from what is on this machine.
 pub fn bundle(file: &Path, options: &Options) -> Result<Bundle> {
+    bundle_with(None, file, options)
+}
+
+/// Also has Cargo fetch a crate from a registry, if one has to be inlined.
+pub fn bundle_fetching(harness: &Harness, file: &Path, options: &Options) -> Result<Bundle> {
+    bundle_with(Some(harness), file, options)
+}
+
+fn bundle_with(harness: Option<&Harness>, file: &Path, options: &Options) -> Result<Bundle> {
     let bytes = files::read_bytes(file)?;
     let original = files::decode(&bytes, file)?.0;
     let code = files::unix_lines(&original);
     let mut bundle = match options.family.as_str() {
-        "rust" => rust::bundle(file, &code, options)?,
+        "rust" => rust::bundle(harness, file, &code, options)?,
         "c" | "cpp" => includes::bundle(file, &code, options)?,
         "python" => python::bundle(file, &code, options)?,
         _ => Bundle::default(),

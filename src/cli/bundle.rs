@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::context::{Context, existing};
+use super::flags::MachineFlags;
 use crate::bundle::{self, Options};
 use crate::model::Result;
+use crate::online::Sites;
 use crate::report;
 use crate::store::files;
 
@@ -17,13 +19,28 @@ Examples:
 pub struct Args {
     /// The solution
     file: PathBuf,
+    /// Leave alone what this site provides, and write for its Rust edition
+    #[arg(long)]
+    site: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<u8> {
     let file = existing(&args.file)?;
     let context = Context::near(Some(&file))?;
     let family = &context.config.languages.for_file(&file)?.family;
-    let bundle = bundle::bundle(&file, &Options::of(&context.config, family))?;
+    let mut options = Options::of(&context.config, family);
+    if let Some(name) = &args.site {
+        let site = Sites::load(&context.config)?.named(name)?;
+        (options.provided, options.edition) = (site.crates, site.edition);
+    }
+    let bundle = if family == "rust" && !options.crates.is_empty() {
+        let (harness, console) = context.harness(&MachineFlags::default(), true)?;
+        let bundle = bundle::bundle_fetching(&harness, &file, &options);
+        console.clear();
+        bundle?
+    } else {
+        bundle::bundle(&file, &options)?
+    };
     bundle.notes.iter().for_each(|note| report::warn(note));
     if bundle.inlined.is_empty() {
         report::write_stdout(&files::read_bytes(&file)?);

@@ -3,13 +3,15 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use super::context::{Context, show_written};
+use super::context::{Context, existing, interruption, show_written};
+use super::flags::MachineFlags;
+use super::targets;
 use crate::import::{self, Destination, Imported, PASTE_CAP};
-use crate::model::{Draft, Error, IoContext, Result, show_duration, text};
+use crate::model::{Draft, IoContext, Result, Sample, show_duration, text};
 use crate::problem::Workspace;
-use crate::report;
 use crate::scaffold::{self, Written};
 use crate::store::files;
+use crate::{formats, online, report};
 
 /// Make a problem from a pasted page, a URL or a package; nothing is overwritten
 #[derive(clap::Args)]
@@ -38,10 +40,45 @@ pub fn run(args: Args) -> Result<u8> {
     if let Some(id) = id {
         scaffold::check_id(&context.workspace.clone().unwrap_or(Workspace { root: context.here.clone() }), id)?;
     }
-    let draft = read_paste(&args.source)?;
+    let path = Path::new(&args.source);
+    let draft = if args.source.contains("://") && !path.exists() {
+        online::fetch_problem(&context.config, args.source.trim(), &interruption())?
+    } else if args.source != "-" && (path.is_dir() || formats::is_package(path)) {
+        return import_package(&context, &existing(path)?, id, args.lang.as_deref());
+    } else {
+        read_paste(&args.source)?
+    };
     let imported = save_and_show(&context, &draft, id, args.lang.as_deref())?;
     let (solution, id) = (files::shown(&imported.solution), text::shell_word(&imported.id));
     report::say(&format!("\nNext: edit {solution}, then `judge run {id}`."));
+    Ok(0)
+}
+
+fn import_package(context: &Context, path: &Path, id: Option<&str>, language: Option<&str>) -> Result<u8> {
+    let (harness, console) = context.harness(&MachineFlags::default(), false)?;
+    let problems = targets::package(&harness, path)?;
+    let mut written = Written::default();
+    let workspace = context.workspace_or_init(scaffold::language(&context.config, language)?, &mut written)?;
+    show_written(&written);
+    let mut ids: Vec<String> = Vec::new();
+    for problem in &problems {
+        let own = import::portable_id(&problem.id).unwrap_or_else(|| "problem".to_owned());
+        let wanted = match id {
+            Some(id) if problems.len() == 1 => id.to_owned(),
+            Some(id) => format!("{id}/{own}"),
+            None => own,
+        };
+        let id = import::numbered_ids(&wanted).find(|id| !ids.contains(id)).unwrap_or_default();
+        let notes = formats::import_package(&harness, problem, &workspace, &id);
+        console.clear();
+        let notes = notes?;
+        let contents = [text::count(problem.cases.len(), "case"), text::count(problem.solutions.len(), "solution")];
+        report::say(&format!("created {}, with {}", files::shown(&workspace.problem_dir(&id)), contents.join(" and ")));
+        notes.iter().for_each(|note| report::say(&format!("note: {note}")));
+        ids.push(id);
+    }
+    let ids: Vec<String> = ids.iter().map(|id| text::shell_word(id)).collect();
+    report::say(&format!("\nNext: `judge run {}`.", ids.join(" ")));
     Ok(0)
 }
 
@@ -94,7 +131,7 @@ fn show(context: &Context, draft: &Draft, imported: &Imported) {
         facts.into_iter().filter_map(|(name, value)| Some(vec![name.to_owned(), value?])).collect();
     report::table(&[], &rows);
     let preview = |data: &str| text::clip(&text::clip(data.trim_end(), 60).replace('\n', " ↵ "), 48);
-    let row = |(sample, (name, is_added)): (&crate::model::Sample, &(String, bool))| {
+    let row = |(sample, (name, is_added)): (&Sample, &(String, bool))| {
         let answer = sample.answer.as_deref().map_or("(none)".to_owned(), preview);
         vec![format!("{} {name}", if *is_added { "added" } else { "kept " }), preview(&sample.input), answer]
     };

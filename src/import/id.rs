@@ -34,13 +34,18 @@ pub fn problem_id(url: &str) -> Option<String> {
         ["showproblem.php"] if is_on("acm.hdu.edu.cn") => format!("hdu{}", query("pid")?),
         _ => return None,
     };
-    portable(&id)
+    portable_id(&id)
 }
 
 /// A site's own id, such as `abc350/A`, with each part made safe.
-pub fn portable(id: &str) -> Option<String> {
+pub fn portable_id(id: &str) -> Option<String> {
     let parts: Vec<String> = id.split('/').filter_map(folder_name).take(3).collect();
     (!parts.is_empty()).then(|| parts.join("/"))
+}
+
+/// `id`, `id-2`, `id-3`, ...
+pub fn numbered_ids(id: &str) -> impl Iterator<Item = String> {
+    (1..).map(move |number| if number == 1 { id.to_owned() } else { format!("{id}-{number}") })
 }
 
 /// `open-the-lock` for `752. Open the Lock`.

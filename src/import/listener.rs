@@ -11,7 +11,7 @@ use super::http::{self, Connection, Refusal, Request, Server};
 use crate::model::{Cancel, Error, Result, text};
 
 /// Ports that Competitive Companion sends to without being told. 27121 is left to cph-submit.
-pub const COMPANION_PORTS: [u16; 5] = [10043, 10045, 1327, 4244, 6174];
+const COMPANION_PORTS: [u16; 5] = [10043, 10045, 1327, 4244, 6174];
 const CONNECTION_CAP: usize = 16;
 /// How many problems can wait to be saved.
 const QUEUE_CAP: usize = 64;

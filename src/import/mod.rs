@@ -8,8 +8,7 @@ mod paste;
 mod place;
 mod save;
 
-pub use companion::Delivery;
-pub use id::problem_id;
-pub use listener::{Arrival, COMPANION_PORTS, Listener};
+pub use id::{numbered_ids, portable_id, problem_id};
+pub use listener::{Arrival, Listener};
 pub use paste::{PASTE_CAP, read_paste, read_paste_of};
 pub use save::{Destination, Imported, save};

@@ -4,7 +4,7 @@ use toml::Table;
 
 use super::id;
 use super::save::same_text;
-use crate::model::{Draft, Result};
+use crate::model::{Case, Draft, Result};
 use crate::problem::{self, MANIFEST, Workspace};
 use crate::scaffold;
 use crate::store::files;
@@ -23,18 +23,15 @@ pub(super) fn choose_id(workspace: &Workspace, draft: &Draft) -> Result<String> 
     if let Some(known) = workspace.ids()?.into_iter().find(|id| has_same_address(workspace, id, draft) == Some(true)) {
         return Ok(known);
     }
-    let wanted = (draft.id.as_deref().and_then(id::portable))
+    let wanted = (draft.id.as_deref().and_then(id::portable_id))
         .or_else(|| id::problem_id(draft.url.as_deref()?))
         .or_else(|| id::from_title(draft.title.as_deref()?))
         .unwrap_or_else(|| "problem".to_owned());
     let nests_in_problem = wanted.match_indices('/').any(|(end, _)| workspace.has(&wanted[..end]));
     let wanted = if nests_in_problem { wanted.replace('/', "-") } else { wanted };
     let is_free = |id: &str| !workspace.problem_dir(id).exists() && !workspace.testdata_dir(id).exists();
-    let (mut id, mut number) = (wanted.clone(), 1);
-    while !(is_free(&id) || (workspace.has(&id) && is_same_problem(workspace, &id, draft))) {
-        number += 1;
-        id = format!("{wanted}-{number}");
-    }
+    let fits = |id: &String| is_free(id) || (workspace.has(id) && is_same_problem(workspace, id, draft));
+    let id = id::numbered_ids(&wanted).find(fits).unwrap_or_default();
     scaffold::check_id(workspace, &id).map(|()| id)
 }
 
@@ -87,7 +84,7 @@ pub(super) fn stored_samples(workspace: &Workspace, id: &str) -> Result<Vec<Stor
     let testdata = workspace.testdata_dir(id);
     let dir = testdata.join("sample");
     let cases = if dir.is_dir() { problem::pair(&testdata, files::walk(&dir, 1)?)? } else { Vec::new() };
-    let stored = |case: crate::model::Case| {
+    let stored = |case: Case| {
         let answer = case.answer.and_then(|path| files::read_text(&path).ok()).unwrap_or_default();
         Some(StoredSample { name: case.name, input: files::read_text(&case.input).ok()?, answer })
     };

@@ -21,6 +21,7 @@ use self::prune::{Kept, Usage};
 use self::rewrite::{Inlined, Rewriter};
 use super::edits::Edits;
 use super::{Bundle, Crate, Options, folder_of, real_path};
+use crate::build::Harness;
 use crate::model::{Error, Result};
 use crate::source;
 
@@ -45,15 +46,20 @@ struct Unit {
 }
 
 struct Bundler<'a> {
+    harness: Option<&'a Harness>,
+    /// What Cargo fetched, once it has been asked.
+    fetched: Option<Vec<Crate>>,
     file: &'a Path,
     options: &'a Options,
     units: Vec<Unit>,
     bundle: Bundle,
 }
 
-pub fn bundle(file: &Path, code: &str, options: &Options) -> Result<Bundle> {
+pub fn bundle(harness: Option<&Harness>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
     thread::scope(|scope| {
-        let work = || Bundler { file, options, units: Vec::new(), bundle: Bundle::default() }.run(code);
+        let work = || {
+            Bundler { harness, fetched: None, file, options, units: Vec::new(), bundle: Bundle::default() }.run(code)
+        };
         let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
         let worker = worker.map_err(|cause| Error::system(format!("cannot start a thread: {cause}")))?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -66,7 +72,7 @@ fn cargo_crates(file: &Path) -> Vec<Crate> {
     let Some(dir) = file.ancestors().find(|dir| dir.join("Cargo.toml").is_file()) else { return Vec::new() };
     let Ok(manifest) = Manifest::read(dir) else { return Vec::new() };
     let own = manifest.package_name().filter(|_| manifest.root_file().is_file() && manifest.root_file() != file);
-    let own = own.map(|name| Crate { name: name.to_owned(), dir: Some(dir.to_owned()), features: None });
+    let own = own.map(|name| Crate { name: name.to_owned(), dir: Some(dir.to_owned()), ..Crate::default() });
     own.into_iter().chain(manifest.dependencies().into_iter().filter(|known| known.dir.is_some())).collect()
 }
 
@@ -90,7 +96,7 @@ impl Unit {
 
 impl Bundler<'_> {
     fn run(mut self, code: &str) -> Result<Bundle> {
-        let provided = self.options.provided.iter().map(|name| Crate { name: name.clone(), dir: None, features: None });
+        let provided = self.options.provided.iter().map(|name| Crate { name: name.clone(), ..Crate::default() });
         let crates = by_code_name(provided.chain(cargo_crates(self.file)).chain(self.options.crates.clone()));
         let bare = source::code_only("rust", code);
         let mut flattener = Flattener::new(None);
@@ -153,15 +159,16 @@ impl Bundler<'_> {
             }
             return Ok(None);
         }
+        let known = &self.with_source(known)?;
         let refusal = |why: &str| {
             let needed_by = if user == 0 { String::new() } else { format!(", which `{}` uses", self.units[user].name) };
             Error::usage(format!("cannot inline the crate `{}`{needed_by}: {why}", known.name))
                 .in_file(self.file)
                 .help("do without it, or bundle for a site that provides it, as with `--site atcoder`")
         };
-        let declared = self.options.crates.iter().find(|declared| is_it(&declared.name));
-        let known = declared.filter(|_| known.dir.is_none()).unwrap_or(known);
-        let dir = real_path(known.dir.as_deref().ok_or_else(|| refusal("its source is not on this machine"))?)?;
+
+        let dir =
+            real_path(known.dir.as_deref().ok_or_else(|| refusal("it is not declared under [crates] in judge.toml"))?)?;
         if let Some(index) = self.units.iter().position(|unit| unit.dir == dir) {
             return Ok(Some(index));
         }
@@ -181,6 +188,22 @@ impl Bundler<'_> {
             ..unit
         });
         Ok(Some(self.units.len() - 1))
+    }
+
+    /// `known` with the folder and the features that Cargo resolves for it, unless it has a folder of its own.
+    fn with_source(&mut self, known: &Crate) -> Result<Crate> {
+        let Some(harness) = self.harness.filter(|_| known.dir.is_none()) else { return Ok(known.clone()) };
+        if self.fetched.is_none() {
+            let resolved = harness.resolved_crates()?.into_iter();
+            self.fetched = Some(
+                resolved
+                    .map(|it| Crate { name: it.name, package: None, dir: Some(it.dir), features: Some(it.features) })
+                    .collect(),
+            );
+        }
+        let package = known.package.as_ref().unwrap_or(&known.name);
+        let found = self.fetched.iter().flatten().find(|fetched| fetched.name == *package).unwrap_or(known);
+        Ok(Crate { name: known.name.clone(), ..found.clone() })
     }
 
     fn note_unknown_crates(&mut self) {

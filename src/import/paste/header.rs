@@ -23,7 +23,11 @@ fn plain(line: &str) -> String {
 }
 
 pub fn title(text: &str, notes: &mut Notes) -> Option<String> {
-    let text = regex!(r"(?s)^---\n.*?\n---\n").replace(text, "");
+    let front_matter = regex!(r"(?s)^---\n.*?\n---\n").find(text).map_or("", |found| found.as_str());
+    if let Some(found) = regex!(r#"(?m)^title: *["']?(.{1,200}?)["']? *$"#).captures(front_matter) {
+        return Some(found[1].to_owned());
+    }
+    let text = &text[front_matter.len()..];
     let is_sample =
         |line: &&str| Label::of(line).is_some_and(|label| label.heads_data() || label.kind == Kind::Example);
     let lines: Vec<&str> =

@@ -26,14 +26,14 @@ pub struct Label<'a> {
 
 // Words are in lower case and without blanks.
 const INPUT: &str = "input 输入 輸入 入力 입력 входныеданные";
-const OUTPUT: &str = "output 输出 輸出 出力 출력 выходныеданные 返回值 expectedoutput 期望输出 预期输出";
+const OUTPUT: &str = "output 输出 輸出 出力 출력 выходныеданные 返回值 expectedoutput 期望输出 预期输出 所求解集为";
 const SAMPLE: &str = "sample samples example examples sampletests sampletest 样例 樣例 示例 范例 範例 例子 例 实例 用例 \
     测试样例 测试用例 예제 пример примеры";
 const BOTH: &str = "输入输出 輸入輸出 入出力 inputoutput inputandoutput";
 const OTHER: &str = "explanation explanations explaination note notes hint hints constraints constraint source author \
     recommend followup description problemdescription problemstatement statement solution solutions code analysis \
     approach scoring score subtasks limitation interaction inputformat outputformat inputspecification \
-    outputspecification submit tags related discussion примечание 힌트 制約 問題文 配点 注記 解説 提示 说明提示 备注 備註 \
+    outputspecification submit tags related discussion примечание 힌트 制約 問題文 配点 注記 解説 提示 提示信息 说明提示 备注 備註 \
     来源 來源 进阶 進階 注意 注 限制 约束 題意 题意 题目 題目 题目描述 題目描述 问题描述 题目背景 题目大意 描述 输入格式 \
     输出格式 輸入格式 輸出格式 输入描述 输出描述 輸入描述 輸出描述 总结 總結 标签 算法标签 解答 答案 代码长度限制 来源分类";
 const OTHER_STARTS: &str =
