@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::crates::{self, Crates};
 use super::tree::{self, Tree};
-use super::{BuildOptions, Harness, headers, search_path};
+use super::{BuildOptions, Harness, Head, headers, search_path};
 use crate::exec::{Launch, Role};
 use crate::lang::{Language, Tool};
 use crate::model::{Bytes, Caps, Ending, Error, Event, IoContext, Program, Result, Stop, describe_ending};
@@ -299,17 +299,16 @@ impl<'a> Job<'a> {
 
 /// Runs a compiler in `dir`, and returns its messages if it refuses. A full disk is never blamed on the source.
 pub fn run(harness: &Harness, launch: &Launch<'_>, dir: &Path) -> Result<Option<String>> {
-    let mut stdout = Vec::new();
-    let execution = harness.execute(launch, &mut crate::cases::Head::new(&mut stdout, 1 << 16))?;
+    let mut stdout = Head::default();
+    let execution = harness.execute(launch, &mut stdout)?;
     if execution.succeeded() {
         return Ok(None);
     }
-    let messages = format!("{}{}", execution.stderr_text(), String::from_utf8_lossy(&stdout));
+    let messages = stdout.after_stderr(&execution);
     let messages = messages.replace(&format!("{}{}", dir.display(), std::path::MAIN_SEPARATOR), "");
     harness.cache.check_room(&messages)?;
     match execution.ending {
-        Ending::Exited(_) => Ok(Some(messages)),
-        Ending::Stopped(Stop::Stderr) => Ok(Some(messages)),
+        Ending::Exited(_) | Ending::Stopped(Stop::Stderr) => Ok(Some(messages)),
         Ending::Stopped(Stop::Cpu | Stop::Memory | Stop::Files) => {
             Ok(Some(format!("the compiler {}", describe_ending(&execution, &launch.caps))))
         }

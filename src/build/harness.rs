@@ -1,7 +1,7 @@
 //! What one command needs in order to build and run programs.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Write;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
@@ -128,5 +128,28 @@ impl Harness {
         let cell =
             self.builds.lock().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
         cell.get_or_init(build).clone()
+    }
+}
+
+/// Keeps the start of a program's messages and drops the rest.
+#[derive(Default)]
+pub struct Head(Vec<u8>);
+
+impl Head {
+    /// What the program said: its stderr, then this.
+    pub fn after_stderr(&self, execution: &Execution) -> String {
+        execution.stderr_text() + &String::from_utf8_lossy(&self.0)
+    }
+}
+
+impl Write for Head {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const KEPT: usize = 1 << 16;
+        self.0.extend(bytes.iter().take(KEPT - self.0.len()));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::compile::{Compiled, Job};
-pub use self::harness::{Harness, Machine};
+pub use self::harness::{Harness, Head, Machine};
 use self::tree::Tree;
 use crate::lang::Language;
 use crate::model::{Error, Program, Result, Signature, Source, text};

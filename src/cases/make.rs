@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::Data;
 use super::solve::plain_file_size;
-use super::{Data, Head};
-use crate::build::Harness;
+use crate::build::{Harness, Head};
 use crate::describe::Description;
 use crate::exec::{Launch, Role};
 use crate::model::{
@@ -157,9 +157,9 @@ impl<'a> Makers<'a> {
         }
         for (program, validator) in &self.validators {
             let args: Vec<OsString> = validator.args_for(case).iter().map(OsString::from).collect();
-            let mut stdout = Vec::new();
+            let mut stdout = Head::default();
             let launch = Launch { args: &args, stdin: input.stdin(), ..Launch::new(program, Role::Jury, CAPS) };
-            let execution = self.harness.execute(&launch, &mut Head::new(&mut stdout, 4096))?;
+            let execution = self.harness.execute(&launch, &mut stdout)?;
             match execution.ending {
                 Ending::Exited(code) if code == validator.valid_exit => {}
                 Ending::Stopped(_) => {
@@ -169,7 +169,7 @@ impl<'a> Makers<'a> {
                 }
                 // A failed assertion is a usual way to refuse, so a signal counts as a refusal.
                 _ => {
-                    let said = format!("{}{}", execution.stderr_text(), String::from_utf8_lossy(&stdout));
+                    let said = stdout.after_stderr(&execution);
                     let is_brief = (1..=2).contains(&said.trim().lines().count());
                     let reason =
                         if is_brief { text::clip(said.trim(), 400) } else { describe_ending(&execution, &CAPS) };

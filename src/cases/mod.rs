@@ -8,7 +8,7 @@ mod solve;
 mod tidy;
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, Write};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 
 pub use generate::{Generated, Renewal, generate};
@@ -56,28 +56,5 @@ impl<'a> Data<'a> {
     pub fn copy_to(self, path: &Path) -> Result<()> {
         let mut content = self.open()?;
         File::create(path).and_then(|mut file| io::copy(&mut content, &mut file)).map(drop).writing(path)
-    }
-}
-
-/// Keeps the start of what is written to it and drops the rest.
-pub struct Head<'a> {
-    kept: &'a mut Vec<u8>,
-    most: usize,
-}
-
-impl Head<'_> {
-    pub fn new(kept: &mut Vec<u8>, most: usize) -> Head<'_> {
-        Head { kept, most }
-    }
-}
-
-impl Write for Head<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.kept.extend_from_slice(&bytes[..bytes.len().min(self.most.saturating_sub(self.kept.len()))]);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -38,16 +38,22 @@ pub struct Tool {
     /// The executable itself, past any shim.
     pub path: PathBuf,
     pub version: String,
-    /// The folders that it needs to read.
-    pub homes: Vec<PathBuf>,
-    /// Those of the executable and of each folder, so that an upgrade or a new package is noticed.
+    /// The folders that it says it loads from.
+    homes: Vec<PathBuf>,
+    installation: Option<PathBuf>,
+    /// Those of the executable and of each home, so that an upgrade or a new package is noticed.
     stamps: Vec<Option<Stamp>>,
 }
 
 impl Tool {
-    fn new(path: PathBuf, version: &str, mut homes: Vec<PathBuf>) -> Tool {
-        homes.extend(installation(&path));
-        let mut tool = Tool { path, version: version.trim().to_owned(), homes, stamps: Vec::new() };
+    fn new(path: PathBuf, version: &str, homes: Vec<PathBuf>) -> Tool {
+        let mut tool = Tool {
+            installation: installation(&path),
+            path,
+            version: version.trim().to_owned(),
+            homes,
+            stamps: Vec::new(),
+        };
         tool.stamps = tool.current_stamps();
         tool
     }
@@ -56,8 +62,10 @@ impl Tool {
         [&self.path].into_iter().chain(&self.homes).map(|path| Stamp::of(path).ok()).collect()
     }
 
+    /// What the sandbox must let it read.
     pub fn readable(&self) -> impl Iterator<Item = PathBuf> {
-        self.homes.iter().zip(&self.stamps[1..]).filter(|(_, stamp)| stamp.is_some()).map(|(home, _)| home.clone())
+        let present = self.homes.iter().zip(&self.stamps[1..]).filter(|(_, stamp)| stamp.is_some());
+        present.map(|(home, _)| home).chain(&self.installation).cloned()
     }
 }
 

@@ -151,7 +151,7 @@ impl Queue<'_> {
             detail.rerun = Some(format!(
                 "{} --case {}",
                 prepared.task.command.clone().unwrap_or_else(own),
-                text::shell_word(&result.name)
+                text::shell_word(&globset::escape(&result.name))
             ));
             detail.input_path = Some(files::shown(&pinned.case.input));
         }
