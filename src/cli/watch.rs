@@ -77,7 +77,9 @@ pub fn run(args: Args) -> Result<u8> {
     let context = context_of(&args)?;
     let subject = subject_of(&args, &context)?;
     monitor.cover(first_scope(&args, &context, &subject)?)?;
-    Watch { options: args.judging.options(), args, subject, monitor, failures: Failures::default() }.until_interrupted()
+    let mut watch = Watch { options: args.judging.options(), args, subject, monitor, failures: Failures::default() };
+    // Ctrl-C is how a watch is meant to end, so it is no error to print.
+    watch.until_interrupted().or_else(|error| if error.is_interrupted() { Ok(error.exit_code()) } else { Err(error) })
 }
 
 /// Loaded anew for each round, since the configuration may be what was saved.

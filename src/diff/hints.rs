@@ -32,7 +32,8 @@ pub fn find(
         hints.push("the tolerance is for decimals; two integers compare exactly".to_owned());
     }
     if hints.is_empty() && is_small {
-        hints.extend(encoding(comparison, expected, found).or_else(|| spelling(comparison, expected, found)));
+        let guesses = [encoding, carriage_returns, spelling];
+        hints.extend(guesses.into_iter().find_map(|guess| guess(comparison, expected, found)));
     }
     if hints.is_empty() {
         let mut passes = |looser: Comparison| {
@@ -65,6 +66,12 @@ fn encoding(comparison: Comparison, expected: &[u8], found: &[u8]) -> Option<Str
     } else {
         None
     }
+}
+
+fn carriage_returns(comparison: Comparison, expected: &[u8], found: &[u8]) -> Option<String> {
+    let (expected, found) = (str::from_utf8(expected).ok()?, str::from_utf8(found).ok()?);
+    (expected.contains('\r') && !expected.contains('\n') && agree(comparison, &expected.replace('\r', "\n"), found))
+        .then(|| "the answer's lines end in a lone carriage return; save it with LF or CRLF line ends".to_owned())
 }
 
 /// Differences that are hard to see: look-alike characters, and letter case.

@@ -59,7 +59,8 @@ fn a_huge_line_is_windowed_around_the_difference() {
 
 #[test]
 fn a_hint_names_the_cause() {
-    let samples: [(&[u8], &[u8], &str); 15] = [
+    let samples: [(&[u8], &[u8], &str); 16] = [
+        (b"1\r2\r", b"1\n2\n", "lone carriage return"),
         (b"24\n", b"2\n4\n", "may have lost a line break"),
         (b"2\n4\n", b"24\n", "print a line break"),
         (b"4 5\n", b"4\n5\n", "--compare tokens"),
