@@ -66,9 +66,6 @@ impl<'de> Deserialize<'de> for Word {
 
 fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
     match Url::parse(String::deserialize(deserializer)?.trim()) {
-        Ok(url) if !url.username().is_empty() || url.password().is_some() => {
-            Err(D::Error::custom("the address holds a login; remove it, and use `judge login`"))
-        }
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
         _ => Err(D::Error::custom("this is not a web address; write it like `https://oj.example.edu/`")),
     }

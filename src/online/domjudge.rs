@@ -24,7 +24,8 @@ pub const KIND: Kind = Kind {
     flags: &[("rust", "-Copt-level=3"), ("cpp", "-O2"), ("c", "-O2")],
     size_limit: Some(Bytes::kib(256)),
     locate: |path, _| match path {
-        [.., "contests", contest, "problems", problem] => Some(Task::new(problem).within(Some(contest))),
+        [.., "contests", contest, "problems", problem]
+        | [.., "contests", contest, "problems", problem, "statement"] => Some(Task::new(problem).within(Some(contest))),
         ["team" | "public" | "jury", "problems" | "submit", problem, ..] | ["problems", problem] => {
             Some(Task::new(problem))
         }
@@ -46,7 +47,7 @@ fn get(session: &mut Session, path: &[&str], query: &[(&str, &str)]) -> Attempt<
         session.http.guard(&credentials);
         session.http.set_header("authorization", format!("Basic {credentials}"));
     }
-    let url = session.site.at(&[&["api", "v4"], path].concat(), query.iter().copied());
+    let url = session.site.at(&[&["api"], path].concat(), query.iter().copied());
     match session.http.get(&url)? {
         reply if reply.status == 401 && session.login.is_none() => Err(Failure::NoLogin),
         reply => authorised(reply),
@@ -120,7 +121,7 @@ impl Client for Domjudge {
     fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
         let mut fields = vec![("problem", plan.task.problem.as_str()), ("language", &plan.language.id)];
         fields.extend(plan.found.get("entry").map(|entry| ("entry_point", entry.as_str())));
-        let url = session.site.at(&["api", "v4", "contests", plan.get("contest"), "submissions"], []);
+        let url = session.site.at(&["api", "contests", plan.get("contest"), "submissions"], []);
         let upload = Body::Upload { fields: &fields, part: "code[]", name: plan.get("file"), content: &job.code };
         let answer = authorised(session.http.post(&url, upload)?)?.json()?;
         // Old versions answer with the id alone.
@@ -158,7 +159,7 @@ impl Client for Domjudge {
         Ok(Draft {
             id: Some(format!("{contest}/{label}")),
             title: scalar(&problem["name"]),
-            url: Some(session.site.at(&["api", "v4", "contests", &contest, "problems", &id], []).into()),
+            url: Some(session.site.at(&["api", "contests", &contest, "problems", &id], []).into()),
             time_limit: seconds.map(Duration::from_secs_f64),
             samples: samples::from_zip(&zip.body, &format!("{label}/"))?,
             notes: vec!["DOMjudge gives the statement only as a file to download, so it is not imported".to_owned()],

@@ -13,6 +13,8 @@ use crate::store::files;
 pub struct Kattisrc {
     /// The server that takes the submissions.
     pub base: Url,
+    /// The server that shows the problems, which is nearly always the same.
+    pub front: Url,
     pub endpoints: Endpoints,
     pub login: Login,
 }
@@ -56,7 +58,8 @@ impl Kattisrc {
         };
         let (login, submit) = (address("loginurl").transpose()?, address("submissionurl").transpose()?);
         let host = address("hostname").transpose()?.or_else(|| submit.as_ref().map(origin_of));
-        let usual = Endpoints::usual(&host.ok_or("it has no `hostname` under [kattis]")?);
+        let front = origin_of(&host.ok_or("it has no `hostname` under [kattis]")?);
+        let usual = Endpoints::usual(&front);
         let endpoints = Endpoints {
             login: login.unwrap_or(usual.login),
             submit: submit.unwrap_or(usual.submit),
@@ -68,6 +71,7 @@ impl Kattisrc {
         }
         Ok(Kattisrc {
             base: origin_of(&endpoints.submit),
+            front,
             endpoints,
             login: Login { user, token, password, ..Login::default() },
         })
@@ -85,7 +89,12 @@ fn parse(text: &str) -> Settings {
         if let Some((name, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
             section = name.trim().to_lowercase();
         } else if let Some((key, value)) = line.split_once([':', '=']) {
-            settings.insert(format!("{section}.{}", key.trim().to_lowercase()), value.trim().to_owned());
+            let (key, mut value) = (key.trim().to_lowercase(), value.trim());
+            // Only a password can hold a blank or a quote, so elsewhere they start a comment or wrap the value.
+            if key != "password" {
+                value = value.split([' ', '\t']).next().unwrap_or_default().trim_matches(['"', '\'']);
+            }
+            settings.insert(format!("{section}.{key}"), value.to_owned());
         }
     }
     settings
@@ -97,7 +106,7 @@ mod tests {
 
     #[test]
     fn a_hostname_alone_gives_the_usual_addresses() {
-        let text = "# token: no\n[user]\nUsername = ada\ntoken: a=b:c\n\n[kattis]\nhostname: uni.kattis.test\n";
+        let text = "# token: no\n[user]\nUsername = 'ada'  # me\ntoken: a=b:c\n\n[kattis]\nhostname: uni.kattis.test\n";
         let file = Kattisrc::from(&parse(text)).unwrap();
         assert_eq!((file.login.user(), file.login.token.as_deref()), ("ada", Some("a=b:c")));
         assert_eq!(file.endpoints.submissions.as_str(), "https://uni.kattis.test/submissions");

@@ -41,6 +41,8 @@ pub struct Site {
     /// A workspace chose compiler flags for it, so they are used only in the sandbox.
     pub has_workspace_flags: bool,
     domains: &'static [&'static str],
+    /// Where its problems are shown, if that is not `base`.
+    front: Option<Url>,
     area: Option<String>,
     contest: Option<String>,
     languages: BTreeMap<String, String>,
@@ -95,6 +97,7 @@ impl Site {
             cph_port: None,
             has_workspace_flags: false,
             domains: &[],
+            front: None,
             area: None,
             contest: None,
             languages: BTreeMap::new(),
@@ -143,7 +146,7 @@ impl Site {
         let skipped = if is_below(url, &self.base) { path_of(&self.base).len() } else { 0 };
         let task = (self.kind.locate)(&path_of(url)[skipped..], url).ok_or_else(|| {
             Error::usage(format!("{url} is not the address of a problem on {}", self.name))
-                .help("copy the address of the problem's own page")
+                .help("copy the address of the problem's own page; `judge submit` also takes --problem NAME")
         })?;
         Ok(Task { contest: task.contest.or_else(|| self.contest.clone()), url: Some(url.clone()), ..task })
     }
@@ -163,7 +166,8 @@ impl Site {
 
     pub fn has(&self, url: &Url) -> bool {
         let host = format!(".{}", url.host_str().unwrap_or_default());
-        is_below(url, &self.base) || self.domains.iter().any(|domain| host.ends_with(&format!(".{domain}")))
+        self.front.iter().chain([&self.base]).any(|base| is_below(url, base))
+            || self.domains.iter().any(|domain| host.ends_with(&format!(".{domain}")))
     }
 
     /// The size of `code` as the site counts it.
@@ -227,7 +231,10 @@ impl Sites {
             sites.all.push(Site { domains, ..Site::new(name, kind::of(kind), &web_address(url)?) });
         }
         match Kattisrc::read() {
-            Ok(Some(file)) => sites.all[0].move_to(&file.base),
+            Ok(Some(file)) => {
+                let kattis = &mut sites.all[0];
+                (kattis.base, kattis.front) = (file.base, Some(file.front));
+            }
             Ok(None) => {}
             Err(error) => sites.warnings.push(error.to_string()),
         }
@@ -240,6 +247,9 @@ impl Sites {
     }
 
     fn add(&mut self, table: &SiteConfig, config: &Config) -> Result<()> {
+        if table.url.as_ref().is_some_and(|url| !url.username().is_empty() || url.password().is_some()) {
+            return Err(Error::usage("its `url` holds a login").help("remove that part, and use `judge login`"));
+        }
         let kind = table.kind.map(kind::of);
         let Some(site) = self.all.iter_mut().find(|site| site.name == table.name) else {
             let (Some(kind), Some(url)) = (kind, &table.url) else {
@@ -359,6 +369,13 @@ mod tests {
         ] {
             assert_eq!(site(kind, url).base.as_str(), "https://oj.test/x/");
         }
+    }
+
+    #[test]
+    fn a_built_in_site_owns_its_subdomains_and_no_lookalike() {
+        let kattis = Site { domains: &["kattis.test"], ..site(SiteKind::Kattis, "https://open.kattis.test/") };
+        let has = |url: &str| kattis.has(&web_address(url).unwrap());
+        assert!(has("https://uni.kattis.test/problems/a") && !has("https://notkattis.test/problems/a"));
     }
 
     proptest! {

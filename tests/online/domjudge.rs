@@ -7,8 +7,8 @@ use serde_json::json;
 use crate::desk::{Desk, PASSWORD, SOLUTION};
 use crate::server::{Request, Response, Server, ok, reply, zip};
 
-pub const SUBMIT: &str = "POST /dj/api/v4/contests/demo/submissions";
-pub const JUDGEMENTS: &str = "GET /dj/api/v4/contests/demo/judgements";
+pub const SUBMIT: &str = "POST /dj/api/contests/demo/submissions";
+pub const JUDGEMENTS: &str = "GET /dj/api/contests/demo/judgements";
 
 fn refusal(code: u16, message: &str) -> Response {
     reply(code, json!({ "code": code, "message": message }))
@@ -18,7 +18,7 @@ pub fn site(request: &Request) -> Response {
     if request.header("authorization") != format!("Basic {}", BASE64_STANDARD.encode(format!("ada:{PASSWORD}"))) {
         return refusal(401, "Unauthorized");
     }
-    match request.path.strip_prefix("/dj/api/v4/").unwrap_or_default() {
+    match request.path.strip_prefix("/dj/api/").unwrap_or_default() {
         "user" => ok(json!({ "username": "ada", "team_id": "4" })),
         "config" => ok(json!({ "sourcesize_limit": 2, "sourcefiles_limit": 100 })),
         "contests" => ok(json!([{ "id": "demo", "shortname": "demo", "name": "Demo", "allow_submit": true }])),
@@ -88,7 +88,7 @@ fn a_verdict_that_never_comes_is_given_up_on() {
 fn several_contests_need_one_to_be_named() {
     let (server, desk) = start();
     let contests = json!([{ "id": 7, "shortname": "exam" }, { "id": "demo", "shortname": "warmup" }]);
-    server.answer("GET /dj/api/v4/contests", ok(contests));
+    server.answer("GET /dj/api/contests", ok(contests));
     desk.submit(&[]).exits(2).says("several contests: exam, warmup");
     desk.write("judge.toml", "[sites.school]\ncontest = 'warmup'\n");
     desk.submit(&[]).exits(0);

@@ -53,6 +53,17 @@ fn the_bundle_is_what_is_judged_sent_and_kept() {
 }
 
 #[test]
+fn the_references_bundle_is_not_accepted_on_answers_that_it_wrote() {
+    let (_server, desk) = start();
+    std::fs::remove_dir_all(desk.path("testdata")).unwrap();
+    desk.write("problems/sum/solutions/main.py", "from helper import THREE\nprint(THREE)\n");
+    desk.write("include/helper.py", "THREE = 3\n").write("problems/sum/gen.py", "print(1, 2)\n");
+    let recipe = "[[generate]]\nname = 'one'\nsource = 'gen.py'\ncount = 1\n";
+    desk.write("problems/sum/problem.toml", desk.read("problems/sum/problem.toml") + recipe);
+    assert_eq!(desk.submit(&["--dry-run", "--json"]).exits(0).json()["local_verdict"], "RAN");
+}
+
+#[test]
 fn a_function_is_not_sent_to_a_site_that_runs_programs() {
     let (_server, desk) = start();
     desk.write(

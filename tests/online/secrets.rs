@@ -39,9 +39,9 @@ fn a_solution_sees_no_secret_in_its_environment() {
 #[test]
 fn no_redirect_takes_a_request_to_another_origin() {
     let other = Server::start(domjudge::site);
-    for (route, exit) in [("GET /dj/api/v4/contests", 3), (SUBMIT, 4), (JUDGEMENTS, 4)] {
+    for (route, exit) in [("GET /dj/api/contests", 3), (SUBMIT, 4), (JUDGEMENTS, 4)] {
         let (server, desk) = start();
-        server.answer(route, redirect(307, &format!("{}/dj/api/v4/contests", other.url)));
+        server.answer(route, redirect(307, &format!("{}/dj/api/contests", other.url)));
         desk.submit(&["--wait", "200ms"]).exits(exit).says("not followed");
     }
     assert!(other.seen().is_empty());
@@ -91,6 +91,7 @@ fn a_mistake_in_a_sites_table_is_pointed_at() {
     for (table, message) in [
         ("kind = 'hidro'", "did you mean `hydro`?"),
         ("url = 'oj.test'", "judge.toml:2"),
+        (&format!("url = 'http://ada:{PASSWORD}@127.0.0.1/'"), "holds a login"),
         ("edition = 2020", "not a Rust edition"),
         ("kind = 'hydro'", "needs both `kind` and `url`"),
     ] {

@@ -54,7 +54,9 @@ impl<'a> LocalCheck<'a> {
         let dir = harness.cache.temp_dir()?;
         let copy = dir.path().join(file.file_name().unwrap_or_default());
         files::write_new(&copy, candidate.job.code.as_bytes())?;
-        let solution = candidate.as_solution(copy);
+        // A file that is sent as it stands is judged under its own name, which its messages then carry.
+        let is_unchanged = files::read_bytes(file).is_ok_and(|bytes| bytes == candidate.job.code.as_bytes());
+        let solution = candidate.as_solution(if is_unchanged { file.clone() } else { copy });
         let build = BuildOptions {
             edition: site.edition.clone(),
             flags: Some(flags),
