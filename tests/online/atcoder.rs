@@ -106,6 +106,6 @@ fn a_redirect_to_the_login_page_is_an_expired_cookie() {
 fn import_takes_the_samples_of_one_language() {
     let (server, desk) = start();
     desk.judge(&["import", &format!("{}/contests/abc1/tasks/abc1_a", server.url)]).exits(0);
-    desk.assert_imported("abc1/a", &["A - Sum", "\"3s\"", "GiB"], "1 2\n", "3\n");
+    desk.assert_imported("abc1/a", &["A - Sum", "\"3s\"", "1024MiB"], "1 2\n", "3\n");
     assert!(!desk.path("testdata/abc1/a/sample/2.in").exists());
 }

@@ -106,6 +106,6 @@ fn a_compile_error_shows_the_compilers_words() {
 fn import_reads_the_samples_and_the_limits() {
     let (server, desk) = start();
     desk.judge(&["import", &format!("{}/problems/sum", server.url), "--id", "new"]).exits(0);
-    desk.assert_imported("new", &["\"Sum\"", "\"3s\"", "GiB"], "1 2\n", "3\n");
+    desk.assert_imported("new", &["\"Sum\"", "\"3s\"", "2048MiB"], "1 2\n", "3\n");
     assert_eq!(desk.read("testdata/new/sample/2.ans"), "10\n");
 }

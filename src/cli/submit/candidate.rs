@@ -42,7 +42,7 @@ impl Candidate {
 
         let (provided, edition) = (site.crates.clone(), site.edition.clone());
         let options = bundle::Options { provided, edition, ..bundle::Options::of(&context.config, &language.family) };
-        let bundle = bundle::bundle(&file, &options)?;
+        let bundle = bundle::bundle_fetching(harness, &file, &options)?;
         bundle.notes.iter().for_each(|note| report::warn(note));
         let code = in_sites_form(bundle.code, &language.family, &site, &problem, args.force);
         let job = Job {
