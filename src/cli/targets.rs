@@ -51,7 +51,16 @@ pub fn tasks(context: &Context, harness: &Harness, names: &[String]) -> Result<V
 
 fn named(context: &Context, harness: &Harness, name: &str) -> Result<Vec<Task>> {
     let load = |workspace: &Workspace, ids: &[String]| {
-        Ok(harness.pool.install(|| workspace.load_all(ids, &context.config))?.into_iter().map(Task::whole).collect())
+        // A Polygon contest has problems/NAME/solutions/ too.
+        let is_foreign = |dir: &Path| !dir.join(problem::MANIFEST).exists() && is_package(dir);
+        let (foreign, own): (Vec<_>, Vec<_>) =
+            ids.iter().cloned().partition(|id| is_foreign(&workspace.problem_dir(id)));
+        let problems = harness.pool.install(|| workspace.load_all(&own, &context.config))?;
+        let mut tasks: Vec<Task> = problems.into_iter().map(Task::whole).collect();
+        for id in foreign {
+            tasks.extend(package_tasks(harness, &workspace.problem_dir(&id))?);
+        }
+        Ok(tasks)
     };
     if let Some(workspace) = &context.workspace
         && let ids @ [_, ..] = &workspace.matching(name)?[..]
@@ -209,7 +218,11 @@ fn find_cases(context: &Context, file: &Path) -> Result<PathBuf> {
         let named = [file.file_stem().unwrap_or_default()]
             .into_iter()
             .chain(USUAL_FOLDERS.map(std::ffi::OsStr::new))
-            .map(|name| dir.join(name));
+            .map(|name| dir.join(name))
+            // A workspace's own test data is every problem's at once.
+            .filter(|folder| {
+                context.workspace.as_ref().is_none_or(|workspace| *folder != workspace.root.join("testdata"))
+            });
         let own = || Some(dir.to_owned()).filter(|dir| is_package(dir));
         own()
             .or_else(|| named.into_iter().find(|folder| holds_inputs(folder, 3)))

@@ -30,5 +30,6 @@ pub fn judge(harness: &Harness, problem: &Problem, wanted: impl Fn(&Solution) ->
 
 /// Where programs find the headers and modules that they share.
 pub fn library(harness: &Harness) -> bundle::Options {
-    bundle::Options { include_dirs: harness.config.include_dirs.clone(), ..bundle::Options::default() }
+    let (include_dirs, edition) = (harness.config.include_dirs.clone(), Some(harness.config.rust_edition.clone()));
+    bundle::Options { include_dirs, edition, ..bundle::Options::default() }
 }

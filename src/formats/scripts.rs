@@ -12,8 +12,8 @@ pub fn quoted(word: &str) -> String {
 }
 
 /// `files`, which start at `main`, as a folder that builds itself. Its `run` script is `body`, in which the shell
-/// function `program` starts the program. An empty `main` means that `files` has scripts of its own.
-pub fn wrap(files: Tree, main: &str, body: &str) -> Result<Tree> {
+/// function `program` starts the program. An empty `main` means that `files` has scripts of its own. `edition` is Rust's.
+pub fn wrap(files: Tree, main: &str, edition: Option<&str>, body: &str) -> Result<Tree> {
     let language = programs::language_code(Path::new(main));
     let same_language = files.keys().filter(|name| programs::language_code(Path::new(name)) == language);
     // A file that another includes must not be compiled a second time.
@@ -24,6 +24,7 @@ pub fn wrap(files: Tree, main: &str, body: &str) -> Result<Tree> {
     let sources: Vec<String> =
         same_language.filter(|name| !is_included(name)).map(|name| quoted(&format!("./{name}"))).collect();
     let (sources, entry) = (sources.join(" "), quoted(main));
+    let edition = quoted(edition.unwrap_or("2021"));
     let binary = || "\"$here/program\"".to_owned();
     let (build, start) = match language {
         _ if main.is_empty() => (
@@ -32,7 +33,9 @@ pub fn wrap(files: Tree, main: &str, body: &str) -> Result<Tree> {
         ),
         Some("c") => (format!("cc -O2 -I. -o ../program {sources} -lm"), binary()),
         Some("cpp") => (format!("c++ -O2 -std=gnu++20 -I. -o ../program {sources}"), binary()),
-        Some("rust") => (format!("rustc -O --edition=2021 --crate-name=program -o ../program ./{entry}"), binary()),
+        Some("rust") => {
+            (format!("rustc -O --edition={edition} --crate-name=program -o ../program ./{entry}"), binary())
+        }
         Some("go") => (format!("GO111MODULE=off go build -o ../program {sources}"), binary()),
         Some("java") => (
             format!("javac -encoding UTF-8 -d ../classes {sources}"),

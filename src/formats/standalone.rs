@@ -13,6 +13,7 @@ pub struct Standalone {
     pub files: Tree,
     /// Empty when the files have `build` or `run` scripts.
     pub main: String,
+    edition: Option<String>,
 }
 
 impl Standalone {
@@ -22,7 +23,7 @@ impl Standalone {
         if source.path.is_dir() {
             let paths = files::walk(&source.path, DEPTH_CAP)?;
             let files = paths.iter().map(|path| read(path, files::relative_name(path, &source.path)));
-            return Ok(Standalone { files: files.collect::<Result<_>>()?, main: String::new() });
+            return Ok(Standalone { files: files.collect::<Result<_>>()?, main: String::new(), edition: None });
         }
         let language = programs::language_code(&source.path);
         let mut options = bundle::Options { family: family(&source.path).to_owned(), ..library.clone() };
@@ -43,7 +44,7 @@ impl Standalone {
         }
         let main = folder::file_name(&source.path);
         files.insert(main.clone(), files::unix_lines(&code).into());
-        Ok(Standalone { files, main })
+        Ok(Standalone { files, main, edition: library.edition.clone() })
     }
 
     /// The code, when it is all in one file.
@@ -53,7 +54,7 @@ impl Standalone {
 
     /// A folder that builds it and runs `body`, in which `program` starts it.
     pub fn wrapped(self, body: &str) -> Result<Tree> {
-        scripts::wrap(self.files, &self.main, body)
+        scripts::wrap(self.files, &self.main, self.edition.as_deref(), body)
     }
 }
 

@@ -38,29 +38,15 @@ struct Survey<'a> {
     budget: Budget,
     found: Vec<(Package, Format)>,
     warnings: Vec<String>,
+    /// Each archive's folder in the cache, and the archive.
+    unpacked: Vec<(PathBuf, PathBuf)>,
 }
 
 /// The flag tells that there is no package, only inputs and answers.
 pub fn read(path: &Path, scratch: &Path, purpose: Purpose) -> Result<(Vec<Problem>, bool)> {
-    let real = folder::real_path(path)?;
-    let mut survey = Survey { scratch, purpose, budget: Budget::default(), found: Vec::new(), warnings: Vec::new() };
-    if real.is_dir() {
-        survey.top(&real, folder::file_name(&real))?;
-    } else if archive::is_archive(&real) {
-        let dir = archive::unpack(&real, scratch, &mut survey.budget)?;
-        survey.top(&dir, archive_id(&real))?;
-    } else {
-        survey.file(&real)?;
-    }
-    let mut problems = Vec::new();
-    for (package, format) in &survey.found {
-        problems.extend(read_package(package, format)?);
-    }
-    for problem in &problems {
-        for name in problem.input_file.iter().chain(&problem.output_file) {
-            crate::problem::plain_file_name(name).map_err(|why| documents::malformed(why, &problem.dir))?;
-        }
-    }
+    let (budget, found, warnings, unpacked) = Default::default();
+    let mut survey = Survey { scratch, purpose, budget, found, warnings, unpacked };
+    let mut problems = survey.read(&folder::real_path(path)?).map_err(|error| survey.in_users_terms(error))?;
     problems.first_mut().ok_or_else(|| unrecognised(path))?.warnings.append(&mut survey.warnings);
     Ok((problems, matches!(survey.found[..], [(_, Format::Plain)])))
 }
@@ -105,6 +91,44 @@ fn read_package(package: &Package, format: &Format) -> Result<Vec<Problem>> {
 }
 
 impl Survey<'_> {
+    fn read(&mut self, path: &Path) -> Result<Vec<Problem>> {
+        if path.is_dir() {
+            self.top(path, folder::file_name(path))?;
+        } else if archive::is_archive(path) {
+            let dir = self.unpack(path)?;
+            self.top(&dir, archive_id(path))?;
+        } else {
+            self.file(path)?;
+        }
+        let mut problems = Vec::new();
+        for (package, format) in &self.found {
+            problems.extend(read_package(package, format)?);
+        }
+        for problem in &problems {
+            for name in problem.input_file.iter().chain(&problem.output_file) {
+                crate::problem::plain_file_name(name).map_err(|why| documents::malformed(why, &problem.dir))?;
+            }
+        }
+        Ok(problems)
+    }
+
+    fn unpack(&mut self, zip: &Path) -> Result<PathBuf> {
+        let dir = archive::unpack(zip, self.scratch, &mut self.budget)?;
+        self.unpacked.push((dir.clone(), zip.to_owned()));
+        Ok(dir)
+    }
+
+    /// Names a file of an archive as `sum.zip/problem.yaml`, not by its place in the cache.
+    fn in_users_terms(&self, error: Error) -> Error {
+        error.renaming_file(|path| {
+            let within = |path: PathBuf, (dir, zip): &(PathBuf, PathBuf)| match path.strip_prefix(dir) {
+                Ok(member) => zip.components().chain(member.components()).collect(),
+                Err(_) => path,
+            };
+            self.unpacked.iter().rev().fold(path.to_owned(), within).display().to_string()
+        })
+    }
+
     fn package(&self, id: String, dir: &Path, boundary: &Path) -> Package {
         let scratch = Scratch::new(self.scratch, &id);
         Package { id, dir: dir.to_owned(), boundary: boundary.to_owned(), scratch, purpose: self.purpose }
@@ -173,7 +197,7 @@ impl Survey<'_> {
                 (entry.path.clone(), root.to_owned(), entry.name.clone())
             } else {
                 folder::resolve(&entry.path, root)?;
-                let dir = archive::unpack(&entry.path, self.scratch, &mut self.budget)?;
+                let dir = self.unpack(&entry.path)?;
                 (dir.clone(), dir, archive_id(&entry.path))
             };
             let place = files::relative_name(&entry.path, root);

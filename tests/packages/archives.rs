@@ -44,6 +44,9 @@ fn a_zip_is_judged_as_its_folder_and_read_again_when_it_changes() {
     changed[3].1 = "4\n";
     desk.write("sum.kpp", zip(&changed, &[]));
     assert_eq!(desk.judged("run sum.kpp", 1).cases("sum.py"), ["secret/1 WA"]);
+    changed[0].1 = "limits: [\n";
+    desk.write("sum.kpp", zip(&changed, &[]));
+    desk.refuses("run sum.kpp", "sum.kpp/problem.yaml");
 }
 
 #[test]

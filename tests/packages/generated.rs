@@ -36,6 +36,15 @@ fn a_polygon_interactor_writes_for_the_checker() {
 }
 
 #[test]
+fn a_polygon_contest_is_no_workspace_though_it_has_a_problems_folder() {
+    let desk = Desk::new();
+    polygon_package(&desk);
+    std::fs::create_dir(desk.path("problems")).unwrap();
+    std::fs::rename(desk.path("p"), desk.path("problems/sum")).unwrap();
+    assert_eq!(desk.judged("run .", 0).ids(), ["sum"]);
+}
+
+#[test]
 fn a_faulty_polygon_manifest_is_refused_with_its_place() {
     let desk = Desk::new();
     polygon_package(&desk);

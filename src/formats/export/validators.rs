@@ -3,6 +3,7 @@
 use super::Export;
 use crate::check;
 use crate::formats::scratch::Tree;
+use crate::formats::scripts;
 use crate::formats::standalone::Standalone;
 use crate::model::{Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Result, Tolerance, text};
 
@@ -86,8 +87,12 @@ fn comparing_program(rule: &Rule) -> Result<Tree> {
     let bounds = rule.tolerance.map_or([None, None], |tolerance| [tolerance.absolute, tolerance.relative]);
     let [absolute, relative] = bounds.map(|bound| bound.map_or("none".to_owned(), |bound| format!("{bound:e}")));
     let call = format!("program \"$answer\" {} {absolute} {relative} 2>> \"$message\"\nby_kattis $?\n", rule.mode);
-    let main = "compare.py".to_owned();
-    Standalone { files: [(main.clone(), COMPARE.into())].into(), main }.wrapped(&[PRELUDE, "\n", &call].concat())
+    scripts::wrap(
+        [("compare.py".to_owned(), COMPARE.into())].into(),
+        "compare.py",
+        None,
+        &[PRELUDE, "\n", &call].concat(),
+    )
 }
 
 fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool, is_scored: bool) -> Result<Tree> {

@@ -45,7 +45,7 @@ pub fn checker(package: &Package, kind: &str, path: &Path, extras: &[PathBuf]) -
     for file in headers.map(|entry| entry.path).chain(extras.iter().cloned()).chain([path.to_owned()]) {
         tree.insert(folder::file_name(&file), files::read_bytes(&file)?);
     }
-    let tree = scripts::wrap(tree, &folder::file_name(path), &[script, PRINT_SHARE].concat());
+    let tree = scripts::wrap(tree, &folder::file_name(path), None, &[script, PRINT_SHARE].concat());
     let source = Source::file(package.scratch.folder(&tree.map_err(|error| error.in_file(path))?)?);
     Ok(Check::Programs(vec![JuryProgram { source, protocol: Protocol::Cms }]))
 }

@@ -52,6 +52,8 @@ pub fn read(package: &Package) -> Result<Problem> {
 
     if metadata.is_scored {
         problem.scoring = Some(scoring::groups(&data.judged, &metadata, &mut problem.warnings)?);
+    } else if scoring::bends_verdicts(&data.judged) {
+        problem.warnings.push("`grader_flags` are ignored in a pass-fail problem: every case has to pass".to_owned());
     }
     submissions::add(package, &metadata, &mut problem)?;
     if package.purpose == Purpose::Cases && package.dir.join("include").is_dir() {

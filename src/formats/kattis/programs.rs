@@ -48,7 +48,9 @@ pub fn submission(
     let included = included.into_iter().find(|dir| dir.parent() == Some(&package.dir.join("include")) && dir.is_dir());
     let mut source = programs::program(&prepared(package, metadata, path, included.as_deref())?, entry)?;
     // Codes such as `cppgmp` and `python3numpy` only add a library to the language that the extension gives.
-    source.language = code.filter(|code| by_name.is_some_and(|usual| !code.starts_with(usual))).map(str::to_owned);
+    let plain = code
+        .map(|code| ["gmp", "numpy", "algs4"].iter().find_map(|library| code.strip_suffix(library)).unwrap_or(code));
+    source.language = plain.filter(|_| plain != by_name).map(str::to_owned);
     Ok(source)
 }
 

@@ -25,6 +25,12 @@ pub fn has_grader_keys(folder: &Folder) -> bool {
         || folder.folders().any(has_grader_keys)
 }
 
+/// Whether some group would pass although one of its cases fails.
+pub fn bends_verdicts(folder: &Folder) -> bool {
+    let mut flags = folder.settings.grader_flags.iter().flat_map(Shape::words);
+    flags.any(|flag| flag.contains("accept") || flag == "ignore_sample") || folder.folders().any(bends_verdicts)
+}
+
 fn place(folder: &Folder) -> &Path {
     folder.file.as_deref().unwrap_or(&folder.path)
 }
