@@ -60,7 +60,15 @@ struct Sources<'a> {
 impl Sources<'_> {
     fn get(&self, name: &str) -> Result<Source> {
         let original = self.package.file(name, self.manifest)?;
-        let path = self.copy.join(files::relative_name(&original, &self.package.dir));
+        // Messages name the package's own file wherever it needs no header of the problem's.
+        let code = files::read_bytes(&original)?;
+        let is_common = |name: &str| self.common.as_ref().is_some_and(|dir| dir.join(name).is_file());
+        let needs_copy = String::from_utf8_lossy(&code)
+            .lines()
+            .filter(|line| line.contains("include"))
+            .any(|line| line.split('"').nth(1).is_some_and(|name| !is_common(name)));
+        let path =
+            if needs_copy { self.copy.join(files::relative_name(&original, &self.package.dir)) } else { original };
         Ok(Source { path, include_dirs: self.common.iter().cloned().collect(), ..Source::default() })
     }
 }

@@ -8,7 +8,7 @@ pub use crate::common::{Desk, Ran, SUM_PY as SUM};
 /// Right only while the first number is below 10.
 pub const SMALL: &str = "a, b = map(int, input().split())\nprint(a + b if a < 10 else 0)\n";
 pub const TESTLIB_CHECKER: &str =
-    "import sys\nsys.exit(open(sys.argv[2]).read().split() != open(sys.argv[3]).read().split())\n";
+    "import sys\nsys.exit(open(sys.argv[2], 'rb').read().split() != open(sys.argv[3], 'rb').read().split())\n";
 pub const KATTIS_INTERACTOR: &str = "import sys\na, b = map(int, open(sys.argv[1]).read().split())\n\
     print(a, b, flush=True)\nsys.exit(42 if int(input()) == a + b else 43)\n";
 /// An interactor that leaves the ruling to the checker.
