@@ -106,7 +106,7 @@ fn check_design(language: &Language) {
 fn check_in_place(language: &Language) {
     let file = format!("unique.{}", language.extension);
     let desk = Desk::new();
-    desk.write(&file, language.unique).case("cases/1", "[1,1,2]\n\"\"\n", "[1, 2]\n");
+    desk.write(&file, language.unique).case("cases/1", "[1,1,2]\r\"\"\r", "[1, 2]\n");
     desk.case("cases/2", "nums = [1]\n\"\"\n", "[1]").case("cases/3", "[1] \"\"\n", "[1]").case(
         "cases/4",
         "[1]\n\"\"\n7",

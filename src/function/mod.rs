@@ -119,7 +119,7 @@ pub fn template(family: &str, signature: &Signature) -> Option<String> {
 pub fn cargo_wrapper(code: &str, path: &str) -> Option<String> {
     outlined("rust", code, |_, source| {
         let is_function = source.outline.class("Solution").is_some() || !source.outline.may_be_program;
-        is_function.then(|| rust::cargo_wrapper(source.tokens, path))
+        is_function.then(|| rust::cargo_wrapper(source, path))
     })?
 }
 

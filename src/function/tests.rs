@@ -120,6 +120,14 @@ fn only_an_unnamed_signature_yields_to_the_source() {
 }
 
 #[test]
+fn cargo_is_given_only_what_it_can_include() {
+    let includes = |code| cargo_wrapper(code, "a.rs").map(|wrapper| wrapper.contains("include!(\"a.rs\")"));
+    assert_eq!(includes("// Idea.\nimpl Solution { pub fn f() {} }"), Some(true));
+    assert_eq!(includes("//! Idea.\nimpl Solution { pub fn f() {} }"), Some(false));
+    assert_eq!(includes("fn main() {}"), None);
+}
+
+#[test]
 fn a_template_gives_back_its_signature() {
     for text in [
         "f(grid: string[][], root: TreeNode, lists: ListNode[]) -> double",

@@ -20,6 +20,9 @@ public:
         std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
         char block[1 << 16];
         while (std::size_t size = std::fread(block, 1, sizeof block, stdin)) text.append(block, size);
+        for (std::size_t end = 0; (end = text.find('\r', end)) != std::string::npos; ++end) {
+            if (text[end + 1] != '\n') text[end] = '\n';
+        }
         take("\xEF\xBB\xBF");
     }
 

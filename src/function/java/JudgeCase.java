@@ -20,7 +20,8 @@ final class JudgeCase {
     String expected = "";
 
     JudgeCase() throws IOException {
-        text = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
+        String read = new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
+        text = read.replace("\r\n", "\n").replace('\r', '\n');
         take("\uFEFF");
     }
 

@@ -160,7 +160,8 @@ def encode(value: Any, kind: str) -> str:
 
 class Case:
     def __init__(self) -> None:
-        self.text = sys.stdin.buffer.read().decode("utf-8-sig", "replace").rstrip()
+        text = sys.stdin.buffer.read().decode("utf-8-sig", "replace").rstrip()
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.at = 0
         self.line = 1
 
@@ -243,7 +244,13 @@ def report(error: BaseException) -> NoReturn:
     """Prints the last frames of the traceback, without the driver's."""
     import traceback
 
-    frames = traceback.extract_tb(error.__traceback__, limit=-30)
+    # Endless recursion leaves far more frames than `traceback` can look through in time.
+    last: deque[types.TracebackType] = deque(maxlen=30)
+    entry = error.__traceback__
+    while entry:
+        last.append(entry)
+        entry = entry.tb_next
+    frames = traceback.extract_tb(last[0])
     own = traceback.format_list([frame for frame in frames if frame.filename != __file__])
     lines = ["Traceback (most recent call last):\n", *own, *traceback.format_exception_only(type(error), error)]
     stop(1, "".join(lines).rstrip())

@@ -48,7 +48,8 @@ impl Case {
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes).expect("cannot read the case");
         let stdout = take_stdout().expect("cannot keep debug prints from the result");
-        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+        let text = String::from_utf8_lossy(&bytes);
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         Case { text, at: 0, expected: "", in_call: None, result: String::new(), stdout }
     }
 

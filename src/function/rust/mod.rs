@@ -225,7 +225,13 @@ pub(super) fn template(signature: &Signature) -> String {
     }
 }
 
-pub(super) fn cargo_wrapper(tokens: &Tokens, path: &str) -> String {
+pub(super) fn cargo_wrapper(Source { code, tokens, .. }: &Source, path: &str) -> String {
+    let start = &code[..tokens.offset(0)];
+    let check = if start.contains("//!") || start.contains("/*!") || tokens.words(0..2).eq(["#", "!"]) {
+        "// `include!` refuses a file that opens with `//!` or `#![...]`, so this one goes unchecked.".to_owned()
+    } else {
+        format!("include!({path:?});")
+    };
     let has_nodes = tokens.has(&["ListNode"]) || tokens.has(&["TreeNode"]);
     let site =
         if has_nodes { SITE.split_once("\n\n").map_or(SITE, |(_, items)| items) } else { "pub struct Solution;" };
@@ -237,6 +243,6 @@ pub(super) fn cargo_wrapper(tokens: &Tokens, path: &str) -> String {
          mod site {{\n{site}}}\n#[allow(unused_imports)]\nuse site::*;\n\n\
          // rustfmt follows modules, but not `include!`.\n\
          #[cfg(any())]\n#[path = {path:?}]\nmod formatted;\n\n\
-         fn main() {{}}\n\ninclude!({path:?});\n"
+         fn main() {{}}\n\n{check}\n"
     )
 }
