@@ -89,8 +89,7 @@ fn main() {
 #[test]
 fn rust_library_crates_become_modules_with_their_macros_features_and_dependencies() {
     let desk = workspace("my-lib = { path = \"my-lib\", features = [\"fast\"] }\nidle = { path = \"absent\" }");
-    let manifest =
-        "edition = \"2021\"\n[features]\nfast = []\nslow = []\n[dependencies]\nbase = { path = \"../base\" }\n";
+    let manifest = "edition = \"2021\"\n[features]\nfast = []\nslow = []\n[dependencies]\nbase = { path = \"../base\" }\nserde = { version = \"1\", optional = true }\n";
     library(
         &desk,
         "my-lib",
@@ -125,6 +124,7 @@ macro_rules! once { ($x:expr) => { $x }; }
         "my-lib/src/math.rs",
         r#"use alloc::vec::Vec;
 use core::cmp::max;
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Counter(pub(crate) Vec<i32>);
 // "crate::" in a string stays.
 pub const NAME: &str = "crate::数";

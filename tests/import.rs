@@ -195,6 +195,20 @@ fn a_sample_without_its_other_half_is_left_out_aloud() {
 }
 
 #[test]
+fn a_remark_or_code_that_follows_the_last_sample_is_cut_aloud() {
+    for tail in ["\nEasy one, just add.\n", "int a[100];\nint main() {}\n", "a, b = map(int, input().split())\n"] {
+        check(format!("{SUM}{tail}"), "sum", &[r#"title = "Sum""#], &[("1 2\n", "3\n")]).says("taken to end before");
+    }
+}
+
+#[test]
+fn tildes_are_a_fence_only_under_a_heading() {
+    let title = [r#"title = "Sea""#];
+    check("# Sea\n## Sample Input\n~~~\n1\n~~~\n## Sample Output\n~~~text\n2\n~~~\n", "sea", &title, &[("1\n", "2\n")]);
+    check("# Sea\nSample Input\n~~~\n~#~\n~~~\nSample Output\n1\n", "sea", &title, &[("~~~\n~#~\n~~~\n", "1\n")]);
+}
+
+#[test]
 fn an_output_that_is_more_than_a_value_leaves_its_case_unchecked() {
     let text = "# Squeeze\nInput: nums = [1,1]\nOutput: 1, nums = [1,_]\nInput: nums = []\nOutput: 0\n";
     let settings = [r#"title = "Squeeze""#, r#"function = "solve(nums: int[]) -> int""#];

@@ -89,8 +89,13 @@ impl Manifest {
         enabled
     }
 
-    /// Its dependencies. Only one that is given by path has a folder.
-    pub fn dependencies(&self) -> Vec<Crate> {
+    /// Its dependencies with the features `enabled`. Only one that is given by path has a folder.
+    pub fn dependencies(&self, enabled: &BTreeSet<String>) -> Vec<Crate> {
+        let is_on = |(name, entry): &(&String, &Value)| {
+            let turns_on =
+                |feature: &String| feature.trim_start_matches("dep:").split('/').next() == Some(name.as_str());
+            entry.get("optional").and_then(Value::as_bool) != Some(true) || enabled.iter().any(turns_on)
+        };
         let dependency = |(name, own): (&String, &Value)| {
             let shared = own.get("workspace").and(self.inherited("dependencies", name));
             let (base, entry) =
@@ -99,6 +104,13 @@ impl Manifest {
             known.features.get_or_insert_default().extend(strings(own.get("features")));
             known
         };
-        self.table.get("dependencies").and_then(Value::as_table).into_iter().flatten().map(dependency).collect()
+        self.table
+            .get("dependencies")
+            .and_then(Value::as_table)
+            .into_iter()
+            .flatten()
+            .filter(is_on)
+            .map(dependency)
+            .collect()
     }
 }

@@ -73,7 +73,9 @@ fn cargo_crates(file: &Path) -> Vec<Crate> {
     let Ok(manifest) = Manifest::read(dir) else { return Vec::new() };
     let own = manifest.package_name().filter(|_| manifest.root_file().is_file() && manifest.root_file() != file);
     let own = own.map(|name| Crate { name: name.to_owned(), dir: Some(dir.to_owned()), ..Crate::default() });
-    own.into_iter().chain(manifest.dependencies().into_iter().filter(|known| known.dir.is_some())).collect()
+    own.into_iter()
+        .chain(manifest.dependencies(&manifest.features(None)).into_iter().filter(|known| known.dir.is_some()))
+        .collect()
 }
 
 fn by_code_name(crates: impl IntoIterator<Item = Crate>) -> BTreeMap<String, Crate> {
@@ -177,10 +179,12 @@ impl Bundler<'_> {
             return Err(refusal(why));
         }
         let root = manifest.root_file();
-        let mut flattener = Flattener::new(Some(manifest.features(known.features.as_deref())));
+        let features = manifest.features(known.features.as_deref());
+        let dependencies = by_code_name(manifest.dependencies(&features));
+        let mut flattener = Flattener::new(Some(features));
         let text = flattener.file(&root, folder_of(&root).to_owned())?;
         self.bundle.inlined.extend(flattener.read);
-        let unit = Unit::new(text, &root, by_code_name(manifest.dependencies()))?;
+        let unit = Unit::new(text, &root, dependencies)?;
         self.units.push(Unit {
             name: manifest.code_name(&known.name),
             dir,

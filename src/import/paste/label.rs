@@ -56,6 +56,10 @@ impl Label<'_> {
     pub const OTHER: Label<'static> = Label { kind: Kind::Other, explicit: false, number: None, rest: "" };
 
     pub fn of(line: &str) -> Option<Label<'_>> {
+        // Most lines of a long sample are numbers.
+        if !line.chars().take(200).any(char::is_alphabetic) {
+            return None;
+        }
         let opening =
             regex!(r"^(?:[\s#>*_+■●◆【\[-]|</?(?:b|strong|p|font|span|h\d)\b[^>]*>|[0-9一二三四五六][.、] ?)*");
         let (decoration, text) = line.split_at(opening.find(line).map_or(0, |found| found.end()));

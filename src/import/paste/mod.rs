@@ -78,7 +78,7 @@ pub fn read_paste_of(text: &str, known: Draft) -> Result<Draft> {
         draft.statement =
             format!("{}\n", statement.map_or(text.clone(), |own| with_plain_spaces(&own)).trim_matches('\n'));
     }
-    let text = page::free_labels(&columns::unfold_tables(&text));
+    let text = page::free_labels(&columns::unfold_tables(&page::with_backtick_fences(&text)));
     let page = Page::new(&text, is_html);
     if page.sections.len() > SECTION_CAP {
         return Err(Error::usage(format!("the text has more than {SECTION_CAP} headings")).help("copy one problem"));

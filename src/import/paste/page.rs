@@ -1,5 +1,7 @@
 //! A paste as a list of sections, each a label and the lines and fenced blocks under it.
 
+use std::borrow::Cow;
+
 use regex::regex;
 
 use super::label::{Kind, Label};
@@ -59,6 +61,11 @@ pub fn fence_of(line: &str) -> Option<(&str, &str)> {
     let info = line.trim_start_matches('`');
     let marks = &line[..line.len() - info.len()];
     (marks.len() >= 3 && !info.contains('`')).then_some((marks, info.trim()))
+}
+
+/// A row of tildes is a fence only under a heading; elsewhere it is likelier to be a row of a grid.
+pub fn with_backtick_fences(text: &str) -> Cow<'_, str> {
+    regex!(r"(?m)^(#+ [^\n]*\n+)~~~([a-z]*\n(?s:.*?)\n)~~~$").replace_all(text, "$1```$2```")
 }
 
 /// The text of a Markdown heading. A row of a grid, such as `# . #`, is none.

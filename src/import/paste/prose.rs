@@ -32,6 +32,7 @@ pub fn is_code(line: &str) -> bool {
         r#"(?x)^\s*(?: \#\s*include\s*[<"] | \#(?:define|pragma)\s | using\ namespace\s | use\ std:: | package\ [a-z.]+;?\s*$
         | import\ (?:java|sys|math|\(|") | from\ [a-z_]+\ import\s | (?:public\ )?class\ [A-Z][A-Za-z0-9]*\s*(?:[{:(]|$)
         | impl\ [A-Z] | struct\ [A-Z][A-Za-z]*\s*[;{] | (?:def|fn|func|pub\ fn)\ [A-Za-z_0-9]+\s*\( | (?:int|void|signed)\ main\s*\(
+        | (?:const|typedef|int|long|double|char|bool)\ [^\n]*;\s*$ | ~~~[a-z]
         | [a-z_,\ ]+=\s*(?:list\(|map\(|int\(|input\() | (?:\*/|/\*\*?|"""|''')\s*$ )"#
     )
     .is_match(line)
@@ -42,7 +43,9 @@ pub fn is_code(line: &str) -> bool {
 pub fn ends_output(line: &str, output: &[&str], may_abut: bool, context: &str) -> bool {
     let recent = || output.iter().rev().take(50).filter(|line| !line.trim().is_empty());
     let is_new_script = has_cjk(line) && !recent().any(|line| has_cjk(line));
-    if !is_new_script && !is_sentence(line) {
+    let follows_numbers =
+        output.last().is_some_and(|last| last.trim().is_empty()) && recent().all(|line| words(line).next().is_none());
+    if !(is_new_script || is_sentence(line) || (follows_numbers && words(line).count() >= 3)) {
         return false;
     }
     let shared = |earlier: &&str| words(line).filter(|word| words(earlier).any(|known| known == *word)).count();
