@@ -124,6 +124,7 @@ macro_rules! once { ($x:expr) => { $x }; }
         "my-lib/src/math.rs",
         r#"use alloc::vec::Vec;
 use core::cmp::max;
+use Option::None as Nothing;
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Counter(pub(crate) Vec<i32>);
 // "crate::" in a string stays.

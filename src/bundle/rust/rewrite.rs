@@ -216,6 +216,10 @@ impl<'a> Rewriter<'a, '_> {
                 format!("crate::{renamed} as {name}")
             });
         }
+        if in_use && !is_absolute && matches!(name, "Option" | "Result") && !module.declares(name) && !module.has_glob()
+        {
+            return Some(format!("::std::{}::{name}", name.to_lowercase()));
+        }
         let is_globbed = module.has_glob()
             && name.starts_with(char::is_uppercase)
             && self.outline.0.iter().any(|other| other.types.contains(name));
