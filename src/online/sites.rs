@@ -320,7 +320,8 @@ pub fn origin_of(url: &Url) -> Url {
 pub fn below(base: &Url, path: &[&str]) -> Url {
     let mut url = base.clone();
     if let Ok(mut segments) = url.path_segments_mut() {
-        segments.pop_if_empty().extend(path);
+        // The parser drops these only after it has looked for `..`.
+        segments.pop_if_empty().extend(path.iter().map(|part| part.replace(['\t', '\n', '\r'], "")));
     }
     url
 }
