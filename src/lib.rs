@@ -2,7 +2,6 @@
 //!
 //! The command line is the product, and [`main`] is the whole public interface.
 //! `docs/architecture.md` maps the modules; each imports only from the layers listed above it here.
-#![allow(dead_code, unused_imports)]
 
 // Layer 0: plain data.
 mod model;

@@ -16,6 +16,8 @@ fn a_mistake_in_a_manifest_is_named_with_its_line() {
     let mistakes = [
         ("time_limt = '1s'", "did you mean `time_limit`?"),
         ("time_limit = 'fast'", "`500ms`"),
+        ("time_limit = 1000", "`1000ms`"),
+        ("memory_limit = 262144", "`262144KiB`"),
         ("memory_limit = '-1MB'", "`256MiB`"),
         ("compare = 'token'", "did you mean `tokens`?"),
         ("tolerance = 1e9", "below 1"),

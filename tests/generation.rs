@@ -187,7 +187,10 @@ fn a_reference_must_be_named_when_it_is_not_plain_and_must_compile() {
     let Some(desk) = workspace() else { return };
     desk.write("problems/p/solutions/other.c", SUM_C).write("problems/p/solutions/main.c", "int main(void) { oops }\n");
     let ran = desk.judge("run p --json").exits(1).earns("main.c", "CE");
-    assert_eq!(ran.each_case("other.c", "verdict"), ["AC", "SKIP", "SKIP", "SKIP"]);
+    assert_eq!(ran.earns("other.c", "SKIP").each_case("other.c", "verdict"), ["AC", "SKIP", "SKIP", "SKIP"]);
+    desk.write("problems/p/solutions/main.c", SUM_C).judge("gen p").exits(0);
+    desk.write("problems/p/solutions/main.c", "int main(void) { oops }\n");
+    desk.judge("run p --json").exits(1).earns("other.c", "AC").says("those of the lock");
     desk.judge("run problems/p/solutions/other.c").exits(3).says("the reference does not compile");
     std::fs::rename(desk.path("problems/p/solutions/main.c"), desk.path("problems/p/solutions/first.c")).unwrap();
     desk.judge("gen p").exits(2).says("reference = ");

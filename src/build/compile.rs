@@ -284,7 +284,6 @@ impl<'a> Job<'a> {
         let mut program = Program {
             key: self.key.clone(),
             source: source.to_owned(),
-            source_key: self.tree.key(),
             language: self.language.name.clone(),
             aliases: self.tree.aliases(dir),
             memory_allowance: self.language.memory_allowance,

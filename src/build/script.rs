@@ -48,7 +48,6 @@ pub fn build(harness: &Harness, source: &Source) -> Result<Built> {
         env: vec![search_path(tools.iter().map(|tool| tool.path.as_path()))],
         readable: tools.iter().flat_map(Tool::readable).collect(),
         key: key.clone(),
-        source_key,
         source: source.path.clone(),
         language: "script".to_owned(),
         time_multiplier: harness.config.time_multiplier,

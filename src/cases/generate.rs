@@ -1,9 +1,8 @@
 //! Making a problem's generated cases: only the stale ones for a run, all of them for `judge gen`.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -11,47 +10,12 @@ use std::time::Duration;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::install::install;
-use super::lock::{self, Hashes};
+use super::folder::{Folder, Generated, Made, Renewal};
+use super::lock;
 use super::{Data, Makers, UnixLines, Validation, solve};
 use crate::build::{BuildOptions, Built, Harness};
 use crate::model::{Budget, Bytes, Case, Error, Event, IoContext, Limits, Problem, Program, Result};
 use crate::store::{Facts, Key, Ledger, Shelf, files};
-
-/// The ledger's note of the files that were last generated, which a lock that was not rewritten may lack.
-const MADE: &str = "generated files";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Renewal {
-    /// Make what is missing or stale. A missing lock is written, and an existing one is left alone.
-    Stale,
-    /// Make everything again, and rewrite the lock.
-    All,
-    /// Make everything again, only to compare it with the lock.
-    Check,
-}
-
-#[derive(Default)]
-pub struct Generated {
-    /// The hash of each file of the cases asked for, by its path from the generated folder.
-    pub hashes: Hashes,
-    /// How many files were written or replaced, and how many stale ones removed.
-    pub written: usize,
-    pub removed: usize,
-    /// How the data departs from the lock as it was, a phrase a file.
-    pub differences: Vec<String>,
-    /// Inputs in the generated folder that no recipe makes.
-    pub strays: Vec<String>,
-    /// Set, with nothing generated, when the reference does not compile.
-    pub broken_reference: Option<Error>,
-}
-
-/// One generated file: its hash, where it belongs, and where its content is now.
-struct Made {
-    hash: String,
-    place: PathBuf,
-    content: PathBuf,
-}
 
 struct Generation<'a> {
     harness: &'a Harness,
@@ -72,9 +36,8 @@ pub fn generate(
     ledger: &Ledger,
     renewal: Renewal,
 ) -> Result<Generated> {
-    let is_generated = |case: &Case| case.maker.is_some() || case.answer_is_generated;
-    let cases: Vec<&Case> = cases.iter().copied().filter(|case| is_generated(case)).collect();
-    let whole = cases.len() == problem.cases.iter().filter(|case| is_generated(case)).count();
+    let cases: Vec<&Case> = cases.iter().copied().filter(|case| case.is_generated()).collect();
+    let whole = cases.len() == problem.cases.iter().filter(|case| case.is_generated()).count();
     let Some(dir) = problem.generated_dir.as_ref().filter(|_| whole || !cases.is_empty()) else {
         return Ok(Generated::default());
     };
@@ -82,105 +45,27 @@ pub fn generate(
         Some(Err(_)) if renewal == Renewal::All => None,
         locked => locked.transpose()?.flatten(),
     };
-
-    let mut made = Vec::new();
-    // Staged files last as long as this does.
-    let generation;
-    if !cases.is_empty() {
-        let (makers, reference) = rayon::join(
-            || Makers::build(harness, problem, cases.iter().filter_map(|case| case.maker.as_ref())),
-            || cases.iter().any(|case| case.answer_is_generated).then(|| build_reference(harness, problem)).transpose(),
-        );
-        let reference = match reference?.transpose() {
-            Ok(reference) => reference,
-            Err(error) => return Ok(Generated { broken_reference: Some(error), ..Generated::default() }),
-        };
-        generation =
-            Generation { harness, problem, ledger, renewal, makers: makers?, reference, staging: OnceLock::new() };
-        // The first failure in case order is reported, whichever happens first.
-        let first_failure = AtomicUsize::new(usize::MAX);
-        let attempt = |(index, case): (usize, &&Case)| {
-            if index > first_failure.load(Ordering::Relaxed) {
-                return Ok(Vec::new());
-            }
-            generation.make_case(index, case).inspect_err(|_| {
-                first_failure.fetch_min(index, Ordering::Relaxed);
-            })
-        };
-        for files in cases.par_iter().enumerate().map(attempt).collect::<Vec<_>>() {
-            made.extend(files?);
-        }
+    let folder = Folder { dir, testdata: problem.testdata.as_deref(), locked, whole, ledger };
+    if cases.is_empty() {
+        return folder.settle(&harness.cache, &[], renewal);
     }
+
+    let (makers, reference) = rayon::join(
+        || Makers::build(harness, problem, cases.iter().filter_map(|case| case.maker.as_ref())),
+        || cases.iter().any(|case| case.answer_is_generated).then(|| build_reference(harness, problem)).transpose(),
+    );
+    let reference = match reference?.transpose() {
+        Ok(reference) => reference,
+        Err(error) => {
+            let hashes = folder.as_locked(&cases).unwrap_or_default();
+            return Ok(Generated { hashes, broken_reference: Some(error), ..Generated::default() });
+        }
+    };
+    let generation =
+        Generation { harness, problem, ledger, renewal, makers: makers?, reference, staging: OnceLock::new() };
+    let made = generation.make_all(&cases)?;
     harness.cancel.check()?;
-
-    let hashes: Hashes = made.iter().map(|file| (files::relative_name(&file.place, dir), file.hash.clone())).collect();
-    let mut generated = Generated {
-        differences: locked.as_ref().map_or(Vec::new(), |locked| lock::differences(locked, &hashes, whole)),
-        hashes,
-        ..Generated::default()
-    };
-    let is_in_place = |file: &Made| {
-        file.content == file.place || ledger.facts(&file.place).is_ok_and(|facts| facts.hash == file.hash)
-    };
-    if renewal == Renewal::Check {
-        if locked.is_none() && problem.testdata.is_some() && !made.is_empty() {
-            generated.differences.push(format!("there is no {}", lock::FILE_NAME));
-        }
-        let edited = made
-            .iter()
-            .filter(|file| file.place.exists() && !is_in_place(file))
-            .map(|file| files::relative_name(&file.place, dir));
-        let edited =
-            edited.filter(|name| locked.as_ref().is_some_and(|locked| locked.get(name) == generated.hashes.get(name)));
-        generated
-            .differences
-            .extend(edited.map(|name| format!("{name} on disk is not what the lock says")).collect::<Vec<_>>());
-        return Ok(generated);
-    }
-
-    let moves: Vec<(PathBuf, PathBuf)> =
-        made.iter().filter(|file| !is_in_place(file)).map(|file| (file.content.clone(), file.place.clone())).collect();
-    let mut stale = Vec::new();
-    if whole && problem.testdata.is_some() {
-        let key = Key::new(MADE).with_fields(dir).finish();
-        let present = names_in(dir).into_iter().filter(|name| !generated.hashes.contains_key(name)).collect::<Vec<_>>();
-        if !present.is_empty() {
-            let earlier: Vec<String> = harness.cache.recall(Shelf::Records, &key).unwrap_or_default();
-            let is_ours = |name: &String| {
-                earlier.contains(name) || locked.as_ref().is_some_and(|locked| locked.contains_key(name))
-            };
-            stale = present.iter().filter(|name| is_ours(name)).map(|name| dir.join(name)).collect();
-            generated.strays = present.into_iter().filter(|name| !is_ours(name) && name.ends_with(".in")).collect();
-        }
-        if !moves.is_empty() {
-            harness.cache.remember(Shelf::Records, &key, &generated.hashes.keys().collect::<Vec<_>>());
-        }
-    }
-    let lock_is_due = whole
-        && if renewal == Renewal::All {
-            locked.as_ref() != Some(&generated.hashes)
-        } else {
-            locked.is_none() && !made.is_empty()
-        };
-    let write_lock = || {
-        problem
-            .testdata
-            .as_deref()
-            .filter(|_| lock_is_due)
-            .map_or(Ok(()), |testdata| lock::write(testdata, &generated.hashes))
-    };
-    if moves.is_empty() && stale.is_empty() {
-        write_lock()?
-    } else {
-        install(dir, &moves, &stale, write_lock)?
-    }
-    (generated.written, generated.removed) = (moves.len(), stale.len());
-    Ok(generated)
-}
-
-fn names_in(dir: &Path) -> BTreeSet<String> {
-    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(|name| lock::is_case_file(name)).collect()
+    folder.settle(&harness.cache, &made, renewal)
 }
 
 /// The inner error is a reference that does not compile.
@@ -201,6 +86,21 @@ fn build_reference(harness: &Harness, problem: &Problem) -> Result<Result<Arc<Pr
 }
 
 impl Generation<'_> {
+    /// Fails with the first failure in case order, whichever happens first.
+    fn make_all(&self, cases: &[&Case]) -> Result<Vec<Made>> {
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let attempt = |(index, case): (usize, &&Case)| {
+            if index > first_failure.load(Ordering::Relaxed) {
+                return Ok(Vec::new());
+            }
+            self.make_case(index, case).inspect_err(|_| {
+                first_failure.fetch_min(index, Ordering::Relaxed);
+            })
+        };
+        let outcomes: Vec<Result<Vec<Made>>> = cases.par_iter().enumerate().map(attempt).collect();
+        Ok(outcomes.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
     fn make_case(&self, index: usize, case: &Case) -> Result<Vec<Made>> {
         self.harness.cancel.check()?;
         let in_case = |error: Error| if error.is_interrupted() { error } else { error.context(&case.name) };

@@ -1,7 +1,7 @@
 //! Case data: running the programs that make it, keeping it in step with its lock, and readying it for a run.
 
+mod folder;
 mod generate;
-mod install;
 pub mod lock;
 mod make;
 mod solve;
@@ -11,7 +11,8 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 
-pub use generate::{Generated, Renewal, generate};
+pub use folder::{Generated, Renewal};
+pub use generate::generate;
 pub use make::{Makers, Validation};
 pub use solve::{prepared, solve};
 pub use tidy::{UnixLines, usable};

@@ -8,7 +8,7 @@ use super::context::existing;
 use crate::build::{BuildOptions, Machine};
 use crate::model::{
     Bytes, Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Report, Result, Source, Tolerance,
-    parse_duration, parse_size, text,
+    parse_size_limit, parse_time_limit, text,
 };
 use crate::report::{self, Console};
 use crate::store::files;
@@ -97,13 +97,13 @@ impl FileFlags {
 #[command(next_help_heading = "The problem")]
 pub struct ProblemFlags {
     /// CPU time a case, such as 2s or 500ms [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     pub time_limit: Option<Duration>,
     /// Resident memory [default: 256MiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     pub memory_limit: Option<Bytes>,
     /// Output [default: 64MiB, or twice the answer]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     pub output_limit: Option<Bytes>,
     /// lines, tokens, exact, unordered, json, json-unordered or json-unordered-deep [default: lines; json for a function]
     #[arg(long, value_name = "MODE", conflicts_with = "checker")]

@@ -38,7 +38,7 @@ fn regenerate(harness: &Harness, problem: &Problem, renewal: Renewal) -> Result<
 }
 
 fn describe(problem: &Problem, generated: &Generated, check: bool) -> String {
-    let cases = problem.cases.iter().filter(|case| case.maker.is_some() || case.answer_is_generated).count();
+    let cases = problem.cases.iter().filter(|case| case.is_generated()).count();
     let changes = text::count(generated.differences.len(), "difference");
     let outcome = match (check, generated.differences.is_empty()) {
         (_, true) if cases == 0 => return "no [[generate]] recipes".to_owned(),

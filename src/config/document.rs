@@ -2,12 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
-use crate::model::{Bytes, Error, Limits, Result, parse_duration, parse_size, text};
+use crate::model::{Bytes, Error, Limits, Result, parse_size_limit, parse_time_limit, text};
 use crate::store::files;
 
 pub struct Document {
@@ -103,11 +102,7 @@ impl Document {
     }
 
     pub fn size(&self, value: &Spanned<Value>) -> Result<Bytes> {
-        self.scalar(value, parse_size)
-    }
-
-    fn time_limit(&self, value: &Spanned<Value>) -> Result<Duration> {
-        self.scalar(value, parse_duration)
+        self.scalar(value, parse_size_limit)
     }
 
     /// `base` with whichever limits are stated.
@@ -119,7 +114,7 @@ impl Document {
         output: &Option<Spanned<Value>>,
     ) -> Result<Limits> {
         Ok(Limits {
-            time: time.as_ref().map_or(Ok(base.time), |value| self.time_limit(value))?,
+            time: time.as_ref().map_or(Ok(base.time), |value| self.scalar(value, parse_time_limit))?,
             memory: memory.as_ref().map_or(Ok(base.memory), |value| self.size(value))?,
             output: output.as_ref().map_or(Ok(base.output), |value| self.size(value).map(Some))?,
         })

@@ -207,6 +207,13 @@ pub struct Case {
     pub files: Option<PathBuf>,
 }
 
+impl Case {
+    /// Whether its input or its answer is made rather than stored.
+    pub fn is_generated(&self) -> bool {
+        self.maker.is_some() || self.answer_is_generated
+    }
+}
+
 /// One way to make one input.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Maker {

@@ -35,8 +35,6 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// The hash of everything that decides how it behaves.
     pub key: String,
-    /// The hash of its source files alone, which a copy of it shares.
-    pub source_key: String,
     /// Memory that its runtime may use on top of a limit.
     pub memory_allowance: Bytes,
     /// What a time limit is multiplied by for it.

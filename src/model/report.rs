@@ -189,6 +189,10 @@ impl SolutionReport {
             (self.score, self.max_score) = (total.map(|total| total.score), total.map(|total| total.max_score));
         }
         let is_cut_short = self.cases.iter().any(|case| case.verdict == Verdict::Skip);
+        // Passing the cases that happened to run is not being accepted.
+        if is_cut_short && !self.verdict.is_failure() {
+            self.verdict = Verdict::Skip;
+        }
         self.unmet = self.expect.unmet(self, partial || is_cut_short);
         self.ok = self.unmet.is_none();
         // A root with no name is only the total.

@@ -69,6 +69,22 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     Ok(Duration::from_micros((millis * 1e3).round() as u64))
 }
 
+/// Reads a time limit. A large bare number was probably meant in milliseconds, and would let anything pass.
+pub fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    match text.trim().parse::<f64>() {
+        Ok(bare) if bare >= 100.0 => Err(format!("`{text}` has no unit; write `{bare}ms` or `{bare}s`")),
+        _ => parse_duration(text),
+    }
+}
+
+/// Reads a limit on memory or output. A large bare number was probably meant in KiB or bytes.
+pub fn parse_size_limit(text: &str) -> Result<Bytes, String> {
+    match text.trim().parse::<f64>() {
+        Ok(bare) if bare > 16384.0 => Err(format!("`{text}` has no unit; write it like `{bare}KiB`")),
+        _ => parse_size(text),
+    }
+}
+
 /// A duration for people: `0.8 ms`, `120 ms`, `1.25 s`, `2 s`.
 pub fn show_duration(duration: Duration) -> String {
     match to_millis(duration) {

@@ -19,6 +19,7 @@ use crate::store::files;
 
 pub const FILE_NAME: &str = "problem.toml";
 const MOST_CASES_A_RECIPE: u32 = 100_000;
+const DEEPEST_CASE: usize = 16;
 const MOST_PASSES: u32 = 100;
 /// Files that may lie among solutions without being one.
 const BYSTANDERS: [&str; 14] =
@@ -259,7 +260,7 @@ fn add_stored_cases(problem: &mut Problem, testdata: &Path) -> Result<()> {
         return Ok(());
     }
     let generated = testdata.join("generated");
-    let mut cases = stored::pair(testdata, files::walk_except(testdata, stored::DEEPEST, Some(&generated))?)?;
+    let mut cases = stored::pair(testdata, files::walk_except(testdata, DEEPEST_CASE, Some(&generated))?)?;
     cases.sort_by_key(|case| {
         ["sample/", "regression/"].iter().position(|folder| case.name.starts_with(folder)).unwrap_or(2)
     });

@@ -9,14 +9,8 @@ use globset::{Glob, GlobMatcher};
 use crate::model::{Case, Error, Result, text};
 use crate::store::files;
 
-pub(super) const DEEPEST: usize = 16;
-
-/// The cases at or below `dir`, in natural order, named by their paths from it. `.out` is read as `.ans`.
-pub fn discover(dir: &Path) -> Result<Vec<Case>> {
-    pair(dir, files::walk(dir, DEEPEST)?)
-}
-
-/// The cases that `paths`, which lie at or below `dir`, make up.
+/// The cases that `paths`, which lie at or below `dir`, make up: in natural order, and named by their paths from it.
+/// `.out` is read as `.ans`.
 pub fn pair(dir: &Path, paths: Vec<PathBuf>) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     let mut answers: HashMap<String, PathBuf> = HashMap::new();

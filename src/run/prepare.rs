@@ -108,9 +108,8 @@ impl<'a> Prepared<'a> {
         let no_jury = bench.as_ref().err().map(|error| (blame(error), "the checker or interactor could not be built"));
         prepared.bench = prepared.succeeded(bench);
         let not_generated = match &generated {
-            Ok(generated) => {
-                generated.broken_reference.as_ref().map(|_| (Verdict::Skip, "the reference does not compile"))
-            }
+            Ok(generated) => (generated.broken_reference.is_some() && generated.hashes.is_empty())
+                .then_some((Verdict::Skip, "the reference does not compile")),
             Err(error) => Some((blame(error), "the cases could not be generated")),
         };
         let generated = prepared.succeeded(generated).unwrap_or_default();
@@ -118,7 +117,7 @@ impl<'a> Prepared<'a> {
 
         let pin = |&index: &usize| {
             let case = &problem.cases[index];
-            let excuse = no_jury.or(not_generated.filter(|_| case.maker.is_some() || case.answer_is_generated));
+            let excuse = no_jury.or(not_generated.filter(|_| case.is_generated()));
             excuse
                 .map_or_else(|| content(problem, case, &generated, &prepared.ledger).map(Ok), |excuse| Ok(Err(excuse)))
         };
@@ -145,8 +144,8 @@ impl<'a> Prepared<'a> {
         let id = text::shell_word(&self.task.problem.id);
         if let Some(error) = &generated.broken_reference {
             if self.entrants.iter().any(|entrant| entrant.is_reference && entrant.compile_error.is_some()) {
-                self.warnings
-                    .push("the generated cases were skipped, because the reference does not compile".to_owned());
+                let fate = if generated.hashes.is_empty() { "were skipped" } else { "are those of the lock" };
+                self.warnings.push(format!("the reference does not compile, so the generated cases {fate}"));
             } else {
                 self.errors.push(trouble(error));
             }

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use self::cargo::sync_cargo_manifest;
-pub use self::cases::{Added, add_case};
+pub use self::cases::add_case;
 use crate::config::{self, Config};
 use crate::function;
 use crate::lang::Language;

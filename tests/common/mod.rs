@@ -22,7 +22,7 @@ pub fn have(tool: &str) -> bool {
     if !found {
         // Written past the test runner's capture, so that it is seen.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "SKIPPED {test}: `{tool}` is not installed").unwrap();
+        std::io::stderr().write_all(format!("SKIPPED {test}: `{tool}` is not installed\n").as_bytes()).unwrap();
     }
     found
 }
