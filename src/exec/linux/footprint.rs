@@ -6,13 +6,14 @@
 use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::ops::Range;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::slice;
 
 use super::page_size;
 
 /// Below this nothing is done. The smallest program has about half a mebibyte of its own.
-const TOLERATED: u64 = 2304 << 10;
+const TOLERATED: u64 = 2432 << 10;
 /// One touch maps up to 2 MiB of a file at once, but never past the end of a mapping. So the code is cut into
 /// mappings of this size, by giving every other one a flag that makes no difference.
 const STRIPE: usize = 64 << 10;
@@ -47,17 +48,18 @@ impl Footprint {
         Some(pages.iter().fold(0, |number, digit| number * 10 + u64::from(digit & 0xf)) * page_size())
     }
 
-    /// Call it just before spawning.
+    /// Call it as the last thing before `execve`. It allocates nothing.
     pub fn shrink(&self) {
         if self.resident().is_some_and(|resident| resident <= TOLERATED) {
             return;
         }
+        let clear_refs = self.clear_refs.as_raw_fd();
         for range in &self.read_only {
             // SAFETY: these pages are never written, so they read the same when they come back from their file.
             unsafe { libc::madvise(range.start as *mut c_void, range.end - range.start, libc::MADV_DONTNEED) };
         }
-        // A failure only makes the smallest programs look larger.
-        let _ = self.clear_refs.write_at(RESET_PEAK, 0);
+        // SAFETY: the descriptor is open. A failure only makes the smallest programs look larger.
+        unsafe { libc::write(clear_refs, RESET_PEAK.as_ptr().cast(), 1) };
     }
 }
 

@@ -87,11 +87,9 @@ impl Spawner {
             rules: self.rules.as_mut().map(|rules| rules.for_job(job)).transpose()?,
             compiler_filter: (self.filtered && job.role == Role::Compiler).then(Filter::for_compilers),
             signal_filter: self.filters_signals.then(Filter::for_signals),
+            footprint: self.footprint.as_ref(),
             failure: None,
         };
-        if let Some(footprint) = &self.footprint {
-            footprint.shrink();
-        }
         let started = Instant::now();
         // SAFETY: the child borrows this memory on a stack of its own, and this process sleeps until it has
         // executed the program or exited.
@@ -121,6 +119,7 @@ struct Child<'a> {
     rules: Option<RawFd>,
     compiler_filter: Option<Filter>,
     signal_filter: Option<Filter>,
+    footprint: Option<&'a Footprint>,
     /// Set by the child, so that a failure to start never looks like the program's own.
     failure: Option<io::Error>,
 }
@@ -145,7 +144,11 @@ impl Child<'_> {
             }
             [&self.compiler_filter, &self.signal_filter].into_iter().flatten().try_for_each(Filter::install)?;
             libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), ptr::null_mut());
-            checked(libc::execve(self.args[0], self.args.as_ptr(), self.env.as_ptr()))
+            let (path, args, env) = (self.args[0], self.args.as_ptr(), self.env.as_ptr());
+            if let Some(footprint) = self.footprint {
+                footprint.shrink();
+            }
+            checked(libc::execve(path, args, env))
         }
     }
 }
