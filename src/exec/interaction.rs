@@ -134,7 +134,7 @@ pub fn interact(
             drop(second_sender.send(Ended::Interactor(result)));
             drop(to_solution);
         });
-        referee(&endings, &remotes, caps, || cancel.is_raised())
+        referee(&endings, &remotes, &transcript, caps, || cancel.is_raised())
     })
     .ok_or_else(|| Error::system("an interaction ended without a result"))?;
     let transcript = transcript.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -151,25 +151,27 @@ pub fn interact(
 fn referee(
     endings: &mpsc::Receiver<Ended<'_>>,
     remotes: &[backend::Remote; 2],
+    transcript: &Mutex<Transcript>,
     caps: Caps,
     is_cancelled: impl Fn() -> bool,
 ) -> Option<(Result<Execution>, Result<Execution>, bool)> {
     let started = Instant::now();
     let (mut solution, mut interactor, mut interactor_first) = (None, None, false);
+    let mut is_late = false;
     let (mut withheld, mut quiet_looks, mut deadline) = (None, 0, None);
     while solution.is_none() || interactor.is_none() {
         match endings.recv_timeout(Duration::from_millis(if withheld.is_some() { 2 } else { 20 })) {
             Ok(Ended::Solution(result, relay)) => {
                 let failed = |run: &Execution| !run.succeeded() || run.cpu > caps.cpu || run.memory > caps.memory;
                 withheld = result.as_ref().is_ok_and(failed).then_some(relay);
-                deadline = Some(caps.wall.max(started.elapsed()));
+                deadline.get_or_insert(caps.wall.max(started.elapsed()));
                 if result.as_ref().is_ok_and(|run| run.ending == Ending::Stopped(Stop::Wall)) {
                     withheld = None;
                 }
                 solution = Some(result);
             }
             Ok(Ended::Interactor(result)) => {
-                interactor_first = solution.is_none() || withheld.is_some();
+                interactor_first = !is_late && (solution.is_none() || withheld.is_some());
                 interactor = Some(result);
             }
             Err(RecvTimeoutError::Timeout) if withheld.is_some() => {
@@ -178,10 +180,15 @@ fn referee(
                     withheld = None;
                 }
             }
+            // The solution's result cannot arrive while its last output waits for an interactor that is behind.
+            Err(RecvTimeoutError::Timeout) if deadline.is_none() && remotes[0].has_ended() => {
+                lock(transcript).solution_ended = true;
+                deadline = Some(caps.wall.max(started.elapsed()));
+            }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return None,
         }
-        let is_late = deadline.is_some_and(|deadline| started.elapsed() > deadline + LAST_WORD);
+        is_late = deadline.is_some_and(|deadline| started.elapsed() > deadline + LAST_WORD);
         if is_late || is_cancelled() || matches!(solution, Some(Err(_))) || matches!(interactor, Some(Err(_))) {
             remotes.iter().for_each(backend::Remote::stop);
         }

@@ -61,6 +61,13 @@ impl Remote {
         self.0.stopped.load(Ordering::SeqCst)
     }
 
+    /// Whether the program has ended, and the runner has yet to learn of it.
+    pub fn has_ended(&self) -> bool {
+        let mut reply = libc::pollfd { fd: self.0.socket.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+        // SAFETY: there is one valid entry.
+        unsafe { libc::poll(&mut reply, 1, 0) > 0 }
+    }
+
     /// Whether a program is running and every thread of it is waiting.
     pub fn is_asleep(&self) -> bool {
         os::is_asleep_below(self.0.launcher)

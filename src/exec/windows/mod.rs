@@ -35,6 +35,7 @@ const CHUNK: usize = 64 << 10;
 #[derive(Default)]
 struct State {
     stopped: AtomicBool,
+    ended: AtomicBool,
     quiet_ticks: AtomicU32,
 }
 
@@ -50,6 +51,11 @@ impl Remote {
 
     pub fn is_stopped(&self) -> bool {
         self.0.stopped.load(Ordering::SeqCst)
+    }
+
+    /// Whether the program has ended, and the runner has yet to return.
+    pub fn has_ended(&self) -> bool {
+        self.0.ended.load(Ordering::SeqCst)
     }
 
     /// Whether the program has used no time since it was first asked, a while ago.
@@ -106,7 +112,9 @@ impl Runner {
                     self.0.stop();
                 }
             }
-            watcher.join().unwrap_or_else(|_| Err(io::Error::other("the thread that watched it failed")))
+            let outcome = watcher.join();
+            self.0.0.ended.store(false, Ordering::SeqCst);
+            outcome.unwrap_or_else(|_| Err(io::Error::other("the thread that watched it failed")))
         })
     }
 
@@ -126,6 +134,7 @@ impl Runner {
         let wall = started.elapsed();
         let last = object.sample(Duration::ZERO, job.caps.memory);
         meter.note(last.cpu, last.memory.max(job_object::peak_memory(&child)));
+        self.0.0.ended.store(true, Ordering::SeqCst);
         object.kill_all()?;
         let code = child.wait()?.code().unwrap_or(1);
         Ok(meter.finish(stop.map_or_else(|| ending(code), Ending::Stopped), wall))
