@@ -1,7 +1,6 @@
 //! How fast cases are judged: many small ones, a few large ones, and none at all.
 
-use std::time::Duration;
-use std::{io, thread};
+use std::io;
 
 use crate::lab::Target::{AtLeast, AtMost};
 use crate::lab::{Lab, output_of};
@@ -102,8 +101,7 @@ pub fn unchanged_archive(lab: &Lab) -> io::Result<()> {
         lab.write(&format!("archive/problems/p{problem}/solutions/main.c"), &format!("// {problem}\n{SUM}"))?;
         workloads::sums(lab, &format!("archive/testdata/p{problem}/sample"), 20)?;
     }
-    // A file that changed a moment ago is always read again.
-    thread::sleep(Duration::from_secs(3));
+    lab.settle();
     let mut command = lab.judge("run all -j 2");
     command.current_dir(lab.path("archive"));
     output_of(&mut command)?;

@@ -3,11 +3,14 @@
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{fs, io};
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
 
 use tempfile::TempDir;
 
 const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+/// A file that changed more recently than this is read again on every run.
+const SETTLING: Duration = Duration::from_millis(2500);
 
 pub enum Target {
     AtMost(f64),
@@ -19,11 +22,18 @@ pub struct Lab {
     pub runs: usize,
     pub with_peers: bool,
     misses: Cell<usize>,
+    last_write: Cell<Instant>,
 }
 
 impl Lab {
     pub fn new(runs: usize, with_peers: bool) -> io::Result<Lab> {
-        let lab = Lab { dir: TempDir::with_prefix("judge-bench-")?, runs, with_peers, misses: Cell::new(0) };
+        let lab = Lab {
+            dir: TempDir::with_prefix("judge-bench-")?,
+            runs,
+            with_peers,
+            misses: Cell::new(0),
+            last_write: Cell::new(Instant::now()),
+        };
         lab.write("floor.c", include_str!("programs/floor.c"))?;
         output_of(lab.command("gcc").args(["-O2", "-pthread", "floor.c", "-o", "floor"]))?;
         Ok(lab)
@@ -35,8 +45,14 @@ impl Lab {
 
     /// The path of `name`, whose folder now exists.
     pub fn place(&self, name: &str) -> io::Result<PathBuf> {
+        self.last_write.set(Instant::now());
         let path = self.path(name);
         path.parent().map_or(Ok(()), fs::create_dir_all).map(|()| path)
+    }
+
+    /// Waits until `judge` may remember the hashes of the files, as it does on any run but the first.
+    pub fn settle(&self) {
+        thread::sleep(SETTLING.saturating_sub(self.last_write.get().elapsed()));
     }
 
     pub fn write(&self, name: &str, text: &str) -> io::Result<()> {

@@ -44,6 +44,7 @@ impl<'a> Race<'a> {
 
     /// Enters a judging command, once it has built its programs and shown that it accepts exactly `cases` cases.
     pub fn enter_judge(&mut self, name: &str, lab: &Lab, args: &str, cases: usize) -> io::Result<()> {
+        lab.settle();
         let report: serde_json::Value = serde_json::from_str(&output_of(lab.judge(args).arg("--json"))?)?;
         let below = |value: &serde_json::Value, key: &str| value[key].as_array().cloned().unwrap_or_default();
         let solutions = below(&report, "problems").into_iter().flat_map(|problem| below(&problem, "solutions"));
