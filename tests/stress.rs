@@ -1,0 +1,208 @@
+//! `judge stress`: finding, shrinking and keeping a counterexample, and what it says when there is none.
+
+mod common;
+
+use common::{Desk, Ran, have};
+
+/// A C program that reads `n` and `a[0..n]`, and then does `body`.
+fn reading_array(body: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\nint n, a[300000], m;\nint main(void) {{\n\
+         if (scanf(\"%d\", &n) != 1) return 1;\n\
+         for (int i = 0; i < n; i++) {{ if (scanf(\"%d\", a + i) != 1) return 1; if (a[i] > m) m = a[i]; }}\n{body}\n}}\n"
+    )
+}
+
+const PRINT: &str = "printf(\"%d\\n\", m);";
+const GENERATOR: &str = "#include <stdio.h>\n#include <stdlib.h>\nint main(int argc, char **argv) {\n\
+    srand(atoi(argv[1]) % (argc > 2 ? atoi(argv[2]) : 1 << 30) + 1); int n = 20 + rand() % 30; printf(\"%d\\n\", n);\n\
+    while (n--) printf(\"%d%c\", 100 + rand() % 900, n ? ' ' : '\\n');\n}\n";
+const ARRAYS: &str = "--input 'n: 1..50; array(n, 0..999)'";
+
+/// A desk with programs for "print the greatest number"; `wrong.c` fails when that is 990 or more.
+fn desk() -> Option<Desk> {
+    let desk = have("gcc").then(Desk::new)?;
+    desk.write("right.c", reading_array(PRINT))
+        .write("twin.c", reading_array("printf(\"%d \\n\", m);"))
+        .write("wrong.c", reading_array(&format!("m -= m >= 990; {PRINT}")))
+        .write("crash.c", reading_array(&format!("if (m >= 990) abort(); {PRINT}")))
+        .write("pairs.c", reading_array("return n < 2 || scanf(\"%d\", a) == 1;"))
+        .write("gen.c", GENERATOR);
+    Some(desk)
+}
+
+#[track_caller]
+fn file(desk: &Desk, ran: &Ran, key: &str) -> String {
+    desk.read(ran.json()[key].as_str().unwrap_or_else(|| panic!("no {key} in {}", ran.all())))
+}
+
+#[test]
+fn a_wrong_answer_is_shrunk_shown_and_kept_with_its_original() {
+    let Some(desk) = desk() else { return };
+    let command = "stress wrong.c --against right.c --gen gen.c --seed 1 --runs 500";
+    desk.judge(command).exits(1).says("expected 990, found 989").says("to 2 tokens").says("unvalidated");
+    let ran = desk.judge(&format!("{command} --json")).exits(1);
+    assert_eq!([file(&desk, &ran, "input"), file(&desk, &ran, "answer")], ["1\n990\n", "990\n"]);
+    assert!(file(&desk, &ran, "original").split(' ').count() >= 20);
+    assert_eq!((&ran.json()["found"], &ran.json()["validated"]), (&true.into(), &false.into()));
+    assert_eq!(desk.path("stress-cases").read_dir().unwrap().count(), 3, "one finding is saved once");
+    desk.judge("test wrong.c --cases stress-cases").exits(1);
+}
+
+#[test]
+fn every_candidate_passes_the_validator() {
+    let Some(desk) = desk() else { return };
+    let ran = desk
+        .judge("stress wrong.c --against right.c --gen gen.c --validator pairs.c --seed 1 --runs 500 --json")
+        .exits(1);
+    assert!(["2\n0 990\n", "2\n990 0\n"].contains(&file(&desk, &ran, "input").as_str()), "{}", ran.all());
+    assert_eq!(ran.json()["validated"], true);
+}
+
+#[test]
+fn one_seed_gives_one_counterexample_at_any_number_of_jobs() {
+    let Some(desk) = desk() else { return };
+    desk.write("sum.c", reading_array(&format!("m += n > 2 && (a[0] + a[1] * a[2]) % 23 == 17; {PRINT}")));
+    let hunt = |jobs| {
+        let found = desk.judge(&format!(
+            "stress sum.c --against right.c --gen gen.c --seed 7 --runs 900 --shrink-time 10m --json -j {jobs}"
+        ));
+        ["runs", "distinct", "input", "original"].map(|key| found.json()[key].to_string())
+    };
+    let alone = hunt(1);
+    assert_ne!(alone[2], "null");
+    assert_eq!(alone, hunt(5));
+}
+
+#[test]
+fn crashes_and_exceeded_limits_are_found_and_keep_their_kind() {
+    let Some(desk) = desk() else { return };
+    // Each is also wrong on smaller numbers, which shrinking must not slip into.
+    let wrong_below = format!("m += m > 900 && n == 1; {PRINT}");
+    desk.write("re.c", reading_array(&format!("if (m == 999) abort(); {wrong_below}")))
+        .write("tle.c", reading_array(&format!("for (volatile int spin = m == 999; spin;) {{}} {PRINT}")))
+        .write("mle.c", reading_array(&format!("if (m == 999) {{ volatile char *p = malloc(1 << 27); for (int i = 0; i < 1 << 27; i += 4096) p[i] = 1; }} {PRINT}")));
+    for (name, limit, verdict) in
+        [("re.c", "", "RE"), ("tle.c", "--time-limit 300ms", "TLE"), ("mle.c", "--memory-limit 64MiB", "MLE")]
+    {
+        let ran = desk.judge(&format!("stress {name} --against right.c --input 'n: 1..3; array(n, 0..9 | 999)' {limit} --seed 1 --runs 500 --shrink-time 5m --json"));
+        assert_eq!(ran.json()["verdict"], verdict, "{}", ran.all());
+        assert_eq!(file(&desk, &ran, "input"), "1\n999\n");
+    }
+}
+
+#[test]
+fn finding_nothing_is_never_called_correct() {
+    let Some(desk) = desk() else { return };
+    desk.judge("stress twin.c --against right.c --gen gen.c --runs 20")
+        .exits(0)
+        .says("no difference in 20 distinct inputs")
+        .never_says("correct")
+        .never_says("warning");
+    desk.judge("stress wrong.c --gen gen.c --runs 20").exits(0).says("only crashes and exceeded limits");
+    desk.judge("stress crash.c --gen gen.c --seed 1 --runs 500").exits(1).says("RE");
+    desk.judge("stress twin.c --against right.c --gen gen.c --runs 20 --compare exact --shrink-time 1ms")
+        .exits(1)
+        .says("--shrink-time");
+}
+
+#[test]
+fn a_generator_that_repeats_itself_or_ignores_its_seed_gets_a_warning() {
+    let Some(desk) = desk() else { return };
+    let command = "stress twin.c --against right.c --runs 20 --gen";
+    desk.judge(&format!("{command} gen.c -- 1")).exits(0).says("ignores its seed").says("in 1 distinct input");
+    desk.judge(&format!("{command} gen.c -- 3")).exits(0).says("repeats itself").says("in 3 distinct inputs");
+    let clock = "#include <stdio.h>\n#include <time.h>\n\
+        int main(void) { struct timespec t; timespec_get(&t, TIME_UTC); printf(\"1\\n%ld\\n\", t.tv_nsec); }\n";
+    desk.write("clock.c", clock)
+        .judge(&format!("{command} clock.c"))
+        .exits(0)
+        .says("two different inputs for one seed");
+}
+
+#[test]
+fn a_fault_of_the_jury_is_no_counterexample() {
+    let Some(desk) = desk() else { return };
+    for (args, message) in [
+        ("--against right.c --gen right.c", "the generator"),
+        ("--against crash.c --gen gen.c", "the reference failed with RE"),
+        ("--against right.c --gen gen.c --validator crash.c", "refused by crash.c"),
+        ("--against right.c --gen gen.c --input 'n: 1..5; array(n, 1..9)'", "is outside 1..5"),
+    ] {
+        desk.judge(&format!("stress twin.c --seed 1 --runs 500 {args}")).exits(3).says(message);
+    }
+    assert!(!desk.exists("stress-cases"));
+}
+
+#[test]
+fn a_brute_force_is_spared_the_inputs_that_are_too_large_for_it() {
+    let Some(desk) = desk() else { return };
+    desk.write("brute.c", reading_array(&format!("for (volatile int spin = n > 9; spin;) {{}} {PRINT}")));
+    desk.judge(&format!("stress right.c --against brute.c {ARRAYS} --time-limit 300ms --seed 1 --runs 64"))
+        .exits(0)
+        .says("only crashes and limits were checked");
+}
+
+#[test]
+fn in_a_workspace_the_case_is_held_by_every_later_run() {
+    let Some(desk) = desk() else { return };
+    let manifest = "reference = 'solutions/right.c'\n[[generate]]\nname = 'a'\nsource = 'gen.c'\nargs = ['1']\n";
+    desk.write("problems/top/problem.toml", format!("input = 'n: 1..50; array(n, 0..999)'\n{manifest}"))
+        .write("problems/top/gen.c", GENERATOR)
+        .write("problems/top/solutions/right.c", desk.read("right.c"))
+        .write("problems/top/solutions/wrong.c", desk.read("wrong.c"));
+    let ran = desk.judge("stress top --seed 1 --runs 900 --json").exits(1);
+    let path = ran.json()["input"].as_str().unwrap().replace('\\', "/");
+    assert!(path.starts_with("testdata/top/regression/stress-"), "{path}");
+    desk.judge("run top --case regression --json").exits(1).earns("wrong.c", "WA").earns("right.c", "AC");
+
+    desk.write(&path, "1\n5\n").judge("stress top --seed 1 --runs 900").exits(1).says("judge run top");
+    assert_eq!(desk.read(&path), "1\n5\n", "an edited case is never overwritten");
+
+    let declared = format!("{}[expect]\n'solutions/wrong.c' = 'WA'\n", desk.read("problems/top/problem.toml"));
+    desk.write("problems/top/problem.toml", declared).judge("stress top --runs 9").exits(0).says("declared wrong");
+    desk.judge("stress problems/top/solutions/wrong.c --seed 1 --runs 900").exits(1);
+    desk.judge("stress tpo").exits(2).says("`top`");
+}
+
+#[test]
+fn a_checker_decides_what_is_wrong() {
+    let Some(desk) = desk() else { return };
+    let within_one = "#include <stdio.h>\n#include <stdlib.h>\nint main(int argc, char **argv) { int o, a;\n\
+        return fscanf(fopen(argv[2], \"r\"), \"%d\", &o) + fscanf(fopen(argv[3], \"r\"), \"%d\", &a) != 2 || abs(o - a) > 1; }\n";
+    desk.write("near.c", within_one).write("far.c", reading_array("printf(\"%d\\n\", m / 2);"));
+    let command = format!("--against right.c {ARRAYS} --checker near.c --protocol testlib --seed 1 --runs 50 --json");
+    desk.judge(&format!("stress wrong.c {command}")).exits(0);
+    assert_eq!(file(&desk, &desk.judge(&format!("stress far.c {command}")).exits(1), "input"), "1\n3\n");
+}
+
+#[test]
+fn a_function_needs_only_bounds_and_may_be_in_another_language() {
+    if !(have("python3") && have("g++")) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a.py", "class Solution:\n    def count(self, nums: list[int], k: int) -> int:\n        return sum(x > k for x in nums)\n");
+    desk.write("b.cpp", "class Solution { public: int count(vector<int>& nums, int k) { int c = 0; for (int x : nums) c += x >= k; return c; } };\n");
+    let ran = desk.judge("stress a.py --against b.cpp --input 'k: 1..9; nums: array(1..9, 1..9)' --seed 1 --runs 200 --shrink-time 5m --json");
+    assert_eq!(file(&desk, &ran.exits(1), "input"), "[1]\n1\n");
+}
+
+#[test]
+fn the_slowest_input_is_kept_and_one_past_the_limit_fails() {
+    let Some(desk) = desk() else { return };
+    let ran = desk.judge(&format!("stress right.c --slowest {ARRAYS} --runs 5 --json")).exits(0);
+    assert!(file(&desk, &ran, "input").starts_with("50\n"));
+    desk.judge(&format!("stress right.c --slowest {ARRAYS} --runs 2")).exits(0).says("of the 2 s limit");
+    desk.write("slow.c", reading_array("for (volatile int spin = n == 50; spin;) {}"));
+    desk.judge(&format!("stress slow.c --slowest {ARRAYS} --runs 5 --time-limit 100ms")).exits(1).says("TLE");
+}
+
+#[test]
+fn bad_usage_names_the_next_step() {
+    let Some(desk) = desk() else { return };
+    desk.judge("stress").exits(2).says("--against");
+    desk.judge("stress right.c").exits(2).says("--gen FILE");
+    desk.judge("stress right.c --gen missing.c").exits(2).says("missing.c");
+    desk.write("broken.c", "int main( {").judge("stress broken.c --gen gen.c").exits(2).says("does not compile");
+}
