@@ -42,7 +42,7 @@ const BUGS: [(&str, Help); 20] = [
     ("crash", Help::Description("n: 1..200; array(n, -1000..1000)")),
     ("overlaps", Help::Description("format json; array(1..100, [l: 0..999, l+1..1000])")),
     ("increasing", Help::GeneratorAndValidator),
-    ("knapsack", Help::GeneratorAndValidator),
+    ("two_sum", Help::GeneratorAndValidator),
     ("brackets", Help::GeneratorAndValidator),
     ("islands", Help::GeneratorAndValidator),
     ("components", Help::GeneratorAndValidator),
@@ -51,7 +51,7 @@ const BUGS: [(&str, Help); 20] = [
     ("palindrome", Help::Generator),
     ("diameter", Help::Generator),
     ("swaps", Help::Generator),
-    ("two_sum", Help::Generator),
+    ("knapsack", Help::Generator),
 ];
 
 const OUR_WRONG_SOLUTIONS: [(&str, &str); 5] = [

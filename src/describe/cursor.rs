@@ -38,6 +38,14 @@ impl<'a> Cursor<'a> {
         self.rest().trim_ascii_start().is_empty()
     }
 
+    /// Ends the text before its last so many lines.
+    pub fn hide_last(&mut self, lines: usize) {
+        for _ in 0..lines {
+            let end = self.rest().trim_ascii_end().rfind('\n').map_or(0, |newline| newline + 1);
+            self.text = &self.text[..self.at + end];
+        }
+    }
+
     pub fn word(&mut self) -> (Span, &'a str) {
         let start = self.skip_blanks();
         let ends = |byte: &u8| byte.is_ascii_whitespace() || (self.json && b",[]".contains(byte));

@@ -159,7 +159,7 @@ impl Parser<'_> {
         loop {
             self.skip_breaks();
             if matches!(self.peek(0), Token::End | Token::Sign("}")) {
-                return Ok(body);
+                return self.check_ends(&body).map(|()| body);
             }
             body.push(self.statement()?);
             let help = match self.peek(0) {
@@ -169,6 +169,23 @@ impl Parser<'_> {
             };
             return Err(self.error(self.at(), "expected the end of the line").help(help));
         }
+    }
+
+    /// Lines that nothing counts must run to the end of the input, but for a few single lines such as a closing `0`.
+    fn check_ends(&self, body: &[Statement]) -> Result<()> {
+        let json = self.grammar.json;
+        for (next, statement) in (1..).zip(body) {
+            let is_last = || self.loops == 0 && body[next..].iter().all(|later| later.lines(json).is_some());
+            if let Some(at) = statement.open_at(json).filter(|_| !is_last()) {
+                return Err(self.endless(at));
+            }
+        }
+        Ok(())
+    }
+
+    fn endless(&self, at: usize) -> Error {
+        self.error(at, "nothing in the input shows where this ends")
+            .help("describe its size first, as in `n: 1..100`, and use that name")
     }
 
     fn statement(&mut self) -> Result<Statement> {
@@ -222,8 +239,14 @@ impl Parser<'_> {
     }
 
     pub fn fields(&mut self) -> Result<Vec<Field>> {
-        let mut fields = Vec::new();
+        let mut fields: Vec<Field> = Vec::new();
         loop {
+            if let Some(Field { node, .. }) = fields.last().filter(|_| !self.grammar.json)
+                && node.is_open()
+                && node.extent() == Extent::Row
+            {
+                return Err(self.endless(node.at));
+            }
             let (at, name) = (self.at(), self.label());
             let node = self.node()?;
             let variable = name.map(|name| self.declare(name, at, node.sort())).transpose()?;

@@ -59,6 +59,30 @@ pub enum Statement {
     Require { at: usize, end: usize, condition: Expr },
 }
 
+impl Statement {
+    /// Its place, if it takes a number of lines that the input does not state.
+    pub fn open_at(&self, json: bool) -> Option<usize> {
+        match self {
+            Statement::Repeat { count, .. } => count.high.as_ref().map(|_| count.at),
+            Statement::Line(fields) if !json => {
+                let node = &fields[0].node;
+                (node.extent() == Extent::Lines && node.is_open()).then_some(node.at)
+            }
+            _ => None,
+        }
+    }
+
+    /// How many lines it takes, if that never varies.
+    pub fn lines(&self, json: bool) -> Option<usize> {
+        match self {
+            Statement::Line(fields) if json => Some(fields.len()),
+            Statement::Line(fields) => (fields[0].node.extent() != Extent::Lines).then_some(1),
+            Statement::Repeat { .. } => None,
+            Statement::Let { .. } | Statement::Require { .. } => Some(0),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Calls {
     pub count: Range,
@@ -226,6 +250,19 @@ impl Node {
             Kind::Permutation { .. } | Kind::BinaryTree { .. } | Kind::Tuple(_) => Extent::Row,
             Kind::Array { .. } | Kind::Matrix { .. } | Kind::Grid(_) | Kind::Graph(_) => Extent::Lines,
             Kind::Choice(options) => options.iter().map(Node::extent).max().unwrap_or(Extent::Word),
+        }
+    }
+
+    /// Whether, in plain text, only the end of its line or of the input shows how long it is.
+    pub fn is_open(&self) -> bool {
+        match &self.kind {
+            Kind::Array { len, .. } | Kind::Permutation { len, .. } | Kind::Matrix { rows: len, .. } => {
+                len.high.is_some()
+            }
+            Kind::Grid(grid) => grid.rows.high.is_some(),
+            Kind::Graph(graph) => graph.edges.as_ref().unwrap_or(&graph.vertices).high.is_some(),
+            Kind::Tuple(fields) => fields.iter().any(|field| field.node.is_open()),
+            _ => false,
         }
     }
 

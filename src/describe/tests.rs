@@ -119,6 +119,16 @@ fn a_broken_input_is_refused_with_its_place_and_reason() {
 }
 
 #[test]
+fn lines_that_nothing_counts_may_be_closed_by_a_last_line() {
+    for text in ["repeat 0..3 { n: 1..3; array(n, 0..1) }; 0", "matrix(0..3, 2, 0..1); 0, 0"] {
+        for seed in 0..20 {
+            assert_eq!(parsed(text).validate(drawn(text, "small", seed).as_bytes()), Ok(()));
+        }
+        assert!(parsed(text).validate(b"2\n1 1\n").is_err());
+    }
+}
+
+#[test]
 fn an_input_may_have_windows_line_ends_and_spare_blanks() {
     assert_eq!(parsed(EXAMPLES[0]).validate("\u{feff}2  1 \r\n-5 7 \r\n\r\n".as_bytes()), Ok(()));
     assert_eq!(parsed(EXAMPLES[11]).validate(b"[ \"0001\", \"\\u0030002\" ]\r\n\"0003\""), Ok(()));
@@ -139,6 +149,8 @@ fn a_mistake_in_a_description_gets_its_place_and_a_next_step() {
         ("s: string(3, 'ab'); 1..s", (1, 24), "expected an integer", "len("),
         ("let n: 1..9; 1..n", (1, 17), "does not show `n`", "as a size"),
         ("n: 1..9, n: 1..9", (1, 10), "twice", "another name"),
+        ("repeat 3 { repeat 1..9 { 1..9 } }", (1, 19), "where this ends", "size first"),
+        ("array(1..9, 1..9), 0", (1, 1), "where this ends", "size first"),
         ("1..10^40", (1, 4), "cannot work this out", "1e30"),
         ("array(3, 1..index, sorted)", (1, 10), "`index`", "remove"),
     ] {

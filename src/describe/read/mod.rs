@@ -115,7 +115,11 @@ impl<'a> Reader<'a> {
 
     fn block(&mut self, body: &'a [Statement]) -> Read<()> {
         let mut line_start = self.cursor.at;
-        for statement in body {
+        let (whole, json) = (self.cursor.text, self.grammar.json);
+        for (next, statement) in (1..).zip(body) {
+            if statement.open_at(json).is_some() {
+                self.cursor.hide_last(body[next..].iter().filter_map(|later| later.lines(json)).sum());
+            }
             match statement {
                 Statement::Line(fields) => {
                     for (position, field) in fields.iter().enumerate() {
@@ -140,6 +144,7 @@ impl<'a> Reader<'a> {
                     })?;
                 }
             }
+            self.cursor.text = whole;
         }
         Ok(())
     }

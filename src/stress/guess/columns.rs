@@ -30,8 +30,8 @@ pub struct Guesser {
     names: usize,
     /// How many of `known` have had their relations stated.
     related: usize,
-    /// Names that turned out to be sizes after they were written, with their ranges as values and as sizes.
-    pub promoted: Vec<(String, String)>,
+    /// Names that turned out to be sizes after they were written, with their new ranges.
+    promoted: Vec<(String, String)>,
 }
 
 pub fn children<'s, 'a>(lists: &[Seen<'s, 'a>]) -> Vec<Seen<'s, 'a>> {
@@ -85,7 +85,10 @@ impl Guesser {
         format!("v{}", self.names)
     }
 
-    pub fn finish(self) -> String {
+    pub fn finish(mut self) -> String {
+        // One size seldom bounds another, and the shrinker would be held back for nothing.
+        self.lines
+            .retain(|line| self.promoted.iter().all(|(name, _)| !line.starts_with(&format!("require {name} <="))));
         self.promoted.iter().fold(self.lines.join("\n") + "\n", |text, (name, size)| {
             let Some(start) = text.find(&format!("{name}: ")) else { return text };
             let end = start + text[start..].find([',', '\n']).unwrap_or(0);

@@ -1,20 +1,22 @@
 //! Finds which numbers count which lines and words: the cheapest layout that explains every sample.
 
+use std::collections::{BTreeMap, HashSet};
+
 use crate::stress::items::Item;
 
 /// The most parts in a layout, and the most lines that the search may look at.
 const PARTS_CAP: usize = 16;
-const WORK_CAP: usize = 20_000_000;
+const WORK_CAP: usize = 5_000_000;
 
 /// `times` one of the numbers so far, plus `plus`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Count {
     pub number: usize,
     pub times: i128,
     pub plus: i128,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Row {
     Fixed(usize),
     Words(Count),
@@ -29,14 +31,14 @@ pub enum Row {
 }
 
 /// How often something comes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Times {
     Once,
     Counted(Count),
     ToTheEnd,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Part {
     pub times: Times,
     pub row: Row,
@@ -51,14 +53,14 @@ pub struct Layout {
 
 /// How far one sample has been read.
 #[derive(Clone)]
-pub struct Position<'s, 'a> {
+struct Position<'s, 'a> {
     rest: &'s [Item<'a>],
     /// The words of the fixed lines so far.
     numbers: Vec<Option<i128>>,
 }
 
 impl<'s, 'a> Position<'s, 'a> {
-    pub fn start(lines: &'s [Item<'a>]) -> Self {
+    fn start(lines: &'s [Item<'a>]) -> Self {
         Position { rest: lines, numbers: Vec::new() }
     }
 
@@ -147,7 +149,9 @@ impl Layout {
             (Row::Letters(count), _) => self.count_cost(count),
             (Row::Words(count), _) => 1 + self.count_cost(count),
             (Row::Own { lead, .. }, _) => 2 + 2 * lead,
-            (Row::Free, Times::Counted(_)) => 12,
+            (Row::Free, Times::Counted(Count { times: 1, plus: 0, .. })) => 12,
+            // One more ragged line than a count says is more likely a line with a structure of its own.
+            (Row::Free, Times::Counted(_)) => 30,
             (Row::Free, Times::Once) => 17,
             (Row::Free, Times::ToTheEnd) => 70,
         };
@@ -162,68 +166,54 @@ impl Layout {
     }
 }
 
-struct Search<'s, 'a> {
-    samples: &'s [Vec<Item<'a>>],
-    best: Option<(usize, Layout)>,
-    work: usize,
-}
-
+/// Extends the cheapest unfinished layout until one explains every sample.
 pub fn find(samples: &[Vec<Item<'_>>]) -> Option<Layout> {
-    let mut search = Search { samples, best: None, work: 0 };
     let starts: Vec<_> = samples.iter().map(|lines| Position::start(lines)).collect();
-    search.extend(&Layout::default(), &starts, 0);
-    search.best.map(|(_, layout)| layout)
-}
-
-impl<'s, 'a> Search<'s, 'a> {
-    /// `positions` are where `layout` leaves each sample, after one test case.
-    fn extend(&mut self, layout: &Layout, positions: &[Position<'s, 'a>], cost: usize) {
-        if self.work > WORK_CAP || self.best.as_ref().is_some_and(|(best, _)| *best <= cost) {
-            return;
-        }
+    // By cost and then by age: each layout, and where it leaves each sample after one test case.
+    let mut open = BTreeMap::from([((0, 0), (Layout::default(), starts))]);
+    let (mut reached, mut work, mut age) = (HashSet::new(), 0, 0);
+    while let Some(((cost, _), (layout, positions))) = open.pop_first().filter(|_| work < WORK_CAP) {
         let may_be_whole = match layout.tests {
             Some((first, _)) => layout.parts.len() >= first + 2,
             None => positions.iter().all(Position::is_finished),
         };
-        let mut visits = 0;
-        if may_be_whole
-            && self.samples.iter().all(|lines| layout.read(lines, |_, lines| visits += lines.len()).is_some())
-        {
-            self.best = Some((cost, layout.clone()));
-            return;
+        if may_be_whole && samples.iter().all(|lines| layout.read(lines, |_, lines| work += lines.len()).is_some()) {
+            return Some(layout);
         }
-        self.work += visits + 100;
-        let Some(probe) = positions.iter().find(|position| !position.is_finished()) else { return };
-        if layout.parts.len() == PARTS_CAP {
-            return;
+        let Some(probe) = positions.iter().find(|position| !position.is_finished()) else { continue };
+        // A dearer way to the same place adds nothing, unless its parts must also fit later test cases.
+        let rests: Vec<usize> = positions.iter().map(|position| position.rest.len()).collect();
+        let body =
+            layout.tests.map(|(first, times)| (times, layout.parts.len(), layout.parts[first..].last().copied()));
+        if layout.parts.len() == PARTS_CAP || !reached.insert((rests, probe.numbers.len(), body)) {
+            continue;
         }
-        let mut parts = candidates(probe, layout);
-        parts.sort_by_key(|part| layout.cost(*part));
-        for part in parts {
+        let mut push = |price: usize, layout, positions| {
+            age += 1;
+            open.insert((cost + price, age), (layout, positions));
+        };
+        for part in candidates(probe, &layout) {
             let advanced = positions.iter().map(|position| {
                 let mut position = position.clone();
-                self.work += 4 + position.take(part)?.len();
+                work += 4;
+                work += position.take(part)?.len();
                 Some(position)
             });
             let Some(next) = advanced.collect::<Option<Vec<_>>>() else { continue };
             // A part that is empty in every sample explains nothing.
-            if next.iter().zip(positions).any(|(next, before)| next.rest.len() < before.rest.len()) {
-                let longer = Layout { parts: [&layout.parts[..], &[part]].concat(), ..*layout };
-                self.extend(&longer, &next, cost + layout.cost(part));
+            if next.iter().zip(&positions).any(|(next, before)| next.rest.len() < before.rest.len()) {
+                push(layout.cost(part), Layout { parts: [&layout.parts[..], &[part]].concat(), ..layout }, next);
             }
         }
         if layout.tests.is_none() && layout.parts.len() <= 1 {
             let counted =
                 (0..probe.numbers.len()).map(|number| (Times::Counted(Count { number, times: 1, plus: 0 }), 1));
             for (times, price) in counted.chain([(Times::ToTheEnd, 12)]) {
-                self.extend(
-                    &Layout { tests: Some((layout.parts.len(), times)), ..layout.clone() },
-                    positions,
-                    cost + price,
-                );
+                push(price, Layout { tests: Some((layout.parts.len(), times)), ..layout.clone() }, positions.clone());
             }
         }
     }
+    None
 }
 
 /// The parts that could come next in one sample.

@@ -60,6 +60,8 @@ mod tests {
             ("t: 1..5; repeat t { n: 1..9; string(n, 'a-c') }", "repeat v1 {\nv2: 1..9\nv3: string(v2, \"abc\")\n}"),
             ("n: 2..9, m: 2..9; grid(n, m, '.#', once='S')", "grid(v1, v2, \".#\", once=\"S\")"),
             ("n: 1..9, m: 1..9; matrix(n, m, 10..20)", "matrix(v1, v2, 10..20)"),
+            ("n: 20..30; 1, 2; array(n-2, [1..index, index+2])", "tree(v1, from=1)"),
+            ("repeat 1..5 { n: 1..9; array(n, 10..20) }; 0", "array(v1, 10..20)\n}\n0"),
             ("n: 1..9; permutation(n)", "permutation(v1, from=1)"),
             ("n: 1..9; tree(n, weight=20..25)", "tree(v1, from=1, weight=20..25)"),
             ("n: 1..9, m: 0..20; graph(n, m, connected, from=0)", "graph(v1, v2, from=0, connected)"),

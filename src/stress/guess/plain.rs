@@ -9,7 +9,24 @@ const FIELDS_CAP: usize = 9;
 
 pub fn write(texts: &[&str]) -> Option<String> {
     let samples: Vec<_> = texts.iter().map(|text| plain_lines(text)).collect();
-    let layout = layout::find(&samples)?;
+    closed_by_sentinel(&samples).or_else(|| describe(&samples, layout::find(&samples)?))
+}
+
+/// Describes inputs that go on until a line of zeros or the like, as many on school judges do.
+fn closed_by_sentinel(samples: &[Vec<Item<'_>>]) -> Option<String> {
+    let last_line = |lines: &Vec<Item<'_>>| {
+        let words = lines.last()?.items().iter().map(|word| word.integer().filter(|number| matches!(number, 0 | -1)));
+        Some(words.map(|number| Some(number?.to_string())).collect::<Option<Vec<_>>>()?.join(", "))
+    };
+    let sentinel = last_line(samples.first()?).filter(|line| !line.is_empty())?;
+    samples.iter().all(|lines| last_line(lines).as_ref() == Some(&sentinel)).then_some(())?;
+    let bodies: Vec<_> = samples.iter().map(|lines| lines[..lines.len() - 1].to_vec()).collect();
+    let layout = layout::find(&bodies)?;
+    let times = layout.tests.map(|(_, times)| times).or(layout.parts.last().map(|part| part.times));
+    (times == Some(Times::ToTheEnd)).then(|| Some(describe(&bodies, layout)? + &sentinel))?
+}
+
+fn describe(samples: &[Vec<Item<'_>>], layout: Layout) -> Option<String> {
     let first_test = layout.tests.map(|(first, _)| first);
     let mut guesser = Guesser::new(false);
     // Each test case is a case of its own, whose parent is its sample.
