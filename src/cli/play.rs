@@ -75,7 +75,6 @@ fn play(
     })?;
     let usable = |path: &Path| cases::usable(harness, path, &ledger.facts(path)?, !problem.keeps_bytes());
     let (mut input, answer) = (usable(&case.input)?, case.answer.as_deref().map(usable).transpose()?);
-    let has_checker = case.check.as_ref().unwrap_or(&problem.check).comparison(None).is_none();
     let work = harness.cache.temp_dir()?;
     console.clear();
     report::note(&format!("playing {} of {}: type the solution's lines; Ctrl-D ends them", case.name, problem.id));
@@ -92,7 +91,7 @@ fn play(
             inquiry,
         )? {
             (Ruling { next_input: Some(next), .. }, _) => input = next,
-            (_, Some(written)) if has_checker => {
+            (_, Some(written)) if bench.has_checker(case) => {
                 return bench.check_output(case, &input, answer.as_deref(), &written, work.path());
             }
             (ruling, _) => return Ok(ruling),

@@ -27,7 +27,9 @@ fn verdicts(value: &Value) -> Result<Vec<Verdict>, String> {
 }
 
 fn score_range(value: &Value) -> Result<(f64, f64), String> {
-    let number = |value: &Value| value.as_float().or(value.as_integer().map(|whole| whole as f64));
+    let number = |value: &Value| {
+        value.as_float().filter(|number| number.is_finite()).or(value.as_integer().map(|whole| whole as f64))
+    };
     let range = match value.as_array().map(Vec::as_slice) {
         Some([low, high]) => number(low).zip(number(high)),
         _ => number(value).map(|score| (score, score)),
@@ -59,6 +61,9 @@ fn rules(table: ExpectTable, problem: &Problem) -> Result<Vec<Rule>, String> {
             Ok(range) => Rule { score: Some(range), ..rule },
             Err(_) => Rule { verdict: verdicts(&value)?, ..rule },
         });
+    }
+    if rules.is_empty() {
+        return Err("this declares nothing; give a `verdict`, a `score` or `groups`".to_owned());
     }
     Ok(rules)
 }

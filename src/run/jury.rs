@@ -44,6 +44,11 @@ struct Pass {
 }
 
 impl Bench<'_> {
+    /// Whether a checker, and not a comparison, judges the case. Only a checker looks at an interactor's file.
+    pub fn has_checker(&self, case: &Case) -> bool {
+        self.check_of(case).comparison(None).is_none()
+    }
+
     /// Judges the file `output` by the case's check, whatever its kind. `work` is a folder for the jury's files.
     pub fn check_output(
         &self,
@@ -118,10 +123,8 @@ impl Bench<'_> {
                     (input, heaviest) = (next, Some(outcome));
                     continue;
                 }
-                Some(Ruling { next_input: Some(_), .. }) => outcome.rule(
-                    Verdict::Je,
-                    format!("the jury asked for more than {most} of the passes that the problem allows"),
-                ),
+                Some(Ruling { next_input: Some(_), .. }) => outcome
+                    .rule(Verdict::Je, format!("the jury asked for another pass, but the problem allows only {most}")),
                 Some(Ruling { verdict, message, award, .. }) => {
                     outcome.rule(verdict, message);
                     outcome.report.award = award;
@@ -188,10 +191,9 @@ impl Bench<'_> {
         })?;
         let outcome = Outcome::of(&talk.solution, program, &budget);
         let stands = talk.ruling.verdict == Verdict::Je || talk.ruled_first || !outcome.has_failed();
-        let has_checker = self.check_of(trial.case).comparison(None).is_none();
         let ruling = match (talk.ruling, talk.output) {
             _ if !stands => None,
-            (Ruling { verdict: Verdict::Ac, next_input: None, .. }, Some(written)) if has_checker => {
+            (_, Some(written)) if self.has_checker(trial.case) => {
                 Some(self.check_output(trial.case, inquiry.input, inquiry.answer, &written, inquiry.feedback)?)
             }
             (ruling, _) => Some(ruling),

@@ -50,7 +50,11 @@ pub fn tells_right_from_wrong(subject: &Subject<'_>) -> Result<Finding> {
         return Ok(Finding::new(Status::Skipped, "no case has an answer"));
     }
 
-    let title = if problem.interactor.is_some() { "the interactor" } else { "the checker" };
+    let title = match &problem.interactor {
+        Some(_) => "the interactor",
+        None if probes.iter().any(|probe| bench.has_checker(probe.on.case)) => "the checker",
+        None => "the comparison",
+    };
     let mut misjudged = Vec::new();
     // In batches, so that a checker that hangs is not waited for on every probe.
     for batch in probes.chunks(harness.jobs() * 2) {
@@ -74,7 +78,10 @@ pub fn tells_right_from_wrong(subject: &Subject<'_>) -> Result<Finding> {
             Some("rejects empty and garbage output".to_owned()),
             (!trials.is_empty()).then(|| format!("judges {} as declared", text::count(trials.len(), "output"))),
         ];
-        return Ok(Finding::new(Status::Passed, feats.into_iter().flatten().collect::<Vec<_>>().join(", ")));
+        return Ok(Finding::new(
+            Status::Passed,
+            format!("{title} {}", feats.into_iter().flatten().collect::<Vec<_>>().join(", ")),
+        ));
     }
     misjudged.sort_by_key(|(gravity, _)| *gravity != Status::Failed);
     let finding = Finding::new(misjudged[0].0, format!("{title} misjudges {}", text::count(misjudged.len(), "output")));
@@ -125,8 +132,7 @@ fn ask(subject: &Subject<'_>, bench: &Bench<'_>, probe: &Probe<'_>) -> Result<Ru
     let inquiry = Inquiry { input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
     let program = bench.program(&interactor.source);
     let (ruling, written) = check::recite(&harness.executor, program, interactor.protocol, inquiry, &probe.output)?;
-    let has_checker = case.check.as_ref().unwrap_or(&problem.check).comparison(None).is_none();
-    written.filter(|_| has_checker).map_or(Ok(ruling), |written| check(&written))
+    written.filter(|_| bench.has_checker(case)).map_or(Ok(ruling), |written| check(&written))
 }
 
 impl Probe<'_> {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
@@ -63,8 +63,7 @@ fn match_checksums(subject: &Subject<'_>, steady: &str) -> Result<Finding> {
     if recorded.is_empty() {
         return Ok(Finding::new(Status::Passed, steady));
     }
-    let mismatch = |(path, hash): &&(_, String)| {
-        let path: &std::path::PathBuf = path;
+    let mismatch = |(path, hash): &&(PathBuf, String)| {
         let name = files::relative_name(path, path.parent().unwrap_or(path));
         Ok((!sha256(path)?.eq_ignore_ascii_case(hash)).then(|| format!("{name} has another hash")))
     };

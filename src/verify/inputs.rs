@@ -25,7 +25,7 @@ pub fn are_valid(subject: &Subject<'_>) -> Result<Finding> {
     let faults: Vec<String> = cases.par_iter().map(fault).filter_map(Result::transpose).collect::<Result<_>>()?;
     let all = text::count(cases.len(), "input");
     Ok(match faults.len() {
-        0 => Finding::new(Status::Passed, format!("{all} valid")),
+        0 => Finding::new(Status::Passed, format!("{} valid", cases.len())),
         refused => Finding::new(Status::Failed, format!("{refused} of {all} not valid"))
             .details(faults)
             .help("correct the input or the validator"),
@@ -49,7 +49,7 @@ pub fn are_refused(subject: &Subject<'_>) -> Result<Finding> {
     };
     let slips: Vec<String> = cases.par_iter().map(slip).filter_map(Result::transpose).collect::<Result<_>>()?;
     Ok(match slips.len() {
-        0 => Finding::new(Status::Passed, format!("{all} refused")),
+        0 => Finding::new(Status::Passed, format!("{} refused", cases.len())),
         passed => Finding::new(Status::Failed, format!("{passed} of {all} not refused"))
             .details(slips)
             .help("make the validator stricter"),

@@ -108,7 +108,7 @@ impl<'a> Subject<'a> {
             ("inputs", inputs::are_valid(self)),
             ("invalid inputs", inputs::are_refused(self)),
             ("duplicates", inputs::are_distinct(self)),
-            ("checker", checker::tells_right_from_wrong(self)),
+            ("outputs", checker::tells_right_from_wrong(self)),
             ("generators", generators::repeat_themselves(self)),
             ("accepted solutions", solutions::agree(self)),
             ("wrong solutions", Ok(solutions::fail_as_declared(self))),

@@ -1,0 +1,139 @@
+//! Interactors: who failed first, hangs, transcripts, and playing by hand.
+
+mod common;
+
+use common::{Desk, have};
+
+/// Both sides are this program. The interactor's script is the case's first word, and it passes on the second
+/// as the solution's. Letters: say `y`es or `n`o; `r`ead a line, where `R` rejects anything but yes and `E` crashes
+/// at the end of input; `p`ause; `h`ang; `c`rash; `a`ccept; `q`uit; `l`oop.
+const ACTOR: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+    char own[64], other[64], line[64];
+    if (argc > 1) {
+        if (fscanf(fopen(argv[1], "r"), "%60s %60s", own, other) != 2) return 1;
+        puts(other);
+    } else if (!fgets(own, 64, stdin)) return 1;
+    for (char *step = own; *step; step++) {
+        fflush(stdout);
+        switch (*step) {
+        case 'y': puts("yes"); break;
+        case 'n': puts("no"); break;
+        case 'r': if (!fgets(line, 64, stdin)) return 9; break;
+        case 'R': if (!fgets(line, 64, stdin) || *line != 'y') return 43; break;
+        case 'E': if (!fgets(line, 64, stdin)) abort(); break;
+        case 'p': usleep(20000); break;
+        case 'h': sleep(300); break;
+        case 'c': abort();
+        case 'a': return 42;
+        case 'q': return 0;
+        case 'l': step = own; break;
+        }
+    }
+}
+"#;
+
+fn stage(time_limit: &str, scripts: &[&str]) -> Desk {
+    let desk = Desk::new();
+    let manifest =
+        format!("time_limit = \"{time_limit}\"\ninteractor = {{ source = \"actor.c\", protocol = \"kattis\" }}\n");
+    desk.write("problems/p/problem.toml", manifest);
+    desk.write("problems/p/actor.c", ACTOR).write("problems/p/solutions/actor.c", ACTOR);
+    for (number, script) in scripts.iter().enumerate() {
+        desk.write(&format!("testdata/p/sample/{number}.in"), format!("{script}\n"));
+    }
+    desk
+}
+
+fn assert_verdicts(time_limit: &str, table: &[(&str, &str)]) {
+    let (scripts, expected): (Vec<&str>, Vec<&str>) = table.iter().copied().unzip();
+    let verdicts = stage(time_limit, &scripts).judge("run p --json -j 8").each_case("", "verdict");
+    for ((script, expected), found) in scripts.iter().zip(expected).zip(&verdicts) {
+        assert_eq!(found, expected, "{script}");
+    }
+    assert_eq!(verdicts.len(), table.len());
+}
+
+#[test]
+fn the_first_side_to_fail_decides_however_the_runs_are_scheduled() {
+    let table = [
+        ("Ra yq", "AC"),
+        // The interactor rejects, and the solution crashes on the end of its input.
+        ("Ra nE", "WA"),
+        // The solution is wrong, and crashes before the interactor has read that.
+        ("Ra nc", "WA"),
+        // The solution crashes, and the interactor rejects the silence or crashes on it.
+        ("Ra c", "RE"),
+        ("Ea c", "RE"),
+        ("Ra yc", "RE"),
+        ("Rc yE", "JE"),
+    ];
+    if have("gcc") {
+        assert_verdicts("10s", &table.repeat(15));
+    }
+}
+
+#[test]
+fn writing_to_a_side_that_has_left_is_no_crash() {
+    if have("gcc") {
+        assert_verdicts("10s", &[("ppypypyRa q", "WA"), ("Ra yppypyq", "AC")]);
+    }
+}
+
+#[test]
+fn an_interactor_that_exits_oddly_is_a_jury_error() {
+    if have("gcc") {
+        assert_verdicts("10s", &[("Rq yq", "JE"), ("Ea q", "JE")]);
+    }
+}
+
+#[test]
+fn endless_questions_are_too_slow_and_a_hung_interactor_is_a_jury_error() {
+    if have("gcc") {
+        assert_verdicts("200ms", &[("pRpyl pyrl", "TLE"), ("pRpyl yyl", "TLE"), ("Rh yr", "JE"), ("Rh yq", "JE")]);
+    }
+}
+
+#[test]
+fn two_waiting_sides_show_the_transcript_and_a_hint_to_flush() {
+    if have("gcc") {
+        let ran = stage("200ms", &["RyRa yrr"]).judge("run p --json").exits(1).earns("", "TLE");
+        let detail = &ran.solution("")["cases"][0]["detail"];
+        assert_eq!(detail["transcript"], "<yrr\n>yes\n<yes\n");
+        assert!(detail["hints"].to_string().contains("flush"), "{detail}");
+    }
+}
+
+/// Hands the solution's line to the checker.
+fn relay() -> Desk {
+    let desk = Desk::new();
+    let manifest = "checker = \"ncmp\"\ninteractor = { source = \"relay.py\", protocol = \"testlib\" }\n";
+    let relay = "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(sys.stdin.readline())\n";
+    desk.write("problems/p/problem.toml", manifest).write("problems/p/relay.py", relay);
+    desk.write("problems/p/solutions/double.py", "print(2 * int(input()))\n");
+    desk.case("testdata/p/sample/1", "2\n", "4\n").case("testdata/p/sample/2", "3\n", "9\n");
+    desk
+}
+
+#[test]
+fn a_checker_judges_what_a_testlib_interactor_wrote() {
+    if have("python3") {
+        assert_eq!(relay().judge("run p --json").exits(1).each_case("", "verdict"), ["AC", "WA"]);
+    }
+}
+
+#[test]
+fn the_user_can_play_the_solutions_side() {
+    if !have("python3") {
+        return;
+    }
+    let desk = relay();
+    assert_eq!(desk.feed("play p", "4\n").exits(0).stdout.replace('\r', ""), "2\nAC\n");
+    desk.feed("play p --case sample/2", "6\n").exits(1).says("WA  token 1: expected `9`, found `6`");
+    desk.feed("play p", "").exits(1).says("WA");
+    desk.judge("play p --case sample/3").exits(2).says("no case matches");
+    desk.write("problems/p/problem.toml", "");
+    desk.judge("play p").exits(2).says("not interactive");
+}
