@@ -161,3 +161,40 @@ fn the_margin_to_a_too_slow_solution_is_measured_beyond_the_limit() {
     assert!((figure(&timing["margin"]) * accepted - 900.0).abs() < 1.0, "{timing}");
     assert!((2.0 * accepted..=600.0).contains(&figure(&timing["suggested_limit_ms"])), "{timing}");
 }
+
+#[test]
+fn a_kattis_package_has_its_own_trial_outputs_judged() {
+    if !can_run() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("sum/problem.yaml", "problem_format_version: 2025-09\nname: Sum\nlimits:\n  time_limit: 5\n");
+    desk.write("sum/submissions/accepted/sum.c", SUM_C);
+    for stem in ["sample/1", "secret/1", "invalid_output/four"] {
+        desk.case(&format!("sum/data/{stem}"), "1 2\n", "3\n");
+    }
+    desk.write("sum/data/invalid_output/four.out", "4\n");
+    desk.judge("verify sum").exits(0).says("judges 1 output as declared").says("warning  duplicates");
+    desk.write("sum/data/invalid_output/four.out", "3\n");
+    desk.judge("verify sum").exits(1).says("four: an invalid output is accepted");
+}
+
+#[test]
+fn a_library_checker_package_must_match_its_hashes() {
+    if !have("g++") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("sum/info.toml", "title = \"Sum\"\ntimelimit = 5.0\n[[tests]]\nname = \"one.cpp\"\nnumber = 1\n");
+    desk.write("sum/gen/one.cpp", "#include <stdio.h>\nint main() { puts(\"1 2\"); }\n");
+    desk.write("sum/sol/correct.cpp", SUM_C).write("sum/verifier.cpp", "int main() {}\n");
+    let checker = "#include <stdio.h>\nint main(int, char **v) { return fgetc(fopen(v[2], \"r\")) != '3'; }\n";
+    let hashes = r#"{
+        "one_00.in": "f251ddc12234e0da8d3b778bd0f7463fb477f16f47757f5617dc8b4ff4d4f14a",
+        "one_00.out": "1121cfccd5913f0a63fec40a6ffd44ea64f9dc135c66634ba001d10bcf4302a2"
+    }"#;
+    desk.write("sum/checker.cpp", checker).write("sum/hash.json", hashes);
+    desk.judge("verify sum").exits(0).says("2 of 2 match the package's hashes");
+    desk.write("sum/hash.json", hashes.replace("1121", "0000"));
+    desk.judge("verify sum").exits(1).says("1 of 2 match");
+}

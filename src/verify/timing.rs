@@ -10,8 +10,9 @@ use crate::run::{Bench, Trial};
 /// A limit should be this many times the slowest accepted run, and a too-slow run this many times the limit.
 const HEADROOM: f64 = 2.0;
 const SAFETY: f64 = 1.5;
-/// A too-slow solution is timed up to this many times the limit.
+/// A too-slow solution is timed up to this many times the limit, on at most this many cases.
 const PATIENCE: f64 = 3.0;
+const RETIMED: usize = 5;
 
 /// Times are CPU times, divided by the time multiplier that the solution was given.
 #[derive(Clone, Debug, Serialize)]
@@ -111,7 +112,7 @@ fn time_beyond_limit(
     let patience = subject.problem.derived_time.map_or(PATIENCE, |rule| rule.safety_margin.max(PATIENCE));
     let mut runs = Vec::new();
     // The largest cases tend to come last, and one that is stopped again settles the matter.
-    for (case, _) in timed_out.rev() {
+    for (case, _) in timed_out.rev().take(RETIMED) {
         let (bench, ready) = (Bench::new(subject.harness, subject.problem)?, subject.ready(case)?);
         let stated = case.limits.unwrap_or(Limits { time: from_millis(limit_ms), ..subject.problem.limits });
         let limits = Limits { time: stated.time.mul_f64(patience), ..stated };
