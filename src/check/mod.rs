@@ -10,7 +10,7 @@ mod testlib;
 use std::path::{Path, PathBuf};
 
 pub use checker::ask;
-pub use interactor::{Conversation, converse, converse_with_user, recite};
+pub use interactor::{converse, converse_with_user, recite};
 pub use stock::{ask_stock, stock_name};
 
 use crate::model::{Award, Verdict, text};

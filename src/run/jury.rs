@@ -8,9 +8,7 @@ use super::{Bench, Outcome, Trial};
 use crate::cases::{self, Data, Reader, UnixLines};
 use crate::check::{self, Inquiry, Ruling};
 use crate::compare;
-use crate::model::{
-    Case, Check, Execution, IoContext, JuryProgram, Problem, Program, Result, Signature, Verdict, text,
-};
+use crate::model::{Case, Check, Execution, IoContext, JuryProgram, Problem, Program, Result, Signature, Verdict};
 use crate::store::files;
 
 /// How the problem judges outputs, in a few words.
