@@ -216,13 +216,11 @@ impl<'a> Rewriter<'a, '_> {
                 format!("crate::{renamed} as {name}")
             });
         }
-        if in_use && !is_absolute && matches!(name, "Option" | "Result") && !module.declares(name) && !module.has_glob()
-        {
+        let is_own_type = || self.outline.0.iter().any(|other| other.types.contains(name));
+        if in_use && !is_absolute && matches!(name, "Option" | "Result") && !module.declares(name) && !is_own_type() {
             return Some(format!("::std::{}::{name}", name.to_lowercase()));
         }
-        let is_globbed = module.has_glob()
-            && name.starts_with(char::is_uppercase)
-            && self.outline.0.iter().any(|other| other.types.contains(name));
+        let is_globbed = module.has_glob() && name.starts_with(char::is_uppercase) && is_own_type();
         let is_relative =
             in_use && !is_absolute && !is_from_root && !context.in_macro && (index > 0 || self.own.is_some());
         (is_relative && (module.declares(name) || is_globbed)).then(|| format!("self::{name}"))
