@@ -44,21 +44,23 @@ pub fn reduce(
         }
         _ => {}
     }
+    let mut best: Option<(Failure, Limits)> = None;
     for (limits, time) in attempts {
-        let (shrunk, is_minimal) = attempt(arena, &guide, original, limits, started + time)?;
+        // A short limit that has proved itself gets the rest of the budget.
+        let (from, limits) = best.as_ref().map_or((original, limits), |(failure, limits)| (failure, *limits));
+        let (shrunk, is_minimal) = attempt(arena, &guide, from, limits, started + time)?;
         match confirm(arena, &shrunk)? {
-            Some(confirmed) => {
-                let late = || {
-                    "shrinking ran out of time, so a smaller input may fail too; --shrink-time allows longer".to_owned()
-                };
-                warnings.extend((!is_minimal).then(late));
-                return Ok((confirmed, is_minimal));
-            }
+            Some(confirmed) if is_minimal => return Ok((confirmed, true)),
+            Some(confirmed) => best = Some((confirmed, limits)),
             None if arena.harness.cancel.is_raised() => {
-                return Ok((if limits.time < stated.time { original.clone() } else { shrunk }, false));
+                return Ok((if limits.time < stated.time { from.clone() } else { shrunk }, false));
             }
             None => {}
         }
+    }
+    if let Some((failure, _)) = best {
+        warnings.push("shrinking ran out of time, so a smaller input may fail too; --shrink-time allows longer".into());
+        return Ok((failure, false));
     }
     warnings.push(
         "the failure does not happen every time, so the input is not shrunk; look for uninitialised memory, randomness, \
