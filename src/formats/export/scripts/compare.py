@@ -6,8 +6,9 @@ from __future__ import annotations
 import json
 import re
 import sys
+from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, Callable
+from typing import Any
 
 NUMBER = re.compile(rb"[+-]?(\d*\.\d+|\d+\.|\d+)([Ee][+-]?\d{1,4})?")
 INTEGER = re.compile(rb"[+-]?\d+")
