@@ -54,6 +54,6 @@ pub fn run(args: Args) -> Result<u8> {
     console.clear();
     let exported = exported?;
     report::say(&format!("created {} with {}", output.display(), text::count(exported.cases, "case")));
-    problem.warnings.iter().chain(&exported.notes).for_each(|note| report::note(note));
+    problem.warnings.iter().chain(&exported.notes).for_each(|note| report::say(&format!("note: {note}")));
     Ok(0)
 }

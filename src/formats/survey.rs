@@ -147,7 +147,7 @@ impl Survey<'_> {
         }
         // These two lie in a folder of their own, beside the solutions.
         let above = |own: &str| dir.parent().filter(|_| dir.ends_with(own)).unwrap_or(dir);
-        match folder::extension(file) {
+        match folder::extension(file).to_lowercase().as_str() {
             "prob" => self.add(name, above(".cph"), above(".cph"), Format::CphFile(file.to_owned())),
             "yml" | "yaml" => {
                 let project = above("testcases");
@@ -247,7 +247,7 @@ pub fn is_package(path: &Path) -> bool {
     if path.is_file() {
         return archive::is_archive(path)
             || is_manifest(&folder::file_name(path))
-            || ["prob", "yml"].contains(&folder::extension(path));
+            || ["prob", "yml"].contains(&folder::extension(path).to_lowercase().as_str());
     }
     let format = folder::list(path).and_then(|entries| format_of(path, &entries, Purpose::Cases));
     !matches!(format, Err(_) | Ok(None | Some(Format::Plain | Format::CphFolder)))

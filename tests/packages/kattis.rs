@@ -72,6 +72,7 @@ fn the_time_limit_follows_from_the_accepted_submissions() {
     desk.cases("p/data", "ans", &[("secret/1", "1 2", "3")]);
     desk.files("p/submissions", &[("time_limit_exceeded/slow.py", &spin(0.8))]);
     assert_eq!(desk.judged("run p", 0).verdict("slow.py"), "TLE");
+    assert_eq!(desk.judged("test p/submissions/time_limit_exceeded/slow.py --cases p", 1).verdict("slow.py"), "TLE");
     desk.files("p/submissions", &[("accepted/sum.py", &spin(0.6))]);
     assert_eq!(desk.judged("run p", 1).verdict("slow.py"), "AC");
 }

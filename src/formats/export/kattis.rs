@@ -44,7 +44,16 @@ pub fn lay_out(export: &mut Export<'_>, report: &ProblemReport) -> Result<()> {
     let title = problem.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&problem.id);
     let statement = problem.statement.as_deref().map(files::read_text).transpose()?.unwrap_or_default();
     let folder = if passes.is_some() { "statement" } else { "problem_statement" };
-    export.layout.put(format!("{folder}/problem.en.tex"), statement::to_tex(title, &statement));
+    // A problem that was imported from such a package still has the statement that it came with.
+    let imported = files::read_text(&problem.dir.join("statement.tex"))
+        .ok()
+        .filter(|tex| statement.is_empty() && tex.contains("\\problemname"));
+    if statement.is_empty() && imported.is_none() {
+        export.notes.push("the statement is only the title: the problem has no statement.md".to_owned());
+    }
+    export
+        .layout
+        .put(format!("{folder}/problem.en.tex"), imported.unwrap_or_else(|| statement::to_tex(title, &statement)));
     if statement.contains("![") {
         export.notes.push(format!("the statement's images are not in it; add them to {folder}/"));
     }
@@ -61,7 +70,7 @@ pub fn lay_out(export: &mut Export<'_>, report: &ProblemReport) -> Result<()> {
             &format!("limits:\n  validation_passes: {passes}\n  time_limit: {seconds}\n  time_resolution: {seconds}\n");
     } else {
         yaml.extend(problem.url.iter().map(|url| format!("source: {0}\nsource_url: {0}\n", quoted(url))));
-        yaml += if is_scored { "type: scoring\n" } else { "" };
+        yaml += if is_scored { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
         yaml += &if is_custom {
             format!(
                 "validation: {}\n",
