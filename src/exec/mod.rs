@@ -34,7 +34,7 @@ use job::Job;
 use linux as os;
 #[cfg(target_os = "macos")]
 use macos as os;
-pub use tool::{ToolOutput, run_tool};
+pub use tool::run_tool;
 #[cfg(unix)]
 use unix as backend;
 #[cfg(windows)]
@@ -151,15 +151,6 @@ impl Executor {
     pub fn gaps(&self) -> Vec<String> {
         let wanted = protections().into_iter().filter(|it| self.settings.sandbox || !it.part_of_sandbox);
         wanted.filter_map(|it| Some(it.status.err()?.effect.to_owned())).collect()
-    }
-}
-
-impl Drop for Executor {
-    fn drop(&mut self) {
-        // Dropping a runner waits for it, so all are told first.
-        for runner in lock(&self.idle).iter().filter_map(|place| place.runner.as_ref()) {
-            runner.remote().stop();
-        }
     }
 }
 

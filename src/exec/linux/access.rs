@@ -65,24 +65,33 @@ pub fn version() -> i64 {
     unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0usize, ASK_VERSION) }.max(0) as i64
 }
 
+/// A file's device and inode.
+type Identity = (u64, u64);
+
+fn identity(path: &Path) -> Option<Identity> {
+    fs::metadata(path).ok().map(|file| (file.dev(), file.ino()))
+}
+
 /// A rule holds a file, not its name, so a set is good for as long as the names lead to the same files.
 #[derive(PartialEq)]
 struct Grant {
-    device: u64,
-    inode: u64,
+    file: Option<Identity>,
     writable: bool,
 }
 
 pub struct Rules {
     secret: Vec<PathBuf>,
+    /// The folders that have a secret somewhere below them.
+    above_secret: Vec<Identity>,
     system: Vec<File>,
     recent: VecDeque<(Vec<Grant>, OwnedFd)>,
 }
 
 impl Rules {
     pub fn new(secret: &[PathBuf]) -> Rules {
-        let secret = secret.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let mut rules = Rules { secret, system: Vec::new(), recent: VecDeque::new() };
+        let secret: Vec<PathBuf> = secret.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let above_secret = secret.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(identity).collect();
+        let mut rules = Rules { secret, above_secret, system: Vec::new(), recent: VecDeque::new() };
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
             let name = entry.file_name();
             name == "passwd" || SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
@@ -94,6 +103,11 @@ impl Rules {
 
     /// `path` itself, or, when a secret folder lies below it, everything there but that.
     fn without_secrets(&self, path: &Path) -> Vec<PathBuf> {
+        match identity(path) {
+            None => return Vec::new(),
+            Some(file) if !self.above_secret.contains(&file) => return vec![path.to_owned()],
+            Some(_) => {}
+        }
         let (mut pending, mut found) = (Vec::from_iter(path.canonicalize()), Vec::new());
         while let Some(path) = pending.pop() {
             if !self.secret.iter().any(|secret| *secret != path && secret.starts_with(&path)) {
@@ -112,9 +126,7 @@ impl Rules {
         let readable = job.readable.iter().map(|path| (path, false));
         let grants: Vec<Grant> = readable
             .chain(job.writable.iter().chain([&job.cwd]).map(|path| (path, true)))
-            .filter_map(|(path, writable)| {
-                fs::metadata(path).ok().map(|it| Grant { device: it.dev(), inode: it.ino(), writable })
-            })
+            .map(|(path, writable)| Grant { file: identity(path), writable })
             .collect();
         let known = self.recent.iter().position(|(known, _)| *known == grants);
         let entry = match known.and_then(|index| self.recent.remove(index)) {

@@ -12,8 +12,8 @@ use std::slice;
 
 use super::page_size;
 
-/// Below this nothing is done. The smallest program has about half a mebibyte of its own.
-const TOLERATED: u64 = 2432 << 10;
+/// Below this nothing is done. It is 2 MiB more than the smallest program has of its own.
+const TOLERATED: u64 = 2624 << 10;
 /// One touch maps up to 2 MiB of a file at once, but never past the end of a mapping. So the code is cut into
 /// mappings of this size, by giving every other one a flag that makes no difference.
 const STRIPE: usize = 64 << 10;

@@ -16,13 +16,13 @@ use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 pub use launcher::serve_if_launcher;
 pub use limits::Limits;
 
-use super::{Capture, Job, Settings, os};
+use super::{Capture, Job, Settings, lock, os};
 use crate::model::{Cancel, Execution};
 
 pub type Owned = OwnedFd;
@@ -74,8 +74,10 @@ impl Remote {
     }
 }
 
+/// Every launcher not yet waited for. A command that is done does not wait for its idle ones to exit.
+static LAUNCHERS: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+
 pub struct Runner {
-    process: Child,
     remote: Remote,
     buffer: Vec<u8>,
 }
@@ -92,7 +94,10 @@ impl Runner {
         }
         let process = command.spawn()?;
         let link = Link { socket, launcher: process.id() as i32, stopped: AtomicBool::new(false) };
-        Ok(Runner { process, remote: Remote(Arc::new(link)), buffer: vec![0; LARGE_PIPE] })
+        let mut launchers = lock(&LAUNCHERS);
+        launchers.retain_mut(|launcher| matches!(launcher.try_wait(), Ok(None)));
+        launchers.push(process);
+        Ok(Runner { remote: Remote(Arc::new(link)), buffer: vec![0; LARGE_PIPE] })
     }
 
     pub fn remote(&self) -> Remote {
@@ -162,6 +167,5 @@ fn read_some<'a>(mut pipe: &PipeReader, buffer: &'a mut [u8]) -> io::Result<&'a 
 impl Drop for Runner {
     fn drop(&mut self) {
         self.remote.stop();
-        let _ = self.process.wait();
     }
 }
