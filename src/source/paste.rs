@@ -6,6 +6,9 @@ use super::lexer::{Kind, Span, Syntax, span_at, spans};
 use crate::model::text::count;
 use crate::model::{Error, Result};
 
+/// How many times over the code may be read again after unclosed strings. With no bound, that takes quadratic time.
+const REREADINGS: usize = 32;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Damage {
     NoBreakSpace,
@@ -55,7 +58,8 @@ pub fn paste_damage(family: &str, code: &str) -> Option<String> {
 pub fn repair(family: &str, code: &str) -> Option<Repair> {
     let syntax = Syntax::of(family).filter(|_| !code.is_ascii())?;
     let ends_in_string = spans(family, code).last().is_some_and(is_unclosed);
-    let mut mender = Mender { syntax, code, ends_in_string, at: 0, text: String::new(), found: BTreeMap::new() };
+    let mut mender =
+        Mender { syntax, code, ends_in_string, at: 0, reread: 0, text: String::new(), found: BTreeMap::new() };
     while let Some(next) = code[mender.at..].chars().next() {
         mender.step(next);
     }
@@ -109,6 +113,8 @@ struct Mender<'a> {
     code: &'a str,
     ends_in_string: bool,
     at: usize,
+    /// The bytes that were read as part of a string and then again as code.
+    reread: usize,
     text: String,
     /// How often each kind occurs, and where it first does.
     found: BTreeMap<Damage, (usize, usize)>,
@@ -153,8 +159,10 @@ impl Mender<'_> {
         let content = &self.code[span.content.clone()];
         let runs_on = self.syntax == Syntax::Rust && self.ends_in_string && content.contains('\n');
         let is_broken = span.kind == Kind::String && (is_unclosed(span) || runs_on);
-        match is_broken.then(|| closing_quote(rest_of_line(content), opener)).flatten() {
+        let may_reread = self.reread / REREADINGS <= self.code.len();
+        match (is_broken && may_reread).then(|| closing_quote(rest_of_line(content), opener)).flatten() {
             Some(length) => {
+                self.reread += content.len() - length;
                 self.keep_to(span.content.start + length);
                 self.straighten(1);
             }
@@ -243,6 +251,13 @@ mod tests {
         ] {
             assert_eq!(repair(family, pasted).unwrap().text, repaired);
         }
+    }
+
+    #[test]
+    fn unclosed_strings_are_mended_on_every_line_but_not_without_end_on_one() {
+        let mended = |code: String| repair("python", &code).unwrap().text.matches(',').count();
+        assert_eq!(mended("f\"{”，\n".repeat(2000)), 2000);
+        assert!(mended("f\"{”，".repeat(2000)) < 2 * REREADINGS);
     }
 
     #[test]
