@@ -76,11 +76,6 @@ impl Listener {
     pub fn receive(&self) -> Option<Arrival> {
         self.arrivals.recv().ok()
     }
-
-    /// The next arrival, if one is waiting.
-    pub fn poll(&self) -> Option<Arrival> {
-        self.arrivals.try_recv().ok()
-    }
 }
 
 impl Drop for Listener {

@@ -3,5 +3,5 @@
 mod lexer;
 mod paste;
 
-pub use lexer::{Kind, Span, blank, code_only, spans};
+pub use lexer::{Kind, blank, code_only, spans};
 pub use paste::{check_family, paste_damage, repair};

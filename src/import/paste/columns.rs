@@ -7,6 +7,14 @@ use super::page::{Item, Page, Section};
 use super::pairs::Pair;
 use super::{Notes, data, prose, quoted};
 
+/// How much of the text is searched on behalf of each sample.
+const STATEMENT_BYTES: usize = 32 << 10;
+
+/// The heading for one cell of a table's column. Every row repeats it, so a long one is cut.
+pub fn cell_heading(head: &str) -> String {
+    format!("### {}", &head[..head.floor_char_boundary(120)])
+}
+
 /// Rewrites each Markdown table of inputs and outputs as labelled blocks.
 pub fn unfold_tables(text: &str) -> String {
     fn cells(line: &str) -> Vec<&str> {
@@ -19,7 +27,7 @@ pub fn unfold_tables(text: &str) -> String {
         let heads = if run.len() > 2 { cells(run[0]) } else { Vec::new() };
         if heads.len() >= 2 && kind(heads[0]) == Some(Kind::Input) && kind(heads[1]) == Some(Kind::Output) {
             for (head, cell) in run[2..].iter().flat_map(|row| heads.iter().zip(cells(row))) {
-                unfolded += &format!("### {head}\n{}\n", regex!(r"<br ?/?>").replace_all(cell, "\n"));
+                unfolded += &format!("{}\n{}\n", cell_heading(head), regex!(r"<br ?/?>").replace_all(cell, "\n"));
             }
             unfolded += "### Notes\n";
         } else {
@@ -70,8 +78,9 @@ fn by_row<'a>(lines: &[&'a str], page: &Page, name: &str, notes: &mut Notes) -> 
     }
     let lines = paragraphs[..count].concat();
     let tests = lines.first()?.trim().parse::<usize>().ok().filter(|&tests| tests > 0 && tests <= lines.len() / 2);
-    let has_tests = regex!(r"(?i)for (?:each|every) (?:test|case|data ?set)").is_match(page.text);
-    let output_lines = tests.filter(|_| has_tests).unwrap_or(1);
+    let statement = &page.text[..page.text.floor_char_boundary(STATEMENT_BYTES)];
+    let has_tests = || regex!(r"(?i)for (?:each|every) (?:test|case|data ?set)").is_match(statement);
+    let output_lines = tests.filter(|_| has_tests()).unwrap_or(1);
     let (input, output) = lines.split_at(lines.len().checked_sub(output_lines).filter(|&at| at > 0)?);
     if lines.len() > 2 {
         notes.add(format!(

@@ -3,6 +3,7 @@
 use regex::regex;
 use scraper::{ElementRef, Html, Node, Selector};
 
+use super::columns::cell_heading;
 use super::label::{Kind, Label};
 use super::page::fence_of;
 use crate::model::{Error, Result};
@@ -109,11 +110,15 @@ fn too_deep() -> Error {
 fn parse(text: &str) -> Result<Html> {
     // The parser's time grows with the square of the depth, so the depth is estimated first.
     let unclosed = "p li br hr img meta link input td th tr dd dt option col wbr source area path use";
+    let blocks = "div section article blockquote center ul ol pre";
     let mut open: Vec<&str> = Vec::new();
-    for tag in regex!(r"</?[a-zA-Z][a-zA-Z0-9-]*(?:\s[^<>]*)?>").find_iter(text).map(|tag| tag.as_str()) {
-        let name = tag.trim_start_matches(['<', '/']).split([' ', '\n', '\t', '>']).next().unwrap_or("");
+    for tag in regex!(r"</?[a-zA-Z][a-zA-Z0-9-]*(?:[\s/][^<>]*)?>").find_iter(text).map(|tag| tag.as_str()) {
+        let name = tag.trim_start_matches(['<', '/']).split([' ', '\n', '\t', '/', '>']).next().unwrap_or("");
         if tag.starts_with("</") {
-            open.truncate(open.iter().rposition(|known| known.eq_ignore_ascii_case(name)).unwrap_or(open.len()));
+            let start = open.iter().rposition(|known| known.eq_ignore_ascii_case(name)).unwrap_or(open.len());
+            // The end of an inline element leaves the blocks in it open.
+            let inner = open.split_off(start).into_iter().skip(1);
+            open.extend(inner.filter(|known| blocks.split(' ').any(|block| block.eq_ignore_ascii_case(known))));
         } else if !unclosed.split(' ').any(|known| known.eq_ignore_ascii_case(name)) {
             open.push(name);
         }
@@ -320,7 +325,7 @@ impl Writer {
         if let [Some(Label { kind: Kind::Input, .. }), Some(Label { kind: Kind::Output, .. }), ..] = kinds[..] {
             for (head, cell) in rows[1..].iter().flat_map(|row| heads.iter().zip(row)) {
                 self.end_line(2);
-                self.text += &format!("### {head}\n\n");
+                self.text += &format!("{}\n\n", cell_heading(head));
                 self.block(*cell, "", 2)?;
             }
         } else if heads.len() > 1 && first(table, "pre, table, p, div, br").is_none() {
@@ -340,4 +345,17 @@ impl Writer {
 
 fn image(source: &str) -> String {
     format!("![]({})", source.replace(' ', "%20").replace(')', "%29").replace('<', "%3C"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn depth_is_seen_before_parsing_however_the_tags_are_left_open() {
+        for tags in ["<div>", "<div/>", "<span><div></span>"] {
+            assert!(parse(&tags.repeat(1100)).is_err(), "{tags}");
+        }
+        assert!(parse(&"<div><br/><svg><rect/></svg></div>".repeat(1100)).is_ok());
+    }
 }

@@ -165,6 +165,36 @@ mod tests {
     const PIECES: &str = "\n|\n|\n\n|Input: |Output: |Sample Input 1|Sample Output 1|\t|示例 1：|輸入：|```|```input1|# |> |**|\
         <pre>|</pre>|<p>|</p>|<b>|<li>|<table><tr><td>|<td>|&lt;|a = |[|]|,|“|\"|\\|1|推|Time Limit: |秒|error 10^-|class A {| ";
 
+    #[test]
+    fn a_signature_that_cannot_be_read_back_is_not_guessed() {
+        let many: String = (0..65).map(|index| format!("a{index} = 1, ")).collect();
+        for input in ["a = 1, a = 2", "a = [[[[[[[[[[1]]]]]]]]]]", "[\"A\",\"A\"]\n[[],[]]", &many] {
+            let draft = read_paste(&format!("Example 1:\nInput: {input}\nOutput: 3\n")).unwrap();
+            assert_eq!((draft.samples.len(), draft.function), (1, None), "{input}");
+            assert!(draft.notes.iter().any(|note| note.starts_with("no signature fits")), "{input}");
+        }
+    }
+
+    /// Were any of these quadratic, this would take many minutes.
+    #[test]
+    fn long_runs_of_filler_are_read_once() {
+        let fences = format!(
+            "## Sample Input\n1\n## Sample Output\n2\n## Sample Input\n{}{}",
+            "\n".repeat(20_000),
+            "```\n```\n".repeat(20_000)
+        );
+        let stops = format!("Input: a = {}{}\nOutput: 2\n", "1, ".repeat(10_000), ". ".repeat(40_000));
+        for text in [fences, stops] {
+            assert_eq!(read_paste(&text).unwrap().samples[0].answer.as_deref(), Some("2\n"));
+        }
+    }
+
+    #[test]
+    fn a_long_head_of_a_table_is_not_repeated_whole() {
+        let table = format!("|Input|Output|{}|\n|-|-|-|\n{}", "x".repeat(10_000), "|1|2|3|\n".repeat(100));
+        assert!(columns::unfold_tables(&table).len() < 2 * table.len());
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig {
             cases: 200,

@@ -39,12 +39,12 @@ impl<'a> Section<'a> {
     }
 
     pub fn filled_lines(&self) -> impl Iterator<Item = &'a str> {
-        self.lines().filter(|line| !line.trim().is_empty() && !super::label::is_button(line))
+        self.lines().filter(|line| is_filled(line))
     }
+}
 
-    fn awaits_data(&self) -> bool {
-        self.label.heads_data() && self.filled_lines().next().is_none()
-    }
+fn is_filled(line: &str) -> bool {
+    !line.trim().is_empty() && !super::label::is_button(line)
 }
 
 pub struct Page<'a> {
@@ -53,6 +53,8 @@ pub struct Page<'a> {
     pub sections: Vec<Section<'a>>,
     /// The lines of every fenced block.
     pub fences: Vec<Vec<&'a str>>,
+    /// Whether the last section heads data, and has none so far.
+    awaits_data: bool,
 }
 
 /// The marks and the language of a line that opens or closes a fenced block.
@@ -84,7 +86,7 @@ impl<'a> Page<'a> {
             false if text.lines().any(is_marked) => Markup::Markdown,
             false => Markup::Plain,
         };
-        let mut page = Page { text, markup, sections: Vec::new(), fences: Vec::new() };
+        let mut page = Page { text, markup, sections: Vec::new(), fences: Vec::new(), awaits_data: false };
         page.open(Label::OTHER, "");
         let mut lines = text.lines();
         while let Some(line) = lines.next() {
@@ -102,10 +104,15 @@ impl<'a> Page<'a> {
     }
 
     fn open(&mut self, label: Label<'a>, heading: &'a str) {
+        self.awaits_data = label.heads_data() && !is_filled(label.rest);
         self.sections.push(Section { label, heading, items: Vec::new() });
     }
 
     fn push(&mut self, item: Item<'a>) {
+        self.awaits_data &= match &item {
+            Item::Line(line) => !is_filled(line),
+            Item::Fence(lines) => !lines.iter().any(|line| is_filled(line)),
+        };
         if let Some(section) = self.sections.last_mut() {
             section.items.push(item);
         }
@@ -118,10 +125,7 @@ impl<'a> Page<'a> {
             current.is_some_and(|current| {
                 let is_sentence = !label.explicit && !label.rest.is_empty();
                 let repeats = label.kind == current.label.kind;
-                current.label.explicit
-                    && current.label.heads_data()
-                    && is_sentence
-                    && (repeats || current.awaits_data())
+                current.label.explicit && current.label.heads_data() && is_sentence && (repeats || self.awaits_data)
             })
         };
         match Label::of(line).filter(|label| !is_data(label)) {
@@ -132,7 +136,7 @@ impl<'a> Page<'a> {
     }
 
     fn fence(&mut self, info: &'a str, lines: Vec<&'a str>) {
-        let awaits_data = self.sections.last().is_some_and(Section::awaits_data);
+        let awaits_data = self.awaits_data;
         let kinds = || lines.iter().filter_map(|line| Label::of(line)).map(|label| label.kind);
         let first = lines.iter().find(|line| !line.trim().is_empty()).and_then(|line| Label::of(line));
         let holds_labels = first.is_some_and(|label| label.heads_data())

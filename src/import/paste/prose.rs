@@ -2,12 +2,15 @@
 
 use regex::regex;
 
+/// The words of two lines are compared in pairs, so only the first of a long line count.
+const WORD_CAP: usize = 64;
+
 pub fn has_cjk(text: &str) -> bool {
     text.chars().any(|c| matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'))
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+    line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).take(WORD_CAP)
 }
 
 pub fn is_sentence(line: &str) -> bool {
@@ -52,6 +55,6 @@ pub fn ends_output(line: &str, output: &[&str], may_abut: bool, context: &str) -
     let is_like_the_rest = recent().any(|earlier| shared(earlier) > 0 && 2 * shared(earlier) >= words(line).count());
     let leads_on = |last: &str| !is_new_script && (!may_abut || is_sentence(last) || last.ends_with(':'));
     let continues_text = output.last().map(|last| last.trim()).is_some_and(|last| !last.is_empty() && leads_on(last));
-    let is_quoted = line.trim().chars().count() > 1 && context.contains(line.trim());
-    !(is_like_the_rest || continues_text || is_quoted)
+    let is_quoted = || line.trim().chars().count() > 1 && context.contains(line.trim());
+    !(is_like_the_rest || continues_text || is_quoted())
 }

@@ -9,6 +9,9 @@ use super::{Notes, prose};
 use crate::function;
 use crate::model::{Function, Parameter, Signature, Type};
 
+/// More values than this are data, and not the arguments of a call.
+const PARAMETER_CAP: usize = 64;
+
 /// The signatures of the function-style code in the paste.
 pub fn in_code(page: &Page) -> Vec<Signature> {
     let starts = regex!(r"(?m)^[ \t]*(?:(?:public )?class|impl|(?:pub )?struct) +[A-Z]").find_iter(page.text);
@@ -80,14 +83,14 @@ fn type_of(values: &[&Value]) -> Option<Type> {
 
 /// The type of a parameter, where its name and the statement choose among the types that hold its values.
 fn parameter_type(name: &str, values: &[&Value], text: &str) -> Option<Type> {
-    let of_trees = regex!(r"(?i)binary (?:search )?tree|二[叉元](?:搜[索尋])?[树樹]").is_match(text);
-    let of_lists = regex!(r"(?i)linked.list|链表|鏈[表結]").is_match(text);
+    let of_trees = || regex!(r"(?i)binary (?:search )?tree|二[叉元](?:搜[索尋])?[树樹]").is_match(text);
+    let of_lists = || regex!(r"(?i)linked.list|链表|鏈[表結]").is_match(text);
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
     let likely = match stem {
         "root" | "subRoot" => vec![Type::TreeNode],
-        "p" | "q" | "t" | "tree" if of_trees => vec![Type::TreeNode],
+        "p" | "q" | "t" | "tree" if of_trees() => vec![Type::TreeNode],
         "head" => vec![Type::ListNode],
-        "l" | "list" | "lists" if of_lists => vec![Type::ListNode, array(Type::ListNode)],
+        "l" | "list" | "lists" if of_lists() => vec![Type::ListNode, array(Type::ListNode)],
         "s" | "chars" | "letters" | "tasks" => vec![array(Type::Char)],
         "grid" | "board" | "matrix" | "maze" | "box" | "boxGrid" | "seats" | "mat" => vec![array(array(Type::Char))],
         _ => Vec::new(),
@@ -97,7 +100,7 @@ fn parameter_type(name: &str, values: &[&Value], text: &str) -> Option<Type> {
 }
 
 fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Option<Vec<Parameter>> {
-    let count = calls.first()?.len();
+    let count = Some(calls.first()?.len()).filter(|&count| count <= PARAMETER_CAP)?;
     let parameter = |index: usize| {
         let name = names.get(index).cloned().flatten().unwrap_or_else(|| format!("arg{}", index + 1));
         let values: Vec<&Value> = calls.iter().map(|values| &values[index]).collect();
@@ -107,10 +110,21 @@ fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Optio
 }
 
 pub fn guess(examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
-    if examples.first()?.arguments.is_design() {
-        notes.add("the class's methods are read from the statement and the examples; check `function` in problem.toml");
-        return design(examples, text);
-    }
+    let (guess, note) = if examples.first()?.arguments.is_design() {
+        let note = "the class's methods are read from the statement and the examples; check `function` in problem.toml";
+        (design(examples, text)?, note)
+    } else {
+        let note =
+            "the types are guessed from the examples; a solution may use the site's own name and types for `solve`";
+        (single_function(examples, text)?, note)
+    };
+    // One that cannot be read back, as with a repeated name, would make problem.toml unreadable.
+    function::parse_signature(&guess.to_string()).ok()?;
+    notes.add(note);
+    Some(guess)
+}
+
+fn single_function(examples: &[Example], text: &str) -> Option<Signature> {
     let calls: Vec<&[Value]> = examples.iter().map(|example| &example.arguments.values[..]).collect();
     let parameters = parameters(&examples[0].arguments.names, &calls, text)?;
     let results: Vec<&Value> = examples.iter().filter_map(|example| example.result.as_ref()).collect();
@@ -133,7 +147,6 @@ pub fn guess(examples: &[Example], text: &str, notes: &mut Notes) -> Option<Sign
         () if *first == array(array(Type::Char)) && holds_results(first) => Some(first.clone()),
         () => Some(type_of(&results)?),
     };
-    notes.add("the types are guessed from the examples; a solution may use the site's own name and types for `solve`");
     Some(Signature::Function(Function { name: function::UNNAMED.to_owned(), parameters, returns, in_place }))
 }
 

@@ -85,7 +85,8 @@ pub fn arguments(text: &str) -> Option<Arguments> {
     let mut reader = Reader { rest: text, was_mended: false };
     let mut found = Arguments::default();
     reader.skip_blanks();
-    while !reader.rest.trim_end_matches(['.', '。', ' ', '\n']).is_empty() {
+    let closing = text.len() - text.trim_end_matches(['.', '。', ' ', '\n']).len();
+    while reader.rest.len() > closing {
         let name = regex!(r"^((?:[A-Za-z_]|\\_)(?:[A-Za-z0-9_]|\\_)*)[\s`*]*\\?[=＝]").captures(reader.rest);
         reader.rest = &reader.rest[name.as_ref().map_or(0, |name| name[0].len())..];
         found.names.push(name.map(|name| name[1].replace('\\', "")));
