@@ -109,6 +109,8 @@ fn explain(messages: &str, source: &Source, language: &Language, code: &str) -> 
     const WIDTH: usize = 300;
     let shown = files::shown(&source.path);
     if let Some(damage) = source::paste_damage(&language.family, code) {
+        // On one line, its list would be cut off.
+        let damage = damage.replacen(": ", ":\n  ", 1);
         return format!(
             "{shown}: {damage}\nhelp: `judge fix {}` repairs the file and keeps a backup",
             text::shell_word(&shown)

@@ -86,6 +86,9 @@ pub fn shell_word(word: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     #[test]
@@ -99,5 +102,26 @@ mod tests {
     fn only_a_close_name_is_suggested() {
         assert_eq!(nearest("time_limt", ["title", "time_limit"]), Some("time_limit"));
         assert_eq!(nearest("zebra", ["title", "time_limit"]), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn the_natural_order_is_total(mut names in prop::collection::vec("[0-2a/.-]{0,5}", 0..12)) {
+            names.sort_by(|a, b| natural_order(a, b));
+            for (index, a) in names.iter().enumerate() {
+                for b in &names[index..] {
+                    let due = if a == b { Ordering::Equal } else { Ordering::Less };
+                    prop_assert_eq!((natural_order(a, b), natural_order(b, a)), (due, due.reverse()));
+                }
+            }
+        }
+
+        #[test]
+        #[cfg(unix)]
+        fn a_shell_reads_a_quoted_word_back(word in "[ -~密\\n]{0,12}") {
+            prop_assert_eq!(shlex::split(&format!("x {}", shell_word(&word))), Some(vec!["x".to_owned(), word]));
+        }
     }
 }

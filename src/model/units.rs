@@ -106,6 +106,9 @@ pub fn from_millis(millis: f64) -> Duration {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     #[test]
@@ -134,5 +137,17 @@ mod tests {
         assert_eq!(Bytes::kib(1900).to_string(), "1.9 MiB");
         assert_eq!(show_duration(Duration::from_micros(840)), "0.8 ms");
         assert_eq!(show_duration(Duration::from_secs(2)), "2 s");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_shown_quantity_reads_back_nearly_the_same(bytes in 1u64..1 << 40, millis in 1u64..86_400_000) {
+            let size = parse_size(&Bytes(bytes).to_string()).unwrap();
+            prop_assert!(size.0.abs_diff(bytes) <= bytes / 19);
+            let time = parse_duration(&show_duration(Duration::from_millis(millis))).unwrap();
+            prop_assert!((time.as_millis() as u64).abs_diff(millis) <= 5);
+        }
     }
 }
