@@ -69,7 +69,8 @@ impl Sources<'_> {
             .any(|line| line.split('"').nth(1).is_some_and(|name| !is_common(name)));
         let path =
             if needs_copy { self.copy.join(files::relative_name(&original, &self.package.dir)) } else { original };
-        Ok(Source { path, include_dirs: self.common.iter().cloned().collect(), ..Source::default() })
+        let language = (folder::extension(&path) == "cpp").then(|| "cpp17".to_owned());
+        Ok(Source { path, language, include_dirs: self.common.iter().cloned().collect(), companions: Vec::new() })
     }
 }
 

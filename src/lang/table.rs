@@ -95,6 +95,8 @@ pub(super) fn built_in() -> Vec<Language> {
             ..row("rust", "rs", rustc, "{output}", "Rust, with rustup")
         },
         c_like("cpp", "cpp cc cxx c++ C", CPP, "-std=gnu++20", gcc),
+        // For packages written before C++20 took names such as `integral`.
+        Language { family: "cpp".to_owned(), ..c_like("cpp17", "cpp cc cxx c++ C", CPP, "-std=gnu++17", gcc) },
         c_like("c", "c", "gcc|clang|cc", "-std=gnu17", gcc),
         python("python", PYTHON, "Python 3 (Debian and Ubuntu: `apt install python3`)"),
         python("pypy", "pypy3|pypy", "PyPy (Debian and Ubuntu: `apt install pypy3`)"),

@@ -52,7 +52,7 @@ pub fn basics(program: &Program, trial: &Trial<'_>, execution: &Execution) -> Re
     }
     if matches!(execution.ending, Ending::Signalled(_))
         && !program.debug
-        && matches!(program.language.as_str(), "c" | "cpp")
+        && matches!(program.language.as_str(), "c" | "cpp" | "cpp17")
     {
         detail.hints.push("`--debug` rebuilds with sanitizers, which name the line".to_owned());
     }

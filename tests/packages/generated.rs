@@ -71,7 +71,7 @@ fn a_library_checker_problem_regenerates_to_its_hashes() {
         [[solutions]]\nname = 'small.py'\nexpect = 'WA'\n[params]\nMOST = 1_000\n";
     let generator = "#include <stdio.h>\n#include \"random.h\"\n#include \"../params.h\"\n\
         int main(int n, char **v) { printf(\"%lld %s\\n\", MOST + ONE, v[1]); }\n";
-    let reference = "#include <cstdio>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+    let reference = "#include <cstdio>\nint concept;\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
     let hash = |text: &str| Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
     let hashes = |last| format!(r#"{{"big_01.in": "{}", "big_01.out": "{}"}}"#, hash("1001 1\n"), hash(last));
     desk.files("repo", &[("common/random.h", "#define ONE 1\n")]);

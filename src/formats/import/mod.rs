@@ -227,6 +227,9 @@ impl Import<'_> {
             }
             names.push(code.is_ok().then_some(name));
         }
+        if self.problem.solutions.iter().any(|solution| solution.source.language.as_deref() == Some("cpp17")) {
+            self.notes.push("its programs were built as C++17, and now are as the workspace's C++".to_owned());
+        }
         if let Some(name) = self.problem.reference.and_then(|index| names[index].as_ref()) {
             self.manifest["reference"] = value(name);
         }

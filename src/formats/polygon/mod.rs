@@ -80,6 +80,7 @@ fn program(manifest: &Manifest<'_>, node: Node<'_, '_>) -> Result<Source> {
     let language = match kind {
         "python.2" | "python.pypy2" => Some("python2"),
         _ if kind.starts_with("python.pypy") => Some("pypy"),
+        _ if kind.starts_with("cpp.") && ["11", "14", "17"].iter().any(|year| kind.ends_with(year)) => Some("cpp17"),
         _ => None,
     };
     // Resources such as testlib.h are at hand to every program.
