@@ -50,12 +50,6 @@ pub fn basics(program: &Program, trial: &Trial<'_>, execution: &Execution) -> Re
                 .to_owned(),
         );
     }
-    if matches!(execution.ending, Ending::Signalled(_))
-        && !program.debug
-        && matches!(program.language.as_str(), "c" | "cpp" | "cpp17")
-    {
-        detail.hints.push("`--debug` rebuilds with sanitizers, which name the line".to_owned());
-    }
     if ["Permission denied", "Operation not permitted"].iter().any(|sign| detail.stderr.contains(sign)) {
         detail.hints.push(
             "the sandbox keeps a solution to its own folder and off the network; `--no-sandbox` turns it off"
@@ -82,6 +76,10 @@ impl Bench<'_> {
         }
         let scratch = self.harness.cache.scratch();
         let mut detail = basics(program, trial, execution)?;
+        let has_crashed = verdict == Verdict::Re && matches!(execution.ending, Ending::Signalled(_));
+        if has_crashed && !program.debug && matches!(program.language.as_str(), "c" | "cpp" | "cpp17") {
+            detail.hints.push("`--debug` rebuilds with sanitizers, which name the line".to_owned());
+        }
         let mut output = output()?;
         let size = output.seek(SeekFrom::End(0)).and_then(|size| output.rewind().map(|()| size)).reading(scratch)?;
         match (mismatch, trial.answer) {
