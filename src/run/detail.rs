@@ -44,6 +44,8 @@ pub fn basics(program: &Program, trial: &Trial<'_>, execution: &Execution) -> Re
             "the input is not UTF-8 (it may be GBK); if the solution expects UTF-8, save the case in that encoding"
                 .to_owned(),
         );
+    } else if start.trim_ascii_end().contains(&b'\r') && !start.trim_ascii_end().contains(&b'\n') {
+        detail.hints.push("the input's lines end in CR alone, so programs see one line; save it with LF".to_owned());
     } else if start.windows(2).any(|pair| pair == "\u{a0}".as_bytes()) {
         detail.hints.push(
             "the input holds no-break spaces, as text from a web page often does; programs do not read them as spaces"
