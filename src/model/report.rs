@@ -195,8 +195,8 @@ impl SolutionReport {
         }
         self.unmet = self.expect.unmet(self, partial || is_cut_short);
         self.ok = self.unmet.is_none();
-        // A root with no name is only the total.
-        self.groups.retain(|group| !group.name.is_empty());
+        // The first group is the whole problem, which the score and the verdict already give.
+        self.groups = self.groups.drain(..).skip(1).collect();
     }
 }
 

@@ -139,8 +139,7 @@ fn failures(page: &mut Page, solution: &SolutionReport, depth: Depth) {
 /// A table of solutions by groups.
 fn scores(page: &mut Page, problem: &ProblemReport) {
     let groups = problem.solutions.iter().map(|solution| &solution.groups).max_by_key(|groups| groups.len());
-    // The first group is the whole problem.
-    let Some([_, widest @ ..]) = groups.filter(|groups| groups.len() > 1).map(Vec::as_slice) else { return };
+    let Some(widest) = groups.filter(|groups| !groups.is_empty()) else { return };
     let titles: Vec<String> =
         widest.iter().map(|group| format!("{} ({})", group.name, show_score(group.max_score))).collect();
     let header: Vec<&str> =

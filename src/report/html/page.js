@@ -141,8 +141,7 @@ function plot(title, solutions, key, limit, show, ticks) {
 }
 
 function scores(solutions) {
-  // The first group is the whole problem.
-  const groups = solutions.reduce((best, { groups = [] }) => (groups.length > best.length ? groups : best), []).slice(1);
+  const groups = solutions.reduce((best, { groups = [] }) => (groups.length > best.length ? groups : best), []);
   if (!solutions.some((solution) => solution.score !== undefined)) return null;
   const titles = ["solution", ...groups.map((group) => `${group.name} (${rounded(group.max_score, 4)})`), "total"];
   const row = (solution) => el("tr", "",
