@@ -32,9 +32,10 @@ pub fn lay_out(export: &mut Export<'_>, report: &ProblemReport) -> Result<()> {
     let is_custom = matches!(judging, Judging::Program(_));
     let flags = match judging {
         Judging::Program(tree) => {
-            export
-                .layout
-                .put_tree(if passes.is_some() { "output_validator" } else { "output_validators/validator" }, tree);
+            export.layout.put_tree(
+                if passes.is_some() { "output_validator/validator" } else { "output_validators/validator" },
+                tree,
+            );
             String::new()
         }
         Judging::Flags(flags) => flags,
