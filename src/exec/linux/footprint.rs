@@ -12,7 +12,7 @@ use std::slice;
 
 use super::page_size;
 
-/// Below this nothing is done. It is 2 MiB more than the smallest program has of its own.
+/// Below this nothing is dropped. It is 2 MiB more than the smallest program has of its own.
 const TOLERATED: u64 = 2624 << 10;
 /// One touch maps up to 2 MiB of a file at once, but never past the end of a mapping. So the code is cut into
 /// mappings of this size, by giving every other one a flag that makes no difference.
@@ -50,14 +50,13 @@ impl Footprint {
 
     /// Call it as the last thing before `execve`. It allocates nothing.
     pub fn shrink(&self) {
-        if self.resident().is_some_and(|resident| resident <= TOLERATED) {
-            return;
-        }
+        let is_small = self.resident().is_some_and(|resident| resident <= TOLERATED);
         let clear_refs = self.clear_refs.as_raw_fd();
-        for range in &self.read_only {
+        for range in if is_small { &[][..] } else { &self.read_only } {
             // SAFETY: these pages are never written, so they read the same when they come back from their file.
             unsafe { libc::madvise(range.start as *mut c_void, range.end - range.start, libc::MADV_DONTNEED) };
         }
+        // Even a small launcher may have an old peak, from before the kernel reclaimed its pages.
         // SAFETY: the descriptor is open. A failure only makes the smallest programs look larger.
         unsafe { libc::write(clear_refs, RESET_PEAK.as_ptr().cast(), 1) };
     }
