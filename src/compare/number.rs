@@ -82,12 +82,17 @@ pub struct Closeness {
     tolerance: Tolerance,
     /// Kattis reads every number as a double, integers too.
     doubles: bool,
+    /// Two decimals that share this many places are close, whatever digits follow.
+    pub sure_places: usize,
 }
 
 impl Closeness {
     pub fn of(comparison: Comparison) -> Option<Closeness> {
         let doubles = matches!(comparison.mode, Mode::Kattis { .. });
-        comparison.tolerance.map(|tolerance| Closeness { tolerance, doubles })
+        let tolerance = comparison.tolerance?;
+        let steps = [1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
+        let step = steps.iter().position(|&step| tolerance.absolute.is_some_and(|bound| step <= bound));
+        Some(Closeness { tolerance, doubles, sure_places: step.map_or(usize::MAX, |index| index + 1) })
     }
 
     #[inline]

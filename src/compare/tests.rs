@@ -42,6 +42,25 @@ fn check(comparison: Comparison, passing: &[(&str, &str)], failing: &[(&str, &st
     }
 }
 
+#[test]
+fn decimals_that_share_enough_places_pass_only_when_the_rest_is_digits() {
+    let passing = [("0 0.1234561 7\n", "0 0.1234569 7\n"), ("0 -.123456 7\n", "0 -.1234569 7\n")];
+    let failing = [
+        ("0 0.1234500 7\n", "0 0.1234599 7\n"),
+        ("0 0.1234561 7\n", "0 0.1234562e3 7\n"),
+        ("0 0.1234561 7\n", "0 0.1234562x 7\n"),
+        ("0 v0.1234561 7\n", "0 v0.1234562 7\n"),
+        ("0 1.0.1234561 7\n", "0 1.0.1234562 7\n"),
+        ("0 1234561 7\n", "0 1234562 7\n"),
+        ("0 0.1234561 7\n", "0 0.1234562 8\n"),
+    ];
+    for mode in [Mode::Lines, Mode::Tokens] {
+        check(within(mode, 1e-6), &passing, &failing);
+    }
+    let relative = Comparison { mode: KATTIS, tolerance: Some(Tolerance { absolute: None, relative: Some(1e-6) }) };
+    check(relative, &[], &[("0 0.0000001 7\n", "0 0.0000009 7\n")]);
+}
+
 /// Gives out at most so many bytes a read.
 struct Trickle<'a>(&'a [u8], usize);
 

@@ -122,6 +122,9 @@ impl TextScanner {
             return true;
         }
         let Some(closeness) = &self.closeness else { return false };
+        if pass_agreeing_decimals(answer, output, closeness.sure_places) {
+            return true;
+        }
         // A token that has begun has begun alike on both sides.
         let has_begun = answer.is_inside(in_token) || output.is_inside(in_token);
         let behind = if has_begun { answer.at - answer.word_start(in_token, number::LONGEST + 1) } else { 0 };
@@ -135,6 +138,36 @@ impl TextScanner {
         }
         false
     }
+}
+
+/// Moves past two plain decimals that are the same up to here, at least `places` after the point. Most numbers
+/// within a tolerance are, and this spares parsing them.
+#[inline]
+fn pass_agreeing_decimals(answer: &mut Cursor<'_>, output: &mut Cursor<'_>, places: usize) -> bool {
+    const MOST_DIGITS: usize = 20;
+    let digits_ending =
+        |bytes: &[u8]| bytes.iter().rev().take(MOST_DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
+    let digits_left = |side: &Cursor<'_>| {
+        let count = side.rest().iter().take(MOST_DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
+        side.rest().get(count).is_some_and(|&next| is_space(next)).then_some(count)
+    };
+    let before = &answer.bytes[..answer.at];
+    let agreed = digits_ending(before);
+    let Some(whole) = before[..before.len() - agreed].strip_suffix(b".").filter(|_| agreed >= places) else {
+        return false;
+    };
+    let signed = &whole[..whole.len() - digits_ending(whole)];
+    let start = signed.strip_suffix(b"-").unwrap_or(signed).len();
+    let starts_token =
+        |side: &Cursor<'_>| side.at.checked_sub(answer.at - start + 1).is_some_and(|gap| is_space(side.bytes[gap]));
+    let is_shared =
+        starts_token(answer) && starts_token(output) && output.bytes[..output.at].ends_with(&before[start..]);
+    let (true, Some(expected), Some(found)) = (is_shared, digits_left(answer), digits_left(output)) else {
+        return false;
+    };
+    answer.at += expected;
+    output.at += found;
+    true
 }
 
 /// The size of the whole blocks at the start in which the sides differ only in the kind of whitespace.
