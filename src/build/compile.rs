@@ -154,7 +154,15 @@ impl<'a> Job<'a> {
         let cache = &self.harness.cache;
         let staged = cache.temp_dir()?;
         self.tree.write_to(staged.path())?;
-        let mut refusal = self.run_compiler(staged.path(), self.link_flags)?;
+        let faster = self.with_faster_linker();
+        let mut refusal = self.run_compiler(staged.path(), faster.as_deref().unwrap_or(self.link_flags))?;
+        if faster.is_some()
+            && refusal
+                .as_deref()
+                .is_some_and(|messages| messages.contains("ld.gold") || messages.contains("cannot find 'ld'"))
+        {
+            refusal = self.run_compiler(staged.path(), self.link_flags)?;
+        }
         let lacks_static_libraries = |messages: &str| {
             ["cannot find -l", "unable to find library", "library not found"].iter().any(|sign| messages.contains(sign))
         };
@@ -168,6 +176,14 @@ impl<'a> Job<'a> {
             cache.store_entry(&self.key, staged)?;
         }
         Ok(Compiled::Refused(messages))
+    }
+
+    /// The link flags with gold, where it is installed. It links statically in half the usual linker's time.
+    fn with_faster_linker(&self) -> Option<Vec<String>> {
+        let applies = cfg!(all(target_os = "linux", target_arch = "x86_64"))
+            && matches!(self.language.family.as_str(), "c" | "cpp")
+            && !self.link_flags.is_empty();
+        (applies && which::which("ld.gold").is_ok()).then(|| [self.link_flags, &["-fuse-ld=gold".to_owned()]].concat())
     }
 
     /// Returns the compiler's messages if it refuses.

@@ -19,6 +19,8 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
 pub fn write(path: &Path, value: &impl Serialize) -> Result<u64> {
     let json = serde_json::to_vec(value).map_err(|cause| Error::system(cause.to_string()).in_file(path))?;
     let bytes = [blake3::hash(&json).as_bytes(), json.as_slice()].concat();
+    // Renaming over a file makes ext4 write the new one to disk first. A reader that finds none only misses the cache.
+    fs::remove_file(path).ok();
     files::write_cached(path, bytes.as_slice())?;
     Ok(bytes.len() as u64)
 }

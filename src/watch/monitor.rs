@@ -16,7 +16,7 @@ use crate::model::{Cancel, Error, Result};
 use crate::store::files;
 
 /// One save is several events. It is over when none has come for this long.
-const QUIET: Duration = Duration::from_millis(20);
+const QUIET: Duration = Duration::from_millis(10);
 /// A file that is written without a pause still gets judged.
 const LONGEST_BURST: Duration = Duration::from_secs(1);
 /// How often an idle watch looks for Ctrl-C.
