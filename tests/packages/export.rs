@@ -133,3 +133,20 @@ fn a_flat_zip_holds_numbered_cases_and_hydros_also_the_subtasks() {
     desk.judge("export a-sum --format hydro -o hydro.zip").exits(0);
     assert_eq!(desk.judged(&format!("test {small} --cases hydro.zip"), 1).score("small.py"), 30.0);
 }
+
+#[test]
+fn a_rust_function_and_its_driver_are_exported_as_one_file() {
+    let desk = Desk::new();
+    desk.write("problems/p/problem.toml", "function = 'twice(n: int) -> int'\n").case(
+        "testdata/p/sample/1",
+        "2\n",
+        "4\n",
+    );
+    desk.write(
+        "problems/p/solutions/site.rs",
+        "impl Solution {\n    pub fn twice(n: i32) -> i32 {\n        2 * n\n    }\n}\n",
+    );
+    desk.judge("export p").exits(0);
+    assert!(desk.read("p/submissions/accepted/site.rs").contains("fn main"));
+    desk.judge("test p/submissions/accepted/site.rs --cases testdata/p --json").exits(0).earns("", "AC");
+}

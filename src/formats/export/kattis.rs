@@ -193,9 +193,15 @@ fn put_submission(export: &mut Export<'_>, solution: &Solution, result: Option<&
     let mut program = Standalone::of(&solution.source, export.library)?;
     let family = standalone::family(path);
     let code = String::from_utf8_lossy(program.single_file().unwrap_or_default()).into_owned();
-    if let Some(driven) =
+    if let Some(mut driven) =
         function::drive(family, &code, export.problem.function.as_ref()).map_err(|error| error.in_file(path))?
     {
+        if family == "rust" {
+            // Of several Rust files, the other judge would guess which is the main one.
+            for (name, included) in driven.files.split_off(1) {
+                driven.files[0].1 = driven.files[0].1.replace(&format!("include!({name:?});"), &included);
+            }
+        }
         program.main.clone_from(&driven.files[0].0);
         program.files = driven.files.into_iter().map(|(name, code)| (name, code.into())).collect();
     } else if family == "java" {
