@@ -1,45 +1,37 @@
 //! `judge`, a competitive-programming judge harness.
 //!
-//! The command line is the product, and [`main`] is the whole public interface.
-//! `docs/architecture.md` maps the modules; each imports only from the layers listed above it here.
+//! The command line is the product, and [`main`] is the whole public interface. The folders are layers, and each
+//! imports only from those listed above it here. `docs/architecture.md` is the map.
 
 // Layer 0: plain data.
 mod model;
 
-// Layer 1: pure functions over bytes and text.
+// Layer 1: the user's files.
+mod files;
+
+// Layer 2: parts that know nothing of one another.
+mod cache;
 mod compare;
-mod describe;
-mod diff;
-mod function;
-mod source;
-
-// Layer 2: the machine.
-mod config;
 mod exec;
-mod lang;
-mod problem;
-mod store;
+mod inputs;
 
-// Layer 3: programs and cases.
-mod build;
-mod cases;
-mod check;
+// Layer 3: what is particular to each programming language.
+mod languages;
 
-// Layer 4: judging, and making workspaces.
-mod run;
-mod scaffold;
+// Layer 4: settings, manifests and new problems.
+mod workspace;
 
-// Layer 5: features built on judging.
-mod bundle;
-mod formats;
-mod import;
-mod online;
-mod report;
-mod stress;
-mod verify;
-mod watch;
+// Layer 5: running programs, and reading the outside world's forms.
+mod interop;
+mod judging;
 
-// Layer 6: the command line.
+// Layer 6: what a user asks for.
+mod workflows;
+
+// Layer 7: events and results as text.
+mod render;
+
+// Layer 8: the command line.
 mod cli;
 
 use std::process::ExitCode;

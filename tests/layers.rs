@@ -10,7 +10,7 @@ fn sources() -> Vec<(String, String, String)> {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let paths = walkdir::WalkDir::new(&src).min_depth(2).into_iter().map(|entry| entry.unwrap().into_path());
     // The Rust driver is text that goes into solutions, not a part of this crate.
-    let is_driver = |path: &Path| path.starts_with(src.join("function/rust")) && !path.ends_with("mod.rs");
+    let is_driver = |path: &Path| path.starts_with(src.join("languages/function/rust")) && !path.ends_with("mod.rs");
     let is_module = |path: &Path| {
         path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") && !is_driver(path)
     };
@@ -60,7 +60,7 @@ fn imports_point_downward_and_make_no_cycle() {
             }
         }
     }
-    assert!(edges.contains(&("run".to_owned(), "build".to_owned())));
+    assert!(edges.contains(&("judging".to_owned(), "exec".to_owned())));
     // Modules that import nothing are peeled off until none is left.
     while let Some((_, leaf)) = edges.iter().find(|(_, to)| edges.iter().all(|(from, _)| from != to)).cloned() {
         edges.retain(|(_, to)| *to != leaf);
@@ -72,7 +72,7 @@ fn imports_point_downward_and_make_no_cycle() {
 fn clap_printing_and_processes_stay_in_their_modules() {
     let rules = [
         (r"\bclap\w*::", &["cli"][..]),
-        (r"(?m)^\s*e?print(ln)?!", &["cli", "report"]),
+        (r"(?m)^\s*e?print(ln)?!", &["cli", "render"]),
         (r"process::Command|\blibc::", &["exec"]),
     ];
     for (pattern, allowed) in rules {

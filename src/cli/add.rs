@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use crate::model::{Bytes, Error, IoContext, Result, text};
-use crate::store::files;
-use crate::{report, scaffold};
+use crate::workspace::scaffold;
+use crate::{files, render};
 
 const CASE_CAP: Bytes = Bytes::mib(1024);
 const DIVIDER: &str = "---";
@@ -44,7 +44,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     };
     let Ok((text, encoding)) = files::decode(&bytes, path) else { return Ok(bytes) };
     if encoding != encoding_rs::UTF_8 {
-        report::note(&format!("{} is {}; it is stored as UTF-8", path.display(), files::encoding_name(encoding)));
+        render::note(&format!("{} is {}; it is stored as UTF-8", path.display(), files::encoding_name(encoding)));
     }
     let mut text = files::unix_lines(&text);
     if !text.is_empty() && !text.ends_with('\n') {
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<u8> {
     let id = context.problem_id(args.id.as_deref())?;
     if args.input.is_none() && io::stdin().is_terminal() {
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        report::note(&format!("Paste the input, a line `{DIVIDER}`, and the answer. End with {end}."));
+        render::note(&format!("Paste the input, a line `{DIVIDER}`, and the answer. End with {end}."));
     }
     let input = read(args.input.as_deref().unwrap_or(Path::new("-")))?;
     let (input, answer) = match &args.answer {
@@ -88,15 +88,15 @@ pub fn run(args: Args) -> Result<u8> {
     let folder = if args.sample { "sample" } else { "regression" };
     let added = scaffold::add_case(context.workspace()?, &id, folder, args.name.as_deref(), &input, answer.as_deref())?;
     if added.replaced_placeholder {
-        report::say("removed the template's sample");
+        render::say("removed the template's sample");
     }
-    report::say(&format!("added {} as {}", added.name, files::shown(&added.input)));
+    render::say(&format!("added {} as {}", added.name, files::shown(&added.input)));
     if answer.is_none() {
-        report::say(&format!(
+        render::say(&format!(
             "It has no answer, so solutions get RAN on it until you write {}.",
             files::shown(&added.input.with_extension("ans"))
         ));
     }
-    report::say(&format!("Next: `judge run {}`.", text::shell_word(&id)));
+    render::say(&format!("Next: `judge run {}`.", text::shell_word(&id)));
     Ok(0)
 }

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use super::context::{Context, existing};
 use super::flags::MachineFlags;
-use crate::bundle::{self, Options};
+use crate::interop::sites::Sites;
+use crate::languages::bundle::{self};
 use crate::model::Result;
-use crate::online::Sites;
-use crate::report;
-use crate::store::files;
+use crate::{files, render};
 
 /// Print a solution as one file, with the local code that it uses
 #[derive(clap::Args)]
@@ -28,24 +27,24 @@ pub fn run(args: Args) -> Result<u8> {
     let file = existing(&args.file)?;
     let context = Context::near(Some(&file))?;
     let family = &context.config.languages.for_file(&file)?.family;
-    let mut options = Options::of(&context.config, family);
+    let mut options = context.config.bundle_options(family);
     if let Some(name) = &args.site {
         let site = Sites::load(&context.config)?.named(name)?;
         (options.provided, options.edition) = (site.crates, site.edition);
     }
     let bundle = if family == "rust" && !options.crates.is_empty() {
         let (harness, console) = context.harness(&MachineFlags::default(), true)?;
-        let bundle = bundle::bundle_fetching(&harness, &file, &options);
+        let bundle = bundle::bundle_fetching(&|| harness.resolved_crates(), &file, &options);
         console.clear();
         bundle?
     } else {
         bundle::bundle(&file, &options)?
     };
-    bundle.notes.iter().for_each(|note| report::warn(note));
+    bundle.notes.iter().for_each(|note| render::warn(note));
     if bundle.inlined.is_empty() {
-        report::write_stdout(&files::read_bytes(&file)?);
+        render::write_stdout(&files::read_bytes(&file)?);
     } else {
-        report::write_stdout(bundle.code.as_bytes());
+        render::write_stdout(bundle.code.as_bytes());
     }
     Ok(0)
 }

@@ -1,10 +1,10 @@
 //! `judge clean`.
 
-use crate::cases::lock;
+use crate::cache::Cache;
+use crate::judging::cases::lock;
 use crate::model::{IoContext, Result, text};
-use crate::problem::Workspace;
-use crate::report;
-use crate::store::Cache;
+use crate::render;
+use crate::workspace::problem::Workspace;
 
 /// Remove the cache and the generated files that a lock lists, and nothing else
 #[derive(clap::Args)]
@@ -14,15 +14,15 @@ Examples:
 pub struct Args {}
 
 pub fn run(_: Args) -> Result<u8> {
-    let freed = Cache::clear(|| report::note("waiting for another judge command to finish with the cache"))?;
-    report::say(&format!("removed {freed} from the cache"));
+    let freed = Cache::clear(|| render::note("waiting for another judge command to finish with the cache"))?;
+    render::say(&format!("removed {freed} from the cache"));
     if let Some(workspace) = Workspace::find(&std::env::current_dir().reading(".")?) {
         let removed = workspace
             .ids()?
             .iter()
             .map(|id| lock::remove_listed(&workspace.testdata_dir(id)))
             .sum::<Result<usize>>()?;
-        report::say(&format!("removed {}", text::count(removed, "generated file")));
+        render::say(&format!("removed {}", text::count(removed, "generated file")));
     }
     Ok(0)
 }

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::model::Result;
-use crate::report;
+use crate::render;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -23,6 +23,6 @@ pub fn run(args: Args) -> Result<u8> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "judge", &mut script);
-    report::write_stdout(&script);
+    render::write_stdout(&script);
     Ok(0)
 }

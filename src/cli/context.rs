@@ -5,14 +5,14 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use super::flags::MachineFlags;
-use crate::build::Harness;
-use crate::config::Config;
-use crate::lang::Language;
+use crate::files;
+use crate::judging::Harness;
+use crate::languages::Language;
 use crate::model::{Cancel, Error, IoContext, Problem, Result};
-use crate::problem::Workspace;
-use crate::report::{self, Console, ConsoleOptions};
-use crate::scaffold::{self, Written};
-use crate::store::files;
+use crate::render::{self, Console, ConsoleOptions};
+use crate::workspace::config::Config;
+use crate::workspace::problem::Workspace;
+use crate::workspace::scaffold::{self, Written};
 
 pub struct Context {
     /// The current folder.
@@ -99,6 +99,6 @@ impl Context {
 /// Lists the files that were made, and those that were there already.
 pub fn show_written(written: &Written) {
     for (verb, paths) in [("created", &written.created), ("kept   ", &written.kept)] {
-        paths.iter().for_each(|path| report::say(&format!("{verb} {}", files::shown(path))));
+        paths.iter().for_each(|path| render::say(&format!("{verb} {}", files::shown(path))));
     }
 }

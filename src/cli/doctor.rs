@@ -4,10 +4,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::context::Context;
-use crate::lang::{Language, Toolbox};
+use crate::cache::Cache;
+use crate::files::home;
+use crate::interop::sites;
+use crate::judging::build::Toolbox;
+use crate::languages::Language;
 use crate::model::{Bytes, Result};
-use crate::store::{Cache, home};
-use crate::{exec, online, report};
+use crate::{exec, render};
 
 /// Show the compilers, limits, sandbox, cache and logins of this machine, with a remedy for each lack
 #[derive(clap::Args)]
@@ -80,9 +83,9 @@ pub fn run(args: Args) -> Result<u8> {
         for (title, findings) in &sections {
             document[title] = serde_json::json!(findings);
         }
-        report::print_json(&document);
+        render::print_json(&document);
     } else {
-        report::say(&format!(
+        render::say(&format!(
             "judge {} on {} {}",
             env!("CARGO_PKG_VERSION"),
             std::env::consts::OS,
@@ -103,9 +106,9 @@ fn print_section(title: &str, findings: &[Finding]) {
         ]);
         rows.extend(finding.remedy.iter().map(|remedy| vec![String::new(), String::new(), format!("help: {remedy}")]));
     }
-    report::write_stdout(b"\n");
-    report::say(title);
-    report::table(&[], &rows);
+    render::write_stdout(b"\n");
+    render::say(title);
+    render::table(&[], &rows);
 }
 
 /// The version and the place of a language's compiler, once all its tools are found.
@@ -132,12 +135,12 @@ fn cache_usage(cap: Bytes) -> Result<String> {
 }
 
 fn logins() -> Vec<Finding> {
-    match online::logins() {
+    match sites::logins() {
         Ok(logins) if logins.is_empty() => {
             vec![Finding::lack("sites", "you are not logged in anywhere", "to submit, run `judge login SITE`")]
         }
         Ok(logins) => {
-            let show = |login: online::LoginSummary| match login.user {
+            let show = |login: sites::LoginSummary| match login.user {
                 Some(user) => Finding::fine(&login.site, format!("{user} at {}", login.url)),
                 None => Finding::fine(&login.site, login.url),
             };

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::context::Context;
 use super::flags::MachineFlags;
-use crate::formats::{self, Target};
+use crate::interop::packages::{self, Target};
 use crate::model::{Result, text};
-use crate::report;
+use crate::render;
 
 /// Write a problem as a package for another judge
 #[derive(clap::Args)]
@@ -50,10 +50,10 @@ pub fn run(args: Args) -> Result<u8> {
     };
     let output = args.output.unwrap_or_else(|| target.usual_name(&problem.id).into());
     let (harness, console) = context.harness(&args.machine, true)?;
-    let exported = formats::export(&harness, &problem, target, &context.here.join(&output));
+    let exported = packages::export(&harness, &problem, target, &context.here.join(&output));
     console.clear();
     let exported = exported?;
-    report::say(&format!("created {} with {}", output.display(), text::count(exported.cases, "case")));
-    problem.warnings.iter().chain(&exported.notes).for_each(|note| report::say(&format!("note: {note}")));
+    render::say(&format!("created {} with {}", output.display(), text::count(exported.cases, "case")));
+    problem.warnings.iter().chain(&exported.notes).for_each(|note| render::say(&format!("note: {note}")));
     Ok(0)
 }

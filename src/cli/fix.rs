@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::context::Context;
+use crate::languages::source;
 use crate::model::{IoContext, Result};
-use crate::store::files;
-use crate::{report, source};
+use crate::{files, render};
 
 /// Repair the no-break spaces, curly quotes and full-width punctuation of pasted code
 #[derive(clap::Args)]
@@ -55,14 +55,14 @@ pub fn run(Args { file }: Args) -> Result<u8> {
     let (code, encoding) = files::decode(&original, &file)?;
     let shown = files::shown(&file);
     let Some(repair) = source::repair(family, &code) else {
-        report::say(&format!("{shown} has nothing to repair outside its strings and comments."));
+        render::say(&format!("{shown} has nothing to repair outside its strings and comments."));
         return Ok(0);
     };
     let backup = back_up(&file, &original)?;
     // A link stays a link.
     let real = fs::canonicalize(&file).reading(&file)?;
     files::write_atomic(&real, &encoded_like(&original, encoding, &repair.text))?;
-    report::say(&format!("repaired {shown}: {}", repair.summary));
-    report::say(&format!("The original is {}.", files::shown(&backup)));
+    render::say(&format!("repaired {shown}: {}", repair.summary));
+    render::say(&format!("The original is {}.", files::shown(&backup)));
     Ok(0)
 }

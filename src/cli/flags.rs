@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::context::existing;
-use crate::build::{BuildOptions, Machine};
+use crate::files;
+use crate::judging::build::BuildOptions;
+use crate::judging::{Machine, run};
+use crate::languages::function;
 use crate::model::{
     Bytes, Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Report, Result, Source, Tolerance,
     parse_size_limit, parse_time_limit, text,
 };
-use crate::report::{self, Console};
-use crate::store::files;
-use crate::{check, function, problem, run};
+use crate::render::{self, Console};
+use crate::workspace::problem;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct MachineFlags {
@@ -57,7 +59,7 @@ pub struct JudgingFlags {
 impl JudgingFlags {
     pub fn options(&self) -> run::Options {
         if self.debug {
-            report::note("debug build: the time and memory limits are five times the stated ones");
+            render::note("debug build: the time and memory limits are five times the stated ones");
         }
         let build = BuildOptions { debug: self.debug, ..BuildOptions::default() };
         run::Options {
@@ -85,9 +87,9 @@ impl FileFlags {
     pub fn conclude(&self, report: &Report, console: &Console, json: bool) -> Result<u8> {
         console.finish(report);
         if json {
-            report::print_json(report);
+            render::print_json(report);
         }
-        report::write_files(report, self.junit.as_deref(), self.html.as_deref())?;
+        render::write_files(report, self.junit.as_deref(), self.html.as_deref())?;
         Ok(report.exit_code())
     }
 }
@@ -165,7 +167,7 @@ impl ProblemFlags {
         // Under a wrong guess, a checker that always exits 0 would accept anything.
         let uses_testlib = || files::read_text(&source.path).is_ok_and(|code| code.contains("testlib"));
         if self.protocol.is_none() && !uses_testlib() {
-            report::note(&format!(
+            render::note(&format!(
                 "{} is taken to follow the testlib convention; --protocol names another",
                 path.display()
             ));
@@ -182,7 +184,7 @@ impl ProblemFlags {
         };
         Ok(Some(match (&self.checker, self.compare.or(old.map(|old| old.mode)), self.tolerance) {
             (Some(name), ..) if problem::checker_name(name) && !Path::new(name).exists() => {
-                Check::Stock(check::stock_name(name).map_err(Error::usage)?.to_owned())
+                Check::Stock(crate::compare::stock::stock_name(name).map_err(Error::usage)?.to_owned())
             }
             (Some(path), ..) => Check::Programs(vec![self.jury_program(Path::new(path))?]),
             (None, _, None) if self.compare.is_none() => return Ok(None),

@@ -5,11 +5,11 @@ use rayon::prelude::*;
 use super::context::Context;
 use super::flags::MachineFlags;
 use super::targets;
-use crate::build::Harness;
-use crate::cases::{self, Generated, Renewal, lock};
+use crate::cache::Ledger;
+use crate::judging::Harness;
+use crate::judging::cases::{self, Generated, Renewal, lock};
 use crate::model::{Case, Problem, Result, text};
-use crate::report;
-use crate::store::Ledger;
+use crate::render;
 
 /// Regenerate cases and answers, and rewrite the lock
 #[derive(clap::Args)]
@@ -68,21 +68,21 @@ pub fn run(args: Args) -> Result<u8> {
     for (problem, outcome) in tasks.iter().map(|task| &task.problem).zip(outcomes) {
         match outcome {
             Ok(generated) => {
-                report::say(&format!("{}: {}", problem.id, describe(problem, &generated, args.check)));
+                render::say(&format!("{}: {}", problem.id, describe(problem, &generated, args.check)));
                 text::first_few(&generated.differences, 5)
                     .iter()
-                    .for_each(|difference| report::say(&format!("  {difference}")));
+                    .for_each(|difference| render::say(&format!("  {difference}")));
                 code = code.max(u8::from(args.check && !generated.differences.is_empty()));
             }
             Err(error) => {
                 code = code.max(error.exit_code());
-                report::print_error(&error.context(&problem.id));
-                report::note(&format!("{}: its cases and its lock are as they were", problem.id));
+                render::print_error(&error.context(&problem.id));
+                render::note(&format!("{}: its cases and its lock are as they were", problem.id));
             }
         }
     }
     if code == 1 {
-        report::note("if the change is meant, accept it with `judge gen`");
+        render::note("if the change is meant, accept it with `judge gen`");
     }
     Ok(code)
 }

@@ -6,12 +6,13 @@ use std::path::Path;
 use super::context::{Context, existing, interruption, show_written};
 use super::flags::MachineFlags;
 use super::targets;
-use crate::import::{self, Destination, Imported, PASTE_CAP};
+use crate::interop::paste::PASTE_CAP;
+use crate::interop::{packages, sites};
 use crate::model::{Draft, IoContext, Result, Sample, show_duration, text};
-use crate::problem::Workspace;
-use crate::scaffold::{self, Written};
-use crate::store::files;
-use crate::{formats, online, report};
+use crate::workflows::import::{self, Destination, Imported};
+use crate::workspace::problem::Workspace;
+use crate::workspace::scaffold::{self, Written};
+use crate::{files, render};
 
 /// Make a problem from a pasted page, a URL or a package; nothing is overwritten
 #[derive(clap::Args)]
@@ -42,15 +43,15 @@ pub fn run(args: Args) -> Result<u8> {
     }
     let path = Path::new(&args.source);
     let draft = if args.source.contains("://") && !path.exists() {
-        online::fetch_problem(&context.config, args.source.trim(), &interruption())?
-    } else if args.source != "-" && (path.is_dir() || formats::is_package(path)) {
+        sites::fetch_problem(&context.config, args.source.trim(), &interruption())?
+    } else if args.source != "-" && (path.is_dir() || packages::is_package(path)) {
         return import_package(&context, &existing(path)?, id, args.lang.as_deref());
     } else {
         read_paste(&args.source)?
     };
     let imported = save_and_show(&context, &draft, id, args.lang.as_deref())?;
     let (solution, id) = (files::shown(&imported.solution), text::shell_word(&imported.id));
-    report::say(&format!("\nNext: edit {solution}, then `judge run {id}`."));
+    render::say(&format!("\nNext: edit {solution}, then `judge run {id}`."));
     Ok(0)
 }
 
@@ -62,23 +63,23 @@ fn import_package(context: &Context, path: &Path, id: Option<&str>, language: Op
     show_written(&written);
     let mut ids: Vec<String> = Vec::new();
     for problem in &problems {
-        let own = import::portable_id(&problem.id).unwrap_or_else(|| "problem".to_owned());
+        let own = crate::interop::id::portable_id(&problem.id).unwrap_or_else(|| "problem".to_owned());
         let wanted = match id {
             Some(id) if problems.len() == 1 => id.to_owned(),
             Some(id) => format!("{id}/{own}"),
             None => own,
         };
-        let id = import::numbered_ids(&wanted).find(|id| !ids.contains(id)).unwrap_or_default();
-        let notes = formats::import_package(&harness, problem, &workspace, &id);
+        let id = crate::interop::id::numbered_ids(&wanted).find(|id| !ids.contains(id)).unwrap_or_default();
+        let notes = packages::import_package(&harness, problem, &workspace, &id);
         console.clear();
         let notes = notes?;
         let contents = [text::count(problem.cases.len(), "case"), text::count(problem.solutions.len(), "solution")];
-        report::say(&format!("created {}, with {}", files::shown(&workspace.problem_dir(&id)), contents.join(" and ")));
-        notes.iter().for_each(|note| report::say(&format!("note: {note}")));
+        render::say(&format!("created {}, with {}", files::shown(&workspace.problem_dir(&id)), contents.join(" and ")));
+        notes.iter().for_each(|note| render::say(&format!("note: {note}")));
         ids.push(id);
     }
     let ids: Vec<String> = ids.iter().map(|id| text::shell_word(id)).collect();
-    report::say(&format!("\nNext: `judge run {}`.", ids.join(" ")));
+    render::say(&format!("\nNext: `judge run {}`.", ids.join(" ")));
     Ok(0)
 }
 
@@ -87,13 +88,13 @@ fn read_paste(source: &str) -> Result<Draft> {
     let bytes = if source == "-" {
         if io::stdin().is_terminal() {
             let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-            report::note(&format!("Paste the problem, then press {keys} on a line of its own."));
+            render::note(&format!("Paste the problem, then press {keys} on a line of its own."));
         }
         files::read_capped(io::stdin().lock(), PASTE_CAP, name)?
     } else {
         files::read_capped(std::fs::File::open(name).reading(name)?, PASTE_CAP, name)?
     };
-    import::read_paste(&files::decode(&bytes, name)?.0).map_err(|error| error.in_file(name))
+    crate::interop::paste::read_paste(&files::decode(&bytes, name)?.0).map_err(|error| error.in_file(name))
 }
 
 /// Makes the problem, and the workspace if there is none, and shows what was found.
@@ -105,9 +106,9 @@ pub fn save_and_show(context: &Context, draft: &Draft, id: Option<&str>, languag
     let imported = import::save(draft, &to, &mut written)?;
     show(context, draft, &imported);
     show_written(&written);
-    imported.notes.iter().for_each(|note| report::say(&format!("note: {note}")));
+    imported.notes.iter().for_each(|note| render::say(&format!("note: {note}")));
     if draft.samples.is_empty() {
-        report::warn(&format!("no sample was found; add one with `judge add {}`", text::shell_word(&imported.id)));
+        render::warn(&format!("no sample was found; add one with `judge add {}`", text::shell_word(&imported.id)));
     }
     Ok(imported)
 }
@@ -129,18 +130,18 @@ fn show(context: &Context, draft: &Draft, imported: &Imported) {
     ];
     let rows: Vec<Vec<String>> =
         facts.into_iter().filter_map(|(name, value)| Some(vec![name.to_owned(), value?])).collect();
-    report::table(&[], &rows);
+    render::table(&[], &rows);
     let preview = |data: &str| text::clip(&text::clip(data.trim_end(), 60).replace('\n', " ↵ "), 48);
     let row = |(sample, (name, is_added)): (&Sample, &(String, bool))| {
         let answer = sample.answer.as_deref().map_or("(none)".to_owned(), preview);
         vec![format!("{} {name}", if *is_added { "added" } else { "kept " }), preview(&sample.input), answer]
     };
     if !draft.samples.is_empty() {
-        report::say("");
-        report::table(
+        render::say("");
+        render::table(
             &["case", "input", "answer"],
             &draft.samples.iter().zip(&imported.samples).map(row).collect::<Vec<_>>(),
         );
     }
-    report::say("");
+    render::say("");
 }

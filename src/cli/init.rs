@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::context::show_written;
-use crate::config::Config;
 use crate::model::{IoContext, Result, text};
-use crate::report;
-use crate::scaffold::{self, Written};
+use crate::render;
+use crate::workspace::config::Config;
+use crate::workspace::scaffold::{self, Written};
 
 const EXAMPLE: &str = "a-plus-b";
 
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<u8> {
     }
     show_written(&written);
     let enter = args.dir.map_or(String::new(), |dir| format!("`cd {}`, ", text::shell_word(&dir.to_string_lossy())));
-    report::say(&format!(
+    render::say(&format!(
         "\nNext: {enter}`judge run all`, then `judge new ID` or `judge import FILE` for a problem of your own."
     ));
     Ok(0)

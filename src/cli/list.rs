@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::context::Context;
+use crate::interop::sites::{Ledger, Record};
 use crate::model::{Problem, Result, show_duration, to_millis};
-use crate::online::{Ledger, Record};
-use crate::report;
+use crate::render;
 
 /// List the workspace's problems
 #[derive(clap::Args)]
@@ -52,17 +52,17 @@ pub fn run(args: Args) -> Result<u8> {
         match workspace.load(&id, &context.config) {
             Ok(problem) => problems.push((problem, Ledger::of(&workspace.root, &id).last())),
             Err(error) => {
-                report::print_error(&error);
+                render::print_error(&error);
                 code = error.exit_code();
             }
         }
     }
     if args.json {
-        report::print_json(&json!({ "version": 1, "problems": problems.iter().map(entry).collect::<Vec<_>>() }));
+        render::print_json(&json!({ "version": 1, "problems": problems.iter().map(entry).collect::<Vec<_>>() }));
     } else if problems.is_empty() && code == 0 {
-        report::say("No problems yet. Make one with `judge new ID` or `judge import FILE`.");
+        render::say("No problems yet. Make one with `judge new ID` or `judge import FILE`.");
     } else {
-        report::table(
+        render::table(
             &["problem", "title", "solutions", "cases", "limits", "last submission"],
             &problems.iter().map(row).collect::<Vec<_>>(),
         );

@@ -2,9 +2,11 @@
 
 use super::context::{Context, interruption};
 use super::import::save_and_show;
-use crate::import::{Arrival, Imported, Listener};
+use crate::interop::companion::{Arrival, Listener};
 use crate::model::Result;
-use crate::{report, scaffold};
+use crate::render;
+use crate::workflows::import::Imported;
+use crate::workspace::scaffold;
 
 /// Receive problems and contests from the Competitive Companion browser extension
 #[derive(clap::Args)]
@@ -29,13 +31,13 @@ pub fn run(args: Args) -> Result<u8> {
     scaffold::language(&context.config, args.lang.as_deref())?;
     let cancel = interruption();
     let listener = Listener::bind(args.port, &cancel)?;
-    report::say(&format!("Listening on localhost:{} for Competitive Companion. Ctrl-C stops.", listener.port()));
+    render::say(&format!("Listening on localhost:{} for Competitive Companion. Ctrl-C stops.", listener.port()));
     let mut failure = None;
     while let Some(arrival) = listener.receive() {
         let ends_batch = matches!(&arrival, Arrival::Problem(delivery) if delivery.position == delivery.of);
         // One problem that cannot be saved must not lose the rest of its contest.
         if let Err(error) = take(&context, arrival, args.lang.as_deref()) {
-            report::print_error(&error);
+            render::print_error(&error);
             failure = Some(error);
         }
         if args.once && ends_batch {
@@ -49,13 +51,13 @@ pub fn run(args: Args) -> Result<u8> {
 pub fn take(context: &Context, arrival: Arrival, language: Option<&str>) -> Result<Option<Imported>> {
     match arrival {
         Arrival::Refused(reason) => {
-            report::warn(&format!("refused a request: {reason}"));
+            render::warn(&format!("refused a request: {reason}"));
             Ok(None)
         }
         Arrival::Problem(delivery) => {
             let place =
                 if delivery.of > 1 { format!(" {} of {}", delivery.position, delivery.of) } else { String::new() };
-            report::say(&format!("\nReceived problem{place}."));
+            render::say(&format!("\nReceived problem{place}."));
             save_and_show(context, &delivery.draft, None, language).map(Some)
         }
     }

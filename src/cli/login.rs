@@ -5,10 +5,9 @@ pub mod prompt;
 use std::env;
 
 use super::context::{Context, interruption};
+use crate::interop::sites::{self, Login, Secret, Site, Sites, logins};
 use crate::model::{Cancel, Error, Result};
-use crate::online::{self, Login, Secret, Site, Sites, logins};
-use crate::report;
-use crate::store::files;
+use crate::{files, render};
 
 /// Log in to an online judge, for `submit` and `import`
 #[derive(clap::Args)]
@@ -36,22 +35,22 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let sites = Sites::load(&Context::load()?.config)?;
-    sites.warnings.iter().for_each(|warning| report::warn(warning));
+    sites.warnings.iter().for_each(|warning| render::warn(warning));
     let site = sites.named(&args.site)?;
     if args.forget {
         let had_one = logins::replace(&site, None)?;
-        report::say(&format!("{} for {}", if had_one { "forgot the login" } else { "no login is stored" }, site.base));
+        render::say(&format!("{} for {}", if had_one { "forgot the login" } else { "no login is stored" }, site.base));
         return Ok(0);
     }
     check_address(&site, &args.site)?;
     let cancel = interruption();
-    let from_file = online::login_from_kattisrc(&site)?;
+    let from_file = sites::login_from_kattisrc(&site)?;
     let given = from_file.clone().map_or_else(|| ask(&site, &args, &cancel), Ok)?;
-    let login = match (online::check_login(&site, given.clone(), &cancel)?, site.kind.secret) {
+    let login = match (sites::check_login(&site, given.clone(), &cancel)?, site.kind.secret) {
         (Some(login), _) => login,
         (None, Secret::Cookies(_)) => {
             logins::replace(&site, Some(given))?;
-            report::warn(&format!("the cookie is stored unchecked, since {} answered with a bot check", site.host()));
+            render::warn(&format!("the cookie is stored unchecked, since {} answered with a bot check", site.host()));
             return Ok(0);
         }
         (None, _) => {
@@ -64,7 +63,7 @@ pub fn run(args: Args) -> Result<u8> {
     if from_file.is_none() {
         logins::replace(&site, Some(login))?;
     }
-    report::say(&format!("logged in to {}{user}; the login is in {place}", site.base));
+    render::say(&format!("logged in to {}{user}; the login is in {place}", site.base));
     Ok(0)
 }
 
@@ -77,15 +76,15 @@ fn check_address(site: &Site, typed: &str) -> Result<()> {
     let is_by_name = !site.trusted && typed.eq_ignore_ascii_case(&site.name);
     let is_namesake =
         |known: &logins::LoginSummary| known.site.eq_ignore_ascii_case(typed) && known.url != site.base.as_str();
-    if is_by_name && let Some(known) = online::logins()?.into_iter().find(is_namesake) {
+    if is_by_name && let Some(known) = sites::logins()?.into_iter().find(is_namesake) {
         return Err(Error::usage(format!(
             "this workspace puts `{typed}` at {}, but you know it at {}",
             site.base, known.url
         ))
         .help(format!("if you trust the new address, run `judge login {}`", site.handle())));
     }
-    if site.base.scheme() == "http" && !online::is_loopback(&site.base) {
-        report::warn(&format!("{} does not use HTTPS, so others on the network can read the login", site.base));
+    if site.base.scheme() == "http" && !sites::is_loopback(&site.base) {
+        render::warn(&format!("{} does not use HTTPS, so others on the network can read the login", site.base));
     }
     Ok(())
 }

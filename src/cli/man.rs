@@ -6,7 +6,7 @@ use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 
 use crate::model::{IoContext, Result};
-use crate::report;
+use crate::render;
 
 /// Print the man page, which covers every command
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {}
 pub fn run(_args: Args) -> Result<u8> {
     let mut page = Vec::new();
     write_page(&mut page).writing("the man page")?;
-    report::write_stdout(&page);
+    render::write_stdout(&page);
     Ok(0)
 }
 

@@ -113,10 +113,10 @@ fn dispatch(command: Command) -> Result<u8> {
 
 pub fn main() -> ExitCode {
     let code = dispatch(Cli::parse().command).unwrap_or_else(|error| {
-        crate::report::print_error(&error);
+        crate::render::print_error(&error);
         error.exit_code()
     });
-    if crate::report::stdout_failed() {
+    if crate::render::stdout_failed() {
         return ExitCode::from(3);
     }
     ExitCode::from(code)

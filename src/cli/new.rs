@@ -1,11 +1,11 @@
 //! `judge new`.
 
 use super::context::{Context, show_written};
+use crate::languages::function;
 use crate::model::{Error, Result, text};
-use crate::problem::Workspace;
-use crate::scaffold::{self, Written};
-use crate::store::files;
-use crate::{function, report};
+use crate::workspace::problem::Workspace;
+use crate::workspace::scaffold::{self, Written};
+use crate::{files, render};
 
 /// Make a problem from a template; nothing is overwritten
 #[derive(clap::Args)]
@@ -51,6 +51,6 @@ pub fn run(args: Args) -> Result<u8> {
     show_written(&written);
     let id = text::shell_word(id);
     let add = if is_new { format!(", add a case with `judge add {id}`") } else { String::new() };
-    report::say(&format!("\nNext: edit {}{add}, then `judge run {id}`.", files::shown(&solution)));
+    render::say(&format!("\nNext: edit {}{add}, then `judge run {id}`.", files::shown(&solution)));
     Ok(0)
 }

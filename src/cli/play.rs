@@ -5,14 +5,14 @@ use std::path::Path;
 use super::context::Context;
 use super::flags::MachineFlags;
 use super::targets;
-use crate::build::Harness;
-use crate::cases::{self, Renewal};
-use crate::check::{self, Inquiry, Ruling};
+use crate::cache::Ledger;
+use crate::judging::Harness;
+use crate::judging::cases::{self, Renewal};
+use crate::judging::check::{self, Inquiry, Ruling};
+use crate::judging::run::{Bench, Task};
 use crate::model::{Case, Error, JuryProgram, Problem, Result, Verdict, text};
-use crate::problem::CaseFilter;
-use crate::report::{self, Console};
-use crate::run::{Bench, Task};
-use crate::store::Ledger;
+use crate::render::{self, Console};
+use crate::workspace::problem::CaseFilter;
 
 /// Play the solution's side of an interactive problem by hand
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<u8> {
             .help("`judge play` needs a problem with an `interactor`")
     })?;
     let Ruling { verdict, message, .. } = play(&harness, &console, problem, interactor, choose(problem, args.case)?)?;
-    report::say(format!("{verdict}  {message}").trim_end());
+    render::say(format!("{verdict}  {message}").trim_end());
     Ok(match verdict {
         Verdict::Je => 3,
         verdict => u8::from(verdict.is_failure()),
@@ -77,10 +77,10 @@ fn play(
     let (mut input, answer) = (usable(&case.input)?, case.answer.as_deref().map(usable).transpose()?);
     let work = harness.cache.temp_dir()?;
     console.clear();
-    report::note(&format!("playing {} of {}: type the solution's lines; Ctrl-D ends them", case.name, problem.id));
+    render::note(&format!("playing {} of {}: type the solution's lines; Ctrl-D ends them", case.name, problem.id));
     for pass in 1..=problem.passes.unwrap_or(1) {
         if pass > 1 {
-            report::note(&format!("pass {pass}"));
+            render::note(&format!("pass {pass}"));
         }
         let inquiry =
             Inquiry { input: &input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::FileFlags;
 use crate::model::Result;
-use crate::report::{self, Console, ConsoleOptions};
+use crate::render::{self, Console, ConsoleOptions};
 
 /// Merge the JSON of shards into one verdict, or show saved results again
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let merged = report::merge(&args.results)?;
+    let merged = render::merge(&args.results)?;
     let console = Console::new(ConsoleOptions { json: args.json, verbose: args.verbose });
     args.files.conclude(&merged, &console, args.json)
 }

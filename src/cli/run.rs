@@ -5,8 +5,8 @@ use std::path::Path;
 use super::context::Context;
 use super::flags::{FileFlags, JudgingFlags};
 use super::targets;
+use crate::judging::run;
 use crate::model::Result;
-use crate::run;
 
 /// Build, generate what is stale, and judge
 #[derive(clap::Args)]

@@ -12,10 +12,9 @@ use crate::model::{
     Bytes, Error, Problem, Recipe, Result, Solution, Source, Validator, from_millis, parse_duration, show_duration,
     text,
 };
-use crate::problem::MANIFEST;
-use crate::report;
-use crate::store::files;
-use crate::stress::{self, Finding, Options, Summary, Task};
+use crate::workflows::stress::{self, Finding, Options, Summary, Task};
+use crate::workspace::problem::MANIFEST;
+use crate::{files, render};
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// Where findings go that are not regression cases of a problem.
@@ -105,7 +104,7 @@ pub fn run(args: Args) -> Result<u8> {
         _ => error.context(format!("in the `input` of {}", files::shown(&home))),
     })?;
     if args.json {
-        report::print_json(&summary);
+        render::print_json(&summary);
     } else {
         match &summary.finding {
             Some(finding) if args.slowest => show_slowest(&summary, finding),
@@ -113,7 +112,7 @@ pub fn run(args: Args) -> Result<u8> {
             None => show_nothing(&summary, &names.join(", ")),
         }
     }
-    summary.warnings.iter().for_each(|warning| report::warn(warning));
+    summary.warnings.iter().for_each(|warning| render::warn(warning));
     Ok(if summary.interrupted { 130 } else { u8::from(summary.found) })
 }
 
@@ -174,7 +173,7 @@ fn task(context: &Context, args: &Args) -> Result<Task> {
         problem.solutions.iter().cloned().partition(|own| own.expect.is_accepted());
     if file.is_none() && !wrong.is_empty() {
         let count = text::count(wrong.len(), "solution");
-        report::note(&format!("note: leaving out {count} declared wrong under [expect]; to test one, name its file"));
+        render::note(&format!("note: leaving out {count} declared wrong under [expect]; to test one, name its file"));
     }
     let mut suspects = file.map_or(accepted, |file| vec![file]);
     let is_reference = |own: &Solution| reference.as_ref().is_some_and(|reference| reference.source == own.source);
@@ -213,11 +212,11 @@ fn effort(summary: &Summary) -> String {
 fn show_nothing(summary: &Summary, suspects: &str) {
     let effort = effort(summary);
     match &summary.reference {
-        Some(reference) => report::say(&format!("{suspects} against {reference}: no difference in {effort}")),
-        None if summary.compared => report::say(&format!("{suspects}: no failure in {effort}")),
+        Some(reference) => render::say(&format!("{suspects} against {reference}: no difference in {effort}")),
+        None if summary.compared => render::say(&format!("{suspects}: no failure in {effort}")),
         None => {
-            report::say(&format!("{suspects}: no crash or exceeded limit in {effort}"));
-            report::say(ALONE);
+            render::say(&format!("{suspects}: no crash or exceeded limit in {effort}"));
+            render::say(ALONE);
         }
     }
 }
@@ -227,11 +226,11 @@ const ALONE: &str = "With no second solution to compare with, this can find only
 fn show_counterexample(summary: &Summary, finding: &Finding, holder: Option<&str>) {
     let Finding { solution, origin, tokens, original_tokens, original, .. } = finding;
     let against = summary.reference.as_ref().map(|reference| format!(" against {reference}")).unwrap_or_default();
-    report::say(&format!(
+    render::say(&format!(
         "{solution} fails{against} on run {} of --seed {}, from {origin}",
         summary.runs, summary.seed
     ));
-    report::print_case(&finding.case);
+    render::print_case(&finding.case);
     let input = summary.input.clone().unwrap_or_default();
     let (left, is_shrunk) = (text::count(*tokens, "token"), *original != input);
     let size = if tokens < original_tokens {
@@ -239,23 +238,23 @@ fn show_counterexample(summary: &Summary, finding: &Finding, holder: Option<&str
     } else {
         format!("It has {left}")
     };
-    report::say(&format!(
+    render::say(&format!(
         "\n{size}{}",
         if finding.minimal { "; no single cut or simplification still fails." } else { "." }
     ));
     if !finding.validated {
-        report::say("The input is unvalidated: its counts and ranges follow what the generator was seen to produce.");
-        report::say("Check it against the statement, or pass --validator FILE.");
+        render::say("The input is unvalidated: its counts and ranges follow what the generator was seen to produce.");
+        render::say("Check it against the statement, or pass --validator FILE.");
     }
     if !summary.compared {
-        report::say(ALONE);
+        render::say(ALONE);
     }
     let rows =
         [("input", Some(&input)), ("answer", finding.answer.as_ref()), ("original", is_shrunk.then_some(original))];
     let rows = rows.into_iter().filter_map(|(label, path)| Some(vec![format!("  {label}"), path?.clone()]));
-    report::table(&[], &rows.collect::<Vec<_>>());
+    render::table(&[], &rows.collect::<Vec<_>>());
     if let Some(id) = holder {
-        report::say(&format!("`judge run {}` includes this case from now on.", text::shell_word(id)));
+        render::say(&format!("`judge run {}` includes this case from now on.", text::shell_word(id)));
     }
 }
 
@@ -263,14 +262,14 @@ fn show_slowest(summary: &Summary, finding: &Finding) {
     let Finding { solution, origin, case, .. } = finding;
     let (time, limit) = (show_duration(from_millis(case.cpu_ms)), show_duration(from_millis(summary.time_limit_ms)));
     if summary.found {
-        report::say(&format!("{solution} fails on run {} of --seed {}, from {origin}", summary.runs, summary.seed));
-        report::print_case(case);
-        report::say("");
+        render::say(&format!("{solution} fails on run {} of --seed {}, from {origin}", summary.runs, summary.seed));
+        render::print_case(case);
+        render::say("");
     } else {
         let (share, memory) = (100.0 * case.cpu_ms / summary.time_limit_ms, Bytes::kib(case.memory_kib));
-        report::say(&format!("The slowest of {}, from {origin}:", effort(summary)));
-        report::say(&format!("{solution} takes {time}, {share:.0}% of the {limit} limit, and {memory}."));
-        report::say("Outputs were not compared, and a slower input may exist.");
+        render::say(&format!("The slowest of {}, from {origin}:", effort(summary)));
+        render::say(&format!("{solution} takes {time}, {share:.0}% of the {limit} limit, and {memory}."));
+        render::say("Outputs were not compared, and a slower input may exist.");
     }
-    report::table(&[], &[vec!["  input".to_owned(), summary.input.clone().unwrap_or_default()]]);
+    render::table(&[], &[vec!["  input".to_owned(), summary.input.clone().unwrap_or_default()]]);
 }

@@ -14,9 +14,9 @@ use self::local::LocalCheck;
 use super::context::Context;
 use super::flags::MachineFlags;
 use super::login::prompt;
+use crate::interop::sites::{Record, Status};
 use crate::model::{Bytes, Cancel, Error, Result, parse_duration, text};
-use crate::online::{Record, Status};
-use crate::report;
+use crate::render;
 
 /// Check a solution locally, send it to its online judge, and follow the verdict
 #[derive(clap::Args)]
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<u8> {
         if record.status == Status::NotSubmitted { error.context("not submitted") } else { error }
     });
     if args.json {
-        report::print_json(&record);
+        render::print_json(&record);
     }
     result
 }
@@ -125,13 +125,13 @@ impl Submission<'_> {
         self.record.local_verdict = check.verdict.map(|verdict| verdict.to_string());
         match result {
             Ok(0) => {}
-            Ok(_) if self.args.force => report::warn("the local check failed, and --force goes on"),
-            Err(error) if self.args.force => report::warn(&format!("the local check cannot be made: {error}")),
+            Ok(_) if self.args.force => render::warn("the local check failed, and --force goes on"),
+            Err(error) if self.args.force => render::warn(&format!("the local check cannot be made: {error}")),
             Err(error) if error.parts().help.is_none() => return Err(error.help(FORCE)),
             Err(error) => return Err(error),
             Ok(code) => {
                 let reason = format!("it fails the local check{}", check.settings());
-                report::print_error(&Error::usage(format!("not submitted: {reason}")).help(FORCE));
+                render::print_error(&Error::usage(format!("not submitted: {reason}")).help(FORCE));
                 self.record.reason = Some(reason);
                 return Ok(Some(code));
             }
@@ -197,6 +197,6 @@ impl Submission<'_> {
 
     /// Tells the user, on stderr when stdout is kept for JSON.
     fn say(&self, text: &str) {
-        if self.args.json { report::note(text) } else { report::say(text) }
+        if self.args.json { render::note(text) } else { render::say(text) }
     }
 }

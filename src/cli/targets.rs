@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::context::{Context, existing};
-use crate::build::Harness;
-use crate::formats::{self, Cases, is_package};
+use crate::files;
+use crate::interop::packages::{self, Cases, is_package};
+use crate::judging::Harness;
+use crate::judging::run::Task;
 use crate::model::{Error, Problem, Result, Solution, Source, text};
-use crate::problem::{self, Workspace};
-use crate::run::Task;
-use crate::store::files;
+use crate::workspace::problem::{self, Workspace};
 
 /// Folders beside a file where other tools keep its cases.
 const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cases", "samples", "sample", "data"];
@@ -119,7 +119,7 @@ pub fn solution_task(problem: Problem, path: &Path) -> Task {
 
 /// The problems of the package or contest at the absolute `path`.
 pub fn package(harness: &Harness, path: &Path) -> Result<Vec<Problem>> {
-    let mut problems = formats::load(path, &harness.cache.folder_for(path))?;
+    let mut problems = packages::load(path, &harness.cache.folder_for(path))?;
     problems.iter_mut().for_each(|problem| keep_runnable(harness, problem));
     Ok(problems)
 }
@@ -172,7 +172,7 @@ pub fn problem_for_file(context: &Context, harness: &Harness, file: &Path, cases
             .in_file(&place)
             .help("a case is a file NAME.in, with its answer in NAME.ans or NAME.out")
     };
-    let mut problems = match formats::load_cases(&place, &harness.cache.folder_for(&place))? {
+    let mut problems = match packages::load_cases(&place, &harness.cache.folder_for(&place))? {
         Cases::Bare(cases) if cases.is_empty() => return Err(no_cases()),
         Cases::Bare(cases) => {
             let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::context::{Context, existing};
 use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
 use super::targets;
+use crate::judging::run::{self, Task};
 use crate::model::{Error, Result, Solution, Source};
-use crate::run::{self, Task};
 
 /// Judge one file against a folder or zip of cases; no workspace is needed
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use super::context::Context;
 use super::flags::JudgingFlags;
 use super::targets;
 use crate::model::{Result, from_millis, show_duration, text};
-use crate::report;
-use crate::verify::{self, Finding, Status, Verification};
+use crate::render;
+use crate::workflows::verify::{self, Finding, Status, Verification};
 
 /// The most details of one check that are printed without `--verbose`.
 const SHOWN: usize = 8;
@@ -34,15 +34,15 @@ pub fn run(args: Args) -> Result<u8> {
     let verification = verify::verify(&harness, &tasks, &args.judging.options())?;
     console.clear();
     if args.judging.json {
-        report::print_json(&verification.to_json());
+        render::print_json(&verification.to_json());
     } else {
         let most = if args.judging.machine.verbose { usize::MAX } else { SHOWN };
         for (problem, audit) in verification.report.problems.iter().zip(&verification.audits) {
-            report::say(&format!("checks of {}", problem.id));
+            render::say(&format!("checks of {}", problem.id));
             audit.checks.iter().for_each(|finding| print(finding, most));
-            report::say("");
+            render::say("");
         }
-        report::say(&conclusion(&verification));
+        render::say(&conclusion(&verification));
     }
     Ok(verification.exit_code())
 }
@@ -54,10 +54,10 @@ fn print(finding: &Finding, most: usize) {
         Status::Warning => "warning",
         Status::Failed => "FAILED",
     };
-    report::say(&format!("  {mark:8} {}: {}", finding.name, finding.message));
+    render::say(&format!("  {mark:8} {}: {}", finding.name, finding.message));
     let help = finding.help.iter().map(|help| format!("help: {help}"));
     for line in text::first_few(&finding.details, most).into_iter().chain(help) {
-        report::say(&format!("{:13}{}", "", text::clip(&line, 300)));
+        render::say(&format!("{:13}{}", "", text::clip(&line, 300)));
     }
 }
 

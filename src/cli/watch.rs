@@ -7,14 +7,14 @@ use std::sync::Arc;
 use super::context::{Context, existing, interruption};
 use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
 use super::{listen, targets};
-use crate::build::Harness;
-use crate::import::Listener;
+use crate::files;
+use crate::interop::companion::Listener;
+use crate::judging::Harness;
+use crate::judging::run::{self, Task};
 use crate::model::{Cancel, Error, Result, Solution, Source, text};
-use crate::report::{self, ConsoleOptions};
-use crate::run::{self, Task};
-use crate::scaffold::{self, Written};
-use crate::store::files;
-use crate::watch::{self, Failures, Herald, Monitor, Saved, Scope};
+use crate::render::{self, ConsoleOptions, Herald};
+use crate::workflows::watch::{self, Failures, Monitor, Saved, Scope};
+use crate::workspace::scaffold::{self, Written};
 
 /// Judge again on every save
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ pub fn run(args: Args) -> Result<u8> {
         let mut written = Written::default();
         context.workspace_or_init(language, &mut written)?;
         super::context::show_written(&written);
-        report::note(&format!("listening on localhost:{} for Competitive Companion", listener.port()));
+        render::note(&format!("listening on localhost:{} for Competitive Companion", listener.port()));
         monitor.listen(listener);
     }
     let context = context_of(&args)?;
@@ -135,11 +135,11 @@ impl Watch {
             if !cancel.is_raised() {
                 outcome.or_else(|error| self.outlive(error, is_first))?;
                 due = None;
-                report::note("watching for saves; Ctrl-C stops");
+                render::note("watching for saves; Ctrl-C stops");
             }
             is_first = false;
             let news = self.next_saves()?;
-            report::note(&format!("\n── {} ──", headline(&news)));
+            render::note(&format!("\n── {} ──", headline(&news)));
             if due.as_ref().is_none_or(|due| !due.is_empty()) {
                 due.get_or_insert_default().extend(news);
             }
@@ -152,7 +152,7 @@ impl Watch {
         if is_first && culprit.is_none() {
             return Err(error);
         }
-        report::print_error(&error);
+        render::print_error(&error);
         self.monitor.cover(Scope { files: culprit.into_iter().collect(), ..Scope::default() })
     }
 
@@ -168,7 +168,7 @@ impl Watch {
             for arrival in wake.arrivals {
                 match Context::load().and_then(|context| listen::take(&context, arrival, self.args.lang.as_deref())) {
                     Ok(imported) => saved.extend(imported.map(|imported| imported.solution)),
-                    Err(error) => report::print_error(&error),
+                    Err(error) => render::print_error(&error),
                 }
             }
         }

@@ -1,10 +1,12 @@
 //! Compares an output with an answer as bytes, while the output streams.
 
+pub mod diff;
 mod json;
 mod number;
 mod pairing;
 mod scan;
 mod snippet;
+pub mod stock;
 #[cfg(test)]
 mod tests;
 mod text;

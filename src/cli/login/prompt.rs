@@ -6,14 +6,14 @@ use std::thread;
 use std::time::Duration;
 
 use crate::model::{Bytes, Cancel, Error, IoContext, Result};
-use crate::report;
+use crate::render;
 
 const LINE_CAP: Bytes = Bytes::kib(64);
 
 /// The next line of stdin without its end, or `None` at the end of input. Ctrl-C does not wait for the Enter key.
 pub fn line(question: &str, cancel: &Cancel) -> Result<Option<String>> {
     if io::stdin().is_terminal() {
-        report::note(question);
+        render::note(question);
     }
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {

@@ -3,15 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::Args;
-use crate::build::Harness;
-use crate::bundle;
 use crate::cli::context::{Context, existing};
 use crate::cli::targets;
-use crate::lang::Language;
+use crate::interop::sites::{self, Form, Job, Ledger, Record, Site, Sites, Task};
+use crate::judging::Harness;
+use crate::languages::{Language, bundle, function};
 use crate::model::{Error, Problem, Result, Solution, Source, text};
-use crate::online::{self, Form, Job, Ledger, Record, Site, Sites, Task};
-use crate::store::files;
-use crate::{function, report};
+use crate::{files, render};
 
 pub struct Candidate {
     pub file: PathBuf,
@@ -41,9 +39,9 @@ impl Candidate {
         let (site, task) = destination(args, context, &problem)?;
 
         let (provided, edition) = (site.crates.clone(), site.edition.clone());
-        let options = bundle::Options { provided, edition, ..bundle::Options::of(&context.config, &language.family) };
-        let bundle = bundle::bundle_fetching(harness, &file, &options)?;
-        bundle.notes.iter().for_each(|note| report::warn(note));
+        let options = bundle::Options { provided, edition, ..context.config.bundle_options(&language.family) };
+        let bundle = bundle::bundle_fetching(&|| harness.resolved_crates(), &file, &options)?;
+        bundle.notes.iter().for_each(|note| render::warn(note));
         let code = in_sites_form(bundle.code, &language.family, &site, &problem, args.force);
         let job = Job {
             task,
@@ -114,13 +112,12 @@ fn loose_problem(context: &Context, harness: &Harness, file: &Path, cases: Optio
 
 fn destination(args: &Args, context: &Context, problem: &Problem) -> Result<(Site, Task)> {
     let sites = Sites::load(&context.config)?;
-    sites.warnings.iter().for_each(|warning| report::warn(warning));
+    sites.warnings.iter().for_each(|warning| render::warn(warning));
     let (given_url, name) = match args.problem.as_deref() {
         Some(url) if url.contains("://") => (Some(url), None),
         name => (None, name),
     };
-    let url =
-        given_url.or(problem.url.as_deref().filter(|url| !url.is_empty())).map(online::web_address).transpose()?;
+    let url = given_url.or(problem.url.as_deref().filter(|url| !url.is_empty())).map(sites::web_address).transpose()?;
     let site = match (&args.site, &url) {
         (Some(name), _) => sites.named(name)?,
         (None, Some(url)) => sites.for_url(url),
@@ -144,7 +141,7 @@ fn in_sites_form(code: String, family: &str, site: &Site, problem: &Problem, for
         |code: &str| function::drive(family, code, problem.function.as_ref()).map(|driven| driven.is_some());
     let refuse = |wanted: &str, help: &str| Err(Error::usage(format!("{} takes {wanted}", site.name)).help(help));
     if site.kind.form == Form::Function {
-        let (stripped, left_out) = online::function_only::strip(family, &code);
+        let (stripped, left_out) = sites::function_only::strip(family, &code);
         let is_program = !stripped.contains("Solution")
             && problem.function.is_none()
             && function::infer(family, &stripped).is_none();
@@ -155,7 +152,7 @@ fn in_sites_form(code: String, family: &str, site: &Site, problem: &Problem, for
             return refuse("a function, and this is a whole program", "write it as the site's editor starts it");
         }
         if !left_out.is_empty() {
-            report::note(&format!("left out, since the site has its own: {}", left_out.join(", ")));
+            render::note(&format!("left out, since the site has its own: {}", left_out.join(", ")));
         }
         return Ok(stripped);
     }
@@ -164,7 +161,7 @@ fn in_sites_form(code: String, family: &str, site: &Site, problem: &Problem, for
         Form::Program | Form::MainProgram if matches!(is_function(&code), Ok(true)) => {
             refuse("a whole program, and this is a function", "read stdin and write stdout in a `main`")
         }
-        Form::MainProgram if family == "java" && online::java_class(&code) != "Main" => {
+        Form::MainProgram if family == "java" && sites::java_class(&code) != "Main" => {
             refuse("only a Java class called `Main`", "rename the class")
         }
         _ => Ok(code),

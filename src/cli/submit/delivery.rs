@@ -4,10 +4,12 @@ use url::Url;
 
 use super::candidate::Candidate;
 use super::{Args, Submission};
+use crate::interop::sites::{
+    Choice, Conversation, Delivery, Entry, Opening, Outcome, Plan, Status, codeforces, desktop,
+};
 use crate::model::{Cancel, Error, Result, Sample};
-use crate::online::{Choice, Conversation, Delivery, Entry, Opening, Outcome, Plan, Status, codeforces, desktop};
-use crate::store::files;
-use crate::{report, scaffold};
+use crate::workspace::scaffold;
+use crate::{files, render};
 
 /// The exit code when the verdict is unknown.
 const UNKNOWN: u8 = 4;
@@ -76,7 +78,7 @@ impl Submission<'_> {
 
     /// A record that cannot be kept must not hide what the site said.
     fn save(&self, entry: &Entry) {
-        entry.save(&self.record).unwrap_or_else(|error| report::warn(&error.to_string()));
+        entry.save(&self.record).unwrap_or_else(|error| render::warn(&error.to_string()));
     }
 
     /// An error means that nothing is submitted.
@@ -90,7 +92,7 @@ impl Submission<'_> {
         self.save(entry);
         let Some(id) = receipt.id else { return Ok(self.unknown(&Error::system("the contest hides its results"))) };
         self.say(&format!("submitted: {}", receipt.link));
-        Ok(match conversation.follow(&id, self.args.wait, &self.cancel, |stage| report::note(&format!("  {stage}"))) {
+        Ok(match conversation.follow(&id, self.args.wait, &self.cancel, |stage| render::note(&format!("  {stage}"))) {
             Ok(outcome) => self.judged(outcome),
             Err(why) => self.unknown(&why),
         })
@@ -113,7 +115,7 @@ impl Submission<'_> {
             self.say(&format!("  | {line}"));
         }
         if let Some(case) = &outcome.failing_case {
-            self.keep(case).unwrap_or_else(|error| report::warn(&format!("the failing case is not saved: {error}")));
+            self.keep(case).unwrap_or_else(|error| render::warn(&format!("the failing case is not saved: {error}")));
         }
         (self.record.status, self.record.outcome) = (Status::Judged, outcome);
         u8::from(!self.record.outcome.is_accepted())
@@ -147,7 +149,7 @@ impl Submission<'_> {
 
     fn offer(&mut self, language: &Choice, page: &Url) -> Result<u8> {
         let Candidate { site, job, .. } = self.candidate;
-        report::note("waiting for the cph-submit extension in your browser");
+        render::note("waiting for the cph-submit extension in your browser");
         Ok(match codeforces::offer(site, job, language, self.args.wait, &self.cancel) {
             Ok(true) => {
                 self.unknown(&Error::system("cph-submit collected it and presses Submit, but reports nothing back"))

@@ -1,12 +1,13 @@
 //! Compiles the very text that would be sent, alone and as the site would, and judges it afresh on the local cases.
 
 use super::candidate::Candidate;
-use crate::build::{BuildOptions, Built, Harness};
+use crate::files;
+use crate::interop::sites::Choice;
+use crate::judging::Harness;
+use crate::judging::build::{BuildOptions, Built};
+use crate::judging::run::{self, Task};
 use crate::model::{Error, Result, Verdict, text};
-use crate::online::Choice;
-use crate::report::{self, Console};
-use crate::run::{self, Task};
-use crate::store::files;
+use crate::render::{self, Console};
 
 pub struct LocalCheck<'a> {
     harness: &'a Harness,
@@ -69,12 +70,12 @@ impl<'a> LocalCheck<'a> {
             self.verdict = Some(Verdict::Ce);
             let name = if candidate.inlined > 0 { format!("(bundle of {shown})") } else { shown };
             let messages = messages.replace(&files::shown(&solution.source.path), &name);
-            report::print_error(&Error::usage(format!("CE: {name} does not compile alone")).detail(messages));
+            render::print_error(&Error::usage(format!("CE: {name} does not compile alone")).detail(messages));
             return Ok(1);
         }
         if problem.cases.is_empty() {
             self.console.clear();
-            report::warn("it compiles, but there are no local cases to judge it on");
+            render::warn("it compiles, but there are no local cases to judge it on");
             return Ok(0);
         }
         let verb = if candidate.home.is_some() { "run" } else { "test" };
@@ -86,8 +87,8 @@ impl<'a> LocalCheck<'a> {
         self.verdict = solutions().next().map(|solution| solution.verdict);
         if self.json {
             let failed = solutions().flat_map(|solution| &solution.cases).find(|case| case.verdict.is_failure());
-            failed.inspect(|case| report::note(&format!("{} {}: {}", case.verdict, case.name, case.message)));
-            report.problems.iter().flat_map(|problem| &problem.errors).for_each(|error| report::note(&error.message));
+            failed.inspect(|case| render::note(&format!("{} {}: {}", case.verdict, case.name, case.message)));
+            report.problems.iter().flat_map(|problem| &problem.errors).for_each(|error| render::note(&error.message));
         }
         Ok(report.exit_code())
     }

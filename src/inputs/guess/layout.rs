@@ -1,0 +1,239 @@
+//! Finds which numbers count which lines and words: the cheapest layout that explains every sample.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::inputs::items::Item;
+
+/// The most parts in a layout, and the most lines that the search may look at.
+const PARTS_CAP: usize = 16;
+const WORK_CAP: usize = 5_000_000;
+
+/// `times` one of the numbers so far, plus `plus`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Count {
+    pub number: usize,
+    pub times: i128,
+    pub plus: i128,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Row {
+    Fixed(usize),
+    Words(Count),
+    /// One word of so many letters.
+    Letters(Count),
+    /// `lead` words, of which number `counter` counts the rest.
+    Own {
+        lead: usize,
+        counter: usize,
+    },
+    Free,
+}
+
+/// How often something comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Times {
+    Once,
+    Counted(Count),
+    ToTheEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Part {
+    pub times: Times,
+    pub row: Row,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub parts: Vec<Part>,
+    /// Where the parts of a test case start, and how many cases there are.
+    pub tests: Option<(usize, Times)>,
+}
+
+/// How far one sample has been read.
+#[derive(Clone)]
+struct Position<'s, 'a> {
+    rest: &'s [Item<'a>],
+    /// The words of the fixed lines so far.
+    numbers: Vec<Option<i128>>,
+}
+
+impl<'s, 'a> Position<'s, 'a> {
+    fn start(lines: &'s [Item<'a>]) -> Self {
+        Position { rest: lines, numbers: Vec::new() }
+    }
+
+    fn is_finished(&self) -> bool {
+        self.rest.iter().all(|line| line.items().is_empty())
+    }
+
+    fn count(&self, count: Count) -> Option<usize> {
+        usize::try_from((*self.numbers.get(count.number)?)? * count.times + count.plus).ok()
+    }
+
+    fn fits(&self, row: Row, words: &[Item<'_>]) -> bool {
+        match row {
+            Row::Fixed(width) => words.len() == width,
+            Row::Words(count) => self.count(count) == Some(words.len()),
+            Row::Letters(count) => words.len() == 1 && self.count(count) == Some(words[0].length()),
+            Row::Own { lead, counter } => {
+                words.len() >= lead && words[counter].integer() == Some((words.len() - lead) as i128)
+            }
+            Row::Free => true,
+        }
+    }
+
+    /// Passes the lines of `part`, and gives them.
+    fn take(&mut self, part: Part) -> Option<&'s [Item<'a>]> {
+        let count = match part.times {
+            Times::Once => 1,
+            Times::Counted(count) => self.count(count)?,
+            Times::ToTheEnd => self.rest.iter().rposition(|line| !line.items().is_empty()).map_or(0, |last| last + 1),
+        };
+        let (lines, rest) = self.rest.split_at_checked(count)?;
+        lines.iter().all(|line| self.fits(part.row, line.items())).then_some(())?;
+        if let (Times::Once, Row::Fixed(_)) = (part.times, part.row) {
+            self.numbers.extend(lines[0].items().iter().map(Item::integer));
+        }
+        self.rest = rest;
+        Some(lines)
+    }
+}
+
+impl Layout {
+    /// Reads a whole sample, telling `visit` each part's index and lines.
+    pub fn read<'s, 'a>(&self, lines: &'s [Item<'a>], mut visit: impl FnMut(usize, &'s [Item<'a>])) -> Option<()> {
+        let mut position = Position::start(lines);
+        let (first, times) = self.tests.unwrap_or((0, Times::Once));
+        for index in 0..first {
+            visit(index, position.take(self.parts[index])?);
+        }
+        let turns = match times {
+            Times::Once => Some(1),
+            Times::Counted(count) => Some(position.count(count)?),
+            Times::ToTheEnd => None,
+        };
+        let (outer, mut done) = (position.numbers.len(), 0);
+        while turns.map_or(!position.is_finished(), |turns| done < turns) {
+            let before = position.rest.len();
+            position.numbers.truncate(outer);
+            for index in first..self.parts.len() {
+                visit(index, position.take(self.parts[index])?);
+            }
+            (position.rest.len() < before).then(|| done += 1)?;
+        }
+        position.is_finished().then_some(())
+    }
+
+    /// Whether number `number` is the size of something.
+    pub fn counts_with(&self, number: usize) -> bool {
+        let times = self.parts.iter().map(|part| part.times).chain(self.tests.map(|(_, times)| times));
+        times.into_iter().any(|times| matches!(times, Times::Counted(count) if count.number == number))
+            || self
+                .parts
+                .iter()
+                .any(|part| matches!(part.row, Row::Words(count) | Row::Letters(count) if count.number == number))
+    }
+
+    /// A plain count is likelier than a derived one, and a number that counts nothing yet than one that does.
+    fn count_cost(&self, count: Count) -> usize {
+        usize::from(self.counts_with(count.number)) + usize::from(count.plus != 0) + 4 * usize::from(count.times != 1)
+    }
+
+    /// Roughly, how much the part leaves to coincidence.
+    fn cost(&self, part: Part) -> usize {
+        let row = match (part.row, part.times) {
+            (Row::Fixed(width), Times::Once) => 3 * width.min(6),
+            (Row::Fixed(width), _) => 1 + width.min(3),
+            (Row::Letters(count), _) => self.count_cost(count),
+            (Row::Words(count), _) => 1 + self.count_cost(count),
+            (Row::Own { lead, .. }, _) => 2 + 2 * lead,
+            (Row::Free, Times::Counted(Count { times: 1, plus: 0, .. })) => 12,
+            // One more ragged line than a count says is more likely a line with a structure of its own.
+            (Row::Free, Times::Counted(_)) => 30,
+            (Row::Free, Times::Once) => 17,
+            (Row::Free, Times::ToTheEnd) => 70,
+        };
+        row + match (part.times, part.row) {
+            (Times::Once, _) => 0,
+            (Times::Counted(count), Row::Words(inner) | Row::Letters(inner)) if inner.number == count.number => {
+                2 + self.count_cost(count)
+            }
+            (Times::Counted(count), _) => 1 + self.count_cost(count),
+            (Times::ToTheEnd, _) => 24,
+        }
+    }
+}
+
+/// Extends the cheapest unfinished layout until one explains every sample.
+pub fn find(samples: &[Vec<Item<'_>>]) -> Option<Layout> {
+    let starts: Vec<_> = samples.iter().map(|lines| Position::start(lines)).collect();
+    // By cost and then by age: each layout, and where it leaves each sample after one test case.
+    let mut open = BTreeMap::from([((0, 0), (Layout::default(), starts))]);
+    let (mut reached, mut work, mut age) = (HashSet::new(), 0, 0);
+    while let Some(((cost, _), (layout, positions))) = open.pop_first().filter(|_| work < WORK_CAP) {
+        let may_be_whole = match layout.tests {
+            Some((first, _)) => layout.parts.len() >= first + 2,
+            None => positions.iter().all(Position::is_finished),
+        };
+        if may_be_whole && samples.iter().all(|lines| layout.read(lines, |_, lines| work += lines.len()).is_some()) {
+            return Some(layout);
+        }
+        let Some(probe) = positions.iter().find(|position| !position.is_finished()) else { continue };
+        // A dearer way to the same place adds nothing, unless its parts must also fit later test cases.
+        let rests: Vec<usize> = positions.iter().map(|position| position.rest.len()).collect();
+        let body =
+            layout.tests.map(|(first, times)| (times, layout.parts.len(), layout.parts[first..].last().copied()));
+        if layout.parts.len() == PARTS_CAP || !reached.insert((rests, probe.numbers.len(), body)) {
+            continue;
+        }
+        let mut push = |price: usize, layout, positions| {
+            age += 1;
+            open.insert((cost + price, age), (layout, positions));
+        };
+        for part in candidates(probe, &layout) {
+            let advanced = positions.iter().map(|position| {
+                let mut position = position.clone();
+                work += 4;
+                work += position.take(part)?.len();
+                Some(position)
+            });
+            let Some(next) = advanced.collect::<Option<Vec<_>>>() else { continue };
+            // A part that is empty in every sample explains nothing.
+            if next.iter().zip(&positions).any(|(next, before)| next.rest.len() < before.rest.len()) {
+                push(layout.cost(part), Layout { parts: [&layout.parts[..], &[part]].concat(), ..layout }, next);
+            }
+        }
+        if layout.tests.is_none() && layout.parts.len() <= 1 {
+            let counted =
+                (0..probe.numbers.len()).map(|number| (Times::Counted(Count { number, times: 1, plus: 0 }), 1));
+            for (times, price) in counted.chain([(Times::ToTheEnd, 12)]) {
+                push(price, Layout { tests: Some((layout.parts.len(), times)), ..layout.clone() }, positions.clone());
+            }
+        }
+    }
+    None
+}
+
+/// The parts that could come next in one sample.
+fn candidates(probe: &Position<'_, '_>, layout: &Layout) -> Vec<Part> {
+    let is_test_count = |number| matches!(layout.tests, Some((_, Times::Counted(count))) if count.number == number);
+    let counts: Vec<Count> = (0..probe.numbers.len().min(24))
+        .filter(|&number| !is_test_count(number))
+        .flat_map(|number| [(1, 0), (1, -1), (1, 1), (2, 0)].map(|(times, plus)| Count { number, times, plus }))
+        .collect();
+    let words = probe.rest[0].items();
+    let own = [(1, 0), (2, 0), (2, 1)].map(|(lead, counter)| Row::Own { lead, counter });
+    let rows = (counts.iter().flat_map(|&count| [Row::Words(count), Row::Letters(count)]))
+        .chain([Row::Fixed(words.len()), Row::Free])
+        .chain(own)
+        .filter(|&row| probe.fits(row, words) && row != Row::Fixed(0));
+    let mut rows: Vec<Row> = rows.collect();
+    // This sample may have none of the lines, as a tree of one vertex has no edges.
+    let usual: Vec<Row> = [1, 2, 3].map(Row::Fixed).into_iter().filter(|row| !rows.contains(row)).collect();
+    rows.extend(usual);
+    let to_the_end = layout.tests.is_none().then_some(Times::ToTheEnd);
+    let times = [Times::Once].into_iter().chain(counts.iter().map(|&count| Times::Counted(count))).chain(to_the_end);
+    times.flat_map(|times| rows.iter().map(move |&row| Part { times, row })).collect()
+}

@@ -1,0 +1,152 @@
+//! Cuts positions out of a series, and mends the counts, labels and edges that depend on them.
+
+use std::collections::{HashSet, VecDeque};
+
+use crate::inputs::description::{Edges, Label, List, Outline, Series, Span};
+
+/// Replaces some bytes.
+pub type Edit = (Span, String);
+
+/// An edit inside an earlier one is dropped, as the renumbering of a cut line is.
+pub fn apply(input: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
+    edits.sort_by_key(|(span, text)| (span.start, std::cmp::Reverse(span.end), text.len()));
+    let (mut output, mut copied) = (Vec::with_capacity(input.len()), 0);
+    for (span, text) in edits {
+        if span.start >= copied {
+            output.extend_from_slice(&input[copied..span.start]);
+            output.extend_from_slice(text.as_bytes());
+        }
+        copied = copied.max(span.end);
+    }
+    output.extend_from_slice(&input[copied..]);
+    output
+}
+
+/// What becomes of numbers that name positions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mending {
+    /// They follow their positions, and a cut vertex melts into a neighbour.
+    Merge,
+    /// They follow their positions, and a cut vertex takes its edges with it.
+    Drop,
+    /// They stay, unless they are now too great.
+    Clamp,
+    /// They stay, since they may be plain values.
+    Leave,
+}
+
+impl Mending {
+    /// The ways that can differ for this series.
+    pub fn ways(series: &Series) -> Vec<Mending> {
+        let mut ways = vec![Mending::Merge];
+        ways.extend(series.graphs.iter().any(|graph| graph.series.is_some()).then_some(Mending::Drop));
+        ways.extend([Mending::Clamp, Mending::Leave].into_iter().filter(|_| !series.labels.is_empty()));
+        ways
+    }
+}
+
+/// The edits that leave the positions of `series` for which `kept` is true.
+pub fn cut(outline: &Outline, series: &Series, kept: &[bool], mending: Mending) -> Vec<Edit> {
+    let left = kept.iter().filter(|&&keep| keep).count();
+    let mut edits: Vec<Edit> = Vec::new();
+    edits.extend(series.count.clone().map(|(span, count)| (span, (count - (kept.len() - left) as i128).to_string())));
+    for list in &series.lists {
+        // A list that lacks the first positions lacks the first that are left.
+        let lacking: Vec<usize> =
+            (0..kept.len()).filter(|&position| kept[position]).take(list.first.max(0) as usize).collect();
+        let stays = |index: usize| match usize::try_from(index as isize + list.first) {
+            Ok(position) => kept.get(position).is_none_or(|&keep| keep) && !lacking.contains(&position),
+            Err(_) => true,
+        };
+        edits.extend(remove(list, stays));
+    }
+    for permutation in &series.permutations {
+        let mut stays = vec![false; kept.len()];
+        permutation.iter().zip(kept).for_each(|(label, &keep)| stays[label.position] = keep);
+        let ranks = ranks(&stays);
+        edits.extend(permutation.iter().map(|label| relabel(label, ranks[label.position])));
+    }
+    let ranks = ranks(kept);
+    let heirs = heirs(series, kept, mending);
+    let renumbered = |position: usize| ranks[heirs.get(position).copied().flatten().unwrap_or(position)];
+    for label in &series.labels {
+        let last = if label.position < kept.len() { left.saturating_sub(1) } else { left };
+        match mending {
+            Mending::Merge | Mending::Drop => edits.push(relabel(label, renumbered(label.position).min(last))),
+            Mending::Clamp => edits.push(relabel(label, label.position.min(last))),
+            Mending::Leave => {}
+        }
+    }
+    for graph in &series.graphs {
+        let stays = surviving_edges(graph, &heirs);
+        edits.extend(graph.ends.iter().flatten().map(|end| relabel(end, renumbered(end.position))));
+        match graph.series.map(|edges| &outline.series[edges]) {
+            Some(edges) if edges.graphs.is_empty() && edges.len == stays.len() => {
+                edits.extend(cut(outline, edges, &stays, Mending::Merge));
+            }
+            _ => edits.extend(remove(&graph.list, |edge| stays[edge])),
+        }
+    }
+    edits
+}
+
+fn relabel(label: &Label, position: usize) -> Edit {
+    (label.span.clone(), (position as i128 + label.from).to_string())
+}
+
+/// How many kept positions come before each position, and before the end.
+fn ranks(kept: &[bool]) -> Vec<usize> {
+    let running = kept.iter().scan(0, |count, &keep| {
+        *count += usize::from(keep);
+        Some(*count)
+    });
+    std::iter::once(0).chain(running).collect()
+}
+
+/// Removes each run of items with the separator after it, or at the end of the list with the one before it.
+fn remove(list: &List, stays: impl Fn(usize) -> bool) -> Vec<Edit> {
+    let (items, mut edits, mut start) = (&list.items, Vec::new(), 0);
+    while let Some(first) = (start..items.len()).find(|&index| !stays(index)) {
+        start = (first..items.len()).find(|&index| stays(index)).unwrap_or(items.len());
+        let span = match (items.get(start), first.checked_sub(1)) {
+            (Some(next), _) => items[first].start..next.start,
+            (None, Some(before)) => items[before].end..items[start - 1].end,
+            (None, None) => items[first].start..items[start - 1].end,
+        };
+        edits.push((span, String::new()));
+    }
+    edits
+}
+
+/// The kept vertex that stands for each vertex: itself, or when merging the nearest one.
+fn heirs(series: &Series, kept: &[bool], mending: Mending) -> Vec<Option<usize>> {
+    let mut heirs: Vec<_> = kept.iter().enumerate().map(|(vertex, &keep)| keep.then_some(vertex)).collect();
+    let Some(graph) = series.graphs.first().filter(|_| mending != Mending::Drop) else { return heirs };
+    let mut neighbours = vec![Vec::new(); kept.len()];
+    for [a, b] in &graph.ends {
+        neighbours[a.position].push(b.position);
+        neighbours[b.position].push(a.position);
+    }
+    let mut queue: VecDeque<usize> = heirs.iter().flatten().copied().collect();
+    while let Some(vertex) = queue.pop_front() {
+        for &next in &neighbours[vertex] {
+            if heirs[next].is_none() {
+                heirs[next] = heirs[vertex];
+                queue.push_back(next);
+            }
+        }
+    }
+    heirs
+}
+
+/// An edge that lost an end stays only if its heirs make it neither a loop nor a double.
+fn surviving_edges(graph: &Edges, heirs: &[Option<usize>]) -> Vec<bool> {
+    let pairs = || graph.ends.iter().map(|[a, b]| [a.position, b.position]);
+    let is_whole = |pair: &[usize; 2]| pair.iter().all(|&end| heirs[end] == Some(end));
+    let mut present: HashSet<_> = pairs().filter(is_whole).map(|[a, b]| (a.min(b), a.max(b))).collect();
+    let survives = |pair: [usize; 2]| match pair.map(|end| heirs[end]) {
+        [Some(a), Some(b)] => is_whole(&pair) || (a != b && present.insert((a.min(b), a.max(b)))),
+        _ => false,
+    };
+    pairs().map(survives).collect()
+}

@@ -1,0 +1,154 @@
+//! The passes that make an input shorter.
+
+use std::rc::Rc;
+
+use super::Shrinker;
+use super::cuts::{Edit, Mending, apply, cut};
+use super::values::rewrite;
+use crate::inputs::description::{Number, Outline, Span, level_order, tree_of};
+use crate::model::Result;
+
+/// Two changes at once are tried only while an input has at most this many places to cut.
+const COMBINED_PLACES: usize = 24;
+const RESCUE_CELLS: usize = 24;
+
+/// `len`, then each power of two below it, down to 1.
+pub fn chunk_sizes(len: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(len).filter(|&len| len > 0), |&size| (size > 1).then(|| size.next_power_of_two() / 2))
+}
+
+fn keeping(len: usize, is_cut: impl Fn(usize) -> bool) -> Vec<bool> {
+    (0..len).map(|position| !is_cut(position)).collect()
+}
+
+impl Shrinker<'_> {
+    /// The input and its outline, to build candidates from while the shrinker moves on.
+    pub(super) fn snapshot(&self) -> (Rc<Vec<u8>>, Rc<Outline>) {
+        (Rc::clone(&self.input), Rc::clone(&self.outline))
+    }
+
+    /// Cuts ever shorter runs out of each series, down to runs of one `fineness`th of it.
+    pub(super) fn cut(&mut self, fineness: usize) -> Result<()> {
+        let mut index = 0;
+        while let Some(len) = self.outline.series.get(index).map(|series| series.len).filter(|_| !self.is_late) {
+            for size in chunk_sizes(len) {
+                let len = self.outline.series.get(index).map_or(0, |series| series.len);
+                if size.saturating_mul(fineness) >= len {
+                    self.cut_runs(index, size)?;
+                }
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// Goes from the end, so that a cut leaves the positions still to be tried where they were.
+    fn cut_runs(&mut self, index: usize, size: usize) -> Result<()> {
+        let mut end = usize::MAX;
+        loop {
+            let (input, outline) = self.snapshot();
+            let Some(series) = outline.series.get(index) else { return Ok(()) };
+            let runs = (1..=end.min(series.len)).rev().step_by(size).map(|end| end.saturating_sub(size)..end);
+            let candidates = runs.flat_map(|run| Mending::ways(series).into_iter().map(move |way| (run.clone(), way)));
+            let candidates = candidates.map(|(run, way)| {
+                let kept = keeping(series.len, |position| run.contains(&position));
+                (run.start, apply(&input, cut(&outline, series, &kept, way)))
+            });
+            let Some(start) = self.first(candidates)? else { return Ok(()) };
+            end = start;
+        }
+    }
+
+    /// Replaces each subtree of a binary tree with nothing, or with one of its own two.
+    pub(super) fn prune_trees(&mut self) -> Result<()> {
+        let (mut tree, mut from) = (0, 0);
+        loop {
+            let (input, outline) = self.snapshot();
+            let Some((whole, entries)) = outline.trees.get(tree) else { return Ok(()) };
+            let spelled = |span: &Span| String::from_utf8_lossy(&input[span.clone()]).into_owned();
+            let nodes = tree_of(entries.iter().map(|span| Some(spelled(span)).filter(|entry| entry != "null")));
+            let nodes = nodes.unwrap_or_default();
+            let changes = (from..nodes.len())
+                .flat_map(|node| [None, nodes[node].children[0], nodes[node].children[1]].map(|heir| (node, heir)));
+            let candidates = changes.map(|(node, heir)| {
+                let mut nodes = nodes.clone();
+                let links = nodes.iter_mut().flat_map(|parent| &mut parent.children);
+                links.filter(|link| **link == Some(node)).for_each(|link| *link = heir);
+                let entries = level_order(&nodes, if node == 0 { heir } else { Some(0) });
+                let entries: Vec<&str> =
+                    entries.into_iter().map(|entry| entry.map_or("null", String::as_str)).collect();
+                (node, apply(&input, vec![(whole.clone(), format!("[{}]", entries.join(",")))]))
+            });
+            (tree, from) = self.first(candidates)?.map_or((tree + 1, 0), |node| (tree, node));
+        }
+    }
+
+    /// Some inputs fail only while two things match: a pair of brackets, items and their sum. This cuts two places at
+    /// once, or cuts one and makes up for it elsewhere.
+    pub(super) fn combine(&mut self) -> Result<()> {
+        let (input, outline) = self.snapshot();
+        let places = outline.series.iter().enumerate().filter(|(_, series)| series.len > 1);
+        let places: Vec<_> = places.flat_map(|(index, series)| (0..series.len).map(move |at| (index, at))).collect();
+        let is_checked = self.guide.habits.is_none() || self.guide.binding().is_some();
+        if places.len() > COMBINED_PLACES || !is_checked {
+            return Ok(());
+        }
+        let without = |index: usize, positions: [usize; 2]| {
+            let series = &outline.series[index];
+            cut(&outline, series, &keeping(series.len, |position| positions.contains(&position)), Mending::Merge)
+        };
+        let mut changes: Vec<Vec<Edit>> = Vec::new();
+        for (next, &(index, at)) in (1..).zip(&places) {
+            let single = without(index, [at, at]);
+            let amends = compensations(&outline, &single).into_iter().chain(rescues(&input, &outline, &single));
+            changes.extend(amends.map(|edits| [edits, single.clone()].concat()));
+            changes.extend(places[next..].iter().map(|&(other, other_at)| match other == index {
+                true => without(index, [at, other_at]),
+                false => [single.clone(), without(other, [other_at, other_at])].concat(),
+            }));
+        }
+        self.any(changes.into_iter().map(|edits| apply(&input, edits))).map(drop)
+    }
+}
+
+fn is_cut(cut: &[Edit], span: &Span) -> bool {
+    cut.iter().any(|(gone, text)| text.is_empty() && gone.contains(&span.start))
+}
+
+/// Changes that may make up for a cut: other items take on what was cut, or a lone number gives it up.
+fn compensations(outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
+    let (gone, left): (Vec<_>, Vec<_>) = outline.numbers.iter().partition(|number| is_cut(cut, &number.span));
+    let mut changes = Vec::new();
+    for lost in gone.iter().take(3) {
+        let peers = left.iter().filter(|number| number.role == lost.role);
+        let (mut before, after): (Vec<_>, Vec<_>) = peers.partition(|number| number.span.start < lost.span.start);
+        before.reverse();
+        // The nearest on one side takes all that its range allows, and passes on the rest.
+        for heirs in [before.iter().chain(&after), after.iter().chain(&before)] {
+            let shares = heirs.scan(lost.value, |rest, heir: &&&Number| {
+                let value = (heir.value + *rest).min(heir.high.max(heir.value)).max(heir.low.min(heir.value));
+                *rest -= value - heir.value;
+                Some(rewrite(heir, value))
+            });
+            changes.push(shares.collect());
+        }
+    }
+    let is_lone = |role| outline.numbers.iter().filter(|number| number.role == role).count() == 1;
+    for &number in left.iter().filter(|number| is_lone(number.role)).take(4) {
+        let steps = gone.iter().take(2).map(|lost| lost.value).chain([1]);
+        changes.extend(steps.map(|step| vec![rewrite(number, number.value - step)]));
+    }
+    changes
+}
+
+/// Where a cut would take one required letter of a grid, the nearest cells that could hold it instead.
+fn rescues(input: &[u8], outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
+    let [mark] = outline.marks.iter().filter(|mark| is_cut(cut, mark)).collect::<Vec<_>>()[..] else {
+        return Vec::new();
+    };
+    let mut cells: Vec<&Span> =
+        outline.letters.iter().map(|cell| &cell.span).filter(|cell| !is_cut(cut, cell)).collect();
+    cells.sort_by_key(|cell| cell.start.abs_diff(mark.start));
+    let letter = String::from_utf8_lossy(&input[mark.clone()]);
+    cells.into_iter().take(RESCUE_CELLS).map(|cell| vec![(cell.clone(), letter.to_string())]).collect()
+}

@@ -1,0 +1,133 @@
+//! Receiving problems from the browser.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+
+use super::http::{self, Connection, Refusal, Request, Server};
+use super::message::{Delivery, Task};
+use crate::model::{Cancel, Error, Result, text};
+
+/// Ports that Competitive Companion sends to without being told. 27121 is left to cph-submit.
+const COMPANION_PORTS: [u16; 5] = [10043, 10045, 1327, 4244, 6174];
+const CONNECTION_CAP: usize = 16;
+/// How many problems can wait to be saved.
+const QUEUE_CAP: usize = 64;
+
+#[derive(Debug)]
+pub enum Arrival {
+    Problem(Box<Delivery>),
+    /// Why a request was turned away. It may quote the request, so it is untrusted text.
+    Refused(String),
+}
+
+/// Answers requests on threads of its own, since the extension gives up after half a second.
+pub struct Listener {
+    port: u16,
+    cancel: Cancel,
+    arrivals: Receiver<Arrival>,
+}
+
+struct Shared {
+    arrivals: SyncSender<Arrival>,
+    /// How many problems of each unfinished contest have come.
+    batches: Mutex<HashMap<String, usize>>,
+    connections: AtomicUsize,
+}
+
+impl Listener {
+    /// Listens on `port`, or on the first free one of [`COMPANION_PORTS`], until `cancel` is raised or it is dropped.
+    pub fn bind(port: Option<u16>, cancel: &Cancel) -> Result<Listener> {
+        let server = match port {
+            Some(port) => Server::bind(port)?,
+            None => COMPANION_PORTS.into_iter().find_map(|port| Server::bind(port).ok()).ok_or_else(|| {
+                Error::usage("every port that Competitive Companion sends to is in use")
+                    .help("pass --port, and add that port to the extension's custom ports")
+            })?,
+        };
+        let (sender, arrivals) = mpsc::sync_channel(QUEUE_CAP);
+        let listener = Listener { port: server.port(), cancel: cancel.child(), arrivals };
+        let shared = Arc::new(Shared { arrivals: sender, batches: Mutex::default(), connections: AtomicUsize::new(0) });
+        let cancel = listener.cancel.clone();
+        thread::spawn(move || {
+            while let Some(connection) = server.accept(&cancel, None) {
+                // Further clients wait in the system's queue.
+                while shared.connections.load(Ordering::SeqCst) >= CONNECTION_CAP && !cancel.is_raised() {
+                    thread::sleep(http::POLL);
+                }
+                shared.connections.fetch_add(1, Ordering::SeqCst);
+                let shared = Arc::clone(&shared);
+                thread::spawn(move || {
+                    shared.serve(connection);
+                    shared.connections.fetch_sub(1, Ordering::SeqCst);
+                });
+            }
+        });
+        Ok(listener)
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// Waits for the next arrival. Once cancelled, it gives those that were already answered, and then `None`.
+    pub fn receive(&self) -> Option<Arrival> {
+        self.arrivals.recv().ok()
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.cancel.raise();
+    }
+}
+
+impl Shared {
+    /// Sending and replying fail only when nobody is left to hear.
+    fn serve(&self, mut connection: Connection) {
+        match connection.read().and_then(|request| request.as_ref().map(task_of).transpose()) {
+            Ok(None) => {}
+            Ok(Some(Some(task))) => {
+                // The next problem comes after this reply, and the lock keeps it from overtaking this one.
+                let mut batches = self.batches.lock().unwrap_or_else(PoisonError::into_inner);
+                let _ = connection.reply(200, "{}");
+                let _ = self.arrivals.send(Arrival::Problem(Box::new(delivery(task, &mut batches))));
+            }
+            Ok(Some(None)) => drop(connection.reply(200, r#"{"empty":true}"#)),
+            Err(refusal) => {
+                let _ = self.arrivals.try_send(Arrival::Refused(text::clip(&refusal.reason, 300)));
+                connection.refuse(&refusal);
+            }
+        }
+    }
+}
+
+fn delivery(task: Task, batches: &mut HashMap<String, usize>) -> Delivery {
+    let (mut position, mut of) = (1, 1);
+    if let Some(batch) = task.batch.as_ref().filter(|batch| batch.size > 1) {
+        let id = text::clip(&batch.id, 64);
+        (position, of) = (batches.remove(&id).unwrap_or(0) + 1, batch.size);
+        if position < of {
+            batches.insert(id, position);
+        }
+    }
+    Delivery { draft: task.into_draft(), position, of }
+}
+
+/// `None` is a poll from cph-submit, which shares a port with Competitive Companion.
+fn task_of(request: &Request) -> Result<Option<Task>, Refusal> {
+    if request.method == "GET" && request.header("cph-submit").is_some() {
+        return Ok(None);
+    }
+    if request.method != "POST" {
+        return Err(Refusal::new(405, format!("it is a {}, and a problem comes as a POST", request.method)));
+    }
+    // A page can send a form or plain text without asking first, but never JSON.
+    let kind = request.header("content-type").and_then(|kind| kind.split(';').next()).unwrap_or("");
+    if !kind.trim().eq_ignore_ascii_case("application/json") {
+        return Err(Refusal::new(415, "its content type is not application/json"));
+    }
+    Task::read(&request.body).map(Some).map_err(|reason| Refusal::new(400, reason))
+}

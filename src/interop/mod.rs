@@ -1,0 +1,7 @@
+//! The outside world's forms, which are read and written here but never run.
+
+pub mod companion;
+pub mod id;
+pub mod packages;
+pub mod paste;
+pub mod sites;

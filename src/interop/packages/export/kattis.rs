@@ -1,0 +1,223 @@
+//! A Kattis/DOMjudge package: legacy, which every system takes, unless the problem has several passes.
+
+use std::collections::BTreeSet;
+
+use super::validators::{self, Judging};
+use super::{Export, mebibytes, quoted, statement};
+use crate::files;
+use crate::interop::packages::folder;
+use crate::interop::packages::layout::portable;
+use crate::interop::packages::standalone::{self, Standalone};
+use crate::languages::function;
+use crate::model::{Aggregate, Bytes, Case, Error, ProblemReport, Result, Solution, SolutionReport, Verdict};
+
+/// The format allows only lower-case letters and digits.
+pub fn short_name(id: &str) -> String {
+    let name: String = id.to_ascii_lowercase().chars().filter(char::is_ascii_alphanumeric).collect();
+    if name.is_empty() { format!("problem{}", &blake3::hash(id.as_bytes()).to_hex()[..6]) } else { name }
+}
+
+fn plain(name: &str) -> String {
+    portable(name, |c| c.is_ascii_alphanumeric())
+}
+
+pub fn lay_out(export: &mut Export<'_>, report: &ProblemReport) -> Result<()> {
+    let problem = export.problem;
+    if problem.input_file.is_some() || problem.output_file.is_some() {
+        return Err(Error::usage("a Kattis package has no files for input and output").help("use `--format hydro`"));
+    }
+    let passes = problem.passes.filter(|&passes| passes > 1);
+    let is_scored = !export.subtasks().is_empty();
+    let judging = validators::output_validator(export, is_scored)?;
+    let is_custom = matches!(judging, Judging::Program(_));
+    let flags = match judging {
+        Judging::Program(tree) => {
+            export.layout.put_tree(
+                if passes.is_some() { "output_validator/validator" } else { "output_validators/validator" },
+                tree,
+            );
+            String::new()
+        }
+        Judging::Flags(flags) => flags,
+    };
+    validators::put_input_validators(export)?;
+
+    let title = problem.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&problem.id);
+    let statement = problem.statement.as_deref().map(files::read_text).transpose()?.unwrap_or_default();
+    let folder = if passes.is_some() { "statement" } else { "problem_statement" };
+    // A problem that was imported from such a package still has the statement that it came with.
+    let imported = files::read_text(&problem.dir.join("statement.tex"))
+        .ok()
+        .filter(|tex| statement.is_empty() && tex.contains("\\problemname"));
+    if statement.is_empty() && imported.is_none() {
+        export.notes.push("the statement is only the title: the problem has no statement.md".to_owned());
+    }
+    export
+        .layout
+        .put(format!("{folder}/problem.en.tex"), imported.unwrap_or_else(|| statement::to_tex(title, &statement)));
+    if statement.contains("![") {
+        export.notes.push(format!("the statement's images are not in it; add them to {folder}/"));
+    }
+
+    let seconds = problem.limits.time.as_secs_f64();
+    let mut yaml = format!("name: {}\nuuid: {}\n", quoted(title), uuid(&problem.id, title));
+    let is_interactive = problem.interactor.is_some();
+    let words =
+        |list: &[(bool, &'static str)]| list.iter().filter(|(is, _)| *is).map(|&(_, word)| word).collect::<Vec<_>>();
+    if let Some(passes) = passes {
+        let kinds = words(&[(true, "multi-pass"), (is_interactive, "interactive"), (is_scored, "scoring")]).join(", ");
+        yaml += &format!("problem_format_version: 2023-07-draft\ntype: [{kinds}]\n");
+        yaml +=
+            &format!("limits:\n  validation_passes: {passes}\n  time_limit: {seconds}\n  time_resolution: {seconds}\n");
+    } else {
+        yaml.extend(problem.url.iter().map(|url| format!("source: {0}\nsource_url: {0}\n", quoted(url))));
+        yaml += if is_scored { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
+        yaml += &if is_custom {
+            format!(
+                "validation: {}\n",
+                words(&[(true, "custom"), (is_interactive, "interactive"), (is_scored, "score")]).join(" ")
+            )
+        } else {
+            format!("validator_flags: {}\n", quoted(&flags))
+        };
+        yaml += "limits:\n";
+        export.layout.put(".timelimit", format!("{seconds}\n"));
+        export.layout.put("domjudge-problem.ini", format!("timelimit = '{seconds}'\n"));
+    }
+    let largest =
+        export.cases.iter().filter_map(|case| case.answer.as_ref()?.metadata().ok()).map(|answer| answer.len()).max();
+    let output = problem.limits.output.unwrap_or(Bytes::mib(64).max(Bytes(2 * largest.unwrap_or(0))));
+    yaml += &format!("  memory: {}\n  output: {}\n", mebibytes(problem.limits.memory), mebibytes(output));
+    export.layout.put("problem.yaml", yaml);
+
+    put_data(export, is_custom);
+    for solution in &problem.solutions {
+        put_submission(export, solution, report.solutions.iter().find(|result| result.path == solution.name))?;
+    }
+    Ok(())
+}
+
+/// The same for every export of one problem, so that a judge takes a new export for an update.
+fn uuid(id: &str, title: &str) -> String {
+    let hex = blake3::hash(format!("{id}\n{title}").as_bytes()).to_hex();
+    format!("{}-{}-8{}-a{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30])
+}
+
+/// Numbers keep our order, since the format sorts names as text.
+fn put_cases(export: &mut Export<'_>, folder: &str, cases: &[&Case]) {
+    let width = cases.len().to_string().len();
+    for (number, case) in (1..).zip(cases) {
+        let name = plain(case.name.rsplit('/').next().unwrap_or(""));
+        let suffix = if name == number.to_string() { String::new() } else { format!("-{name}") };
+        export.put_case(case, &format!("data/{folder}/{number:0width$}{suffix}"), "ans");
+    }
+}
+
+fn put_data(export: &mut Export<'_>, is_custom: bool) {
+    let cases = export.cases.clone();
+    let is_sample = |case: &&Case| case.name.starts_with("sample/");
+    let (samples, secret): (Vec<&Case>, Vec<&Case>) = cases.iter().copied().partition(is_sample);
+    put_cases(export, "sample", &samples);
+    let subtasks = export.subtasks();
+    if subtasks.is_empty() {
+        // The format demands secret data.
+        return put_cases(export, "secret", if secret.is_empty() { &samples } else { &secret });
+    }
+
+    let total: f64 = subtasks.iter().map(|(group, _)| group.best()).sum();
+    let settings = |on_reject: &str, flags: &str, each: f64, most: f64| {
+        // A hair more than the sum, which the grader rounds, would be out of range.
+        let most = (most * 1e6).round() / 1e6;
+        let points = if is_custom { format!("output_validator_flags: \"{each}\"\n") } else { String::new() };
+        format!("on_reject: {on_reject}\ngrader_flags: {flags}\naccept_score: {each}\nrange: 0 {most}\n{points}")
+    };
+    const ANY: &str = "first_error accept_if_any_accepted";
+    export.layout.put("data/testdata.yaml", settings("continue", "ignore_sample", 0.0, total));
+    export.layout.put("data/secret/testdata.yaml", settings("continue", ANY, 0.0, total));
+    if !samples.is_empty() {
+        export.layout.put("data/sample/testdata.yaml", settings("continue", "first_error", 0.0, 0.0));
+    }
+    let mut filled: Vec<BTreeSet<usize>> = Vec::new();
+    let width = subtasks.len().to_string().len();
+    for (number, (group, own)) in (1..).zip(&subtasks) {
+        let folder = format!("secret/{number:0width$}-{}", plain(&group.name));
+        let (mut places, most): (BTreeSet<usize>, _) = (own.iter().copied().collect(), group.best());
+        if group.aggregate == Aggregate::Sum {
+            export
+                .layout
+                .put(format!("data/{folder}/testdata.yaml"), settings("continue", ANY, most / own.len() as f64, most));
+            export
+                .notes
+                .extend(group.needs.first().map(|need| format!("subtask {} no longer needs {need}", group.name)));
+        } else {
+            // The format has no dependencies, so the group repeats the cases that it needs.
+            let needed = subtasks.iter().zip(&filled).filter(|((other, _), _)| group.needs.contains(&other.name));
+            places.extend(needed.flat_map(|(_, places)| places));
+            export.layout.put(format!("data/{folder}/testdata.yaml"), settings("break", "min", most, most));
+        }
+        put_cases(export, &folder, &places.iter().map(|&place| cases[place]).collect::<Vec<_>>());
+        filled.push(places);
+    }
+    let is_left =
+        |(place, case): &(usize, &Case)| !is_sample(case) && filled.iter().all(|places| !places.contains(place));
+    let rest: Vec<&Case> = cases.iter().copied().enumerate().filter(is_left).map(|(_, case)| case).collect();
+    if !rest.is_empty() {
+        export.layout.put("data/secret/unscored/testdata.yaml", settings("break", "min", 0.0, 0.0));
+        put_cases(export, "secret/unscored", &rest);
+    }
+}
+
+/// The folder for a solution with this result, if the format has one.
+fn submission_folder(solution: &Solution, result: Option<&SolutionReport>) -> Option<&'static str> {
+    if solution.expect.is_accepted() {
+        return Some("accepted");
+    }
+    let result = result?;
+    let passes_a_group = result.groups.iter().skip(1).any(|group| matches!(group.verdict, Verdict::Ac | Verdict::Ran));
+    match result.verdict {
+        Verdict::Ce | Verdict::Je | Verdict::Skip | Verdict::Ole | Verdict::Ac | Verdict::Ran => None,
+        _ if passes_a_group || result.score.is_some_and(|score| score > 0.0) => Some("partially_accepted"),
+        Verdict::Wa => Some("wrong_answer"),
+        Verdict::Tle => Some("time_limit_exceeded"),
+        Verdict::Re | Verdict::Mle => Some("run_time_error"),
+    }
+}
+
+fn put_submission(export: &mut Export<'_>, solution: &Solution, result: Option<&SolutionReport>) -> Result<()> {
+    let Some(folder) = submission_folder(solution, result) else {
+        let verdict = result.map_or(Verdict::Skip, |result| result.verdict);
+        export.notes.push(format!("left out: {}, since no folder of submissions fits its {verdict}", solution.name));
+        return Ok(());
+    };
+    let (folder, path) = (format!("submissions/{folder}"), &solution.source.path);
+    let mut program = Standalone::of(&solution.source, export.library)?;
+    let family = standalone::family(path);
+    let code = String::from_utf8_lossy(program.single_file().unwrap_or_default()).into_owned();
+    if let Some(mut driven) =
+        function::drive(family, &code, export.problem.function.as_ref()).map_err(|error| error.in_file(path))?
+    {
+        if family == "rust" {
+            // Of several Rust files, the other judge would guess which is the main one.
+            for (name, included) in driven.files.split_off(1) {
+                driven.files[0].1 = driven.files[0].1.replace(&format!("include!({name:?});"), &included);
+            }
+        }
+        program.main.clone_from(&driven.files[0].0);
+        program.files = driven.files.into_iter().map(|(name, code)| (name, code.into())).collect();
+    } else if family == "java" {
+        // A public class has to be in a file of its name.
+        let class =
+            regex::regex!(r"public\s+(?:final\s+)?class\s+(\w+)").captures(&code).map(|found| found[1].to_owned());
+        if let Some(class) = class.filter(|class| *class != folder::file_stem(path)) {
+            program.files = [(format!("{class}.java"), code.into())].into();
+        }
+    }
+    let stem = plain(&folder::file_stem(path));
+    match program.single_file() {
+        Some(code) if family != "java" => {
+            export.layout.put(export.layout.free_name(&folder, &stem, folder::extension(path)), code)
+        }
+        _ => export.layout.put_tree(&export.layout.free_name(&folder, &stem, ""), program.files),
+    }
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! Our validators, comparisons, checkers and interactors, made to answer as a Kattis judge expects.
+
+use super::Export;
+use crate::interop::packages::scratch::Tree;
+use crate::interop::packages::scripts;
+use crate::interop::packages::standalone::Standalone;
+use crate::model::{Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Result, Tolerance, text};
+
+const PRELUDE: &str = include_str!("scripts/prelude.sh");
+const COMPARE: &str = include_str!("scripts/compare.py");
+const ANY_TEXT: &str = include_str!("scripts/any_text.py");
+
+/// Runs the interactor, and then the checker on the file that the interactor wrote.
+const BOTH: &str = r#"#!/bin/sh
+here=$(dirname "$0")
+"$here/interactor/run" "$@"
+status=$?
+[ $status -eq 42 ] || exit $status
+touch "$3/output"
+mv "$3/output" "$3/written"
+exec "$here/checker/run" "$@" < "$3/written" > /dev/null
+"#;
+const BUILD_BOTH: &str = r#"#!/bin/sh
+set -e
+cd "$(dirname "$0")"
+chmod +x ./*/build ./*/run
+interactor/build
+checker/build
+"#;
+
+/// The rule of a problem that has no checker.
+pub fn comparison(problem: &Problem) -> Comparison {
+    problem.check.comparison(problem.function.as_ref()).unwrap_or_default()
+}
+
+/// A rule by the name that `compare.py` has for it.
+struct Rule {
+    mode: &'static str,
+    tolerance: Option<Tolerance>,
+}
+
+fn rule(problem: &Problem) -> Result<Rule> {
+    let Check::Stock(name) = &problem.check else {
+        let Comparison { mode, tolerance } = comparison(problem);
+        return Ok(Rule { mode: mode.name(), tolerance });
+    };
+    let either = |bound| Some(Tolerance { absolute: Some(bound), relative: Some(bound) });
+    let (mode, tolerance) = match crate::compare::stock::stock_name(name).map_err(Error::usage)? {
+        "lcmp" | "fcmp" => ("lines", None),
+        "uncmp" => ("unordered-tokens", None),
+        "yesno" | "nyesno" => ("any-case", None),
+        "rcmp4" => ("tokens", either(1e-4)),
+        "rcmp6" | "dcmp" => ("tokens", either(1e-6)),
+        "rcmp9" => ("tokens", either(1e-9)),
+        "acmp" | "rcmp" => ("tokens", Some(Tolerance { absolute: Some(1.5e-6), relative: None })),
+        "rncmp" => ("tokens", Some(Tolerance { absolute: Some(1.5e-5), relative: None })),
+        _ => ("tokens", None),
+    };
+    Ok(Rule { mode, tolerance })
+}
+
+/// The default validator's flags for `rule`, if it comes near enough.
+fn default_flags(rule: &Rule, export: &mut Export<'_>) -> Option<String> {
+    let (case_sensitive, space_change_sensitive) = match (comparison(export.problem).mode, rule.mode) {
+        (Mode::Kattis { case_sensitive, space_change_sensitive }, _) => (case_sensitive, space_change_sensitive),
+        (_, "lines" | "tokens") => (true, false),
+        (_, "exact") => (true, true),
+        (_, "any-case") => (false, false),
+        _ => return None,
+    };
+    if rule.mode == "lines" {
+        export
+            .notes
+            .push("the default validator compares tokens, so it also accepts other spaces and line breaks".to_owned());
+    }
+    if rule.tolerance.is_some() && rule.mode != "kattis" {
+        export.notes.push("the default validator applies the tolerance to integers too".to_owned());
+    }
+    Some(
+        Comparison { mode: Mode::Kattis { case_sensitive, space_change_sensitive }, tolerance: rule.tolerance }
+            .kattis_flags(),
+    )
+}
+
+fn comparing_program(rule: &Rule) -> Result<Tree> {
+    let bounds = rule.tolerance.map_or([None, None], |tolerance| [tolerance.absolute, tolerance.relative]);
+    let [absolute, relative] = bounds.map(|bound| bound.map_or("none".to_owned(), |bound| format!("{bound:e}")));
+    let call = format!("program \"$answer\" {} {absolute} {relative} 2>> \"$message\"\nby_kattis $?\n", rule.mode);
+    scripts::wrap(
+        [("compare.py".to_owned(), COMPARE.into())].into(),
+        "compare.py",
+        None,
+        &[PRELUDE, "\n", &call].concat(),
+    )
+}
+
+fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool, is_scored: bool) -> Result<Tree> {
+    let program = Standalone::of(&jury.source, export.library)?;
+    // A package may leave a validator in C, C++ or Python without scripts.
+    let is_plain = matches!(crate::interop::packages::standalone::family(&jury.source.path), "c" | "cpp" | "python");
+    let has_partner = export.problem.interactor.is_some() && export.problem.check != Check::Usual;
+    if jury.protocol == Protocol::Kattis && (is_plain || program.main.is_empty()) && !is_scored && !has_partner {
+        return Ok(program.files);
+    }
+    let (arguments, reading) = match jury.protocol {
+        Protocol::Kattis => (r#""$input" "$answer" "$feedback""#, "by_kattis"),
+        Protocol::Testlib => (r#""$input" "$output" "$answer""#, "by_testlib"),
+        Protocol::Oj => (r#""$input" "$output" "$answer""#, "by_exit_code"),
+        Protocol::Hustoj => (r#""$input" "$answer" "$output""#, "by_exit_code"),
+        Protocol::Cms => (r#""$input" "$answer" "$output" > "$feedback/share""#, "by_cms"),
+    };
+    let saving = if is_interactor || jury.protocol == Protocol::Kattis { "" } else { "cat > \"$output\"\n" };
+    let body = format!("{PRELUDE}\n{saving}program {arguments} 2> \"$said\"\n{reading} $?\n");
+    program.wrapped(&body).map_err(|error| error.in_file(&jury.source.path))
+}
+
+pub enum Judging {
+    /// The default output validator, under these flags.
+    Flags(String),
+    Program(Tree),
+}
+
+pub fn output_validator(export: &mut Export<'_>, is_scored: bool) -> Result<Judging> {
+    let problem = export.problem;
+    let checker = match (&problem.check, &problem.interactor) {
+        (Check::Usual, Some(interactor)) => {
+            return jury_program(export, interactor, true, is_scored).map(Judging::Program);
+        }
+        (Check::Programs(checkers), _) => jury_program(export, &checkers[0], false, is_scored)?,
+        (_, interactor) => {
+            let rule = rule(problem)?;
+            match interactor.is_none().then(|| default_flags(&rule, export)).flatten() {
+                Some(flags) => return Ok(Judging::Flags(flags)),
+                None => comparing_program(&rule)?,
+            }
+        }
+    };
+    let Some(interactor) = &problem.interactor else { return Ok(Judging::Program(checker)) };
+    let mut tree = Tree::from([("run".to_owned(), BOTH.into()), ("build".to_owned(), BUILD_BOTH.into())]);
+    for (folder, files) in [("interactor", jury_program(export, interactor, true, is_scored)?), ("checker", checker)] {
+        tree.extend(files.into_iter().map(|(name, content)| (format!("{folder}/{name}"), content)));
+    }
+    Ok(Judging::Program(tree))
+}
+
+pub fn put_input_validators(export: &mut Export<'_>) -> Result<()> {
+    for validator in &export.problem.validators {
+        let body = format!("program\n[ $? -eq {} ] && exit 42\nexit 43\n", validator.valid_exit);
+        let tree = Standalone::of(&validator.source, export.library)?.wrapped(&body);
+        let name = export.layout.free_name("input_validators", "validator", "");
+        export.layout.put_tree(&name, tree.map_err(|error| error.in_file(&validator.source.path))?);
+    }
+    if export.problem.validators.is_empty() {
+        export.layout.put("input_validators/any_text.py", ANY_TEXT);
+        let id = text::clip(&export.problem.id, 80);
+        export.notes.push(format!("the format demands a validator program and `{id}` has none, so any text passes"));
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! Luogu's test data: `config.yml`, keyed by file name, and `checker.cpp`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::{checkers, hydro, pairing};
+use crate::interop::packages::documents::{self, OtherKeys, Scalar, bad_value, malformed};
+use crate::interop::packages::package::Package;
+use crate::interop::packages::{folder, points};
+use crate::model::{Bytes, Group, Limits, Member, Problem, Result};
+
+pub const CHECKER: &str = "checker.cpp";
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Settings {
+    time_limit: Option<Scalar>,
+    memory_limit: Option<Scalar>,
+    score: Option<f64>,
+    subtask_id: Option<u32>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+/// Hydro's file may have the same name, but none of its keys is a file name.
+pub fn is_config(path: &Path) -> Result<bool> {
+    Ok(documents::read_yaml::<OtherKeys>(path)?.keys().any(|key| key.contains('.')))
+}
+
+pub fn apply(package: &Package, config: Option<&Path>, problem: &mut Problem) -> Result<()> {
+    problem.cases = pairing::cases(&package.dir)?;
+    if let Some(path) = package.find(CHECKER)? {
+        if crate::files::read_text(&path)?.contains("testlib") {
+            problem.check = checkers::checker(package, "testlib", &path, &[])?;
+        } else {
+            problem.warnings.push(format!("{CHECKER} is not used: it is no testlib checker; name it with --checker"));
+        }
+    }
+    let Some(config) = config else { return Ok(()) };
+    let mut by_file: BTreeMap<String, Settings> = documents::read_yaml(config)?;
+    let (mut ids, mut scores) = (Vec::new(), Vec::new());
+    for case in &mut problem.cases {
+        let names = [&case.input].into_iter().chain(&case.answer).map(|path| folder::file_name(path));
+        let settings = names.filter_map(|name| by_file.remove(&name)).reduce(|first, _| first).unwrap_or_default();
+        let known = ["timeLimit", "memoryLimit", "score", "subtaskId", "isPretest"];
+        problem.warnings.extend(documents::unknown_keys(&settings.other, &known, "config.yml"));
+        let mut limits = Limits { memory: Bytes::mib(128), ..hydro::USUAL_LIMITS };
+        if let Some(time) = settings.time_limit {
+            limits.time = time.duration("ms").map_err(bad_value("timeLimit", config))?;
+        }
+        if let Some(memory) = settings.memory_limit {
+            limits.memory = memory.size("KiB").map_err(bad_value("memoryLimit", config))?;
+        }
+        case.limits = Some(limits);
+        ids.push(settings.subtask_id.unwrap_or(0));
+        scores.push(settings.score.filter(|score| score.is_finite()));
+    }
+    if let Some(name) = by_file.keys().next() {
+        return Err(malformed(format!("`{name}` is not the input or the answer of any case"), config));
+    }
+
+    let mut subtasks: BTreeMap<u32, Vec<Member>> = BTreeMap::new();
+    for ((case, id), points) in problem.cases.iter().zip(ids).zip(points::shares(100.0, &scores)) {
+        subtasks.entry(id).or_default().push(Member::Case { name: case.name.clone(), points });
+    }
+    if subtasks.len() > 1 {
+        problem
+            .warnings
+            .push("Luogu keeps each subtask's way of scoring on its site; here the cases' points add up".to_owned());
+    }
+    let group = |(id, members): (u32, _)| Member::Group(Group { name: id.to_string(), members, ..Group::default() });
+    problem.scoring = Some(points::root(subtasks.into_iter().map(group)));
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! Pairing inputs with answers by name, in the ways that Hydro knows beyond `NAME.in`.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use crate::files;
+use crate::interop::packages::folder::{self, Entry};
+use crate::model::{Case, Error, Result, text};
+use crate::workspace::problem;
+
+/// What a lower-case name such as `input1.txt`, `1.txt` or `sum.in1` may be.
+struct Candidate {
+    name: String,
+    answers: Vec<String>,
+    /// Without an answer it is a note, or a case by the usual rule.
+    needs_answer: bool,
+}
+
+fn candidate(name: &str) -> Option<Candidate> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    let output = stem.replace("input", "output");
+    if let Some(number) = extension.strip_prefix("in").filter(|rest| rest.parse::<u32>().is_ok()) {
+        let answers = ["out", "ou", "ans"].map(|kind| [stem, &output].map(|stem| format!("{stem}.{kind}{number}")));
+        return Some(Candidate { name: format!("{stem}{number}"), answers: answers.concat(), needs_answer: false });
+    }
+    let mut answers = match extension {
+        "txt" if stem.ends_with(|c: char| c.is_ascii_digit()) => vec![format!("{stem}.out"), format!("{stem}.ans")],
+        "in" if output != stem => Vec::new(),
+        _ => return None,
+    };
+    if output != stem {
+        answers.extend(["txt", "out", "ans"].map(|kind| format!("{output}.{kind}")));
+    }
+    Some(Candidate { name: stem.to_owned(), answers, needs_answer: extension == "in" || output == stem })
+}
+
+fn odd_cases(entries: &[Entry]) -> Vec<Case> {
+    let files = || entries.iter().filter(|entry| !entry.is_dir).map(|entry| (entry.name.to_lowercase(), &entry.path));
+    let inputs: Vec<_> = files().filter_map(|(name, path)| Some((candidate(&name)?, path))).collect();
+    if inputs.is_empty() {
+        return Vec::new();
+    }
+    let by_name: HashMap<_, _> = files().collect();
+    let pairs = inputs.into_iter().filter_map(|(Candidate { name, answers, needs_answer }, input)| {
+        // `1.txt` beside `1.in` is a note.
+        if by_name.get(&format!("{name}.in")).is_some_and(|usual| *usual != input) {
+            return None;
+        }
+        let answer = answers.iter().find_map(|answer| by_name.get(answer)).map(|&path| path.clone());
+        (answer.is_some() || !needs_answer).then(|| Case { name, input: input.clone(), answer, ..Case::default() })
+    });
+    pairs.collect()
+}
+
+pub fn has_cases(entries: &[Entry]) -> bool {
+    let is_input = |name: String| name.ends_with(".in") || name.ends_with(".in.txt");
+    entries.iter().any(|entry| !entry.is_dir && is_input(entry.name.to_lowercase())) || !odd_cases(entries).is_empty()
+}
+
+/// Every case at or below `dir`, in natural order.
+pub fn cases(dir: &Path) -> Result<Vec<Case>> {
+    let mut cases = odd_cases(&folder::list(dir)?);
+    let taken: HashSet<_> =
+        cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer)).cloned().collect();
+    let mut rest = files::walk(dir, folder::DEPTH_CAP)?;
+    rest.retain(|path| !taken.contains(path));
+    cases.extend(problem::pair(dir, rest)?);
+    cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+    match cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        Some([first, second]) => {
+            Err(Error::usage(format!("it is the same case as {}", folder::file_name(&first.input)))
+                .in_file(&second.input)
+                .help("rename or remove one of the two"))
+        }
+        _ => Ok(cases),
+    }
+}

@@ -1,0 +1,157 @@
+//! Test groups as subtasks, by the legacy graders' rules or by those of 2025-09.
+
+use std::path::Path;
+
+use super::data::{Folder, Node};
+use super::metadata::Metadata;
+use crate::interop::packages::documents::{self, Scalar, Shape, malformed};
+use crate::interop::packages::package::unsupported;
+use crate::interop::packages::points::ROOT;
+use crate::model::{Aggregate, Group, GroupVerdict, Member, Result};
+
+pub fn groups(data: &Folder, metadata: &Metadata, warnings: &mut Vec<String>) -> Result<Group> {
+    let root = if metadata.has_graders { graded(data, true)? } else { aggregated(data)? };
+    if metadata.minimises {
+        warnings.push("`objective: min`: a lower score is the better one".to_owned());
+    }
+    Ok(Group { name: ROOT.to_owned(), ..root })
+}
+
+pub fn has_grader_keys(folder: &Folder) -> bool {
+    let settings = &folder.settings;
+    settings.grader_flags.is_some()
+        || settings.accept_score.is_some()
+        || settings.on_reject.is_some()
+        || folder.folders().any(has_grader_keys)
+}
+
+/// Whether some group would pass although one of its cases fails.
+pub fn bends_verdicts(folder: &Folder) -> bool {
+    let mut flags = folder.settings.grader_flags.iter().flat_map(Shape::words);
+    flags.any(|flag| flag.contains("accept") || flag == "ignore_sample") || folder.folders().any(bends_verdicts)
+}
+
+fn place(folder: &Folder) -> &Path {
+    folder.file.as_deref().unwrap_or(&folder.path)
+}
+
+fn graded(folder: &Folder, is_root: bool) -> Result<Group> {
+    let (settings, file) = (&folder.settings, place(folder));
+    if settings.grading.as_deref().is_some_and(|grading| grading != "default") {
+        return Err(unsupported("custom graders (`grading: custom`)", file));
+    }
+    let score =
+        |value: &Option<Scalar>, key, usual| value.as_ref().map_or(Ok(usual), |v| documents::number(&v.0, key, file));
+    let range = settings.range.as_ref().map(Shape::words).unwrap_or_default();
+    let mut group = Group {
+        name: folder.name.clone(),
+        stop_at_failure: match settings.on_reject.as_deref() {
+            None | Some("break") => true,
+            Some("continue") => false,
+            Some(other) => return Err(malformed(format!("`on_reject` is `break` or `continue`, not `{other}`"), file)),
+        },
+        reject_score: score(&settings.reject_score, "reject_score", 0.0)?,
+        verdict: GroupVerdict::WorstFailure,
+        max_score: range.get(1).and_then(|high| high.parse().ok()).filter(|high: &f64| high.is_finite()),
+        ..Group::default()
+    };
+    let mut ignores_sample = false;
+    for flag in settings.grader_flags.iter().flat_map(Shape::words) {
+        match flag.as_str() {
+            "worst_error" | "no_errors" => group.verdict = GroupVerdict::WorstFailure,
+            "first_error" => group.verdict = GroupVerdict::FirstFailure,
+            "always_accept" => group.verdict = GroupVerdict::AlwaysAccept,
+            "sum" => group.aggregate = Aggregate::Sum,
+            "avg" => group.aggregate = Aggregate::Mean,
+            "min" => group.aggregate = Aggregate::Min,
+            "max" => group.aggregate = Aggregate::Max,
+            "accept_if_any_accepted" => group.accept_if_any = true,
+            "ignore_sample" => ignores_sample = is_root,
+            _ => return Err(malformed(format!("the default grader does not know the flag `{flag}`"), file)),
+        }
+    }
+    let points = score(&settings.accept_score, "accept_score", 1.0)?;
+    for child in &folder.children {
+        group.members.push(match child {
+            Node::Case(item) => Member::Case { name: item.case.name.clone(), points },
+            Node::Folder(below) if below.cases().is_empty() => continue,
+            Node::Folder(below) => {
+                Member::Group(Group { ignored: ignores_sample && below.name == "sample", ..graded(below, false)? })
+            }
+        });
+    }
+    Ok(group)
+}
+
+fn aggregated(data: &Folder) -> Result<Group> {
+    let mut root = Group::default();
+    for folder in data.folders().filter(|folder| !folder.cases().is_empty()) {
+        root.members.push(Member::Group(if folder.name == "sample" {
+            Group { name: folder.name.clone(), members: cases(folder, 0.0), ignored: true, ..Group::default() }
+        } else {
+            secret_group(folder, data)?
+        }));
+    }
+    Ok(root)
+}
+
+fn cases(folder: &Folder, points: f64) -> Vec<Member> {
+    folder.cases().into_iter().map(|item| Member::Case { name: item.case.name.clone(), points }).collect()
+}
+
+/// `secret`, or one of the groups in it.
+fn secret_group(folder: &Folder, data: &Folder) -> Result<Group> {
+    let (settings, file, is_secret) = (&folder.settings, place(folder), folder.name == "secret");
+    let most = match settings.max_score.as_ref().map(|score| score.0.as_str()) {
+        None if is_secret => Some(100.0),
+        None | Some("unbounded") => None,
+        Some(score) => Some(documents::number(score, "max_score", file)?),
+    };
+    let aggregation = settings.score_aggregation.as_deref().unwrap_or(if is_secret { "sum" } else { "pass-fail" });
+    let (aggregate, points) = match (aggregation, most) {
+        ("sum", _) => (Aggregate::Sum, most.unwrap_or(0.0) / folder.cases().len() as f64),
+        ("min", _) | ("pass-fail", Some(_)) => (Aggregate::Min, most.unwrap_or(0.0)),
+        ("pass-fail", None) => return Err(malformed("a pass-fail group needs a `max_score`", file)),
+        (other, _) => {
+            return Err(malformed(format!("`score_aggregation` is `pass-fail`, `sum` or `min`, not `{other}`"), file));
+        }
+    };
+    let has_groups = is_secret && aggregation != "pass-fail" && folder.folders().any(|below| below.file.is_some());
+    let members = if has_groups {
+        let group = |child: &Node| match child {
+            Node::Folder(below) if below.file.is_some() => secret_group(below, data).map(Member::Group),
+            _ => Err(malformed("data/secret holds test groups, so it may hold nothing else", &folder.path)
+                .help("move the other cases into a folder with a test_group.yaml")),
+        };
+        folder.children.iter().map(group).collect::<Result<_>>()?
+    } else {
+        cases(folder, points)
+    };
+    Ok(Group {
+        name: folder.name.clone(),
+        members,
+        aggregate,
+        max_score: most,
+        needs: needs(folder, data)?,
+        ..Group::default()
+    })
+}
+
+fn needs(folder: &Folder, data: &Folder) -> Result<Vec<String>> {
+    let all = || data.folders().flat_map(|top| [top].into_iter().chain(top.folders()));
+    let mut needs = Vec::new();
+    for name in folder.settings.require_pass.iter().flat_map(Shape::words) {
+        let named = all().find(|other| other.name == name || other.name == format!("secret/{name}"));
+        match named.filter(|other| other.name < folder.name && other.name != "secret") {
+            Some(other) if !other.cases().is_empty() => needs.push(other.name.clone()),
+            None if name != "sample" => {
+                return Err(malformed(
+                    format!("`require_pass` names `{name}`, which is no earlier group"),
+                    place(folder),
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(needs)
+}

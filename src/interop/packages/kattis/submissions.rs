@@ -1,0 +1,229 @@
+//! The example submissions, and what their folders, comments and `submissions.yaml` declare of them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::metadata::{Metadata, Version};
+use super::programs;
+use crate::files;
+use crate::interop::packages::documents::{self, Scalar, Shape, Words, malformed};
+use crate::interop::packages::package::Package;
+use crate::interop::packages::{folder, points};
+use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
+use crate::model::{Expectation, Problem, Result, Rule, Scope, Solution};
+
+/// The value of one glob in `submissions.yaml`, or of one glob of cases below it.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Demand {
+    permitted: Option<Words>,
+    required: Option<Words>,
+    score: Option<Scores>,
+    message: Option<String>,
+    use_for_time_limit: Option<Scalar>,
+    language: Option<String>,
+    entrypoint: Option<String>,
+    #[serde(rename = "authors")]
+    _authors: Option<IgnoredAny>,
+    #[serde(rename = "model_solution")]
+    _model_solution: Option<IgnoredAny>,
+    #[serde(flatten)]
+    by_cases: BTreeMap<String, Demand>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "a score is a number, or a list of the lowest and the highest")]
+enum Scores {
+    Exactly(f64),
+    Between(f64, f64),
+}
+
+/// What a folder's name demands, when the format gives it a meaning.
+fn folder_demand(name: &str, version: Version) -> Option<Demand> {
+    let is_legacy = version == Version::Legacy;
+    let (permitted, required) = match name {
+        "accepted" => ("AC", ""),
+        "wrong_answer" => ("AC WA", "WA"),
+        "time_limit_exceeded" => (if is_legacy { "AC WA TLE" } else { "AC TLE" }, "TLE"),
+        "run_time_error" => (if is_legacy { "" } else { "AC RTE" }, "RTE"),
+        "rejected" => ("", "WA TLE RTE"),
+        "brute_force" => ("AC TLE RTE", "TLE RTE"),
+        _ => return None,
+    };
+    let words = |list: &str| Some(Shape::One(list.to_owned()));
+    Some(Demand { permitted: words(permitted), required: words(required), ..Demand::default() })
+}
+
+/// Our verdicts for the names that Kattis and DOMjudge use. They count too much memory or output as a crash.
+fn verdicts(names: &[String], file: &Path) -> Result<Vec<Verdict>> {
+    let mut verdicts = Vec::new();
+    for name in names {
+        let meant: &[Verdict] = match name.to_uppercase().replace('-', "_").as_str() {
+            "AC" | "ACCEPTED" | "CORRECT" => &[Ac],
+            "WA" | "WRONG_ANSWER" | "NO_OUTPUT" => &[Wa],
+            "TLE" | "TIME_LIMIT_EXCEEDED" | "TIMELIMIT" => &[Tle],
+            "RTE" | "RUN_TIME_ERROR" | "RUN_ERROR" => &[Re, Mle, Ole],
+            "OUTPUT_LIMIT" => &[Ole],
+            "COMPILER_ERROR" => &[Ce],
+            _ => return Err(malformed(format!("`{name}` is not a verdict"), file).help("use AC, WA, TLE or RTE")),
+        };
+        verdicts.extend(meant);
+    }
+    Ok(verdicts)
+}
+
+/// Whether `glob` matches `path` or a folder above it.
+fn covers(glob: &GlobMatcher, path: &str) -> bool {
+    glob.is_match(path) || path.match_indices('/').any(|(end, _)| glob.is_match(&path[..end]))
+}
+
+fn glob(pattern: &str, file: &Path) -> Result<GlobMatcher> {
+    let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
+    Ok(glob.map_err(|cause| malformed(cause, file))?.compile_matcher())
+}
+
+pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Result<()> {
+    let root = package.dir.join("submissions");
+    let file = &root.join("submissions.yaml");
+    let declared: BTreeMap<String, Option<Demand>> =
+        if file.is_file() { documents::read_yaml(file)? } else { BTreeMap::new() };
+    let mut globs = Vec::new();
+    for (pattern, demand) in declared {
+        globs.push((glob(&pattern, file)?, pattern, demand.unwrap_or_default()));
+    }
+    let mut unused: Vec<&String> = globs.iter().map(|(_, pattern, _)| pattern).collect();
+
+    for dir in folder::list(&root)?.into_iter().filter(|entry| entry.is_dir) {
+        for entry in folder::list(&dir.path)?.into_iter().filter(programs::is_program) {
+            let name = format!("{}/{}", dir.name, entry.name);
+            let mut by_folder = folder_demand(&dir.name, metadata.version);
+            let mut demands = Vec::new();
+            for (_, pattern, demand) in globs.iter().filter(|(glob, ..)| covers(glob, &name)) {
+                unused.retain(|other| *other != pattern);
+                // The folder's bare name replaces its defaults, key by key. Any other glob adds to them.
+                let usual = by_folder.take_if(|_| *pattern == dir.name).unwrap_or_default();
+                let (permitted, required) =
+                    (demand.permitted.clone().or(usual.permitted), demand.required.clone().or(usual.required));
+                demands.push(Demand { permitted, required, ..demand.clone() });
+            }
+            demands.extend(by_folder);
+            let language = demands.iter().find_map(|demand| demand.language.as_deref());
+            let entrypoint = demands.iter().find_map(|demand| demand.entrypoint.as_deref());
+            let source = programs::submission(package, metadata, &entry.path, language, entrypoint)?;
+            let mut solution = Solution { name: format!("submissions/{name}"), source, ..Solution::default() };
+
+            if let Some(verdicts) = commented_verdicts(&solution.source.path)? {
+                solution.timed = (verdicts == [Ac]).then_some(Scope::All);
+                solution.expect = Expectation::verdicts(verdicts);
+            } else if dir.name == "partially_accepted" && demands.is_empty() {
+                solution.expect = partially_accepted(metadata, problem);
+            } else if demands.is_empty() {
+                problem
+                    .warnings
+                    .push(format!("submissions/{name} is left out: nothing says what verdict it should get"));
+                continue;
+            } else {
+                // Only 2025-09 lets wrong submissions bound the time limit.
+                let may_bound = metadata.version == Version::Final || dir.name == "accepted";
+                apply(&demands, may_bound, file, problem, &mut solution)?;
+            }
+            problem.solutions.push(solution);
+        }
+    }
+    problem
+        .warnings
+        .extend(unused.iter().map(|pattern| format!("submissions.yaml: `{pattern}` matches no submission")));
+    problem.solutions.sort_by_key(|solution| !solution.expect.0.is_empty());
+    Ok(())
+}
+
+/// The list after `@EXPECTED_RESULTS@:`, which DOMjudge and BAPCtools put before the folder's name.
+fn commented_verdicts(path: &Path) -> Result<Option<Vec<Verdict>>> {
+    let bytes = if path.is_file() { files::read_bytes(path)? } else { Vec::new() };
+    let code = String::from_utf8_lossy(&bytes);
+    let Some((_, rest)) = code.split_once("@EXPECTED_RESULTS@:") else { return Ok(None) };
+    let words = rest.lines().next().unwrap_or("").split(|c: char| !c.is_ascii_alphabetic() && c != '_' && c != '-');
+    let names: Vec<String> = words.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_owned).collect();
+    verdicts(&names, path).map(|verdicts| Some(verdicts).filter(|verdicts| !verdicts.is_empty()))
+}
+
+/// Accepted by the graders, and short of the best score.
+fn partially_accepted(metadata: &Metadata, problem: &Problem) -> Expectation {
+    let Some(root) = &problem.scoring else { return Expectation::verdicts([Wa, Tle, Re, Mle, Ole]) };
+    // 2025-09 has no graders, and so no way to accept a solution that fails a case.
+    Expectation(vec![Rule {
+        scope: Scope::Group(points::ROOT.to_owned()),
+        verdict: if metadata.has_graders { vec![Ac] } else { Vec::new() },
+        imperfect: !metadata.minimises && (root.max_score.is_some() || !metadata.has_graders),
+        ..Rule::default()
+    }])
+}
+
+fn apply(demands: &[Demand], may_bound: bool, file: &Path, problem: &Problem, solution: &mut Solution) -> Result<()> {
+    let mut scoped = Vec::new();
+    for demand in demands {
+        scoped.push((demand, Scope::All, None));
+        for (pattern, narrower) in &demand.by_cases {
+            let glob = glob(pattern, file)?;
+            let names = problem.cases.iter().map(|case| &case.name).filter(|name| covers(&glob, name));
+            let names: Vec<String> = names.cloned().collect();
+            if names.is_empty() {
+                return Err(malformed(format!("`{pattern}` is not a key, and matches no test case"), file));
+            }
+            scoped.push((narrower, Scope::Cases(names), Some((glob, pattern))));
+        }
+    }
+    let rules = &mut solution.expect.0;
+    for (demand, scope, glob) in scoped {
+        let list = |names: &Option<Words>| verdicts(&names.iter().flat_map(Shape::words).collect::<Vec<_>>(), file);
+        let (mut permitted, mut required) = (list(&demand.permitted)?, list(&demand.required)?);
+        let usage = demand.use_for_time_limit.as_ref().map(|usage| usage.0.to_lowercase());
+        match usage.as_deref() {
+            Some("lower") if permitted.is_empty() => permitted = vec![Ac, Wa, Re, Mle, Ole],
+            Some("upper") if required.is_empty() => required = vec![Tle],
+            _ => {}
+        }
+        let is_excused = matches!(usage.as_deref(), Some("false" | "no"));
+        if may_bound && !is_excused && !permitted.is_empty() && !permitted.contains(&Tle) {
+            solution.timed = Some(match (solution.timed.take(), scope.clone()) {
+                (None, scope) => scope,
+                (Some(Scope::Cases(earlier)), Scope::Cases(names)) => Scope::Cases([earlier, names].concat()),
+                _ => Scope::All,
+            });
+        }
+        if let Some(scores) = demand.score {
+            let score = Some(match scores {
+                Scores::Exactly(score) => (score, score),
+                Scores::Between(low, high) => (low, high),
+            });
+            let scopes = match glob {
+                None => vec![Scope::All],
+                Some((glob, pattern)) => scored_groups(problem, &glob, pattern, file)?,
+            };
+            rules.extend(scopes.into_iter().map(|scope| Rule { scope, score, ..Rule::default() }));
+        }
+        if !permitted.is_empty() || !required.is_empty() || demand.message.is_some() {
+            rules.push(Rule { scope, permitted, required, message: demand.message.clone(), ..Rule::default() });
+        }
+    }
+    if *rules == [Rule { permitted: vec![Ac], ..Rule::default() }] {
+        rules.clear();
+    } else if rules.is_empty() {
+        // No rules at all would mean that it must be accepted.
+        rules.push(Rule { permitted: vec![Ac, Wa, Tle, Re, Mle, Ole], ..Rule::default() });
+    }
+    Ok(())
+}
+
+fn scored_groups(problem: &Problem, glob: &GlobMatcher, pattern: &str, file: &Path) -> Result<Vec<Scope>> {
+    let names = problem.scoring.iter().flat_map(|root| root.flatten()).map(|group| &group.name);
+    let scopes: Vec<Scope> = names.filter(|name| glob.is_match(name)).cloned().map(Scope::Group).collect();
+    if scopes.is_empty() {
+        return Err(malformed(format!("a `score` is given for `{pattern}`, which matches no scored group"), file));
+    }
+    Ok(scopes)
+}

@@ -1,0 +1,124 @@
+//! A set of files to be written as a new folder or zip, whole or not at all.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::scratch::{self, Tree};
+use crate::files;
+use crate::model::{Error, IoContext, Result};
+
+enum Content {
+    Bytes(Vec<u8>),
+    Copy(PathBuf),
+    /// A text file, given LF line ends, a final newline and no byte-order mark.
+    Tidied(PathBuf),
+}
+
+impl Content {
+    fn open(&self) -> Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Content::Bytes(bytes) => Box::new(&bytes[..]),
+            Content::Copy(path) => Box::new(File::open(path).reading(path)?),
+            Content::Tidied(path) => {
+                let bytes = fs::read(path).reading(path)?;
+                let is_marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
+                let text = files::decode(&bytes, path)
+                    .ok()
+                    .filter(|&(_, encoding)| is_marked || encoding == encoding_rs::UTF_8);
+                let tidied = text.map(|(text, _)| text.replace("\r\n", "\n"));
+                let tidied =
+                    tidied.map(|text| if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" });
+                Box::new(io::Cursor::new(tidied.map_or(bytes, String::into_bytes)))
+            }
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Layout(BTreeMap<String, Content>);
+
+impl Layout {
+    pub fn put(&mut self, name: impl Into<String>, content: impl Into<Vec<u8>>) {
+        self.0.insert(name.into(), Content::Bytes(content.into()));
+    }
+
+    pub fn put_tree(&mut self, folder: &str, tree: Tree) {
+        tree.into_iter().for_each(|(name, content)| self.put(format!("{folder}/{name}"), content));
+    }
+
+    /// A case file, as judge reads it: byte for byte when `verbatim`, and tidied otherwise.
+    pub fn put_case(&mut self, name: impl Into<String>, path: &Path, verbatim: bool) {
+        let content = if verbatim { Content::Copy } else { Content::Tidied };
+        self.0.insert(name.into(), content(path.to_owned()));
+    }
+
+    /// `folder/stem.extension`, numbered if a file or folder has that name in any case of letters.
+    pub fn free_name(&self, folder: &str, stem: &str, extension: &str) -> String {
+        let is_taken = |name: &str| {
+            let name = name.to_lowercase();
+            self.0.keys().any(|other| {
+                other.to_lowercase().strip_prefix(&name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            })
+        };
+        let dot = if extension.is_empty() { "" } else { "." };
+        let mut name = format!("{folder}/{stem}{dot}{extension}");
+        for number in 2.. {
+            if !is_taken(&name) {
+                break;
+            }
+            name = format!("{folder}/{stem}_{number}{dot}{extension}");
+        }
+        name
+    }
+
+    pub fn write_folder(&self, dir: &Path) -> Result<()> {
+        refuse_existing(dir)?;
+        let fill = |staging: &Path| {
+            self.0.iter().try_for_each(|(name, content)| {
+                let path = staging.join(name);
+                scratch::make_parent(&path)?;
+                let mut content = content.open()?;
+                File::create_new(&path)
+                    .and_then(|mut file| io::copy(&mut content, &mut file))
+                    .writing(dir.join(name))?;
+                if scratch::is_script(name) { scratch::make_executable(&path) } else { Ok(()) }
+            })
+        };
+        if scratch::fill_once(dir, fill)? { Ok(()) } else { Err(taken(dir)) }
+    }
+
+    pub fn write_zip(&self, path: &Path) -> Result<()> {
+        refuse_existing(path)?;
+        let mut zip = ZipWriter::new(BufWriter::new(tempfile::tempfile().writing(path)?)).set_auto_large_file();
+        for (name, content) in &self.0 {
+            let options =
+                SimpleFileOptions::default().unix_permissions(if scratch::is_script(name) { 0o755 } else { 0o644 });
+            zip.start_file(name, options).map_err(io::Error::other).writing(path)?;
+            io::copy(&mut content.open()?, &mut zip).writing(path)?;
+        }
+        let mut file = zip.finish().map_err(io::Error::other).writing(path)?;
+        file.flush().and_then(|()| io::Seek::rewind(&mut file)).writing(path)?;
+        if files::write_new(path, file.get_mut())? { Ok(()) } else { Err(taken(path)) }
+    }
+}
+
+fn taken(path: &Path) -> Error {
+    Error::usage("it exists already, and judge overwrites nothing")
+        .in_file(path)
+        .help("remove it, or choose another name")
+}
+
+pub fn refuse_existing(path: &Path) -> Result<()> {
+    if fs::symlink_metadata(path).is_ok() { Err(taken(path)) } else { Ok(()) }
+}
+
+/// `name` in the letters, digits, `_` and `-` that every judge and file system takes.
+pub fn portable(name: &str, keep: impl Fn(char) -> bool) -> String {
+    let plain: String = name.chars().take(60).map(|c| if keep(c) || "_-".contains(c) { c } else { '_' }).collect();
+    Some(plain.trim_matches(['_', '-'])).filter(|plain| !plain.is_empty()).unwrap_or("x").to_owned()
+}

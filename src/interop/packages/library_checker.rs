@@ -1,0 +1,184 @@
+//! Library Checker's problems, which hold generators and the hashes of their data instead of the data.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::documents::{self, OtherKeys, Scalar, bad_value, malformed};
+use super::folder::{self, DEPTH_CAP, ENTRY_CAP};
+use super::package::Package;
+use super::scratch::Tree;
+use crate::files;
+use crate::model::{
+    Bytes, Case, Check, Error, Expectation, JuryProgram, Maker, Problem, Protocol, Result, Rule, Solution, Source,
+    Validator, Verdict,
+};
+
+#[derive(Deserialize)]
+struct Info {
+    title: Option<String>,
+    timelimit: Scalar,
+    checker: Option<String>,
+    verifier: Option<String>,
+    tests: Vec<Tests>,
+    #[serde(default)]
+    solutions: Vec<Declared>,
+    #[serde(default)]
+    params: BTreeMap<String, toml::Value>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+#[derive(Deserialize)]
+struct Tests {
+    name: String,
+    number: u32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Declared {
+    name: String,
+    expect: Option<Verdict>,
+    allow_wa: bool,
+    allow_tle: bool,
+    allow_re: bool,
+    function: bool,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+/// The problem's sources, copied into the cache so that `params.h` can lie among them.
+struct Sources<'a> {
+    package: &'a Package,
+    manifest: &'a Path,
+    copy: PathBuf,
+    common: Option<PathBuf>,
+}
+
+impl Sources<'_> {
+    fn get(&self, name: &str) -> Result<Source> {
+        let original = self.package.file(name, self.manifest)?;
+        // Messages name the package's own file wherever it needs no header of the problem's.
+        let code = files::read_bytes(&original)?;
+        let is_common = |name: &str| self.common.as_ref().is_some_and(|dir| dir.join(name).is_file());
+        let needs_copy = String::from_utf8_lossy(&code)
+            .lines()
+            .filter(|line| line.contains("include"))
+            .any(|line| line.split('"').nth(1).is_some_and(|name| !is_common(name)));
+        let path =
+            if needs_copy { self.copy.join(files::relative_name(&original, &self.package.dir)) } else { original };
+        let language = (folder::extension(&path) == "cpp").then(|| "cpp17".to_owned());
+        Ok(Source { path, language, include_dirs: self.common.iter().cloned().collect(), companions: Vec::new() })
+    }
+}
+
+pub fn read(package: &Package) -> Result<Problem> {
+    package.confine()?;
+    let manifest = &package.dir.join("info.toml");
+    let info: Info = documents::read_toml(manifest)?;
+    let mut problem = package.problem();
+    problem.title.clone_from(&info.title);
+    problem.statement = package.find("task.md")?;
+    problem.limits.time = info.timelimit.duration("s").map_err(bad_value("timelimit", manifest))?;
+    problem.limits.memory = Bytes::mib(1024);
+    problem.verbatim = true;
+    problem.warnings.extend(documents::unknown_keys(&info.other, &["forum"], "info.toml"));
+
+    let common =
+        package.dir.ancestors().take(3).map(|dir| dir.join("common")).find(|dir| dir.join("random.h").is_file());
+    if common.is_none() {
+        problem.warnings.push("there is no common/random.h in this folder or the two above it".to_owned());
+    }
+    let copy = package.scratch.folder(&source_tree(package, &info, manifest)?)?;
+    let sources = Sources { package, manifest, copy, common };
+    let checker = sources.get(info.checker.as_deref().unwrap_or("checker.cpp"))?;
+    problem.check = Check::Programs(vec![JuryProgram { source: checker, protocol: Protocol::Testlib }]);
+    let verifier = sources.get(info.verifier.as_deref().unwrap_or("verifier.cpp"))?;
+    problem.validators.push(Validator { source: verifier, ..Validator::default() });
+
+    let reference = Declared { name: "correct.cpp".to_owned(), ..Declared::default() };
+    for declared in [&reference].into_iter().chain(info.solutions.iter().filter(|other| other.name != reference.name)) {
+        problem.warnings.extend(documents::unknown_keys(&declared.other, &[], "info.toml"));
+        problem.solutions.push(solution(declared, &sources)?);
+    }
+    problem.reference = Some(0);
+    add_cases(&mut problem, &info.tests, &sources)?;
+    Ok(problem)
+}
+
+fn source_tree(package: &Package, info: &Info, manifest: &Path) -> Result<Tree> {
+    let mut tree = Tree::new();
+    for path in files::walk(&package.dir, DEPTH_CAP)? {
+        // What has no extension is a binary from the repository's own script.
+        if !["", "exe", "in", "out", "md", "json", "toml", "png", "svg"].contains(&folder::extension(&path)) {
+            tree.insert(files::relative_name(&path, &package.dir), files::read_bytes(&path)?);
+        }
+    }
+    let define = |(name, value): (&String, &toml::Value)| match value {
+        toml::Value::Integer(number) => Ok(format!("#define {name} (long long){number}\n")),
+        toml::Value::Float(number) => Ok(format!("#define {name} {number:?}\n")),
+        toml::Value::String(text) => Ok(format!("#define {name} \"{text}\"\n")),
+        _ => Err(malformed(format!("the parameter `{name}` must be a number or a string"), manifest)),
+    };
+    tree.insert("params.h".to_owned(), info.params.iter().map(define).collect::<Result<String>>()?.into());
+    Ok(tree)
+}
+
+fn solution(declared: &Declared, sources: &Sources<'_>) -> Result<Solution> {
+    let name = format!("sol/{}", declared.name);
+    let mut source = sources.get(&name)?;
+    if declared.function {
+        source.companions.push(sources.get("grader/grader.cpp")?.path);
+        source.include_dirs.push(sources.copy.join("grader"));
+    }
+    // Its script knows no memory or output limit: a solution that needs too much crashes.
+    let kin =
+        |verdict| if verdict == Verdict::Re { vec![Verdict::Re, Verdict::Mle, Verdict::Ole] } else { vec![verdict] };
+    let flags =
+        [(declared.allow_wa, Verdict::Wa), (declared.allow_tle, Verdict::Tle), (declared.allow_re, Verdict::Re)];
+    let allowed = flags.into_iter().filter_map(|(is_set, verdict)| is_set.then_some(verdict));
+    let mut permitted = vec![Verdict::Ac];
+    for verdict in allowed.chain(declared.expect).flat_map(kin) {
+        if !permitted.contains(&verdict) {
+            permitted.push(verdict);
+        }
+    }
+    let required = declared.expect.map(kin).unwrap_or_default();
+    let rules = (permitted.len() > 1).then(|| Rule { permitted, required, ..Rule::default() });
+    Ok(Solution { name, source, expect: Expectation(rules.into_iter().collect()), timed: None })
+}
+
+fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> Result<()> {
+    let Sources { package, manifest, .. } = *sources;
+    if tests.iter().map(|family| u64::from(family.number)).sum::<u64>() > ENTRY_CAP as u64 {
+        return Err(Error::usage(format!("it declares more than the limit of {ENTRY_CAP} cases"))
+            .in_file(manifest)
+            .help("check each `number`"));
+    }
+    let hashes: BTreeMap<String, String> =
+        package.find("hash.json")?.map(|path| documents::read_json(&path)).transpose()?.unwrap_or_default();
+    let generated = package.scratch.generated_dir();
+    for family in tests {
+        let generator =
+            (!family.name.ends_with(".in")).then(|| sources.get(&format!("gen/{}", family.name))).transpose()?;
+        for index in 0..family.number {
+            let name = format!("{}_{index:02}", folder::file_stem(Path::new(&family.name)));
+            let input = match generator {
+                Some(_) => generated.join(format!("{name}.in")),
+                None => package.file(&format!("gen/{name}.in"), manifest)?,
+            };
+            let answer = generated.join(format!("{name}.ans"));
+            for (path, key) in [(&input, format!("{name}.in")), (&answer, format!("{name}.out"))] {
+                problem.checksums.extend(hashes.get(&key).map(|hash| (path.clone(), hash.clone())));
+            }
+            let maker =
+                generator.clone().map(|source| Maker::Run { source, args: vec![index.to_string()], file: None });
+            let answer = Some(answer);
+            problem.cases.push(Case { name, input, answer, maker, answer_is_generated: true, ..Case::default() });
+        }
+    }
+    problem.generated_dir = Some(generated);
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! Polygon packages. What a standard package lacks of a full one is generated.
+
+mod testset;
+mod xml;
+
+use std::path::{Path, PathBuf};
+
+use roxmltree::Node;
+
+use super::documents::{Scalar, bad_value};
+use super::package::Package;
+use super::{folder, programs};
+use crate::files;
+use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+use crate::model::{
+    Case, Check, Expectation, JuryProgram, Problem, Protocol, Result, Rule, Solution, Source, TrialOutput, Validator,
+};
+use xml::{Manifest, all, first};
+
+pub fn read(package: &Package) -> Result<Problem> {
+    package.confine()?;
+    let path = package.dir.join("problem.xml");
+    let text = files::read_text(&path)?;
+    let manifest = &Manifest { package, path: &path, text: &text };
+    let document = manifest.parse()?;
+    let root = document.root_element();
+
+    let mut problem = package.problem();
+    // An archive's name ends in the revision.
+    if let (Some(name), Some(revision)) = (root.attribute("short-name"), root.attribute("revision"))
+        && problem.id == format!("{name}-{revision}")
+    {
+        name.clone_into(&mut problem.id);
+    }
+    let english_first = |node: &Node<'_, '_>| node.attribute("language") != Some("english");
+    let title = all(root, "names/name").into_iter().min_by_key(english_first);
+    problem.title = title.and_then(|name| name.attribute("value")).map(str::to_owned);
+    let statements = all(root, "statements/statement").into_iter();
+    let statement =
+        statements.filter(|node| node.attribute("type") == Some("application/x-tex")).min_by_key(english_first);
+    if let Some(name) = statement.and_then(|node| node.attribute("path")) {
+        problem.statement = package.find(name).map_err(|error| error.in_file(&path))?;
+    }
+
+    let judging = manifest.require(root, "judging")?;
+    let file = |key, standard| judging.attribute(key).filter(|name| !["", standard].contains(name)).map(str::to_owned);
+    (problem.input_file, problem.output_file) = (file("input-file", "stdin"), file("output-file", "stdout"));
+    if judging.attribute("run-count").is_some_and(|count| count != "1") {
+        return Err(manifest
+            .error(judging, "judge does not support Polygon's problems that run a solution twice")
+            .help("judge this problem on Polygon"));
+    }
+    let testsets = all(judging, "testset");
+    let name = |testset: &Node<'_, '_>| testset.attribute("name").unwrap_or("").to_owned();
+    let testset = testsets.iter().min_by_key(|testset| name(testset) != "tests").copied();
+    let testset = testset.map_or_else(|| manifest.require(judging, "testset"), Ok)?;
+    for other in testsets.iter().filter(|other| **other != testset) {
+        problem.warnings.push(format!(
+            "the testset `{}` is left out; only `{}` is judged",
+            name(other),
+            name(&testset)
+        ));
+    }
+    let value = |key| manifest.content(testset, key).map(|text| Scalar(text.to_owned()));
+    problem.limits.time = value("time-limit")?.duration("ms").map_err(bad_value("time-limit", &path))?;
+    problem.limits.memory = value("memory-limit")?.size("b").map_err(bad_value("memory-limit", &path))?;
+
+    add_jury(manifest, root, &mut problem)?;
+    add_solutions(manifest, root, &mut problem)?;
+    testset::add(manifest, root, testset, &mut problem)?;
+    Ok(problem)
+}
+
+/// The program that the `source` below `node` names.
+fn program(manifest: &Manifest<'_>, node: Node<'_, '_>) -> Result<Source> {
+    let source = manifest.require(node, "source")?;
+    let path = manifest.file(source)?;
+    let kind = source.attribute("type").unwrap_or("");
+    let language = match kind {
+        "python.2" | "python.pypy2" => Some("python2"),
+        _ if kind.starts_with("python.pypy") => Some("pypy"),
+        _ if kind.starts_with("cpp.") && ["11", "14", "17"].iter().any(|year| kind.ends_with(year)) => Some("cpp17"),
+        _ => None,
+    };
+    // Resources such as testlib.h are at hand to every program.
+    let include_dirs = Some(manifest.package.dir.join("files")).filter(|dir| dir.is_dir()).into_iter().collect();
+    Ok(Source { path, language: language.map(str::to_owned), companions: Vec::new(), include_dirs })
+}
+
+fn add_jury(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) -> Result<()> {
+    let testlib = |node| program(manifest, node).map(|source| JuryProgram { source, protocol: Protocol::Testlib });
+    problem.interactor = first(root, "assets/interactor").map(testlib).transpose()?;
+    if let Some(checker) = first(root, "assets/checker") {
+        let stock = checker.attribute("name").filter(|name| name.starts_with("std::"));
+        problem.check = match stock.and_then(|name| crate::compare::stock::stock_name(name).ok()) {
+            Some(name) => Check::Stock(name.to_owned()),
+            None => {
+                let checker = testlib(checker)?;
+                if files::read_text(&checker.source.path).is_ok_and(|code| code.contains("quitp")) {
+                    let unit =
+                        "the checker's points are read as a share of the test's: a fraction up to 1, else a percentage";
+                    problem.warnings.push(unit.to_owned());
+                }
+                Check::Programs(vec![checker])
+            }
+        };
+        add_checker_tests(manifest, checker, problem)?;
+    }
+    for validator in all(root, "assets/validators/validator").into_iter().chain(first(root, "assets/validator")) {
+        problem.validators.push(Validator { source: program(manifest, validator)?, ..Validator::default() });
+        for (number, test) in (1..).zip(all(validator, "testset/tests/test")) {
+            let input = manifest.numbered(manifest.require(validator, "testset")?, "input-path-pattern", number)?;
+            if let Some(input) = input.filter(|_| test.attribute("verdict") == Some("invalid")) {
+                let (name, validator_args) =
+                    (format!("validator-tests/{number:02}"), testset::validator_args(test, None));
+                problem.invalid_inputs.push(Case { name, input, validator_args, ..Case::default() });
+            }
+        }
+    }
+    if first(root, "assets/scorer").is_some() {
+        problem.warnings.push("the scorer is not supported: points follow the groups' own policies".to_owned());
+    }
+    Ok(())
+}
+
+fn add_checker_tests(manifest: &Manifest<'_>, checker: Node<'_, '_>, problem: &mut Problem) -> Result<()> {
+    for (number, test) in (1..).zip(all(checker, "testset/tests/test")) {
+        let file = |key| manifest.numbered(manifest.require(checker, "testset")?, key, number);
+        let name = format!("checker-tests/{number:02}");
+        let valid = match test.attribute("verdict") {
+            Some("ok") => Some(true),
+            Some("wrong-answer" | "presentation-error") => Some(false),
+            _ => None,
+        };
+        match (file("input-path-pattern")?, file("output-path-pattern")?, valid) {
+            (Some(input), Some(output), Some(valid)) => {
+                let case = Case { name, input, answer: file("answer-path-pattern")?, ..Case::default() };
+                problem.trial_outputs.push(TrialOutput { case, output, valid });
+            }
+            _ => problem.warnings.push(format!("{name} is left out: it lacks a file, or expects the checker to fail")),
+        }
+    }
+    Ok(())
+}
+
+fn add_solutions(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) -> Result<()> {
+    let mut nodes = all(root, "assets/solutions/solution");
+    nodes.sort_by_key(|node| node.attribute("tag") != Some("main"));
+    for node in nodes {
+        let mut source = program(manifest, node)?;
+        let name = files::relative_name(&source.path, &manifest.package.dir);
+        let tag = node.attribute("tag").unwrap_or("");
+        let Some(expect) = expectation(tag) else {
+            problem.warnings.push(format!("{name} is left out: its tag is `{tag}`"));
+            continue;
+        };
+        if first(node, "extra-tags/extra-tag").is_some() {
+            problem.warnings.push(format!("{name}: its tags for single groups and testsets are not checked"));
+        }
+        source.companions = graders(manifest, root, &source.path)?;
+        if tag == "main" {
+            problem.reference = Some(problem.solutions.len());
+        }
+        problem.solutions.push(Solution { name, source, expect, timed: None });
+    }
+    Ok(())
+}
+
+/// The resources that are compiled with each solution in the language of `solution`.
+fn graders(manifest: &Manifest<'_>, root: Node<'_, '_>, solution: &Path) -> Result<Vec<PathBuf>> {
+    let language = programs::language_code(solution).unwrap_or("").trim_end_matches('3');
+    let applies = |file: &Node<'_, '_>| {
+        let families =
+            file.attribute("for-types").unwrap_or("").split(';').filter_map(|kind| kind.split(['.', '*']).next());
+        all(*file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
+            && families.into_iter().any(|family| family.trim().trim_end_matches(char::is_numeric) == language)
+    };
+    let found = all(root, "files/resources/file").into_iter().filter(applies).map(|file| manifest.file(file));
+    let mut found = found.collect::<Result<Vec<_>>>()?;
+    found.retain(|path| folder::file_name(path) != folder::file_name(solution));
+    Ok(found)
+}
+
+/// Every test has one of the tag's verdicts or passes, and unless the tag ends in `accepted`, some test has one.
+fn expectation(tag: &str) -> Option<Expectation> {
+    let failures = match tag {
+        "main" | "accepted" => return Some(Expectation::default()),
+        "wrong-answer" | "presentation-error" => vec![Wa],
+        "time-limit-exceeded" | "time-limit-exceeded-or-accepted" => vec![Tle],
+        "memory-limit-exceeded" => vec![Mle],
+        "time-limit-exceeded-or-memory-limit-exceeded" => vec![Tle, Mle],
+        "rejected" => vec![Wa, Tle, Mle, Ole, Re],
+        _ => return None,
+    };
+    let permitted = [&[Ac], &failures[..]].concat();
+    let required = if tag.ends_with("accepted") { Vec::new() } else { failures };
+    Some(Expectation(vec![Rule { permitted, required, ..Rule::default() }]))
+}

@@ -1,0 +1,119 @@
+//! What a page says about its problem: title, address, limits and file names.
+
+use std::time::Duration;
+
+use regex::{Regex, regex};
+
+use super::label::{Kind, Label};
+use super::{Notes, prose, quoted};
+use crate::interop::id;
+use crate::model::{Bytes, parse_duration, parse_size};
+
+fn time_label() -> &'static Regex {
+    regex!(r"(?i)time[ _]?limit(?: per test)?|时间限制|時間限制|時間制限|时限|时/空限制|시간 제한")
+}
+
+/// A line without Markdown's marks and links.
+fn plain(line: &str) -> String {
+    let line = regex!(r"\[([^\[\]]*)\]\([^()]*\)").replace_all(line, "$1");
+    let line = regex!(r"\*\*|`|^(?:#+ )?(?:(?:[Tt]itle|题目|題目|标题)\s*[:：]|/\*+|//+)?|\s+(?:Editorial|解説)\s*$")
+        .replace_all(&line, "");
+    line.replace("\\.", ".").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub fn title(text: &str, notes: &mut Notes) -> Option<String> {
+    let front_matter = regex!(r"(?s)^---\n.*?\n---\n").find(text).map_or("", |found| found.as_str());
+    if let Some(found) = regex!(r#"(?m)^title: *["']?(.{1,200}?)["']? *$"#).captures(front_matter) {
+        return Some(found[1].to_owned());
+    }
+    let text = &text[front_matter.len()..];
+    let is_sample =
+        |line: &&str| Label::of(line).is_some_and(|label| label.heads_data() || label.kind == Kind::Example);
+    let lines: Vec<&str> =
+        text.lines().filter(|line| !line.trim().is_empty()).take_while(|line| !is_sample(line)).take(200).collect();
+    let can_be_title = |line: &&str| {
+        let line = plain(line);
+        (1..=100).contains(&line.chars().count())
+            && line.contains(char::is_alphabetic)
+            && !line.ends_with(['.', '。', ':', '：', ',', '，', ';', '；'])
+            && !line.contains("://")
+            && !line.starts_with("![")
+            && Label::of(&line).is_none()
+            && !time_label().is_match(&line)
+            && !prose::is_code(&line)
+    };
+    let is_numbered = |line: &&str| {
+        regex!(
+            r"^(?:#?[A-Z]{0,3}[0-9]+[A-Z]?(?:[.:：] ?| - )[^0-9]|(?:P|B|CF|SP|UVA)[0-9]{3,}[A-Z]?[0-9]? |[A-Z][0-9x]?(?:\.| -) |(?:Problem|问题) [A-Z0-9]+[.:：]|(?:LCR|LCP|面试题|剑指 Offer) )"
+        )
+        .is_match(&plain(line))
+    };
+    // Past the first section or sentence, a numbered line is an item of a list.
+    let is_body = |line: &str| {
+        Label::of(line).is_some_and(|label| label.rest.is_empty()) || line.trim_end().ends_with(['。', '.', ':', '：'])
+    };
+    let head = &lines[..lines.iter().skip(1).position(|line| is_body(line)).map_or(lines.len(), |index| index + 1)];
+    let marked = (head.iter().copied().filter(is_numbered).find(can_be_title))
+        .or_else(|| lines.iter().copied().filter(|line| line.starts_with("# ")).find(can_be_title));
+    if let Some(line) = marked {
+        return Some(plain(line));
+    }
+    let above_limits = head.windows(2).find(|two| time_label().is_match(two[1])).map(|two| two[0]);
+    let first = lines.iter().copied().find(|line| !plain(line).is_empty());
+    let guess = plain(above_limits.into_iter().chain(first).find(can_be_title)?);
+    notes.add(format!("{} is taken for the title", quoted(&guess)));
+    Some(guess)
+}
+
+/// A judge's address that stands alone, in the title or after a word like "link"; one in a sentence is another problem's.
+pub fn url(text: &str, notes: &mut Notes) -> Option<String> {
+    let introduces =
+        regex!(r"(?i)^\W*$|^#+ |^\W*(?:problem |题目|題目|原题)?(?:link|url|source|链接|連結|鏈接|地址|来源|传送门)");
+    let found = text.lines().find_map(|line| {
+        let address = regex!(r"https?://[A-Za-z0-9./_?=&%-]+").find(line)?;
+        let url = address.as_str().trim_end_matches('.');
+        (introduces.is_match(&line[..address.start()]) && id::problem_id(url).is_some()).then_some(url)
+    })?;
+    notes.add(format!("{found} is taken for the problem's address"));
+    Some(found.to_owned())
+}
+
+/// The quantity after `label`. Of HDU's `2000/1000 MS (Java/Others)` it is the second.
+fn limit<T>(text: &str, label: &Regex, parse: fn(&str) -> Result<T, String>) -> Option<T> {
+    let quantity = regex!(r"^[^0-9]{0,32}?(?:[0-9]+ ?/ ?)?([0-9][0-9,]*(?:\.[0-9]+)?)[ $]*([A-Za-z]+|毫秒|秒)");
+    label.find_iter(text).take(20).find_map(|label| {
+        let found = quantity.captures(&text[label.end()..])?;
+        let unit = found[2].to_lowercase();
+        // A copy can run the next word into the unit.
+        let units = (1..=unit.len().min(12)).rev().filter_map(|end| unit.get(..end));
+        units
+            .filter(|known| known.len() == unit.len() || known.len() > 1)
+            .find_map(|unit| parse(&format!("{}{unit}", found[1].replace(',', ""))).ok())
+    })
+}
+
+pub fn time_limit(text: &str) -> Option<Duration> {
+    // Hydro shows the two limits as tags, with no label.
+    let tags = regex!(r"(?m)(?:^|\s)([0-9]+ms)[\s-]+[0-9]+MiB");
+    limit(text, time_label(), parse_duration).or_else(|| parse_duration(&tags.captures(text)?[1]).ok())
+}
+
+pub fn memory_limit(text: &str) -> Option<Bytes> {
+    let label = regex!(
+        r"(?i)memory[ _]?limit(?: per test)?|内存限制|空间限制|記憶體限制|空間限制|メモリ制限|메모리 제한|时/空限制[^/]{1,16}/|[0-9]ms[\s-]"
+    );
+    limit(text, label, parse_size).filter(|size| *size >= Bytes::mib(1))
+}
+
+/// The files that replace stdin and stdout, as Codeforces and USACO name them.
+pub fn files(text: &str) -> (Option<String>, Option<String>) {
+    let named =
+        regex!(r"(?m)^(?:(in|out)put:?\s*|(IN|OUT)PUT FORMAT \(file )([A-Za-z0-9_]+\.(?:txt|in|out))(?:\)|\s*$)");
+    let file = |side: &str| {
+        let is_side = |found: &regex::Captures| {
+            found.get(1).or(found.get(2)).is_some_and(|word| word.as_str().eq_ignore_ascii_case(side))
+        };
+        named.captures_iter(text).find(is_side).map(|found| found[3].to_owned())
+    };
+    (file("in"), file("out"))
+}

@@ -1,0 +1,229 @@
+//! Reading a problem that was copied from a web page as plain text, Markdown or HTML.
+//!
+//! HTML becomes Markdown, labels cut the text into sections, and sections pair up into samples,
+//! which are then read either as calls of a function or as the bytes of stdin and stdout.
+
+mod columns;
+mod data;
+mod examples;
+mod header;
+mod html;
+mod label;
+mod page;
+mod pairs;
+mod prose;
+mod signature;
+mod value;
+mod wording;
+
+use std::collections::HashSet;
+
+use self::page::Page;
+use crate::files;
+use crate::model::{Bytes, Draft, Error, Result, Signature, text};
+
+pub const PASTE_CAP: Bytes = Bytes::mib(4);
+/// More labels than this are not one problem's.
+const SECTION_CAP: usize = 2000;
+
+/// What the user should know about a reading, each thing once.
+#[derive(Default)]
+struct Notes(Vec<String>);
+
+impl Notes {
+    fn add(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if !self.0.contains(&note) {
+            self.0.push(note);
+        }
+    }
+}
+
+/// The start of `text`, for a note.
+fn quoted(text: &str) -> String {
+    let words: Vec<&str> = text.trim_start_matches("### ").split_whitespace().take(20).collect();
+    format!("`{}`", text::clip(&words.join(" "), 40))
+}
+
+pub fn read_paste(text: &str) -> Result<Draft> {
+    read_paste_of(text, Draft::default())
+}
+
+/// Completes `known` from its statement. What it holds already is kept, and is not guessed at.
+pub fn read_paste_of(text: &str, known: Draft) -> Result<Draft> {
+    if text.len() as u64 > PASTE_CAP.0 {
+        return Err(Error::usage(format!("the text is larger than the limit of {PASTE_CAP}")).help("copy one problem"));
+    }
+    let mut draft = known;
+    let mut notes = Notes(std::mem::take(&mut draft.notes));
+    let text = files::unix_lines(text.trim_start_matches('\u{feff}'));
+    let converted = html::convert(&text)?;
+    let is_html = converted.is_some();
+    let (markdown, statement) = match converted {
+        Some(html) => {
+            draft.title = draft.title.or(html.title);
+            draft.url = draft.url.or(html.url.filter(|url| super::id::problem_id(url).is_some()));
+            (html.markdown, html.statement)
+        }
+        None => (text, None),
+    };
+    let text = with_plain_spaces(&markdown);
+    if text.trim().is_empty() {
+        return Err(Error::usage("there is no text to import").help("copy the problem from its page and try again"));
+    }
+    if !is_html && text != markdown {
+        notes.add("replaced no-break spaces and removed invisible characters");
+    }
+    if draft.statement.is_empty() {
+        draft.statement =
+            format!("{}\n", statement.map_or(text.clone(), |own| with_plain_spaces(&own)).trim_matches('\n'));
+    }
+    let text = page::free_labels(&columns::unfold_tables(&page::with_backtick_fences(&text)));
+    let page = Page::new(&text, is_html);
+    if page.sections.len() > SECTION_CAP {
+        return Err(Error::usage(format!("the text has more than {SECTION_CAP} headings")).help("copy one problem"));
+    }
+    read_header(&mut draft, &text, &mut notes);
+    if draft.samples.is_empty() {
+        read_samples(&mut draft, &page, &mut notes);
+    }
+    draft.comparison = draft.comparison.or_else(|| wording::comparison(&text, draft.function.as_ref(), &mut notes));
+    draft.interactive |= draft.function.is_none() && wording::is_interactive(&text);
+    draft.notes = notes.0;
+    Ok(draft)
+}
+
+fn with_plain_spaces(text: &str) -> String {
+    let plain = |c: char| match c {
+        '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' => Some(' '),
+        '\u{2028}' | '\u{2029}' => Some('\n'),
+        '\u{200b}' | '\u{200c}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}' => None,
+        _ => Some(c),
+    };
+    text.chars().filter_map(plain).collect()
+}
+
+fn read_header(draft: &mut Draft, text: &str, notes: &mut Notes) {
+    draft.title = draft.title.take().or_else(|| header::title(text, notes));
+    draft.url = draft.url.take().or_else(|| header::url(text, notes));
+    draft.time_limit = draft.time_limit.or_else(|| header::time_limit(text));
+    draft.memory_limit = draft.memory_limit.or_else(|| header::memory_limit(text));
+    if draft.input_file.is_none() && draft.output_file.is_none() {
+        (draft.input_file, draft.output_file) = header::files(text);
+    }
+}
+
+fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
+    let pairs = pairs::find(page, notes);
+    let in_code = if draft.function.is_some() { Vec::new() } else { signature::in_code(page) };
+    let is_leetcode = draft.url.as_ref().is_some_and(|url| url.contains("://leetcode"));
+    if draft.function.is_some() || examples::are_calls(&pairs, page, is_leetcode || !in_code.is_empty()) {
+        let examples = examples::read(&pairs, page, notes);
+        draft.samples = examples.iter().map(examples::Example::sample).collect();
+        if draft.function.is_none() {
+            draft.function = choose_signature(in_code, &examples, page, notes);
+        }
+    } else {
+        draft.samples = data::samples(&pairs, page, notes);
+        if pairs.is_empty() && page.text.contains("Solution") {
+            draft.function = in_code.into_iter().next();
+        }
+    }
+    // A page in two languages holds each sample twice.
+    let mut seen = HashSet::new();
+    draft.samples.retain(|sample| seen.insert((sample.input.clone(), sample.answer.clone())));
+}
+
+fn choose_signature(
+    in_code: Vec<Signature>,
+    examples: &[examples::Example],
+    page: &Page,
+    notes: &mut Notes,
+) -> Option<Signature> {
+    let has_code = !in_code.is_empty();
+    if let Some(found) = in_code.into_iter().find(|signature| signature::fits(signature, examples)) {
+        notes.add("the signature is read from the code in the text");
+        return Some(found);
+    }
+    if has_code {
+        notes.add("the code in the text does not take the examples' arguments, so its signature is not used");
+    }
+    let guess = signature::guess(examples, page.text, notes);
+    if guess.is_none() {
+        notes.add("no signature fits all the examples; set `function` in problem.toml");
+    }
+    guess
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const PIECES: &str = "\n|\n|\n\n|Input: |Output: |Sample Input 1|Sample Output 1|\t|示例 1：|輸入：|```|```input1|# |> |**|\
+        <pre>|</pre>|<p>|</p>|<b>|<li>|<table><tr><td>|<td>|&lt;|a = |[|]|,|“|\"|\\|1|推|Time Limit: |秒|error 10^-|class A {| ";
+
+    #[test]
+    fn a_signature_that_cannot_be_read_back_is_not_guessed() {
+        let many: String = (0..65).map(|index| format!("a{index} = 1, ")).collect();
+        for input in ["a = 1, a = 2", "a = [[[[[[[[[[1]]]]]]]]]]", "[\"A\",\"A\"]\n[[],[]]", &many] {
+            let draft = read_paste(&format!("Example 1:\nInput: {input}\nOutput: 3\n")).unwrap();
+            assert_eq!((draft.samples.len(), draft.function), (1, None), "{input}");
+            assert!(draft.notes.iter().any(|note| note.starts_with("no signature fits")), "{input}");
+        }
+    }
+
+    /// Were any of these quadratic, this would take many minutes.
+    #[test]
+    fn long_runs_of_filler_are_read_once() {
+        let fences = format!(
+            "## Sample Input\n1\n## Sample Output\n2\n## Sample Input\n{}{}",
+            "\n".repeat(20_000),
+            "```\n```\n".repeat(20_000)
+        );
+        let stops = format!("Input: a = {}{}\nOutput: 2\n", "1, ".repeat(10_000), ". ".repeat(40_000));
+        for text in [fences, stops] {
+            assert_eq!(read_paste(&text).unwrap().samples[0].answer.as_deref(), Some("2\n"));
+        }
+    }
+
+    #[test]
+    fn a_long_head_of_a_table_is_not_repeated_whole() {
+        let table = format!("|Input|Output|{}|\n|-|-|-|\n{}", "x".repeat(10_000), "|1|2|3|\n".repeat(100));
+        assert!(columns::unfold_tables(&table).len() < 2 * table.len());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 200,
+            rng_seed: RngSeed::Fixed(4),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_jumble_is_refused_or_gives_samples_of_whole_lines(
+            pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..60),
+        ) {
+            for sample in read_paste(&pieces.concat()).map(|draft| draft.samples).unwrap_or_default() {
+                prop_assert!(sample.input.is_empty() || sample.input.ends_with('\n'));
+            }
+        }
+
+        #[test]
+        fn a_fenced_sample_comes_back_exactly(input in "([ -_a-~]{0,12}\n){0,4}[!-_]{1,9}\n", answer in "[!-_a-~]{1,12}\n") {
+            let draft = read_paste(&format!("## 输入 #1\n```\n{input}```\n## 输出 #1\n```\n{answer}```\n")).unwrap();
+            prop_assert_eq!(draft.samples, [crate::model::Sample { input, answer: Some(answer) }]);
+        }
+
+        #[test]
+        fn an_example_comes_back_as_the_json_that_it_spells(words in prop::collection::vec("[ -%'-~推，]{0,8}", 0..4), number: i64) {
+            let words = serde_json::json!(words);
+            let draft = read_paste(&format!("Input: words = {words:#},\nn = {number}\nOutput: {words}\n")).unwrap();
+            let expected = crate::model::Sample { input: format!("{words}\n{number}\n"), answer: Some(format!("{words}\n")) };
+            prop_assert_eq!(draft.samples, [expected]);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! A signature for the examples: from code in the paste, or else from their names and values.
+
+use regex::regex;
+
+use super::examples::Example;
+use super::page::Page;
+use super::value::Value;
+use super::{Notes, prose};
+use crate::languages::function;
+use crate::model::{Function, Parameter, Signature, Type};
+
+/// More values than this are data, and not the arguments of a call.
+const PARAMETER_CAP: usize = 64;
+
+/// The signatures of the function-style code in the paste.
+pub fn in_code(page: &Page) -> Vec<Signature> {
+    let starts = regex!(r"(?m)^[ \t]*(?:(?:public )?class|impl|(?:pub )?struct) +[A-Z]").find_iter(page.text);
+    let unfenced = starts.take(4).map(|start| page.text[start.start()..].split("```").next().unwrap_or("").to_owned());
+    let fenced = page.fences.iter().filter(|lines| lines.iter().any(|line| prose::is_code(line)));
+    let blocks = fenced.take(16).map(|lines| lines.join("\n")).chain(unfenced);
+    blocks.filter_map(|code| function::infer(family_of(&code), &code)).collect()
+}
+
+fn family_of(code: &str) -> &'static str {
+    match code {
+        _ if regex!(r"(?m)^\s*(?:impl |(?:pub )?fn )").is_match(code) => "rust",
+        _ if regex!(r"(?m)^\s*def ").is_match(code) => "python",
+        _ if regex!(r"(?m)^\s*public [A-Za-z]").is_match(code) => "java",
+        _ => "cpp",
+    }
+}
+
+/// Whether the examples are calls that `signature` can take.
+pub fn fits(signature: &Signature, examples: &[Example]) -> bool {
+    examples.iter().all(|example| match signature {
+        Signature::Function(function) => takes(&function.parameters, &example.arguments.values),
+        Signature::Design { constructor, methods, .. } => example.arguments.calls().is_some_and(|calls| {
+            let has = |(name, values): &(&str, &[Value])| {
+                methods.iter().any(|method| same_name(&method.name, name) && takes(&method.parameters, values))
+            };
+            takes(constructor, calls[0].1) && calls[1..].iter().all(has)
+        }),
+    })
+}
+
+fn same_name(a: &str, b: &str) -> bool {
+    a.replace('_', "").eq_ignore_ascii_case(&b.replace('_', ""))
+}
+
+fn takes(parameters: &[Parameter], values: &[Value]) -> bool {
+    parameters.len() == values.len()
+        && parameters.iter().zip(values).all(|(parameter, value)| holds(&parameter.ty, value))
+}
+
+fn holds(ty: &Type, value: &Value) -> bool {
+    match (ty, value) {
+        (Type::Int, Value::Number(number)) => number.parse::<i32>().is_ok(),
+        (Type::Long, Value::Number(number)) => number.parse::<i64>().is_ok(),
+        (Type::Double, Value::Number(_)) | (Type::Bool, Value::Bool(_)) | (Type::String, Value::Text(_)) => true,
+        (Type::Char, Value::Text(text)) => text.chars().count() == 1,
+        (Type::ListNode, Value::List(items)) => items.iter().all(|item| holds(&Type::Int, item)),
+        (Type::TreeNode, Value::List(items)) => {
+            items.iter().all(|item| *item == Value::Null || holds(&Type::Int, item))
+        }
+        (Type::Array(inner), Value::List(items)) => items.iter().all(|item| holds(inner, item)),
+        _ => false,
+    }
+}
+
+fn array(inner: Type) -> Type {
+    Type::Array(Box::new(inner))
+}
+
+/// The plainest type that holds all of `values`.
+fn type_of(values: &[&Value]) -> Option<Type> {
+    let holds_all = |ty: &Type| values.iter().all(|value| holds(ty, value));
+    [Type::Int, Type::Long, Type::Double, Type::Bool, Type::String].into_iter().find(holds_all).or_else(|| {
+        let items = values.iter().map(|value| value.items()).collect::<Option<Vec<_>>>()?;
+        let items: Vec<&Value> = items.into_iter().flatten().collect();
+        type_of(&items).map(array).or(Some(Type::TreeNode).filter(holds_all))
+    })
+}
+
+/// The type of a parameter, where its name and the statement choose among the types that hold its values.
+fn parameter_type(name: &str, values: &[&Value], text: &str) -> Option<Type> {
+    let of_trees = || regex!(r"(?i)binary (?:search )?tree|二[叉元](?:搜[索尋])?[树樹]").is_match(text);
+    let of_lists = || regex!(r"(?i)linked.list|链表|鏈[表結]").is_match(text);
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
+    let likely = match stem {
+        "root" | "subRoot" => vec![Type::TreeNode],
+        "p" | "q" | "t" | "tree" if of_trees() => vec![Type::TreeNode],
+        "head" => vec![Type::ListNode],
+        "l" | "list" | "lists" if of_lists() => vec![Type::ListNode, array(Type::ListNode)],
+        "s" | "chars" | "letters" | "tasks" => vec![array(Type::Char)],
+        "grid" | "board" | "matrix" | "maze" | "box" | "boxGrid" | "seats" | "mat" => vec![array(array(Type::Char))],
+        _ => Vec::new(),
+    };
+    let has_content = values.iter().any(|value| value.to_string().contains(|c: char| !"[],".contains(c)));
+    likely.into_iter().find(|ty| has_content && values.iter().all(|value| holds(ty, value))).or_else(|| type_of(values))
+}
+
+fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Option<Vec<Parameter>> {
+    let count = Some(calls.first()?.len()).filter(|&count| count <= PARAMETER_CAP)?;
+    let parameter = |index: usize| {
+        let name = names.get(index).cloned().flatten().unwrap_or_else(|| format!("arg{}", index + 1));
+        let values: Vec<&Value> = calls.iter().map(|values| &values[index]).collect();
+        Some(Parameter { ty: parameter_type(&name, &values, text)?, name })
+    };
+    calls.iter().all(|values| values.len() == count).then(|| (0..count).map(parameter).collect())?
+}
+
+pub fn guess(examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
+    let (guess, note) = if examples.first()?.arguments.is_design() {
+        let note = "the class's methods are read from the statement and the examples; check `function` in problem.toml";
+        (design(examples, text)?, note)
+    } else {
+        let note =
+            "the types are guessed from the examples; a solution may use the site's own name and types for `solve`";
+        (single_function(examples, text)?, note)
+    };
+    // One that cannot be read back, as with a repeated name, would make problem.toml unreadable.
+    function::parse_signature(&guess.to_string()).ok()?;
+    notes.add(note);
+    Some(guess)
+}
+
+fn single_function(examples: &[Example], text: &str) -> Option<Signature> {
+    let calls: Vec<&[Value]> = examples.iter().map(|example| &example.arguments.values[..]).collect();
+    let parameters = parameters(&examples[0].arguments.names, &calls, text)?;
+    let results: Vec<&Value> = examples.iter().filter_map(|example| example.result.as_ref()).collect();
+    let holds_results = |ty: &Type| !results.is_empty() && results.iter().all(|result| holds(ty, result));
+    let takes_a = |ty: Type| parameters.iter().any(|parameter| parameter.ty == ty);
+    let says_in_place = regex!(r"(?i)in.place|原地|do not return anything").is_match(text);
+    let returns_root =
+        regex!(r"(?i)return[^.]{0,40}(?:root|tree\b)[^'’]|返回[^。]{0,20}(?:根|[树樹][\s*]*。)").is_match(text);
+    let first = &parameters.first()?.ty;
+    let in_place =
+        (says_in_place && matches!(first, Type::Array(_) | Type::TreeNode) && holds_results(first)).then_some(0);
+    let returns = match () {
+        () if in_place.is_some() => None,
+        () if (takes_a(Type::ListNode) || takes_a(array(Type::ListNode))) && holds_results(&Type::ListNode) => Some(
+            type_of(&results)
+                .filter(|_| regex!(r"return[^.]{0,20}array|返回[^。]{0,10}数组").is_match(text))
+                .unwrap_or(Type::ListNode),
+        ),
+        () if takes_a(Type::TreeNode) && returns_root && holds_results(&Type::TreeNode) => Some(Type::TreeNode),
+        () if *first == array(array(Type::Char)) && holds_results(first) => Some(first.clone()),
+        () => Some(type_of(&results)?),
+    };
+    Some(Signature::Function(Function { name: function::UNNAMED.to_owned(), parameters, returns, in_place }))
+}
+
+fn design(examples: &[Example], text: &str) -> Option<Signature> {
+    let mut calls: Vec<(&str, &[Value], Option<&Value>)> = Vec::new();
+    for example in examples {
+        let results = example.result.as_ref().and_then(Value::items).unwrap_or(&[]);
+        let made = example.arguments.calls()?.into_iter().enumerate();
+        calls.extend(made.map(|(index, (name, values))| (name, values, results.get(index))));
+    }
+    let declared = declarations(text);
+    let mut methods: Vec<Function> = Vec::new();
+    for (name, ..) in &calls {
+        if methods.iter().any(|method| method.name == *name) {
+            continue;
+        }
+        let own = || calls.iter().filter(|call| call.0 == *name);
+        let results: Vec<&Value> = own().filter_map(|call| call.2).filter(|result| **result != Value::Null).collect();
+        let fits = |method: &&Function| {
+            method.name == *name
+                && own().all(|call| takes(&method.parameters, call.1))
+                && (method.returns.is_some() || results.is_empty())
+        };
+        methods.push(match declared.iter().find(fits) {
+            Some(method) => method.clone(),
+            None => Function {
+                name: (*name).to_owned(),
+                parameters: parameters(&[], &own().map(|call| call.1).collect::<Vec<_>>(), text)?,
+                returns: if results.is_empty() { None } else { Some(type_of(&results)?) },
+                in_place: None,
+            },
+        });
+        if methods.len() > 64 {
+            return None;
+        }
+    }
+    let constructor = methods.remove(0);
+    Some(Signature::Design { class: constructor.name, constructor: constructor.parameters, methods })
+}
+
+/// What a design problem's statement declares, in lines such as `int get(int key)`.
+fn declarations(text: &str) -> Vec<Function> {
+    let declaration =
+        regex!(r"(?m)^[-*\s`]*(?:public )?(?:([A-Za-z][A-Za-z<>\[\]]*) +)?([A-Za-z_][A-Za-z0-9_]*) ?\(([^()\n]*)\)");
+    let parameter = |text: &str| {
+        let found = regex!(r"^\s*(.*[ \]>&*])([A-Za-z_][A-Za-z0-9_]*)\s*$").captures(text)?;
+        Some(Parameter { ty: declared_type(&found[1])?, name: found[2].to_owned() })
+    };
+    let function = |found: regex::Captures| {
+        let parameters = found[3].split(',').filter(|text| !text.trim().is_empty()).map(parameter);
+        let returns = found.get(1).and_then(|ty| declared_type(ty.as_str()));
+        Some(Function {
+            name: found[2].to_owned(),
+            parameters: parameters.collect::<Option<_>>()?,
+            returns,
+            in_place: None,
+        })
+    };
+    declaration.captures_iter(text).filter_map(function).collect()
+}
+
+fn declared_type(text: &str) -> Option<Type> {
+    let base =
+        match text.split(|c: char| !c.is_ascii_alphabetic()).rfind(|word| !word.is_empty())?.to_lowercase().as_str() {
+            "int" | "integer" => Type::Int,
+            "long" => Type::Long,
+            "double" | "float" => Type::Double,
+            "bool" | "boolean" => Type::Bool,
+            "char" | "character" => Type::Char,
+            "string" | "str" => Type::String,
+            "listnode" => Type::ListNode,
+            "treenode" => Type::TreeNode,
+            _ => return None,
+        };
+    Some(text.matches(['[', '<']).take(8).fold(base, |inner, _| array(inner)))
+}

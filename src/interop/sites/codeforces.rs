@@ -1,0 +1,102 @@
+//! Codeforces, through the cph-submit browser extension, which polls this machine for a job and presses Submit.
+
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use url::Url;
+
+use super::client::Job;
+use super::kind::{BROWSER, Form, Kind};
+use super::languages::{self, Choice};
+use super::sites::{Site, Task, below};
+use crate::interop::companion::http::{Refusal, Server};
+use crate::model::{Bytes, Cancel, Error, Result};
+
+pub const KIND: Kind = Kind {
+    name: "codeforces",
+    form: Form::Program,
+    edition: Some("2021"),
+    size_limit: Some(Bytes::kib(64)),
+    locate: |path, _| match path {
+        [.., "contest" | "gym", contest, "problem", index]
+        | ["problemset", "problem" | "gymProblem", contest, index]
+        | ["problemsets", "acmsguru", "problem", contest, index] => Some(Task::new(index).within(Some(contest))),
+        _ => None,
+    },
+    submit_page,
+    ..BROWSER
+};
+
+const PORT: u16 = 27121;
+/// The extension polls every 3 s.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+fn problem_page(site: &Site, task: &Task) -> Url {
+    let contest = task.contest.as_deref().unwrap_or_default().trim_start_matches("cf");
+    task.url.clone().unwrap_or_else(|| site.at(&["contest", contest, "problem", &task.problem.to_uppercase()], []))
+}
+
+fn submit_page(site: &Site, task: &Task) -> Url {
+    let page = problem_page(site, task);
+    let path: Vec<&str> = page.path().split('/').filter(|part| !part.is_empty()).collect();
+    let (place, index) = match path[..] {
+        ["problemset", "gymProblem", contest, index] => (vec!["gym", contest], index),
+        [ref set @ .., "problem", contest, index] => {
+            return below(&site.base, &[set, &["submit", contest, index]].concat());
+        }
+        [ref contest @ .., "problem", index] => (contest.to_vec(), index),
+        _ => return page,
+    };
+    site.at(&[&place[..], &["submit"]].concat(), [("submittedProblemIndex", index)])
+}
+
+/// The language under the id that the extension selects. Codeforces lists its ids only to a browser.
+pub fn language(site: &Site, job: &Job) -> Result<Choice> {
+    if job.task.contest.is_none() {
+        return Err(Error::usage("the problem's contest is not known").help("use --problem CONTEST/INDEX"));
+    }
+    let rust = if site.edition.as_deref() == Some("2024") { ("98", "Rust (2024)") } else { ("75", "Rust (2021)") };
+    let known = [
+        rust,
+        ("54", "GNU G++17"),
+        ("89", "GNU G++20"),
+        ("91", "GNU G++23"),
+        ("43", "GNU GCC C11"),
+        ("31", "Python 3"),
+        ("70", "PyPy 3.10"),
+        ("87", "Java 21"),
+        ("88", "Kotlin 1.9"),
+        ("32", "Go"),
+    ];
+    let choice = languages::pick_unlisted(job, &known)?;
+    match choice.id.parse::<u32>() {
+        Ok(_) => Ok(choice),
+        Err(_) => Err(Error::usage(format!("`{}` is not the number of a Codeforces language", choice.id))),
+    }
+}
+
+/// Offers the job until the extension collects it, which it can do once. Says whether it did.
+pub fn offer(site: &Site, job: &Job, language: &Choice, wait: Duration, cancel: &Cancel) -> Result<bool> {
+    let server = Server::bind(site.cph_port.unwrap_or(PORT))?;
+    let offer = json!({
+        "empty": false,
+        "problemName": job.task.name().replace('/', ""),
+        "url": problem_page(site, &job.task).as_str(),
+        "sourceCode": job.code,
+        "languageId": language.id.parse::<u32>().ok(),
+    });
+    let deadline = Instant::now() + wait.min(PATIENCE);
+    while let Some(mut connection) = server.accept(cancel, Some(deadline)) {
+        match connection.read() {
+            Ok(Some(request)) if request.path == "/getSubmit" && request.header("cph-submit") == Some("true") => {
+                // Even a write that fails may have arrived, so the job is never offered again.
+                let _ = connection.reply(200, &offer.to_string());
+                return Ok(true);
+            }
+            Ok(Some(_)) => connection.refuse(&Refusal::new(404, "only the cph-submit extension is served")),
+            Ok(None) => {}
+            Err(refusal) => connection.refuse(&refusal),
+        }
+    }
+    cancel.check().map(|()| false)
+}

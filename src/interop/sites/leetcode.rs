@@ -1,0 +1,188 @@
+//! LeetCode .com and .cn, with the cookies of the user's browser.
+
+use serde_json::{Value, json};
+use url::Url;
+
+use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
+use super::http::{Body, Reply, items, scalar};
+use super::kind::{BROWSER, Form, Kind, Secret};
+use super::languages::{self, Choice};
+use super::logins::Login;
+use super::samples;
+use super::sites::Task;
+use crate::languages::function;
+use crate::model::{Draft, Error, Sample};
+
+pub const KIND: Kind = Kind {
+    name: "leetcode",
+    client: Some(&Leetcode),
+    secret: Secret::Cookies(&["LEETCODE_SESSION", "csrftoken"]),
+    form: Form::Function,
+    edition: Some("2024"),
+    crates: &["rand", "regex", "itertools"],
+    locate: |path, _| match path {
+        ["problems", slug, ..] => Some(Task::new(slug)),
+        ["contest", contest, "problems", slug, ..] => Some(Task::new(slug).within(Some(contest))),
+        _ => None,
+    },
+    submit_page: |site, task| match &task.contest {
+        Some(contest) => site.at(&["contest", contest, "problems", &task.problem, ""], []),
+        None => site.at(&["problems", &task.problem, ""], []),
+    },
+    ..BROWSER
+};
+
+const STATUS: &str = "query globalData { userStatus { isSignedIn username } }";
+const QUESTION: &str = "query questionData($titleSlug: String!) { question(titleSlug: $titleSlug) { \
+    questionId questionFrontendId title translatedTitle content translatedContent isPaidOnly metaData \
+    codeSnippets { lang langSlug code } } }";
+
+struct Leetcode;
+
+fn call(session: &mut Session, url: &Url, body: Option<Value>) -> Attempt<Value> {
+    let base = &session.site.base;
+    session.http.set_header("referer", base.as_str());
+    session.http.set_header("origin", base.origin().ascii_serialization());
+    session.http.set_header("x-requested-with", "XMLHttpRequest");
+    if let Some(token) = session.http.cookies().get("csrftoken").cloned() {
+        session.http.set_header("x-csrftoken", token);
+    }
+    let reply: Reply = match body {
+        Some(body) => session.http.post(url, Body::Json(body))?,
+        None => session.http.get(url)?,
+    };
+    let is_denied = reply.status == 403 && regex::regex!("(?i)csrf|authenticat").is_match(&reply.text());
+    let is_sent_to_login = reply.url != *url && reply.is_login_page();
+    if reply.status == 401 || is_denied || is_sent_to_login { Err(Failure::Expired) } else { reply.json() }
+}
+
+fn query(session: &mut Session, operation: &str, query: &str, variables: Value) -> Attempt<Value> {
+    let body = json!({ "operationName": operation, "query": query, "variables": variables });
+    let answer = call(session, &session.site.at(&["graphql"], []), Some(body))?;
+    match answer["errors"][0]["message"].as_str() {
+        Some(why) if answer["data"].is_null() => Err(Failure::Refused(why.to_owned())),
+        _ => Ok(answer["data"].clone()),
+    }
+}
+
+fn question(session: &mut Session, slug: &str) -> Attempt<Value> {
+    let question = query(session, "questionData", QUESTION, json!({ "titleSlug": slug }))?["question"].clone();
+    if scalar(&question["questionId"]).is_none() {
+        let error = Error::usage(format!("{} has no problem `{slug}`", session.site.host()));
+        return Err(error.help("its name is the part of its address after /problems/").into());
+    }
+    if question["isPaidOnly"] == true && items(&question["codeSnippets"]).is_empty() {
+        return Err(Failure::Refused("this problem needs a login with a premium subscription".to_owned()));
+    }
+    Ok(question)
+}
+
+/// The case that failed, unless the site has cut it short.
+fn failing_case(result: &Value) -> Option<Sample> {
+    let whole = |key: &str| {
+        let text = scalar(&result[key])?;
+        text.lines()
+            .all(|line| serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok())
+            .then(|| samples::terminated(&text))
+    };
+    Some(Sample { input: whole("last_testcase")?, answer: whole("expected_output") })
+}
+
+impl Client for Leetcode {
+    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+        let login = session.login()?;
+        let status = &query(session, "globalData", STATUS, json!({}))?["userStatus"];
+        if status["isSignedIn"] == true {
+            Ok(Login { user: scalar(&status["username"]), ..login })
+        } else {
+            Err(Failure::Expired)
+        }
+    }
+
+    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+        self.sign_in(session)?;
+        let question = question(session, &job.task.problem)?;
+        let choice = |snippet: &Value| Some(Choice::new(snippet["langSlug"].as_str()?, snippet["lang"].as_str()?));
+        let offered: Vec<_> = items(&question["codeSnippets"]).iter().filter_map(choice).collect();
+        Ok(Plan {
+            task: job.task.clone(),
+            title: scalar(&question["title"]),
+            language: languages::pick(job, &offered)?,
+            size_limit: None,
+            // This is not the number that the site displays.
+            found: [("question", scalar(&question["questionId"]).unwrap_or_default())].into(),
+        })
+    }
+
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+        let slug = plan.task.problem.as_str();
+        let contest = plan.task.contest.as_ref().map_or(Vec::new(), |contest| vec!["contest", "api", contest]);
+        let url = session.site.at(&[&contest[..], &["problems", slug, "submit", ""]].concat(), []);
+        let body = json!({ "lang": plan.language.id, "question_id": plan.get("question"), "questionSlug": slug, "typed_code": job.code });
+        let answer = call(session, &url, Some(body))?;
+        match (scalar(&answer["submission_id"]), scalar(&answer["error"])) {
+            (Some(id), _) => {
+                Ok(Receipt { link: session.site.at(&["submissions", "detail", &id, ""], []), id: Some(id) })
+            }
+            (None, Some(why)) if why.contains("too soon") => Err(Failure::RateLimited(why)),
+            (None, Some(why)) => Err(Failure::Refused(why)),
+            (None, None) => Err(Failure::Unclear("it named no submission".to_owned())),
+        }
+    }
+
+    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> Attempt<Progress> {
+        let result = call(session, &session.site.at(&["submissions", "detail", id, "check", ""], []), None)?;
+        match result["state"].as_str() {
+            Some("SUCCESS") => {}
+            Some("FAILURE") => return Ok(Outcome::of("JE").into()),
+            Some("PENDING") => return Ok(Progress::Pending("waiting".to_owned())),
+            Some(_) => return Ok(Progress::Pending("judging".to_owned())),
+            None => return Err(Failure::Unclear("it gave no status".to_owned())),
+        }
+        let text = |key: &str| scalar(&result[key]).filter(|text| text != "N/A");
+        let verdict = match result["status_code"].as_u64() {
+            Some(code @ 10..=15) => ["AC", "WA", "MLE", "OLE", "TLE", "RE"][code as usize - 10].to_owned(),
+            Some(20) => "CE".to_owned(),
+            _ => text("status_msg").unwrap_or_else(|| "JE".to_owned()),
+        };
+        let mismatch = text("expected_output").zip(text("code_output")).filter(|_| verdict == "WA");
+        let mismatch = mismatch.map(|(expected, found)| format!("expected {expected}\nfound    {found}"));
+        Ok(Progress::from(Outcome {
+            time: text("status_runtime"),
+            memory: text("status_memory"),
+            cases: text("total_correct")
+                .zip(text("total_testcases"))
+                .map(|(passed, all)| format!("{passed} of {all} passed")),
+            detail: text("full_compile_error").or(text("full_runtime_error")).or(mismatch),
+            failing_case: failing_case(&result).filter(|_| verdict != "AC"),
+            ..Outcome::of(verdict)
+        }))
+    }
+
+    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+        let question = question(session, &task.problem)?;
+        // Only leetcode.cn fills the translated fields.
+        let text = |translated: &str, own: &str| scalar(&question[translated]).or(scalar(&question[own]));
+        let snippet = |snippet: &Value| {
+            let language = match snippet["langSlug"].as_str()? {
+                "python" => return None,
+                "python3" => "python",
+                "golang" => "go",
+                other => other,
+            };
+            Some((language.to_owned(), samples::terminated(snippet["code"].as_str()?)))
+        };
+        let mut known = Draft {
+            id: Some(task.problem.clone()),
+            title: text("translatedTitle", "title"),
+            url: Some((KIND.submit_page)(&session.site, task).into()),
+            snippets: items(&question["codeSnippets"]).iter().filter_map(snippet).collect(),
+            ..Draft::default()
+        };
+        match function::from_leetcode_metadata(question["metaData"].as_str().unwrap_or_default()) {
+            Ok(signature) => known.function = Some(signature),
+            Err(error) => known.notes.push(format!("the site's signature is not used: {error}")),
+        }
+        Ok(samples::with_statement(&text("translatedContent", "content").unwrap_or_default(), known))
+    }
+}

@@ -1,0 +1,123 @@
+//! The user's logins, in a file that only they can read. Each is bound to the address that it was given for.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::kattisrc::Kattisrc;
+use super::sites::Site;
+use crate::files::{self, home};
+use crate::model::{Error, IoContext, Result};
+
+const VERSION: u32 = 1;
+
+/// It has no `Debug`, so that it cannot be printed by accident.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Login {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub password: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub cookies: BTreeMap<String, String>,
+    /// A one-time code, for two-factor login.
+    #[serde(skip)]
+    pub code: Option<String>,
+}
+
+impl Login {
+    pub fn user(&self) -> &str {
+        self.user.as_deref().unwrap_or_default()
+    }
+
+    pub fn password(&self) -> &str {
+        self.password.as_deref().unwrap_or_default()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    site: String,
+    kind: String,
+    url: String,
+    #[serde(flatten)]
+    login: Login,
+}
+
+impl Entry {
+    fn is_for(&self, site: &Site) -> bool {
+        self.url == site.base.as_str() && self.kind == site.kind.name
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    logins: Vec<Entry>,
+}
+
+/// A login without its secret.
+#[derive(Clone, Debug, Serialize)]
+pub struct LoginSummary {
+    pub site: String,
+    pub url: String,
+    pub user: Option<String>,
+}
+
+pub fn path() -> Result<PathBuf> {
+    Ok(home::config_dir()?.join("logins.json"))
+}
+
+fn read() -> Result<Vec<Entry>> {
+    let path = path()?;
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
+    // The parser's own message may quote a secret.
+    let problem = match serde_json::from_str::<Stored>(&files::read_text(&path)?) {
+        Ok(stored) if stored.version == VERSION => return Ok(stored.logins),
+        Ok(stored) => format!("it has version {}, and this program reads version {VERSION}", stored.version),
+        Err(cause) => format!("it is damaged at line {}, column {}", cause.line(), cause.column()),
+    };
+    Err(Error::usage(problem).in_file(path).help("delete it, and run `judge login` again"))
+}
+
+/// The login that was given for this very address.
+pub fn find(site: &Site) -> Result<Option<Login>> {
+    Ok(read()?.into_iter().find(|entry| entry.is_for(site)).map(|entry| entry.login))
+}
+
+/// Stores the login for `site`, or with `None` forgets it. Says whether there was one.
+pub fn replace(site: &Site, login: Option<Login>) -> Result<bool> {
+    let (path, dir) = (path()?, home::config_dir()?);
+    // Two logins at once must not lose one of them.
+    let lock = fs::create_dir_all(&dir).and_then(|()| File::create(dir.join("logins.lock"))).writing(&path)?;
+    lock.lock().writing(&path)?;
+    let (old, mut logins): (Vec<_>, Vec<_>) = read()?.into_iter().partition(|entry| entry.is_for(site));
+    let (name, kind, url) = (site.name.clone(), site.kind.name.to_owned(), site.base.to_string());
+    logins.extend(login.map(|login| Entry { site: name, kind, url, login }));
+    let json = serde_json::to_vec_pretty(&Stored { version: VERSION, logins }).map_err(std::io::Error::from);
+    files::write_private(&path, &json.writing(&path)?)?;
+    Ok(!old.is_empty())
+}
+
+/// The stored logins, and that of a `.kattisrc`.
+pub fn logins() -> Result<Vec<LoginSummary>> {
+    let stored =
+        read()?.into_iter().map(|entry| LoginSummary { site: entry.site, url: entry.url, user: entry.login.user });
+    let kattis = Kattisrc::read()?;
+    let kattis =
+        kattis.map(|file| LoginSummary { site: "kattis".into(), url: file.base.into(), user: file.login.user });
+    Ok(stored.chain(kattis).collect())
+}
+
+/// The cookies called `names` in what the user pasted: a whole `Cookie` header, or `NAME=VALUE` pairs.
+pub fn pasted_cookies(paste: &str, names: &[&str]) -> BTreeMap<String, String> {
+    let pairs = regex::regex!(r#"([\w.-]+)\s*[=\t]\s*["']?([^\s;"']+)"#).captures_iter(paste);
+    pairs.filter(|pair| names.contains(&&pair[1])).map(|pair| (pair[1].to_owned(), pair[2].to_owned())).collect()
+}

@@ -1,0 +1,158 @@
+//! The local record of submissions: for each, the source that was sent and how it fared.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::client::Outcome;
+use crate::files::{self, home};
+use crate::model::{IoContext, Result};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    NotSubmitted,
+    /// `--dry-run` found nothing in the way.
+    DryRun,
+    /// The user has the source and the page, and submits it themselves.
+    HandedOff,
+    /// Sent, status unknown.
+    Unknown,
+    Judged,
+}
+
+/// One submission. This is also the `--json` document.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    pub version: u32,
+    pub status: Status,
+    /// When it was made, in RFC 3339.
+    pub at: String,
+    pub site: String,
+    /// The problem, as the site names it.
+    pub problem: String,
+    pub solution: String,
+    pub language: String,
+    pub bytes: usize,
+    /// The verdict on the local cases, if there are any.
+    pub local_verdict: Option<String>,
+    /// The site's id for it.
+    pub id: Option<String>,
+    pub link: Option<String>,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// Why there is no verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Where the source that was sent is kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The regression case that was made of the site's failing one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub regression: Option<String>,
+}
+
+impl Record {
+    pub fn now() -> Record {
+        Record {
+            version: VERSION,
+            at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            ..Record::default()
+        }
+    }
+
+    /// `AC on kattis, 2026-03-01`.
+    pub fn summary(&self) -> String {
+        let fate = match self.status {
+            Status::Judged => self.outcome.verdict.as_deref().unwrap_or_default(),
+            Status::Unknown => "status unknown",
+            Status::HandedOff => "handed to the browser",
+            Status::NotSubmitted | Status::DryRun => "not submitted",
+        };
+        format!("{fate} on {}, {}", self.site, self.at.split('T').next().unwrap_or_default())
+    }
+}
+
+/// The submissions of one problem, as `N.json` beside the source `N.EXTENSION`.
+pub struct Ledger {
+    home: PathBuf,
+    dir: PathBuf,
+}
+
+/// A place in a ledger.
+pub struct Entry {
+    pub source: PathBuf,
+    path: PathBuf,
+}
+
+impl Ledger {
+    /// That of problem `id` in the workspace at `root`.
+    pub fn of(root: &Path, id: &str) -> Ledger {
+        let home = root.join(".submissions");
+        Ledger { dir: home.join(id), home }
+    }
+
+    /// That of files which belong to no problem.
+    pub fn loose() -> Result<Ledger> {
+        let home = home::config_dir()?.join("submissions");
+        Ok(Ledger { dir: home.clone(), home })
+    }
+
+    /// The numbers in use, the newest first.
+    fn numbers(&self) -> Vec<u32> {
+        let names = fs::read_dir(&self.dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let mut numbers: Vec<u32> =
+            names.filter_map(|name| name.to_str()?.strip_suffix(".json")?.parse().ok()).collect();
+        numbers.sort_unstable_by(|a, b| b.cmp(a));
+        numbers
+    }
+
+    /// The records that can be read, the newest first, with the path that each has without its extension.
+    fn records(&self) -> impl Iterator<Item = (Record, PathBuf)> {
+        self.numbers().into_iter().filter_map(|number| {
+            let path = self.dir.join(number.to_string());
+            let record: Record = serde_json::from_str(&files::read_text(&path.with_extension("json")).ok()?).ok()?;
+            (record.version == VERSION && record.status != Status::NotSubmitted).then_some((record, path))
+        })
+    }
+
+    /// The last submission that left this machine or went to the browser.
+    pub fn last(&self) -> Option<Record> {
+        self.records().next().map(|(record, _)| record)
+    }
+
+    /// The last time that this very source was sent to the same site.
+    pub fn same(&self, site: &str, code: &str, extension: &str) -> Option<Record> {
+        let is_same =
+            |path: &Path| files::read_bytes(&path.with_extension(extension)).is_ok_and(|old| old == code.as_bytes());
+        let mut sent = self.records().filter(|(record, _)| record.status != Status::HandedOff && record.site == site);
+        sent.find(|(record, path)| record.bytes == code.len() && is_same(path)).map(|(record, _)| record)
+    }
+
+    /// Takes the next number, and keeps `code` under it.
+    pub fn add(&self, code: &str, extension: &str) -> Result<Entry> {
+        files::write_new(&self.home.join(".gitignore"), &b"*\n"[..])?;
+        let mut number = self.numbers().first().map_or(1, |&last| u64::from(last) + 1);
+        loop {
+            let path = self.dir.join(format!("{number}.json"));
+            let source = path.with_extension(extension);
+            if files::write_new(&path, &b"{}\n"[..])? && files::write_new(&source, code.as_bytes())? {
+                return Ok(Entry { source, path });
+            }
+            number += 1;
+        }
+    }
+}
+
+impl Entry {
+    pub fn save(&self, record: &Record) -> Result<()> {
+        let json = serde_json::to_string_pretty(record).map_err(std::io::Error::from).writing(&self.path)?;
+        files::write_atomic(&self.path, format!("{json}\n").as_bytes())
+    }
+}

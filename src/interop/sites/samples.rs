@@ -1,0 +1,51 @@
+//! The samples in a site's `samples.zip`, and the statement around them.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read};
+
+use super::client::{Attempt, Failure};
+use crate::files;
+use crate::model::{Bytes, Draft, Sample, text};
+
+const UNPACKED_CAP: Bytes = Bytes::mib(64);
+
+/// The pairs `NAME.in` and `NAME.ans` (or `.out`) whose path starts with `prefix`, but not those in a deeper folder.
+pub fn from_zip(bytes: &[u8], prefix: &str) -> Attempt<Vec<Sample>> {
+    let damaged = |cause: &dyn std::fmt::Display| Failure::Unclear(format!("its samples.zip cannot be read: {cause}"));
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(&cause))?;
+    let (mut inputs, mut answers) = (Vec::new(), BTreeMap::new());
+    let mut room = UNPACKED_CAP.0;
+    for index in 0..archive.len() {
+        let mut entry = archive.by_index(index).map_err(|cause| damaged(&cause))?;
+        let path = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        let name = path.strip_prefix(prefix).filter(|name| !name.contains('/') && !files::is_litter(name));
+        let Some((stem, extension @ ("in" | "ans" | "out"))) = name.and_then(|name| name.rsplit_once('.')) else {
+            continue;
+        };
+        let mut content = Vec::new();
+        (&mut entry).take(room + 1).read_to_end(&mut content).map_err(|cause| damaged(&cause))?;
+        room =
+            room.checked_sub(content.len() as u64).ok_or_else(|| damaged(&format!("it holds over {UNPACKED_CAP}")))?;
+        let content = files::unix_lines(&files::decode(&content, path.as_ref())?.0);
+        if extension == "in" {
+            inputs.push((stem.to_owned(), content));
+        } else {
+            answers.insert(stem.to_owned(), content);
+        }
+    }
+    inputs.sort_by(|(a, _), (b, _)| text::natural_order(a, b));
+    Ok(inputs.into_iter().map(|(stem, input)| Sample { input, answer: answers.remove(&stem) }).collect())
+}
+
+/// `known`, completed from its statement in HTML or Markdown. A statement that cannot be read costs only a note.
+pub fn with_statement(statement: &str, mut known: Draft) -> Draft {
+    crate::interop::paste::read_paste_of(statement, known.clone()).unwrap_or_else(|error| {
+        known.notes.push(format!("the statement was not read: {error}"));
+        known
+    })
+}
+
+/// `text` with exactly one line end after its last line.
+pub fn terminated(text: &str) -> String {
+    format!("{}\n", files::unix_lines(text).trim_end_matches('\n'))
+}

@@ -1,0 +1,248 @@
+//! A snapshot of a program's source files. The compiler sees this copy alone, so its hash is exact.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use encoding_rs::{GB18030, UTF_8};
+
+use super::references;
+use crate::cache::Key;
+use crate::files;
+use crate::languages::Language;
+use crate::languages::function::Driven;
+use crate::model::{Error, IoContext, Result, Signature, Source};
+
+/// The copy's folder in a build. It is unusual, so that messages can be rewritten by plain replacement.
+pub const ROOT: &str = "judge-src";
+const MOST_FILES: usize = 2000;
+const CODE_EXTENSIONS: [&str; 14] =
+    ["h", "hpp", "hh", "hxx", "inc", "inl", "ipp", "tcc", "c", "cc", "cpp", "cxx", "rs", "py"];
+/// The compiler searches it without being told, and people install libraries there.
+const SYSTEM_INCLUDE: &str = "/usr/local/include";
+
+#[derive(Default)]
+pub struct Tree {
+    /// By path from the build folder.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The main file, then the others that go on the compiler's command line.
+    pub sources: Vec<PathBuf>,
+    pub include_dirs: Vec<PathBuf>,
+    /// Files that the compiler reads where they lie, with their content.
+    pub outside: BTreeMap<PathBuf, Vec<u8>>,
+    /// The main class, on the JVM.
+    pub class: String,
+    /// Every file that was read.
+    pub originals: Vec<PathBuf>,
+    pub notices: Vec<String>,
+    /// The user's code as messages name it, and the folder that the copy stands for.
+    users_file: PathBuf,
+    base: PathBuf,
+}
+
+/// `path` without `.` and `..`.
+fn normal(path: &Path) -> PathBuf {
+    let mut parts = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(parts.pop()),
+            Component::CurDir => {}
+            other => parts.push(other),
+        }
+    }
+    parts
+}
+
+/// Whether a source may pull in this file: code, but never an answer or a login.
+fn is_includable(path: &Path) -> bool {
+    let Ok(real) = fs::canonicalize(path) else { return false };
+    match real.extension() {
+        _ if !real.is_file() => false,
+        Some(extension) => {
+            CODE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) || extension == "md"
+        }
+        None => files::read_text(&real).is_ok_and(|text| {
+            text.lines().any(|line| references::included(line).is_some() || line.starts_with("#pragma once"))
+        }),
+    }
+}
+
+impl Tree {
+    /// Reads `source` and, unless it must stand `alone`, every local file that it leads to.
+    pub fn gather(source: &Source, language: &Language, shared_dirs: &[PathBuf], alone: bool) -> Result<Tree> {
+        let absolute = |path: &PathBuf| std::path::absolute(path).map(|path| normal(&path)).reading(path);
+        let main = absolute(&source.path)?;
+        let main_dir = main.parent().unwrap_or(&main);
+        let companions: Vec<PathBuf> = source.companions.iter().map(absolute).collect::<Result<_>>()?;
+        let mut include_dirs: Vec<PathBuf> =
+            source.include_dirs.iter().chain(shared_dirs).map(absolute).collect::<Result<_>>()?;
+        include_dirs.push(SYSTEM_INCLUDE.into());
+
+        let mut tree = Tree::default();
+        let mut contents: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
+        let mut pending: Vec<(PathBuf, bool)> =
+            companions.iter().chain([&main]).map(|path| (path.clone(), false)).collect();
+        let mut seen: HashSet<PathBuf> = pending.iter().map(|(path, _)| path.clone()).collect();
+        while let Some((path, in_place)) = pending.pop() {
+            let bytes = tree.read(&path, path == main, language)?;
+            let scanned = if alone {
+                Vec::new()
+            } else {
+                references::scan(&language.family, &String::from_utf8_lossy(&bytes), &path, main_dir, &include_dirs)
+            };
+            for found in scanned.iter().filter_map(|places| places.iter().find(|place| is_includable(place))) {
+                let named_absolutely =
+                    memchr::memmem::find(&bytes, format!("\"{}\"", found.display()).as_bytes()).is_some();
+                if seen.insert(normal(found)) {
+                    pending.push((normal(found), in_place || named_absolutely || found.starts_with(SYSTEM_INCLUDE)));
+                }
+            }
+            if seen.len() > MOST_FILES {
+                return Err(Error::usage(format!("it pulls in more than {MOST_FILES} files"))
+                    .in_file(&main)
+                    .help("include only what it uses"));
+            }
+            if in_place { &mut tree.outside } else { &mut contents }.insert(path, bytes);
+        }
+
+        let code = contents.remove(&main).unwrap_or_default();
+        // A companion from elsewhere is laid beside the main file, over any file of its name.
+        let beside = |path: &PathBuf| {
+            if path.starts_with(main_dir) { path.clone() } else { main_dir.join(path.file_name().unwrap_or_default()) }
+        };
+        for companion in &companions {
+            let content = contents.remove(companion);
+            contents.extend(content.map(|content| (beside(companion), content)));
+        }
+        include_dirs.retain(|dir| contents.keys().any(|path| path.starts_with(dir)));
+        let holds_all = |dir: &&Path| contents.keys().chain(&include_dirs).all(|path| path.starts_with(dir));
+        tree.base = main_dir.ancestors().find(holds_all).unwrap_or(Path::new("")).to_owned();
+        let base = tree.base.clone();
+        let copy = |path: &Path| {
+            let below = path
+                .strip_prefix(&base)
+                .unwrap_or(path)
+                .components()
+                .filter(|part| matches!(part, Component::Normal(_)));
+            Path::new(ROOT).join(below.collect::<PathBuf>())
+        };
+        tree.files = contents.into_iter().map(|(path, content)| (copy(&path), content)).collect();
+        tree.include_dirs = include_dirs.iter().map(|dir| copy(dir)).collect();
+        let name = tree.main_name(&code, &main, language, !companions.is_empty());
+        let mut target = copy(main_dir).join(&name);
+        while tree.files.contains_key(&target) {
+            target.set_file_name(format!("_{}", target.file_name().unwrap_or_default().display()));
+        }
+        tree.files.insert(target.clone(), code);
+        tree.users_file = target.clone();
+        let compiled = companions.iter().filter(|path| {
+            *path != &main
+                && path
+                    .extension()
+                    .is_some_and(|extension| language.extensions.iter().any(|known| extension == known.as_str()))
+        });
+        tree.sources = [target].into_iter().chain(compiled.map(|path| copy(&beside(path)))).collect();
+        tree.originals.sort_by_key(|path| *path != main);
+        Ok(tree)
+    }
+
+    /// A file's bytes, as UTF-8 where they were text in another encoding.
+    fn read(&mut self, path: &Path, is_main: bool, language: &Language) -> Result<Vec<u8>> {
+        let bytes = files::read_bytes(path)?;
+        self.originals.push(path.to_owned());
+        let declares_encoding = |text: &str| {
+            language.family == "python"
+                && text.lines().take(2).any(|line| {
+                    line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf")
+                })
+        };
+        let converted = match files::decode(&bytes, path) {
+            Ok((text, encoding)) if encoding == GB18030 && declares_encoding(&text) => None,
+            Ok((text, encoding)) => {
+                if encoding != UTF_8 {
+                    let name = files::encoding_name(encoding);
+                    self.notices.push(format!("{} is {name}; it is compiled as UTF-8", files::shown(path)));
+                }
+                // Old Mac line ends would make one long line, and so one long comment.
+                Some(if text.contains('\n') { text.into_owned() } else { files::unix_lines(&text) }.into_bytes())
+            }
+            // A stray Latin-1 byte in a comment is no trouble to a C compiler.
+            Err(error) if is_main && bytes.contains(&0) => return Err(error),
+            Err(_) => None,
+        };
+        Ok(converted.unwrap_or(bytes))
+    }
+
+    /// An ASCII name, since some compilers cannot open others.
+    fn main_name(&mut self, code: &[u8], path: &Path, language: &Language, has_companions: bool) -> String {
+        let extension = if path.extension().is_some_and(|own| own == "mjs") { "mjs" } else { language.extension() };
+        let mut stem = "main".to_owned();
+        if language.family == "java" {
+            let (file, class) = references::java_names(&String::from_utf8_lossy(code));
+            stem = file
+                .filter(|name| name.chars().all(|c| c.is_alphanumeric() || "_$".contains(c)))
+                .unwrap_or_else(|| "Main".to_owned());
+            self.class = class.unwrap_or_else(|| stem.clone());
+        } else if let Some(own) =
+            path.file_stem().and_then(|own| own.to_str()).filter(|own| has_companions && own.is_ascii())
+        {
+            // Its companions may refer to it by name.
+            stem = own.to_owned();
+        }
+        format!("{stem}.{extension}")
+    }
+
+    pub fn main_text(&self) -> String {
+        String::from_utf8_lossy(&self.files[&self.sources[0]]).into_owned()
+    }
+
+    /// Puts a function and its driver in place of the main file.
+    pub fn adopt(&mut self, driven: Driven, language: &Language) -> Signature {
+        let main = self.sources.remove(0);
+        self.files.remove(&main);
+        self.users_file = main.with_file_name(&driven.users_file);
+        let compiles_each_file = matches!(language.family.as_str(), "java" | "python");
+        for (name, content) in driven.files {
+            let path = main.with_file_name(name);
+            if self.sources.is_empty() {
+                self.class = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            }
+            if self.sources.is_empty() || compiles_each_file {
+                self.sources.push(path.clone());
+            }
+            self.files.insert(path, content.into_bytes());
+        }
+        driven.signature
+    }
+
+    pub fn key(&self) -> String {
+        let files = self.files.iter().chain(&self.outside);
+        files
+            .fold(Key::new("sources"), |key, (path, content)| key.with_fields(path).with(content))
+            .with_fields((&self.sources, &self.include_dirs))
+            .finish()
+    }
+
+    pub fn write_to(&self, dir: &Path) -> Result<()> {
+        self.files.iter().try_for_each(|(path, content)| super::place(&dir.join(path), content).writing(dir))
+    }
+
+    /// The names that messages from a build in `dir` use, with the user's own for each, longest first.
+    pub fn aliases(&self, dir: &Path) -> Vec<(String, String)> {
+        let real = self.originals.first().map_or(String::new(), |main| files::shown(main));
+        let separator = std::path::MAIN_SEPARATOR;
+        let base = format!("{}{separator}", files::shown(&self.base).trim_end_matches(separator));
+        let bare = self.users_file.file_name().unwrap_or_default().display();
+        let mut aliases = Vec::new();
+        if !dir.as_os_str().is_empty() {
+            aliases.push((format!("{}{separator}{ROOT}", dir.display()), ROOT.to_owned()));
+        }
+        // A JVM trace and a `#line` give the file's name alone.
+        aliases.push((format!("({bare}:"), format!("({}:", self.users_file.display())));
+        aliases.push((format!("\n{bare}:"), format!("\n{}:", self.users_file.display())));
+        aliases.push((format!(" {bare}:"), format!(" {}:", self.users_file.display())));
+        aliases.push((self.users_file.display().to_string(), real));
+        aliases.push((format!("{ROOT}{separator}"), base));
+        aliases
+    }
+}

@@ -1,0 +1,158 @@
+//! A problem's generated folder: comparing new files with it and its lock, and moving them in.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::lock::{self, Hashes};
+use crate::cache::{Cache, Key, Ledger, Shelf};
+use crate::files;
+use crate::model::{Case, Error, IoContext, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Renewal {
+    /// Make what is missing or stale. A missing lock is written, and an existing one is left alone.
+    Stale,
+    /// Make everything again, and rewrite the lock.
+    All,
+    /// Make everything again, only to compare it with the lock.
+    Check,
+}
+
+#[derive(Default)]
+pub struct Generated {
+    /// The hash of each file of the cases asked for, by its path from the generated folder.
+    pub hashes: Hashes,
+    /// How many files were written or replaced, and how many stale ones removed.
+    pub written: usize,
+    pub removed: usize,
+    /// How the data departs from the lock as it was, a phrase a file.
+    pub differences: Vec<String>,
+    /// Inputs in the generated folder that no recipe makes.
+    pub strays: Vec<String>,
+    /// Set when the reference does not compile. Nothing is generated then, and `hashes` is empty unless the files
+    /// on disk are those of the lock.
+    pub broken_reference: Option<Error>,
+}
+
+/// One generated file: its hash, where it belongs, and where its content is now.
+pub struct Made {
+    pub hash: String,
+    pub place: PathBuf,
+    pub content: PathBuf,
+}
+
+pub struct Folder<'a> {
+    pub dir: &'a Path,
+    /// Where the lock is kept. A foreign package has none.
+    pub testdata: Option<&'a Path>,
+    pub locked: Option<Hashes>,
+    /// Whether all of the problem's generated cases are at hand.
+    pub whole: bool,
+    pub ledger: &'a Ledger,
+}
+
+impl Folder<'_> {
+    fn name(&self, path: &Path) -> String {
+        files::relative_name(path, self.dir)
+    }
+
+    fn holds(&self, path: &Path, hash: &str) -> bool {
+        self.ledger.facts(path).is_ok_and(|facts| facts.hash == hash)
+    }
+
+    /// The hashes of the files of `cases`, if every one on disk is as the lock says.
+    pub fn as_locked(&self, cases: &[&Case]) -> Option<Hashes> {
+        let locked = self.locked.as_ref()?;
+        let paths = cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer));
+        let entry = |path: &PathBuf| locked.get_key_value(&self.name(path)).filter(|(_, hash)| self.holds(path, hash));
+        paths.map(|path| entry(path).map(|(name, hash)| (name.clone(), hash.clone()))).collect()
+    }
+
+    /// Compares `made` with the lock and, unless this is only a check, puts it in place.
+    pub fn settle(&self, cache: &Cache, made: &[Made], renewal: Renewal) -> Result<Generated> {
+        let hashes: Hashes = made.iter().map(|file| (self.name(&file.place), file.hash.clone())).collect();
+        let differences =
+            self.locked.as_ref().map_or(Vec::new(), |locked| lock::differences(locked, &hashes, self.whole));
+        let mut generated = Generated { hashes, differences, ..Generated::default() };
+        let new: Vec<&Made> =
+            made.iter().filter(|file| file.content != file.place && !self.holds(&file.place, &file.hash)).collect();
+        if renewal == Renewal::Check {
+            if self.locked.is_none() && self.testdata.is_some() && !made.is_empty() {
+                generated.differences.push(format!("there is no {}", lock::FILE_NAME));
+            }
+            let is_locked = |file: &Made| {
+                self.locked.as_ref().is_some_and(|locked| locked.get(&self.name(&file.place)) == Some(&file.hash))
+            };
+            let edited = new.iter().filter(|file| file.place.exists() && is_locked(file));
+            generated
+                .differences
+                .extend(edited.map(|file| format!("{} on disk is not what the lock says", self.name(&file.place))));
+            return Ok(generated);
+        }
+
+        let mut stale = Vec::new();
+        if self.whole && self.testdata.is_some() {
+            // A run leaves the lock alone, so the cache also remembers which files were generated.
+            let key = Key::new("generated files").with_fields(self.dir).finish();
+            (stale, generated.strays) =
+                self.leftovers(&generated.hashes, || cache.recall(Shelf::Records, &key).unwrap_or_default());
+            if !new.is_empty() {
+                cache.remember(Shelf::Records, &key, &generated.hashes.keys().collect::<Vec<_>>());
+            }
+        }
+        let lock_is_due = match renewal {
+            Renewal::All => self.locked.as_ref() != Some(&generated.hashes),
+            _ => self.locked.is_none() && !made.is_empty(),
+        };
+        let _held = if new.is_empty() && stale.is_empty() {
+            None
+        } else {
+            Some(install(self.dir, &new, &stale).writing(self.dir)?)
+        };
+        if let Some(testdata) = self.testdata.filter(|_| self.whole && lock_is_due) {
+            lock::write(testdata, &generated.hashes)?;
+        }
+        Ok(Generated { written: new.len(), removed: stale.len(), ..generated })
+    }
+
+    /// The case files here that are not `current`: those that were generated `earlier`, and the inputs that were not.
+    fn leftovers(&self, current: &Hashes, earlier: impl FnOnce() -> Vec<String>) -> (Vec<String>, Vec<String>) {
+        let names = fs::read_dir(self.dir)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        let mut others: Vec<String> =
+            names.filter(|name| !current.contains_key(name) && lock::is_case_file(name)).collect();
+        others.sort();
+        let earlier = if others.is_empty() { Vec::new() } else { earlier() };
+        let is_ours = |name: &String| {
+            earlier.contains(name) || self.locked.as_ref().is_some_and(|locked| locked.contains_key(name))
+        };
+        others.into_iter().filter(|name| is_ours(name) || name.ends_with(".in")).partition(is_ours)
+    }
+}
+
+/// Moves `new` files into `dir` and removes the `stale` ones. Other commands wait until the returned file is dropped.
+///
+/// Every file first reaches the folder's own file system, so a full disk stops this before anything is replaced.
+fn install(dir: &Path, new: &[&Made], stale: &[String]) -> io::Result<File> {
+    fs::create_dir_all(dir)?;
+    let held = if cfg!(unix) { File::open(dir)? } else { File::create(dir.join(".lock"))? };
+    held.lock()?;
+    let incoming = dir.join(".incoming");
+    fs::remove_dir_all(&incoming).ok();
+    fs::create_dir(&incoming)?;
+    let landing = |index: usize| incoming.join(index.to_string());
+    let arrive = |(index, file): (usize, &&Made)| {
+        file.place.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::rename(&file.content, landing(index)).or_else(|_| fs::copy(&file.content, landing(index)).map(drop))
+    };
+    let outcome = new.iter().enumerate().try_for_each(arrive).and_then(|()| {
+        new.iter().enumerate().try_for_each(|(index, file)| fs::rename(landing(index), &file.place))?;
+        stale.iter().try_for_each(|name| files::remove_if_present(&dir.join(name)).map(drop))
+    });
+    fs::remove_dir_all(&incoming).ok();
+    outcome.map(|()| held)
+}

@@ -1,0 +1,135 @@
+//! Case files as people save them, turned into what a program expects. The user's own file is never changed.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::cache::Facts;
+use crate::files;
+use crate::judging::Harness;
+use crate::model::{IoContext, Result};
+
+/// Turns CRLF into LF on the way to another writer. A last lone CR is dropped.
+pub struct UnixLines<W> {
+    inner: W,
+    held_return: bool,
+    last: u8,
+}
+
+impl<W: Write> UnixLines<W> {
+    pub fn new(inner: W) -> UnixLines<W> {
+        UnixLines { inner, held_return: false, last: b'\n' }
+    }
+
+    /// Ends the last line, if it is open.
+    fn finish(mut self) -> io::Result<()> {
+        if self.last != b'\n' {
+            self.inner.write_all(b"\n")?;
+        }
+        self.inner.flush()
+    }
+}
+
+impl<W: Write> Write for UnixLines<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Some(&last) = bytes.last() else { return Ok(0) };
+        if self.held_return && bytes[0] != b'\n' {
+            self.inner.write_all(b"\r")?;
+        }
+        let mut start = 0;
+        for at in memchr::memchr_iter(b'\r', bytes).filter(|&at| bytes.get(at + 1).is_none_or(|&next| next == b'\n')) {
+            self.inner.write_all(&bytes[start..at])?;
+            start = at + 1;
+        }
+        self.inner.write_all(&bytes[start..])?;
+        (self.held_return, self.last) = (last == b'\r', last);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+fn decode(mut from: impl Read, encoding: &'static Encoding, to: &mut dyn Write) -> io::Result<()> {
+    if encoding == UTF_8 {
+        from.read_exact(&mut [0; 3])?;
+        return io::copy(&mut from, to).map(drop);
+    }
+    let mut decoder = encoding.new_decoder_with_bom_removal();
+    // A UTF-16 unit becomes at most three bytes, so each piece fits.
+    let (mut piece, mut text) = (vec![0; 1 << 15], vec![0; 1 << 16]);
+    loop {
+        let length = from.read(&mut piece)?;
+        let (_, _, written, _) = decoder.decode_to_utf8(&piece[..length], &mut text, length == 0);
+        to.write_all(&text[..written])?;
+        if length == 0 {
+            return Ok(());
+        }
+    }
+}
+
+/// The file to use for the case file at `path`: itself, or a copy in UTF-8 without a byte-order mark and,
+/// with `fix_lines`, with LF after every line.
+pub fn usable(harness: &Harness, path: &Path, facts: &Facts, fix_lines: bool) -> Result<PathBuf> {
+    let encoding = facts.mark.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
+    if encoding.is_none() && !(fix_lines && facts.untidy) {
+        return Ok(path.to_owned());
+    }
+    if let Some(wide) = encoding.filter(|&encoding| encoding != UTF_8) {
+        harness.notice(&format!(
+            "{} is {}; it is read as UTF-8, but other judges will not do that",
+            files::shown(path),
+            wide.name()
+        ));
+    }
+    let scratch = harness.cache.scratch();
+    let copy = scratch.join(format!("{}-{fix_lines}", facts.hash));
+    if copy.exists() {
+        return Ok(copy);
+    }
+    let mut original = File::open(path).reading(path)?;
+    let staged = tempfile::NamedTempFile::new_in(scratch).writing(scratch)?;
+    let mut convert = |to: &mut dyn Write| match encoding {
+        Some(encoding) => decode(&mut original, encoding, to),
+        None => io::copy(&mut original, to).map(drop),
+    };
+    let mut file = BufWriter::new(staged.as_file());
+    let written = if fix_lines {
+        let mut lines = UnixLines::new(&mut file);
+        convert(&mut lines).and_then(|()| lines.finish())
+    } else {
+        convert(&mut file).and_then(|()| file.flush())
+    };
+    drop(file);
+    written.writing(scratch)?;
+    // Another thread may have made the same copy meanwhile, and a program may be reading that one.
+    match staged.persist_noclobber(&copy) {
+        Err(failure) if !copy.exists() => Err(failure.error).writing(scratch),
+        _ => Ok(copy),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn line_ends_come_out_the_same_however_the_text_is_cut(text in "[a\r\n]{0,16}", piece in 1usize..6) {
+            let mut tidied = Vec::new();
+            let mut lines = UnixLines::new(&mut tidied);
+            text.as_bytes().chunks(piece).for_each(|chunk| lines.write_all(chunk).unwrap());
+            lines.finish().unwrap();
+            let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+            prop_assert_eq!(String::from_utf8(tidied).unwrap(), format!("{text}{end}").replace("\r\n", "\n"));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Checkers and interactors: their conventions, and what they rule.
+
+mod checker;
+mod convention;
+mod feedback;
+mod interactor;
+
+mod testlib;
+
+use std::path::{Path, PathBuf};
+
+pub use checker::ask;
+pub use interactor::{converse, converse_with_user, recite};
+
+use crate::model::{Award, Verdict, text};
+
+/// What a jury program is asked about.
+#[derive(Clone, Copy)]
+pub struct Inquiry<'a> {
+    pub input: &'a Path,
+    pub answer: Option<&'a Path>,
+    pub args: &'a [String],
+    /// An existing folder for the jury's files, kept between the passes of one case.
+    pub feedback: &'a Path,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Ruling {
+    /// AC, WA or JE.
+    pub verdict: Verdict,
+    pub message: String,
+    /// Comes with WA too, when the output is partly right.
+    pub award: Option<Award>,
+    /// The input of the next pass, when there is one.
+    pub next_input: Option<PathBuf>,
+}
+
+/// The most characters of a jury program's words that a message keeps.
+const MESSAGE_CAP: usize = 2000;
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: &str) -> Ruling {
+        Ruling { verdict, message: text::clip(message.trim(), MESSAGE_CAP), award: None, next_input: None }
+    }
+
+    /// Only a whole share is AC, so that a partly right output never passes for a right one.
+    fn share(share: f64, message: &str) -> Ruling {
+        let verdict = if share >= 1.0 { Verdict::Ac } else { Verdict::Wa };
+        Ruling {
+            award: (0.0 < share && share < 1.0).then_some(Award::Fraction(share)),
+            ..Ruling::new(verdict, message)
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Judging one program on one input. Runs, stress tests, verification and submission all come through here.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use rayon::prelude::*;
+
+use super::capture::Capture;
+use super::detail;
+use crate::cache::Key;
+use crate::judging::Harness;
+use crate::judging::cases::{self, Data};
+use crate::languages::function;
+use crate::model::{
+    Budget, Bytes, Case, CaseReport, Check, Ending, Error, Execution, IoContext, Limits, Problem, Program, Result,
+    Source, Stop, Verdict, to_millis,
+};
+
+/// A problem with its checkers and interactor built.
+pub struct Bench<'a> {
+    pub(super) harness: &'a Harness,
+    pub(super) problem: &'a Problem,
+    pub(super) programs: HashMap<&'a Source, Arc<Program>>,
+    /// The bytes of failed outputs kept so far.
+    pub(super) kept: AtomicU64,
+    key: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    /// Supplies the name, arguments and any check of its own; its paths are not used.
+    pub case: &'a Case,
+    pub input: Data<'a>,
+    pub answer: Option<Data<'a>>,
+    pub limits: Option<Limits>,
+    /// Fill in the report's detail.
+    pub explain: bool,
+    /// Wait until nothing else runs.
+    pub alone: bool,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(case: &'a Case, input: Data<'a>, answer: Option<Data<'a>>) -> Trial<'a> {
+        Trial { case, input, answer, limits: None, explain: false, alone: false }
+    }
+}
+
+pub struct Outcome {
+    pub report: CaseReport,
+    /// The time was so near the limit, or past it, that load may have decided the verdict.
+    pub is_close: bool,
+    /// It was killed for its time.
+    pub was_stopped: bool,
+    /// The same run would surely end the same way.
+    pub is_repeatable: bool,
+}
+
+impl Outcome {
+    /// What the run itself shows: a broken limit, a crash, or else RAN.
+    pub(super) fn of(execution: &Execution, program: &Program, budget: &Budget) -> Outcome {
+        let (verdict, mut message) = budget.failure(execution).unwrap_or((Verdict::Ran, String::new()));
+        if let (Some(_), Verdict::Re, Ending::Exited(code)) = (&program.function, verdict, &execution.ending) {
+            message = function::malformed_case(*code, &execution.stderr_text()).unwrap_or(message);
+        }
+        Outcome {
+            report: CaseReport {
+                verdict,
+                cpu_ms: to_millis(execution.cpu),
+                wall_ms: to_millis(execution.wall),
+                memory_kib: execution.memory.0 >> 10,
+                message: if message.is_empty() { message } else { program.in_users_terms(&message) },
+                ..CaseReport::default()
+            },
+            is_close: budget.is_close(execution) && !matches!(verdict, Verdict::Ole | Verdict::Mle),
+            was_stopped: matches!(execution.ending, Ending::Stopped(Stop::Cpu | Stop::Wall)),
+            is_repeatable: budget.is_repeatable(execution),
+        }
+    }
+
+    pub(super) fn rule(&mut self, verdict: Verdict, message: impl Into<String>) {
+        (self.report.verdict, self.report.message) = (verdict, message.into());
+        self.is_repeatable &= verdict != Verdict::Je;
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.report.verdict.is_failure()
+    }
+}
+
+impl<'a> Bench<'a> {
+    /// Call it inside the pool.
+    pub fn new(harness: &'a Harness, problem: &'a Problem) -> Result<Bench<'a>> {
+        let mut sources: Vec<(&Source, &str)> =
+            problem.interactor.iter().map(|interactor| (&interactor.source, "interactor")).collect();
+        let all_cases = problem.cases.iter().chain(problem.trial_outputs.iter().map(|trial| &trial.case));
+        for check in [&problem.check].into_iter().chain(all_cases.filter_map(|case| case.check.as_ref())) {
+            match check {
+                Check::Stock(name) => drop(crate::compare::stock::stock_name(name).map_err(|message| {
+                    Error::usage(message).in_file(problem.dir.join(crate::workspace::problem::MANIFEST))
+                })?),
+                Check::Programs(checkers) => {
+                    let new: Vec<_> = checkers
+                        .iter()
+                        .map(|checker| (&checker.source, "checker"))
+                        .filter(|checker| !sources.contains(checker))
+                        .collect();
+                    sources.extend(new);
+                }
+                _ => {}
+            }
+        }
+        let built: Vec<(&Source, Arc<Program>)> = sources
+            .par_iter()
+            .map(|&(source, role)| Ok((source, harness.build_jury(source, role)?)))
+            .collect::<Result<_>>()?;
+        let keys: Vec<&String> = built.iter().map(|(_, program)| &program.key).collect();
+        let Problem { check, interactor, passes, input_file, output_file, function, verbatim, .. } = problem;
+        let key = Key::new("bench")
+            .with_fields((
+                keys,
+                check,
+                interactor,
+                passes,
+                input_file,
+                output_file,
+                function,
+                verbatim,
+                harness.sandbox,
+            ))
+            .finish();
+        Ok(Bench { harness, problem, programs: built.into_iter().collect(), kept: AtomicU64::new(0), key })
+    }
+
+    /// The hash of how outputs are judged.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn has_programs(&self) -> bool {
+        !self.programs.is_empty()
+    }
+
+    /// The built checker or interactor.
+    pub fn program(&self, source: &Source) -> &Program {
+        &self.programs[source]
+    }
+
+    pub(super) fn check_of<'c>(&'c self, case: &'c Case) -> &'c Check {
+        case.check.as_ref().unwrap_or(&self.problem.check)
+    }
+
+    pub(super) fn budget(&self, program: &Program, trial: &Trial<'_>) -> Budget {
+        let limits = trial.limits.or(trial.case.limits).unwrap_or(self.problem.limits);
+        Budget::new(limits, program, Bytes(trial.answer.filter(|_| limits.output.is_none()).map_or(0, Data::size)))
+    }
+
+    /// Runs `program` and judges its output. The verdict is RAN when there is nothing to judge it by.
+    pub fn judge(&self, program: &Program, trial: &Trial<'_>) -> Result<Outcome> {
+        let has_rounds = self.problem.interactor.is_some() || self.problem.passes.is_some_and(|passes| passes > 1);
+        let is_compared = self.check_of(trial.case).comparison(None).is_some();
+        let mut outcome = self.harness.gated(trial.alone, || {
+            if has_rounds || (trial.answer.is_some() && !is_compared) {
+                self.judge_by_jury(program, trial)
+            } else {
+                self.judge_by_comparison(program, trial)
+            }
+        })?;
+        outcome.report.name.clone_from(&trial.case.name);
+        Ok(outcome)
+    }
+
+    /// Runs `program` for its output alone. The verdict is RAN, or that of a crash or a broken limit.
+    pub fn output_of(&self, program: &Program, trial: &Trial<'_>, output: &mut dyn Write) -> Result<Outcome> {
+        let (execution, mut outcome) = self.harness.gated(trial.alone, || self.solve(program, trial, output))?;
+        if trial.explain {
+            outcome.report.detail = Some(Box::new(detail::basics(program, trial, &execution)?));
+        }
+        Ok(outcome)
+    }
+
+    pub(super) fn solve(
+        &self,
+        program: &Program,
+        trial: &Trial<'_>,
+        output: &mut dyn Write,
+    ) -> Result<(Execution, Outcome)> {
+        let budget = self.budget(program, trial);
+        let (execution, has_output) =
+            cases::solve(self.harness, self.problem, program, trial.case, trial.input, &budget, output)?;
+        let mut outcome = Outcome::of(&execution, program, &budget);
+        if let Some(name) = self.problem.output_file.as_ref().filter(|_| !has_output && !outcome.has_failed()) {
+            outcome
+                .rule(Verdict::Wa, format!("it wrote no file `{name}`, which is where this problem wants the output"));
+        }
+        if self.problem.output_file.is_some() || outcome.report.verdict == Verdict::Re {
+            self.harness.cache.check_room("")?;
+        }
+        Ok((execution, outcome))
+    }
+
+    fn judge_by_comparison(&self, program: &Program, trial: &Trial<'_>) -> Result<Outcome> {
+        let scratch = self.harness.cache.scratch();
+        let function = program.function.as_ref().or(self.problem.function.as_ref());
+        let comparison = self.check_of(trial.case).comparison(function).unwrap_or_default();
+        let mut capture = Capture::new(comparison, trial.answer, trial.explain.then_some(scratch))?;
+        let (execution, mut outcome) = self.solve(program, trial, &mut capture)?;
+        let (mismatch, output) = capture.finish().writing(scratch)?;
+        match (&mismatch, trial.answer) {
+            _ if outcome.has_failed() => {}
+            (Some(mismatch), _) => outcome.rule(Verdict::Wa, &mismatch.message),
+            (None, Some(_)) => outcome.rule(Verdict::Ac, ""),
+            (None, None) => outcome.rule(Verdict::Ran, "there is no answer to compare with"),
+        }
+        if trial.explain {
+            let mismatch = mismatch.as_ref().map(|mismatch| (comparison, mismatch));
+            outcome.report.detail =
+                self.explain(program, trial, &execution, outcome.report.verdict, mismatch, || {
+                    output.restore(trial.answer, scratch)
+                })?;
+        }
+        Ok(outcome)
+    }
+}

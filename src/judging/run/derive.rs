@@ -1,0 +1,96 @@
+//! A time limit that follows from the accepted solutions' times, as in a Kattis package that states none.
+
+use std::time::Duration;
+use std::{mem, slice};
+
+use super::plan::Selection;
+use super::prepare::{Entrant, Prepared};
+use super::{Options, Task, schedule};
+use crate::judging::Harness;
+use crate::model::{CaseReport, Scope, Solution, SolutionReport, Verdict, from_millis, show_duration};
+
+/// A solution that sets the limit, the key of its program, and its results under the ceiling.
+struct Timed {
+    solution: Solution,
+    program: Option<String>,
+    report: SolutionReport,
+}
+
+fn program_key(entrant: &Entrant<'_>) -> Option<String> {
+    entrant.program.as_ref().map(|program| program.key.clone())
+}
+
+fn time(harness: &Harness, prepared: &Prepared<'_>, options: &Options) -> Vec<Timed> {
+    let reports = schedule::judge_all(harness, slice::from_ref(prepared), options, false);
+    let reports = reports.into_iter().flat_map(|report| report.solutions);
+    let timed = |(entrant, report): (&Entrant<'_>, _)| Timed {
+        solution: entrant.solution.clone(),
+        program: program_key(entrant),
+        report,
+    };
+    prepared.entrants.iter().zip(reports).map(timed).collect()
+}
+
+/// Times the solutions that set the limit on every case, whatever part of the problem is being judged,
+/// so that all parts have the same limit.
+fn time_all(harness: &Harness, prepared: &mut Prepared<'_>, options: &Options) -> Vec<Timed> {
+    let problem = &prepared.task.problem;
+    let timing = Options { fresh: options.fresh, ..Options::default() };
+    let solutions: Vec<Solution> =
+        problem.solutions.iter().filter(|solution| solution.timed.is_some()).cloned().collect();
+    let ready = prepared.entrants.iter().filter(|entrant| entrant.solution.timed.is_some());
+    let ready: Vec<Entrant<'_>> =
+        ready.map(|entrant| Entrant { program: entrant.program.clone(), compile_error: None, ..*entrant }).collect();
+    // A whole run has everything at hand, and preparing it again would double the cost of a cached one.
+    if ready.len() == solutions.len() && prepared.cases.len() == problem.cases.len() && !options.build.debug {
+        let entrants = mem::replace(&mut prepared.entrants, ready);
+        let timed = time(harness, prepared, &timing);
+        prepared.entrants = entrants;
+        return timed;
+    }
+    let task = Task { problem: problem.clone(), solutions, command: None };
+    let selection = Selection { task: &task, cases: (0..problem.cases.len()).collect() };
+    prepared.ledger.save(&harness.cache);
+    let whole = harness.pool.install(|| Prepared::new(harness, &selection, &timing));
+    let timed = time(harness, &whole, &timing);
+    prepared.ledger = whole.ledger;
+    timed
+}
+
+/// Sets the limit. The results from which it follows are kept for the run itself.
+pub fn set_time_limit(harness: &Harness, prepared: &mut Prepared<'_>, options: &Options) {
+    let Some(rule) = prepared.task.problem.derived_time.filter(|_| prepared.runs() > 0) else { return };
+    let timed = time_all(harness, prepared, options);
+    let counts = |solution: &Solution, case: &CaseReport| {
+        let in_scope = if let Some(Scope::Cases(names)) = &solution.timed { names.contains(&case.name) } else { true };
+        in_scope && !matches!(case.verdict, Verdict::Tle | Verdict::Skip | Verdict::Je)
+    };
+    let counted = timed.iter().flat_map(|timed| timed.report.cases.iter().filter(|case| counts(&timed.solution, case)));
+    let Some(slowest) = counted.map(|case| from_millis(case.cpu_ms)).max() else {
+        prepared.limits.time = harness.config.limits.time;
+        prepared.warnings.push(format!(
+            "the package states no time limit, and no accepted solution ran to set one; using {}",
+            show_duration(prepared.limits.time)
+        ));
+        return;
+    };
+    let steps = (slowest.as_secs_f64() * rule.multiplier / rule.resolution.as_secs_f64()).ceil().max(1.0);
+    let ceiling = prepared.task.problem.limits.time;
+    let limit = Duration::try_from_secs_f64(rule.resolution.as_secs_f64() * steps).unwrap_or(ceiling).min(ceiling);
+    prepared.limits.time = limit;
+
+    // A run that waited long may have been stopped under the real limit, so it is made again.
+    let stands = |result: &&CaseReport| {
+        result.verdict == Verdict::Ac && from_millis(result.wall_ms.max(result.cpu_ms)) * 2 <= limit
+    };
+    for Timed { solution, program, report } in &timed {
+        let is_it =
+            |entrant: &Entrant<'_>| entrant.solution.source == solution.source && program_key(entrant) == *program;
+        let Some(entrant) = prepared.entrants.iter().position(is_it) else { continue };
+        for (case, pinned) in prepared.cases.iter().enumerate() {
+            if let Some(result) = report.cases.get(pinned.index).filter(stands) {
+                prepared.known.insert((entrant, case), result.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Judging: choosing the work, preparing it, running it on the pool, and gathering the report.
+
+mod bench;
+mod capture;
+mod derive;
+mod detail;
+mod jury;
+mod plan;
+mod prepare;
+mod schedule;
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+pub use self::bench::{Bench, Outcome, Trial};
+use self::prepare::Prepared;
+use crate::files;
+use crate::judging::Harness;
+use crate::judging::build::BuildOptions;
+use crate::model::{Error, Event, Problem, Report, Result, Solution, Trouble, to_millis};
+
+/// A problem, and the solutions to judge on it.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub problem: Problem,
+    pub solutions: Vec<Solution>,
+    /// The command that judges this again. By default it is `judge run` with the solution's path.
+    pub command: Option<String>,
+}
+
+impl Task {
+    /// The problem with all of its own solutions.
+    pub fn whole(problem: Problem) -> Task {
+        Task { solutions: problem.solutions.clone(), problem, command: None }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Patterns for the cases to judge; with none, all of them.
+    pub cases: Vec<String>,
+    /// Start no more cases after an unexpected failure.
+    pub fail_fast: bool,
+    /// Run every case, whatever is cached.
+    pub fresh: bool,
+    /// Part `.0` of `.1`, from 1.
+    pub shard: Option<(usize, usize)>,
+    /// Names of cases to run before the others.
+    pub first: HashSet<String>,
+    /// How the solutions are built. The problem supplies the signature.
+    pub build: BuildOptions,
+}
+
+/// An error as a report holds it, with its file named as the user would.
+pub fn trouble(error: &Error) -> Trouble {
+    Trouble::from(&error.clone().renaming_file(files::shown))
+}
+
+/// Judges every task. What goes wrong with one problem is in its report, and the others go on;
+/// when the harness is cancelled, the report holds what was known.
+pub fn run(harness: &Harness, tasks: &[Task], options: &Options) -> Result<Report> {
+    let started = Instant::now();
+    let (selections, shard) = plan::select(tasks, options)?;
+    let prepare = |selection| Prepared::new(harness, selection, options);
+    let mut prepared: Vec<Prepared<'_>> = harness.pool.install(|| selections.par_iter().map(prepare).collect());
+    harness.notify(Event::Planned(prepared.iter().map(Prepared::runs).sum()));
+    for problem in &mut prepared {
+        derive::set_time_limit(harness, problem, options);
+    }
+    let problems = schedule::judge_all(harness, &prepared, options, true);
+    let mut report = Report { shard, interrupted: harness.cancel.is_raised(), ..Report::new(problems) };
+    report.ok = report.exit_code() == 0;
+    report.wall_ms = to_millis(started.elapsed());
+    Ok(report)
+}

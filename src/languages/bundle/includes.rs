@@ -1,0 +1,173 @@
+//! C and C++: local headers take the place of their `#include` lines.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use regex::regex;
+
+use super::edits::Edits;
+use super::{Bundle, DEPTH_CAP, Options, folder_of, real_path, within_cap};
+use crate::files;
+use crate::languages::source;
+use crate::model::{Error, Result};
+
+/// How many times headers may be read for one bundle.
+const READ_CAP: usize = 5000;
+const SYSTEM_HEADERS: &str = "assert complex conio ctype errno fenv float immintrin inttypes limits locale malloc math \
+    memory setjmp signal stdarg stdbool stddef stdint stdio stdlib string strings time unistd wchar windows x86intrin";
+
+struct Directive<'a> {
+    name: &'a str,
+    /// The rest of its line, without comments.
+    argument: &'a str,
+    /// From the `#` to the end of the argument.
+    range: Range<usize>,
+}
+
+/// The branches of `#if`s that a line stands in, each with a number of its own.
+type Branches = Vec<usize>;
+
+struct Inliner<'a> {
+    options: &'a Options,
+    /// Each copy so far of a header that asks to be included once.
+    copies: Vec<(PathBuf, Branches)>,
+    branches: Branches,
+    branch_count: usize,
+    depth: usize,
+    reads: usize,
+    bundle: Bundle,
+}
+
+pub fn bundle(file: &Path, code: &str, options: &Options) -> Result<Bundle> {
+    let (copies, branches, bundle) = Default::default();
+    let mut inliner = Inliner { options, copies, branches, branch_count: 0, depth: 0, reads: 0, bundle };
+    let code = inliner.expand(file, code)?;
+    Ok(Bundle { code, ..inliner.bundle })
+}
+
+fn directives(bare: &str) -> Vec<Directive<'_>> {
+    let line = regex!(r#"(?m)^[ \t]*(#[ \t]*([a-z]+)[ \t]*("[^"\n]*"|<[^>\n]*>|(?:[^\n]*[^\s])?))"#);
+    let directive = |found: regex::Captures<'_>| {
+        let range = |group| found.get(group).map_or(0..0, |part| part.range());
+        Directive { name: &bare[range(2)], argument: &bare[range(3)], range: range(1) }
+    };
+    line.captures_iter(bare).map(directive).collect()
+}
+
+/// The indices of the `#ifndef` and the `#endif` of a guard around the whole file.
+fn guard(bare: &str, directives: &[Directive]) -> Option<(usize, usize)> {
+    let first = directives.iter().position(|directive| directive.name != "pragma")?;
+    let [test, definition, .., last] = &directives[first..] else { return None };
+    let name = match test.name {
+        "ifndef" => test.argument,
+        "if" => regex!(r"^!\s*defined[\s(]*([A-Za-z0-9_]+)[\s)]*$").captures(test.argument)?.get(1)?.as_str(),
+        _ => return None,
+    };
+    let mut depth = 0;
+    let end = directives.iter().position(|directive| {
+        depth += i32::from(directive.name.starts_with("if")) - i32::from(directive.name == "endif");
+        (depth == 0 && directive.name == "endif") || (depth == 1 && directive.name.starts_with("el"))
+    })?;
+    let is_outside = |text: &str| text.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#'));
+    let defines_it = definition.name == "define" && definition.argument.split_whitespace().next() == Some(name);
+    let covers_all =
+        end + 1 == directives.len() && is_outside(&bare[..test.range.start]) && is_outside(&bare[last.range.end..]);
+    (defines_it && covers_all).then_some((first, end))
+}
+
+impl Inliner<'_> {
+    fn expand(&mut self, file: &Path, code: &str) -> Result<String> {
+        let bare = source::code_only("cpp", code);
+        let directives = directives(&bare);
+        let guard = guard(&bare, &directives);
+        let is_once = |directive: &Directive| directive.name == "pragma" && directive.argument == "once";
+        let has_pragma = directives.iter().any(is_once);
+        let mut edits = Edits::of(code);
+        let mut stand_in_guard = None;
+        if has_pragma || guard.is_some() {
+            let real = real_path(file)?;
+            let copies = || self.copies.iter().enumerate().filter(|(_, (path, _))| *path == real);
+            // A copy in a branch that may be inactive does not stand for this one.
+            if copies().any(|(_, (_, branches))| self.branches.starts_with(branches)) {
+                return Ok(String::new());
+            }
+            let earlier = copies().next().map(|(index, _)| index);
+            if guard.is_none() && (earlier.is_some() || !self.branches.is_empty()) {
+                stand_in_guard = Some(format!("BUNDLED_HEADER_{}", earlier.unwrap_or(self.copies.len())));
+            }
+            self.copies.push((real, self.branches.clone()));
+        }
+        let (outer_branches, mut length) = (self.branches.len(), code.len());
+        for (index, directive) in directives.iter().enumerate() {
+            let is_open = self.branches.len() > outer_branches;
+            self.branch_count += 1;
+            match directive.name {
+                _ if guard.is_some_and(|(start, end)| index == start || index == end) => {}
+                _ if is_once(directive) => edits.remove(directive.range.clone()),
+                "if" | "ifdef" | "ifndef" => self.branches.push(self.branch_count),
+                "else" | "elif" | "elifdef" | "elifndef" | "endif" if is_open => {
+                    self.branches.pop();
+                    self.branches.extend((directive.name != "endif").then_some(self.branch_count));
+                }
+                "include" => match self.include(file, code, directive)? {
+                    Some(text) if text.trim().is_empty() => edits.remove(directive.range.clone()),
+                    Some(text) => {
+                        length += text.len();
+                        within_cap(length, file)?;
+                        edits.replace(directive.range.clone(), text.trim_end_matches('\n').to_owned() + "\n");
+                    }
+                    None => {}
+                },
+                _ => {}
+            }
+        }
+        self.branches.truncate(outer_branches);
+        Ok(match stand_in_guard {
+            Some(name) => format!("#ifndef {name}\n#define {name}\n{}\n#endif\n", edits.apply()),
+            None => edits.apply(),
+        })
+    }
+
+    /// The text that stands for an `#include`, or `None` when the line stays.
+    fn include(&mut self, file: &Path, code: &str, directive: &Directive) -> Result<Option<String>> {
+        let written = &code[directive.range.end - directive.argument.len()..directive.range.end];
+        let at_line = |error: Error| error.in_file(file).at(code, directive.range.start);
+        let quoted = written.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+        let Some(name) = quoted.or_else(|| written.strip_prefix('<')?.strip_suffix('>')) else {
+            self.bundle.notes.push(format!("`#include {written}` names its file by a macro, so it is left as it is"));
+            return Ok(None);
+        };
+        let name = name.replace('\\', "/");
+        let is_provided =
+            name.split_once('/').is_some_and(|(top, _)| self.options.provided.iter().any(|own| own == top));
+        let shared = self.options.include_dirs.iter().map(PathBuf::as_path).filter(|_| !is_provided);
+        let mut candidates = quoted.map(|_| folder_of(file)).into_iter().chain(shared).map(|dir| dir.join(&name));
+        let Some(header) = candidates.find(|path| path.is_file()) else {
+            if quoted.is_none() || is_provided || is_system_header(&name) || !self.branches.is_empty() {
+                return Ok(None);
+            }
+            let help = "check the path, or list the header's folder under `include` in judge.toml";
+            return Err(at_line(Error::usage(format!("cannot find the header `{name}`")).help(help)));
+        };
+        self.reads += 1;
+        if self.depth >= DEPTH_CAP || self.reads > READ_CAP {
+            let message = format!("headers are included more than {DEPTH_CAP} deep or {READ_CAP} times");
+            return Err(at_line(Error::usage(message).help("give each header `#pragma once` or a guard")));
+        }
+        let real = real_path(&header)?;
+        if !self.bundle.inlined.contains(&real) {
+            self.bundle.inlined.push(real);
+        }
+        self.depth += 1;
+        let text = self.expand(&header, &files::read_text(&header)?)?;
+        self.depth -= 1;
+        Ok(Some(text))
+    }
+}
+
+/// Some people write `#include "stdio.h"`.
+fn is_system_header(name: &str) -> bool {
+    !name.contains(['.', '/'])
+        || ["bits/", "ext/", "sys/"].iter().any(|folder| name.starts_with(folder))
+        || SYSTEM_HEADERS.split(' ').any(|known| name.strip_suffix(".h") == Some(known))
+}

@@ -1,0 +1,115 @@
+//! One self-contained file from a solution and the local code that it uses.
+//!
+//! Every language is bundled by editing spans of the original text, so comments and layout survive.
+
+mod edits;
+mod includes;
+mod python;
+mod rust;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toml::Value;
+
+use crate::files;
+use crate::model::{Bytes, Error, IoContext, Result};
+
+const SIZE_CAP: Bytes = Bytes::mib(16);
+/// How deep files may include one another.
+const DEPTH_CAP: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `rust`, `cpp`, `python`, ...
+    pub family: String,
+    pub crates: Vec<Crate>,
+    /// Folders searched for headers and for Python modules.
+    pub include_dirs: Vec<PathBuf>,
+    /// The crates, header folders and Python packages that the site has, which are left alone.
+    pub provided: Vec<String>,
+    /// The site's Rust edition.
+    pub edition: Option<String>,
+}
+
+/// A crate that solutions may use.
+#[derive(Clone, Debug, Default)]
+pub struct Crate {
+    pub name: String,
+    /// Its package, when that has another name.
+    pub package: Option<String>,
+    /// The folder of its `Cargo.toml`.
+    pub dir: Option<PathBuf>,
+    /// Its enabled features; with `None`, the default ones.
+    pub features: Option<Vec<String>>,
+}
+
+impl Crate {
+    /// From an entry in Cargo's syntax, whose `path` starts at `base`.
+    pub fn declared(name: &str, entry: &Value, base: &Path) -> Crate {
+        let has_defaults = entry.get("default-features").and_then(Value::as_bool) != Some(false);
+        Crate {
+            name: name.to_owned(),
+            package: entry.get("package").and_then(Value::as_str).map(str::to_owned),
+            dir: entry.get("path").and_then(Value::as_str).map(|path| base.join(path)),
+            features: Some(strings(entry.get("features")).chain(has_defaults.then(|| "default".to_owned())).collect()),
+        }
+    }
+}
+
+fn strings(list: Option<&Value>) -> impl Iterator<Item = String> {
+    list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).map(str::to_owned)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Bundle {
+    pub code: String,
+    /// The other files that were read into it. With none, `code` is the file as it was.
+    pub inlined: Vec<PathBuf>,
+    /// The provided crates that the code uses.
+    pub site_crates: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// Has Cargo fetch the declared crates, and lists them with all that they depend on.
+pub type FetchCrates<'a> = &'a (dyn Fn() -> Result<Vec<Crate>> + Sync);
+
+/// Bundles from what is on this machine.
+pub fn bundle(file: &Path, options: &Options) -> Result<Bundle> {
+    bundle_fetching(&|| Ok(Vec::new()), file, options)
+}
+
+/// Also calls `fetch`, if a crate from a registry has to be inlined.
+pub fn bundle_fetching(fetch: FetchCrates<'_>, file: &Path, options: &Options) -> Result<Bundle> {
+    let bytes = files::read_bytes(file)?;
+    let original = files::decode(&bytes, file)?.0;
+    let code = files::unix_lines(&original);
+    let mut bundle = match options.family.as_str() {
+        "rust" => rust::bundle(fetch, file, &code, options)?,
+        "c" | "cpp" => includes::bundle(file, &code, options)?,
+        "python" => python::bundle(file, &code, options)?,
+        _ => Bundle::default(),
+    };
+    if bundle.inlined.is_empty() {
+        bundle.code = original.into_owned();
+    }
+    within_cap(bundle.code.len(), file)?;
+    Ok(bundle)
+}
+
+fn within_cap(length: usize, file: &Path) -> Result<()> {
+    if length as u64 > SIZE_CAP.0 {
+        let message = format!("the bundle grows past the limit of {SIZE_CAP}");
+        return Err(Error::usage(message).in_file(file).help("look for a file that is included many times over"));
+    }
+    Ok(())
+}
+
+/// The one name of a file that can be reached by several paths.
+fn real_path(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(path).reading(path)
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}

@@ -1,0 +1,291 @@
+//! Rust: module files are put in place, and each library crate that is used becomes a module at the end.
+
+mod flatten;
+mod manifest;
+mod outline;
+mod prune;
+mod rewrite;
+mod syntax;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use proc_macro2::TokenStream;
+use regex::regex;
+
+use self::flatten::Flattener;
+use self::manifest::{Manifest, code_name};
+use self::outline::Outline;
+use self::prune::{Kept, Usage};
+use self::rewrite::{Inlined, Rewriter};
+use super::edits::Edits;
+use super::{Bundle, Crate, Options, folder_of, real_path};
+use crate::languages::source;
+use crate::model::{Error, Result};
+
+/// The parser recurses once for each operator of a long expression.
+const STACK: usize = 512 << 20;
+
+/// One crate of the bundle. The solution is the first.
+struct Unit {
+    /// As declared; empty for the solution.
+    name: String,
+    dir: PathBuf,
+    edition: String,
+    text: String,
+    tree: syn::File,
+    tokens: TokenStream,
+    outline: Outline,
+    kept: Kept,
+    /// The crates that it could use and so far does not, by their names in code.
+    unused: BTreeMap<String, Crate>,
+    /// The units that it uses, by their names in code.
+    used: BTreeMap<String, usize>,
+}
+
+struct Bundler<'a> {
+    fetch: super::FetchCrates<'a>,
+    /// What Cargo fetched, once it has been asked.
+    fetched: Option<Vec<Crate>>,
+    file: &'a Path,
+    options: &'a Options,
+    units: Vec<Unit>,
+    bundle: Bundle,
+}
+
+pub fn bundle(fetch: super::FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
+    thread::scope(|scope| {
+        let work =
+            || Bundler { fetch, fetched: None, file, options, units: Vec::new(), bundle: Bundle::default() }.run(code);
+        let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
+        let worker = worker.map_err(|cause| Error::system(format!("cannot start a thread: {cause}")))?;
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// The library and the dependencies of the Cargo package that `file` lies in, if it lies in one.
+fn cargo_crates(file: &Path) -> Vec<Crate> {
+    let file = real_path(file).unwrap_or_default();
+    let Some(dir) = file.ancestors().find(|dir| dir.join("Cargo.toml").is_file()) else { return Vec::new() };
+    let Ok(manifest) = Manifest::read(dir) else { return Vec::new() };
+    let own = manifest.package_name().filter(|_| manifest.root_file().is_file() && manifest.root_file() != file);
+    let own = own.map(|name| Crate { name: name.to_owned(), dir: Some(dir.to_owned()), ..Crate::default() });
+    own.into_iter()
+        .chain(manifest.dependencies(&manifest.features(None)).into_iter().filter(|known| known.dir.is_some()))
+        .collect()
+}
+
+fn by_code_name(crates: impl IntoIterator<Item = Crate>) -> BTreeMap<String, Crate> {
+    let name = |known: &Crate| {
+        let manifest = known.dir.as_deref().and_then(|dir| Manifest::read(dir).ok());
+        manifest.map_or_else(|| code_name(&known.name), |manifest| manifest.code_name(&known.name))
+    };
+    crates.into_iter().map(|known| (name(&known), known)).collect()
+}
+
+impl Unit {
+    fn new(text: String, file: &Path, unused: BTreeMap<String, Crate>) -> Result<Unit> {
+        let (tree, tokens) = syntax::parse(&text, file)?;
+        let outline = Outline::of(&text, &tree, tokens.clone());
+        let kept = Kept::root_of(&outline);
+        let (name, dir, edition, used) = Default::default();
+        Ok(Unit { name, dir, edition, text, tree, tokens, outline, kept, unused, used })
+    }
+}
+
+impl Bundler<'_> {
+    fn run(mut self, code: &str) -> Result<Bundle> {
+        let provided = self.options.provided.iter().map(|name| Crate { name: name.clone(), ..Crate::default() });
+        let crates = by_code_name(provided.chain(cargo_crates(self.file)).chain(self.options.crates.clone()));
+        let bare = source::code_only("rust", code);
+        let mut flattener = Flattener::new(None);
+        let text = match flattener.flatten(self.file, code, folder_of(self.file).to_owned()) {
+            // A standalone file is for the site's compiler to judge.
+            Err(_)
+                if !regex!(r"\bmod\s+[^\s;{]+\s*;|\binclude[a-z_]*!").is_match(&bare)
+                    && !crates.keys().any(|name| bare.contains(name)) =>
+            {
+                return Ok(self.bundle);
+            }
+            flat => flat?,
+        };
+        self.bundle.inlined = flattener.read;
+        let mut solution = Unit::new(text, self.file, crates)?;
+        solution.unused.retain(|name, _| !solution.outline.0[0].types.contains(name));
+        // What the user wrote in the solution's own file stays, used or not.
+        let written: BTreeSet<&str> = regex!(r"\bmod\s+([^\s;{]+)\s*\{")
+            .captures_iter(&bare)
+            .filter_map(|found| Some(found.get(1)?.as_str()))
+            .collect();
+        for (module, is_kept) in solution.outline.0.iter().zip(&mut solution.kept.modules) {
+            *is_kept |= module.parent == Some(0) && written.contains(module.name.as_str());
+        }
+        self.units.push(solution);
+        self.find_used_code()?;
+        self.note_unknown_crates();
+        self.bundle.code = self.assemble();
+        Ok(self.bundle)
+    }
+
+    fn find_used_code(&mut self) -> Result<()> {
+        let mut usage = Usage::default();
+        let mut size = usize::MAX;
+        loop {
+            let mut index = 0;
+            while let Some(unit) = self.units.get_mut(index) {
+                unit.kept.grow(&unit.outline, &mut usage);
+                let is_used = |name: &String, _: &mut Crate| unit.kept.paths.contains(name);
+                let used: Vec<(String, Crate)> = unit.unused.extract_if(.., is_used).collect();
+                for (name, known) in used {
+                    let added = self.add(&known, index)?;
+                    self.units[index].used.extend(added.map(|added| (name, added)));
+                }
+                index += 1;
+            }
+            let grown = usage.size() + self.units.iter().map(|unit| unit.kept.size()).sum::<usize>();
+            if std::mem::replace(&mut size, grown) == grown {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The unit of a crate that unit `user` needs, or `None` when the site has the crate.
+    fn add(&mut self, known: &Crate, user: usize) -> Result<Option<usize>> {
+        let is_it = |name: &String| code_name(name) == code_name(&known.name);
+        if self.options.provided.iter().any(is_it) {
+            if !self.bundle.site_crates.contains(&known.name) {
+                self.bundle.site_crates.push(known.name.clone());
+            }
+            return Ok(None);
+        }
+        let known = &self.with_source(known)?;
+        let refusal = |why: &str| {
+            let needed_by = if user == 0 { String::new() } else { format!(", which `{}` uses", self.units[user].name) };
+            Error::usage(format!("cannot inline the crate `{}`{needed_by}: {why}", known.name))
+                .in_file(self.file)
+                .help("do without it, or bundle for a site that provides it, as with `--site atcoder`")
+        };
+
+        let dir =
+            real_path(known.dir.as_deref().ok_or_else(|| refusal("it is not declared under [crates] in judge.toml"))?)?;
+        if let Some(index) = self.units.iter().position(|unit| unit.dir == dir) {
+            return Ok(Some(index));
+        }
+        let manifest = Manifest::read(&dir)?;
+        if let Some(why) = manifest.obstacle() {
+            return Err(refusal(why));
+        }
+        let root = manifest.root_file();
+        let features = manifest.features(known.features.as_deref());
+        let dependencies = by_code_name(manifest.dependencies(&features));
+        let mut flattener = Flattener::new(Some(features));
+        let text = flattener.file(&root, folder_of(&root).to_owned())?;
+        self.bundle.inlined.extend(flattener.read);
+        let unit = Unit::new(text, &root, dependencies)?;
+        self.units.push(Unit {
+            name: manifest.code_name(&known.name),
+            dir,
+            edition: manifest.edition().to_owned(),
+            ..unit
+        });
+        Ok(Some(self.units.len() - 1))
+    }
+
+    /// `known` with the folder and the features that Cargo resolves for it, unless it has a folder of its own.
+    fn with_source(&mut self, known: &Crate) -> Result<Crate> {
+        if known.dir.is_some() {
+            return Ok(known.clone());
+        }
+        if self.fetched.is_none() {
+            self.fetched = Some((self.fetch)()?);
+        }
+        let package = known.package.as_ref().unwrap_or(&known.name);
+        let found = self.fetched.iter().flatten().find(|fetched| fetched.name == *package).unwrap_or(known);
+        Ok(Crate { name: known.name.clone(), ..found.clone() })
+    }
+
+    fn note_unknown_crates(&mut self) {
+        let solution = &self.units[0];
+        let root = &solution.outline.0[0];
+        let is_known = |name: &String| {
+            ["std", "core", "alloc", "crate", "self", "super"].contains(&name.as_str())
+                || name.starts_with(char::is_uppercase)
+                || solution.outline.0.iter().any(|module| {
+                    module.declares(name)
+                        && !module
+                            .imports
+                            .iter()
+                            .any(|import| import.path.first() == Some(name) && import.bound.as_ref() == Some(name))
+                })
+                || solution.used.contains_key(name)
+                || self.units.iter().any(|unit| unit.outline.0.iter().any(|module| module.name == *name))
+                || self.bundle.site_crates.iter().any(|known| code_name(known) == *name)
+        };
+        let unknown: BTreeSet<&String> =
+            root.imports.iter().filter_map(|import| import.path.first()).filter(|name| !is_known(name)).collect();
+        let note = |name| {
+            format!(
+                "the crate `{name}` is not declared under [crates] in judge.toml, so it is left for the site to provide"
+            )
+        };
+        self.bundle.notes = unknown.into_iter().map(note).collect();
+    }
+
+    /// Names each library's module so that it clashes with nothing at the solution's root.
+    fn places(&self) -> Vec<Inlined> {
+        let root = &self.units[0].outline.0[0];
+        let mut places: Vec<Inlined> = Vec::new();
+        for unit in &self.units {
+            let mut module = unit.name.clone();
+            let is_bound = |name: &str| root.imports.iter().any(|import| import.bound.as_deref() == Some(name));
+            while root.types.contains(&module) || is_bound(&module) || places.iter().any(|place| place.module == module)
+            {
+                module += "_crate";
+            }
+            let is_kept = |at| unit.kept.modules[unit.outline.module_at(at)];
+            places
+                .push(Inlined { module, macros: rewrite::exported_macros(&unit.text, &unit.tree.items, "", &is_kept) });
+        }
+        places
+    }
+
+    fn assemble(&self) -> String {
+        let places = self.places();
+        let mut hoisted = BTreeSet::new();
+        let mut code = String::new();
+        for (index, (unit, place)) in self.units.iter().zip(&places).enumerate() {
+            let mut edits = Edits::of(&unit.text);
+            unit.kept.remove_the_rest(&unit.outline, &mut edits);
+            let rewriter = Rewriter {
+                outline: &unit.outline,
+                edits: &mut edits,
+                own: (index > 0).then_some(place),
+                dependencies: unit.used.iter().map(|(name, used)| (name.as_str(), &places[*used])).collect(),
+                uses_from_root: unit.edition == "2015",
+                is_before_2024: index > 0 && unit.edition.as_str() < "2024",
+                macro_sources: Vec::new(),
+                hoisted: &mut hoisted,
+            };
+            rewriter.rewrite(&unit.tree, unit.tokens.clone());
+            let text = edits.apply();
+            if index == 0 {
+                code = format!("{}\n", text.trim_end());
+                continue;
+            }
+            code += &format!("\n#[allow(warnings)]\npub mod {} {{\n{}\n", place.module, text.trim_end());
+            for (name, cfgs) in &place.macros {
+                code += &format!("{cfgs}pub use crate::{} as {name};\n", place.macro_name(name));
+            }
+            code += "}\n";
+        }
+        if self.options.edition.as_deref() == Some("2015") {
+            hoisted.extend(self.bundle.site_crates.iter().map(|name| format!("extern crate {};", code_name(name))));
+        }
+        let is_new = |item: &&String| {
+            let plain = item.trim_start_matches("#[macro_use] ");
+            !self.units[0].text.contains(plain) && !hoisted.contains(&format!("#[macro_use] {item}"))
+        };
+        hoisted.iter().filter(is_new).fold(code, |code, item| code + item + "\n")
+    }
+}

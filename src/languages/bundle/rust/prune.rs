@@ -1,0 +1,165 @@
+//! Leaving out the modules that nothing uses.
+//!
+//! Use is judged by names alone, without resolving them, so a doubt keeps a module.
+
+use std::collections::HashSet;
+
+use syn::UseTree;
+
+use super::outline::{self, Import, Mentions, Outline};
+use super::syntax::range;
+use crate::languages::bundle::edits::Edits;
+
+/// What the code that stays, in every crate, mentions.
+#[derive(Default)]
+pub struct Usage {
+    pub mentions: Mentions,
+    /// A glob import can bring in a trait that is then used only by its methods' names.
+    has_glob: bool,
+}
+
+impl Usage {
+    /// Grows whenever anything is added.
+    pub fn size(&self) -> usize {
+        self.mentions.names.len()
+            + self.mentions.imported.len()
+            + self.mentions.paths.len()
+            + usize::from(self.has_glob)
+    }
+
+    fn imports(&self, name: &str) -> bool {
+        self.mentions.imported.contains(name)
+    }
+
+    fn names(&self, name: &str) -> bool {
+        self.mentions.names.contains(name)
+    }
+}
+
+/// What stays of one crate.
+pub struct Kept {
+    pub modules: Vec<bool>,
+    /// The starts of the re-exports that stay.
+    exports: HashSet<usize>,
+    /// The names that its remaining code starts paths with.
+    pub paths: HashSet<String>,
+}
+
+impl Kept {
+    pub fn root_of(outline: &Outline) -> Kept {
+        Kept {
+            modules: (0..outline.0.len()).map(|index| index == 0).collect(),
+            exports: HashSet::new(),
+            paths: HashSet::new(),
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.modules.iter().filter(|is_kept| **is_kept).count() + self.exports.len()
+    }
+
+    /// Keeps what `usage` calls for, and adds what that mentions. Callers repeat it until nothing grows.
+    pub fn grow(&mut self, outline: &Outline, usage: &mut Usage) {
+        let exports = |index: usize| outline.0[index].exports.iter().flat_map(|item| outline::imports(&item.tree));
+        let glob_targets = |index: usize| {
+            exports(index)
+                .filter(|import| import.bound.is_none())
+                .filter_map(move |glob| outline.resolve(index, &glob.path))
+        };
+        let globbed: HashSet<usize> = (0..outline.0.len()).flat_map(glob_targets).collect();
+        for (index, module) in outline.0.iter().enumerate().rev() {
+            for (name, methods) in &module.traits {
+                if usage.has_glob && methods.iter().any(|method| usage.names(method)) {
+                    usage.mentions.names.insert(name.clone());
+                    usage.mentions.imported.insert(name.clone());
+                }
+            }
+            let offers_used_name = || {
+                module.defined.iter().any(|name| usage.imports(name))
+                    || exports(index).any(|import| import.bound.is_some_and(|name| usage.imports(&name)))
+                    || glob_targets(index).any(|target| self.modules[target])
+            };
+            self.modules[index] = self.modules[index]
+                || usage.mentions.paths.contains(&module.name)
+                || module.macros.iter().any(|name| usage.names(name))
+                || (globbed.contains(&index) && offers_used_name())
+                || extends_used_type(outline, index, usage);
+            if !self.modules[index] {
+                continue;
+            }
+            if let Some(parent) = module.parent {
+                self.modules[parent] = true;
+            }
+            usage.has_glob |= module.imports.iter().filter(|import| import.bound.is_none()).count()
+                > exports(index).filter(|import| import.bound.is_none()).count()
+                && module.has_glob();
+            usage.mentions.names.extend(module.mentions.names.iter().cloned());
+            usage.mentions.imported.extend(module.mentions.imported.iter().cloned());
+            self.paths.extend(module.mentions.paths.iter().cloned());
+            for import in exports(index) {
+                if self.is_used(&import, index, outline, usage) {
+                    self.exports.insert(import.start);
+                    usage.mentions.names.extend(import.path.iter().cloned());
+                    usage.mentions.imported.extend(import.path.iter().cloned());
+                    self.paths.extend(import.path);
+                }
+            }
+        }
+        usage.mentions.paths.extend(self.paths.iter().cloned());
+    }
+
+    fn is_used(&self, export: &Import, index: usize, outline: &Outline, usage: &Usage) -> bool {
+        let Some(bound) = &export.bound else {
+            return outline.resolve(index, &export.path).is_none_or(|target| self.modules[target]);
+        };
+        // A trait from elsewhere is used without being named, and its methods are not known here.
+        let is_own = outline.resolve(index, &export.path[..export.path.len().min(1)]).is_some();
+        let may_be_trait = bound.starts_with(char::is_uppercase) && !is_own;
+        let own_traits = outline.0.iter().flat_map(|module| &module.traits);
+        let mut methods =
+            own_traits.filter(|(name, _)| export.path.last() == Some(name)).flat_map(|(_, methods)| methods);
+        let is_called = |method: &String| {
+            outline.0[index].mentions.names.contains(method) || (usage.has_glob && usage.names(method))
+        };
+        usage.imports(bound) || bound == "_" || may_be_trait || methods.any(is_called)
+    }
+
+    pub fn remove_the_rest(&self, outline: &Outline, edits: &mut Edits) {
+        for (module, is_kept) in outline.0.iter().zip(&self.modules) {
+            if !is_kept {
+                edits.remove(module.range.clone());
+            }
+            for item in &module.exports {
+                if !self.trim(&item.tree, edits) {
+                    edits.remove(range(item));
+                }
+            }
+        }
+    }
+
+    /// Removes the unused branches of a `use`, and says whether any is left.
+    fn trim(&self, tree: &UseTree, edits: &mut Edits) -> bool {
+        match tree {
+            UseTree::Path(path) => self.trim(&path.tree, edits),
+            UseTree::Group(group) => group.items.pairs().fold(false, |is_left, branch| {
+                let stays = self.trim(branch.value(), edits);
+                if !stays {
+                    edits.replace(range(&branch), "");
+                }
+                is_left || stays
+            }),
+            _ => self.exports.contains(&range(tree).start),
+        }
+    }
+}
+
+/// An `impl` applies wherever it stands, so a module that only adds to others' types is needed though never named.
+fn extends_used_type(outline: &Outline, index: usize, usage: &Usage) -> bool {
+    let module = &outline.0[index];
+    let is_own = |name: &String| module.types.contains(name);
+    let is_of_crate = |name: &&String| outline.0.iter().any(|other| other.types.contains(*name));
+    let is_needed = |names: &Vec<String>| {
+        !names.iter().any(is_own) && names.iter().filter(is_of_crate).all(|name| usage.names(name))
+    };
+    module.impls.iter().any(is_needed) || (module.calls_macros && module.types.is_empty())
+}

@@ -1,0 +1,122 @@
+//! The language table, and the compilers and interpreters that it names.
+
+pub mod bundle;
+pub mod function;
+pub mod source;
+mod table;
+
+use std::path::Path;
+
+use crate::model::{Bytes, Error, Result, text};
+
+/// One row. In `compile` and `run` the first word is a tool, or several with `|` between them, and these stand in:
+///
+/// | Word | For |
+/// |---|---|
+/// | `{flags}`, `{link}` | the flags; the linker's flags |
+/// | `{source}`, `{sources}` | the main file; it and its companions |
+/// | `{output}`, `{dir}` | the file to write; the build folder |
+/// | `{class}`, `{edition}` | the main class; the Rust edition |
+/// | `{memory}` | the memory limit in MiB |
+/// | `{cache}` | a lasting folder for the compiler's own cache |
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub name: String,
+    /// The built-in language whose syntax it has: `pypy` is of the `python` family.
+    pub family: String,
+    pub extensions: Vec<String>,
+    pub compile: Vec<String>,
+    pub flags: Vec<String>,
+    /// Used in place of `flags` by `--debug`.
+    pub debug_flags: Vec<String>,
+    /// Flags for a faster start or a larger stack, dropped where the linker cannot honour them.
+    pub link_flags: Vec<String>,
+    pub run: Vec<String>,
+    pub env: Vec<(String, String)>,
+    /// Memory that the runtime may use on top of the limit.
+    pub memory_allowance: Bytes,
+    pub time_multiplier: Option<f64>,
+    /// What to install when its tool is missing.
+    pub install: String,
+    /// A workspace's config chose its commands, so they run only in the sandbox.
+    pub untrusted: bool,
+}
+
+impl Language {
+    /// The tools that it needs, the compiler first.
+    pub fn tool_names(&self) -> impl Iterator<Item = &str> {
+        [&self.compile, &self.run]
+            .into_iter()
+            .filter_map(|command| command.first())
+            .map(String::as_str)
+            .filter(|word| !word.contains('{'))
+    }
+
+    pub fn extension(&self) -> &str {
+        self.extensions.first().map_or("txt", String::as_str)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Language>);
+
+impl Default for Languages {
+    fn default() -> Languages {
+        Languages(table::built_in())
+    }
+}
+
+impl Languages {
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// The row called `name`, which may also be an extension or a usual spelling such as `C++`.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let lower = name.to_lowercase();
+        let plain = match lower.as_str() {
+            "python3" => "python",
+            "pypy3" => "pypy",
+            other => other,
+        };
+        let by_name = self.0.iter().find(|row| row.name == name || row.name == plain);
+        by_name.or_else(|| self.for_extension(plain)).ok_or_else(|| {
+            Error::usage(format!("`{name}` is not a known language"))
+                .help(text::suggest(name, self.0.iter().map(|row| row.name.as_str())))
+        })
+    }
+
+    fn for_extension(&self, extension: &str) -> Option<&Language> {
+        let find = |wanted: &str| self.0.iter().find(|row| row.extensions.iter().any(|known| known == wanted));
+        find(extension).or_else(|| find(&extension.to_lowercase()))
+    }
+
+    /// The row that the extension of `path` picks.
+    pub fn recognise(&self, path: &Path) -> Option<&Language> {
+        self.for_extension(path.extension()?.to_str()?)
+    }
+
+    pub fn for_file(&self, path: &Path) -> Result<&Language> {
+        self.recognise(path).ok_or_else(|| {
+            let mut known: Vec<_> = self.0.iter().map(|row| format!(".{}", row.extension())).collect();
+            known.dedup();
+            Error::usage("its extension names no known language")
+                .in_file(path)
+                .help(format!("use one of {}, or add a [languages.NAME] table to judge.toml", known.join(" ")))
+        })
+    }
+
+    /// Adds a row that yields its extensions to every other.
+    pub fn push(&mut self, language: Language) {
+        self.0.push(language);
+    }
+
+    /// Adds or replaces a row. With `first`, it takes its extensions from any other row that has them.
+    pub fn put(&mut self, language: Language, first: bool) {
+        let old = self.0.iter().position(|row| row.name == language.name);
+        if let Some(index) = old {
+            self.0.remove(index);
+        }
+        self.0.insert(old.filter(|_| !first).unwrap_or(0), language);
+    }
+}

@@ -1,0 +1,48 @@
+//! Events and results in, bytes out: the terminal, JSON, JUnit and HTML.
+
+mod case;
+mod console;
+mod diff;
+mod html;
+mod junit;
+mod merge;
+mod page;
+mod print;
+mod problem;
+mod progress;
+mod round;
+mod summary;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub use console::{Console, ConsoleOptions};
+pub use merge::merge;
+pub use print::{note, print_case, print_error, print_json, say, stdout_failed, table, warn, write_stdout};
+pub use round::Herald;
+
+use crate::files;
+use crate::model::{Error, IoContext, Report, Result};
+
+/// Writes the files that `--junit` and `--html` ask for. One that fails does not hold back the other.
+pub fn write_files(report: &Report, junit: Option<&Path>, html: Option<&Path>) -> Result<()> {
+    let junit = junit.map_or(Ok(()), |path| write_markup(path, &junit::render(report)?));
+    let html = html.map_or(Ok(()), |path| write_markup(path, &html::render(report)));
+    junit.and(html)
+}
+
+/// Replaces only other markup, since `judge run --html a.cpp` with the report's name forgotten would cost a solution.
+fn write_markup(path: &Path, markup: &str) -> Result<()> {
+    let is_named_so = path.extension().is_some_and(|extension| extension == "html" || extension == "xml");
+    let mut first = [b'<'];
+    if !is_named_so && path.is_file() && !path.starts_with("/dev") {
+        File::open(path).and_then(|mut file| file.read(&mut first)).reading(path)?;
+    }
+    if first != [b'<'] {
+        return Err(Error::usage("this file is not a report, so it is not replaced by one")
+            .in_file(path)
+            .help("name the report itself, as in `--html report.html` or `--junit results.xml`"));
+    }
+    files::write_atomic(path, markup.as_bytes())
+}

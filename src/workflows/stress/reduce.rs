@@ -1,0 +1,134 @@
+//! Shrinks a failure with the real programs as the oracle.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::arena::{Answer, Arena, Failure};
+use super::supply::Supply;
+use crate::inputs::items::count_tokens;
+use crate::inputs::shrink::{Effort, Guide, shrink};
+use crate::judging::run::Trial;
+use crate::model::{Bytes, Event, Limits, Result, Verdict};
+
+/// The most inputs, and about the most bytes, from which the format is guessed.
+const SAMPLES: usize = 48;
+const SAMPLE_BYTES: usize = 1 << 20;
+/// A candidate must pass a limit by this much, or the saved case would fail one day and pass the next.
+const TIME_MARGIN: f64 = 1.25;
+const MEMORY_MARGIN: f64 = 1.1;
+/// What is still running after this long may be in an endless loop.
+const HANG: Duration = Duration::from_millis(100);
+
+/// The shrunk failure with its detail, and whether shrinking ran to its end.
+pub fn reduce(
+    arena: &Arena<'_>,
+    supply: &Supply<'_>,
+    original: &Failure,
+    budget: Duration,
+    warnings: &mut Vec<String>,
+) -> Result<(Failure, bool)> {
+    let samples = samples(arena, supply, original);
+    let samples: Vec<&[u8]> = samples.iter().chain([&original.input]).map(Vec::as_slice).collect();
+    let guide = Guide::new(arena.makers.description.as_ref(), arena.makers.can_validate(), &samples);
+    let (started, stated) = (Instant::now(), arena.problem.limits);
+    let mut attempts = vec![(stated, budget)];
+    match original.verdict() {
+        Verdict::Mle => attempts[0].0.memory = Bytes((stated.memory.0 as f64 * MEMORY_MARGIN) as u64),
+        Verdict::Tle => {
+            attempts[0].0.time = stated.time.mul_f64(TIME_MARGIN);
+            // Waiting out the whole limit for each candidate is slow, and an endless loop shows much sooner.
+            attempts.splice(0..0, (stated.time > HANG).then_some((Limits { time: HANG, ..stated }, budget / 3)));
+        }
+        _ => {}
+    }
+    let mut best: Option<(Failure, Limits)> = None;
+    for (limits, time) in attempts {
+        // A short limit that has proved itself gets the rest of the budget.
+        let (from, limits) = best.as_ref().map_or((original, limits), |(failure, limits)| (failure, *limits));
+        let (shrunk, is_minimal) = attempt(arena, &guide, from, limits, started + time)?;
+        match confirm(arena, &shrunk)? {
+            Some(confirmed) if is_minimal => return Ok((confirmed, true)),
+            Some(confirmed) => best = Some((confirmed, limits)),
+            None if arena.harness.cancel.is_raised() => {
+                return Ok((if limits.time < stated.time { from.clone() } else { shrunk }, false));
+            }
+            None => {}
+        }
+    }
+    if let Some((failure, _)) = best {
+        warnings.push("shrinking ran out of time, so a smaller input may fail too; --shrink-time allows longer".into());
+        return Ok((failure, false));
+    }
+    warnings.push(
+        "the failure does not happen every time, so the input is not shrunk; look for uninitialised memory, randomness, \
+         or a time close to the limit"
+            .to_owned(),
+    );
+    Ok((confirm(arena, original)?.unwrap_or_else(|| original.clone()), false))
+}
+
+/// More of the generator's inputs, to learn its format and its ranges from.
+fn samples(arena: &Arena<'_>, supply: &Supply<'_>, original: &Failure) -> Vec<Vec<u8>> {
+    let wanted = match (&arena.makers.description, arena.makers.can_validate()) {
+        (Some(_), _) => 0,
+        (None, true) => SAMPLES / 2,
+        (None, false) => SAMPLES,
+    };
+    let runs = 0..wanted.min(SAMPLE_BYTES / original.input.len().max(1));
+    // A generator that fails now cannot take back the counterexample.
+    let mut samples: Vec<Vec<u8>> = runs.into_par_iter().filter_map(|run| supply.input(run).ok()).collect();
+    let mut bytes = 0;
+    samples.sort_by_key(Vec::len);
+    samples.retain(|sample| {
+        bytes += sample.len();
+        bytes <= SAMPLE_BYTES
+    });
+    samples
+}
+
+fn attempt(
+    arena: &Arena<'_>,
+    guide: &Guide<'_>,
+    original: &Failure,
+    limits: Limits,
+    deadline: Instant,
+) -> Result<(Failure, bool)> {
+    let failures = Mutex::new(HashMap::new());
+    let reference_time = if original.answer.is_some() { arena.patience() } else { arena.problem.limits.time };
+    let oracle = |input: &[u8]| {
+        if arena.refusal(input)?.is_some() {
+            return Ok(false);
+        }
+        let time =
+            reference_time.min(deadline.saturating_duration_since(Instant::now()).max(arena.problem.limits.time));
+        let Answer::Given(answer) = arena.answer(input, time, false)? else { return Ok(false) };
+        let trial = Trial { limits: Some(limits), ..arena.trial(input, answer.as_deref()) };
+        let report = arena.judge(original.suspect, &trial)?;
+        if report.verdict != original.verdict() {
+            return Ok(false);
+        }
+        arena.harness.notify(Event::Working(&format!("shrinking: {} tokens", count_tokens(input))));
+        failures.lock().unwrap_or_else(PoisonError::into_inner).insert(blake3::hash(input), (answer, report));
+        Ok(true)
+    };
+    let shrunk = shrink(&original.input, guide, &oracle, Effort { jobs: arena.harness.jobs(), deadline })?;
+    let known = failures.into_inner().unwrap_or_else(PoisonError::into_inner).remove(&blake3::hash(&shrunk.input));
+    let failure = match known {
+        Some((answer, report)) => Failure { input: shrunk.input, answer, report, suspect: original.suspect },
+        None => original.clone(),
+    };
+    Ok((failure, shrunk.is_minimal))
+}
+
+/// The failure with its detail, if it happens again under the problem's own limits with nothing else running.
+pub fn confirm(arena: &Arena<'_>, failure: &Failure) -> Result<Option<Failure>> {
+    let trial = Trial { explain: true, alone: true, ..arena.trial(&failure.input, failure.answer.as_deref()) };
+    match arena.judge(failure.suspect, &trial) {
+        Ok(report) => Ok((report.verdict == failure.verdict()).then(|| Failure { report, ..failure.clone() })),
+        Err(error) if error.is_interrupted() => Ok(None),
+        Err(error) => Err(error),
+    }
+}

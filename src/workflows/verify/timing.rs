@@ -1,0 +1,171 @@
+//! The margin between accepted and too-slow solutions, and a time limit that falls within it.
+
+use serde::Serialize;
+
+use super::{Finding, Status, Subject};
+use crate::judging::cases::Data;
+use crate::judging::run::{Bench, Trial};
+use crate::model::{CaseReport, Limits, Program, Result, SolutionReport, Verdict, from_millis, show_duration};
+
+/// A limit should be this many times the slowest accepted run, and a too-slow run this many times the limit.
+const HEADROOM: f64 = 2.0;
+const SAFETY: f64 = 1.5;
+/// A too-slow solution is timed up to this many times the limit, on at most this many cases.
+const PATIENCE: f64 = 3.0;
+const RETIMED: usize = 5;
+
+/// Times are CPU times, divided by the time multiplier that the solution was given.
+#[derive(Clone, Debug, Serialize)]
+pub struct Timing {
+    limit_ms: f64,
+    slowest_accepted: Run,
+    fastest_too_slow: Option<Run>,
+    /// The second time over the first.
+    margin: Option<f64>,
+    /// None when no limit leaves room on both sides.
+    suggested_limit_ms: Option<f64>,
+    #[serde(skip)]
+    headroom: f64,
+    #[serde(skip)]
+    safety: f64,
+}
+
+/// A solution's slowest case.
+#[derive(Clone, Debug, Serialize)]
+struct Run {
+    solution: String,
+    case: String,
+    cpu_ms: f64,
+    /// It was stopped then, and needs more.
+    stopped: bool,
+}
+
+impl Run {
+    fn new(report: &SolutionReport, program: &Program, case: &CaseReport) -> Run {
+        let cpu_ms = case.cpu_ms / program.time_multiplier;
+        Run { solution: report.path.clone(), case: case.name.clone(), cpu_ms, stopped: false }
+    }
+
+    fn describe(&self, title: &str) -> String {
+        let over = if self.stopped { "over " } else { "" };
+        format!("{title}: {}, {over}{} on {}", self.solution, show(self.cpu_ms), self.case)
+    }
+}
+
+fn show(millis: f64) -> String {
+    show_duration(from_millis(millis))
+}
+
+fn by_time(a: &Run, b: &Run) -> std::cmp::Ordering {
+    a.cpu_ms.total_cmp(&b.cpu_ms)
+}
+
+/// There is no timing without an accepted solution that finished, or in a debug build.
+pub fn measure(subject: &Subject<'_>) -> Result<Option<Timing>> {
+    let limit_ms = subject.report.time_limit_ms / subject.harness.config.time_multiplier;
+    let (mut accepted, mut too_slow) = (Vec::new(), Vec::new());
+    for (solution, report) in subject.results().filter(|_| !subject.options.build.debug) {
+        let is_timed = report.expect.is_accepted() || report.expect.is_too_slow();
+        if !is_timed || matches!(report.verdict, Verdict::Skip | Verdict::Je) {
+            continue;
+        }
+        let Some(program) = subject.program(solution)? else { continue };
+        let finished = report.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Skip));
+        let slowest = finished.map(|case| Run::new(report, &program, case)).max_by(by_time);
+        match (report.expect.is_accepted(), time_beyond_limit(subject, report, &program, limit_ms)?) {
+            (true, beyond) => accepted.extend(beyond.or(slowest)),
+            // The case that it is too slow on may be one that was left out.
+            (false, beyond) => too_slow.extend(beyond.or(slowest.filter(|_| !subject.report.partial))),
+        }
+    }
+    let Some(slowest_accepted) = accepted.into_iter().max_by(by_time) else { return Ok(None) };
+    let fastest_too_slow = too_slow.into_iter().min_by(by_time);
+    let rule = subject.problem.derived_time;
+    let (headroom, safety) = rule.map_or((HEADROOM, SAFETY), |rule| (rule.multiplier, rule.safety_margin));
+    let steps = rule.map_or(vec![1000.0, 100.0], |rule| vec![rule.resolution.as_secs_f64() * 1e3]);
+    let most = fastest_too_slow.as_ref().map_or(f64::INFINITY, |run| run.cpu_ms / safety);
+    Ok(Some(Timing {
+        limit_ms,
+        margin: fastest_too_slow.as_ref().map(|run| run.cpu_ms / slowest_accepted.cpu_ms.max(0.1)),
+        suggested_limit_ms: suggest(slowest_accepted.cpu_ms * headroom, most, &steps)
+            .filter(|_| !slowest_accepted.stopped),
+        slowest_accepted,
+        fastest_too_slow,
+        headroom,
+        safety,
+    }))
+}
+
+/// The least round limit from `least` to `most`, in the coarsest of `steps` that has one.
+fn suggest(least: f64, most: f64, steps: &[f64]) -> Option<f64> {
+    steps.iter().map(|step| (least / step).ceil().max(1.0) * step).find(|&limit| limit <= most)
+}
+
+/// A run that was stopped at the limit says little about the margin, so it is run again with more time.
+fn time_beyond_limit(
+    subject: &Subject<'_>,
+    report: &SolutionReport,
+    program: &Program,
+    limit_ms: f64,
+) -> Result<Option<Run>> {
+    let timed_out = subject.cases.iter().zip(&report.cases).filter(|(_, result)| result.verdict == Verdict::Tle);
+    let patience = subject.problem.derived_time.map_or(PATIENCE, |rule| rule.safety_margin.max(PATIENCE));
+    let mut runs = Vec::new();
+    // The largest cases tend to come last, and one that is stopped again settles the matter.
+    for (case, _) in timed_out.rev().take(RETIMED) {
+        let (bench, ready) = (Bench::new(subject.harness, subject.problem)?, subject.ready(case)?);
+        let stated = case.limits.unwrap_or(Limits { time: from_millis(limit_ms), ..subject.problem.limits });
+        let limits = Limits { time: stated.time.mul_f64(patience), ..stated };
+        let trial = Trial::new(case, Data::File(&ready.input), ready.answer.as_deref().map(Data::File));
+        let result = bench.judge(program, &Trial { limits: Some(limits), ..trial })?.report;
+        let run = Run::new(report, program, &result);
+        if result.verdict == Verdict::Tle {
+            return Ok(Some(Run { cpu_ms: limits.time.as_secs_f64() * 1e3, stopped: true, ..run }));
+        }
+        // One that timed out asleep is as slow as the clock says.
+        runs.push(if run.cpu_ms * 2.0 < limit_ms {
+            Run { cpu_ms: result.wall_ms / program.time_multiplier, ..run }
+        } else {
+            run
+        });
+    }
+    Ok(runs.into_iter().max_by(by_time))
+}
+
+/// Times vary with the machine, so a thin margin is a warning and never a failure.
+pub fn judge(timing: Option<&Timing>) -> Finding {
+    let Some(timing @ Timing { limit_ms, slowest_accepted, fastest_too_slow, headroom, safety, .. }) = timing else {
+        return Finding::new(Status::Skipped, "no accepted solution was timed");
+    };
+    let mut details = vec![slowest_accepted.describe("slowest accepted")];
+    if let Some((run, margin)) = fastest_too_slow.as_ref().zip(timing.margin) {
+        details.push(run.describe("fastest too slow"));
+        details.push(format!("margin: {}{margin:.1}x", if run.stopped { "over " } else { "" }));
+    }
+    let worry = if slowest_accepted.cpu_ms * headroom > *limit_ms {
+        Some(format!("is under {headroom}x the slowest accepted run"))
+    } else {
+        let is_near = fastest_too_slow.as_ref().is_some_and(|run| run.cpu_ms < limit_ms * safety);
+        is_near.then(|| format!("is within {safety}x of a too-slow solution"))
+    };
+    let advice = timing.suggested_limit_ms.map_or("no limit leaves room on both sides".to_owned(), |limit| {
+        format!("the suggested limit is {}", show(limit))
+    });
+    let status = if worry.is_some() { Status::Warning } else { Status::Passed };
+    let message = format!("{} {}; {advice}", show(*limit_ms), worry.as_deref().unwrap_or("leaves room"));
+    Finding::new(status, message).details(details)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_suggestion_is_as_round_as_the_margin_allows() {
+        let steps = [1000.0, 100.0];
+        assert_eq!(suggest(0.0, f64::INFINITY, &steps), Some(1000.0));
+        assert_eq!(suggest(1240.0, 4000.0, &steps), Some(2000.0));
+        assert_eq!(suggest(1240.0, 1900.0, &steps), Some(1300.0));
+        assert_eq!(suggest(1240.0, 1250.0, &steps), None);
+    }
+}

@@ -1,0 +1,175 @@
+//! A TOML file that the user wrote, with errors that point at the place in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use toml::{Spanned, Value};
+
+use crate::files;
+use crate::model::{Bytes, Error, Limits, Result, parse_size_limit, parse_time_limit, text};
+
+pub struct Document {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Document {
+    pub fn read_if_present(path: &Path) -> Result<Option<Document>> {
+        match files::read_text(path) {
+            Ok(text) => Ok(Some(Document { path: path.to_owned(), text })),
+            Err(_) if fs::symlink_metadata(path).is_err() => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text)
+            .map_err(|cause| self.explain(cause.message(), cause.span().map_or(0, |span| span.start)))
+    }
+
+    /// Reads a value that has several forms as one of them.
+    pub fn convert<T: DeserializeOwned>(&self, value: &Spanned<Value>) -> Result<T> {
+        value.get_ref().clone().try_into().map_err(|cause| self.explain(cause.message(), value.span().start))
+    }
+
+    /// Rewords the parser's message, with the nearest key for a mistyped one.
+    fn explain(&self, message: &str, offset: usize) -> Error {
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let unknown = [("unknown field", "key"), ("unknown variant", "value")]
+            .into_iter()
+            .find(|(start, _)| message.starts_with(start));
+        if let (Some((_, noun)), Some(word)) = (unknown, quoted.next()) {
+            return Error::usage(format!("unknown {noun} `{word}`"))
+                .help(text::suggest(word, quoted))
+                .in_file(&self.path)
+                .at(&self.text, offset);
+        }
+        let error = Error::usage(message.trim_end()).in_file(&self.path).at(&self.text, offset);
+        let line = error.parts().place.as_ref().map_or("", |place| &place.text);
+        let help = match line.chars().find(|&c| "“”‘’\u{a0}\u{3000}".contains(c) || ('！'..='～').contains(&c))
+        {
+            Some(odd) => format!(
+                "this line holds `{odd}` (U+{:04X}); TOML needs plain quotes, spaces and punctuation",
+                odd as u32
+            ),
+            None if line.contains('\\') => {
+                "write paths with `/`, or put text with a backslash in 'single quotes'".to_owned()
+            }
+            None => "correct this line; text goes in \"double quotes\"".to_owned(),
+        };
+        error.help(help)
+    }
+
+    pub fn error<T>(&self, at: &Spanned<T>, message: impl Into<String>) -> Error {
+        Error::usage(message).in_file(&self.path).at(&self.text, at.span().start)
+    }
+
+    /// Points the error of `result` at a value.
+    pub fn locate<T, U>(&self, at: &Spanned<T>, result: Result<U>) -> Result<U> {
+        result.map_err(|error| error.in_file(&self.path).at(&self.text, at.span().start))
+    }
+
+    /// Parses a string's text, and points the parser's error at its place in this file.
+    pub fn embedded<U>(&self, string: &Spanned<String>, parse: impl FnOnce(&str) -> Result<U>) -> Result<U> {
+        parse(string.get_ref()).map_err(|error| {
+            let span = string.span();
+            let inner = error.parts().place.as_ref().and_then(|place| {
+                let start = self.text.get(span.clone())?.find(string.get_ref())?;
+                let lines: usize = string.get_ref().split_inclusive('\n').take(place.line - 1).map(str::len).sum();
+                Some(start + lines + place.text.chars().take(place.column - 1).map(char::len_utf8).sum::<usize>())
+            });
+            error.in_file(&self.path).at(&self.text, span.start + inner.unwrap_or(0))
+        })
+    }
+
+    /// Reads a string or a number with `parse`, whose message may end in `; NEXT STEP`.
+    pub fn scalar<U>(&self, value: &Spanned<Value>, parse: impl FnOnce(&str) -> Result<U, String>) -> Result<U> {
+        let text = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
+        self.check(value, parse(&text))
+    }
+
+    /// Turns a message, which may end in `; NEXT STEP`, into an error at a value.
+    pub fn check<T, U>(&self, at: &Spanned<T>, result: Result<U, String>) -> Result<U> {
+        result.map_err(|message| match message.split_once("; ") {
+            Some((message, help)) => self.error(at, message).help(help),
+            None => self.error(at, message),
+        })
+    }
+
+    pub fn size(&self, value: &Spanned<Value>) -> Result<Bytes> {
+        self.scalar(value, parse_size_limit)
+    }
+
+    /// `base` with whichever limits are stated.
+    pub fn limits(
+        &self,
+        base: Limits,
+        time: &Option<Spanned<Value>>,
+        memory: &Option<Spanned<Value>>,
+        output: &Option<Spanned<Value>>,
+    ) -> Result<Limits> {
+        Ok(Limits {
+            time: time.as_ref().map_or(Ok(base.time), |value| self.scalar(value, parse_time_limit))?,
+            memory: memory.as_ref().map_or(Ok(base.memory), |value| self.size(value))?,
+            output: output.as_ref().map_or(Ok(base.output), |value| self.size(value).map(Some))?,
+        })
+    }
+
+    pub fn multiplier(&self, value: &Spanned<f64>) -> Result<f64> {
+        match *value.get_ref() {
+            multiplier @ 0.01..=100.0 => Ok(multiplier),
+            other => Err(self
+                .error(value, format!("a time multiplier of {other} is out of range"))
+                .help("use a number from 0.01 to 100")),
+        }
+    }
+
+    /// A list of words, or one string that is split as a shell would split it.
+    pub fn words(&self, value: &Spanned<Value>) -> Result<Vec<String>> {
+        let word = |item: &Value| match item {
+            Value::String(word) => Some(word.clone()),
+            Value::Integer(_) | Value::Float(_) => Some(item.to_string()),
+            _ => None,
+        };
+        let words = match value.get_ref() {
+            Value::String(line) => shlex::split(line),
+            Value::Array(items) => items.iter().map(word).collect(),
+            other => word(other).map(|word| vec![word]),
+        };
+        words.ok_or_else(|| self.error(value, "this is not a list of words").help("write it like `[\"one\", \"two\"]`"))
+    }
+
+    /// A path relative to this file, which must exist.
+    pub fn existing_path(&self, name: &Spanned<String>) -> Result<PathBuf> {
+        let path = self.dir().join(name.get_ref().replace('\\', "/"));
+        if !name.get_ref().is_empty() && path.exists() {
+            return Ok(path.components().collect());
+        }
+        let beside: Vec<String> = files::walk(self.dir(), 2)
+            .unwrap_or_default()
+            .iter()
+            .map(|file| files::relative_name(file, self.dir()))
+            .collect();
+        let help = match text::nearest(name.get_ref(), beside.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("create it; the path is relative to {}", files::shown(self.dir())),
+        };
+        Err(self.error(name, format!("`{}` does not exist", name.get_ref())).help(help))
+    }
+
+    /// An existing path that may not lead out of `root`.
+    pub fn path_within(&self, name: &Spanned<String>, root: &Path) -> Result<PathBuf> {
+        let path = self.existing_path(name)?;
+        match (fs::canonicalize(&path), fs::canonicalize(root)) {
+            (Ok(real), Ok(root)) if real.starts_with(&root) => Ok(path),
+            _ => Err(self
+                .error(name, format!("`{}` lies outside the workspace", name.get_ref()))
+                .help("move the file into the workspace, or name it in your own judge.toml")),
+        }
+    }
+}

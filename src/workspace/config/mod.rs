@@ -1,0 +1,159 @@
+//! `judge.toml`: the user's own, then the workspace's on top of it.
+//!
+//! A workspace may have been downloaded, so its file cannot turn the sandbox off, and its commands and sites
+//! are marked untrusted.
+
+pub mod document;
+mod language;
+pub mod site;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use self::document::Document;
+use self::language::LanguageTable;
+pub use self::site::SiteConfig;
+use crate::files::home;
+use crate::languages::Languages;
+use crate::languages::bundle::{self, Crate};
+use crate::model::{Bytes, Limits, Result};
+
+pub const FILE_NAME: &str = "judge.toml";
+const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The workspace's root.
+    pub root: Option<PathBuf>,
+    /// The language of new solutions.
+    pub language: Option<String>,
+    pub jobs: Option<NonZeroUsize>,
+    /// For problems that state none.
+    pub limits: Limits,
+    pub time_multiplier: f64,
+    pub sandbox: bool,
+    pub cache_size: Bytes,
+    pub rust_edition: String,
+    /// Folders searched for C and C++ headers and Python modules.
+    pub include_dirs: Vec<PathBuf>,
+    /// Starting code by language.
+    pub templates: BTreeMap<String, PathBuf>,
+    pub languages: Languages,
+    /// Cargo dependencies that Rust solutions may use. A `path` in one is absolute.
+    pub crates: BTreeMap<String, Value>,
+    /// The user's own first.
+    pub sites: Vec<SiteConfig>,
+    /// Settings that were ignored, and why.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    language: Option<Spanned<String>>,
+    jobs: Option<NonZeroUsize>,
+    time_limit: Option<Spanned<Value>>,
+    memory_limit: Option<Spanned<Value>>,
+    output_limit: Option<Spanned<Value>>,
+    time_multiplier: Option<Spanned<f64>>,
+    sandbox: Option<bool>,
+    cache_size: Option<Spanned<Value>>,
+    rust_edition: Option<Spanned<Value>>,
+    include: Vec<Spanned<String>>,
+    templates: BTreeMap<String, Spanned<String>>,
+    languages: BTreeMap<Spanned<String>, LanguageTable>,
+    crates: BTreeMap<String, Value>,
+    sites: BTreeMap<String, SiteConfig>,
+}
+
+impl Config {
+    pub fn load(workspace: Option<&Path>) -> Result<Config> {
+        let mut config = Config {
+            root: workspace.map(Path::to_owned),
+            language: None,
+            jobs: None,
+            limits: Limits::default(),
+            time_multiplier: 1.0,
+            sandbox: true,
+            cache_size: Bytes::mib(2048),
+            rust_edition: "2021".to_owned(),
+            include_dirs: Vec::new(),
+            templates: BTreeMap::new(),
+            languages: Languages::default(),
+            crates: BTreeMap::new(),
+            sites: Vec::new(),
+            warnings: Vec::new(),
+        };
+        config.apply(&home::config_dir()?, true)?;
+        if let Some(root) = workspace {
+            config.apply(root, false)?;
+        }
+        Ok(config)
+    }
+
+    /// What is declared here for bundling, for a site that provides nothing.
+    pub fn bundle_options(&self, family: &str) -> bundle::Options {
+        let crates = self.crates.iter().map(|(name, entry)| Crate::declared(name, entry, Path::new(""))).collect();
+        let include_dirs = self.include_dirs.clone();
+        bundle::Options { family: family.to_owned(), crates, include_dirs, ..bundle::Options::default() }
+    }
+
+    fn apply(&mut self, dir: &Path, trusted: bool) -> Result<()> {
+        if dir.join("include").is_dir() {
+            self.include_dirs.insert(0, dir.join("include"));
+        }
+        let Some(document) = Document::read_if_present(&dir.join(FILE_NAME))? else { return Ok(()) };
+        let file: File = document.parse()?;
+
+        for (name, table) in file.languages {
+            table.apply(&name, &mut self.languages, &document, trusted)?;
+        }
+        if let Some(name) = &file.language {
+            self.language = Some(document.locate(name, self.languages.named(name.get_ref()))?.name.clone());
+        }
+        self.jobs = file.jobs.or(self.jobs);
+        self.limits = document.limits(self.limits, &file.time_limit, &file.memory_limit, &file.output_limit)?;
+        if let Some(multiplier) = &file.time_multiplier {
+            self.time_multiplier = document.multiplier(multiplier)?;
+        }
+        if let Some(edition) = &file.rust_edition {
+            self.rust_edition = document.scalar(edition, |text| match EDITIONS.contains(&text) {
+                true => Ok(text.to_owned()),
+                false => Err(format!("`{text}` is not a Rust edition; choose from {}", EDITIONS.join(", "))),
+            })?;
+        }
+        for (position, include) in file.include.iter().enumerate() {
+            self.include_dirs.insert(position, document.existing_path(include)?);
+        }
+        for (name, template) in &file.templates {
+            let language = document.locate(template, self.languages.named(name))?.name.clone();
+            let path = if trusted { document.existing_path(template)? } else { document.path_within(template, dir)? };
+            self.templates.insert(language, path);
+        }
+        for (name, mut dependency) in file.crates {
+            if let Some(Value::String(path)) = dependency.get_mut("path") {
+                *path = dir.join(&*path).to_string_lossy().into_owned();
+            }
+            self.crates.insert(name, dependency);
+        }
+        self.sites.extend(file.sites.into_iter().map(|(name, site)| SiteConfig { name, trusted, ..site }));
+
+        if trusted {
+            self.sandbox = file.sandbox.unwrap_or(self.sandbox);
+            self.cache_size = file.cache_size.as_ref().map_or(Ok(self.cache_size), |size| document.size(size))?;
+        } else {
+            self.sandbox |= file.sandbox == Some(true);
+            let ignored = [("sandbox", file.sandbox == Some(false)), ("cache_size", file.cache_size.is_some())];
+            for (key, _) in ignored.into_iter().filter(|(_, is_set)| *is_set) {
+                let own = home::config_dir()?.join(FILE_NAME);
+                self.warnings
+                    .push(format!("`{key}` in a workspace's judge.toml is ignored; set it in {}", own.display()));
+            }
+        }
+        Ok(())
+    }
+}

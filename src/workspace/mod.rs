@@ -1,0 +1,5 @@
+//! What the user keeps: `judge.toml`, `problem.toml`, and the folders around them.
+
+pub mod config;
+pub mod problem;
+pub mod scaffold;

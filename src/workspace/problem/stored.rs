@@ -1,0 +1,92 @@
+//! Cases that lie in a folder as `NAME.in` and `NAME.ans`, and picking among cases by name.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use globset::{Glob, GlobMatcher};
+
+use crate::files;
+use crate::model::{Case, Error, Result, text};
+
+/// The cases that `paths`, which lie at or below `dir`, make up: in natural order, and named by their paths from it.
+/// `.out` is read as `.ans`.
+pub fn pair(dir: &Path, paths: Vec<PathBuf>) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    let mut answers: HashMap<String, PathBuf> = HashMap::new();
+    for path in paths {
+        let relative = files::relative_name(&path, dir);
+        // Notepad adds `.txt` to a name, and Explorer then hides it.
+        let Some((name, extension)) = relative.strip_suffix(".txt").unwrap_or(&relative).rsplit_once('.') else {
+            continue;
+        };
+        match extension.to_ascii_lowercase().as_str() {
+            "in" => cases.push(Case { name: name.to_owned(), input: path, ..Case::default() }),
+            // `a.out` is a compiler's default output, not an answer.
+            "out" if path.ends_with("a.out") && !path.with_extension("in").exists() && is_binary(&path) => {}
+            "ans" | "out" => {
+                let kept = answers.entry(name.to_owned()).or_insert_with(|| path.clone());
+                if extension.eq_ignore_ascii_case("ans") {
+                    *kept = path;
+                }
+            }
+            _ => {}
+        }
+    }
+    cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+    if let Some([first, second]) = cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        return Err(Error::usage(format!("it is the same case as {}", files::shown(&first.input)))
+            .in_file(&second.input)
+            .help("rename or remove one of the two"));
+    }
+    for case in &mut cases {
+        case.answer = answers.remove(&case.name);
+    }
+    match answers.into_iter().min() {
+        Some((name, orphan)) => Err(Error::usage("this answer has no input")
+            .in_file(orphan)
+            .help(format!("add `{name}.in`, or remove the answer"))),
+        None => Ok(cases),
+    }
+}
+
+fn is_binary(path: &Path) -> bool {
+    use std::io::Read;
+    let mut start = [0; 16];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start.contains(&0)
+}
+
+/// Patterns for case names. One matches the whole name, its last part, or a folder that holds the case.
+#[derive(Clone, Debug, Default)]
+pub struct CaseFilter(Vec<(String, Option<GlobMatcher>)>);
+
+impl CaseFilter {
+    /// A pattern that is no valid glob still matches the case of exactly that name.
+    pub fn new(patterns: &[String]) -> CaseFilter {
+        let compile = |pattern: &str| {
+            Glob::new(pattern)
+                .ok()
+                .filter(|_| pattern.contains(['*', '?', '[', '{']))
+                .map(|glob| glob.compile_matcher())
+        };
+        CaseFilter(
+            patterns.iter().map(|pattern| (pattern.trim_end_matches('/').to_owned(), compile(pattern))).collect(),
+        )
+    }
+
+    /// With no patterns, every case matches.
+    pub fn matches(&self, name: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|pattern| matches(pattern, name))
+    }
+
+    /// A pattern that matches none of `names`.
+    pub fn idle_pattern<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<&str> {
+        self.0.iter().find(|pattern| !names.clone().any(|name| matches(pattern, name))).map(|(text, _)| text.as_str())
+    }
+}
+
+fn matches((literal, glob): &(String, Option<GlobMatcher>), name: &str) -> bool {
+    let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
+    let mut forms = [name].into_iter().chain(name.rsplit('/').next()).chain(folders);
+    forms.any(|form| form == literal || glob.as_ref().is_some_and(|glob| glob.is_match(form)))
+}

@@ -1,0 +1,108 @@
+//! `problems/Cargo.toml`, which lets rust-analyzer, rustfmt and clippy see the Rust files of the problems.
+//!
+//! They are examples rather than binaries, so that `cargo run` and `cargo install` at the root stay unambiguous.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
+
+use super::Written;
+use crate::files;
+use crate::languages::{function, source};
+use crate::model::{Error, IoContext, Result};
+use crate::workspace::config::Config;
+use crate::workspace::problem::Workspace;
+
+const MARK: &str =
+    "# `judge init` and `judge new` keep the examples below current. `judge` itself compiles each file alone.";
+const WRAPPERS: &str = ".wrappers";
+
+/// A name that Cargo accepts for a target, made of `path` and not among `taken`.
+fn target_name(path: &str, taken: &mut HashSet<String>) -> String {
+    let words = path.trim_end_matches(".rs").replace("/solutions/", "/");
+    let words: Vec<&str> = words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let base = words.join("-").to_lowercase();
+    let base = if base.starts_with(|c: char| c.is_ascii_alphabetic()) { base } else { format!("p-{base}") };
+    let numbered = (2..).map(|number| format!("{base}-{number}"));
+    [base.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or(base)
+}
+
+/// Lists every Rust program in the manifest. A manifest that the user wrote is left alone.
+pub fn sync_cargo_manifest(workspace: &Workspace, config: &Config, written: &mut Written) -> Result<()> {
+    let dir = workspace.problems_dir();
+    let path = dir.join("Cargo.toml");
+    let old = path.exists().then(|| files::read_text(&path)).transpose()?;
+    if old.as_ref().is_some_and(|text| !text.contains(MARK)) {
+        return Ok(());
+    }
+    let examples = examples(&dir)?;
+    if examples.is_empty() && old.is_none() {
+        return Ok(());
+    }
+    let fresh = format!(
+        "{MARK}\n[package]\nname = \"problems\"\nversion = \"0.0.0\"\nedition = \"{}\"\npublish = false\n",
+        config.rust_edition
+    );
+    let mut manifest: DocumentMut = old.as_ref().unwrap_or(&fresh).parse().map_err(|cause| {
+        Error::usage(format!("{cause}")).in_file(&path).help("correct it, or delete it and run `judge init`")
+    })?;
+    for (name, dependency) in &config.crates {
+        let mut dependency = dependency.clone();
+        if let Some(toml::Value::String(place)) = dependency.get_mut("path") {
+            *place = Path::new(place)
+                .strip_prefix(&workspace.root)
+                .map_or(place.clone(), |below| format!("../{}", files::relative_name(below, Path::new(""))));
+        }
+        if let (Some(table), Ok(item)) = (
+            manifest.entry("dependencies").or_insert(toml_edit::table()).as_table_mut(),
+            dependency.to_string().parse::<toml_edit::Value>(),
+        ) {
+            table[name] = value(item);
+        }
+    }
+    manifest["example"] = Item::ArrayOfTables(examples);
+    let text = manifest.to_string();
+    match old {
+        Some(old) if old == text => Ok(()),
+        Some(_) => files::write_atomic(&path, text.as_bytes()),
+        None => {
+            written.create(path, &text)?;
+            written.create(
+                workspace.root.join("Cargo.toml"),
+                "[workspace]\nmembers = [\"problems\"]\nresolver = \"2\"\n",
+            )?;
+            written.create(workspace.root.join(".gitignore"), "/target\n")
+        }
+    }
+}
+
+/// A target for each program, and for each function-style file through a wrapper.
+fn examples(dir: &Path) -> Result<ArrayOfTables> {
+    let (mut examples, mut taken, mut wrappers) = (ArrayOfTables::new(), HashSet::new(), Vec::new());
+    for file in files::walk_except(dir, 12, Some(&dir.join("target")))?
+        .iter()
+        .filter(|file| file.extension().is_some_and(|extension| extension == "rs"))
+    {
+        let Ok(code) = files::read_text(file) else { continue };
+        let mut path = files::relative_name(file, dir);
+        let wrapper = function::cargo_wrapper(&code, &format!("../{path}"));
+        if wrapper.is_none() && !source::code_only("rust", &code).contains("fn main") {
+            continue;
+        }
+        let name = target_name(&path, &mut taken);
+        if let Some(wrapper) = wrapper {
+            path = format!("{WRAPPERS}/{name}.rs");
+            if !files::read_text(&dir.join(&path)).is_ok_and(|old| old == wrapper) {
+                files::write_atomic(&dir.join(&path), wrapper.as_bytes())?;
+            }
+            wrappers.push(dir.join(&path));
+        }
+        examples.push(Table::from_iter([("name", value(name)), ("path", value(path))]));
+    }
+    for stale in files::walk(&dir.join(WRAPPERS), 1).unwrap_or_default().iter().filter(|path| !wrappers.contains(path))
+    {
+        std::fs::remove_file(stale).writing(stale)?;
+    }
+    Ok(examples)
+}

@@ -1,0 +1,151 @@
+//! Making workspaces, problems and cases. Nothing here overwrites a file of the user's.
+
+mod cargo;
+mod cases;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use self::cargo::sync_cargo_manifest;
+pub use self::cases::add_case;
+use crate::files;
+use crate::languages::{Language, function};
+use crate::model::{Error, IoContext, Result, Signature};
+use crate::workspace::config::{self, Config};
+use crate::workspace::problem::{MANIFEST, RESERVED, Workspace, plain_file_name};
+
+/// The commented keys of a new `problem.toml`.
+pub const MANIFEST_GUIDE: &str = include_str!("templates/problem.toml.txt");
+/// The sample that the built-in templates solve, so that a new problem runs at once.
+const PLACEHOLDER: (&str, &str) = ("20 22\n", "42\n");
+
+/// The files that a command made, and those that it left as they were.
+#[derive(Debug, Default)]
+pub struct Written {
+    pub created: Vec<PathBuf>,
+    pub kept: Vec<PathBuf>,
+}
+
+impl Written {
+    /// Writes `path` unless it exists.
+    pub fn create(&mut self, path: PathBuf, content: &str) -> Result<()> {
+        if files::write_new(&path, content.as_bytes())? { &mut self.created } else { &mut self.kept }.push(path);
+        Ok(())
+    }
+}
+
+/// The language for new solutions: the one asked for, the configured one, or the first usual one that is installed.
+pub fn language<'a>(config: &'a Config, asked: Option<&str>) -> Result<&'a Language> {
+    let is_installed = |name: &&str| {
+        config.languages.named(name).is_ok_and(|language| {
+            language.tool_names().all(|tools| tools.split('|').any(|tool| which::which(tool).is_ok()))
+        })
+    };
+    let name =
+        asked.or(config.language.as_deref()).or_else(|| ["rust", "cpp", "python"].into_iter().find(is_installed));
+    config.languages.named(name.unwrap_or("rust"))
+}
+
+/// Makes `root` a workspace.
+pub fn init(root: &Path, language: &Language, written: &mut Written) -> Result<Workspace> {
+    let workspace = Workspace { root: root.to_owned() };
+    fs::create_dir_all(workspace.problems_dir()).writing(workspace.problems_dir())?;
+    let settings = include_str!("templates/judge.toml.txt")
+        .replace("{language}", &language.name)
+        .replace("{extension}", language.extension());
+    written.create(root.join(config::FILE_NAME), &settings)?;
+    written.create(root.join("testdata").join(".gitignore"), "generated/\n")?;
+    // A checkout that turned LF into CRLF would change the cases' hashes.
+    written.create(root.join("testdata").join(".gitattributes"), "* -text\n")?;
+    Ok(workspace)
+}
+
+/// Refuses an id that is reserved, is not a portable path, or would nest one problem in another.
+pub fn check_id(workspace: &Workspace, id: &str) -> Result<()> {
+    let refuse =
+        |why: String, help: &str| Err(Error::usage(format!("`{id}` cannot be a problem id: {why}")).help(help));
+    for part in id.split('/') {
+        if RESERVED.contains(&part) || part == "solutions" {
+            return refuse(format!("`{part}` is reserved"), "choose another name");
+        }
+        if plain_file_name(part).is_err() || part.ends_with([' ', '.', '~']) || part.starts_with(['-', ' ']) {
+            return refuse(
+                "it is not a plain folder name".to_owned(),
+                "use letters, digits, `-` and `_`, with `/` between a contest and a problem",
+            );
+        }
+    }
+    if let Some(outer) = id.match_indices('/').map(|(end, _)| &id[..end]).find(|outer| workspace.has(outer)) {
+        return refuse(format!("`{outer}` is a problem, and cannot hold others"), "choose another name");
+    }
+    if !workspace.has(id) && workspace.problem_dir(id).is_dir() && !workspace.matching(id)?.is_empty() {
+        return refuse("it is a folder of other problems".to_owned(), "choose another name");
+    }
+    Ok(())
+}
+
+/// Starting code: an empty function for a `signature`, else the user's template, else a program that adds two numbers.
+pub fn template(config: &Config, language: &Language, signature: Option<&Signature>) -> Result<String> {
+    if let Some(code) = signature.and_then(|signature| function::template(&language.family, signature)) {
+        return Ok(code);
+    }
+    match own_template(config, language) {
+        Some(path) => files::read_text(path),
+        None => Ok(files::unix_lines(built_in_template(language).unwrap_or(""))),
+    }
+}
+
+fn own_template<'a>(config: &'a Config, language: &Language) -> Option<&'a PathBuf> {
+    config.templates.get(&language.name).or_else(|| config.templates.get(&language.family))
+}
+
+fn built_in_template(language: &Language) -> Option<&'static str> {
+    Some(match language.family.as_str() {
+        "rust" => include_str!("templates/main.rs.txt"),
+        "cpp" => include_str!("templates/main.cpp.txt"),
+        "c" => include_str!("templates/main.c.txt"),
+        "python" => include_str!("templates/main.py.txt"),
+        "java" => include_str!("templates/main.java.txt"),
+        "go" => include_str!("templates/main.go.txt"),
+        "kotlin" => include_str!("templates/main.kt.txt"),
+        "javascript" => include_str!("templates/main.js.txt"),
+        _ => return None,
+    })
+}
+
+/// Where the first solution in `language` goes.
+pub fn solution_path(workspace: &Workspace, id: &str, language: &Language) -> PathBuf {
+    let stem = if language.family == "java" { "Main" } else { "main" };
+    workspace.problem_dir(id).join("solutions").join(format!("{stem}.{}", language.extension()))
+}
+
+/// Makes a problem that runs at once, or adds what an existing one lacks.
+pub fn new_problem(
+    workspace: &Workspace,
+    config: &Config,
+    id: &str,
+    language: &Language,
+    signature: Option<&Signature>,
+    written: &mut Written,
+) -> Result<()> {
+    check_id(workspace, id)?;
+    let is_new = !workspace.has(id);
+    let code = template(config, language, signature)?;
+    let dir = workspace.problem_dir(id);
+    let title = id.rsplit('/').next().unwrap_or(id);
+    let function = signature
+        .map_or(String::new(), |signature| format!("function = {}\n", toml::Value::from(signature.to_string())));
+    written
+        .create(dir.join(MANIFEST), &format!("title = {}\n{function}\n{MANIFEST_GUIDE}", toml::Value::from(title)))?;
+    written.create(dir.join("statement.md"), &format!("# {title}\n"))?;
+    written.create(solution_path(workspace, id, language), &code)?;
+    if is_new && signature.is_none() && !workspace.testdata_dir(id).exists() {
+        let (input, answer) = cases::placeholder_paths(workspace, id);
+        written.create(input, PLACEHOLDER.0)?;
+        // The user's own template does not add numbers, so it has no answer to meet.
+        if own_template(config, language).is_none() && built_in_template(language).is_some() {
+            written.create(answer, PLACEHOLDER.1)?;
+        }
+    }
+    sync_cargo_manifest(workspace, config, written)
+}
