@@ -8,21 +8,21 @@ use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Cache, Facts, Shelf, record};
+use super::{Bucket, Cache, FileDigest, record};
 use crate::model::{IoContext, Result};
 
 const SEAL: &str = ".seal";
 /// How stale an entry's time of last use may get.
 const USE_GRANULARITY: Duration = Duration::from_secs(3600);
 
-type Seal = Vec<(PathBuf, Facts)>;
+type Seal = Vec<(PathBuf, FileDigest)>;
 
 impl Cache {
     /// The folder stored under `key`, if it is there and whole.
     pub fn entry(&self, key: &str) -> Option<PathBuf> {
-        let dir = self.path(Shelf::Builds, key);
+        let dir = self.path(Bucket::Builds, key);
         let seal = dir.join(SEAL);
-        if !record::read::<Seal>(&seal)?.iter().all(|(name, facts)| facts.still_hold(&dir.join(name))) {
+        if !record::read::<Seal>(&seal)?.iter().all(|(name, digest)| digest.still_matches(&dir.join(name))) {
             return None;
         }
         let age = fs::metadata(&seal).and_then(|seal| seal.modified()).ok().and_then(|used| used.elapsed().ok());
@@ -36,10 +36,10 @@ impl Cache {
     pub fn store_entry(&self, key: &str, staged: TempDir) -> Result<PathBuf> {
         let seal = seal_of(staged.path()).writing(staged.path())?;
         let size = record::write(&staged.path().join(SEAL), &seal)?;
-        self.grew_by(size + seal.iter().map(|(_, facts)| facts.stamp.size()).sum::<u64>());
+        self.grew_by(size + seal.iter().map(|(_, digest)| digest.stamp.size()).sum::<u64>());
 
-        let dir = self.path(Shelf::Builds, key);
-        fs::create_dir_all(self.path(Shelf::Builds, "")).writing(&dir)?;
+        let dir = self.path(Bucket::Builds, key);
+        fs::create_dir_all(self.path(Bucket::Builds, "")).writing(&dir)?;
         // The place is taken by another command's equal entry, which stands, or by a damaged one, which goes.
         if fs::rename(staged.path(), &dir).is_err() && self.entry(key).is_none() {
             fs::rename(&dir, self.temp_dir()?.path().join("damaged")).ok();
@@ -56,7 +56,7 @@ fn seal_of(dir: &Path) -> io::Result<Seal> {
     for entry in WalkDir::new(dir) {
         let entry = entry?;
         if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(dir)) {
-            seal.push((name.to_owned(), Facts::read(entry.path())?));
+            seal.push((name.to_owned(), FileDigest::read(entry.path())?));
         }
     }
     Ok(seal)

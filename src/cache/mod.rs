@@ -1,14 +1,14 @@
 //! Content-addressed storage for builds and results.
 
-mod cache;
+mod digest;
 mod entry;
-mod facts;
+mod store;
 
 mod key;
-mod ledger;
 mod record;
+mod result_cache;
 
-pub use cache::{Cache, Shelf};
-pub use facts::{Facts, Stamp};
+pub use digest::{FileDigest, Stamp};
 pub use key::{Key, hash};
-pub use ledger::Ledger;
+pub use result_cache::ResultCache;
+pub use store::{Bucket, Cache};

@@ -33,8 +33,8 @@ pub fn run(args: Args) -> Result<u8> {
         (options.provided, options.edition) = (site.crates, site.edition);
     }
     let bundle = if family == "rust" && !options.crates.is_empty() {
-        let (harness, console) = context.harness(&MachineFlags::default(), true)?;
-        let bundle = bundle::bundle_fetching(&|| harness.resolved_crates(), &file, &options);
+        let (request, console) = context.request(&MachineFlags::default(), true)?;
+        let bundle = bundle::bundle_fetching(&|| request.resolved_crates(), &file, &options);
         console.clear();
         bundle?
     } else {

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::flags::MachineFlags;
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::languages::Language;
 use crate::model::{Cancel, Error, IoContext, Problem, Result};
 use crate::render::{self, Console, ConsoleOptions};
@@ -90,9 +90,9 @@ impl Context {
     }
 
     /// A harness that reports to the terminal and stops on Ctrl-C.
-    pub fn harness(&self, flags: &MachineFlags, json: bool) -> Result<(Harness, Arc<Console>)> {
+    pub fn request(&self, flags: &MachineFlags, json: bool) -> Result<(Request, Arc<Console>)> {
         let console = Arc::new(Console::new(ConsoleOptions { json, verbose: flags.verbose }));
-        Ok((Harness::open(self.config.clone(), flags.machine(), interruption(), console.clone())?, console))
+        Ok((Request::open(self.config.clone(), flags.machine(), interruption(), console.clone())?, console))
     }
 }
 

@@ -49,8 +49,8 @@ pub fn run(args: Args) -> Result<u8> {
         Format::Hydro => Target::Hydro,
     };
     let output = args.output.unwrap_or_else(|| target.usual_name(&problem.id).into());
-    let (harness, console) = context.harness(&args.machine, true)?;
-    let exported = packages::export(&harness, &problem, target, &context.here.join(&output));
+    let (request, console) = context.request(&args.machine, true)?;
+    let exported = packages::export(&request, &problem, target, &context.here.join(&output));
     console.clear();
     let exported = exported?;
     render::say(&format!("created {} with {}", output.display(), text::count(exported.cases, "case")));

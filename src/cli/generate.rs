@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::context::Context;
 use super::flags::MachineFlags;
 use super::targets;
-use crate::cache::Ledger;
-use crate::judging::Harness;
-use crate::judging::cases::{self, Generated, Renewal, lock};
+use crate::cache::ResultCache;
+use crate::judging::Request;
+use crate::judging::cases::{self, Generated, RegenMode, lock};
 use crate::model::{Case, Problem, Result, text};
 use crate::render;
 
@@ -29,11 +29,11 @@ pub struct Args {
     machine: MachineFlags,
 }
 
-fn regenerate(harness: &Harness, problem: &Problem, renewal: Renewal) -> Result<Generated> {
-    let ledger = Ledger::open(&harness.cache, &problem.dir, &problem.id);
+fn regenerate(request: &Request, problem: &Problem, mode: RegenMode) -> Result<Generated> {
+    let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
     let cases: Vec<&Case> = problem.cases.iter().collect();
-    let mut generated = cases::generate(harness, problem, &cases, &ledger, renewal)?;
-    ledger.save(&harness.cache);
+    let mut generated = cases::generate(request, problem, &cases, &result_cache, mode)?;
+    result_cache.save(&request.cache);
     generated.broken_reference.take().map_or(Ok(generated), Err)
 }
 
@@ -57,11 +57,11 @@ fn describe(problem: &Problem, generated: &Generated, check: bool) -> String {
 
 pub fn run(args: Args) -> Result<u8> {
     let context = Context::load()?;
-    let (harness, console) = context.harness(&args.machine, false)?;
-    let tasks = targets::tasks(&context, &harness, &args.targets)?;
-    let renewal = if args.check { Renewal::Check } else { Renewal::All };
+    let (request, console) = context.request(&args.machine, false)?;
+    let tasks = targets::tasks(&context, &request, &args.targets)?;
+    let mode = if args.check { RegenMode::Check } else { RegenMode::All };
     let outcomes: Vec<_> =
-        harness.pool.install(|| tasks.par_iter().map(|task| regenerate(&harness, &task.problem, renewal)).collect());
+        request.pool.install(|| tasks.par_iter().map(|task| regenerate(&request, &task.problem, mode)).collect());
     console.clear();
 
     let mut code = 0;

@@ -56,8 +56,8 @@ pub fn run(args: Args) -> Result<u8> {
 }
 
 fn import_package(context: &Context, path: &Path, id: Option<&str>, language: Option<&str>) -> Result<u8> {
-    let (harness, console) = context.harness(&MachineFlags::default(), false)?;
-    let problems = targets::package(&harness, path)?;
+    let (request, console) = context.request(&MachineFlags::default(), false)?;
+    let problems = targets::package(&request, path)?;
     let mut written = Written::default();
     let workspace = context.workspace_or_init(scaffold::language(&context.config, language)?, &mut written)?;
     show_written(&written);
@@ -70,7 +70,7 @@ fn import_package(context: &Context, path: &Path, id: Option<&str>, language: Op
             None => own,
         };
         let id = crate::interop::id::numbered_ids(&wanted).find(|id| !ids.contains(id)).unwrap_or_default();
-        let notes = packages::import_package(&harness, problem, &workspace, &id);
+        let notes = packages::import_package(&request, problem, &workspace, &id);
         console.clear();
         let notes = notes?;
         let contents = [text::count(problem.cases.len(), "case"), text::count(problem.solutions.len(), "solution")];

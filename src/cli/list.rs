@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::context::Context;
-use crate::interop::sites::{Ledger, Record};
+use crate::interop::sites::{History, Record};
 use crate::model::{Problem, Result, show_duration, to_millis};
 use crate::render;
 
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<u8> {
     let (mut problems, mut code) = (Vec::new(), 0);
     for id in workspace.ids()? {
         match workspace.load(&id, &context.config) {
-            Ok(problem) => problems.push((problem, Ledger::of(&workspace.root, &id).last())),
+            Ok(problem) => problems.push((problem, History::of(&workspace.root, &id).last())),
             Err(error) => {
                 render::print_error(&error);
                 code = error.exit_code();

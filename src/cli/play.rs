@@ -5,11 +5,11 @@ use std::path::Path;
 use super::context::Context;
 use super::flags::MachineFlags;
 use super::targets;
-use crate::cache::Ledger;
-use crate::judging::Harness;
-use crate::judging::cases::{self, Renewal};
-use crate::judging::check::{self, Inquiry, Ruling};
-use crate::judging::run::{Bench, Task};
+use crate::cache::ResultCache;
+use crate::judging::Request;
+use crate::judging::cases::{self, RegenMode};
+use crate::judging::check::{self, CheckResult, CheckerInput};
+use crate::judging::run::{CaseJudge, Task};
 use crate::model::{Case, Error, JuryProgram, Problem, Result, Verdict, text};
 use crate::render::{self, Console};
 use crate::workspace::problem::CaseFilter;
@@ -34,9 +34,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let context = Context::near(args.target.as_deref().map(Path::new))?;
-    let (harness, console) =
-        context.harness(&MachineFlags { no_sandbox: args.no_sandbox, ..MachineFlags::default() }, false)?;
-    let tasks = targets::tasks(&context, &harness, args.target.as_slice())?;
+    let (request, console) =
+        context.request(&MachineFlags { no_sandbox: args.no_sandbox, ..MachineFlags::default() }, false)?;
+    let tasks = targets::tasks(&context, &request, args.target.as_slice())?;
     let [Task { problem, .. }] = &tasks[..] else {
         return Err(Error::usage("only one problem can be played at a time").help("name one; `judge list` shows them"));
     };
@@ -44,7 +44,8 @@ pub fn run(args: Args) -> Result<u8> {
         Error::usage(format!("{} is not interactive", problem.id))
             .help("`judge play` needs a problem with an `interactor`")
     })?;
-    let Ruling { verdict, message, .. } = play(&harness, &console, problem, interactor, choose(problem, args.case)?)?;
+    let CheckResult { verdict, message, .. } =
+        play(&request, &console, problem, interactor, choose(problem, args.case)?)?;
     render::say(format!("{verdict}  {message}").trim_end());
     Ok(match verdict {
         Verdict::Je => 3,
@@ -62,39 +63,41 @@ fn choose(problem: &Problem, pattern: Option<String>) -> Result<&Case> {
 }
 
 fn play(
-    harness: &Harness,
+    request: &Request,
     console: &Console,
     problem: &Problem,
     interactor: &JuryProgram,
     case: &Case,
-) -> Result<Ruling> {
-    let ledger = Ledger::open(&harness.cache, &problem.dir, &problem.id);
-    let bench = harness.pool.install(|| {
-        cases::generate(harness, problem, &[case], &ledger, Renewal::Stale)?.broken_reference.map_or(Ok(()), Err)?;
-        Bench::new(harness, problem)
+) -> Result<CheckResult> {
+    let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
+    let case_judge = request.pool.install(|| {
+        cases::generate(request, problem, &[case], &result_cache, RegenMode::Stale)?
+            .broken_reference
+            .map_or(Ok(()), Err)?;
+        CaseJudge::new(request, problem)
     })?;
-    let usable = |path: &Path| cases::usable(harness, path, &ledger.facts(path)?, !problem.keeps_bytes());
+    let usable = |path: &Path| cases::usable(request, path, &result_cache.digest(path)?, !problem.keeps_bytes());
     let (mut input, answer) = (usable(&case.input)?, case.answer.as_deref().map(usable).transpose()?);
-    let work = harness.cache.temp_dir()?;
+    let work = request.cache.temp_dir()?;
     console.clear();
     render::note(&format!("playing {} of {}: type the solution's lines; Ctrl-D ends them", case.name, problem.id));
     for pass in 1..=problem.passes.unwrap_or(1) {
         if pass > 1 {
             render::note(&format!("pass {pass}"));
         }
-        let inquiry =
-            Inquiry { input: &input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
+        let checker_input =
+            CheckerInput { input: &input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
         match check::converse_with_user(
-            &harness.executor,
-            bench.program(&interactor.source),
+            &request.executor,
+            case_judge.program(&interactor.source),
             interactor.protocol,
-            inquiry,
+            checker_input,
         )? {
-            (Ruling { next_input: Some(next), .. }, _) => input = next,
-            (_, Some(written)) if bench.has_checker(case) => {
-                return bench.check_output(case, &input, answer.as_deref(), &written, work.path());
+            (CheckResult { next_input: Some(next), .. }, _) => input = next,
+            (_, Some(written)) if case_judge.has_checker(case) => {
+                return case_judge.check_output(case, &input, answer.as_deref(), &written, work.path());
             }
-            (ruling, _) => return Ok(ruling),
+            (check_result, _) => return Ok(check_result),
         }
     }
     Err(Error::system("the interactor asked for more passes than the problem allows")

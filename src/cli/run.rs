@@ -42,8 +42,8 @@ pub fn run(args: Args) -> Result<u8> {
         Some(first) if here.workspace.is_none() => Context::near(Some(Path::new(first)))?,
         _ => here,
     };
-    let (harness, console) = context.harness(&args.judging.machine, args.judging.json)?;
-    let tasks = targets::tasks(&context, &harness, &args.targets)?;
-    let report = run::run(&harness, &tasks, &run::Options { shard: args.shard, ..args.judging.options() })?;
+    let (request, console) = context.request(&args.judging.machine, args.judging.json)?;
+    let tasks = targets::tasks(&context, &request, &args.targets)?;
+    let report = run::run(&request, &tasks, &run::Options { shard: args.shard, ..args.judging.options() })?;
     args.files.conclude(&report, &console, args.judging.json)
 }

@@ -83,7 +83,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<u8> {
     let context = Context::near(args.target.as_deref().map(Path::new))?;
     let task = task(&context, &args)?;
-    let (harness, console) = context.harness(&args.machine, args.json)?;
+    let (request, console) = context.request(&args.machine, args.json)?;
     let options = Options {
         seed: args.seed.unwrap_or_else(|| (RandomState::new().hash_one(0) % 1_000_000_000) as u32),
         runs: args.runs.map(NonZeroUsize::get),
@@ -95,7 +95,7 @@ pub fn run(args: Args) -> Result<u8> {
     let holder = task.problem.testdata.as_ref().filter(|_| !args.slowest).map(|_| task.problem.id.clone());
     let names: Vec<String> = task.suspects.iter().map(|suspect| suspect.name.clone()).collect();
     let home = if args.input.is_some() { PathBuf::from("--input") } else { task.problem.dir.join(MANIFEST) };
-    let summary = stress::run(&harness, task, &options);
+    let summary = stress::run(&request, task, &options);
     console.clear();
     let summary = summary.map_err(|error| match error.parts() {
         // Only a description gives a place and no file, and its lines are not those of the manifest.

@@ -77,11 +77,11 @@ struct Submission<'a> {
 
 pub fn run(args: Args) -> Result<u8> {
     let context = Context::near(args.target.as_deref().map(AsRef::as_ref))?;
-    let (harness, console) = context.harness(&args.machine, args.json)?;
-    let candidate = Candidate::of(&args, &context, &harness)?;
-    let (cancel, record) = (harness.cancel.clone(), candidate.record());
+    let (request, console) = context.request(&args.machine, args.json)?;
+    let candidate = Candidate::of(&args, &context, &request)?;
+    let (cancel, record) = (request.cancel.clone(), candidate.record());
     let mut submission = Submission { args: &args, context: &context, candidate: &candidate, cancel, record };
-    let mut check = LocalCheck::new(&harness, &console, &candidate, args.json);
+    let mut check = LocalCheck::new(&request, &console, &candidate, args.json);
     let result = submission.carry_out(&mut check);
 
     let mut record = submission.record;
@@ -152,7 +152,7 @@ impl Submission<'_> {
 
     /// Says what will be sent, and where.
     fn show(&mut self, route: &Route) {
-        let Candidate { site, job, ledger, .. } = self.candidate;
+        let Candidate { site, job, history, .. } = self.candidate;
         let record = &mut self.record;
         record.problem = route.plan().map_or(&job.task, |plan| &plan.task).name();
         record.language = route.language().map_or(&job.language, |choice| &choice.name).clone();
@@ -172,7 +172,7 @@ impl Submission<'_> {
             format!("  source    {}, {}{}", record.solution, Bytes(job.code.len() as u64), aside(bundled.as_ref())),
         ];
         if let Some(old) =
-            ledger.same(&site.name, &job.code, &job.extension).filter(|old| old.problem == record.problem)
+            history.same(&site.name, &job.code, &job.extension).filter(|old| old.problem == record.problem)
         {
             lines.push(format!("  note      this same source was sent before: {}", old.summary()));
         }

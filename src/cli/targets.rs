@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::context::{Context, existing};
 use crate::files;
 use crate::interop::packages::{self, Cases, is_package};
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::run::Task;
 use crate::model::{Error, Problem, Result, Solution, Source, text};
 use crate::workspace::problem::{self, Workspace};
@@ -15,9 +15,9 @@ const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cas
 
 /// What `run` and `verify` take: `all`, ids, solution files and packages. An argument is an id before it is a path.
 /// With none, the problem of the current folder, or else all.
-pub fn tasks(context: &Context, harness: &Harness, names: &[String]) -> Result<Vec<Task>> {
+pub fn tasks(context: &Context, request: &Request, names: &[String]) -> Result<Vec<Task>> {
     if names.is_empty() && context.workspace.is_none() && is_package(&context.here) {
-        return package_tasks(harness, &context.here);
+        return package_tasks(request, &context.here);
     }
     let current = || {
         context.workspace().map(|workspace| vec![workspace.id_at(&context.here).unwrap_or_else(|| "all".to_owned())])
@@ -29,7 +29,7 @@ pub fn tasks(context: &Context, harness: &Harness, names: &[String]) -> Result<V
             .enumerate()
             .map(|(index, task)| ((task.problem.dir.clone(), task.problem.id.clone()), index))
             .collect();
-        for task in named(context, harness, &name)? {
+        for task in named(context, request, &name)? {
             match known
                 .remove(&(task.problem.dir.clone(), task.problem.id.clone()))
                 .map(|index| &mut tasks[index].solutions)
@@ -49,16 +49,16 @@ pub fn tasks(context: &Context, harness: &Harness, names: &[String]) -> Result<V
     Ok(tasks)
 }
 
-fn named(context: &Context, harness: &Harness, name: &str) -> Result<Vec<Task>> {
+fn named(context: &Context, request: &Request, name: &str) -> Result<Vec<Task>> {
     let load = |workspace: &Workspace, ids: &[String]| {
         // A Polygon contest has problems/NAME/solutions/ too.
         let is_foreign = |dir: &Path| !dir.join(problem::MANIFEST).exists() && is_package(dir);
         let (foreign, own): (Vec<_>, Vec<_>) =
             ids.iter().cloned().partition(|id| is_foreign(&workspace.problem_dir(id)));
-        let problems = harness.pool.install(|| workspace.load_all(&own, &context.config))?;
+        let problems = request.pool.install(|| workspace.load_all(&own, &context.config))?;
         let mut tasks: Vec<Task> = problems.into_iter().map(Task::whole).collect();
         for id in foreign {
-            tasks.extend(package_tasks(harness, &workspace.problem_dir(&id))?);
+            tasks.extend(package_tasks(request, &workspace.problem_dir(&id))?);
         }
         Ok(tasks)
     };
@@ -93,7 +93,7 @@ fn named(context: &Context, harness: &Harness, name: &str) -> Result<Vec<Task>> 
     }
     if path.is_file() && context.config.languages.recognise(&path).is_some() {
         let package = path.ancestors().skip(1).find(|dir| is_package(dir));
-        let mut owners = package.map(|package| package_tasks(harness, package)).transpose()?.unwrap_or_default();
+        let mut owners = package.map(|package| package_tasks(request, package)).transpose()?.unwrap_or_default();
         owners.retain_mut(|task| {
             task.solutions.retain(|solution| solution.source.path == path);
             task.command = None;
@@ -106,7 +106,7 @@ fn named(context: &Context, harness: &Harness, name: &str) -> Result<Vec<Task>> 
         }
         return Ok(owners);
     }
-    package_tasks(harness, &path)
+    package_tasks(request, &path)
 }
 
 /// `problem` with the one solution at `path`, as it is declared if it is one of the problem's own.
@@ -118,20 +118,20 @@ pub fn solution_task(problem: Problem, path: &Path) -> Task {
 }
 
 /// The problems of the package or contest at the absolute `path`.
-pub fn package(harness: &Harness, path: &Path) -> Result<Vec<Problem>> {
-    let mut problems = packages::load(path, &harness.cache.folder_for(path))?;
-    problems.iter_mut().for_each(|problem| keep_runnable(harness, problem));
+pub fn package(request: &Request, path: &Path) -> Result<Vec<Problem>> {
+    let mut problems = packages::load(path, &request.cache.folder_for(path))?;
+    problems.iter_mut().for_each(|problem| keep_runnable(request, problem));
     Ok(problems)
 }
 
 /// A package has solutions in every language of its contest, and few machines have them all.
-fn keep_runnable(harness: &Harness, problem: &mut Problem) {
+fn keep_runnable(request: &Request, problem: &mut Problem) {
     let reference = problem.reference.map(|index| problem.solutions[index].name.clone());
     let is_needed = problem.cases.iter().any(|case| case.answer_is_generated);
     problem.solutions.retain(|Solution { name, source, .. }| {
         let is_runnable = source.path.is_dir()
             || (is_needed && reference.as_ref() == Some(name))
-            || harness.language_of(source).and_then(|language| harness.tools_of(language)).is_ok();
+            || request.language_of(source).and_then(|language| request.tools_of(language)).is_ok();
         if !is_runnable {
             problem.warnings.push(format!("{name} is left out: its language is not known or not installed"));
         }
@@ -140,9 +140,9 @@ fn keep_runnable(harness: &Harness, problem: &mut Problem) {
     problem.reference = problem.solutions.iter().position(|solution| reference.as_ref() == Some(&solution.name));
 }
 
-fn package_tasks(harness: &Harness, path: &Path) -> Result<Vec<Task>> {
+fn package_tasks(request: &Request, path: &Path) -> Result<Vec<Task>> {
     let command = format!("judge run {}", text::shell_word(&files::shown(path)));
-    Ok(package(harness, path)?
+    Ok(package(request, path)?
         .into_iter()
         .map(|problem| Task { command: Some(command.clone()), ..Task::whole(problem) })
         .collect())
@@ -159,7 +159,7 @@ pub fn home_problem(context: &Context, file: &Path) -> Result<Option<Problem>> {
 }
 
 /// The problem that the absolute `file` is judged on: its own, with `cases` in place of its cases if they are given.
-pub fn problem_for_file(context: &Context, harness: &Harness, file: &Path, cases: Option<&Path>) -> Result<Problem> {
+pub fn problem_for_file(context: &Context, request: &Request, file: &Path, cases: Option<&Path>) -> Result<Problem> {
     let home = home_problem(context, file)?;
     let place = match (cases.map(existing).transpose()?, &home) {
         (Some(place), Some(problem)) if problem.testdata.as_ref() != Some(&place) => place,
@@ -172,7 +172,7 @@ pub fn problem_for_file(context: &Context, harness: &Harness, file: &Path, cases
             .in_file(&place)
             .help("a case is a file NAME.in, with its answer in NAME.ans or NAME.out")
     };
-    let mut problems = match packages::load_cases(&place, &harness.cache.folder_for(&place))? {
+    let mut problems = match packages::load_cases(&place, &request.cache.folder_for(&place))? {
         Cases::Bare(cases) if cases.is_empty() => return Err(no_cases()),
         Cases::Bare(cases) => {
             let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -197,7 +197,7 @@ pub fn problem_for_file(context: &Context, harness: &Harness, file: &Path, cases
     let mut problem = problems.pop().ok_or_else(no_cases)?;
     // The package's own solutions matter here only for its time limit, so none is worth a warning.
     let warnings = problem.warnings.clone();
-    keep_runnable(harness, &mut problem);
+    keep_runnable(request, &mut problem);
     Ok(Problem { warnings, ..problem })
 }
 

@@ -41,13 +41,13 @@ pub fn run(args: Args) -> Result<u8> {
             .help("name a source file, or judge a package with `judge run`"));
     }
     let context = Context::near(Some(&file))?;
-    let (harness, console) = context.harness(&args.judging.machine, args.judging.json)?;
+    let (request, console) = context.request(&args.judging.machine, args.judging.json)?;
     let source = Source { language: args.lang, ..Source::file(&file) };
-    harness.language_of(&source)?;
-    let mut problem = targets::problem_for_file(&context, &harness, &file, args.cases.as_deref())?;
+    request.language_of(&source)?;
+    let mut problem = targets::problem_for_file(&context, &request, &file, args.cases.as_deref())?;
     args.problem.apply(&mut problem)?;
     let solution = Solution { name: args.file.display().to_string(), source, ..Solution::default() };
     let task = Task { problem, solutions: vec![solution], command: Some(flags::own_command()) };
-    let report = run::run(&harness, &[task], &args.judging.options())?;
+    let report = run::run(&request, &[task], &args.judging.options())?;
     args.files.conclude(&report, &console, args.judging.json)
 }

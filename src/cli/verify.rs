@@ -29,9 +29,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let context = Context::near(args.targets.first().map(Path::new))?;
-    let (harness, console) = context.harness(&args.judging.machine, args.judging.json)?;
-    let tasks = targets::tasks(&context, &harness, &args.targets)?;
-    let verification = verify::verify(&harness, &tasks, &args.judging.options())?;
+    let (request, console) = context.request(&args.judging.machine, args.judging.json)?;
+    let tasks = targets::tasks(&context, &request, &args.targets)?;
+    let verification = verify::verify(&request, &tasks, &args.judging.options())?;
     console.clear();
     if args.judging.json {
         render::print_json(&verification.to_json());

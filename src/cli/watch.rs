@@ -9,10 +9,10 @@ use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
 use super::{listen, targets};
 use crate::files;
 use crate::interop::companion::Listener;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::run::{self, Task};
 use crate::model::{Cancel, Error, Result, Solution, Source, text};
-use crate::render::{self, ConsoleOptions, Herald};
+use crate::render::{self, ConsoleOptions, RoundReporter};
 use crate::workflows::watch::{self, Failures, Monitor, Saved, Scope};
 use crate::workspace::scaffold::{self, Written};
 
@@ -178,37 +178,37 @@ impl Watch {
         let JudgingFlags { json, machine, .. } = &self.args.judging;
         let context = context_of(&self.args)?;
         let style = ConsoleOptions { json: *json, verbose: machine.verbose };
-        let herald = Arc::new(Herald::new(style, cancel.clone(), self.failures.clone()));
+        let reporter = Arc::new(RoundReporter::new(style, cancel.clone(), self.failures.clone()));
         // A harness remembers its builds and locks the cache, so each round has its own.
-        let harness = Harness::open(context.config.clone(), machine.machine(), cancel.clone(), herald.clone())?;
-        let tasks = self.tasks(&context, &harness, saved)?;
-        let (scope, tasks) = watch::survey(&harness, tasks, !matches!(self.subject, Subject::File(_)), saved);
+        let request = Request::open(context.config.clone(), machine.machine(), cancel.clone(), reporter.clone())?;
+        let tasks = self.tasks(&context, &request, saved)?;
+        let (scope, tasks) = watch::survey(&request, tasks, !matches!(self.subject, Subject::File(_)), saved);
         self.monitor.cover(scope)?;
         if tasks.is_empty() {
             return Ok(());
         }
-        herald.expect(&tasks);
+        reporter.expect(&tasks);
         self.options.first = tasks.iter().flat_map(|task| self.failures.cases(&task.problem.id)).collect();
-        let results = run::run(&harness, &tasks, &self.options)?;
+        let results = run::run(&request, &tasks, &self.options)?;
         self.failures.record(&results);
         cancel.check()?;
-        self.args.files.conclude(&results, &herald.console, *json).map(drop)
+        self.args.files.conclude(&results, &reporter.console, *json).map(drop)
     }
 
-    fn tasks(&self, context: &Context, harness: &Harness, saved: &Saved) -> Result<Vec<Task>> {
+    fn tasks(&self, context: &Context, request: &Request, saved: &Saved) -> Result<Vec<Task>> {
         let mut tasks = match &self.subject {
-            Subject::Named(names) => targets::tasks(context, harness, names)?,
+            Subject::Named(names) => targets::tasks(context, request, names)?,
             Subject::Workspace => {
                 // Loading only the problems that were touched keeps a large workspace quick.
                 let workspace = context.workspace()?;
                 let touched: Option<BTreeSet<String>> = saved.iter().map(|path| workspace.id_at(path)).collect();
                 let names = touched.filter(|ids| !ids.is_empty()).map_or(vec!["all".to_owned()], Vec::from_iter);
-                targets::tasks(context, harness, &names)?
+                targets::tasks(context, request, &names)?
             }
             Subject::File(file) => {
-                let problem = targets::problem_for_file(context, harness, file, self.args.cases.as_deref())?;
+                let problem = targets::problem_for_file(context, request, file, self.args.cases.as_deref())?;
                 let source = Source { language: self.args.lang.clone(), ..Source::file(file) };
-                harness.language_of(&source)?;
+                request.language_of(&source)?;
                 let solution = Solution { name: files::shown(file), source, ..Solution::default() };
                 let command = flags::own_command().replacen("judge watch", "judge test", 1);
                 vec![Task { problem, solutions: vec![solution], command: Some(command) }]

@@ -6,4 +6,4 @@ pub mod check;
 mod request;
 pub mod run;
 
-pub use request::{Harness, Head, Machine};
+pub use request::{Head, Machine, Request};

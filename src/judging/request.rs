@@ -28,7 +28,7 @@ pub struct Machine {
     pub verbose: bool,
 }
 
-pub struct Harness {
+pub struct Request {
     pub config: Config,
     /// Declared before the cache, so that its processes end before their folders go.
     pub executor: Executor,
@@ -53,8 +53,8 @@ fn usual_jobs() -> usize {
     }
 }
 
-impl Harness {
-    pub fn open(config: Config, machine: Machine, cancel: Cancel, observer: Arc<dyn Observer>) -> Result<Harness> {
+impl Request {
+    pub fn open(config: Config, machine: Machine, cancel: Cancel, observer: Arc<dyn Observer>) -> Result<Request> {
         let cache = Cache::open(config.cache_size)?;
         let sandbox = config.sandbox && !machine.no_sandbox;
         let secret = [home::cache_dir()?, home::config_dir()?]
@@ -73,7 +73,7 @@ impl Harness {
                 Error::system(format!("cannot start {jobs} workers: {cause}")).help("pass a smaller -j")
             })?;
         let gaps = executor.gaps();
-        let harness = Harness {
+        let request = Request {
             config,
             sandbox: sandbox && cfg!(target_os = "linux"),
             executor,
@@ -87,10 +87,10 @@ impl Harness {
             builds: Mutex::default(),
             gate: RwLock::default(),
         };
-        for notice in harness.config.warnings.iter().chain(&gaps) {
-            harness.notice(notice);
+        for notice in request.config.warnings.iter().chain(&gaps) {
+            request.notice(notice);
         }
-        Ok(harness)
+        Ok(request)
     }
 
     pub fn jobs(&self) -> usize {

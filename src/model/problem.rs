@@ -45,7 +45,7 @@ pub struct Problem {
     /// Inputs that a validator must refuse.
     pub invalid_inputs: Vec<Case>,
     /// Outputs that the checker must accept or refuse.
-    pub trial_outputs: Vec<TrialOutput>,
+    pub known_outputs: Vec<KnownOutput>,
     /// The SHA-256, in hex, that a package records for each of its generated files.
     pub checksums: Vec<(PathBuf, String)>,
     /// What was odd or unsupported in the problem's files.
@@ -194,7 +194,7 @@ pub struct Case {
     /// Where the answer is, or will be.
     pub answer: Option<PathBuf>,
     /// Set when the input is generated.
-    pub maker: Option<Maker>,
+    pub input_source: Option<InputSource>,
     /// Whether the reference writes the answer.
     pub answer_is_generated: bool,
     /// Limits and check that replace the problem's.
@@ -210,13 +210,13 @@ pub struct Case {
 impl Case {
     /// Whether its input or its answer is made rather than stored.
     pub fn is_generated(&self) -> bool {
-        self.maker.is_some() || self.answer_is_generated
+        self.input_source.is_some() || self.answer_is_generated
     }
 }
 
 /// One way to make one input.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Maker {
+pub enum InputSource {
     /// Runs a generator with exactly these arguments. The input is its stdout, or the `file` that it writes.
     Run { source: Source, args: Vec<String>, file: Option<String> },
     /// Draws from the problem's input description.
@@ -233,20 +233,20 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn maker(&self, seed: u32) -> Maker {
+    pub fn input_source(&self, seed: u32) -> InputSource {
         match &self.source {
             Some(source) => {
                 let args = std::iter::once(seed.to_string()).chain(self.args.iter().cloned()).collect();
-                Maker::Run { source: source.clone(), args, file: None }
+                InputSource::Run { source: source.clone(), args, file: None }
             }
-            None => Maker::Describe { size: self.args.first().map_or("random", String::as_str).to_owned(), seed },
+            None => InputSource::Describe { size: self.args.first().map_or("random", String::as_str).to_owned(), seed },
         }
     }
 }
 
 /// An output with a known verdict, for testing the checker.
 #[derive(Clone, Debug)]
-pub struct TrialOutput {
+pub struct KnownOutput {
     pub case: Case,
     pub output: PathBuf,
     pub valid: bool,

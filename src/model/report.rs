@@ -45,7 +45,7 @@ pub struct ProblemReport {
     pub partial: bool,
     /// What kept the problem from being judged, or from passing as a whole.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub errors: Vec<Trouble>,
+    pub errors: Vec<ReportedError>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// The subtasks, kept in a shard so that merged results can be scored.
@@ -57,7 +57,7 @@ pub struct ProblemReport {
 /// An error as a report holds it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Trouble {
+pub struct ReportedError {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -166,12 +166,13 @@ impl Report {
         if self.interrupted {
             return 130;
         }
-        let troubles = self.problems.iter().flat_map(|problem| &problem.errors).map(|trouble| trouble.exit_code);
+        let reported_errors =
+            self.problems.iter().flat_map(|problem| &problem.errors).map(|reported| reported.exit_code);
         let solutions = self.problems.iter().flat_map(|problem| &problem.solutions).filter(|solution| !solution.ok);
         let blames_jury = |solution: &SolutionReport| {
             solution.verdict == Verdict::Je || solution.cases.iter().any(|case| case.verdict == Verdict::Je)
         };
-        troubles.chain(solutions.map(|solution| if blames_jury(solution) { 3 } else { 1 })).max().unwrap_or(0)
+        reported_errors.chain(solutions.map(|solution| if blames_jury(solution) { 3 } else { 1 })).max().unwrap_or(0)
     }
 }
 
@@ -200,10 +201,10 @@ impl SolutionReport {
     }
 }
 
-impl From<&Error> for Trouble {
-    fn from(error: &Error) -> Trouble {
+impl From<&Error> for ReportedError {
+    fn from(error: &Error) -> ReportedError {
         let parts = error.parts();
-        Trouble {
+        ReportedError {
             message: error.to_string(),
             detail: parts.detail.clone(),
             help: parts.help.clone(),

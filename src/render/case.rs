@@ -35,8 +35,8 @@ pub fn in_full(page: &mut Page, solution: Option<&str>, case: &CaseReport) {
     if let Some(solution) = solution {
         page.put(BOLD, solution).put(PLAIN, " on ");
     }
-    let facts = [vec![time(case.cpu_ms), memory(case.memory_kib)], remarks(case)].concat();
-    page.put(BOLD, &case.name).pad(2).put(DIM, format!("({})", facts.join(", "))).end();
+    let digest = [vec![time(case.cpu_ms), memory(case.memory_kib)], remarks(case)].concat();
+    page.put(BOLD, &case.name).pad(2).put(DIM, format!("({})", digest.join(", "))).end();
     if !case.message.is_empty() {
         page.pad(INDENT).paragraph(INDENT, PLAIN, &text::clip(&case.message, 2000));
     }

@@ -11,7 +11,7 @@ pub fn render(report: &Report) -> Result<String> {
     xml.set_time(from_millis(report.wall_ms));
     for problem in &report.problems {
         if !problem.errors.is_empty() {
-            xml.add_test_suite(troubles(problem));
+            xml.add_test_suite(reported_errors(problem));
         }
         xml.add_test_suites(problem.solutions.iter().map(|solution| suite(problem, solution)));
     }
@@ -41,7 +41,7 @@ fn failed(kind: NonSuccessKind, label: &str, message: &str, description: &str) -
     status
 }
 
-fn troubles(problem: &ProblemReport) -> TestSuite {
+fn reported_errors(problem: &ProblemReport) -> TestSuite {
     let mut suite = TestSuite::new(clean(&problem.id));
     for (error, number) in problem.errors.iter().zip(1..) {
         let more: Vec<&str> = [&error.detail, &error.help].into_iter().flatten().map(String::as_str).collect();

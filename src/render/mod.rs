@@ -20,7 +20,7 @@ use std::path::Path;
 pub use console::{Console, ConsoleOptions};
 pub use merge::merge;
 pub use print::{note, print_case, print_error, print_json, say, stdout_failed, table, warn, write_stdout};
-pub use round::Herald;
+pub use round::RoundReporter;
 
 use crate::files;
 use crate::model::{Error, IoContext, Report, Result};

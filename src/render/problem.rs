@@ -65,21 +65,21 @@ pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
 }
 
 fn heading(page: &mut Page, problem: &ProblemReport) {
-    let mut facts = Vec::new();
+    let mut digest = Vec::new();
     if let Some(cases) = problem.solutions.iter().map(|solution| solution.cases.len()).max().filter(|&cases| cases > 0)
     {
-        facts.push(text::count(cases, if problem.partial { "selected case" } else { "case" }));
+        digest.push(text::count(cases, if problem.partial { "selected case" } else { "case" }));
     }
     if problem.time_limit_ms > 0.0 {
-        facts.extend([time(problem.time_limit_ms), memory(problem.memory_limit_kib)]);
+        digest.extend([time(problem.time_limit_ms), memory(problem.memory_limit_kib)]);
     }
-    facts.extend(Some(problem.check.clone()).filter(|check| !check.is_empty()));
+    digest.extend(Some(problem.check.clone()).filter(|check| !check.is_empty()));
     page.put(BOLD, &problem.id);
     if let Some(title) = problem.title.as_ref().filter(|&title| *title != problem.id) {
         page.pad(2).put(PLAIN, text::clip(title, 80));
     }
-    if !facts.is_empty() {
-        page.pad(2).put(DIM, format!("({})", facts.join(", ")));
+    if !digest.is_empty() {
+        page.pad(2).put(DIM, format!("({})", digest.join(", ")));
     }
     page.end();
 }

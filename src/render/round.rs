@@ -13,7 +13,7 @@ use crate::workflows::watch::Failures;
 const EARLY_LINES: usize = 3;
 
 /// Tells the news as soon as it is known: how the cases that failed last time do now, or else the first failure.
-pub struct Herald {
+pub struct RoundReporter {
     pub console: Console,
     cancel: Cancel,
     failures: Failures,
@@ -22,10 +22,10 @@ pub struct Herald {
     lines: AtomicUsize,
 }
 
-impl Herald {
-    pub fn new(options: ConsoleOptions, cancel: Cancel, failures: Failures) -> Herald {
+impl RoundReporter {
+    pub fn new(options: ConsoleOptions, cancel: Cancel, failures: Failures) -> RoundReporter {
         let lines = AtomicUsize::new(if options.json { EARLY_LINES } else { 0 });
-        Herald { console: Console::new(options), cancel, failures, must_pass: OnceLock::new(), lines }
+        RoundReporter { console: Console::new(options), cancel, failures, must_pass: OnceLock::new(), lines }
     }
 
     /// Learns what the round is about to judge.
@@ -37,7 +37,7 @@ impl Herald {
     }
 }
 
-impl Observer for Herald {
+impl Observer for RoundReporter {
     fn notify(&self, event: Event<'_>) {
         if self.cancel.is_raised() {
             return;

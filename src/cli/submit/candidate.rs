@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Args;
 use crate::cli::context::{Context, existing};
 use crate::cli::targets;
-use crate::interop::sites::{self, Form, Job, Ledger, Record, Site, Sites, Task};
-use crate::judging::Harness;
+use crate::interop::sites::{self, Form, History, Job, Record, Site, Sites, Task};
+use crate::judging::Request;
 use crate::languages::{Language, bundle, function};
 use crate::model::{Error, Problem, Result, Solution, Source, text};
 use crate::{files, render};
@@ -24,23 +24,23 @@ pub struct Candidate {
     /// How many other files are bundled into it, and which of the site's crates it uses.
     pub inlined: usize,
     pub site_crates: Vec<String>,
-    pub ledger: Ledger,
+    pub history: History,
 }
 
 impl Candidate {
-    pub fn of(args: &Args, context: &Context, harness: &Harness) -> Result<Candidate> {
+    pub fn of(args: &Args, context: &Context, request: &Request) -> Result<Candidate> {
         let (file, home) = source_file(context, args.target.as_deref())?;
         let problem = match (&home, args.cases.as_deref()) {
             (Some(problem), None) => problem.clone(),
-            (_, cases) => loose_problem(context, harness, &file, cases)?,
+            (_, cases) => loose_problem(context, request, &file, cases)?,
         };
         let solution = targets::solution_task(home.clone().unwrap_or_default(), &file).solutions.remove(0);
-        let language = harness.language_of(&solution.source)?.clone();
+        let language = request.language_of(&solution.source)?.clone();
         let (site, task) = destination(args, context, &problem)?;
 
         let (provided, edition) = (site.crates.clone(), site.edition.clone());
         let options = bundle::Options { provided, edition, ..context.config.bundle_options(&language.family) };
-        let bundle = bundle::bundle_fetching(&|| harness.resolved_crates(), &file, &options)?;
+        let bundle = bundle::bundle_fetching(&|| request.resolved_crates(), &file, &options)?;
         bundle.notes.iter().for_each(|note| render::warn(note));
         let code = in_sites_form(bundle.code, &language.family, &site, &problem, args.force);
         let job = Job {
@@ -52,12 +52,12 @@ impl Candidate {
             wanted_language: args.language.clone().or_else(|| site.language_id(&language)),
         };
         let home = home.map(|problem| problem.id);
-        let ledger = match context.workspace.as_ref().zip(home.as_ref()) {
-            Some((workspace, id)) => Ledger::of(&workspace.root, id),
-            None => Ledger::loose()?,
+        let history = match context.workspace.as_ref().zip(home.as_ref()) {
+            Some((workspace, id)) => History::of(&workspace.root, id),
+            None => History::loose()?,
         };
         let (inlined, site_crates) = (bundle.inlined.len(), bundle.site_crates);
-        Ok(Candidate { file, solution, language, problem, home, site, job, inlined, site_crates, ledger })
+        Ok(Candidate { file, solution, language, problem, home, site, job, inlined, site_crates, history })
     }
 
     pub fn record(&self) -> Record {
@@ -102,8 +102,8 @@ fn source_file(context: &Context, target: Option<&str>) -> Result<(PathBuf, Opti
 }
 
 /// The cases that `judge test` would find for `file`. That there are none does not stop a submission.
-fn loose_problem(context: &Context, harness: &Harness, file: &Path, cases: Option<&Path>) -> Result<Problem> {
-    targets::problem_for_file(context, harness, file, cases).or_else(|error| {
+fn loose_problem(context: &Context, request: &Request, file: &Path, cases: Option<&Path>) -> Result<Problem> {
+    targets::problem_for_file(context, request, file, cases).or_else(|error| {
         let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let has_none = cases.is_none() && error.parts().path.as_deref() == Some(file);
         if has_none { Ok(Problem { id, ..Problem::default() }) } else { Err(error) }

@@ -56,9 +56,9 @@ impl Route {
 
 impl Submission<'_> {
     pub(super) fn deliver(&mut self, route: Route) -> Result<u8> {
-        let Candidate { site, job, ledger, .. } = self.candidate;
+        let Candidate { site, job, history, .. } = self.candidate;
         self.cancel.check()?;
-        let entry = ledger.add(&job.code, &job.extension)?;
+        let entry = history.add(&job.code, &job.extension)?;
         let page = (site.kind.submit_page)(site, route.plan().map_or(&job.task, |plan| &plan.task));
         // The record goes first, so that not even a crash hides a submission.
         (self.record.status, self.record.source) = (Status::Unknown, Some(files::shown(&entry.source)));
@@ -128,7 +128,7 @@ impl Submission<'_> {
             return Ok(());
         };
         let known = self.candidate.problem.cases.iter().find(|known| {
-            let is_as_good = known.maker.is_none() && (known.answer.is_some() || case.answer.is_none());
+            let is_as_good = known.input_source.is_none() && (known.answer.is_some() || case.answer.is_none());
             is_as_good && files::read_text(&known.input).is_ok_and(|input| input.trim_end() == case.input.trim_end())
         });
         let input = match known {

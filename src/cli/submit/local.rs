@@ -3,14 +3,14 @@
 use super::candidate::Candidate;
 use crate::files;
 use crate::interop::sites::Choice;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::run::{self, Task};
 use crate::model::{Error, Result, Verdict, text};
 use crate::render::{self, Console};
 
 pub struct LocalCheck<'a> {
-    harness: &'a Harness,
+    request: &'a Request,
     console: &'a Console,
     candidate: &'a Candidate,
     json: bool,
@@ -20,8 +20,8 @@ pub struct LocalCheck<'a> {
 }
 
 impl<'a> LocalCheck<'a> {
-    pub fn new(harness: &'a Harness, console: &'a Console, candidate: &'a Candidate, json: bool) -> LocalCheck<'a> {
-        LocalCheck { harness, console, candidate, json, flags: None, verdict: None }
+    pub fn new(request: &'a Request, console: &'a Console, candidate: &'a Candidate, json: bool) -> LocalCheck<'a> {
+        LocalCheck { request, console, candidate, json, flags: None, verdict: None }
     }
 
     /// How it was compiled, as the end of a sentence, where that is not how `judge run` compiles it.
@@ -39,20 +39,20 @@ impl<'a> LocalCheck<'a> {
 
     /// Gives the exit code that `judge run` would. It does nothing when `choice` calls for the flags of the last check.
     pub fn run(&mut self, choice: Option<&Choice>) -> Result<u8> {
-        let (harness, candidate) = (self.harness, self.candidate);
+        let (request, candidate) = (self.request, self.candidate);
         let Candidate { site, language, problem, file, .. } = candidate;
         let flags = site.flags(language, choice);
         if self.flags.replace(flags.clone()).as_ref() == Some(&flags) {
             return Ok(0);
         }
-        if site.has_workspace_flags && !harness.sandbox {
+        if site.has_workspace_flags && !request.sandbox {
             return Err(Error::usage("compiler flags from a workspace's judge.toml are used only in the sandbox")
                 .help(format!(
                     "turn the sandbox on, or move `flags` of [sites.{}] to your own judge.toml",
                     site.name
                 )));
         }
-        let dir = harness.cache.temp_dir()?;
+        let dir = request.cache.temp_dir()?;
         let copy = dir.path().join(file.file_name().unwrap_or_default());
         files::write_new(&copy, candidate.job.code.as_bytes())?;
         // A file that is sent as it stands is judged under its own name, which its messages then carry.
@@ -65,7 +65,7 @@ impl<'a> LocalCheck<'a> {
             ..BuildOptions::solution(problem.function.as_ref())
         };
         let shown = files::shown(file);
-        if let Built::Failed(messages) = harness.build(&solution.source, &build)? {
+        if let Built::Failed(messages) = request.build(&solution.source, &build)? {
             self.console.clear();
             self.verdict = Some(Verdict::Ce);
             let name = if candidate.inlined > 0 { format!("(bundle of {shown})") } else { shown };
@@ -81,7 +81,7 @@ impl<'a> LocalCheck<'a> {
         let verb = if candidate.home.is_some() { "run" } else { "test" };
         let command = Some(format!("judge {verb} {}", text::shell_word(&shown)));
         let task = Task { problem: problem.clone(), solutions: vec![solution], command };
-        let report = run::run(harness, &[task], &run::Options { fresh: true, build, ..run::Options::default() })?;
+        let report = run::run(request, &[task], &run::Options { fresh: true, build, ..run::Options::default() })?;
         self.console.finish(&report);
         let solutions = || report.problems.iter().flat_map(|problem| &problem.solutions);
         self.verdict = solutions().next().map(|solution| solution.verdict);

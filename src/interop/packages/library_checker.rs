@@ -11,8 +11,8 @@ use super::package::Package;
 use super::scratch::Tree;
 use crate::files;
 use crate::model::{
-    Bytes, Case, Check, Error, Expectation, JuryProgram, Maker, Problem, Protocol, Result, Rule, Solution, Source,
-    Validator, Verdict,
+    Bytes, Case, Check, Error, Expectation, InputSource, JuryProgram, Problem, Protocol, Result, Rule, Solution,
+    Source, Validator, Verdict,
 };
 
 #[derive(Deserialize)]
@@ -173,10 +173,17 @@ fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> R
             for (path, key) in [(&input, format!("{name}.in")), (&answer, format!("{name}.out"))] {
                 problem.checksums.extend(hashes.get(&key).map(|hash| (path.clone(), hash.clone())));
             }
-            let maker =
-                generator.clone().map(|source| Maker::Run { source, args: vec![index.to_string()], file: None });
+            let input_source =
+                generator.clone().map(|source| InputSource::Run { source, args: vec![index.to_string()], file: None });
             let answer = Some(answer);
-            problem.cases.push(Case { name, input, answer, maker, answer_is_generated: true, ..Case::default() });
+            problem.cases.push(Case {
+                name,
+                input,
+                answer,
+                input_source,
+                answer_is_generated: true,
+                ..Case::default()
+            });
         }
     }
     problem.generated_dir = Some(generated);

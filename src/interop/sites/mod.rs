@@ -29,7 +29,7 @@ pub use http::is_loopback;
 pub use kind::{Form, Secret};
 pub use languages::{Choice, java_class};
 pub use logins::{Login, LoginSummary, logins};
-pub use record::{Entry, Ledger, Record, Status};
+pub use record::{Entry, History, Record, Status};
 pub use sites::{Site, Sites, Task, web_address};
 
 use self::client::{Failure, Session};

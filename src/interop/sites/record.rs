@@ -80,7 +80,7 @@ impl Record {
 }
 
 /// The submissions of one problem, as `N.json` beside the source `N.EXTENSION`.
-pub struct Ledger {
+pub struct History {
     home: PathBuf,
     dir: PathBuf,
 }
@@ -91,17 +91,17 @@ pub struct Entry {
     path: PathBuf,
 }
 
-impl Ledger {
+impl History {
     /// That of problem `id` in the workspace at `root`.
-    pub fn of(root: &Path, id: &str) -> Ledger {
+    pub fn of(root: &Path, id: &str) -> History {
         let home = root.join(".submissions");
-        Ledger { dir: home.join(id), home }
+        History { dir: home.join(id), home }
     }
 
     /// That of files which belong to no problem.
-    pub fn loose() -> Result<Ledger> {
+    pub fn loose() -> Result<History> {
         let home = home::config_dir()?.join("submissions");
-        Ok(Ledger { dir: home.clone(), home })
+        Ok(History { dir: home.clone(), home })
     }
 
     /// The numbers in use, the newest first.

@@ -9,11 +9,11 @@ use std::time::Duration;
 use super::crates::{self, Crates};
 use super::tree::{self, Tree};
 use super::{BuildOptions, headers, search_path};
-use crate::cache::{self, Key, Shelf};
+use crate::cache::{self, Bucket, Key};
 use crate::exec::{Launch, Role};
 use crate::files;
 use crate::judging::build::Tool;
-use crate::judging::{Harness, Head};
+use crate::judging::{Head, Request};
 use crate::languages::Language;
 use crate::model::{Bytes, Caps, Ending, Error, Event, IoContext, Program, Result, Stop, describe_ending};
 
@@ -35,7 +35,7 @@ pub enum Compiled {
 }
 
 pub struct Job<'a> {
-    harness: &'a Harness,
+    request: &'a Request,
     language: &'a Language,
     tree: &'a Tree,
     tools: Vec<Tool>,
@@ -51,32 +51,32 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(
-        harness: &'a Harness,
+        request: &'a Request,
         language: &'a Language,
         tree: &'a Tree,
         options: &'a BuildOptions,
     ) -> Result<Job<'a>> {
-        if language.untrusted && !harness.sandbox {
+        if language.untrusted && !request.sandbox {
             return Err(Error::usage(format!(
                 "the workspace defines commands for {}, and those run only in the sandbox",
                 language.name
             ))
-            .in_file(harness.config.root.clone().unwrap_or_default().join(crate::workspace::config::FILE_NAME))
+            .in_file(request.config.root.clone().unwrap_or_default().join(crate::workspace::config::FILE_NAME))
             .help(format!(
                 "if you trust them, move the [languages.{}] table to the judge.toml in {}",
                 language.name,
                 files::home::config_dir()?.display()
             )));
         }
-        let tools = harness.tools_of(language)?;
+        let tools = request.tools_of(language)?;
         let usual = if options.debug { &language.debug_flags } else { &language.flags };
         let flags = options.flags.as_ref().unwrap_or(usual);
         // Sanitizers cannot be linked statically.
         let sanitized = options.debug || flags.iter().any(|flag| flag.starts_with("-fsanitize"));
         let link_flags = if sanitized && cfg!(target_os = "linux") { &[][..] } else { &language.link_flags };
-        let edition = options.edition.as_ref().unwrap_or(&harness.config.rust_edition);
+        let edition = options.edition.as_ref().unwrap_or(&request.config.rust_edition);
         let crates = if language.family == "rust" {
-            crates::provide(harness, language, tree, options)?
+            crates::provide(request, language, tree, options)?
         } else {
             Crates::default()
         };
@@ -94,7 +94,7 @@ impl<'a> Job<'a> {
             .finish();
         let key = Key::new("build").with(&toolchain_key).with(tree.key()).finish();
         Ok(Job {
-            harness,
+            request,
             language,
             tree,
             tools,
@@ -112,16 +112,16 @@ impl<'a> Job<'a> {
         if let Some(messages) = &self.crates.refusal {
             return Ok(Compiled::Refused(messages.clone()));
         }
-        self.harness.once(&self.key, || {
-            if let Some(dir) = self.harness.cache.entry(&self.key) {
+        self.request.once(&self.key, || {
+            if let Some(dir) = self.request.cache.entry(&self.key) {
                 return Ok(fs::read_to_string(dir.join(REFUSAL)).map_or(Compiled::Into(dir), Compiled::Refused));
             }
             let doing = format!("compiling {}", files::shown(source));
             let reason = self.reason(source);
-            if self.harness.verbose {
-                self.harness.notice(&format!("{doing}: {reason}"));
+            if self.request.verbose {
+                self.request.notice(&format!("{doing}: {reason}"));
             }
-            self.harness.notify(Event::Working(&doing));
+            self.request.notify(Event::Working(&doing));
             self.compile_afresh().map_err(|error| error.in_file(source))
         })
     }
@@ -141,8 +141,8 @@ impl<'a> Job<'a> {
             .collect();
         now.insert("the compiler or its flags".to_owned(), self.toolchain_key.clone());
         let key = Key::new("last build").with_fields(std::path::absolute(source).ok()).finish();
-        let before: Option<BTreeMap<String, String>> = self.harness.cache.recall(Shelf::Records, &key);
-        self.harness.cache.remember(Shelf::Records, &key, &now);
+        let before: Option<BTreeMap<String, String>> = self.request.cache.recall(Bucket::Records, &key);
+        self.request.cache.remember(Bucket::Records, &key, &now);
         let Some(before) = before else { return "first build".to_owned() };
         let changed: Vec<&str> =
             now.iter().filter(|(name, hash)| before.get(*name) != Some(hash)).map(|(name, _)| name.as_str()).collect();
@@ -154,7 +154,7 @@ impl<'a> Job<'a> {
     }
 
     fn compile_afresh(&self) -> Result<Compiled> {
-        let cache = &self.harness.cache;
+        let cache = &self.request.cache;
         let staged = cache.temp_dir()?;
         self.tree.write_to(staged.path())?;
         let faster = self.with_faster_linker();
@@ -200,7 +200,7 @@ impl<'a> Job<'a> {
         if matches!(self.language.family.as_str(), "c" | "cpp") {
             flags.extend(self.tree.include_dirs.iter().flat_map(|dir| ["-I".into(), dir.into()]));
             if let Some(headers) = headers::standard_library(
-                self.harness,
+                self.request,
                 &self.runnable(Vec::new(), dir),
                 self.tools.first(),
                 self.flags,
@@ -231,11 +231,11 @@ impl<'a> Job<'a> {
             cwd: Some(dir),
             ..Launch::new(&compiler, Role::Compiler, CAPS)
         };
-        run(self.harness, &launch, dir)
+        run(self.request, &launch, dir)
     }
 
     fn own_cache(&self) -> PathBuf {
-        self.harness.cache.path(Shelf::Folders, &self.toolchain_key)
+        self.request.cache.path(Bucket::Folders, &self.toolchain_key)
     }
 
     /// A command of the language table, for a build in `dir`.
@@ -306,7 +306,7 @@ impl<'a> Job<'a> {
             language: self.language.name.clone(),
             aliases: self.tree.aliases(dir),
             memory_allowance: self.language.memory_allowance,
-            time_multiplier: self.harness.config.time_multiplier * self.language.time_multiplier.unwrap_or(1.0),
+            time_multiplier: self.request.config.time_multiplier * self.language.time_multiplier.unwrap_or(1.0),
             debug: self.debug,
             ..self.runnable(self.expand(&self.language.run, self.tools.last(), dir, &flags, &[]), dir)
         };
@@ -316,15 +316,15 @@ impl<'a> Job<'a> {
 }
 
 /// Runs a compiler in `dir`, and returns its messages if it refuses. A full disk is never blamed on the source.
-pub fn run(harness: &Harness, launch: &Launch<'_>, dir: &Path) -> Result<Option<String>> {
+pub fn run(request: &Request, launch: &Launch<'_>, dir: &Path) -> Result<Option<String>> {
     let mut stdout = Head::default();
-    let execution = harness.execute(launch, &mut stdout)?;
+    let execution = request.execute(launch, &mut stdout)?;
     if execution.succeeded() {
         return Ok(None);
     }
     let messages = stdout.after_stderr(&execution);
     let messages = messages.replace(&format!("{}{}", dir.display(), std::path::MAIN_SEPARATOR), "");
-    harness.cache.check_room(&messages)?;
+    request.cache.check_room(&messages)?;
     match execution.ending {
         Ending::Exited(_) | Ending::Stopped(Stop::Stderr) => Ok(Some(messages)),
         Ending::Stopped(Stop::Cpu | Stop::Memory | Stop::Files) => {

@@ -19,7 +19,7 @@ use super::BuildOptions;
 use super::compile::Compiled;
 use super::tree::Tree;
 use crate::cache::Key;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::languages::{Language, source};
 use crate::model::{IoContext, Result};
 
@@ -38,8 +38,8 @@ pub struct Crates {
 }
 
 /// The declared crates that `tree` names, built.
-pub fn provide(harness: &Harness, language: &Language, tree: &Tree, options: &BuildOptions) -> Result<Crates> {
-    let declared = &harness.config.crates;
+pub fn provide(request: &Request, language: &Language, tree: &Tree, options: &BuildOptions) -> Result<Crates> {
+    let declared = &request.config.crates;
     if declared.is_empty() {
         return Ok(Crates::default());
     }
@@ -56,11 +56,11 @@ pub fn provide(harness: &Harness, language: &Language, tree: &Tree, options: &Bu
     if used.is_empty() {
         return Ok(Crates::default());
     }
-    let Some(rustc) = harness.tools_of(language)?.into_iter().next() else { return Ok(Crates::default()) };
-    let snapshot = Snapshot::of(harness, used.iter().copied())?;
-    let project = Project::new(harness, rustc, options.debug);
+    let Some(rustc) = request.tools_of(language)?.into_iter().next() else { return Ok(Crates::default()) };
+    let snapshot = Snapshot::of(request, used.iter().copied())?;
+    let project = Project::new(request, rustc, options.debug);
     let key = Key::new("crates").with(project.key()).with_fields(&used).with(snapshot.key()).finish();
-    let built = harness.once(&key, || match harness.cache.entry(&key) {
+    let built = request.once(&key, || match request.cache.entry(&key) {
         Some(dir) => Ok(Compiled::Into(dir)),
         None => project.build(&used, snapshot, &key),
     })?;
@@ -70,7 +70,7 @@ pub fn provide(harness: &Harness, language: &Language, tree: &Tree, options: &Bu
     })
 }
 
-impl Harness {
+impl Request {
     /// The declared crates and all that they depend on, fetched if need be. Nothing is built.
     pub fn resolved_crates(&self) -> Result<Vec<Crate>> {
         if self.config.crates.is_empty() {

@@ -8,7 +8,7 @@ use super::tree::Tree;
 use super::{place, references};
 use crate::cache::Key;
 use crate::exec::{Launch, Role};
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::build::Tool;
 use crate::languages::source;
 use crate::model::{Event, IoContext, Program, Result};
@@ -37,7 +37,7 @@ fn comes_first(code: &str) -> bool {
 
 /// A folder to search first, when `tree` includes the header and gains by one.
 pub fn standard_library(
-    harness: &Harness,
+    request: &Request,
     base: &Program,
     compiler: Option<&Tool>,
     flags: &[String],
@@ -51,26 +51,26 @@ pub fn standard_library(
         return Ok(None);
     }
     let key = Key::new("standard header").with_fields((compiler, flags)).with(stand_in()).finish();
-    let built = harness.once(&key, || {
-        if let Some(dir) = harness.cache.entry(&key) {
+    let built = request.once(&key, || {
+        if let Some(dir) = request.cache.entry(&key) {
             return Ok(Compiled::Into(dir));
         }
-        let staged = harness.cache.temp_dir()?;
+        let staged = request.cache.temp_dir()?;
         place(&staged.path().join(HEADER), stand_in().as_bytes()).writing(staged.path())?;
         if precompile {
-            harness.notify(Event::Working("precompiling bits/stdc++.h, once, for faster compiles"));
-            if let Some(messages) = precompile_in(harness, base, compiler, flags, staged.path())? {
+            request.notify(Event::Working("precompiling bits/stdc++.h, once, for faster compiles"));
+            if let Some(messages) = precompile_in(request, base, compiler, flags, staged.path())? {
                 return Ok(Compiled::Refused(messages));
             }
         }
-        harness.cache.store_entry(&key, staged).map(Compiled::Into)
+        request.cache.store_entry(&key, staged).map(Compiled::Into)
     })?;
     // Where it cannot be precompiled, the plain compile will show why.
     Ok(if let Compiled::Into(dir) = built { Some(dir) } else { None })
 }
 
 fn precompile_in(
-    harness: &Harness,
+    request: &Request,
     base: &Program,
     compiler: &Tool,
     flags: &[String],
@@ -81,5 +81,5 @@ fn precompile_in(
     let words = flags.iter().map(String::as_str).chain(["-w", "-c", "-x", "c++-header", "all.h", "-o", &output]);
     let command = [compiler.path.clone().into()].into_iter().chain(words.map(OsString::from)).collect();
     let program = Program { command, ..base.clone() };
-    compile::run(harness, &Launch { cwd: Some(dir), ..Launch::new(&program, Role::Compiler, compile::CAPS) }, dir)
+    compile::run(request, &Launch { cwd: Some(dir), ..Launch::new(&program, Role::Compiler, compile::CAPS) }, dir)
 }

@@ -18,7 +18,7 @@ use self::compile::Job;
 pub use self::tools::{Tool, Toolbox};
 use self::tree::Tree;
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::languages::{Language, function, source};
 use crate::model::{Error, Program, Result, Signature, Source, text};
 
@@ -48,7 +48,7 @@ pub enum Built {
     Failed(String),
 }
 
-impl Harness {
+impl Request {
     pub fn language_of(&self, source: &Source) -> Result<&Language> {
         match &source.language {
             Some(name) => self.config.languages.named(name).map_err(|error| error.in_file(&source.path)),
@@ -136,10 +136,10 @@ fn explain(messages: &str, source: &Source, language: &Language, code: &str) -> 
 }
 
 /// The files besides `source` itself that its build reads, for watching.
-pub fn local_files(harness: &Harness, source: &Source) -> Vec<PathBuf> {
-    let tree = harness
+pub fn local_files(request: &Request, source: &Source) -> Vec<PathBuf> {
+    let tree = request
         .language_of(source)
-        .and_then(|language| Tree::gather(source, language, &harness.config.include_dirs, false));
+        .and_then(|language| Tree::gather(source, language, &request.config.include_dirs, false));
     tree.map(|tree| tree.originals).unwrap_or_default()
 }
 

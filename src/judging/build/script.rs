@@ -10,7 +10,7 @@ use super::{Built, place, search_path};
 use crate::cache::Key;
 use crate::exec::{Launch, Role};
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::build::Tool;
 use crate::model::{Error, IoContext, Program, Result, Source};
 
@@ -32,7 +32,7 @@ fn allow_running(_: &Path) -> std::io::Result<()> {
     Err(std::io::Error::other("`build` and `run` scripts need a Unix shell"))
 }
 
-pub fn build(harness: &Harness, source: &Source) -> Result<Built> {
+pub fn build(request: &Request, source: &Source) -> Result<Built> {
     let paths = files::walk(&source.path, DEEPEST)?;
     let contents = paths
         .iter()
@@ -40,8 +40,8 @@ pub fn build(harness: &Harness, source: &Source) -> Result<Built> {
         .collect::<Result<Vec<_>>>()?;
     // The scripts name their own compilers; the files' extensions tell which ones they will want.
     let languages =
-        paths.iter().filter_map(|path| harness.config.languages.recognise(path)).filter(|language| !language.untrusted);
-    let mut tools: Vec<Tool> = languages.flat_map(|language| harness.tools_of(language).unwrap_or_default()).collect();
+        paths.iter().filter_map(|path| request.config.languages.recognise(path)).filter(|language| !language.untrusted);
+    let mut tools: Vec<Tool> = languages.flat_map(|language| request.tools_of(language).unwrap_or_default()).collect();
     tools.dedup_by(|a, b| a.path == b.path);
     let source_key =
         contents.iter().fold(Key::new("folder"), |key, (name, content)| key.with(name).with(content)).finish();
@@ -52,15 +52,15 @@ pub fn build(harness: &Harness, source: &Source) -> Result<Built> {
         key: key.clone(),
         source: source.path.clone(),
         language: "script".to_owned(),
-        time_multiplier: harness.config.time_multiplier,
+        time_multiplier: request.config.time_multiplier,
         ..Program::default()
     };
 
-    let built = harness.once(&key, || {
-        if let Some(dir) = harness.cache.entry(&key) {
+    let built = request.once(&key, || {
+        if let Some(dir) = request.cache.entry(&key) {
             return Ok(Compiled::Into(dir));
         }
-        let staged = harness.cache.temp_dir()?;
+        let staged = request.cache.temp_dir()?;
         let dir = staged.path();
         for (name, content) in &contents {
             place(&dir.join(name), content).and_then(|()| allow_running(&dir.join(name))).writing(dir)?;
@@ -68,7 +68,7 @@ pub fn build(harness: &Harness, source: &Source) -> Result<Built> {
         if dir.join("build").is_file() {
             let builder = Program { command: invoke(&dir.join("build")), ..program.clone() };
             if let Some(messages) = compile::run(
-                harness,
+                request,
                 &Launch { cwd: Some(dir), ..Launch::new(&builder, Role::Compiler, compile::CAPS) },
                 dir,
             )? {
@@ -81,7 +81,7 @@ pub fn build(harness: &Harness, source: &Source) -> Result<Built> {
                 .help("name a source file instead"));
         }
         allow_running(&dir.join("run")).writing(dir)?;
-        harness.cache.store_entry(&key, staged).map(Compiled::Into)
+        request.cache.store_entry(&key, staged).map(Compiled::Into)
     })?;
     Ok(match built {
         Compiled::Refused(messages) => Built::Failed(messages),

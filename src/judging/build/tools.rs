@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cache::{Cache, Key, Shelf, Stamp};
+use crate::cache::{Bucket, Cache, Key, Stamp};
 use crate::exec;
 use crate::languages::Language;
 use crate::model::{Error, Result};
@@ -135,11 +135,12 @@ fn locate(name: &str, untrusted: bool, cache: &Cache) -> Option<Tool> {
         .with_fields(SHIM_FILES.map(|file| Stamp::of(&home.join(file)).ok()))
         .with_fields(moved.map(|file| Stamp::of(&file).ok().filter(|_| file.is_absolute())))
         .finish();
-    if let Some(tool) = cache.recall::<Tool>(Shelf::Records, &key).filter(|tool| tool.stamps == tool.current_stamps()) {
+    if let Some(tool) = cache.recall::<Tool>(Bucket::Records, &key).filter(|tool| tool.stamps == tool.current_stamps())
+    {
         return Some(tool);
     }
     let tool = probe(found)?;
-    cache.remember(Shelf::Records, &key, &tool);
+    cache.remember(Bucket::Records, &key, &tool);
     Some(tool)
 }
 

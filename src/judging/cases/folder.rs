@@ -5,12 +5,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::lock::{self, Hashes};
-use crate::cache::{Cache, Key, Ledger, Shelf};
+use crate::cache::{Bucket, Cache, Key, ResultCache};
 use crate::files;
 use crate::model::{Case, Error, IoContext, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Renewal {
+pub enum RegenMode {
     /// Make what is missing or stale. A missing lock is written, and an existing one is left alone.
     Stale,
     /// Make everything again, and rewrite the lock.
@@ -49,7 +49,7 @@ pub struct Folder<'a> {
     pub locked: Option<Hashes>,
     /// Whether all of the problem's generated cases are at hand.
     pub whole: bool,
-    pub ledger: &'a Ledger,
+    pub result_cache: &'a ResultCache,
 }
 
 impl Folder<'_> {
@@ -58,7 +58,7 @@ impl Folder<'_> {
     }
 
     fn holds(&self, path: &Path, hash: &str) -> bool {
-        self.ledger.facts(path).is_ok_and(|facts| facts.hash == hash)
+        self.result_cache.digest(path).is_ok_and(|digest| digest.hash == hash)
     }
 
     /// The hashes of the files of `cases`, if every one on disk is as the lock says.
@@ -70,14 +70,14 @@ impl Folder<'_> {
     }
 
     /// Compares `made` with the lock and, unless this is only a check, puts it in place.
-    pub fn settle(&self, cache: &Cache, made: &[Made], renewal: Renewal) -> Result<Generated> {
+    pub fn settle(&self, cache: &Cache, made: &[Made], mode: RegenMode) -> Result<Generated> {
         let hashes: Hashes = made.iter().map(|file| (self.name(&file.place), file.hash.clone())).collect();
         let differences =
             self.locked.as_ref().map_or(Vec::new(), |locked| lock::differences(locked, &hashes, self.whole));
         let mut generated = Generated { hashes, differences, ..Generated::default() };
         let new: Vec<&Made> =
             made.iter().filter(|file| file.content != file.place && !self.holds(&file.place, &file.hash)).collect();
-        if renewal == Renewal::Check {
+        if mode == RegenMode::Check {
             if self.locked.is_none() && self.testdata.is_some() && !made.is_empty() {
                 generated.differences.push(format!("there is no {}", lock::FILE_NAME));
             }
@@ -96,13 +96,13 @@ impl Folder<'_> {
             // A run leaves the lock alone, so the cache also remembers which files were generated.
             let key = Key::new("generated files").with_fields(self.dir).finish();
             (stale, generated.strays) =
-                self.leftovers(&generated.hashes, || cache.recall(Shelf::Records, &key).unwrap_or_default());
+                self.leftovers(&generated.hashes, || cache.recall(Bucket::Records, &key).unwrap_or_default());
             if !new.is_empty() {
-                cache.remember(Shelf::Records, &key, &generated.hashes.keys().collect::<Vec<_>>());
+                cache.remember(Bucket::Records, &key, &generated.hashes.keys().collect::<Vec<_>>());
             }
         }
-        let lock_is_due = match renewal {
-            Renewal::All => self.locked.as_ref() != Some(&generated.hashes),
+        let lock_is_due = match mode {
+            RegenMode::All => self.locked.as_ref() != Some(&generated.hashes),
             _ => self.locked.is_none() && !made.is_empty(),
         };
         let _held = if new.is_empty() && stale.is_empty() {

@@ -10,20 +10,20 @@ use std::time::Duration;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::folder::{Folder, Generated, Made, Renewal};
-use super::{Data, Makers, UnixLines, Validation, lock, solve};
-use crate::cache::{Facts, Key, Ledger, Shelf};
+use super::folder::{Folder, Generated, Made, RegenMode};
+use super::{Data, InputPrograms, UnixLines, Validation, lock, solve};
+use crate::cache::{Bucket, FileDigest, Key, ResultCache};
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
 use crate::model::{Budget, Bytes, Case, Error, Event, IoContext, Limits, Problem, Program, Result};
 
 struct Generation<'a> {
-    harness: &'a Harness,
+    request: &'a Request,
     problem: &'a Problem,
-    ledger: &'a Ledger,
-    renewal: Renewal,
-    makers: Makers<'a>,
+    result_cache: &'a ResultCache,
+    mode: RegenMode,
+    input_programs: InputPrograms<'a>,
     reference: Option<Arc<Program>>,
     staging: OnceLock<Result<TempDir>>,
 }
@@ -31,11 +31,11 @@ struct Generation<'a> {
 /// Brings the generated ones among `cases` up to date. Nothing is replaced unless all of them are made.
 /// Call it inside the pool.
 pub fn generate(
-    harness: &Harness,
+    request: &Request,
     problem: &Problem,
     cases: &[&Case],
-    ledger: &Ledger,
-    renewal: Renewal,
+    result_cache: &ResultCache,
+    mode: RegenMode,
 ) -> Result<Generated> {
     let cases: Vec<&Case> = cases.iter().copied().filter(|case| case.is_generated()).collect();
     let whole = cases.len() == problem.cases.iter().filter(|case| case.is_generated()).count();
@@ -43,17 +43,17 @@ pub fn generate(
         return Ok(Generated::default());
     };
     let locked = match problem.testdata.as_deref().map(lock::read) {
-        Some(Err(_)) if renewal == Renewal::All => None,
+        Some(Err(_)) if mode == RegenMode::All => None,
         locked => locked.transpose()?.flatten(),
     };
-    let folder = Folder { dir, testdata: problem.testdata.as_deref(), locked, whole, ledger };
+    let folder = Folder { dir, testdata: problem.testdata.as_deref(), locked, whole, result_cache };
     if cases.is_empty() {
-        return folder.settle(&harness.cache, &[], renewal);
+        return folder.settle(&request.cache, &[], mode);
     }
 
-    let (makers, reference) = rayon::join(
-        || Makers::build(harness, problem, cases.iter().filter_map(|case| case.maker.as_ref())),
-        || cases.iter().any(|case| case.answer_is_generated).then(|| build_reference(harness, problem)).transpose(),
+    let (input_programs, reference) = rayon::join(
+        || InputPrograms::build(request, problem, cases.iter().filter_map(|case| case.input_source.as_ref())),
+        || cases.iter().any(|case| case.answer_is_generated).then(|| build_reference(request, problem)).transpose(),
     );
     let reference = match reference?.transpose() {
         Ok(reference) => reference,
@@ -62,22 +62,29 @@ pub fn generate(
             return Ok(Generated { hashes, broken_reference: Some(error), ..Generated::default() });
         }
     };
-    let generation =
-        Generation { harness, problem, ledger, renewal, makers: makers?, reference, staging: OnceLock::new() };
+    let generation = Generation {
+        request,
+        problem,
+        result_cache,
+        mode,
+        input_programs: input_programs?,
+        reference,
+        staging: OnceLock::new(),
+    };
     let made = generation.make_all(&cases)?;
-    harness.cancel.check()?;
-    folder.settle(&harness.cache, &made, renewal)
+    request.cancel.check()?;
+    folder.settle(&request.cache, &made, mode)
 }
 
 /// The inner error is a reference that does not compile.
-fn build_reference(harness: &Harness, problem: &Problem) -> Result<Result<Arc<Program>>> {
+fn build_reference(request: &Request, problem: &Problem) -> Result<Result<Arc<Program>>> {
     let solution = problem.reference.map(|index| &problem.solutions[index]).ok_or_else(|| {
         let example = problem.solutions.first().map_or("solutions/main.cpp", |solution| &solution.name);
         Error::usage("no solution is the reference, so nothing can write the generated answers")
             .in_file(problem.dir.join(crate::workspace::problem::MANIFEST))
             .help(format!("name one that you trust: reference = \"{example}\""))
     })?;
-    Ok(match harness.build(&solution.source, &BuildOptions::solution(problem.function.as_ref()))? {
+    Ok(match request.build(&solution.source, &BuildOptions::solution(problem.function.as_ref()))? {
         Built::Ready(program) => Ok(program),
         Built::Failed(messages) => Err(Error::system("the reference does not compile")
             .in_file(&solution.source.path)
@@ -103,20 +110,20 @@ impl Generation<'_> {
     }
 
     fn make_case(&self, index: usize, case: &Case) -> Result<Vec<Made>> {
-        self.harness.cancel.check()?;
+        self.request.cancel.check()?;
         let in_case = |error: Error| if error.is_interrupted() { error } else { error.context(&case.name) };
-        let input = match &case.maker {
-            Some(maker) => {
+        let input = match &case.input_source {
+            Some(input_source) => {
                 let input = self
-                    .file(self.makers.key(maker), &case.input, &format!("{index}.in"), |out| {
-                        self.makers.make(maker, out)
+                    .file(self.input_programs.key(input_source), &case.input, &format!("{index}.in"), |out| {
+                        self.input_programs.make(input_source, out)
                     })
                     .map_err(in_case)?;
                 self.validate(case, &input).map_err(in_case)?;
                 input
             }
             None => Made {
-                hash: self.ledger.facts(&case.input)?.hash,
+                hash: self.result_cache.digest(&case.input)?.hash,
                 place: case.input.clone(),
                 content: case.input.clone(),
             },
@@ -133,7 +140,7 @@ impl Generation<'_> {
                     .map_err(in_case)?,
             );
         }
-        Ok(case.maker.as_ref().map(|_| input).into_iter().chain(answer).collect())
+        Ok(case.input_source.as_ref().map(|_| input).into_iter().chain(answer).collect())
     }
 
     /// The file at `place` if it is what the work called `key` made before, or else a new one, staged.
@@ -146,15 +153,15 @@ impl Generation<'_> {
     ) -> Result<Made> {
         let keeps_bytes = self.problem.keeps_bytes();
         let key = key.with([u8::from(keeps_bytes)]).finish();
-        if let Some(hash) = self.ledger.note(&key).filter(|hash| {
-            self.renewal == Renewal::Stale && self.ledger.facts(place).is_ok_and(|facts| facts.hash == *hash)
+        if let Some(hash) = self.result_cache.note(&key).filter(|hash| {
+            self.mode == RegenMode::Stale && self.result_cache.digest(place).is_ok_and(|digest| digest.hash == *hash)
         }) {
             return Ok(Made { hash, place: place.to_owned(), content: place.to_owned() });
         }
-        self.harness.notify(Event::Working(&format!("generating cases for {}", self.problem.id)));
+        self.request.notify(Event::Working(&format!("generating cases for {}", self.problem.id)));
         let content = self
             .staging
-            .get_or_init(|| self.harness.cache.temp_dir())
+            .get_or_init(|| self.request.cache.temp_dir())
             .as_ref()
             .map_err(Error::clone)?
             .path()
@@ -167,14 +174,14 @@ impl Generation<'_> {
             write(&mut UnixLines::new(&mut file))?
         }
         file.flush().writing(&content)?;
-        let hash = Facts::read(&content).reading(&content)?.hash;
-        self.ledger.set_note(key, &hash);
+        let hash = FileDigest::read(&content).reading(&content)?.hash;
+        self.result_cache.set_note(key, &hash);
         Ok(Made { hash, place: place.to_owned(), content })
     }
 
     /// Keeps a copy of an input that something failed on, since the staged one is about to go.
     fn evidence(&self, input: &Made) -> String {
-        let kept = self.harness.cache.path(Shelf::Outputs, &format!("{}.in", &input.hash[..16]));
+        let kept = self.request.cache.path(Bucket::Outputs, &format!("{}.in", &input.hash[..16]));
         match File::open(&input.content).reading(&input.content).and_then(|file| files::write_cached(&kept, file)) {
             Ok(()) => format!("; the input is in {}", kept.display()),
             Err(_) => String::new(),
@@ -182,16 +189,18 @@ impl Generation<'_> {
     }
 
     fn validate(&self, case: &Case, input: &Made) -> Result<()> {
-        let key = self.makers.validation_key(case).with(&input.hash).finish();
-        if !self.makers.can_validate() || (self.renewal == Renewal::Stale && self.ledger.note(&key).is_some()) {
+        let key = self.input_programs.validation_key(case).with(&input.hash).finish();
+        if !self.input_programs.can_validate()
+            || (self.mode == RegenMode::Stale && self.result_cache.note(&key).is_some())
+        {
             return Ok(());
         }
-        if let Validation::Invalid(reason) = self.makers.validate(Data::File(&input.content), case)? {
+        if let Validation::Invalid(reason) = self.input_programs.validate(Data::File(&input.content), case)? {
             return Err(Error::system("the generated input is not valid")
                 .detail(reason)
                 .help(format!("correct the generator or the validator{}", self.evidence(input))));
         }
-        self.ledger.set_note(key, "");
+        self.result_cache.set_note(key, "");
         Ok(())
     }
 
@@ -204,8 +213,8 @@ impl Generation<'_> {
             output: Some(Bytes::mib(1024)),
         };
         let budget = Budget::new(limits, reference, Bytes(0));
-        let (execution, has_output) = self.harness.gated(false, || {
-            solve(self.harness, self.problem, reference, case, Data::File(&input.content), &budget, out)
+        let (execution, has_output) = self.request.gated(false, || {
+            solve(self.request, self.problem, reference, case, Data::File(&input.content), &budget, out)
         })?;
         let failure = budget.failure(&execution).map(|(verdict, message)| format!("{verdict}, {message}"));
         match failure.or_else(|| (!has_output).then(|| "it wrote no output file".to_owned())) {

@@ -15,10 +15,10 @@ use crate::cache::Key;
 use crate::exec::{Launch, Role};
 use crate::files;
 use crate::inputs::description::Description;
-use crate::judging::{Harness, Head};
+use crate::judging::{Head, Request};
 use crate::model::{
-    Bytes, Caps, Case, Ending, Error, IoContext, Maker, Problem, Program, Result, Source, Validator, describe_ending,
-    text,
+    Bytes, Caps, Case, Ending, Error, InputSource, IoContext, Problem, Program, Result, Source, Validator,
+    describe_ending, text,
 };
 
 const CAPS: Caps = Caps {
@@ -35,24 +35,24 @@ pub enum Validation {
 }
 
 /// A problem's generators, validators and input description, ready to run.
-pub struct Makers<'a> {
-    harness: &'a Harness,
+pub struct InputPrograms<'a> {
+    request: &'a Request,
     problem: &'a Problem,
     generators: HashMap<Source, Arc<Program>>,
     validators: Vec<(Arc<Program>, &'a Validator)>,
     pub description: Option<Description>,
 }
 
-impl<'a> Makers<'a> {
+impl<'a> InputPrograms<'a> {
     /// Builds the problem's validators, and the generators that `wanted` use. Call it inside the pool.
     pub fn build<'m>(
-        harness: &'a Harness,
+        request: &'a Request,
         problem: &'a Problem,
-        wanted: impl IntoIterator<Item = &'m Maker>,
-    ) -> Result<Makers<'a>> {
+        wanted: impl IntoIterator<Item = &'m InputSource>,
+    ) -> Result<InputPrograms<'a>> {
         let mut sources: Vec<&Source> = Vec::new();
-        for maker in wanted {
-            if let Maker::Run { source, .. } = maker
+        for input_source in wanted {
+            if let InputSource::Run { source, .. } = input_source
                 && !sources.contains(&source)
             {
                 sources.push(source);
@@ -62,20 +62,20 @@ impl<'a> Makers<'a> {
             || {
                 sources
                     .par_iter()
-                    .map(|&source| Ok((source.clone(), harness.build_jury(source, "generator")?)))
+                    .map(|&source| Ok((source.clone(), request.build_jury(source, "generator")?)))
                     .collect::<Result<_>>()
             },
             || {
                 problem
                     .validators
                     .par_iter()
-                    .map(|validator| Ok((harness.build_jury(&validator.source, "validator")?, validator)))
+                    .map(|validator| Ok((request.build_jury(&validator.source, "validator")?, validator)))
                     .collect::<Result<_>>()
             },
         );
         let description =
             problem.description.as_ref().map(|text| Description::parse(text, problem.function.as_ref())).transpose()?;
-        Ok(Makers { harness, problem, generators: generators?, validators: validators?, description })
+        Ok(InputPrograms { request, problem, generators: generators?, validators: validators?, description })
     }
 
     pub fn can_validate(&self) -> bool {
@@ -83,13 +83,13 @@ impl<'a> Makers<'a> {
     }
 
     /// The hash of everything that decides what `maker` makes.
-    pub fn key(&self, maker: &Maker) -> Key {
-        match maker {
-            Maker::Run { source, args, file } => {
+    pub fn key(&self, input_source: &InputSource) -> Key {
+        match input_source {
+            InputSource::Run { source, args, file } => {
                 Key::new("generator").with_fields((self.generators.get(source).map(|program| &program.key), args, file))
             }
-            Maker::Describe { .. } => {
-                Key::new("description").with_fields((maker, &self.problem.description, &self.problem.function))
+            InputSource::Describe { .. } => {
+                Key::new("description").with_fields((input_source, &self.problem.description, &self.problem.function))
             }
         }
     }
@@ -105,14 +105,14 @@ impl<'a> Makers<'a> {
     }
 
     /// Writes one input. A generator that fails is an error, and the jury's fault.
-    pub fn make(&self, maker: &Maker, input: &mut dyn Write) -> Result<()> {
-        let scratch = self.harness.cache.scratch();
-        let (source, words, file) = match (maker, &self.description) {
-            (Maker::Run { source, args, file }, _) => (source, args, file),
-            (Maker::Describe { size, seed }, Some(description)) => {
+    pub fn make(&self, input_source: &InputSource, input: &mut dyn Write) -> Result<()> {
+        let scratch = self.request.cache.scratch();
+        let (source, words, file) = match (input_source, &self.description) {
+            (InputSource::Run { source, args, file }, _) => (source, args, file),
+            (InputSource::Describe { size, seed }, Some(description)) => {
                 return input.write_all(&description.generate(size, *seed)?).writing(scratch);
             }
-            (Maker::Describe { .. }, None) => {
+            (InputSource::Describe { .. }, None) => {
                 return Err(Error::usage("there is no input description to draw from")
                     .help("add the `input` key to problem.toml"));
             }
@@ -120,7 +120,7 @@ impl<'a> Makers<'a> {
         let program = self
             .generators
             .get(source)
-            .map_or_else(|| self.harness.build_jury(source, "generator"), |program| Ok(program.clone()))?;
+            .map_or_else(|| self.request.build_jury(source, "generator"), |program| Ok(program.clone()))?;
         let args: Vec<OsString> = words.iter().map(OsString::from).collect();
         let launch = Launch { args: &args, ..Launch::new(&program, Role::Jury, CAPS) };
         let failed = |how: String| {
@@ -129,8 +129,8 @@ impl<'a> Makers<'a> {
                 .in_file(&source.path)
                 .help(format!("its arguments were: {}", command.join(" ")))
         };
-        let mut slot = self.harness.executor.slot()?;
-        let execution = self.harness.gated(false, || {
+        let mut slot = self.request.executor.slot()?;
+        let execution = self.request.gated(false, || {
             if file.is_some() { slot.run(&launch, &mut io::sink()) } else { slot.run(&launch, input) }
         })?;
         if !execution.succeeded() {
@@ -160,7 +160,7 @@ impl<'a> Makers<'a> {
             let args: Vec<OsString> = validator.args_for(case).iter().map(OsString::from).collect();
             let mut stdout = Head::default();
             let launch = Launch { args: &args, stdin: input.stdin(), ..Launch::new(program, Role::Jury, CAPS) };
-            let execution = self.harness.execute(&launch, &mut stdout)?;
+            let execution = self.request.execute(&launch, &mut stdout)?;
             match execution.ending {
                 Ending::Exited(code) if code == validator.valid_exit => {}
                 Ending::Stopped(_) => {

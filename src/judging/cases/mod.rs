@@ -11,9 +11,9 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 
-pub use folder::{Generated, Renewal};
+pub use folder::{Generated, RegenMode};
 pub use generate::generate;
-pub use make::{Makers, Validation};
+pub use make::{InputPrograms, Validation};
 pub use solve::{prepared, solve};
 pub use tidy::{UnixLines, usable};
 

@@ -9,18 +9,18 @@ use std::path::Path;
 use super::Data;
 use crate::exec::{Launch, Role, Slot, Stdin};
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::model::{Budget, Case, Ending, Execution, IoContext, Problem, Program, Result, Stop};
 
 /// Does `work` with a slot that holds the case's files, and a launch of `program` with the case's arguments.
 pub fn prepared<T>(
-    harness: &Harness,
+    request: &Request,
     program: &Program,
     case: &Case,
     budget: &Budget,
     work: impl FnOnce(&mut Slot<'_>, Launch<'_>) -> Result<T>,
 ) -> Result<T> {
-    let mut slot = harness.executor.slot()?;
+    let mut slot = request.executor.slot()?;
     if let Some(folder) = &case.files {
         for file in files::walk(folder, 16)? {
             let copy = slot.dir().join(files::relative_name(&file, folder));
@@ -45,7 +45,7 @@ pub fn prepared<T>(
 /// Runs `program`, and writes its output to `output`. The flag is false when its output file is missing.
 /// The caller holds the harness's gate.
 pub fn solve(
-    harness: &Harness,
+    request: &Request,
     problem: &Problem,
     program: &Program,
     case: &Case,
@@ -53,7 +53,7 @@ pub fn solve(
     budget: &Budget,
     output: &mut dyn Write,
 ) -> Result<(Execution, bool)> {
-    prepared(harness, program, case, budget, |slot, launch| {
+    prepared(request, program, case, budget, |slot, launch| {
         let mut launch = Launch { stdin: input.stdin(), ..launch };
         if let Some(name) = &problem.input_file {
             input.copy_to(&slot.dir().join(name))?;
@@ -63,7 +63,7 @@ pub fn solve(
         let mut execution = slot.run(&launch, &mut io::sink())?;
         let path = slot.dir().join(name);
         let Some(size) = plain_file_size(&path) else {
-            harness.cache.check_room("")?;
+            request.cache.check_room("")?;
             return Ok((execution, false));
         };
         if size > budget.output.0 {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::cache::Facts;
+use crate::cache::FileDigest;
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::model::{IoContext, Result};
 
 /// Turns CRLF into LF on the way to another writer. A last lone CR is dropped.
@@ -73,20 +73,20 @@ fn decode(mut from: impl Read, encoding: &'static Encoding, to: &mut dyn Write) 
 
 /// The file to use for the case file at `path`: itself, or a copy in UTF-8 without a byte-order mark and,
 /// with `fix_lines`, with LF after every line.
-pub fn usable(harness: &Harness, path: &Path, facts: &Facts, fix_lines: bool) -> Result<PathBuf> {
-    let encoding = facts.mark.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
-    if encoding.is_none() && !(fix_lines && facts.untidy) {
+pub fn usable(request: &Request, path: &Path, digest: &FileDigest, fix_lines: bool) -> Result<PathBuf> {
+    let encoding = digest.mark.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
+    if encoding.is_none() && !(fix_lines && digest.untidy) {
         return Ok(path.to_owned());
     }
     if let Some(wide) = encoding.filter(|&encoding| encoding != UTF_8) {
-        harness.notice(&format!(
+        request.notice(&format!(
             "{} is {}; it is read as UTF-8, but other judges will not do that",
             files::shown(path),
             wide.name()
         ));
     }
-    let scratch = harness.cache.scratch();
-    let copy = scratch.join(format!("{}-{fix_lines}", facts.hash));
+    let scratch = request.cache.scratch();
+    let copy = scratch.join(format!("{}-{fix_lines}", digest.hash));
     if copy.exists() {
         return Ok(copy);
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::convention::Call;
-use super::{Inquiry, Ruling};
+use super::{CheckResult, CheckerInput};
 use crate::exec::{Executor, Launch, Stdin};
 use crate::model::{Bytes, Caps, Program, Protocol, Result};
 
@@ -23,13 +23,13 @@ pub fn ask(
     executor: &Executor,
     checker: &Program,
     protocol: Protocol,
-    inquiry: Inquiry<'_>,
+    checker_input: CheckerInput<'_>,
     output: &Path,
-) -> Result<Ruling> {
-    let caps = caps([inquiry.input, output].into_iter().chain(inquiry.answer));
-    let call = Call::new("checker", (checker, protocol), inquiry, output, caps)?;
+) -> Result<CheckResult> {
+    let caps = caps([checker_input.input, output].into_iter().chain(checker_input.answer));
+    let call = Call::new("checker", (checker, protocol), checker_input, output, caps)?;
     let stdin = if call.names_output() { Stdin::Empty } else { Stdin::File(output) };
     let mut stdout = Vec::new();
     let execution = executor.slot()?.run(&Launch { stdin, ..call.launch() }, &mut stdout)?;
-    Ok(call.ruling(&execution, &stdout))
+    Ok(call.check_result(&execution, &stdout))
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 
-use super::{Inquiry, Ruling, feedback, testlib};
+use super::{CheckResult, CheckerInput, feedback, testlib};
 use crate::exec::{Launch, Role};
 use crate::model::{Caps, Ending, Execution, IoContext, Program, Protocol, Result, Stop, Verdict, show_duration, text};
 
@@ -24,7 +24,7 @@ pub struct Exit<'a> {
 }
 
 /// A ruling, or what the program did wrong, in words that follow its name.
-pub type Reading = Result<Ruling, String>;
+pub type Reading = Result<CheckResult, String>;
 
 pub struct Convention {
     /// A checker that is not given the output as an argument reads it on stdin.
@@ -82,16 +82,16 @@ fn read_kattis(exit: &Exit<'_>) -> Reading {
     };
     let message = feedback::message(exit.feedback).unwrap_or_else(|| exit.said().to_owned());
     let award = if verdict == Verdict::Ac { feedback::award(exit.feedback)? } else { None };
-    Ok(Ruling { award, ..Ruling::new(verdict, &message) })
+    Ok(CheckResult { award, ..CheckResult::new(verdict, &message) })
 }
 
 /// Zero accepts and the rest rejects, but for the codes by which shells and testlib report their own failure.
 fn read_exit_code(exit: &Exit<'_>) -> Reading {
     match exit.code {
-        0 => Ok(Ruling::new(Verdict::Ac, exit.said())),
+        0 => Ok(CheckResult::new(Verdict::Ac, exit.said())),
         42 | 43 | 126..=159 => Err(exit.unknown("a rejection is usually code 1")),
         _ if exit.stderr.starts_with("FAIL ") => Err("reported a failure of its own".to_owned()),
-        _ => Ok(Ruling::new(Verdict::Wa, exit.said())),
+        _ => Ok(CheckResult::new(Verdict::Wa, exit.said())),
     }
 }
 
@@ -108,7 +108,7 @@ fn read_cms(exit: &Exit<'_>) -> Reading {
         "translate:wrong" => "the output is not correct",
         other => other,
     };
-    Ok(Ruling::share(share, message))
+    Ok(CheckResult::share(share, message))
 }
 
 /// One run of a checker or an interactor, laid out by its convention.
@@ -127,16 +127,16 @@ impl<'a> Call<'a> {
     pub fn new(
         title: &'static str,
         (program, protocol): (&'a Program, Protocol),
-        inquiry: Inquiry<'_>,
+        checker_input: CheckerInput<'_>,
         output: &Path,
         caps: Caps,
     ) -> Result<Call<'a>> {
         let convention = Convention::of(protocol);
-        let feedback = path::absolute(inquiry.feedback).reading(inquiry.feedback)?;
+        let feedback = path::absolute(checker_input.feedback).reading(checker_input.feedback)?;
         let (mut args, mut readable) = (Vec::new(), Vec::new());
         for argument in convention.arguments {
-            let path = match (argument, inquiry.answer) {
-                (Argument::Input, _) => inquiry.input.to_owned(),
+            let path = match (argument, checker_input.answer) {
+                (Argument::Input, _) => checker_input.input.to_owned(),
                 (Argument::Output, _) => output.to_owned(),
                 (Argument::Answer, Some(answer)) => answer.to_owned(),
                 (Argument::Answer, None) => feedback::empty_file(&feedback)?,
@@ -147,7 +147,7 @@ impl<'a> Call<'a> {
             args.push(path.clone().into_os_string());
             readable.extend(Some(path).filter(|path| !path.starts_with(&feedback)));
         }
-        args.extend(inquiry.args.iter().map(OsString::from));
+        args.extend(checker_input.args.iter().map(OsString::from));
         Ok(Call { title, program, convention, caps, args, readable, feedback })
     }
 
@@ -161,7 +161,7 @@ impl<'a> Call<'a> {
     }
 
     /// What the program ruled. Any ending that its convention does not know is JE.
-    pub fn ruling(&self, execution: &Execution, stdout: &[u8]) -> Ruling {
+    pub fn check_result(&self, execution: &Execution, stdout: &[u8]) -> CheckResult {
         let stderr = self.program.in_users_terms(&execution.stderr_text());
         let reading = match &execution.ending {
             &Ending::Exited(code) => self.read(&Exit {
@@ -177,7 +177,10 @@ impl<'a> Call<'a> {
             let name = self.program.source.file_name().unwrap_or_default().to_string_lossy();
             let said = feedback::message(&self.feedback).unwrap_or_default();
             let lines = [&format!("the {} {name} {fault}", self.title), stderr.trim(), &said];
-            Ruling::new(Verdict::Je, &lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+            CheckResult::new(
+                Verdict::Je,
+                &lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"),
+            )
         })
     }
 
@@ -185,10 +188,12 @@ impl<'a> Call<'a> {
         if exit.is_crash() {
             return Err(format!("crashed (exit code {})", exit.code));
         }
-        let ruling = (self.convention.read)(exit)?;
+        let check_result = (self.convention.read)(exit)?;
         match feedback::take_next_input(&self.feedback)? {
-            Some(_) if ruling.verdict != Verdict::Ac => Err("rejected the output, yet wrote nextpass.in".to_owned()),
-            next_input => Ok(Ruling { next_input, ..ruling }),
+            Some(_) if check_result.verdict != Verdict::Ac => {
+                Err("rejected the output, yet wrote nextpass.in".to_owned())
+            }
+            next_input => Ok(CheckResult { next_input, ..check_result }),
         }
     }
 
@@ -210,8 +215,8 @@ mod tests {
 
     fn read(protocol: Protocol, code: i32, stdout: &str, stderr: &str) -> Option<(Verdict, Option<Award>)> {
         let exit = Exit { code, stdout, stderr, feedback: Path::new("no-such-folder") };
-        let ruling = (Convention::of(protocol).read)(&exit).ok().filter(|_| !exit.is_crash())?;
-        Some((ruling.verdict, ruling.award))
+        let check_result = (Convention::of(protocol).read)(&exit).ok().filter(|_| !exit.is_crash())?;
+        Some((check_result.verdict, check_result.award))
     }
 
     #[test]

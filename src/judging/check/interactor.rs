@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::checker::JURY_MEMORY;
 use super::convention::{Call, Convention};
-use super::{Inquiry, Ruling, feedback};
+use super::{CheckResult, CheckerInput, feedback};
 use crate::exec::{self, Executor, Interaction, Launch, Slot, Stdin};
 use crate::model::{Bytes, Caps, Ending, Error, Execution, Program, Protocol, Result, Stop, Verdict};
 
@@ -19,7 +19,7 @@ const FLUSH_HINT: &str = "the solution sat idle, so both sides were probably wai
 pub struct Conversation {
     pub solution: Execution,
     /// JE only when the interactor broke before the solution failed.
-    pub ruling: Ruling,
+    pub check_result: CheckResult,
     /// The interactor rejected before the solution failed, so its ruling stands whatever the solution did next.
     pub ruled_first: bool,
     pub transcript: String,
@@ -32,7 +32,7 @@ pub struct Conversation {
 fn prepare<'a>(
     interactor: &'a Program,
     protocol: Protocol,
-    inquiry: Inquiry<'_>,
+    checker_input: CheckerInput<'_>,
     wall: Duration,
 ) -> Result<(Call<'a>, PathBuf)> {
     if !Convention::of(protocol).has_interactors {
@@ -40,14 +40,14 @@ fn prepare<'a>(
             .in_file(&interactor.source)
             .help("set the interactor's protocol to `kattis` or `testlib`"));
     }
-    let output = feedback::empty_file(inquiry.feedback)?;
+    let output = feedback::empty_file(checker_input.feedback)?;
     let caps = Caps { cpu: wall, wall, memory: JURY_MEMORY, output: Bytes::mib(1024) };
-    Ok((Call::new("interactor", (interactor, protocol), inquiry, &output, caps)?, output))
+    Ok((Call::new("interactor", (interactor, protocol), checker_input, &output, caps)?, output))
 }
 
 /// Only an exchange that was accepted to its end goes on to a checker.
-fn written(call: &Call<'_>, ruling: &Ruling, output: PathBuf) -> Option<PathBuf> {
-    let is_over = ruling.verdict == Verdict::Ac && ruling.next_input.is_none();
+fn written(call: &Call<'_>, check_result: &CheckResult, output: PathBuf) -> Option<PathBuf> {
+    let is_over = check_result.verdict == Verdict::Ac && check_result.next_input.is_none();
     Some(output).filter(|output| is_over && call.names_output() && feedback::is_plain_file(output))
 }
 
@@ -68,25 +68,25 @@ pub fn converse(
     solution: (&mut Slot<'_>, &Launch<'_>),
     interactor: &Program,
     protocol: Protocol,
-    inquiry: Inquiry<'_>,
+    checker_input: CheckerInput<'_>,
 ) -> Result<Conversation> {
-    let (call, output) = prepare(interactor, protocol, inquiry, solution.1.caps.wall + GRACE)?;
+    let (call, output) = prepare(interactor, protocol, checker_input, solution.1.caps.wall + GRACE)?;
     let interaction = exec::interact(solution, (&mut executor.slot()?, &call.launch()))?;
-    let mut ruling = call.ruling(&interaction.interactor, &[]);
-    if ruling.verdict == Verdict::Je && solution_failed_first(&interaction) {
-        ruling = Ruling::new(Verdict::Wa, "the solution failed before the interactor could rule");
+    let mut check_result = call.check_result(&interaction.interactor, &[]);
+    if check_result.verdict == Verdict::Je && solution_failed_first(&interaction) {
+        check_result = CheckResult::new(Verdict::Wa, "the solution failed before the interactor could rule");
     }
-    let ruled_first = interaction.interactor_ended_first && ruling.verdict != Verdict::Ac;
+    let ruled_first = interaction.interactor_ended_first && check_result.verdict != Verdict::Ac;
     let Interaction { solution, interactor, transcript, .. } = interaction;
     let stalled = solution.ending == Ending::Stopped(Stop::Wall)
         && !matches!(interactor.ending, Ending::Stopped(_))
         && solution.cpu + interactor.cpu < solution.wall / 2;
     Ok(Conversation {
-        hint: (stalled && !ruled_first && ruling.verdict == Verdict::Wa).then(|| FLUSH_HINT.to_owned()),
+        hint: (stalled && !ruled_first && check_result.verdict == Verdict::Wa).then(|| FLUSH_HINT.to_owned()),
         transcript: String::from_utf8_lossy(&transcript).into_owned(),
-        output: written(&call, &ruling, output),
+        output: written(&call, &check_result, output),
         solution,
-        ruling,
+        check_result,
         ruled_first,
     })
 }
@@ -96,9 +96,9 @@ pub fn converse_with_user(
     executor: &Executor,
     interactor: &Program,
     protocol: Protocol,
-    inquiry: Inquiry<'_>,
-) -> Result<(Ruling, Option<PathBuf>)> {
-    let (call, output) = prepare(interactor, protocol, inquiry, Duration::from_hours(24))?;
+    checker_input: CheckerInput<'_>,
+) -> Result<(CheckResult, Option<PathBuf>)> {
+    let (call, output) = prepare(interactor, protocol, checker_input, Duration::from_hours(24))?;
     let execution = exec::converse_with_user(&mut executor.slot()?, &call.launch())?;
     Ok(conclude(&call, &execution, output))
 }
@@ -108,16 +108,16 @@ pub fn recite(
     executor: &Executor,
     interactor: &Program,
     protocol: Protocol,
-    inquiry: Inquiry<'_>,
+    checker_input: CheckerInput<'_>,
     speech: &Path,
-) -> Result<(Ruling, Option<PathBuf>)> {
-    let (call, output) = prepare(interactor, protocol, inquiry, Duration::from_secs(15))?;
+) -> Result<(CheckResult, Option<PathBuf>)> {
+    let (call, output) = prepare(interactor, protocol, checker_input, Duration::from_secs(15))?;
     let execution = executor.slot()?.run(&Launch { stdin: Stdin::File(speech), ..call.launch() }, &mut io::sink())?;
     Ok(conclude(&call, &execution, output))
 }
 
-fn conclude(call: &Call<'_>, execution: &Execution, output: PathBuf) -> (Ruling, Option<PathBuf>) {
-    let ruling = call.ruling(execution, &[]);
-    let written = written(call, &ruling, output);
-    (ruling, written)
+fn conclude(call: &Call<'_>, execution: &Execution, output: PathBuf) -> (CheckResult, Option<PathBuf>) {
+    let check_result = call.check_result(execution, &[]);
+    let written = written(call, &check_result, output);
+    (check_result, written)
 }

@@ -16,7 +16,7 @@ use crate::model::{Award, Verdict, text};
 
 /// What a jury program is asked about.
 #[derive(Clone, Copy)]
-pub struct Inquiry<'a> {
+pub struct CheckerInput<'a> {
     pub input: &'a Path,
     pub answer: Option<&'a Path>,
     pub args: &'a [String],
@@ -25,7 +25,7 @@ pub struct Inquiry<'a> {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Ruling {
+pub struct CheckResult {
     /// AC, WA or JE.
     pub verdict: Verdict,
     pub message: String,
@@ -38,17 +38,17 @@ pub struct Ruling {
 /// The most characters of a jury program's words that a message keeps.
 const MESSAGE_CAP: usize = 2000;
 
-impl Ruling {
-    pub fn new(verdict: Verdict, message: &str) -> Ruling {
-        Ruling { verdict, message: text::clip(message.trim(), MESSAGE_CAP), award: None, next_input: None }
+impl CheckResult {
+    pub fn new(verdict: Verdict, message: &str) -> CheckResult {
+        CheckResult { verdict, message: text::clip(message.trim(), MESSAGE_CAP), award: None, next_input: None }
     }
 
     /// Only a whole share is AC, so that a partly right output never passes for a right one.
-    fn share(share: f64, message: &str) -> Ruling {
+    fn share(share: f64, message: &str) -> CheckResult {
         let verdict = if share >= 1.0 { Verdict::Ac } else { Verdict::Wa };
-        Ruling {
+        CheckResult {
             award: (0.0 < share && share < 1.0).then_some(Award::Fraction(share)),
-            ..Ruling::new(verdict, message)
+            ..CheckResult::new(verdict, message)
         }
     }
 }

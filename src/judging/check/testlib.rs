@@ -1,6 +1,6 @@
 //! What a testlib program's exit code and first words mean.
 
-use super::Ruling;
+use super::CheckResult;
 use super::convention::{Exit, Reading};
 use crate::model::Verdict;
 
@@ -20,18 +20,18 @@ pub fn read(exit: &Exit<'_>) -> Reading {
             let percent =
                 percent.filter(|&percent| percent <= 100 && [0, 50].contains(&code.wrapping_sub(percent.into())));
             let percent = percent.ok_or("gave a partial result that is no percentage, or exited with another code")?;
-            Ok(Ruling::share(f64::from(percent) / 100.0, message))
+            Ok(CheckResult::share(f64::from(percent) / 100.0, message))
         }
         (3, _) | (_, "FAIL ") => Err("reported a failure of its own, or a bad input or answer file".to_owned()),
         (7, _) => {
             let points = rest.split(' ').next().and_then(|number| number.parse::<f64>().ok());
             let points = points.filter(|points| opening == "points " && (0.0..=100.0).contains(points));
             let points = points.ok_or("exited with code 7, but did not print `points` and a number from 0 to 100")?;
-            Ok(Ruling::share(if points > 1.0 { points / 100.0 } else { points }, message))
+            Ok(CheckResult::share(if points > 1.0 { points / 100.0 } else { points }, message))
         }
-        (0, "" | "ok ") => Ok(Ruling::new(Verdict::Ac, message)),
+        (0, "" | "ok ") => Ok(CheckResult::new(Verdict::Ac, message)),
         (0, _) => Err(format!("exited with code 0, which accepts, but printed `{}`", opening.trim())),
-        (1 | 2 | 4 | 8, _) => Ok(Ruling::new(Verdict::Wa, message)),
+        (1 | 2 | 4 | 8, _) => Ok(CheckResult::new(Verdict::Wa, message)),
         _ => Err(exit.unknown("testlib knows only 0 (accepted), 1, 2, 4 and 8 (wrong), 3 (failure) and 7 (points)")),
     }
 }
@@ -42,8 +42,8 @@ mod tests {
     use crate::model::Award;
 
     fn ruled(code: i32, stderr: &str) -> Option<(Verdict, Option<Award>)> {
-        let ruling = read(&Exit { code, stdout: "", stderr, feedback: "".as_ref() }).ok()?;
-        Some((ruling.verdict, ruling.award))
+        let check_result = read(&Exit { code, stdout: "", stderr, feedback: "".as_ref() }).ok()?;
+        Some((check_result.verdict, check_result.award))
     }
 
     #[test]

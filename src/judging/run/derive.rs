@@ -4,9 +4,9 @@ use std::time::Duration;
 use std::{mem, slice};
 
 use super::plan::Selection;
-use super::prepare::{Entrant, Prepared};
+use super::prepare::{BuiltSolution, Prepared};
 use super::{Options, Task, schedule};
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::model::{CaseReport, Scope, Solution, SolutionReport, Verdict, from_millis, show_duration};
 
 /// A solution that sets the limit, the key of its program, and its results under the ceiling.
@@ -16,58 +16,63 @@ struct Timed {
     report: SolutionReport,
 }
 
-fn program_key(entrant: &Entrant<'_>) -> Option<String> {
-    entrant.program.as_ref().map(|program| program.key.clone())
+fn program_key(solution_index: &BuiltSolution<'_>) -> Option<String> {
+    solution_index.program.as_ref().map(|program| program.key.clone())
 }
 
-fn time(harness: &Harness, prepared: &Prepared<'_>, options: &Options) -> Vec<Timed> {
-    let reports = schedule::judge_all(harness, slice::from_ref(prepared), options, false);
+fn time(request: &Request, prepared: &Prepared<'_>, options: &Options) -> Vec<Timed> {
+    let reports = schedule::judge_all(request, slice::from_ref(prepared), options, false);
     let reports = reports.into_iter().flat_map(|report| report.solutions);
-    let timed = |(entrant, report): (&Entrant<'_>, _)| Timed {
-        solution: entrant.solution.clone(),
-        program: program_key(entrant),
+    let timed = |(solution_index, report): (&BuiltSolution<'_>, _)| Timed {
+        solution: solution_index.solution.clone(),
+        program: program_key(solution_index),
         report,
     };
-    prepared.entrants.iter().zip(reports).map(timed).collect()
+    prepared.solutions.iter().zip(reports).map(timed).collect()
 }
 
 /// Times the solutions that set the limit on every case, whatever part of the problem is being judged,
 /// so that all parts have the same limit.
-fn time_all(harness: &Harness, prepared: &mut Prepared<'_>, options: &Options) -> Vec<Timed> {
+fn time_all(request: &Request, prepared: &mut Prepared<'_>, options: &Options) -> Vec<Timed> {
     let problem = &prepared.task.problem;
     let timing = Options { fresh: options.fresh, ..Options::default() };
     let solutions: Vec<Solution> =
         problem.solutions.iter().filter(|solution| solution.timed.is_some()).cloned().collect();
-    let ready = prepared.entrants.iter().filter(|entrant| entrant.solution.timed.is_some());
-    let ready: Vec<Entrant<'_>> =
-        ready.map(|entrant| Entrant { program: entrant.program.clone(), compile_error: None, ..*entrant }).collect();
+    let ready = prepared.solutions.iter().filter(|solution_index| solution_index.solution.timed.is_some());
+    let ready: Vec<BuiltSolution<'_>> = ready
+        .map(|solution_index| BuiltSolution {
+            program: solution_index.program.clone(),
+            compile_error: None,
+            ..*solution_index
+        })
+        .collect();
     // A whole run has everything at hand, and preparing it again would double the cost of a cached one.
     if ready.len() == solutions.len() && prepared.cases.len() == problem.cases.len() && !options.build.debug {
-        let entrants = mem::replace(&mut prepared.entrants, ready);
-        let timed = time(harness, prepared, &timing);
-        prepared.entrants = entrants;
+        let solutions = mem::replace(&mut prepared.solutions, ready);
+        let timed = time(request, prepared, &timing);
+        prepared.solutions = solutions;
         return timed;
     }
     let task = Task { problem: problem.clone(), solutions, command: None };
     let selection = Selection { task: &task, cases: (0..problem.cases.len()).collect() };
-    prepared.ledger.save(&harness.cache);
-    let whole = harness.pool.install(|| Prepared::new(harness, &selection, &timing));
-    let timed = time(harness, &whole, &timing);
-    prepared.ledger = whole.ledger;
+    prepared.result_cache.save(&request.cache);
+    let whole = request.pool.install(|| Prepared::new(request, &selection, &timing));
+    let timed = time(request, &whole, &timing);
+    prepared.result_cache = whole.result_cache;
     timed
 }
 
 /// Sets the limit. The results from which it follows are kept for the run itself.
-pub fn set_time_limit(harness: &Harness, prepared: &mut Prepared<'_>, options: &Options) {
+pub fn set_time_limit(request: &Request, prepared: &mut Prepared<'_>, options: &Options) {
     let Some(rule) = prepared.task.problem.derived_time.filter(|_| prepared.runs() > 0) else { return };
-    let timed = time_all(harness, prepared, options);
+    let timed = time_all(request, prepared, options);
     let counts = |solution: &Solution, case: &CaseReport| {
         let in_scope = if let Some(Scope::Cases(names)) = &solution.timed { names.contains(&case.name) } else { true };
         in_scope && !matches!(case.verdict, Verdict::Tle | Verdict::Skip | Verdict::Je)
     };
     let counted = timed.iter().flat_map(|timed| timed.report.cases.iter().filter(|case| counts(&timed.solution, case)));
     let Some(slowest) = counted.map(|case| from_millis(case.cpu_ms)).max() else {
-        prepared.limits.time = harness.config.limits.time;
+        prepared.limits.time = request.config.limits.time;
         prepared.warnings.push(format!(
             "the package states no time limit, and no accepted solution ran to set one; using {}",
             show_duration(prepared.limits.time)
@@ -84,12 +89,13 @@ pub fn set_time_limit(harness: &Harness, prepared: &mut Prepared<'_>, options: &
         result.verdict == Verdict::Ac && from_millis(result.wall_ms.max(result.cpu_ms)) * 2 <= limit
     };
     for Timed { solution, program, report } in &timed {
-        let is_it =
-            |entrant: &Entrant<'_>| entrant.solution.source == solution.source && program_key(entrant) == *program;
-        let Some(entrant) = prepared.entrants.iter().position(is_it) else { continue };
+        let is_it = |solution_index: &BuiltSolution<'_>| {
+            solution_index.solution.source == solution.source && program_key(solution_index) == *program
+        };
+        let Some(solution_index) = prepared.solutions.iter().position(is_it) else { continue };
         for (case, pinned) in prepared.cases.iter().enumerate() {
             if let Some(result) = report.cases.get(pinned.index).filter(stands) {
-                prepared.known.insert((entrant, case), result.clone());
+                prepared.known.insert((solution_index, case), result.clone());
             }
         }
     }

@@ -3,8 +3,8 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::atomic::Ordering;
 
-use super::{Bench, Trial};
-use crate::cache::{Key, Shelf};
+use super::{CaseJudge, CaseRun};
+use crate::cache::{Bucket, Key};
 use crate::compare::{Mismatch, diff};
 use crate::files;
 use crate::judging::cases::{Data, Reader};
@@ -34,11 +34,11 @@ pub fn stderr(program: &Program, execution: &Execution) -> String {
 }
 
 /// The input, stderr, and hints that need no output.
-pub fn basics(program: &Program, trial: &Trial<'_>, execution: &Execution) -> Result<Detail> {
+pub fn basics(program: &Program, case_run: &CaseRun<'_>, execution: &Execution) -> Result<Detail> {
     let mut detail =
-        Detail { input: Some(excerpt(trial.input)?), stderr: stderr(program, execution), ..Detail::default() };
+        Detail { input: Some(excerpt(case_run.input)?), stderr: stderr(program, execution), ..Detail::default() };
     let mut start = Vec::new();
-    trial.input.open()?.take(1 << 16).read_to_end(&mut start).reading("a case file")?;
+    case_run.input.open()?.take(1 << 16).read_to_end(&mut start).reading("a case file")?;
     if std::str::from_utf8(&start).is_err_and(|flaw| flaw.error_len().is_some()) {
         detail.hints.push(
             "the input is not UTF-8 (it may be GBK); if the solution expects UTF-8, save the case in that encoding"
@@ -61,12 +61,12 @@ pub fn basics(program: &Program, trial: &Trial<'_>, execution: &Execution) -> Re
     Ok(detail)
 }
 
-impl Bench<'_> {
+impl CaseJudge<'_> {
     /// The detail for a run. `output` is asked for only when it is to be shown.
     pub(super) fn explain(
         &self,
         program: &Program,
-        trial: &Trial<'_>,
+        case_run: &CaseRun<'_>,
         execution: &Execution,
         verdict: Verdict,
         mismatch: Option<(Comparison, &Mismatch)>,
@@ -76,15 +76,15 @@ impl Bench<'_> {
             return Ok((!execution.stderr.is_empty())
                 .then(|| Box::new(Detail { stderr: stderr(program, execution), ..Detail::default() })));
         }
-        let scratch = self.harness.cache.scratch();
-        let mut detail = basics(program, trial, execution)?;
+        let scratch = self.request.cache.scratch();
+        let mut detail = basics(program, case_run, execution)?;
         let has_crashed = verdict == Verdict::Re && matches!(execution.ending, Ending::Signalled(_));
         if has_crashed && !program.debug && matches!(program.language.as_str(), "c" | "cpp" | "cpp17") {
             detail.hints.push("`--debug` rebuilds with sanitizers, which name the line".to_owned());
         }
         let mut output = output()?;
         let size = output.seek(SeekFrom::End(0)).and_then(|size| output.rewind().map(|()| size)).reading(scratch)?;
-        match (mismatch, trial.answer) {
+        match (mismatch, case_run.answer) {
             (Some((comparison, mismatch)), Some(answer)) if verdict == Verdict::Wa => {
                 detail.diff =
                     Some(diff::explain(comparison, mismatch, &mut answer.open()?, &mut output).reading(scratch)?);
@@ -97,7 +97,7 @@ impl Bench<'_> {
             }
         }
         if size > SHOWN_WHOLE && matches!(verdict, Verdict::Wa | Verdict::Ran | Verdict::Je) {
-            detail.output_path = self.keep(program, trial, &mut *output, size).ok().flatten();
+            detail.output_path = self.keep(program, case_run, &mut *output, size).ok().flatten();
         }
         Ok(Some(Box::new(detail)))
     }
@@ -106,18 +106,19 @@ impl Bench<'_> {
     fn keep(
         &self,
         program: &Program,
-        trial: &Trial<'_>,
+        case_run: &CaseRun<'_>,
         output: &mut dyn Reader,
         size: u64,
     ) -> io::Result<Option<String>> {
         if self.kept.fetch_add(size, Ordering::Relaxed) >= KEPT_OUTPUTS.0 {
             return Ok(None);
         }
-        let key = Key::new("output").with(&program.key).with_fields((&trial.case.input, &trial.case.name)).finish();
-        let path = self.harness.cache.path(Shelf::Outputs, &format!("{}.out", &key[..16]));
+        let key =
+            Key::new("output").with(&program.key).with_fields((&case_run.case.input, &case_run.case.name)).finish();
+        let path = self.request.cache.path(Bucket::Outputs, &format!("{}.out", &key[..16]));
         output.rewind()?;
         files::write_cached(&path, output).map_err(io::Error::other)?;
-        self.harness.cache.grew_by(size);
+        self.request.cache.grew_by(size);
         Ok(Some(path.display().to_string()))
     }
 }

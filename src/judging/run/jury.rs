@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Bench, Outcome, Trial};
+use super::{CaseJudge, CaseRun, Outcome};
 use crate::judging::cases::{self, Data, Reader, UnixLines};
-use crate::judging::check::{self, Inquiry, Ruling};
+use crate::judging::check::{self, CheckResult, CheckerInput};
 use crate::model::{Case, Check, Execution, IoContext, JuryProgram, Problem, Program, Result, Signature, Verdict};
 use crate::{compare, files};
 
@@ -35,12 +35,12 @@ fn as_file(data: Data<'_>, spare: PathBuf) -> Result<PathBuf> {
 struct Pass {
     execution: Execution,
     outcome: Outcome,
-    ruling: Option<Ruling>,
+    check_result: Option<CheckResult>,
     transcript: String,
     hint: Option<String>,
 }
 
-impl Bench<'_> {
+impl CaseJudge<'_> {
     /// Whether a checker, and not a comparison, judges the case. Only a checker looks at an interactor's file.
     pub fn has_checker(&self, case: &Case) -> bool {
         self.check_of(case).comparison(None).is_none()
@@ -54,33 +54,36 @@ impl Bench<'_> {
         answer: Option<&Path>,
         output: &Path,
         work: &Path,
-    ) -> Result<Ruling> {
-        let plain =
-            |verdict, message: &str| Ruling { verdict, message: message.to_owned(), award: None, next_input: None };
+    ) -> Result<CheckResult> {
+        let plain = |verdict, message: &str| CheckResult {
+            verdict,
+            message: message.to_owned(),
+            award: None,
+            next_input: None,
+        };
         match (self.check_of(case), answer) {
             (Check::Programs(checkers), _) => {
-                let mut ruling = plain(Verdict::Je, "the problem names no checker");
+                let mut check_result = plain(Verdict::Je, "the problem names no checker");
                 for (index, checker) in checkers.iter().enumerate() {
                     let feedback = work.join(format!("checker-{index}"));
                     fs::create_dir_all(&feedback).writing(work)?;
-                    let inquiry = Inquiry { input, answer, args: &case.checker_args, feedback: &feedback };
-                    ruling = check::ask(
-                        &self.harness.executor,
+                    let checker_input = CheckerInput { input, answer, args: &case.checker_args, feedback: &feedback };
+                    check_result = check::ask(
+                        &self.request.executor,
                         self.program(&checker.source),
                         checker.protocol,
-                        inquiry,
+                        checker_input,
                         output,
                     )?;
-                    if ruling.verdict != Verdict::Ac {
+                    if check_result.verdict != Verdict::Ac {
                         break;
                     }
                 }
-                Ok(ruling)
+                Ok(check_result)
             }
             (_, None) => Ok(plain(Verdict::Ran, "there is no answer to compare with")),
-            (Check::Stock(name), Some(answer)) => {
-                compare::stock::check(name, answer, output).map(|(verdict, message)| Ruling::new(verdict, &message))
-            }
+            (Check::Stock(name), Some(answer)) => compare::stock::check(name, answer, output)
+                .map(|(verdict, message)| CheckResult::new(verdict, &message)),
             (check, Some(answer)) => {
                 let comparison = check.comparison(self.problem.function.as_ref()).unwrap_or_default();
                 let mismatch = compare::compare(comparison, Data::File(answer).open()?, Data::File(output).open()?)
@@ -90,24 +93,24 @@ impl Bench<'_> {
         }
     }
 
-    pub(super) fn judge_by_jury(&self, program: &Program, trial: &Trial<'_>) -> Result<Outcome> {
-        let work = self.harness.cache.temp_dir()?;
-        let mut input = as_file(trial.input, work.path().join("input"))?;
-        let answer = trial.answer.map(|answer| as_file(answer, work.path().join("answer"))).transpose()?;
+    pub(super) fn judge_by_jury(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
+        let work = self.request.cache.temp_dir()?;
+        let mut input = as_file(case_run.input, work.path().join("input"))?;
+        let answer = case_run.answer.map(|answer| as_file(answer, work.path().join("answer"))).transpose()?;
         let output = work.path().join("output");
         let most = self.problem.passes.unwrap_or(1);
         let (mut number, mut transcripts, mut heaviest) = (0, Vec::new(), None::<Outcome>);
         loop {
             number += 1;
-            let inquiry = Inquiry {
+            let checker_input = CheckerInput {
                 input: &input,
                 answer: answer.as_deref(),
-                args: &trial.case.checker_args,
+                args: &case_run.case.checker_args,
                 feedback: work.path(),
             };
-            let Pass { execution, mut outcome, ruling, transcript, hint } = match &self.problem.interactor {
-                Some(interactor) => self.interactive_pass(program, trial, interactor, inquiry)?,
-                None => self.batch_pass(program, trial, inquiry, &output)?,
+            let Pass { execution, mut outcome, check_result, transcript, hint } = match &self.problem.interactor {
+                Some(interactor) => self.interactive_pass(program, case_run, interactor, checker_input)?,
+                None => self.batch_pass(program, case_run, checker_input, &output)?,
             };
             transcripts.push(transcript);
             if let Some(earlier) = heaviest.take() {
@@ -117,26 +120,26 @@ impl Bench<'_> {
                 outcome.is_close |= earlier.is_close;
                 outcome.is_repeatable &= earlier.is_repeatable;
             }
-            match ruling {
-                Some(Ruling { next_input: Some(next), .. }) if number < most => {
+            match check_result {
+                Some(CheckResult { next_input: Some(next), .. }) if number < most => {
                     (input, heaviest) = (next, Some(outcome));
                     continue;
                 }
-                Some(Ruling { next_input: Some(_), .. }) => outcome
+                Some(CheckResult { next_input: Some(_), .. }) => outcome
                     .rule(Verdict::Je, format!("the jury asked for another pass, but the problem allows only {most}")),
-                Some(Ruling { verdict, message, award, .. }) => {
+                Some(CheckResult { verdict, message, award, .. }) => {
                     outcome.rule(verdict, message);
                     outcome.report.award = award;
                 }
                 None => {}
             }
             if outcome.has_failed() {
-                self.harness.cache.check_room("")?;
+                self.request.cache.check_room("")?;
                 if most > 1 {
                     outcome.report.message = format!("pass {number}: {}", outcome.report.message);
                 }
             }
-            if trial.explain {
+            if case_run.explain {
                 let reader = || {
                     if output.exists() {
                         File::open(&output).map(|file| Box::new(file) as Box<dyn Reader>).reading(&output)
@@ -145,7 +148,7 @@ impl Bench<'_> {
                     }
                 };
                 outcome.report.detail =
-                    self.explain(program, trial, &execution, outcome.report.verdict, None, reader)?;
+                    self.explain(program, case_run, &execution, outcome.report.verdict, None, reader)?;
                 if let Some(detail) = outcome.report.detail.as_mut().filter(|_| self.problem.interactor.is_some()) {
                     (detail.output, detail.answer, detail.transcript) = (None, None, transcripts.join("---\n"));
                     detail.hints.extend(hint);
@@ -155,48 +158,66 @@ impl Bench<'_> {
         }
     }
 
-    fn batch_pass(&self, program: &Program, trial: &Trial<'_>, inquiry: Inquiry<'_>, output: &Path) -> Result<Pass> {
-        let trial = Trial { input: Data::File(inquiry.input), ..*trial };
+    fn batch_pass(
+        &self,
+        program: &Program,
+        case_run: &CaseRun<'_>,
+        checker_input: CheckerInput<'_>,
+        output: &Path,
+    ) -> Result<Pass> {
+        let case_run = CaseRun { input: Data::File(checker_input.input), ..*case_run };
         let mut file = BufWriter::new(File::create(output).writing(output)?);
         let (execution, outcome) = match self.problem.keeps_bytes() {
-            true => self.solve(program, &trial, &mut file)?,
-            false => self.solve(program, &trial, &mut UnixLines::new(&mut file))?,
+            true => self.solve(program, &case_run, &mut file)?,
+            false => self.solve(program, &case_run, &mut UnixLines::new(&mut file))?,
         };
         file.flush().writing(output)?;
-        let ruling = (!outcome.has_failed())
-            .then(|| self.check_output(trial.case, inquiry.input, inquiry.answer, output, inquiry.feedback))
+        let check_result = (!outcome.has_failed())
+            .then(|| {
+                self.check_output(
+                    case_run.case,
+                    checker_input.input,
+                    checker_input.answer,
+                    output,
+                    checker_input.feedback,
+                )
+            })
             .transpose()?;
-        Ok(Pass { execution, outcome, ruling, transcript: String::new(), hint: None })
+        Ok(Pass { execution, outcome, check_result, transcript: String::new(), hint: None })
     }
 
     fn interactive_pass(
         &self,
         program: &Program,
-        trial: &Trial<'_>,
+        case_run: &CaseRun<'_>,
         interactor: &JuryProgram,
-        inquiry: Inquiry<'_>,
+        checker_input: CheckerInput<'_>,
     ) -> Result<Pass> {
-        let feedback = inquiry.feedback.join("interactor");
+        let feedback = checker_input.feedback.join("interactor");
         fs::create_dir_all(&feedback).writing(&feedback)?;
-        let budget = self.budget(program, trial);
-        let talk = cases::prepared(self.harness, program, trial.case, &budget, |slot, launch| {
+        let budget = self.budget(program, case_run);
+        let talk = cases::prepared(self.request, program, case_run.case, &budget, |slot, launch| {
             check::converse(
-                &self.harness.executor,
+                &self.request.executor,
                 (slot, &launch),
                 self.program(&interactor.source),
                 interactor.protocol,
-                Inquiry { feedback: &feedback, ..inquiry },
+                CheckerInput { feedback: &feedback, ..checker_input },
             )
         })?;
         let outcome = Outcome::of(&talk.solution, program, &budget);
-        let stands = talk.ruling.verdict == Verdict::Je || talk.ruled_first || !outcome.has_failed();
-        let ruling = match (talk.ruling, talk.output) {
+        let stands = talk.check_result.verdict == Verdict::Je || talk.ruled_first || !outcome.has_failed();
+        let check_result = match (talk.check_result, talk.output) {
             _ if !stands => None,
-            (_, Some(written)) if self.has_checker(trial.case) => {
-                Some(self.check_output(trial.case, inquiry.input, inquiry.answer, &written, inquiry.feedback)?)
-            }
-            (ruling, _) => Some(ruling),
+            (_, Some(written)) if self.has_checker(case_run.case) => Some(self.check_output(
+                case_run.case,
+                checker_input.input,
+                checker_input.answer,
+                &written,
+                checker_input.feedback,
+            )?),
+            (check_result, _) => Some(check_result),
         };
-        Ok(Pass { execution: talk.solution, outcome, ruling, transcript: talk.transcript, hint: talk.hint })
+        Ok(Pass { execution: talk.solution, outcome, check_result, transcript: talk.transcript, hint: talk.hint })
     }
 }

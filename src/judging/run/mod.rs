@@ -1,7 +1,7 @@
 //! Judging: choosing the work, preparing it, running it on the pool, and gathering the report.
 
-mod bench;
 mod capture;
+mod case_judge;
 mod derive;
 mod detail;
 mod jury;
@@ -14,12 +14,12 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-pub use self::bench::{Bench, Outcome, Trial};
+pub use self::case_judge::{CaseJudge, CaseRun, Outcome};
 use self::prepare::Prepared;
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::build::BuildOptions;
-use crate::model::{Error, Event, Problem, Report, Result, Solution, Trouble, to_millis};
+use crate::model::{Error, Event, Problem, Report, ReportedError, Result, Solution, to_millis};
 
 /// A problem, and the solutions to judge on it.
 #[derive(Clone, Debug)]
@@ -54,23 +54,23 @@ pub struct Options {
 }
 
 /// An error as a report holds it, with its file named as the user would.
-pub fn trouble(error: &Error) -> Trouble {
-    Trouble::from(&error.clone().renaming_file(files::shown))
+pub fn reported(error: &Error) -> ReportedError {
+    ReportedError::from(&error.clone().renaming_file(files::shown))
 }
 
 /// Judges every task. What goes wrong with one problem is in its report, and the others go on;
 /// when the harness is cancelled, the report holds what was known.
-pub fn run(harness: &Harness, tasks: &[Task], options: &Options) -> Result<Report> {
+pub fn run(request: &Request, tasks: &[Task], options: &Options) -> Result<Report> {
     let started = Instant::now();
     let (selections, shard) = plan::select(tasks, options)?;
-    let prepare = |selection| Prepared::new(harness, selection, options);
-    let mut prepared: Vec<Prepared<'_>> = harness.pool.install(|| selections.par_iter().map(prepare).collect());
-    harness.notify(Event::Planned(prepared.iter().map(Prepared::runs).sum()));
+    let prepare = |selection| Prepared::new(request, selection, options);
+    let mut prepared: Vec<Prepared<'_>> = request.pool.install(|| selections.par_iter().map(prepare).collect());
+    request.notify(Event::Planned(prepared.iter().map(Prepared::runs).sum()));
     for problem in &mut prepared {
-        derive::set_time_limit(harness, problem, options);
+        derive::set_time_limit(request, problem, options);
     }
-    let problems = schedule::judge_all(harness, &prepared, options, true);
-    let mut report = Report { shard, interrupted: harness.cancel.is_raised(), ..Report::new(problems) };
+    let problems = schedule::judge_all(request, &prepared, options, true);
+    let mut report = Report { shard, interrupted: request.cancel.is_raised(), ..Report::new(problems) };
     report.ok = report.exit_code() == 0;
     report.wall_ms = to_millis(started.elapsed());
     Ok(report)

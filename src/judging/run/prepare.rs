@@ -6,29 +6,29 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::plan::Selection;
-use super::{Bench, Options, Task, trouble};
-use crate::cache::{Facts, Key, Ledger};
+use super::{CaseJudge, Options, Task, reported};
+use crate::cache::{FileDigest, Key, ResultCache};
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
-use crate::judging::cases::{self, Generated, Renewal, lock};
-use crate::model::{Case, CaseReport, Error, Limits, Problem, Program, Result, Solution, Trouble, Verdict, text};
+use crate::judging::cases::{self, Generated, RegenMode, lock};
+use crate::model::{Case, CaseReport, Error, Limits, Problem, Program, ReportedError, Result, Solution, Verdict, text};
 
 pub struct Prepared<'a> {
     pub task: &'a Task,
-    pub ledger: Ledger,
+    pub result_cache: ResultCache,
     /// Absent when the jury's programs do not build.
-    pub bench: Option<Bench<'a>>,
-    pub entrants: Vec<Entrant<'a>>,
-    pub cases: Vec<Pinned<'a>>,
+    pub case_judge: Option<CaseJudge<'a>>,
+    pub solutions: Vec<BuiltSolution<'a>>,
+    pub cases: Vec<HashedCase<'a>>,
     pub limits: Limits,
-    pub errors: Vec<Trouble>,
+    pub errors: Vec<ReportedError>,
     pub warnings: Vec<String>,
     /// Results that are known before the run starts, by entrant and case.
     pub known: std::collections::HashMap<(usize, usize), CaseReport>,
 }
 
-pub struct Entrant<'a> {
+pub struct BuiltSolution<'a> {
     pub solution: &'a Solution,
     /// Absent when it cannot be run.
     pub program: Option<Arc<Program>>,
@@ -37,7 +37,7 @@ pub struct Entrant<'a> {
     pub is_reference: bool,
 }
 
-pub struct Pinned<'a> {
+pub struct HashedCase<'a> {
     pub index: usize,
     pub case: &'a Case,
     /// The case's files as they were found, or the verdict and message that stand in for a run.
@@ -45,23 +45,23 @@ pub struct Pinned<'a> {
 }
 
 pub struct Content {
-    pub input: Facts,
-    pub answer: Option<Facts>,
+    pub input: FileDigest,
+    pub answer: Option<FileDigest>,
     /// The hash of the files for the working folder.
     pub extras: String,
 }
 
 impl<'a> Prepared<'a> {
     /// Call it inside the pool.
-    pub fn new(harness: &'a Harness, selection: &Selection<'a>, options: &Options) -> Prepared<'a> {
+    pub fn new(request: &'a Request, selection: &Selection<'a>, options: &Options) -> Prepared<'a> {
         let Selection { task, cases: chosen } = selection;
         let problem = &task.problem;
-        let ledger = Ledger::open(&harness.cache, &problem.dir, &problem.id);
+        let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
         let mut prepared = Prepared {
             task,
-            ledger,
-            bench: None,
-            entrants: Vec::new(),
+            result_cache,
+            case_judge: None,
+            solutions: Vec::new(),
             cases: Vec::new(),
             limits: problem.limits,
             errors: Vec::new(),
@@ -69,24 +69,24 @@ impl<'a> Prepared<'a> {
             known: Default::default(),
         };
         if let Some(error) = nothing_to_judge(task) {
-            prepared.errors.push(trouble(&error));
+            prepared.errors.push(reported(&error));
             return prepared;
         }
 
         let cases: Vec<&Case> = chosen.iter().map(|&index| &problem.cases[index]).collect();
         let build_options =
             BuildOptions { is_solution: true, signature: problem.function.clone(), ..options.build.clone() };
-        let (builds, (bench, generated)) = rayon::join(
+        let (builds, (case_judge, generated)) = rayon::join(
             || {
                 task.solutions
                     .par_iter()
-                    .map(|solution| harness.build(&solution.source, &build_options))
+                    .map(|solution| request.build(&solution.source, &build_options))
                     .collect::<Vec<_>>()
             },
             || {
                 rayon::join(
-                    || Bench::new(harness, problem),
-                    || cases::generate(harness, problem, &cases, &prepared.ledger, Renewal::Stale),
+                    || CaseJudge::new(request, problem),
+                    || cases::generate(request, problem, &cases, &prepared.result_cache, RegenMode::Stale),
                 )
             },
         );
@@ -103,12 +103,13 @@ impl<'a> Prepared<'a> {
             // A bundle of the reference has its name, though not its text.
             let is_reference = reference.is_some_and(|reference| is_same_text(reference, &solution.source.path))
                 || problem.reference.is_some_and(|index| problem.solutions[index].name == solution.name);
-            prepared.entrants.push(Entrant { solution, program, compile_error, is_reference });
+            prepared.solutions.push(BuiltSolution { solution, program, compile_error, is_reference });
         }
 
         let blame = |error: &Error| if error.exit_code() == 3 { Verdict::Je } else { Verdict::Skip };
-        let no_jury = bench.as_ref().err().map(|error| (blame(error), "the checker or interactor could not be built"));
-        prepared.bench = prepared.succeeded(bench);
+        let no_jury =
+            case_judge.as_ref().err().map(|error| (blame(error), "the checker or interactor could not be built"));
+        prepared.case_judge = prepared.succeeded(case_judge);
         let not_generated = match &generated {
             Ok(generated) => (generated.broken_reference.is_some() && generated.hashes.is_empty())
                 .then_some((Verdict::Skip, "the reference does not compile")),
@@ -120,24 +121,26 @@ impl<'a> Prepared<'a> {
         let pin = |&index: &usize| {
             let case = &problem.cases[index];
             let excuse = no_jury.or(not_generated.filter(|_| case.is_generated()));
-            excuse
-                .map_or_else(|| content(problem, case, &generated, &prepared.ledger).map(Ok), |excuse| Ok(Err(excuse)))
+            excuse.map_or_else(
+                || content(problem, case, &generated, &prepared.result_cache).map(Ok),
+                |excuse| Ok(Err(excuse)),
+            )
         };
         for (&index, content) in chosen.iter().zip(chosen.par_iter().map(pin).collect::<Vec<_>>()) {
             let content = prepared.succeeded(content).unwrap_or(Err((Verdict::Skip, "its files could not be read")));
-            prepared.cases.push(Pinned { index, case: &problem.cases[index], content });
+            prepared.cases.push(HashedCase { index, case: &problem.cases[index], content });
         }
         prepared
     }
 
     /// How many runs of a solution on a case there are.
     pub fn runs(&self) -> usize {
-        self.entrants.iter().filter(|entrant| entrant.program.is_some()).count() * self.cases.len()
+        self.solutions.iter().filter(|solution_index| solution_index.program.is_some()).count() * self.cases.len()
     }
 
     /// The value of `result`. Its error is recorded, once.
     fn succeeded<T>(&mut self, result: Result<T>) -> Option<T> {
-        let error = result.as_ref().err().filter(|error| !error.is_interrupted()).map(trouble);
+        let error = result.as_ref().err().filter(|error| !error.is_interrupted()).map(reported);
         self.errors.extend(error.filter(|error| !self.errors.contains(error)));
         result.ok()
     }
@@ -145,15 +148,19 @@ impl<'a> Prepared<'a> {
     fn report_on(&mut self, generated: &Generated) {
         let id = text::shell_word(&self.task.problem.id);
         if let Some(error) = &generated.broken_reference {
-            if self.entrants.iter().any(|entrant| entrant.is_reference && entrant.compile_error.is_some()) {
+            if self
+                .solutions
+                .iter()
+                .any(|solution_index| solution_index.is_reference && solution_index.compile_error.is_some())
+            {
                 let fate = if generated.hashes.is_empty() { "were skipped" } else { "are those of the lock" };
                 self.warnings.push(format!("the reference does not compile, so the generated cases {fate}"));
             } else {
-                self.errors.push(trouble(error));
+                self.errors.push(reported(error));
             }
         }
         if !generated.differences.is_empty() {
-            self.errors.push(Trouble {
+            self.errors.push(ReportedError {
                 message: format!(
                     "the generated data differs from {} in {}",
                     lock::FILE_NAME,
@@ -198,21 +205,21 @@ fn is_same_text(a: &Path, b: &Path) -> bool {
             && files::read_bytes(a).is_ok_and(|text| files::read_bytes(b).is_ok_and(|other| other == text)))
 }
 
-fn content(problem: &Problem, case: &Case, generated: &Generated, ledger: &Ledger) -> Result<Content> {
-    let facts = |path: &PathBuf| {
-        let facts = ledger.facts(path)?;
+fn content(problem: &Problem, case: &Case, generated: &Generated, result_cache: &ResultCache) -> Result<Content> {
+    let digest = |path: &PathBuf| {
+        let digest = result_cache.digest(path)?;
         let dir = problem.generated_dir.as_ref().filter(|_| !generated.hashes.is_empty());
         // An input and an answer from two different generations would give a wrong verdict.
         match dir.and_then(|dir| generated.hashes.get(&files::relative_name(path, dir))) {
-            Some(hash) if *hash != facts.hash => Err(changed_meanwhile(path)),
-            _ => Ok(facts),
+            Some(hash) if *hash != digest.hash => Err(changed_meanwhile(path)),
+            _ => Ok(digest),
         }
     };
     let mut extras = String::new();
     for file in case.files.iter().map(|folder| files::walk(folder, 16)).collect::<Result<Vec<_>>>()?.concat() {
-        extras = Key::new(&extras).with_fields(&file).with(ledger.facts(&file)?.hash).finish();
+        extras = Key::new(&extras).with_fields(&file).with(result_cache.digest(&file)?.hash).finish();
     }
-    Ok(Content { input: facts(&case.input)?, answer: case.answer.as_ref().map(facts).transpose()?, extras })
+    Ok(Content { input: digest(&case.input)?, answer: case.answer.as_ref().map(digest).transpose()?, extras })
 }
 
 pub fn changed_meanwhile(path: &Path) -> Error {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::arena::Failure;
+use super::programs::Failure;
 use crate::files;
 use crate::model::Result;
 

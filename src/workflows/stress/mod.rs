@@ -1,24 +1,24 @@
 //! Finds a failing input, shrinks it and keeps it. `docs/stress.md` describes the whole.
 
-mod arena;
+mod programs;
 
 mod keep;
 mod reduce;
 mod search;
 
-mod supply;
+mod schedule;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use self::arena::{Arena, Contestants, Failure};
+use self::programs::{Contestants, Failure, StressPrograms};
+use self::schedule::InputSchedule;
 use self::search::Searched;
-use self::supply::Supply;
 use crate::files;
 use crate::inputs::items;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::model::{CaseReport, Problem, Result, Solution, Verdict, text, to_millis};
 
 /// What to test, and where a finding goes.
@@ -82,25 +82,25 @@ pub struct Finding {
     pub case: CaseReport,
 }
 
-pub fn run(harness: &Harness, task: Task, options: &Options) -> Result<Summary> {
-    harness.pool.install(|| hunt(harness, task, options))
+pub fn run(request: &Request, task: Task, options: &Options) -> Result<Summary> {
+    request.pool.install(|| hunt(request, task, options))
 }
 
-fn hunt(harness: &Harness, mut task: Task, options: &Options) -> Result<Summary> {
+fn hunt(request: &Request, mut task: Task, options: &Options) -> Result<Summary> {
     let started = Instant::now();
 
-    let contestants = Contestants::build(harness, &task, options.debug)?;
+    let contestants = Contestants::build(request, &task, options.debug)?;
     contestants.lend_signature(&mut task.problem);
-    let arena = Arena::new(harness, &task.problem, contestants)?;
-    let supply = Supply::new(&arena, task.draws, options)?;
+    let programs = StressPrograms::new(request, &task.problem, contestants)?;
+    let schedule = InputSchedule::new(&programs, task.draws, options)?;
     let searching = Instant::now();
-    let Searched { runs, distinct, found, mut warnings } = search::search(&arena, &supply, options)?;
+    let Searched { runs, distinct, found, mut warnings } = search::search(&programs, &schedule, options)?;
     let mut summary = Summary {
         version: 1,
         runs,
         distinct,
         seed: options.seed,
-        compared: arena.is_interactive() || task.reference.is_some(),
+        compared: programs.is_interactive() || task.reference.is_some(),
         reference: task.reference.map(|reference| reference.name),
         time_limit_ms: to_millis(task.problem.limits.time),
         search_ms: to_millis(searching.elapsed()),
@@ -108,8 +108,8 @@ fn hunt(harness: &Harness, mut task: Task, options: &Options) -> Result<Summary>
     };
     if let Some((run, original)) = found {
         let (shrunk, minimal) = match options.slowest {
-            true => (reduce::confirm(&arena, &original)?.unwrap_or_else(|| original.clone()), false),
-            false => reduce::reduce(&arena, &supply, &original, options.shrink_time, &mut warnings)?,
+            true => (reduce::confirm(&programs, &original)?.unwrap_or_else(|| original.clone()), false),
+            false => reduce::reduce(&programs, &schedule, &original, options.shrink_time, &mut warnings)?,
         };
         let kept =
             keep::keep(&task.folder, if options.slowest { "slowest" } else { "stress" }, &shrunk, &original.input)?;
@@ -122,13 +122,13 @@ fn hunt(harness: &Harness, mut task: Task, options: &Options) -> Result<Summary>
             verdict: case.verdict,
             answer: kept.answer.as_deref().map(files::shown),
             original: files::shown(&kept.original),
-            origin: text::clip(&supply.origin(run), 300),
+            origin: text::clip(&schedule.origin(run), 300),
             tokens: items::count_tokens(&input),
             original_tokens: items::count_tokens(&original.input),
-            validated: arena.makers.can_validate(),
+            validated: programs.input_programs.can_validate(),
             minimal,
             case,
         });
     }
-    Ok(Summary { warnings, interrupted: harness.cancel.is_raised(), wall_ms: to_millis(started.elapsed()), ..summary })
+    Ok(Summary { warnings, interrupted: request.cancel.is_raised(), wall_ms: to_millis(started.elapsed()), ..summary })
 }

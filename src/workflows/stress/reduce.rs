@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::arena::{Answer, Arena, Failure};
-use super::supply::Supply;
+use super::programs::{Answer, Failure, StressPrograms};
+use super::schedule::InputSchedule;
 use crate::inputs::items::count_tokens;
 use crate::inputs::shrink::{Effort, Guide, shrink};
-use crate::judging::run::Trial;
+use crate::judging::run::CaseRun;
 use crate::model::{Bytes, Event, Limits, Result, Verdict};
 
 /// The most inputs, and about the most bytes, from which the format is guessed.
@@ -24,16 +24,17 @@ const HANG: Duration = Duration::from_millis(100);
 
 /// The shrunk failure with its detail, and whether shrinking ran to its end.
 pub fn reduce(
-    arena: &Arena<'_>,
-    supply: &Supply<'_>,
+    programs: &StressPrograms<'_>,
+    schedule: &InputSchedule<'_>,
     original: &Failure,
     budget: Duration,
     warnings: &mut Vec<String>,
 ) -> Result<(Failure, bool)> {
-    let samples = samples(arena, supply, original);
+    let samples = samples(programs, schedule, original);
     let samples: Vec<&[u8]> = samples.iter().chain([&original.input]).map(Vec::as_slice).collect();
-    let guide = Guide::new(arena.makers.description.as_ref(), arena.makers.can_validate(), &samples);
-    let (started, stated) = (Instant::now(), arena.problem.limits);
+    let guide =
+        Guide::new(programs.input_programs.description.as_ref(), programs.input_programs.can_validate(), &samples);
+    let (started, stated) = (Instant::now(), programs.problem.limits);
     let mut attempts = vec![(stated, budget)];
     match original.verdict() {
         Verdict::Mle => attempts[0].0.memory = Bytes((stated.memory.0 as f64 * MEMORY_MARGIN) as u64),
@@ -48,11 +49,11 @@ pub fn reduce(
     for (limits, time) in attempts {
         // A short limit that has proved itself gets the rest of the budget.
         let (from, limits) = best.as_ref().map_or((original, limits), |(failure, limits)| (failure, *limits));
-        let (shrunk, is_minimal) = attempt(arena, &guide, from, limits, started + time)?;
-        match confirm(arena, &shrunk)? {
+        let (shrunk, is_minimal) = attempt(programs, &guide, from, limits, started + time)?;
+        match confirm(programs, &shrunk)? {
             Some(confirmed) if is_minimal => return Ok((confirmed, true)),
             Some(confirmed) => best = Some((confirmed, limits)),
-            None if arena.harness.cancel.is_raised() => {
+            None if programs.request.cancel.is_raised() => {
                 return Ok((if limits.time < stated.time { from.clone() } else { shrunk }, false));
             }
             None => {}
@@ -67,19 +68,19 @@ pub fn reduce(
          or a time close to the limit"
             .to_owned(),
     );
-    Ok((confirm(arena, original)?.unwrap_or_else(|| original.clone()), false))
+    Ok((confirm(programs, original)?.unwrap_or_else(|| original.clone()), false))
 }
 
 /// More of the generator's inputs, to learn its format and its ranges from.
-fn samples(arena: &Arena<'_>, supply: &Supply<'_>, original: &Failure) -> Vec<Vec<u8>> {
-    let wanted = match (&arena.makers.description, arena.makers.can_validate()) {
+fn samples(programs: &StressPrograms<'_>, schedule: &InputSchedule<'_>, original: &Failure) -> Vec<Vec<u8>> {
+    let wanted = match (&programs.input_programs.description, programs.input_programs.can_validate()) {
         (Some(_), _) => 0,
         (None, true) => SAMPLES / 2,
         (None, false) => SAMPLES,
     };
     let runs = 0..wanted.min(SAMPLE_BYTES / original.input.len().max(1));
     // A generator that fails now cannot take back the counterexample.
-    let mut samples: Vec<Vec<u8>> = runs.into_par_iter().filter_map(|run| supply.input(run).ok()).collect();
+    let mut samples: Vec<Vec<u8>> = runs.into_par_iter().filter_map(|run| schedule.input(run).ok()).collect();
     let mut bytes = 0;
     samples.sort_by_key(Vec::len);
     samples.retain(|sample| {
@@ -90,31 +91,31 @@ fn samples(arena: &Arena<'_>, supply: &Supply<'_>, original: &Failure) -> Vec<Ve
 }
 
 fn attempt(
-    arena: &Arena<'_>,
+    programs: &StressPrograms<'_>,
     guide: &Guide<'_>,
     original: &Failure,
     limits: Limits,
     deadline: Instant,
 ) -> Result<(Failure, bool)> {
     let failures = Mutex::new(HashMap::new());
-    let reference_time = if original.answer.is_some() { arena.patience() } else { arena.problem.limits.time };
+    let reference_time = if original.answer.is_some() { programs.patience() } else { programs.problem.limits.time };
     let oracle = |input: &[u8]| {
-        if arena.refusal(input)?.is_some() {
+        if programs.refusal(input)?.is_some() {
             return Ok(false);
         }
         let time =
-            reference_time.min(deadline.saturating_duration_since(Instant::now()).max(arena.problem.limits.time));
-        let Answer::Given(answer) = arena.answer(input, time, false)? else { return Ok(false) };
-        let trial = Trial { limits: Some(limits), ..arena.trial(input, answer.as_deref()) };
-        let report = arena.judge(original.suspect, &trial)?;
+            reference_time.min(deadline.saturating_duration_since(Instant::now()).max(programs.problem.limits.time));
+        let Answer::Given(answer) = programs.answer(input, time, false)? else { return Ok(false) };
+        let case_run = CaseRun { limits: Some(limits), ..programs.case_run(input, answer.as_deref()) };
+        let report = programs.judge(original.suspect, &case_run)?;
         if report.verdict != original.verdict() {
             return Ok(false);
         }
-        arena.harness.notify(Event::Working(&format!("shrinking: {} tokens", count_tokens(input))));
+        programs.request.notify(Event::Working(&format!("shrinking: {} tokens", count_tokens(input))));
         failures.lock().unwrap_or_else(PoisonError::into_inner).insert(blake3::hash(input), (answer, report));
         Ok(true)
     };
-    let shrunk = shrink(&original.input, guide, &oracle, Effort { jobs: arena.harness.jobs(), deadline })?;
+    let shrunk = shrink(&original.input, guide, &oracle, Effort { jobs: programs.request.jobs(), deadline })?;
     let known = failures.into_inner().unwrap_or_else(PoisonError::into_inner).remove(&blake3::hash(&shrunk.input));
     let failure = match known {
         Some((answer, report)) => Failure { input: shrunk.input, answer, report, suspect: original.suspect },
@@ -124,9 +125,10 @@ fn attempt(
 }
 
 /// The failure with its detail, if it happens again under the problem's own limits with nothing else running.
-pub fn confirm(arena: &Arena<'_>, failure: &Failure) -> Result<Option<Failure>> {
-    let trial = Trial { explain: true, alone: true, ..arena.trial(&failure.input, failure.answer.as_deref()) };
-    match arena.judge(failure.suspect, &trial) {
+pub fn confirm(programs: &StressPrograms<'_>, failure: &Failure) -> Result<Option<Failure>> {
+    let case_run =
+        CaseRun { explain: true, alone: true, ..programs.case_run(&failure.input, failure.answer.as_deref()) };
+    match programs.judge(failure.suspect, &case_run) {
         Ok(report) => Ok((report.verdict == failure.verdict()).then(|| Failure { report, ..failure.clone() })),
         Err(error) if error.is_interrupted() => Ok(None),
         Err(error) => Err(error),

@@ -6,9 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::Options;
-use super::arena::{Answer, Arena, Failure};
-use super::supply::Supply;
-use crate::judging::run::Trial;
+use super::programs::{Answer, Failure, StressPrograms};
+use super::schedule::InputSchedule;
+use crate::judging::run::CaseRun;
 use crate::model::{CaseReport, Event, Result, Verdict, text};
 
 pub struct Searched {
@@ -21,8 +21,8 @@ pub struct Searched {
 }
 
 struct Search<'a> {
-    arena: &'a Arena<'a>,
-    supply: &'a Supply<'a>,
+    programs: &'a StressPrograms<'a>,
+    schedule: &'a InputSchedule<'a>,
     options: &'a Options,
     next: AtomicUsize,
     /// No run from this one on is needed.
@@ -42,10 +42,10 @@ struct State {
 }
 
 /// Call it inside the pool.
-pub fn search(arena: &Arena<'_>, supply: &Supply<'_>, options: &Options) -> Result<Searched> {
+pub fn search(programs: &StressPrograms<'_>, schedule: &InputSchedule<'_>, options: &Options) -> Result<Searched> {
     let search = Search {
-        arena,
-        supply,
+        programs,
+        schedule,
         options,
         next: AtomicUsize::new(0),
         end: AtomicUsize::new(options.runs.unwrap_or(usize::MAX)),
@@ -91,9 +91,9 @@ impl Search<'_> {
     }
 
     fn attempt(&self, run: usize) -> Result<Option<Failure>> {
-        let (arena, harness) = (self.arena, self.arena.harness);
-        harness.cancel.check()?;
-        let input = self.supply.input(run)?;
+        let (programs, request) = (self.programs, self.programs.request);
+        request.cancel.check()?;
+        let input = self.schedule.input(run)?;
         let hash = blake3::hash(&input);
         {
             let mut state = self.state();
@@ -103,26 +103,26 @@ impl Search<'_> {
             }
             first.0 = run;
         }
-        harness.notify(Event::Working(&format!("trying input {}", run + 1)));
-        if let Some(reason) = arena.refusal(&input)? {
-            let error = self.supply.fault(run, &input, format!("a generated input is refused by {reason}"), "");
+        request.notify(Event::Working(&format!("trying input {}", run + 1)));
+        if let Some(reason) = programs.refusal(&input)? {
+            let error = self.schedule.fault(run, &input, format!("a generated input is refused by {reason}"), "");
             return Err(error.help("correct whichever is wrong: what makes the input, or what checks it"));
         }
         let answer = self.answer(run, &input)?.unwrap_or_else(|| {
             self.state().first_runs.entry(hash).and_modify(|first| first.1 = true);
             None
         });
-        for suspect in 0..arena.suspects() {
-            let trial = arena.trial(&input, answer.as_deref());
-            let mut report = arena.judge(suspect, &trial)?;
+        for suspect in 0..programs.suspects() {
+            let case_run = programs.case_run(&input, answer.as_deref());
+            let mut report = programs.judge(suspect, &case_run)?;
             // Load may have decided it; but a run that an earlier one has overtaken is not worth the wait.
             if report.verdict == Verdict::Tle && run < self.end.load(SeqCst) {
-                report = CaseReport { rerun: true, ..arena.judge(suspect, &Trial { alone: true, ..trial })? };
+                report = CaseReport { rerun: true, ..programs.judge(suspect, &CaseRun { alone: true, ..case_run })? };
             }
             if report.verdict == Verdict::Je {
                 let message = format!("the checker or interactor failed: {}", report.message);
                 return Err(self
-                    .supply
+                    .schedule
                     .fault(run, &input, message, "")
                     .help("correct it, or the reference if its answer is at fault"));
             }
@@ -141,13 +141,13 @@ impl Search<'_> {
 
     /// `None` when the input is too large for the reference, which is then spared all that are as large.
     fn answer(&self, run: usize, input: &[u8]) -> Result<Option<Option<Vec<u8>>>> {
-        let (arena, bulk) = (self.arena, self.supply.bulk(run));
+        let (programs, bulk) = (self.programs, self.schedule.bulk(run));
         let ceiling = bulk.map(|bulk| (&self.ceilings[usize::from(bulk.is_drawn)], bulk.rank));
         if ceiling.is_some_and(|(ceiling, rank)| rank >= ceiling.load(SeqCst)) {
             return Ok(None);
         }
-        let time = if bulk.is_some() { arena.problem.limits.time } else { arena.patience() };
-        let mut report = match arena.answer(input, time, false)? {
+        let time = if bulk.is_some() { programs.problem.limits.time } else { programs.patience() };
+        let mut report = match programs.answer(input, time, false)? {
             Answer::Given(answer) => return Ok(Some(answer)),
             Answer::Failed(report) => report,
         };
@@ -156,26 +156,26 @@ impl Search<'_> {
             ceiling.fetch_min(rank, SeqCst);
             return Ok(None);
         }
-        if !is_spent && let Answer::Failed(explained) = arena.answer(input, time, true)? {
+        if !is_spent && let Answer::Failed(explained) = programs.answer(input, time, true)? {
             report = explained;
         }
         let stderr = report.detail.as_ref().map_or("", |detail| &detail.stderr);
         let message = format!("the reference failed with {}: {}", report.verdict, report.message);
-        let error = self.supply.fault(run, input, message, stderr);
-        let source = arena.reference().map(|reference| reference.source.clone()).unwrap_or_default();
+        let error = self.schedule.fault(run, input, message, stderr);
+        let source = programs.reference().map(|reference| reference.source.clone()).unwrap_or_default();
         Err(error.in_file(source).help("correct the reference, or generate only inputs that it can answer"))
     }
 
     fn warnings(&self, runs: usize, firsts: &[(usize, bool)]) -> Vec<String> {
         let mut warnings = Vec::new();
-        for generator in &self.supply.erratic {
+        for generator in &self.schedule.erratic {
             warnings.push(format!(
                 "{generator} ignores its seed: it gave two different inputs for one seed, so --seed cannot repeat this \
                  search; seed it from its first argument"
             ));
         }
-        let generated = (0..runs.min(100_000)).filter(|&run| self.supply.is_generated(run)).count();
-        let fresh = firsts.iter().filter(|&&(run, _)| run < 100_000 && self.supply.is_generated(run)).count();
+        let generated = (0..runs.min(100_000)).filter(|&run| self.schedule.is_generated(run)).count();
+        let fresh = firsts.iter().filter(|&&(run, _)| run < 100_000 && self.schedule.is_generated(run)).count();
         if fresh == 1 && generated >= 3 {
             warnings.push(format!(
                 "the generator ignores its seed: it gave the same input {generated} times; seed it from its first argument"

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Finding, Ready, Status, Subject};
-use crate::judging::check::{self, Inquiry, Ruling};
-use crate::judging::run::Bench;
+use crate::judging::check::{self, CheckResult, CheckerInput};
+use crate::judging::run::CaseJudge;
 use crate::model::{Check, IoContext, Protocol, Result, Verdict, text};
 
 /// Junk is tried on at most this many cases, spread over them all.
@@ -30,20 +30,20 @@ struct Probe<'a> {
 }
 
 pub fn tells_right_from_wrong(subject: &Subject<'_>) -> Result<Finding> {
-    let Subject { harness, problem, .. } = subject;
-    let bench = Bench::new(harness, problem)?;
-    let scratch = harness.cache.temp_dir()?;
+    let Subject { request, problem, .. } = subject;
+    let case_judge = CaseJudge::new(request, problem)?;
+    let scratch = request.cache.temp_dir()?;
     let cases = subject.ready_cases()?;
     let trials: Vec<Ready<'_>> =
-        problem.trial_outputs.iter().map(|trial| subject.ready(&trial.case)).collect::<Result<_>>()?;
+        problem.known_outputs.iter().map(|case_run| subject.ready(&case_run.case)).collect::<Result<_>>()?;
     let mut probes = answer_probes(subject, &cases);
     let answers = probes.len();
     probes.extend(junk_probes(subject, &cases, scratch.path())?);
-    probes.extend(trials.iter().zip(&problem.trial_outputs).map(|(on, trial)| Probe {
+    probes.extend(trials.iter().zip(&problem.known_outputs).map(|(on, case_run)| Probe {
         on,
-        what: if trial.valid { "a valid output" } else { "an invalid output" },
-        output: trial.output.clone(),
-        is_right: trial.valid,
+        what: if case_run.valid { "a valid output" } else { "an invalid output" },
+        output: case_run.output.clone(),
+        is_right: case_run.valid,
         gravity: Status::Failed,
     }));
     if probes.is_empty() {
@@ -52,24 +52,25 @@ pub fn tells_right_from_wrong(subject: &Subject<'_>) -> Result<Finding> {
 
     let title = match &problem.interactor {
         Some(_) => "the interactor",
-        None if probes.iter().any(|probe| bench.has_checker(probe.on.case)) => "the checker",
+        None if probes.iter().any(|probe| case_judge.has_checker(probe.on.case)) => "the checker",
         None => "the comparison",
     };
     let mut misjudged = Vec::new();
     // In batches, so that a checker that hangs is not waited for on every probe.
-    for batch in probes.chunks(harness.jobs() * 2) {
-        let rulings: Vec<Ruling> = batch.par_iter().map(|probe| ask(subject, &bench, probe)).collect::<Result<_>>()?;
-        for (probe, ruling) in batch.iter().zip(rulings) {
+    for batch in probes.chunks(request.jobs() * 2) {
+        let rulings: Vec<CheckResult> =
+            batch.par_iter().map(|probe| ask(subject, &case_judge, probe)).collect::<Result<_>>()?;
+        for (probe, check_result) in batch.iter().zip(rulings) {
             let Probe { on, what, .. } = probe;
-            if ruling.verdict == Verdict::Je && probe.gravity == Status::Failed {
+            if check_result.verdict == Verdict::Je && probe.gravity == Status::Failed {
                 let finding =
                     Finding::new(Status::Failed, format!("{title} fails (JE) on {what} for {}", on.case.name));
                 return Ok(Finding {
                     exit_code: 3,
-                    ..finding.details(ruling.message.lines().map(str::to_owned).collect())
+                    ..finding.details(check_result.message.lines().map(str::to_owned).collect())
                 });
             }
-            misjudged.extend(probe.complaint(&ruling).map(|complaint| (probe.gravity, complaint)));
+            misjudged.extend(probe.complaint(&check_result).map(|complaint| (probe.gravity, complaint)));
         }
     }
     if misjudged.is_empty() {
@@ -123,29 +124,33 @@ fn junk_probes<'a>(subject: &Subject<'_>, cases: &'a [Ready<'a>], scratch: &Path
     Ok(probes)
 }
 
-fn ask(subject: &Subject<'_>, bench: &Bench<'_>, probe: &Probe<'_>) -> Result<Ruling> {
-    let Subject { harness, problem, .. } = subject;
+fn ask(subject: &Subject<'_>, case_judge: &CaseJudge<'_>, probe: &Probe<'_>) -> Result<CheckResult> {
+    let Subject { request, problem, .. } = subject;
     let Ready { case, input, answer } = probe.on;
-    let work = harness.cache.temp_dir()?;
-    let check = |output: &Path| bench.check_output(case, input, answer.as_deref(), output, work.path());
+    let work = request.cache.temp_dir()?;
+    let check = |output: &Path| case_judge.check_output(case, input, answer.as_deref(), output, work.path());
     let Some(interactor) = &problem.interactor else { return check(&probe.output) };
-    let inquiry = Inquiry { input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
-    let program = bench.program(&interactor.source);
-    let (ruling, written) = check::recite(&harness.executor, program, interactor.protocol, inquiry, &probe.output)?;
-    written.filter(|_| bench.has_checker(case)).map_or(Ok(ruling), |written| check(&written))
+    let checker_input =
+        CheckerInput { input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
+    let program = case_judge.program(&interactor.source);
+    let (check_result, written) =
+        check::recite(&request.executor, program, interactor.protocol, checker_input, &probe.output)?;
+    written.filter(|_| case_judge.has_checker(case)).map_or(Ok(check_result), |written| check(&written))
 }
 
 impl Probe<'_> {
-    fn complaint(&self, ruling: &Ruling) -> Option<String> {
-        let deed = match ruling.verdict {
+    fn complaint(&self, check_result: &CheckResult) -> Option<String> {
+        let deed = match check_result.verdict {
             Verdict::Ac if self.is_right => return None,
             _ if self.is_right => "is rejected",
             // A later pass may yet reject it.
-            Verdict::Ac if ruling.next_input.is_none() => "is accepted",
-            Verdict::Wa if ruling.award.is_some() && JUNK.iter().any(|junk| junk.0 == self.what) => "earns points",
+            Verdict::Ac if check_result.next_input.is_none() => "is accepted",
+            Verdict::Wa if check_result.award.is_some() && JUNK.iter().any(|junk| junk.0 == self.what) => {
+                "earns points"
+            }
             _ => return None,
         };
-        let said = ruling.message.lines().next().map(|line| format!(": {line}")).unwrap_or_default();
+        let said = check_result.message.lines().next().map(|line| format!(": {line}")).unwrap_or_default();
         Some(format!("{}: {} {deed}{said}", self.on.case.name, self.what))
     }
 }

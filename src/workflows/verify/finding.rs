@@ -46,13 +46,13 @@ impl Finding {
 /// A check that could not be made has failed.
 impl From<Error> for Finding {
     fn from(error: Error) -> Finding {
-        let trouble = run::trouble(&error);
-        let details = trouble.detail.iter().flat_map(|detail| detail.lines()).map(str::to_owned).collect();
+        let reported = run::reported(&error);
+        let details = reported.detail.iter().flat_map(|detail| detail.lines()).map(str::to_owned).collect();
         Finding {
             details,
-            help: trouble.help,
-            exit_code: trouble.exit_code,
-            ..Finding::new(Status::Failed, trouble.message)
+            help: reported.help,
+            exit_code: reported.exit_code,
+            ..Finding::new(Status::Failed, reported.message)
         }
     }
 }

@@ -11,22 +11,22 @@ use sha2::{Digest, Sha256};
 
 use super::{Finding, Status, Subject};
 use crate::files;
-use crate::judging::cases::{self, Generated, Renewal, lock};
+use crate::judging::cases::{self, Generated, RegenMode, lock};
 use crate::model::{IoContext, Result, text};
 
 pub fn repeat_themselves(subject: &Subject<'_>) -> Result<Finding> {
-    let Subject { harness, problem, cases, ledger, .. } = subject;
-    let generate = |renewal| {
+    let Subject { request, problem, cases, result_cache, .. } = subject;
+    let generate = |mode| {
         let Generated { broken_reference, hashes, differences, .. } =
-            cases::generate(harness, problem, cases, ledger, renewal)?;
+            cases::generate(request, problem, cases, result_cache, mode)?;
         broken_reference.map_or(Ok((hashes, differences)), Err)
     };
-    let (first, drift) = generate(Renewal::Stale)?;
+    let (first, drift) = generate(RegenMode::Stale)?;
     if first.is_empty() && drift.is_empty() {
         return Ok(Finding::new(Status::Skipped, "no case is generated"));
     }
     let_the_clock_tick(subject);
-    let (second, _) = generate(Renewal::Check)?;
+    let (second, _) = generate(RegenMode::Check)?;
     let unsteady = lock::differences(&first, &second, true);
     if !unsteady.is_empty() {
         let culprit =
@@ -49,7 +49,7 @@ pub fn repeat_themselves(subject: &Subject<'_>) -> Result<Finding> {
 
 /// A generator seeded with `time(0)` would repeat itself within one second.
 fn let_the_clock_tick(subject: &Subject<'_>) {
-    let made = subject.cases.iter().filter(|case| case.maker.is_some());
+    let made = subject.cases.iter().filter(|case| case.input_source.is_some());
     let ages = made.filter_map(|case| case.input.metadata().ok()?.modified().ok()?.elapsed().ok());
     if let Some(age) = ages.max() {
         thread::sleep(Duration::from_secs(1).saturating_sub(age));

@@ -5,19 +5,19 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::{Finding, Ready, Status, Subject};
-use crate::judging::cases::{Data, Makers, Validation};
+use crate::judging::cases::{Data, InputPrograms, Validation};
 use crate::model::{Case, IoContext, Result, text};
 
 const ADD_VALIDATOR: &str = "add a validator, or an `input` description";
 
 pub fn are_valid(subject: &Subject<'_>) -> Result<Finding> {
-    let makers = Makers::build(subject.harness, subject.problem, [])?;
-    if !makers.can_validate() {
+    let input_programs = InputPrograms::build(subject.request, subject.problem, [])?;
+    if !input_programs.can_validate() {
         return Ok(Finding::new(Status::Warning, "nothing validates the inputs").help(ADD_VALIDATOR));
     }
     let cases = subject.ready_cases()?;
     let fault = |Ready { case, input, .. }: &Ready<'_>| {
-        Ok(match makers.validate(Data::File(input), case)? {
+        Ok(match input_programs.validate(Data::File(input), case)? {
             Validation::Valid => None,
             Validation::Invalid(reason) => Some(format!("{}: {reason}", case.name)),
         })
@@ -37,14 +37,14 @@ pub fn are_refused(subject: &Subject<'_>) -> Result<Finding> {
     if cases.is_empty() {
         return Ok(Finding::new(Status::Skipped, "none are declared"));
     }
-    let makers = Makers::build(subject.harness, subject.problem, [])?;
+    let input_programs = InputPrograms::build(subject.request, subject.problem, [])?;
     let all = text::count(cases.len(), "invalid input");
-    if !makers.can_validate() {
+    if !input_programs.can_validate() {
         return Ok(Finding::new(Status::Failed, format!("there is no validator to refuse {all}")).help(ADD_VALIDATOR));
     }
     // The bytes are not tidied, since a line end may be the very fault.
     let slip = |case: &Case| {
-        let validation = makers.validate(Data::File(&case.input), case)?;
+        let validation = input_programs.validate(Data::File(&case.input), case)?;
         Ok(matches!(validation, Validation::Valid).then(|| format!("{} passes as valid", case.name)))
     };
     let slips: Vec<String> = cases.par_iter().map(slip).filter_map(Result::transpose).collect::<Result<_>>()?;
@@ -63,7 +63,8 @@ pub fn are_distinct(subject: &Subject<'_>) -> Result<Finding> {
     for Ready { case, input, answer } in &cases {
         // An interactor may keep its secret in the answer file.
         let secret = answer.as_ref().filter(|_| subject.problem.interactor.is_some());
-        let hashes = [Some(input), secret].into_iter().flatten().map(|path| Ok(subject.ledger.facts(path)?.hash));
+        let hashes =
+            [Some(input), secret].into_iter().flatten().map(|path| Ok(subject.result_cache.digest(path)?.hash));
         let content = (hashes.collect::<Result<Vec<_>>>()?, &case.solution_args, &case.checker_args, &case.files);
         // A link is how a package puts one case in several groups.
         let file = case.input.canonicalize().reading(&case.input)?;

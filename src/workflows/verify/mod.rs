@@ -16,10 +16,10 @@ use serde_json::{Value, json};
 
 pub use self::finding::{Finding, Status};
 use self::timing::Timing;
-use crate::cache::Ledger;
+use crate::cache::ResultCache;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::run::{self, Options, Task};
-use crate::judging::{Harness, cases};
+use crate::judging::{Request, cases};
 use crate::model::{Case, Event, Problem, ProblemReport, Program, Report, Result, Solution, SolutionReport, to_millis};
 use crate::workspace::problem::CaseFilter;
 
@@ -56,25 +56,25 @@ impl Verification {
 }
 
 /// Judges every task, then examines each problem.
-pub fn verify(harness: &Harness, tasks: &[Task], options: &Options) -> Result<Verification> {
+pub fn verify(request: &Request, tasks: &[Task], options: &Options) -> Result<Verification> {
     let started = Instant::now();
     let filter = CaseFilter::new(&options.cases);
     let chosen = |task: &&Task| options.cases.is_empty() || task.problem.cases.iter().any(|c| filter.matches(&c.name));
-    let report = run::run(harness, tasks, options)?;
+    let report = run::run(request, tasks, options)?;
     let mut verification = Verification { report, audits: Vec::new() };
     for (task, report) in tasks.iter().filter(chosen).zip(&verification.report.problems) {
         let problem = &task.problem;
-        harness.notify(Event::Working(&format!("verifying {}", problem.id)));
+        request.notify(Event::Working(&format!("verifying {}", problem.id)));
         let cases = problem.cases.iter().filter(|case| filter.matches(&case.name)).collect();
-        let ledger = Ledger::open(&harness.cache, &problem.dir, &problem.id);
-        let subject = Subject { harness, options, problem, solutions: &task.solutions, report, cases, ledger };
-        let audit = harness.pool.install(|| subject.audit());
-        if harness.cancel.is_raised() {
+        let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
+        let subject = Subject { request, options, problem, solutions: &task.solutions, report, cases, result_cache };
+        let audit = request.pool.install(|| subject.audit());
+        if request.cancel.is_raised() {
             break;
         }
         verification.audits.push(audit);
     }
-    verification.report.interrupted = harness.cancel.is_raised();
+    verification.report.interrupted = request.cancel.is_raised();
     verification.report.ok = verification.exit_code() == 0;
     verification.report.wall_ms = to_millis(started.elapsed());
     Ok(verification)
@@ -82,13 +82,13 @@ pub fn verify(harness: &Harness, tasks: &[Task], options: &Options) -> Result<Ve
 
 /// A problem that has been run, and is now examined.
 struct Subject<'a> {
-    harness: &'a Harness,
+    request: &'a Request,
     options: &'a Options,
     problem: &'a Problem,
     solutions: &'a [Solution],
     report: &'a ProblemReport,
     cases: Vec<&'a Case>,
-    ledger: Ledger,
+    result_cache: ResultCache,
 }
 
 /// A case whose files exist, as programs are given them.
@@ -124,7 +124,7 @@ impl<'a> Subject<'a> {
     }
 
     fn usable(&self, path: &Path) -> Result<PathBuf> {
-        cases::usable(self.harness, path, &self.ledger.facts(path)?, !self.problem.keeps_bytes())
+        cases::usable(self.request, path, &self.result_cache.digest(path)?, !self.problem.keeps_bytes())
     }
 
     fn ready(&self, case: &'a Case) -> Result<Ready<'a>> {
@@ -135,7 +135,7 @@ impl<'a> Subject<'a> {
     /// The chosen cases, less those that could not be generated, which the generators' check reports.
     fn ready_cases(&self) -> Result<Vec<Ready<'a>>> {
         let is_lost = |case: &Case| {
-            (case.maker.is_some() && !case.input.exists())
+            (case.input_source.is_some() && !case.input.exists())
                 || (case.answer_is_generated && case.answer.as_ref().is_some_and(|answer| !answer.exists()))
         };
         self.cases.iter().filter(|case| !is_lost(case)).map(|case| self.ready(case)).collect()
@@ -149,7 +149,7 @@ impl<'a> Subject<'a> {
     fn program(&self, solution: &Solution) -> Result<Option<Arc<Program>>> {
         let options =
             BuildOptions { debug: self.options.build.debug, ..BuildOptions::solution(self.problem.function.as_ref()) };
-        Ok(match self.harness.build(&solution.source, &options)? {
+        Ok(match self.request.build(&solution.source, &options)? {
             Built::Ready(program) => Some(program),
             Built::Failed(_) => None,
         })

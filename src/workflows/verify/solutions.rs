@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Finding, Ready, Status, Subject};
 use crate::judging::cases::Data;
-use crate::judging::run::{Bench, Trial};
+use crate::judging::run::{CaseJudge, CaseRun};
 use crate::model::{IoContext, Result, SolutionReport, Verdict, show_score, text};
 
 fn surprises<'a>(reports: impl IntoIterator<Item = &'a SolutionReport>) -> Vec<String> {
@@ -54,7 +54,7 @@ pub fn agree(subject: &Subject<'_>) -> Result<Finding> {
 
 /// On cases with no answer, the first accepted solution's output stands in for one.
 fn disputes(subject: &Subject<'_>) -> Result<Vec<String>> {
-    let Subject { harness, problem, .. } = subject;
+    let Subject { request, problem, .. } = subject;
     let mut open = subject.ready_cases()?;
     open.retain(|ready| ready.answer.is_none() && problem.interactor.is_none() && problem.passes.unwrap_or(1) == 1);
     let mut programs = Vec::new();
@@ -62,17 +62,18 @@ fn disputes(subject: &Subject<'_>) -> Result<Vec<String>> {
         programs.extend(subject.program(solution)?.map(|program| (&solution.name, program)));
     }
     let [(author, first), others @ ..] = &programs[..] else { return Ok(Vec::new()) };
-    let bench = Bench::new(harness, problem)?;
+    let case_judge = CaseJudge::new(request, problem)?;
     let dispute = |Ready { case, input, .. }: &Ready<'_>| {
-        let work = harness.cache.temp_dir()?;
+        let work = request.cache.temp_dir()?;
         let answer = work.path().join("answer");
-        bench.output_of(
+        case_judge.output_of(
             first,
-            &Trial::new(case, Data::File(input), None),
+            &CaseRun::new(case, Data::File(input), None),
             &mut File::create(&answer).writing(&answer)?,
         )?;
         for (name, program) in others {
-            let result = bench.judge(program, &Trial::new(case, Data::File(input), Some(Data::File(&answer))))?.report;
+            let result =
+                case_judge.judge(program, &CaseRun::new(case, Data::File(input), Some(Data::File(&answer))))?.report;
             if result.verdict.is_failure() {
                 return Ok(Some(format!("{}: {name} against {author}: {}", case.name, result.message)));
             }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Finding, Status, Subject};
 use crate::judging::cases::Data;
-use crate::judging::run::{Bench, Trial};
+use crate::judging::run::{CaseJudge, CaseRun};
 use crate::model::{CaseReport, Limits, Program, Result, SolutionReport, Verdict, from_millis, show_duration};
 
 /// A limit should be this many times the slowest accepted run, and a too-slow run this many times the limit.
@@ -62,7 +62,7 @@ fn by_time(a: &Run, b: &Run) -> std::cmp::Ordering {
 
 /// There is no timing without an accepted solution that finished, or in a debug build.
 pub fn measure(subject: &Subject<'_>) -> Result<Option<Timing>> {
-    let limit_ms = subject.report.time_limit_ms / subject.harness.config.time_multiplier;
+    let limit_ms = subject.report.time_limit_ms / subject.request.config.time_multiplier;
     let (mut accepted, mut too_slow) = (Vec::new(), Vec::new());
     for (solution, report) in subject.results().filter(|_| !subject.options.build.debug) {
         let is_timed = report.expect.is_accepted() || report.expect.is_too_slow();
@@ -113,11 +113,11 @@ fn time_beyond_limit(
     let mut runs = Vec::new();
     // The largest cases tend to come last, and one that is stopped again settles the matter.
     for (case, _) in timed_out.rev().take(RETIMED) {
-        let (bench, ready) = (Bench::new(subject.harness, subject.problem)?, subject.ready(case)?);
+        let (case_judge, ready) = (CaseJudge::new(subject.request, subject.problem)?, subject.ready(case)?);
         let stated = case.limits.unwrap_or(Limits { time: from_millis(limit_ms), ..subject.problem.limits });
         let limits = Limits { time: stated.time.mul_f64(patience), ..stated };
-        let trial = Trial::new(case, Data::File(&ready.input), ready.answer.as_deref().map(Data::File));
-        let result = bench.judge(program, &Trial { limits: Some(limits), ..trial })?.report;
+        let case_run = CaseRun::new(case, Data::File(&ready.input), ready.answer.as_deref().map(Data::File));
+        let result = case_judge.judge(program, &CaseRun { limits: Some(limits), ..case_run })?.report;
         let run = Run::new(report, program, &result);
         if result.verdict == Verdict::Tle {
             return Ok(Some(Run { cpu_ms: limits.time.as_secs_f64() * 1e3, stopped: true, ..run }));

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::Saved;
 use crate::files::{self, home};
 use crate::judging::run::Task;
-use crate::judging::{Harness, build};
-use crate::model::{Check, Maker, Problem, Source};
+use crate::judging::{Request, build};
+use crate::model::{Check, InputSource, Problem, Source};
 use crate::workspace::config::{self, Config};
 use crate::workspace::problem::MANIFEST;
 
@@ -73,12 +73,12 @@ fn lies_in(folders: &BTreeSet<PathBuf>, path: &Path) -> bool {
 
 /// The scope of `tasks`, and the part of them that `saved` bears on; with nothing saved, all of them.
 /// New solutions count only when the tasks are `whole` problems.
-pub fn survey(harness: &Harness, tasks: Vec<Task>, whole: bool, saved: &Saved) -> (Scope, Vec<Task>) {
-    let common = Scope::of_config(&harness.config);
+pub fn survey(request: &Request, tasks: Vec<Task>, whole: bool, saved: &Saved) -> (Scope, Vec<Task>) {
+    let common = Scope::of_config(&request.config);
     let one = |mut task: Task| {
-        let mut scope = of_problem(harness, &task.problem, whole);
+        let mut scope = of_problem(request, &task.problem, whole);
         scope.add(common.clone());
-        let own: Vec<Vec<PathBuf>> = task.solutions.iter().map(|solution| read_by(harness, &solution.source)).collect();
+        let own: Vec<Vec<PathBuf>> = task.solutions.iter().map(|solution| read_by(request, &solution.source)).collect();
         let is_a_solutions = |path: &PathBuf| own.iter().any(|files| files.contains(path));
         let is_gone = |path: &Path| !path.exists() && scope.folders().any(|folder| path.starts_with(folder));
         let bears_on_all = |path: &PathBuf| {
@@ -92,7 +92,7 @@ pub fn survey(harness: &Harness, tasks: Vec<Task>, whole: bool, saved: &Saved) -
         scope.files.extend(own.into_iter().flatten());
         (scope, is_affected.then_some(task))
     };
-    let surveyed: Vec<(Scope, Option<Task>)> = harness.pool.install(|| tasks.into_par_iter().map(one).collect());
+    let surveyed: Vec<(Scope, Option<Task>)> = request.pool.install(|| tasks.into_par_iter().map(one).collect());
     let (mut all, mut affected) = (common, Vec::new());
     for (scope, task) in surveyed {
         all.add(scope);
@@ -102,7 +102,7 @@ pub fn survey(harness: &Harness, tasks: Vec<Task>, whole: bool, saved: &Saved) -
 }
 
 /// What every solution's verdict depends on.
-fn of_problem(harness: &Harness, problem: &Problem, whole: bool) -> Scope {
+fn of_problem(request: &Request, problem: &Problem, whole: bool) -> Scope {
     let mut sources: Vec<&Source> = problem.validators.iter().map(|validator| &validator.source).collect();
     sources.extend(problem.interactor.iter().map(|interactor| &interactor.source));
     if let Check::Programs(checkers) = &problem.check {
@@ -110,17 +110,17 @@ fn of_problem(harness: &Harness, problem: &Problem, whole: bool) -> Scope {
     }
     let mut scope = Scope::default();
     for case in &problem.cases {
-        match &case.maker {
-            Some(Maker::Run { source, .. }) if !sources.contains(&source) => sources.push(source),
+        match &case.input_source {
+            Some(InputSource::Run { source, .. }) if !sources.contains(&source) => sources.push(source),
             Some(_) => {}
             None => drop(scope.files.insert(case.input.clone())),
         }
-        scope.files.extend(case.answer.clone().filter(|_| !case.answer_is_generated && case.maker.is_none()));
+        scope.files.extend(case.answer.clone().filter(|_| !case.answer_is_generated && case.input_source.is_none()));
     }
     if problem.cases.iter().any(|case| case.answer_is_generated) {
         sources.extend(problem.reference.map(|index| &problem.solutions[index].source));
     }
-    scope.files.extend(sources.into_iter().flat_map(|source| read_by(harness, source)));
+    scope.files.extend(sources.into_iter().flat_map(|source| read_by(request, source)));
     scope.case_folders.extend(problem.testdata.clone());
     if whole { &mut scope.source_folders } else { &mut scope.case_folders }.insert(problem.dir.clone());
     // An unpacked package lies in the cache, where only the harness writes.
@@ -133,8 +133,8 @@ fn of_problem(harness: &Harness, problem: &Problem, whole: bool) -> Scope {
 }
 
 /// A program's file and those that it includes, and what any of them links to.
-fn read_by(harness: &Harness, source: &Source) -> Vec<PathBuf> {
-    let mut paths = build::local_files(harness, source);
+fn read_by(request: &Request, source: &Source) -> Vec<PathBuf> {
+    let mut paths = build::local_files(request, source);
     paths.push(source.path.clone());
     let targets: Vec<PathBuf> =
         paths.iter().filter(|path| path.is_symlink()).flat_map(|path| path.canonicalize()).collect();

@@ -321,7 +321,7 @@ fn add_recipe(problem: &mut Problem, at: &Spanned<RecipeTable>, document: &Docum
             name: format!("generated/{stem}"),
             input: dir.join(format!("{stem}.in")),
             answer: has_answer.then(|| dir.join(format!("{stem}.ans"))),
-            maker: Some(recipe.maker(seed(&recipe.name, index))),
+            input_source: Some(recipe.input_source(seed(&recipe.name, index))),
             answer_is_generated: has_answer,
             ..Case::default()
         }

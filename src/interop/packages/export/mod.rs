@@ -9,7 +9,7 @@ use std::path::Path;
 
 use super::layout::{self, Layout};
 use super::{archive, readiness};
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::languages::bundle;
 use crate::model::{Case, Error, Member, Problem, Result, text};
 
@@ -49,10 +49,10 @@ pub struct Exported {
 }
 
 /// Writes `problem` as a zip if `path` is named like one and else as a folder.
-pub fn export(harness: &Harness, problem: &Problem, target: Target, path: &Path) -> Result<Exported> {
+pub fn export(request: &Request, problem: &Problem, target: Target, path: &Path) -> Result<Exported> {
     layout::refuse_existing(path)?;
-    readiness::generate(harness, problem)?;
-    let library = &readiness::library(harness);
+    readiness::generate(request, problem)?;
+    let library = &readiness::library(request);
     let has_jury = problem.interactor.is_some() || matches!(problem.check, crate::model::Check::Programs(_));
     let (cases, unanswered): (Vec<&Case>, Vec<&Case>) =
         problem.cases.iter().partition(|case| has_jury || case.answer.is_some());
@@ -73,7 +73,7 @@ pub fn export(harness: &Harness, problem: &Problem, target: Target, path: &Path)
             // Its wrong solutions are filed by the verdicts that they get.
             kattis::lay_out(
                 &mut export,
-                &readiness::judge(harness, problem, |solution| !solution.expect.is_accepted())?,
+                &readiness::judge(request, problem, |solution| !solution.expect.is_accepted())?,
             )?;
         }
         Target::Flat | Target::Hydro => flat::lay_out(&mut export, target)?,

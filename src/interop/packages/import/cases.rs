@@ -50,13 +50,13 @@ pub fn lay_out<'a>(import: &mut Import<'a>) -> (Layout, Names<'a>) {
     let any = |test: fn(&Case) -> bool| problem.cases.iter().any(test);
     let losses = [
         (
-            any(|case| case.maker.is_some()),
+            any(|case| case.input_source.is_some()),
             "generated cases are now stored files; their generators stay in the package",
         ),
         (any(|case| !case.solution_args.is_empty()), "the cases' arguments for the solution are lost"),
         (any(|case| case.files.is_some()), "the files that cases lay in the solution's folder are lost"),
         (invalid.len() < problem.invalid_inputs.len(), "the invalid inputs are lost with the validator"),
-        (!problem.trial_outputs.is_empty(), "the outputs that test the checker are lost"),
+        (!problem.known_outputs.is_empty(), "the outputs that test the checker are lost"),
     ];
     import.notes.extend(losses.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, note)| note.to_owned()));
     (layout, names)

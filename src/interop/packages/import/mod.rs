@@ -12,7 +12,7 @@ use super::layout::{self, Layout, portable};
 use super::standalone::Standalone;
 use super::{folder, readiness};
 use crate::files;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::languages::bundle;
 use crate::model::{
     Bytes, Case, Check, Comparison, JuryProgram, Mode, Problem, Result, Source, from_millis, show_duration, text,
@@ -30,28 +30,28 @@ struct Import<'a> {
 }
 
 /// Makes a package's `problem` the new problem `id` of `workspace`. Returns notes on what was odd or is lost.
-pub fn import_package(harness: &Harness, problem: &Problem, workspace: &Workspace, id: &str) -> Result<Vec<String>> {
+pub fn import_package(request: &Request, problem: &Problem, workspace: &Workspace, id: &str) -> Result<Vec<String>> {
     scaffold::check_id(workspace, id)?;
     let (dir, testdata) = (workspace.problem_dir(id), workspace.testdata_dir(id));
     for path in [&dir, &testdata] {
         layout::refuse_existing(path).map_err(|error| error.help("choose another name with `--id`"))?;
     }
-    readiness::generate(harness, problem)?;
+    readiness::generate(request, problem)?;
     let mut problem = problem.clone();
     let mut notes = std::mem::take(&mut problem.warnings);
     if problem.derived_time.is_some() && problem.solutions.iter().all(|solution| solution.timed.is_none()) {
-        problem.limits.time = harness.config.limits.time;
+        problem.limits.time = request.config.limits.time;
         notes.push(format!("no solution sets the time limit, so it is {}", show_duration(problem.limits.time)));
     } else if problem.derived_time.is_some() {
         problem.limits.time =
-            from_millis(readiness::judge(harness, &problem, |solution| solution.timed.is_some())?.time_limit_ms);
+            from_millis(readiness::judge(request, &problem, |solution| solution.timed.is_some())?.time_limit_ms);
         notes.push(format!(
             "the time limit is now fixed at {}, as derived on this machine",
             show_duration(problem.limits.time)
         ));
     }
-    notes.extend(convert(&problem, &dir, &testdata, &readiness::library(harness))?);
-    scaffold::sync_cargo_manifest(workspace, &harness.config, &mut scaffold::Written::default())?;
+    notes.extend(convert(&problem, &dir, &testdata, &readiness::library(request))?);
+    scaffold::sync_cargo_manifest(workspace, &request.config, &mut scaffold::Written::default())?;
     Ok(notes)
 }
 

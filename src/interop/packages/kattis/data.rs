@@ -173,7 +173,7 @@ pub struct Data {
     pub judged: Folder,
     pub invalid_inputs: Vec<Item>,
     /// Each with its output, and whether that is valid.
-    pub trial_outputs: Vec<(Item, PathBuf, bool)>,
+    pub known_outputs: Vec<(Item, PathBuf, bool)>,
 }
 
 pub struct Reader<'a> {
@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
 
     pub fn read(&mut self) -> Result<Data> {
         let mut judged = self.folder(self.package.dir.join("data"), String::new(), &Rc::default())?;
-        let (mut invalid_inputs, mut trial_outputs) = (Vec::new(), Vec::new());
+        let (mut invalid_inputs, mut known_outputs) = (Vec::new(), Vec::new());
         for child in std::mem::take(&mut judged.children) {
             let name = match &child {
                 Node::Case(item) => format!("{}.in", item.case.name),
@@ -203,7 +203,7 @@ impl<'a> Reader<'a> {
                 ("invalid_output" | "invalid_outputs" | "valid_output", Node::Folder(folder)) => {
                     for item in folder.into_cases() {
                         let output = sibling(&item.case, "out")?;
-                        trial_outputs.push((item, output, name == "valid_output"));
+                        known_outputs.push((item, output, name == "valid_output"));
                     }
                 }
                 _ => self.warnings.push(format!("data/{name} is not in sample/ or secret/, and is left out")),
@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
                 sibling(&item.case, "ans")?;
             }
         }
-        Ok(Data { judged, invalid_inputs, trial_outputs })
+        Ok(Data { judged, invalid_inputs, known_outputs })
     }
 
     fn settings(&mut self, file: Option<&Path>, parent: &Settings) -> Result<Rc<Settings>> {

@@ -11,7 +11,7 @@ use std::path::Path;
 use super::documents::malformed;
 use super::folder;
 use super::package::{Package, Purpose};
-use crate::model::{Case, Check, Comparison, Error, JuryProgram, Problem, Protocol, Result, TrialOutput, Validator};
+use crate::model::{Case, Check, Comparison, Error, JuryProgram, KnownOutput, Problem, Protocol, Result, Validator};
 use data::{Item, Reader};
 use metadata::{Metadata, Version};
 
@@ -41,9 +41,9 @@ pub fn read(package: &Package) -> Result<Problem> {
         let case = case(item, &metadata, &validator_names, &mut problem)?;
         problem.invalid_inputs.push(case);
     }
-    for (item, output, valid) in &data.trial_outputs {
+    for (item, output, valid) in &data.known_outputs {
         let case = case(item, &metadata, &validator_names, &mut problem)?;
-        problem.trial_outputs.push(TrialOutput { case, output: output.clone(), valid: *valid });
+        problem.known_outputs.push(KnownOutput { case, output: output.clone(), valid: *valid });
     }
     let is_tolerant = |check: &Check| matches!(check, Check::Compare(Comparison { tolerance: Some(_), .. }));
     if is_tolerant(&problem.check) || problem.cases.iter().filter_map(|case| case.check.as_ref()).any(is_tolerant) {

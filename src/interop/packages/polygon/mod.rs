@@ -13,7 +13,7 @@ use super::{folder, programs};
 use crate::files;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{
-    Case, Check, Expectation, JuryProgram, Problem, Protocol, Result, Rule, Solution, Source, TrialOutput, Validator,
+    Case, Check, Expectation, JuryProgram, KnownOutput, Problem, Protocol, Result, Rule, Solution, Source, Validator,
 };
 use xml::{Manifest, all, first};
 
@@ -135,7 +135,7 @@ fn add_checker_tests(manifest: &Manifest<'_>, checker: Node<'_, '_>, problem: &m
         match (file("input-path-pattern")?, file("output-path-pattern")?, valid) {
             (Some(input), Some(output), Some(valid)) => {
                 let case = Case { name, input, answer: file("answer-path-pattern")?, ..Case::default() };
-                problem.trial_outputs.push(TrialOutput { case, output, valid });
+                problem.known_outputs.push(KnownOutput { case, output, valid });
             }
             _ => problem.warnings.push(format!("{name} is left out: it lacks a file, or expects the checker to fail")),
         }

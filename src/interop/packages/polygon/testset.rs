@@ -4,7 +4,7 @@ use roxmltree::Node;
 
 use super::xml::{Manifest, all};
 use crate::interop::packages::{folder, points};
-use crate::model::{Aggregate, Case, Group, Maker, Member, Problem, Result};
+use crate::model::{Aggregate, Case, Group, InputSource, Member, Problem, Result};
 
 pub fn validator_args(test: Node<'_, '_>, testset: Option<&str>) -> Vec<String> {
     let named = [("--testset", test.attribute("testset").or(testset)), ("--group", test.attribute("group"))];
@@ -31,7 +31,7 @@ pub fn add(manifest: &Manifest<'_>, root: Node<'_, '_>, testset: Node<'_, '_>, p
         }
         problem.cases.push(Case {
             name: format!("{folder}/{number:02}"),
-            maker: input.is_none().then(|| maker(manifest, root, test, number)).transpose()?,
+            input_source: input.is_none().then(|| input_source(manifest, root, test, number)).transpose()?,
             input: input.unwrap_or_else(|| generated.join(format!("{number:02}.in"))),
             answer_is_generated: answer.is_none(),
             answer: Some(answer.unwrap_or_else(|| generated.join(format!("{number:02}.ans")))),
@@ -44,7 +44,7 @@ pub fn add(manifest: &Manifest<'_>, root: Node<'_, '_>, testset: Node<'_, '_>, p
     Ok(())
 }
 
-fn maker(manifest: &Manifest<'_>, root: Node<'_, '_>, test: Node<'_, '_>, number: usize) -> Result<Maker> {
+fn input_source(manifest: &Manifest<'_>, root: Node<'_, '_>, test: Node<'_, '_>, number: usize) -> Result<InputSource> {
     let command = test.attribute("cmd").unwrap_or("");
     // Polygon's scripts have double quotes and no other shell syntax.
     let parts = command.split('"').zip([false, true].into_iter().cycle());
@@ -62,7 +62,11 @@ fn maker(manifest: &Manifest<'_>, root: Node<'_, '_>, test: Node<'_, '_>, number
     if file.as_deref().is_some_and(|file| folder::enclosed(file).is_none()) {
         return Err(manifest.error(test, "`from-file` leads outside the generator's folder"));
     }
-    Ok(Maker::Run { source: super::program(manifest, executable)?, args: words.map(str::to_owned).collect(), file })
+    Ok(InputSource::Run {
+        source: super::program(manifest, executable)?,
+        args: words.map(str::to_owned).collect(),
+        file,
+    })
 }
 
 fn scoring(

@@ -9,7 +9,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cache, Facts, Key, Shelf, Stamp};
+use super::{Bucket, Cache, FileDigest, Key, Stamp};
 use crate::model::{CaseReport, IoContext, Result};
 
 /// Entries of a table that this command did not use are kept up to this many, or this many times the used ones.
@@ -27,16 +27,16 @@ type Table<T> = HashMap<String, (u64, T)>;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Pages {
-    harness: String,
+    request: String,
     saves: u64,
-    files: Table<Facts>,
+    files: Table<FileDigest>,
     notes: Table<String>,
     results: Table<CaseReport>,
     #[serde(skip)]
     changed: bool,
 }
 
-pub struct Ledger {
+pub struct ResultCache {
     key: String,
     pages: Mutex<Pages>,
 }
@@ -56,14 +56,14 @@ fn prune<T>(table: &mut Table<T>, now: u64) {
     }
 }
 
-impl Ledger {
+impl ResultCache {
     /// The ledger of the problem called `id` in `dir`.
-    pub fn open(cache: &Cache, dir: &Path, id: &str) -> Ledger {
+    pub fn open(cache: &Cache, dir: &Path, id: &str) -> ResultCache {
         let key = Key::new("ledger").with_fields(dir).with(id).finish();
-        let stored = cache.recall::<Pages>(Shelf::Ledgers, &key).filter(|pages| pages.harness == *HARNESS);
-        let mut pages = stored.unwrap_or_else(|| Pages { harness: HARNESS.clone(), ..Pages::default() });
+        let stored = cache.recall::<Pages>(Bucket::Results, &key).filter(|pages| pages.request == *HARNESS);
+        let mut pages = stored.unwrap_or_else(|| Pages { request: HARNESS.clone(), ..Pages::default() });
         pages.saves += 1;
-        Ledger { key, pages: Mutex::new(pages) }
+        ResultCache { key, pages: Mutex::new(pages) }
     }
 
     fn pages(&self) -> MutexGuard<'_, Pages> {
@@ -77,25 +77,25 @@ impl Ledger {
     }
 
     /// The facts of a file, which is read only if it may have changed.
-    pub fn facts(&self, path: &Path) -> Result<Facts> {
+    pub fn digest(&self, path: &Path) -> Result<FileDigest> {
         let name = path.to_string_lossy();
         let known = {
             let pages = &mut *self.pages();
             look_up(&mut pages.files, &name, pages.saves)
         };
-        if let Some(facts) = known.filter(|facts| Stamp::of(path).is_ok_and(|stamp| stamp == facts.stamp)) {
-            return Ok(facts);
+        if let Some(digest) = known.filter(|digest| Stamp::of(path).is_ok_and(|stamp| stamp == digest.stamp)) {
+            return Ok(digest);
         }
         // Asked before reading: a write during a long read must not count as settled.
         let settled = Stamp::of(path).ok().filter(|stamp| stamp.is_settled());
-        let facts = Facts::read(path).reading(path)?;
-        if settled == Some(facts.stamp) {
+        let digest = FileDigest::read(path).reading(path)?;
+        if settled == Some(digest.stamp) {
             self.edit(|pages, now| {
-                pages.files.insert(name.into_owned(), (now, facts.clone()));
+                pages.files.insert(name.into_owned(), (now, digest.clone()));
                 true
             });
         }
-        Ok(facts)
+        Ok(digest)
     }
 
     pub fn note(&self, key: &str) -> Option<String> {
@@ -129,7 +129,7 @@ impl Ledger {
             prune(&mut pages.files, pages.saves);
             prune(&mut pages.notes, pages.saves);
             prune(&mut pages.results, pages.saves);
-            cache.remember(Shelf::Ledgers, &self.key, pages);
+            cache.remember(Bucket::Results, &self.key, pages);
         }
     }
 }

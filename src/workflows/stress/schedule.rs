@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Options;
-use super::arena::Arena;
+use super::programs::StressPrograms;
 use crate::files;
 use crate::inputs::description::{Description, Plan, Reach, Rng, Spread};
 use crate::judging::cases::UnixLines;
@@ -25,8 +25,8 @@ enum Origin<'a> {
     Generated(&'a Recipe, usize),
 }
 
-pub struct Supply<'a> {
-    arena: &'a Arena<'a>,
+pub struct InputSchedule<'a> {
+    programs: &'a StressPrograms<'a>,
     description: Option<&'a Description>,
     seed: u32,
     slowest: bool,
@@ -38,11 +38,11 @@ pub struct Supply<'a> {
     pub erratic: Vec<String>,
 }
 
-impl<'a> Supply<'a> {
-    pub fn new(arena: &'a Arena<'a>, draws: bool, options: &Options) -> Result<Supply<'a>> {
-        let mut supply = Supply {
-            arena,
-            description: arena.makers.description.as_ref().filter(|_| draws),
+impl<'a> InputSchedule<'a> {
+    pub fn new(programs: &'a StressPrograms<'a>, draws: bool, options: &Options) -> Result<InputSchedule<'a>> {
+        let mut schedule = InputSchedule {
+            programs,
+            description: programs.input_programs.description.as_ref().filter(|_| draws),
             seed: options.seed,
             slowest: options.slowest,
             recipes: Vec::new(),
@@ -50,7 +50,7 @@ impl<'a> Supply<'a> {
             erratic: Vec::new(),
         };
         let mut recipes: Vec<&Recipe> = Vec::new();
-        for recipe in arena.problem.recipes.iter().filter(|recipe| recipe.source.is_some()) {
+        for recipe in programs.problem.recipes.iter().filter(|recipe| recipe.source.is_some()) {
             if recipes.iter().all(|known| (&known.source, &known.args) != (&recipe.source, &recipe.args)) {
                 recipes.push(recipe);
             }
@@ -58,17 +58,19 @@ impl<'a> Supply<'a> {
         let probe = |index: usize| {
             let (recipe, is_new) =
                 (recipes[index], recipes[..index].iter().all(|known| known.source != recipes[index].source));
-            let input = supply.generate(recipe, options.seed)?;
-            Ok((recipe, input.len(), is_new && supply.generate(recipe, options.seed)? != input))
+            let input = schedule.generate(recipe, options.seed)?;
+            Ok((recipe, input.len(), is_new && schedule.generate(recipe, options.seed)? != input))
         };
         let probes: Vec<Result<_>> = (0..recipes.len()).into_par_iter().map(probe).collect();
         for probe in probes {
             let (recipe, size, is_erratic) = probe?;
-            supply.recipes.push((recipe, size));
-            supply.erratic.extend(recipe.source.iter().filter(|_| is_erratic).map(|source| files::shown(&source.path)));
+            schedule.recipes.push((recipe, size));
+            schedule
+                .erratic
+                .extend(recipe.source.iter().filter(|_| is_erratic).map(|source| files::shown(&source.path)));
         }
-        supply.recipes.sort_by_key(|&(_, size)| if options.slowest { usize::MAX - size } else { size });
-        let (first, recipes) = (supply.recipes.first().map_or(1, |&(_, size)| size.max(1)), &supply.recipes);
+        schedule.recipes.sort_by_key(|&(_, size)| if options.slowest { usize::MAX - size } else { size });
+        let (first, recipes) = (schedule.recipes.first().map_or(1, |&(_, size)| size.max(1)), &schedule.recipes);
         // A recipe far larger than the smallest, or far smaller than the largest, gets fewer turns.
         let pause = |size: usize| match size.max(first).max(256) / size.min(first).max(256) {
             0..4 => 1,
@@ -77,8 +79,8 @@ impl<'a> Supply<'a> {
         };
         let round =
             |round: usize| (0..recipes.len()).filter(move |&index| round.is_multiple_of(pause(recipes[index].1)));
-        supply.cycle = (0..16).flat_map(round).collect();
-        Ok(supply)
+        schedule.cycle = (0..16).flat_map(round).collect();
+        Ok(schedule)
     }
 
     /// Seeds fit in 31 bits, as those of generated cases do.
@@ -135,11 +137,11 @@ impl<'a> Supply<'a> {
 
     /// The input as a saved case would reach a solution: with LF after every line.
     fn generate(&self, recipe: &Recipe, seed: u32) -> Result<Vec<u8>> {
-        let (mut input, maker) = (Vec::new(), recipe.maker(seed));
-        if self.arena.problem.keeps_bytes() {
-            return self.arena.makers.make(&maker, &mut input).map(|()| input);
+        let (mut input, input_source) = (Vec::new(), recipe.input_source(seed));
+        if self.programs.problem.keeps_bytes() {
+            return self.programs.input_programs.make(&input_source, &mut input).map(|()| input);
         }
-        self.arena.makers.make(&maker, &mut UnixLines::new(&mut input))?;
+        self.programs.input_programs.make(&input_source, &mut UnixLines::new(&mut input))?;
         input.extend(input.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
         Ok(input)
     }

@@ -24,11 +24,11 @@ const USAGE: &str = "usage";
 const USAGE_LINES: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Shelf {
+pub enum Bucket {
     /// Sealed folders of build products.
     Builds,
     /// One file a problem, of hashes and results.
-    Ledgers,
+    Results,
     /// Whole outputs of failed cases.
     Outputs,
     /// Folders that their users manage: unpacked packages, compilers' own caches.
@@ -36,16 +36,16 @@ pub enum Shelf {
     Records,
 }
 
-impl Shelf {
-    const ALL: [Shelf; 5] = [Shelf::Builds, Shelf::Ledgers, Shelf::Outputs, Shelf::Folders, Shelf::Records];
+impl Bucket {
+    const ALL: [Bucket; 5] = [Bucket::Builds, Bucket::Results, Bucket::Outputs, Bucket::Folders, Bucket::Records];
 
     fn name(self) -> &'static str {
         match self {
-            Shelf::Builds => "builds",
-            Shelf::Ledgers => "ledgers",
-            Shelf::Outputs => "outputs",
-            Shelf::Folders => "folders",
-            Shelf::Records => "records",
+            Bucket::Builds => "builds",
+            Bucket::Results => "ledgers",
+            Bucket::Outputs => "outputs",
+            Bucket::Folders => "folders",
+            Bucket::Records => "records",
         }
     }
 }
@@ -88,29 +88,29 @@ impl Cache {
 
     /// Fails when the disk is full, or a program's `messages` say that it was, so that no program is blamed for it.
     pub fn check_room(&self, messages: &str) -> Result<()> {
-        let trial = match messages.contains("No space left on device") {
+        let probe = match messages.contains("No space left on device") {
             true => Err(io::ErrorKind::StorageFull.into()),
             false => tempfile::tempfile_in(&self.scratch).and_then(|mut file| file.write_all(&[0; 1 << 16])),
         };
-        trial.writing(&self.root)
+        probe.writing(&self.root)
     }
 
-    pub fn path(&self, shelf: Shelf, key: &str) -> PathBuf {
-        self.root.join(shelf.name()).join(key)
+    pub fn path(&self, bucket: Bucket, key: &str) -> PathBuf {
+        self.root.join(bucket.name()).join(key)
     }
 
     /// A lasting folder for whatever belongs to the package at `package`. It is not created.
     pub fn folder_for(&self, package: &Path) -> PathBuf {
-        self.path(Shelf::Folders, &Key::new("package").with_fields(package).finish())
+        self.path(Bucket::Folders, &Key::new("package").with_fields(package).finish())
     }
 
-    pub fn recall<T: DeserializeOwned>(&self, shelf: Shelf, key: &str) -> Option<T> {
-        record::read(&self.path(shelf, key))
+    pub fn recall<T: DeserializeOwned>(&self, bucket: Bucket, key: &str) -> Option<T> {
+        record::read(&self.path(bucket, key))
     }
 
     /// Keeps a value for later commands. Failing to is harmless: the work is done again.
-    pub fn remember(&self, shelf: Shelf, key: &str, value: &impl Serialize) {
-        self.grew_by(record::write(&self.path(shelf, key), value).unwrap_or(0));
+    pub fn remember(&self, bucket: Bucket, key: &str, value: &impl Serialize) {
+        self.grew_by(record::write(&self.path(bucket, key), value).unwrap_or(0));
     }
 
     /// Counts new bytes towards the cap.
@@ -135,8 +135,8 @@ impl Cache {
             lock.lock().writing(&root)?;
         }
         let size = measure(&root).0;
-        let shelves = Shelf::ALL.map(|shelf| root.join(shelf.name()));
-        for path in shelves.into_iter().chain([root.join(USAGE)]).chain(children(&root.join(SCRATCH))) {
+        let buckets = Bucket::ALL.map(|bucket| root.join(bucket.name()));
+        for path in buckets.into_iter().chain([root.join(USAGE)]).chain(children(&root.join(SCRATCH))) {
             remove(&path).writing(&path)?;
         }
         Ok(Bytes(size))
@@ -159,7 +159,7 @@ impl Cache {
         if estimate.is_some_and(|size| size <= self.cap.0) && log.lines().count() < USAGE_LINES {
             return Ok(());
         }
-        let paths = Shelf::ALL.iter().flat_map(|shelf| children(&self.root.join(shelf.name())));
+        let paths = Bucket::ALL.iter().flat_map(|bucket| children(&self.root.join(bucket.name())));
         let mut entries: Vec<_> = paths.map(|path| (measure(&path), path)).collect();
         entries.sort_by_key(|((_, used), _)| *used);
         let mut total: u64 = entries.iter().map(|((size, _), _)| size).sum();

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::capture::Capture;
 use super::detail;
 use crate::cache::Key;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::cases::{self, Data};
 use crate::languages::function;
 use crate::model::{
@@ -19,8 +19,8 @@ use crate::model::{
 };
 
 /// A problem with its checkers and interactor built.
-pub struct Bench<'a> {
-    pub(super) harness: &'a Harness,
+pub struct CaseJudge<'a> {
+    pub(super) request: &'a Request,
     pub(super) problem: &'a Problem,
     pub(super) programs: HashMap<&'a Source, Arc<Program>>,
     /// The bytes of failed outputs kept so far.
@@ -29,7 +29,7 @@ pub struct Bench<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Trial<'a> {
+pub struct CaseRun<'a> {
     /// Supplies the name, arguments and any check of its own; its paths are not used.
     pub case: &'a Case,
     pub input: Data<'a>,
@@ -41,9 +41,9 @@ pub struct Trial<'a> {
     pub alone: bool,
 }
 
-impl<'a> Trial<'a> {
-    pub fn new(case: &'a Case, input: Data<'a>, answer: Option<Data<'a>>) -> Trial<'a> {
-        Trial { case, input, answer, limits: None, explain: false, alone: false }
+impl<'a> CaseRun<'a> {
+    pub fn new(case: &'a Case, input: Data<'a>, answer: Option<Data<'a>>) -> CaseRun<'a> {
+        CaseRun { case, input, answer, limits: None, explain: false, alone: false }
     }
 }
 
@@ -89,12 +89,12 @@ impl Outcome {
     }
 }
 
-impl<'a> Bench<'a> {
+impl<'a> CaseJudge<'a> {
     /// Call it inside the pool.
-    pub fn new(harness: &'a Harness, problem: &'a Problem) -> Result<Bench<'a>> {
+    pub fn new(request: &'a Request, problem: &'a Problem) -> Result<CaseJudge<'a>> {
         let mut sources: Vec<(&Source, &str)> =
             problem.interactor.iter().map(|interactor| (&interactor.source, "interactor")).collect();
-        let all_cases = problem.cases.iter().chain(problem.trial_outputs.iter().map(|trial| &trial.case));
+        let all_cases = problem.cases.iter().chain(problem.known_outputs.iter().map(|case_run| &case_run.case));
         for check in [&problem.check].into_iter().chain(all_cases.filter_map(|case| case.check.as_ref())) {
             match check {
                 Check::Stock(name) => drop(crate::compare::stock::stock_name(name).map_err(|message| {
@@ -113,7 +113,7 @@ impl<'a> Bench<'a> {
         }
         let built: Vec<(&Source, Arc<Program>)> = sources
             .par_iter()
-            .map(|&(source, role)| Ok((source, harness.build_jury(source, role)?)))
+            .map(|&(source, role)| Ok((source, request.build_jury(source, role)?)))
             .collect::<Result<_>>()?;
         let keys: Vec<&String> = built.iter().map(|(_, program)| &program.key).collect();
         let Problem { check, interactor, passes, input_file, output_file, function, verbatim, .. } = problem;
@@ -127,10 +127,10 @@ impl<'a> Bench<'a> {
                 output_file,
                 function,
                 verbatim,
-                harness.sandbox,
+                request.sandbox,
             ))
             .finish();
-        Ok(Bench { harness, problem, programs: built.into_iter().collect(), kept: AtomicU64::new(0), key })
+        Ok(CaseJudge { request, problem, programs: built.into_iter().collect(), kept: AtomicU64::new(0), key })
     }
 
     /// The hash of how outputs are judged.
@@ -151,31 +151,31 @@ impl<'a> Bench<'a> {
         case.check.as_ref().unwrap_or(&self.problem.check)
     }
 
-    pub(super) fn budget(&self, program: &Program, trial: &Trial<'_>) -> Budget {
-        let limits = trial.limits.or(trial.case.limits).unwrap_or(self.problem.limits);
-        Budget::new(limits, program, Bytes(trial.answer.filter(|_| limits.output.is_none()).map_or(0, Data::size)))
+    pub(super) fn budget(&self, program: &Program, case_run: &CaseRun<'_>) -> Budget {
+        let limits = case_run.limits.or(case_run.case.limits).unwrap_or(self.problem.limits);
+        Budget::new(limits, program, Bytes(case_run.answer.filter(|_| limits.output.is_none()).map_or(0, Data::size)))
     }
 
     /// Runs `program` and judges its output. The verdict is RAN when there is nothing to judge it by.
-    pub fn judge(&self, program: &Program, trial: &Trial<'_>) -> Result<Outcome> {
+    pub fn judge(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
         let has_rounds = self.problem.interactor.is_some() || self.problem.passes.is_some_and(|passes| passes > 1);
-        let is_compared = self.check_of(trial.case).comparison(None).is_some();
-        let mut outcome = self.harness.gated(trial.alone, || {
-            if has_rounds || (trial.answer.is_some() && !is_compared) {
-                self.judge_by_jury(program, trial)
+        let is_compared = self.check_of(case_run.case).comparison(None).is_some();
+        let mut outcome = self.request.gated(case_run.alone, || {
+            if has_rounds || (case_run.answer.is_some() && !is_compared) {
+                self.judge_by_jury(program, case_run)
             } else {
-                self.judge_by_comparison(program, trial)
+                self.judge_by_comparison(program, case_run)
             }
         })?;
-        outcome.report.name.clone_from(&trial.case.name);
+        outcome.report.name.clone_from(&case_run.case.name);
         Ok(outcome)
     }
 
     /// Runs `program` for its output alone. The verdict is RAN, or that of a crash or a broken limit.
-    pub fn output_of(&self, program: &Program, trial: &Trial<'_>, output: &mut dyn Write) -> Result<Outcome> {
-        let (execution, mut outcome) = self.harness.gated(trial.alone, || self.solve(program, trial, output))?;
-        if trial.explain {
-            outcome.report.detail = Some(Box::new(detail::basics(program, trial, &execution)?));
+    pub fn output_of(&self, program: &Program, case_run: &CaseRun<'_>, output: &mut dyn Write) -> Result<Outcome> {
+        let (execution, mut outcome) = self.request.gated(case_run.alone, || self.solve(program, case_run, output))?;
+        if case_run.explain {
+            outcome.report.detail = Some(Box::new(detail::basics(program, case_run, &execution)?));
         }
         Ok(outcome)
     }
@@ -183,41 +183,41 @@ impl<'a> Bench<'a> {
     pub(super) fn solve(
         &self,
         program: &Program,
-        trial: &Trial<'_>,
+        case_run: &CaseRun<'_>,
         output: &mut dyn Write,
     ) -> Result<(Execution, Outcome)> {
-        let budget = self.budget(program, trial);
+        let budget = self.budget(program, case_run);
         let (execution, has_output) =
-            cases::solve(self.harness, self.problem, program, trial.case, trial.input, &budget, output)?;
+            cases::solve(self.request, self.problem, program, case_run.case, case_run.input, &budget, output)?;
         let mut outcome = Outcome::of(&execution, program, &budget);
         if let Some(name) = self.problem.output_file.as_ref().filter(|_| !has_output && !outcome.has_failed()) {
             outcome
                 .rule(Verdict::Wa, format!("it wrote no file `{name}`, which is where this problem wants the output"));
         }
         if self.problem.output_file.is_some() || outcome.report.verdict == Verdict::Re {
-            self.harness.cache.check_room("")?;
+            self.request.cache.check_room("")?;
         }
         Ok((execution, outcome))
     }
 
-    fn judge_by_comparison(&self, program: &Program, trial: &Trial<'_>) -> Result<Outcome> {
-        let scratch = self.harness.cache.scratch();
+    fn judge_by_comparison(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
+        let scratch = self.request.cache.scratch();
         let function = program.function.as_ref().or(self.problem.function.as_ref());
-        let comparison = self.check_of(trial.case).comparison(function).unwrap_or_default();
-        let mut capture = Capture::new(comparison, trial.answer, trial.explain.then_some(scratch))?;
-        let (execution, mut outcome) = self.solve(program, trial, &mut capture)?;
+        let comparison = self.check_of(case_run.case).comparison(function).unwrap_or_default();
+        let mut capture = Capture::new(comparison, case_run.answer, case_run.explain.then_some(scratch))?;
+        let (execution, mut outcome) = self.solve(program, case_run, &mut capture)?;
         let (mismatch, output) = capture.finish().writing(scratch)?;
-        match (&mismatch, trial.answer) {
+        match (&mismatch, case_run.answer) {
             _ if outcome.has_failed() => {}
             (Some(mismatch), _) => outcome.rule(Verdict::Wa, &mismatch.message),
             (None, Some(_)) => outcome.rule(Verdict::Ac, ""),
             (None, None) => outcome.rule(Verdict::Ran, "there is no answer to compare with"),
         }
-        if trial.explain {
+        if case_run.explain {
             let mismatch = mismatch.as_ref().map(|mismatch| (comparison, mismatch));
             outcome.report.detail =
-                self.explain(program, trial, &execution, outcome.report.verdict, mismatch, || {
-                    output.restore(trial.answer, scratch)
+                self.explain(program, case_run, &execution, outcome.report.verdict, mismatch, || {
+                    output.restore(case_run.answer, scratch)
                 })?;
         }
         Ok(outcome)

@@ -48,7 +48,7 @@ impl From<&Metadata> for Stamp {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Facts {
+pub struct FileDigest {
     pub stamp: Stamp,
     /// BLAKE3, in hex.
     pub hash: String,
@@ -58,8 +58,8 @@ pub struct Facts {
     pub untidy: bool,
 }
 
-impl Facts {
-    pub fn read(path: &Path) -> io::Result<Facts> {
+impl FileDigest {
+    pub fn read(path: &Path) -> io::Result<FileDigest> {
         let file = File::open(path)?;
         let stamp = Stamp::from(&file.metadata()?);
         let mut reader = BufReader::with_capacity(stamp.size().clamp(64, 1 << 17) as usize, file);
@@ -77,12 +77,12 @@ impl Facts {
             reader.consume(length);
         }
         let untidy = !is_binary && (has_return || last != b'\n');
-        Ok(Facts { stamp, hash: hasher.finalize().to_hex().to_string(), mark, untidy })
+        Ok(FileDigest { stamp, hash: hasher.finalize().to_hex().to_string(), mark, untidy })
     }
 
     /// Whether the file at `path` still has this content.
-    pub fn still_hold(&self, path: &Path) -> bool {
+    pub fn still_matches(&self, path: &Path) -> bool {
         Stamp::of(path).is_ok_and(|stamp| stamp == self.stamp)
-            || Facts::read(path).is_ok_and(|now| now.hash == self.hash)
+            || FileDigest::read(path).is_ok_and(|now| now.hash == self.hash)
     }
 }

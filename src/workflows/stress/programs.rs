@@ -6,10 +6,10 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::Task;
-use crate::judging::Harness;
+use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
-use crate::judging::cases::{Data, Makers, Validation};
-use crate::judging::run::{Bench, Outcome, Trial};
+use crate::judging::cases::{Data, InputPrograms, Validation};
+use crate::judging::run::{CaseJudge, CaseRun, Outcome};
 use crate::model::{Bytes, Case, CaseReport, Error, Limits, Problem, Program, Result, Signature, Solution, Verdict};
 
 /// A brute force is slow and greedy by design, so the problem's own limits are not for it.
@@ -22,10 +22,10 @@ pub struct Contestants {
 }
 
 impl Contestants {
-    pub fn build(harness: &Harness, task: &Task, debug: bool) -> Result<Contestants> {
+    pub fn build(request: &Request, task: &Task, debug: bool) -> Result<Contestants> {
         let solutions: Vec<&Solution> = task.suspects.iter().chain(&task.reference).collect();
         let build = |solution: &Solution, signature: Option<&Signature>| {
-            harness.build(&solution.source, &BuildOptions { debug, ..BuildOptions::solution(signature) })
+            request.build(&solution.source, &BuildOptions { debug, ..BuildOptions::solution(signature) })
         };
         let stated = task.problem.function.as_ref();
         let builds: Vec<Built> = solutions.par_iter().map(|solution| build(solution, stated)).collect::<Result<_>>()?;
@@ -78,22 +78,30 @@ pub enum Answer {
     Failed(Box<CaseReport>),
 }
 
-pub struct Arena<'a> {
-    pub harness: &'a Harness,
+pub struct StressPrograms<'a> {
+    pub request: &'a Request,
     pub problem: &'a Problem,
-    pub makers: Makers<'a>,
-    bench: Bench<'a>,
+    pub input_programs: InputPrograms<'a>,
+    case_judge: CaseJudge<'a>,
     contestants: Contestants,
     case: Case,
 }
 
-impl<'a> Arena<'a> {
+impl<'a> StressPrograms<'a> {
     /// Call it inside the pool.
-    pub fn new(harness: &'a Harness, problem: &'a Problem, contestants: Contestants) -> Result<Arena<'a>> {
-        let wanted: Vec<_> = problem.recipes.iter().map(|recipe| recipe.maker(0)).collect();
-        let (makers, bench) = rayon::join(|| Makers::build(harness, problem, &wanted), || Bench::new(harness, problem));
+    pub fn new(request: &'a Request, problem: &'a Problem, contestants: Contestants) -> Result<StressPrograms<'a>> {
+        let wanted: Vec<_> = problem.recipes.iter().map(|recipe| recipe.input_source(0)).collect();
+        let (input_programs, case_judge) =
+            rayon::join(|| InputPrograms::build(request, problem, &wanted), || CaseJudge::new(request, problem));
         let case = Case { name: "stress".to_owned(), ..Case::default() };
-        Ok(Arena { harness, problem, makers: makers?, bench: bench?, contestants, case })
+        Ok(StressPrograms {
+            request,
+            problem,
+            input_programs: input_programs?,
+            case_judge: case_judge?,
+            contestants,
+            case,
+        })
     }
 
     pub fn suspects(&self) -> usize {
@@ -110,7 +118,7 @@ impl<'a> Arena<'a> {
 
     /// Why the input is not valid, if it is not.
     pub fn refusal(&self, input: &[u8]) -> Result<Option<String>> {
-        Ok(match self.makers.validate(Data::Bytes(input), &self.case)? {
+        Ok(match self.input_programs.validate(Data::Bytes(input), &self.case)? {
             Validation::Valid => None,
             Validation::Invalid(reason) => Some(reason),
         })
@@ -124,11 +132,11 @@ impl<'a> Arena<'a> {
     pub fn answer(&self, input: &[u8], time: Duration, explain: bool) -> Result<Answer> {
         let Some(reference) = self.reference() else { return Ok(Answer::Given(None)) };
         let limits = Limits { time, memory: self.problem.limits.memory.max(REFERENCE_MEMORY), output: None };
-        let trial = Trial { limits: Some(limits), explain, ..self.trial(input, None) };
+        let case_run = CaseRun { limits: Some(limits), explain, ..self.case_run(input, None) };
         let mut output = Vec::new();
         let Outcome { report, .. } = match self.is_interactive() {
-            true => self.bench.judge(reference, &trial)?,
-            false => self.bench.output_of(reference, &trial, &mut output)?,
+            true => self.case_judge.judge(reference, &case_run)?,
+            false => self.case_judge.output_of(reference, &case_run, &mut output)?,
         };
         Ok(match report.verdict.is_failure() {
             true => Answer::Failed(Box::new(report)),
@@ -136,12 +144,12 @@ impl<'a> Arena<'a> {
         })
     }
 
-    pub fn trial<'t>(&'t self, input: &'t [u8], answer: Option<&'t [u8]>) -> Trial<'t> {
-        Trial::new(&self.case, Data::Bytes(input), answer.map(Data::Bytes))
+    pub fn case_run<'t>(&'t self, input: &'t [u8], answer: Option<&'t [u8]>) -> CaseRun<'t> {
+        CaseRun::new(&self.case, Data::Bytes(input), answer.map(Data::Bytes))
     }
 
-    pub fn judge(&self, suspect: usize, trial: &Trial<'_>) -> Result<CaseReport> {
-        Ok(self.bench.judge(&self.contestants.suspects[suspect], trial)?.report)
+    pub fn judge(&self, suspect: usize, case_run: &CaseRun<'_>) -> Result<CaseReport> {
+        Ok(self.case_judge.judge(&self.contestants.suspects[suspect], case_run)?.report)
     }
 }
 
