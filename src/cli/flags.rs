@@ -136,18 +136,18 @@ pub struct ProblemFlags {
 impl ProblemFlags {
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         let case_limits = problem.cases.iter_mut().filter_map(|case| case.limits.as_mut());
-        for limits in case_limits.chain([&mut problem.limits]) {
+        for limits in case_limits.chain([&mut problem.rules.limits]) {
             limits.time = self.time_limit.unwrap_or(limits.time);
             limits.memory = self.memory_limit.unwrap_or(limits.memory);
             limits.output = self.output_limit.or(limits.output);
         }
         problem.derived_time = problem.derived_time.filter(|_| self.time_limit.is_none());
-        if let Some(check) = self.check(&problem.check)? {
-            problem.check = check;
+        if let Some(check) = self.check(&problem.rules.check)? {
+            problem.rules.check = check;
             problem.cases.iter_mut().for_each(|case| case.check = None);
         }
         if let Some(path) = &self.interactor {
-            problem.interactor = Some(self.jury_program(path)?);
+            problem.rules.interactor = Some(self.jury_program(path)?);
         }
         if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
             return Err(
@@ -155,10 +155,11 @@ impl ProblemFlags {
             );
         }
         if let Some(text) = &self.function {
-            problem.function = Some(function::parse_signature(text).map_err(|error| error.context("--function"))?);
+            problem.rules.function =
+                Some(function::parse_signature(text).map_err(|error| error.context("--function"))?);
         }
-        problem.input_file = self.input_file.clone().or(problem.input_file.take());
-        problem.output_file = self.output_file.clone().or(problem.output_file.take());
+        problem.rules.input_file = self.input_file.clone().or(problem.rules.input_file.take());
+        problem.rules.output_file = self.output_file.clone().or(problem.rules.output_file.take());
         Ok(())
     }
 

@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 fn row((problem, last): &(Problem, Option<Record>)) -> Vec<String> {
-    let limits = format!("{}, {}", show_duration(problem.limits.time), problem.limits.memory);
+    let limits = format!("{}, {}", show_duration(problem.rules.limits.time), problem.rules.limits.memory);
     vec![
         problem.id.clone(),
         problem.title.clone().unwrap_or_default(),
@@ -36,8 +36,8 @@ fn entry((problem, last): &(Problem, Option<Record>)) -> serde_json::Value {
         "id": problem.id,
         "title": problem.title,
         "url": problem.url,
-        "time_limit_ms": to_millis(problem.limits.time),
-        "memory_limit_kib": problem.limits.memory.0 >> 10,
+        "time_limit_ms": to_millis(problem.rules.limits.time),
+        "memory_limit_kib": problem.rules.limits.memory.0 >> 10,
         "solutions": problem.solutions.iter().map(|solution| &solution.name).collect::<Vec<_>>(),
         "cases": problem.cases.len(),
         "last_submission": last,

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<u8> {
             return Err(Error::usage(format!("the problem `{id}` exists already, and was left as it is"))
                 .help("choose another id, or pass --lang to add a solution in another language"));
         }
-        signature = signature.or(workspace.load(id, &context.config)?.function);
+        signature = signature.or(workspace.load(id, &context.config)?.rules.function);
     }
     scaffold::new_problem(&workspace, &context.config, id, language, signature.as_ref(), &mut written)?;
     show_written(&written);

@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<u8> {
     let [Task { problem, .. }] = &tasks[..] else {
         return Err(Error::usage("only one problem can be played at a time").help("name one; `judge list` shows them"));
     };
-    let interactor = problem.interactor.as_ref().ok_or_else(|| {
+    let interactor = problem.rules.interactor.as_ref().ok_or_else(|| {
         Error::usage(format!("{} is not interactive", problem.id))
             .help("`judge play` needs a problem with an `interactor`")
     })?;
@@ -76,12 +76,12 @@ fn play(
             .map_or(Ok(()), Err)?;
         CaseJudge::new(request, problem)
     })?;
-    let usable = |path: &Path| cases::usable(request, path, &result_cache.digest(path)?, !problem.keeps_bytes());
+    let usable = |path: &Path| cases::usable(request, path, &result_cache.digest(path)?, !problem.rules.keeps_bytes());
     let (mut input, answer) = (usable(&case.input)?, case.answer.as_deref().map(usable).transpose()?);
     let work = request.cache.temp_dir()?;
     console.clear();
     render::note(&format!("playing {} of {}: type the solution's lines; Ctrl-D ends them", case.name, problem.id));
-    for pass in 1..=problem.passes.unwrap_or(1) {
+    for pass in 1..=problem.rules.passes.unwrap_or(1) {
         if pass > 1 {
             render::note(&format!("pass {pass}"));
         }

@@ -141,7 +141,7 @@ fn target(context: &Context, args: &Args) -> Result<(Problem, Option<Solution>)>
         (name, Some(_)) => return Ok((context.problem(name)?, None)),
     };
     let file = solution_at(Path::new(name), args.lang.clone())?;
-    let alone = || Problem { dir: context.here.clone(), limits: context.config.limits, ..Problem::default() };
+    let alone = || Problem::new(String::new(), context.here.clone(), context.config.limits);
     Ok((targets::home_problem(context, &file.source.path)?.unwrap_or_else(alone), Some(file)))
 }
 
@@ -167,7 +167,7 @@ fn task(context: &Context, args: &Args) -> Result<Task> {
         return Err(Error::usage("there is nothing to make inputs with")
             .help("pass --gen FILE, or describe the input, as in --input 'n: 1..100; array(n, -1e9..1e9)'"));
     }
-    let stated = problem.reference.map(|index| problem.solutions[index].clone());
+    let stated = problem.reference().cloned();
     let mut reference = args.against.as_deref().map(|path| solution_at(path, None)).transpose()?.or(stated);
     let (accepted, wrong): (Vec<_>, Vec<_>) =
         problem.solutions.iter().cloned().partition(|own| own.expect.is_accepted());
@@ -183,7 +183,7 @@ fn task(context: &Context, args: &Args) -> Result<Task> {
             .help("put one in its solutions/ folder"));
     } else if args.slowest || suspects.iter().all(is_reference) {
         reference = None;
-    } else if reference.is_none() && suspects.len() > 1 && problem.interactor.is_none() {
+    } else if reference.is_none() && suspects.len() > 1 && problem.rules.interactor.is_none() {
         return Err(Error::usage("it is not clear which solution to trust")
             .in_file(problem.dir.join(MANIFEST))
             .help("pass --against FILE, or name it with the `reference` key"));

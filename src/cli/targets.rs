@@ -126,18 +126,16 @@ pub fn package(request: &Request, path: &Path) -> Result<Vec<Problem>> {
 
 /// A package has solutions in every language of its contest, and few machines have them all.
 fn keep_runnable(request: &Request, problem: &mut Problem) {
-    let reference = problem.reference.map(|index| problem.solutions[index].name.clone());
     let is_needed = problem.cases.iter().any(|case| case.answer_is_generated);
-    problem.solutions.retain(|Solution { name, source, .. }| {
+    problem.solutions.retain(|Solution { name, source, is_reference, .. }| {
         let is_runnable = source.path.is_dir()
-            || (is_needed && reference.as_ref() == Some(name))
+            || (is_needed && *is_reference)
             || request.language_of(source).and_then(|language| request.tools_of(language)).is_ok();
         if !is_runnable {
             problem.warnings.push(format!("{name} is left out: its language is not known or not installed"));
         }
         is_runnable
     });
-    problem.reference = problem.solutions.iter().position(|solution| reference.as_ref() == Some(&solution.name));
 }
 
 fn package_tasks(request: &Request, path: &Path) -> Result<Vec<Task>> {
@@ -176,8 +174,7 @@ pub fn problem_for_file(context: &Context, request: &Request, file: &Path, cases
         Cases::Bare(cases) if cases.is_empty() => return Err(no_cases()),
         Cases::Bare(cases) => {
             let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            let base =
-                home.unwrap_or_else(|| Problem { id, dir: place, limits: context.config.limits, ..Problem::default() });
+            let base = home.unwrap_or_else(|| Problem::new(id, place, context.config.limits));
             return Ok(Problem { cases, scoring: None, generated_dir: None, ..base });
         }
         Cases::Packages(problems) => problems,

@@ -1,17 +1,18 @@
 //! The rules for comparing an output with an answer.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use super::text;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct Comparison {
     pub mode: Mode,
     pub tolerance: Option<Tolerance>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Mode {
     /// Ignores CRLF, blanks at line ends and blank lines at the end.
     #[default]
@@ -74,6 +75,13 @@ impl Tolerance {
         } else {
             Err(format!("a tolerance must be at least 0 and below 1, not {bound}; write it like `1e-6`"))
         }
+    }
+}
+
+impl Hash for Tolerance {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Tolerance { absolute, relative } = self;
+        (absolute.map(f64::to_bits), relative.map(f64::to_bits)).hash(state);
     }
 }
 

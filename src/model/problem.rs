@@ -14,23 +14,13 @@ pub struct Problem {
     pub title: Option<String>,
     pub url: Option<String>,
     pub statement: Option<PathBuf>,
-    pub limits: Limits,
-    /// Set when the time limit follows from the accepted solutions' times; `limits.time` is then a ceiling.
+    pub rules: JudgingRules,
+    /// Set when the time limit follows from the accepted solutions' times; `rules.limits.time` is then a ceiling.
     pub derived_time: Option<DerivedTime>,
-    /// Files in the working folder that stand in for stdin and stdout.
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    pub function: Option<Signature>,
-    pub check: Check,
-    pub interactor: Option<JuryProgram>,
-    /// The most runs that a case may take, in a multi-pass problem.
-    pub passes: Option<u32>,
     pub validators: Vec<Validator>,
     /// The text of an input description, which generates, validates and guides shrinking.
     pub description: Option<String>,
     pub solutions: Vec<Solution>,
-    /// The index of the solution that writes generated answers.
-    pub reference: Option<usize>,
     /// In judging order.
     pub cases: Vec<Case>,
     /// How the problem makes inputs; its generated cases come from these.
@@ -39,27 +29,69 @@ pub struct Problem {
     pub testdata: Option<PathBuf>,
     /// The folder of the generated cases.
     pub generated_dir: Option<PathBuf>,
+    pub scoring: Option<Group>,
+    pub jury_tests: JuryTests,
+    /// What was odd or unsupported in the problem's files.
+    pub warnings: Vec<String>,
+}
+
+impl Problem {
+    /// A problem with no cases or solutions yet.
+    pub fn new(id: String, dir: PathBuf, limits: Limits) -> Problem {
+        Problem { id, dir, rules: JudgingRules { limits, ..JudgingRules::default() }, ..Problem::default() }
+    }
+
+    /// The solution that writes generated answers.
+    pub fn reference(&self) -> Option<&Solution> {
+        self.solutions.iter().find(|solution| solution.is_reference)
+    }
+}
+
+/// How a solution is run and its output judged. The code that runs a case sees nothing else of a problem, and
+/// all of this is hashed into a result's key.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct JudgingRules {
+    pub limits: Limits,
+    /// Files in the working folder that stand in for stdin and stdout.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub function: Option<Signature>,
+    pub check: Check,
+    pub interactor: Option<JuryProgram>,
+    /// The most runs that a case may take, in a multi-pass problem.
+    pub passes: Option<u32>,
     /// Case files are used byte for byte, as their package's format demands, with no tidying of line ends.
     pub verbatim: bool,
-    pub scoring: Option<Group>,
+}
+
+impl JudgingRules {
+    /// Whether line ends in case files and outputs are left as they are.
+    pub fn keeps_bytes(&self) -> bool {
+        self.verbatim || matches!(self.check, Check::Compare(Comparison { mode: Mode::Exact, .. }))
+    }
+
+    /// Whether a case is an exchange with the jury, and so has no single output.
+    pub fn has_rounds(&self) -> bool {
+        self.interactor.is_some() || self.passes.is_some_and(|passes| passes > 1)
+    }
+
+    pub fn check_for<'a>(&'a self, case: &'a Case) -> &'a Check {
+        case.check.as_ref().unwrap_or(&self.check)
+    }
+}
+
+/// What `judge verify` tests the jury's own programs against.
+#[derive(Clone, Debug, Default)]
+pub struct JuryTests {
     /// Inputs that a validator must refuse.
     pub invalid_inputs: Vec<Case>,
     /// Outputs that the checker must accept or refuse.
     pub known_outputs: Vec<KnownOutput>,
     /// The SHA-256, in hex, that a package records for each of its generated files.
     pub checksums: Vec<(PathBuf, String)>,
-    /// What was odd or unsupported in the problem's files.
-    pub warnings: Vec<String>,
 }
 
-impl Problem {
-    /// Whether line ends in its case files and outputs are left as they are.
-    pub fn keeps_bytes(&self) -> bool {
-        self.verbatim || matches!(self.check, Check::Compare(Comparison { mode: Mode::Exact, .. }))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Limits {
     /// CPU time a case.
     pub time: Duration,
@@ -85,7 +117,7 @@ pub struct DerivedTime {
 }
 
 /// How an output is judged.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub enum Check {
     /// Nothing was stated: JSON values for a function, lines for a program.
     #[default]
@@ -119,14 +151,14 @@ impl Check {
 }
 
 /// A checker or an interactor.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct JuryProgram {
     pub source: Source,
     pub protocol: Protocol,
 }
 
 /// The convention for a jury program's arguments and exit codes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Protocol {
     Kattis,
     Testlib,
@@ -160,7 +192,7 @@ impl std::str::FromStr for Protocol {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Validator {
     pub source: Source,
     /// The exit code for a valid input: 0, or 42 in a Kattis package.
@@ -181,11 +213,13 @@ pub struct Solution {
     pub name: String,
     pub source: Source,
     pub expect: Expectation,
+    /// It writes the generated answers.
+    pub is_reference: bool,
     /// The cases (all, or a list) on which its times count towards a derived time limit.
     pub timed: Option<Scope>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Case {
     /// The name in reports, such as `sample/1`.
     pub name: String,
@@ -215,7 +249,7 @@ impl Case {
 }
 
 /// One way to make one input.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum InputSource {
     /// Runs a generator with exactly these arguments. The input is its stdout, or the `file` that it writes.
     Run { source: Source, args: Vec<String>, file: Option<String> },

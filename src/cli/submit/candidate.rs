@@ -138,12 +138,12 @@ fn destination(args: &Args, context: &Context, problem: &Problem) -> Result<(Sit
 /// `code` as the site takes it. The local check drives a function by itself, so it cannot notice a mismatch.
 fn in_sites_form(code: String, family: &str, site: &Site, problem: &Problem, force: bool) -> Result<String> {
     let is_function =
-        |code: &str| function::drive(family, code, problem.function.as_ref()).map(|driven| driven.is_some());
+        |code: &str| function::drive(family, code, problem.rules.function.as_ref()).map(|driven| driven.is_some());
     let refuse = |wanted: &str, help: &str| Err(Error::usage(format!("{} takes {wanted}", site.name)).help(help));
     if site.kind.form == Form::Function {
         let (stripped, left_out) = sites::function_only::strip(family, &code);
         let is_program = !stripped.contains("Solution")
-            && problem.function.is_none()
+            && problem.rules.function.is_none()
             && function::infer(family, &stripped).is_none();
         if !force
             && matches!(family, "rust" | "cpp" | "python" | "java")

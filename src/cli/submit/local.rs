@@ -62,7 +62,7 @@ impl<'a> LocalCheck<'a> {
             edition: site.edition.clone(),
             flags: Some(flags),
             alone_with_crates: Some(candidate.site_crates.clone()),
-            ..BuildOptions::solution(problem.function.as_ref())
+            ..BuildOptions::solution(problem.rules.function.as_ref())
         };
         let shown = files::shown(file);
         if let Built::Failed(messages) = request.build(&solution.source, &build)? {

@@ -118,15 +118,15 @@ pub fn read_suite(package: &Package, file: &Path) -> Result<Problem> {
 
 fn convert(package: &Package, suite: Suite, file: &Path, source: Option<&str>) -> Result<Problem> {
     let mut problem = package.problem();
-    problem.limits.time = time_limit(suite.timelimit.as_deref(), file)?.unwrap_or(problem.limits.time);
-    problem.limits.memory = crate::model::Bytes::mib(1024);
-    problem.check = check(package, suite.matching.as_ref(), file)?.unwrap_or_default();
+    problem.rules.limits.time = time_limit(suite.timelimit.as_deref(), file)?.unwrap_or(problem.rules.limits.time);
+    problem.rules.limits.memory = crate::model::Bytes::mib(1024);
+    problem.rules.check = check(package, suite.matching.as_ref(), file)?.unwrap_or_default();
     let name = source.map_or_else(|| format!("src/bin/{}.rs", folder::file_stem(file)), str::to_owned);
     if let Some(path) = package.find(&name)? {
         problem.solutions.push(Solution { name, source: Source::file(path), ..Solution::default() });
     }
 
-    let limits = problem.limits;
+    let limits = problem.rules.limits;
     let adjusted = |case: Case, time: &Option<String>, matching: &Option<Match>| -> Result<Case> {
         let limits = time_limit(time.as_deref(), file)?.map(|time| Limits { time, ..limits });
         Ok(Case { limits, check: check(package, matching.as_ref(), file)?, ..case })

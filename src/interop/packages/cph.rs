@@ -70,17 +70,17 @@ pub fn read_file(package: &Package, file: &Path) -> Result<Problem> {
     let mut problem = package.problem();
     problem.title = prob.name;
     problem.url = prob.url.filter(|url| url.starts_with("http"));
-    problem.input_file = prob.input.and_then(|stream| stream.file_name);
-    problem.output_file = prob.output.and_then(|stream| stream.file_name);
+    problem.rules.input_file = prob.input.and_then(|stream| stream.file_name);
+    problem.rules.output_file = prob.output.and_then(|stream| stream.file_name);
     if let Some(time) = prob.time_limit {
-        problem.limits.time = time.duration("ms").map_err(bad_value("timeLimit", file))?;
+        problem.rules.limits.time = time.duration("ms").map_err(bad_value("timeLimit", file))?;
     }
     if let Some(memory) = prob.memory_limit {
-        problem.limits.memory = memory.size("MiB").map_err(bad_value("memoryLimit", file))?;
+        problem.rules.limits.memory = memory.size("MiB").map_err(bad_value("memoryLimit", file))?;
     }
     if let Some(checker) = prob.custom_checker_path.filter(|path| !path.is_empty()) {
         let source = Source::file(package.file(base_name(&checker), file)?);
-        problem.check = Check::Programs(vec![JuryProgram { source, protocol: Protocol::Oj }]);
+        problem.rules.check = Check::Programs(vec![JuryProgram { source, protocol: Protocol::Oj }]);
     }
 
     let stem = folder::file_stem(file);
@@ -104,7 +104,7 @@ pub fn read_file(package: &Package, file: &Path) -> Result<Problem> {
             .warnings
             .push("an answer has blanks at the start of a line: cph ignores them, judge does not".to_owned());
     }
-    let has_checker = problem.check != Check::Usual;
+    let has_checker = problem.rules.check != Check::Usual;
     let texts = prob.tests.into_iter().enumerate().map(|(index, test)| {
         // cph cannot tell an empty answer from one that was never filled in.
         let answer = Some(test.output).filter(|answer| has_checker || !answer.trim().is_empty());

@@ -81,9 +81,9 @@ pub fn read(package: &Package) -> Result<Problem> {
     let mut problem = package.problem();
     problem.title.clone_from(&info.title);
     problem.statement = package.find("task.md")?;
-    problem.limits.time = info.timelimit.duration("s").map_err(bad_value("timelimit", manifest))?;
-    problem.limits.memory = Bytes::mib(1024);
-    problem.verbatim = true;
+    problem.rules.limits.time = info.timelimit.duration("s").map_err(bad_value("timelimit", manifest))?;
+    problem.rules.limits.memory = Bytes::mib(1024);
+    problem.rules.verbatim = true;
     problem.warnings.extend(documents::unknown_keys(&info.other, &["forum"], "info.toml"));
 
     let common =
@@ -94,7 +94,7 @@ pub fn read(package: &Package) -> Result<Problem> {
     let copy = package.scratch.folder(&source_tree(package, &info, manifest)?)?;
     let sources = Sources { package, manifest, copy, common };
     let checker = sources.get(info.checker.as_deref().unwrap_or("checker.cpp"))?;
-    problem.check = Check::Programs(vec![JuryProgram { source: checker, protocol: Protocol::Testlib }]);
+    problem.rules.check = Check::Programs(vec![JuryProgram { source: checker, protocol: Protocol::Testlib }]);
     let verifier = sources.get(info.verifier.as_deref().unwrap_or("verifier.cpp"))?;
     problem.validators.push(Validator { source: verifier, ..Validator::default() });
 
@@ -103,7 +103,7 @@ pub fn read(package: &Package) -> Result<Problem> {
         problem.warnings.extend(documents::unknown_keys(&declared.other, &[], "info.toml"));
         problem.solutions.push(solution(declared, &sources)?);
     }
-    problem.reference = Some(0);
+    problem.solutions[0].is_reference = true;
     add_cases(&mut problem, &info.tests, &sources)?;
     Ok(problem)
 }
@@ -147,7 +147,7 @@ fn solution(declared: &Declared, sources: &Sources<'_>) -> Result<Solution> {
     }
     let required = declared.expect.map(kin).unwrap_or_default();
     let rules = (permitted.len() > 1).then(|| Rule { permitted, required, ..Rule::default() });
-    Ok(Solution { name, source, expect: Expectation(rules.into_iter().collect()), timed: None })
+    Ok(Solution { name, source, expect: Expectation(rules.into_iter().collect()), ..Solution::default() })
 }
 
 fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> Result<()> {
@@ -171,7 +171,7 @@ fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> R
             };
             let answer = generated.join(format!("{name}.ans"));
             for (path, key) in [(&input, format!("{name}.in")), (&answer, format!("{name}.out"))] {
-                problem.checksums.extend(hashes.get(&key).map(|hash| (path.clone(), hash.clone())));
+                problem.jury_tests.checksums.extend(hashes.get(&key).map(|hash| (path.clone(), hash.clone())));
             }
             let input_source =
                 generator.clone().map(|source| InputSource::Run { source, args: vec![index.to_string()], file: None });

@@ -105,7 +105,7 @@ impl Survey<'_> {
             problems.extend(read_package(package, format)?);
         }
         for problem in &problems {
-            for name in problem.input_file.iter().chain(&problem.output_file) {
+            for name in problem.rules.input_file.iter().chain(&problem.rules.output_file) {
                 crate::workspace::problem::plain_file_name(name)
                     .map_err(|why| documents::malformed(why, &problem.dir))?;
             }

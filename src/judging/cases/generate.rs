@@ -78,13 +78,13 @@ pub fn generate(
 
 /// The inner error is a reference that does not compile.
 fn build_reference(request: &Request, problem: &Problem) -> Result<Result<Arc<Program>>> {
-    let solution = problem.reference.map(|index| &problem.solutions[index]).ok_or_else(|| {
+    let solution = problem.reference().ok_or_else(|| {
         let example = problem.solutions.first().map_or("solutions/main.cpp", |solution| &solution.name);
         Error::usage("no solution is the reference, so nothing can write the generated answers")
             .in_file(problem.dir.join(crate::workspace::problem::MANIFEST))
             .help(format!("name one that you trust: reference = \"{example}\""))
     })?;
-    Ok(match request.build(&solution.source, &BuildOptions::solution(problem.function.as_ref()))? {
+    Ok(match request.build(&solution.source, &BuildOptions::solution(problem.rules.function.as_ref()))? {
         Built::Ready(program) => Ok(program),
         Built::Failed(messages) => Err(Error::system("the reference does not compile")
             .in_file(&solution.source.path)
@@ -132,8 +132,8 @@ impl Generation<'_> {
         if let (true, Some(place), Some(reference)) = (case.answer_is_generated, &case.answer, &self.reference) {
             let key = Key::new("answer").with(&reference.key).with(&input.hash).with_fields((
                 &case.solution_args,
-                &self.problem.input_file,
-                &self.problem.output_file,
+                &self.problem.rules.input_file,
+                &self.problem.rules.output_file,
             ));
             answer = Some(
                 self.file(key, place, &format!("{index}.ans"), |out| self.answer(reference, case, &input, out))
@@ -151,7 +151,7 @@ impl Generation<'_> {
         staged_name: &str,
         write: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<Made> {
-        let keeps_bytes = self.problem.keeps_bytes();
+        let keeps_bytes = self.problem.rules.keeps_bytes();
         let key = key.with([u8::from(keeps_bytes)]).finish();
         if let Some(hash) = self.result_cache.note(&key).filter(|hash| {
             self.mode == RegenMode::Stale && self.result_cache.digest(place).is_ok_and(|digest| digest.hash == *hash)
@@ -206,7 +206,7 @@ impl Generation<'_> {
 
     /// The reference gets room to finish here. Whether it keeps to the limits is judged like any solution's.
     fn answer(&self, reference: &Program, case: &Case, input: &Made, out: &mut dyn Write) -> Result<()> {
-        let stated = case.limits.unwrap_or(self.problem.limits);
+        let stated = case.limits.unwrap_or(self.problem.rules.limits);
         let limits = Limits {
             time: (stated.time * 10).max(Duration::from_secs(10)),
             memory: stated.memory.max(Bytes::mib(2048)),

@@ -73,8 +73,11 @@ impl<'a> InputPrograms<'a> {
                     .collect::<Result<_>>()
             },
         );
-        let description =
-            problem.description.as_ref().map(|text| Description::parse(text, problem.function.as_ref())).transpose()?;
+        let description = problem
+            .description
+            .as_ref()
+            .map(|text| Description::parse(text, problem.rules.function.as_ref()))
+            .transpose()?;
         Ok(InputPrograms { request, problem, generators: generators?, validators: validators?, description })
     }
 
@@ -88,9 +91,11 @@ impl<'a> InputPrograms<'a> {
             InputSource::Run { source, args, file } => {
                 Key::new("generator").with_fields((self.generators.get(source).map(|program| &program.key), args, file))
             }
-            InputSource::Describe { .. } => {
-                Key::new("description").with_fields((input_source, &self.problem.description, &self.problem.function))
-            }
+            InputSource::Describe { .. } => Key::new("description").with_fields((
+                input_source,
+                &self.problem.description,
+                &self.problem.rules.function,
+            )),
         }
     }
 

@@ -55,11 +55,11 @@ pub fn solve(
 ) -> Result<(Execution, bool)> {
     prepared(request, program, case, budget, |slot, launch| {
         let mut launch = Launch { stdin: input.stdin(), ..launch };
-        if let Some(name) = &problem.input_file {
+        if let Some(name) = &problem.rules.input_file {
             input.copy_to(&slot.dir().join(name))?;
             launch.stdin = Stdin::Empty;
         }
-        let Some(name) = &problem.output_file else { return Ok((slot.run(&launch, output)?, true)) };
+        let Some(name) = &problem.rules.output_file else { return Ok((slot.run(&launch, output)?, true)) };
         let mut execution = slot.run(&launch, &mut io::sink())?;
         let path = slot.dir().join(name);
         let Some(size) = plain_file_size(&path) else {

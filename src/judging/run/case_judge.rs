@@ -93,9 +93,10 @@ impl<'a> CaseJudge<'a> {
     /// Call it inside the pool.
     pub fn new(request: &'a Request, problem: &'a Problem) -> Result<CaseJudge<'a>> {
         let mut sources: Vec<(&Source, &str)> =
-            problem.interactor.iter().map(|interactor| (&interactor.source, "interactor")).collect();
-        let all_cases = problem.cases.iter().chain(problem.known_outputs.iter().map(|case_run| &case_run.case));
-        for check in [&problem.check].into_iter().chain(all_cases.filter_map(|case| case.check.as_ref())) {
+            problem.rules.interactor.iter().map(|interactor| (&interactor.source, "interactor")).collect();
+        let all_cases =
+            problem.cases.iter().chain(problem.jury_tests.known_outputs.iter().map(|case_run| &case_run.case));
+        for check in [&problem.rules.check].into_iter().chain(all_cases.filter_map(|case| case.check.as_ref())) {
             match check {
                 Check::Stock(name) => drop(crate::compare::stock::stock_name(name).map_err(|message| {
                     Error::usage(message).in_file(problem.dir.join(crate::workspace::problem::MANIFEST))
@@ -116,7 +117,9 @@ impl<'a> CaseJudge<'a> {
             .map(|&(source, role)| Ok((source, request.build_jury(source, role)?)))
             .collect::<Result<_>>()?;
         let keys: Vec<&String> = built.iter().map(|(_, program)| &program.key).collect();
-        let Problem { check, interactor, passes, input_file, output_file, function, verbatim, .. } = problem;
+        let crate::model::JudgingRules {
+            check, interactor, passes, input_file, output_file, function, verbatim, ..
+        } = &problem.rules;
         let key = Key::new("bench")
             .with_fields((
                 keys,
@@ -148,17 +151,18 @@ impl<'a> CaseJudge<'a> {
     }
 
     pub(super) fn check_of<'c>(&'c self, case: &'c Case) -> &'c Check {
-        case.check.as_ref().unwrap_or(&self.problem.check)
+        case.check.as_ref().unwrap_or(&self.problem.rules.check)
     }
 
     pub(super) fn budget(&self, program: &Program, case_run: &CaseRun<'_>) -> Budget {
-        let limits = case_run.limits.or(case_run.case.limits).unwrap_or(self.problem.limits);
+        let limits = case_run.limits.or(case_run.case.limits).unwrap_or(self.problem.rules.limits);
         Budget::new(limits, program, Bytes(case_run.answer.filter(|_| limits.output.is_none()).map_or(0, Data::size)))
     }
 
     /// Runs `program` and judges its output. The verdict is RAN when there is nothing to judge it by.
     pub fn judge(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
-        let has_rounds = self.problem.interactor.is_some() || self.problem.passes.is_some_and(|passes| passes > 1);
+        let has_rounds =
+            self.problem.rules.interactor.is_some() || self.problem.rules.passes.is_some_and(|passes| passes > 1);
         let is_compared = self.check_of(case_run.case).comparison(None).is_some();
         let mut outcome = self.request.gated(case_run.alone, || {
             if has_rounds || (case_run.answer.is_some() && !is_compared) {
@@ -190,11 +194,11 @@ impl<'a> CaseJudge<'a> {
         let (execution, has_output) =
             cases::solve(self.request, self.problem, program, case_run.case, case_run.input, &budget, output)?;
         let mut outcome = Outcome::of(&execution, program, &budget);
-        if let Some(name) = self.problem.output_file.as_ref().filter(|_| !has_output && !outcome.has_failed()) {
+        if let Some(name) = self.problem.rules.output_file.as_ref().filter(|_| !has_output && !outcome.has_failed()) {
             outcome
                 .rule(Verdict::Wa, format!("it wrote no file `{name}`, which is where this problem wants the output"));
         }
-        if self.problem.output_file.is_some() || outcome.report.verdict == Verdict::Re {
+        if self.problem.rules.output_file.is_some() || outcome.report.verdict == Verdict::Re {
             self.request.cache.check_room("")?;
         }
         Ok((execution, outcome))
@@ -202,7 +206,7 @@ impl<'a> CaseJudge<'a> {
 
     fn judge_by_comparison(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
         let scratch = self.request.cache.scratch();
-        let function = program.function.as_ref().or(self.problem.function.as_ref());
+        let function = program.function.as_ref().or(self.problem.rules.function.as_ref());
         let comparison = self.check_of(case_run.case).comparison(function).unwrap_or_default();
         let mut capture = Capture::new(comparison, case_run.answer, case_run.explain.then_some(scratch))?;
         let (execution, mut outcome) = self.solve(program, case_run, &mut capture)?;

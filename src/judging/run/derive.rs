@@ -80,7 +80,7 @@ pub fn set_time_limit(request: &Request, prepared: &mut Prepared<'_>, options: &
         return;
     };
     let steps = (slowest.as_secs_f64() * rule.multiplier / rule.resolution.as_secs_f64()).ceil().max(1.0);
-    let ceiling = prepared.task.problem.limits.time;
+    let ceiling = prepared.task.problem.rules.limits.time;
     let limit = Duration::try_from_secs_f64(rule.resolution.as_secs_f64() * steps).unwrap_or(ceiling).min(ceiling);
     prepared.limits.time = limit;
 

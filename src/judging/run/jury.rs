@@ -13,7 +13,7 @@ use crate::{compare, files};
 /// How the problem judges outputs, in a few words.
 pub fn describe(problem: &Problem, function: Option<&Signature>) -> String {
     let name = |program: &JuryProgram| files::relative_name(&program.source.path, &problem.dir);
-    match (&problem.interactor, &problem.check) {
+    match (&problem.rules.interactor, &problem.rules.check) {
         (Some(interactor), _) => format!("interactor {}", name(interactor)),
         (None, Check::Programs(checkers)) => {
             format!("checker {}", checkers.iter().map(name).collect::<Vec<_>>().join(", "))
@@ -85,7 +85,7 @@ impl CaseJudge<'_> {
             (Check::Stock(name), Some(answer)) => compare::stock::check(name, answer, output)
                 .map(|(verdict, message)| CheckResult::new(verdict, &message)),
             (check, Some(answer)) => {
-                let comparison = check.comparison(self.problem.function.as_ref()).unwrap_or_default();
+                let comparison = check.comparison(self.problem.rules.function.as_ref()).unwrap_or_default();
                 let mismatch = compare::compare(comparison, Data::File(answer).open()?, Data::File(output).open()?)
                     .reading(answer)?;
                 Ok(mismatch.map_or(plain(Verdict::Ac, ""), |mismatch| plain(Verdict::Wa, &mismatch.message)))
@@ -98,7 +98,7 @@ impl CaseJudge<'_> {
         let mut input = as_file(case_run.input, work.path().join("input"))?;
         let answer = case_run.answer.map(|answer| as_file(answer, work.path().join("answer"))).transpose()?;
         let output = work.path().join("output");
-        let most = self.problem.passes.unwrap_or(1);
+        let most = self.problem.rules.passes.unwrap_or(1);
         let (mut number, mut transcripts, mut heaviest) = (0, Vec::new(), None::<Outcome>);
         loop {
             number += 1;
@@ -108,7 +108,7 @@ impl CaseJudge<'_> {
                 args: &case_run.case.checker_args,
                 feedback: work.path(),
             };
-            let Pass { execution, mut outcome, check_result, transcript, hint } = match &self.problem.interactor {
+            let Pass { execution, mut outcome, check_result, transcript, hint } = match &self.problem.rules.interactor {
                 Some(interactor) => self.interactive_pass(program, case_run, interactor, checker_input)?,
                 None => self.batch_pass(program, case_run, checker_input, &output)?,
             };
@@ -149,7 +149,8 @@ impl CaseJudge<'_> {
                 };
                 outcome.report.detail =
                     self.explain(program, case_run, &execution, outcome.report.verdict, None, reader)?;
-                if let Some(detail) = outcome.report.detail.as_mut().filter(|_| self.problem.interactor.is_some()) {
+                if let Some(detail) = outcome.report.detail.as_mut().filter(|_| self.problem.rules.interactor.is_some())
+                {
                     (detail.output, detail.answer, detail.transcript) = (None, None, transcripts.join("---\n"));
                     detail.hints.extend(hint);
                 }
@@ -167,7 +168,7 @@ impl CaseJudge<'_> {
     ) -> Result<Pass> {
         let case_run = CaseRun { input: Data::File(checker_input.input), ..*case_run };
         let mut file = BufWriter::new(File::create(output).writing(output)?);
-        let (execution, outcome) = match self.problem.keeps_bytes() {
+        let (execution, outcome) = match self.problem.rules.keeps_bytes() {
             true => self.solve(program, &case_run, &mut file)?,
             false => self.solve(program, &case_run, &mut UnixLines::new(&mut file))?,
         };

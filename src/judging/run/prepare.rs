@@ -63,7 +63,7 @@ impl<'a> Prepared<'a> {
             case_judge: None,
             solutions: Vec::new(),
             cases: Vec::new(),
-            limits: problem.limits,
+            limits: problem.rules.limits,
             errors: Vec::new(),
             warnings: problem.warnings.clone(),
             known: Default::default(),
@@ -75,7 +75,7 @@ impl<'a> Prepared<'a> {
 
         let cases: Vec<&Case> = chosen.iter().map(|&index| &problem.cases[index]).collect();
         let build_options =
-            BuildOptions { is_solution: true, signature: problem.function.clone(), ..options.build.clone() };
+            BuildOptions { is_solution: true, signature: problem.rules.function.clone(), ..options.build.clone() };
         let (builds, (case_judge, generated)) = rayon::join(
             || {
                 task.solutions
@@ -91,8 +91,8 @@ impl<'a> Prepared<'a> {
             },
         );
         let reference = problem
-            .reference
-            .map(|index| &problem.solutions[index].source.path)
+            .reference()
+            .map(|reference| &reference.source.path)
             .filter(|_| cases.iter().any(|case| case.answer_is_generated));
         for (solution, built) in task.solutions.iter().zip(builds) {
             let (program, compile_error) = match prepared.succeeded(built) {
@@ -102,7 +102,7 @@ impl<'a> Prepared<'a> {
             };
             // A bundle of the reference has its name, though not its text.
             let is_reference = reference.is_some_and(|reference| is_same_text(reference, &solution.source.path))
-                || problem.reference.is_some_and(|index| problem.solutions[index].name == solution.name);
+                || problem.reference().is_some_and(|reference| reference.name == solution.name);
             prepared.solutions.push(BuiltSolution { solution, program, compile_error, is_reference });
         }
 

@@ -82,7 +82,8 @@ impl<'a> ProblemResults<'a> {
     /// An answer proves nothing about the reference that wrote it, unless a checker or another solution agrees.
     fn is_unconfirmed(&self, case: usize) -> bool {
         let Prepared { task, solutions, cases, .. } = self.prepared;
-        let has_checker = matches!(cases[case].case.check.as_ref().unwrap_or(&task.problem.check), Check::Programs(_));
+        let has_checker =
+            matches!(cases[case].case.check.as_ref().unwrap_or(&task.problem.rules.check), Check::Programs(_));
         let agrees = |(solution_index, results): (&BuiltSolution<'_>, &Vec<OnceLock<CaseReport>>)| {
             !solution_index.is_reference
                 && solution_index.solution.expect.is_accepted()
@@ -90,7 +91,7 @@ impl<'a> ProblemResults<'a> {
         };
         cases[case].case.answer_is_generated
             && !has_checker
-            && task.problem.interactor.is_none()
+            && task.problem.rules.interactor.is_none()
             && !solutions.iter().zip(&self.results).any(agrees)
     }
 
@@ -196,7 +197,7 @@ impl Queue<'_> {
             return Ok(CaseReport { cached: true, ..cached });
         }
 
-        let fix_lines = !task.problem.keeps_bytes();
+        let fix_lines = !task.problem.rules.keeps_bytes();
         let input = cases::usable(self.request, &case.input, &content.input, fix_lines)?;
         // The comparisons see past line ends by themselves, and a jury's program may not.
         let answer = case.answer.as_ref().zip(content.answer.as_ref());
@@ -238,7 +239,7 @@ impl Queue<'_> {
             title: problem.title.clone(),
             time_limit_ms: to_millis(prepared.limits.time.mul_f64(self.request.config.time_multiplier)),
             memory_limit_kib: prepared.limits.memory.0 >> 10,
-            check: super::jury::describe(problem, problem.function.as_ref().or(function)),
+            check: super::jury::describe(problem, problem.rules.function.as_ref().or(function)),
             partial,
             errors: sheet.errors.lock().unwrap_or_else(PoisonError::into_inner).clone(),
             warnings: prepared.warnings.clone(),

@@ -102,7 +102,7 @@ fn hunt(request: &Request, mut task: Task, options: &Options) -> Result<Summary>
         seed: options.seed,
         compared: programs.is_interactive() || task.reference.is_some(),
         reference: task.reference.map(|reference| reference.name),
-        time_limit_ms: to_millis(task.problem.limits.time),
+        time_limit_ms: to_millis(task.problem.rules.limits.time),
         search_ms: to_millis(searching.elapsed()),
         ..Summary::default()
     };

@@ -27,7 +27,7 @@ impl Contestants {
         let build = |solution: &Solution, signature: Option<&Signature>| {
             request.build(&solution.source, &BuildOptions { debug, ..BuildOptions::solution(signature) })
         };
-        let stated = task.problem.function.as_ref();
+        let stated = task.problem.rules.function.as_ref();
         let builds: Vec<Built> = solutions.par_iter().map(|solution| build(solution, stated)).collect::<Result<_>>()?;
         let inferred = builds
             .iter()
@@ -56,8 +56,9 @@ impl Contestants {
     /// Lets a description bound the parameters of a function whose signature only the code states.
     pub fn lend_signature(&self, problem: &mut Problem) {
         let states_format = problem.description.as_ref().is_some_and(|text| text.contains("format json"));
-        if problem.function.is_none() && !states_format {
-            problem.function = self.suspects.iter().chain(&self.reference).find_map(|program| program.function.clone());
+        if problem.rules.function.is_none() && !states_format {
+            problem.rules.function =
+                self.suspects.iter().chain(&self.reference).find_map(|program| program.function.clone());
         }
     }
 }
@@ -113,7 +114,7 @@ impl<'a> StressPrograms<'a> {
     }
 
     pub fn is_interactive(&self) -> bool {
-        self.problem.interactor.is_some() || self.problem.passes.is_some_and(|passes| passes > 1)
+        self.problem.rules.interactor.is_some() || self.problem.rules.passes.is_some_and(|passes| passes > 1)
     }
 
     /// Why the input is not valid, if it is not.
@@ -126,12 +127,12 @@ impl<'a> StressPrograms<'a> {
 
     /// The longest that the reference is ever waited for.
     pub fn patience(&self) -> Duration {
-        (self.problem.limits.time * REFERENCE_TIME.0).max(REFERENCE_TIME.1)
+        (self.problem.rules.limits.time * REFERENCE_TIME.0).max(REFERENCE_TIME.1)
     }
 
     pub fn answer(&self, input: &[u8], time: Duration, explain: bool) -> Result<Answer> {
         let Some(reference) = self.reference() else { return Ok(Answer::Given(None)) };
-        let limits = Limits { time, memory: self.problem.limits.memory.max(REFERENCE_MEMORY), output: None };
+        let limits = Limits { time, memory: self.problem.rules.limits.memory.max(REFERENCE_MEMORY), output: None };
         let case_run = CaseRun { limits: Some(limits), explain, ..self.case_run(input, None) };
         let mut output = Vec::new();
         let Outcome { report, .. } = match self.is_interactive() {

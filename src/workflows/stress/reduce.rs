@@ -34,7 +34,7 @@ pub fn reduce(
     let samples: Vec<&[u8]> = samples.iter().chain([&original.input]).map(Vec::as_slice).collect();
     let guide =
         Guide::new(programs.input_programs.description.as_ref(), programs.input_programs.can_validate(), &samples);
-    let (started, stated) = (Instant::now(), programs.problem.limits);
+    let (started, stated) = (Instant::now(), programs.problem.rules.limits);
     let mut attempts = vec![(stated, budget)];
     match original.verdict() {
         Verdict::Mle => attempts[0].0.memory = Bytes((stated.memory.0 as f64 * MEMORY_MARGIN) as u64),
@@ -98,13 +98,14 @@ fn attempt(
     deadline: Instant,
 ) -> Result<(Failure, bool)> {
     let failures = Mutex::new(HashMap::new());
-    let reference_time = if original.answer.is_some() { programs.patience() } else { programs.problem.limits.time };
+    let reference_time =
+        if original.answer.is_some() { programs.patience() } else { programs.problem.rules.limits.time };
     let oracle = |input: &[u8]| {
         if programs.refusal(input)?.is_some() {
             return Ok(false);
         }
-        let time =
-            reference_time.min(deadline.saturating_duration_since(Instant::now()).max(programs.problem.limits.time));
+        let time = reference_time
+            .min(deadline.saturating_duration_since(Instant::now()).max(programs.problem.rules.limits.time));
         let Answer::Given(answer) = programs.answer(input, time, false)? else { return Ok(false) };
         let case_run = CaseRun { limits: Some(limits), ..programs.case_run(input, answer.as_deref()) };
         let report = programs.judge(original.suspect, &case_run)?;

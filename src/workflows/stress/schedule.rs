@@ -138,7 +138,7 @@ impl<'a> InputSchedule<'a> {
     /// The input as a saved case would reach a solution: with LF after every line.
     fn generate(&self, recipe: &Recipe, seed: u32) -> Result<Vec<u8>> {
         let (mut input, input_source) = (Vec::new(), recipe.input_source(seed));
-        if self.programs.problem.keeps_bytes() {
+        if self.programs.problem.rules.keeps_bytes() {
             return self.programs.input_programs.make(&input_source, &mut input).map(|()| input);
         }
         self.programs.input_programs.make(&input_source, &mut UnixLines::new(&mut input))?;

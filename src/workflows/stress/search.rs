@@ -146,7 +146,7 @@ impl Search<'_> {
         if ceiling.is_some_and(|(ceiling, rank)| rank >= ceiling.load(SeqCst)) {
             return Ok(None);
         }
-        let time = if bulk.is_some() { programs.problem.limits.time } else { programs.patience() };
+        let time = if bulk.is_some() { programs.problem.rules.limits.time } else { programs.patience() };
         let mut report = match programs.answer(input, time, false)? {
             Answer::Given(answer) => return Ok(Some(answer)),
             Answer::Failed(report) => report,

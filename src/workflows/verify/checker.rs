@@ -35,11 +35,11 @@ pub fn tells_right_from_wrong(subject: &Subject<'_>) -> Result<Finding> {
     let scratch = request.cache.temp_dir()?;
     let cases = subject.ready_cases()?;
     let trials: Vec<Ready<'_>> =
-        problem.known_outputs.iter().map(|case_run| subject.ready(&case_run.case)).collect::<Result<_>>()?;
+        problem.jury_tests.known_outputs.iter().map(|case_run| subject.ready(&case_run.case)).collect::<Result<_>>()?;
     let mut probes = answer_probes(subject, &cases);
     let answers = probes.len();
     probes.extend(junk_probes(subject, &cases, scratch.path())?);
-    probes.extend(trials.iter().zip(&problem.known_outputs).map(|(on, case_run)| Probe {
+    probes.extend(trials.iter().zip(&problem.jury_tests.known_outputs).map(|(on, case_run)| Probe {
         on,
         what: if case_run.valid { "a valid output" } else { "an invalid output" },
         output: case_run.output.clone(),
@@ -50,7 +50,7 @@ pub fn tells_right_from_wrong(subject: &Subject<'_>) -> Result<Finding> {
         return Ok(Finding::new(Status::Skipped, "no case has an answer"));
     }
 
-    let title = match &problem.interactor {
+    let title = match &problem.rules.interactor {
         Some(_) => "the interactor",
         None if probes.iter().any(|probe| case_judge.has_checker(probe.on.case)) => "the checker",
         None => "the comparison",
@@ -90,12 +90,12 @@ pub fn tells_right_from_wrong(subject: &Subject<'_>) -> Result<Finding> {
 }
 
 fn has_rounds(subject: &Subject<'_>) -> bool {
-    subject.problem.interactor.is_some() || subject.problem.passes.is_some_and(|passes| passes > 1)
+    subject.problem.rules.interactor.is_some() || subject.problem.rules.passes.is_some_and(|passes| passes > 1)
 }
 
 /// Where a case takes several exchanges, its answer file is no output.
 fn answer_probes<'a>(subject: &Subject<'_>, cases: &'a [Ready<'a>]) -> Vec<Probe<'a>> {
-    let is_kattis = matches!(&subject.problem.check, Check::Programs(all) if all.iter().any(|one| one.protocol == Protocol::Kattis));
+    let is_kattis = matches!(&subject.problem.rules.check, Check::Programs(all) if all.iter().any(|one| one.protocol == Protocol::Kattis));
     let probe = |on: &'a Ready<'a>| {
         // The Kattis format lets a secret answer file hold whatever its validator wants to know.
         let may_be_notes = is_kattis && subject.is_foreign() && !on.case.name.starts_with("sample");
@@ -129,7 +129,7 @@ fn ask(subject: &Subject<'_>, case_judge: &CaseJudge<'_>, probe: &Probe<'_>) -> 
     let Ready { case, input, answer } = probe.on;
     let work = request.cache.temp_dir()?;
     let check = |output: &Path| case_judge.check_output(case, input, answer.as_deref(), output, work.path());
-    let Some(interactor) = &problem.interactor else { return check(&probe.output) };
+    let Some(interactor) = &problem.rules.interactor else { return check(&probe.output) };
     let checker_input =
         CheckerInput { input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
     let program = case_judge.program(&interactor.source);

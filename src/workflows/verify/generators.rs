@@ -59,7 +59,7 @@ fn let_the_clock_tick(subject: &Subject<'_>) {
 fn match_checksums(subject: &Subject<'_>, steady: &str) -> Result<Finding> {
     let is_chosen =
         |path: &Path| subject.cases.iter().any(|case| case.input == path || case.answer.as_deref() == Some(path));
-    let recorded: Vec<_> = subject.problem.checksums.iter().filter(|(path, _)| is_chosen(path)).collect();
+    let recorded: Vec<_> = subject.problem.jury_tests.checksums.iter().filter(|(path, _)| is_chosen(path)).collect();
     if recorded.is_empty() {
         return Ok(Finding::new(Status::Passed, steady));
     }

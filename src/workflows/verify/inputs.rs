@@ -33,7 +33,7 @@ pub fn are_valid(subject: &Subject<'_>) -> Result<Finding> {
 }
 
 pub fn are_refused(subject: &Subject<'_>) -> Result<Finding> {
-    let cases = &subject.problem.invalid_inputs;
+    let cases = &subject.problem.jury_tests.invalid_inputs;
     if cases.is_empty() {
         return Ok(Finding::new(Status::Skipped, "none are declared"));
     }
@@ -62,7 +62,7 @@ pub fn are_distinct(subject: &Subject<'_>) -> Result<Finding> {
     let mut repeats = Vec::new();
     for Ready { case, input, answer } in &cases {
         // An interactor may keep its secret in the answer file.
-        let secret = answer.as_ref().filter(|_| subject.problem.interactor.is_some());
+        let secret = answer.as_ref().filter(|_| subject.problem.rules.interactor.is_some());
         let hashes =
             [Some(input), secret].into_iter().flatten().map(|path| Ok(subject.result_cache.digest(path)?.hash));
         let content = (hashes.collect::<Result<Vec<_>>>()?, &case.solution_args, &case.checker_args, &case.files);

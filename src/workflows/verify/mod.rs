@@ -124,7 +124,7 @@ impl<'a> Subject<'a> {
     }
 
     fn usable(&self, path: &Path) -> Result<PathBuf> {
-        cases::usable(self.request, path, &self.result_cache.digest(path)?, !self.problem.keeps_bytes())
+        cases::usable(self.request, path, &self.result_cache.digest(path)?, !self.problem.rules.keeps_bytes())
     }
 
     fn ready(&self, case: &'a Case) -> Result<Ready<'a>> {
@@ -147,8 +147,10 @@ impl<'a> Subject<'a> {
 
     /// The run has built it already. There is none when it does not compile.
     fn program(&self, solution: &Solution) -> Result<Option<Arc<Program>>> {
-        let options =
-            BuildOptions { debug: self.options.build.debug, ..BuildOptions::solution(self.problem.function.as_ref()) };
+        let options = BuildOptions {
+            debug: self.options.build.debug,
+            ..BuildOptions::solution(self.problem.rules.function.as_ref())
+        };
         Ok(match self.request.build(&solution.source, &options)? {
             Built::Ready(program) => Some(program),
             Built::Failed(_) => None,

@@ -56,7 +56,9 @@ pub fn agree(subject: &Subject<'_>) -> Result<Finding> {
 fn disputes(subject: &Subject<'_>) -> Result<Vec<String>> {
     let Subject { request, problem, .. } = subject;
     let mut open = subject.ready_cases()?;
-    open.retain(|ready| ready.answer.is_none() && problem.interactor.is_none() && problem.passes.unwrap_or(1) == 1);
+    open.retain(|ready| {
+        ready.answer.is_none() && problem.rules.interactor.is_none() && problem.rules.passes.unwrap_or(1) == 1
+    });
     let mut programs = Vec::new();
     for solution in subject.solutions.iter().filter(|solution| !open.is_empty() && solution.expect.is_accepted()) {
         programs.extend(subject.program(solution)?.map(|program| (&solution.name, program)));

@@ -114,7 +114,7 @@ fn time_beyond_limit(
     // The largest cases tend to come last, and one that is stopped again settles the matter.
     for (case, _) in timed_out.rev().take(RETIMED) {
         let (case_judge, ready) = (CaseJudge::new(subject.request, subject.problem)?, subject.ready(case)?);
-        let stated = case.limits.unwrap_or(Limits { time: from_millis(limit_ms), ..subject.problem.limits });
+        let stated = case.limits.unwrap_or(Limits { time: from_millis(limit_ms), ..subject.problem.rules.limits });
         let limits = Limits { time: stated.time.mul_f64(patience), ..stated };
         let case_run = CaseRun::new(case, Data::File(&ready.input), ready.answer.as_deref().map(Data::File));
         let result = case_judge.judge(program, &CaseRun { limits: Some(limits), ..case_run })?.report;

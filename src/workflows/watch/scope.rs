@@ -104,8 +104,8 @@ pub fn survey(request: &Request, tasks: Vec<Task>, whole: bool, saved: &Saved) -
 /// What every solution's verdict depends on.
 fn of_problem(request: &Request, problem: &Problem, whole: bool) -> Scope {
     let mut sources: Vec<&Source> = problem.validators.iter().map(|validator| &validator.source).collect();
-    sources.extend(problem.interactor.iter().map(|interactor| &interactor.source));
-    if let Check::Programs(checkers) = &problem.check {
+    sources.extend(problem.rules.interactor.iter().map(|interactor| &interactor.source));
+    if let Check::Programs(checkers) = &problem.rules.check {
         sources.extend(checkers.iter().map(|checker| &checker.source));
     }
     let mut scope = Scope::default();
@@ -118,7 +118,7 @@ fn of_problem(request: &Request, problem: &Problem, whole: bool) -> Scope {
         scope.files.extend(case.answer.clone().filter(|_| !case.answer_is_generated && case.input_source.is_none()));
     }
     if problem.cases.iter().any(|case| case.answer_is_generated) {
-        sources.extend(problem.reference.map(|index| &problem.solutions[index].source));
+        sources.extend(problem.reference().map(|reference| &reference.source));
     }
     scope.files.extend(sources.into_iter().flat_map(|source| read_by(request, source)));
     scope.case_folders.extend(problem.testdata.clone());

@@ -12,7 +12,8 @@ use crate::files;
 use crate::inputs::description::{Description, SIZES};
 use crate::languages::function;
 use crate::model::{
-    Case, Check, Comparison, JuryProgram, Mode, Problem, Recipe, Result, Solution, Source, Tolerance, Validator, text,
+    Case, Check, Comparison, JudgingRules, JuryProgram, Mode, Problem, Recipe, Result, Solution, Source, Tolerance,
+    Validator, text,
 };
 use crate::workspace::config::Config;
 use crate::workspace::config::document::Document;
@@ -77,26 +78,34 @@ pub fn load(id: &str, dir: PathBuf, testdata: PathBuf, config: &Config) -> Resul
         title: manifest.title.clone(),
         url: manifest.url.clone(),
         statement: Some(dir.join("statement.md")).filter(|path| path.exists()),
-        limits: document.limits(config.limits, &manifest.time_limit, &manifest.memory_limit, &manifest.output_limit)?,
-        input_file: manifest.input_file.as_ref().map(file_name).transpose()?,
-        output_file: manifest.output_file.as_ref().map(file_name).transpose()?,
-        function: manifest
-            .function
-            .as_ref()
-            .map(|text| document.embedded(text, function::parse_signature))
-            .transpose()?,
-        check: check(&manifest, &document)?,
-        interactor: manifest.interactor.as_ref().map(|value| jury_program(value, &document)).transpose()?,
+        rules: JudgingRules {
+            limits: document.limits(
+                config.limits,
+                &manifest.time_limit,
+                &manifest.memory_limit,
+                &manifest.output_limit,
+            )?,
+            input_file: manifest.input_file.as_ref().map(file_name).transpose()?,
+            output_file: manifest.output_file.as_ref().map(file_name).transpose()?,
+            function: manifest
+                .function
+                .as_ref()
+                .map(|text| document.embedded(text, function::parse_signature))
+                .transpose()?,
+            check: check(&manifest, &document)?,
+            interactor: manifest.interactor.as_ref().map(|value| jury_program(value, &document)).transpose()?,
+            ..JudgingRules::default()
+        },
         validators: manifest.validator.iter().map(|value| validator(value, &document)).collect::<Result<_>>()?,
         generated_dir: Some(testdata.join("generated")),
         dir,
         ..Problem::default()
     };
     if let Some(passes) = &manifest.passes {
-        problem.passes = Some(document.check(passes, pass_count(*passes.get_ref(), &problem))?);
+        problem.rules.passes = Some(document.check(passes, pass_count(*passes.get_ref(), &problem))?);
     }
     if let Some(text) = &manifest.input {
-        document.embedded(text, |text| Description::parse(text, problem.function.as_ref()))?;
+        document.embedded(text, |text| Description::parse(text, problem.rules.function.as_ref()))?;
         problem.description = Some(text.get_ref().clone());
     }
     add_solutions(&mut problem, &manifest, &document, config)?;
@@ -109,7 +118,9 @@ pub fn load(id: &str, dir: PathBuf, testdata: PathBuf, config: &Config) -> Resul
         let index = solution_index(&problem, name, &document)?;
         problem.solutions[index].expect = expect::read(value, &problem, &document)?;
     }
-    problem.reference = reference(&problem, &manifest, &document)?;
+    if let Some(index) = reference(&problem, &manifest, &document)? {
+        problem.solutions[index].is_reference = true;
+    }
     problem.testdata = Some(testdata);
     Ok(problem)
 }
@@ -127,7 +138,7 @@ fn pass_count(passes: u32, problem: &Problem) -> Result<u32, String> {
     if !(1..=MOST_PASSES).contains(&passes) {
         return Err(format!("{passes} passes is out of range; use 1 to {MOST_PASSES}"));
     }
-    if problem.interactor.is_none() && !matches!(problem.check, Check::Programs(_)) {
+    if problem.rules.interactor.is_none() && !matches!(problem.rules.check, Check::Programs(_)) {
         return Err("nothing writes the next pass's input; add a `checker` or an `interactor`".to_owned());
     }
     Ok(passes)
@@ -264,7 +275,8 @@ fn add_stored_cases(problem: &mut Problem, testdata: &Path) -> Result<()> {
     cases.sort_by_key(|case| {
         ["sample/", "regression/"].iter().position(|folder| case.name.starts_with(folder)).unwrap_or(2)
     });
-    (problem.invalid_inputs, problem.cases) = cases.into_iter().partition(|case| case.name.starts_with("invalid/"));
+    (problem.jury_tests.invalid_inputs, problem.cases) =
+        cases.into_iter().partition(|case| case.name.starts_with("invalid/"));
     Ok(())
 }
 
@@ -314,7 +326,7 @@ fn add_recipe(problem: &mut Problem, at: &Spanned<RecipeTable>, document: &Docum
     let source = table.source.as_ref().map(|source| document.existing_path(source).map(Source::file)).transpose()?;
     let recipe = Recipe { name, source, args };
     // An interaction or a later pass has no single output to keep.
-    let has_answer = problem.interactor.is_none() && problem.passes.is_none_or(|passes| passes == 1);
+    let has_answer = problem.rules.interactor.is_none() && problem.rules.passes.is_none_or(|passes| passes == 1);
     problem.cases.extend((1..=count).map(|index| {
         let stem = format!("{}-{index}", recipe.name);
         Case {

@@ -9,7 +9,7 @@ use crate::model::{Aggregate, Check, Error, JuryProgram, Mode, Protocol, Result,
 
 pub fn lay_out(export: &mut Export<'_>, target: Target) -> Result<()> {
     let problem = export.problem;
-    if problem.passes.is_some_and(|passes| passes > 1) {
+    if problem.rules.passes.is_some_and(|passes| passes > 1) {
         return Err(beyond("a multi-pass problem"));
     }
     for (number, case) in (1..).zip(export.cases.clone()) {
@@ -20,17 +20,17 @@ pub fn lay_out(export: &mut Export<'_>, target: Target) -> Result<()> {
         export.layout.put("config.yaml", config);
         return Ok(());
     }
-    let limits = format!("{} and {}", show_duration(problem.limits.time), problem.limits.memory);
+    let limits = format!("{} and {}", show_duration(problem.rules.limits.time), problem.rules.limits.memory);
     export.notes.push(format!("set the limits on the site: {limits}"));
-    if problem.interactor.is_some() {
+    if problem.rules.interactor.is_some() {
         return Err(beyond("an interactor").help("use `--format hydro` or `--format kattis`"));
     }
-    if problem.scoring.is_some() || problem.input_file.is_some() || problem.output_file.is_some() {
+    if problem.scoring.is_some() || problem.rules.input_file.is_some() || problem.rules.output_file.is_some() {
         export
             .notes
             .push("subtasks and file names for input and output are not in it; `--format hydro` keeps them".to_owned());
     }
-    match &problem.check {
+    match &problem.rules.check {
         Check::Programs(checkers) => {
             let (stem, site) = match checkers[0].protocol {
                 Protocol::Testlib => ("checker", "Luogu"),
@@ -50,7 +50,7 @@ fn beyond(what: &str) -> Error {
 }
 
 fn note_comparison(export: &mut Export<'_>) {
-    let rule = match &export.problem.check {
+    let rule = match &export.problem.rules.check {
         Check::Stock(name) => format!("testlib's {name}"),
         _ => match validators::comparison(export.problem) {
             usual if usual == Default::default() => return,
@@ -78,9 +78,12 @@ fn put_program(export: &mut Export<'_>, program: &JuryProgram, stem: &str) -> Re
 
 fn hydro_config(export: &mut Export<'_>) -> Result<String> {
     let problem = export.problem;
-    let mut config =
-        format!("time: {}ms\nmemory: {}m\n", problem.limits.time.as_millis(), mebibytes(problem.limits.memory));
-    match (&problem.input_file, &problem.output_file) {
+    let mut config = format!(
+        "time: {}ms\nmemory: {}m\n",
+        problem.rules.limits.time.as_millis(),
+        mebibytes(problem.rules.limits.memory)
+    );
+    match (&problem.rules.input_file, &problem.rules.output_file) {
         (None, None) => {}
         (Some(input), Some(output))
             if input.ends_with(".in") && input.strip_suffix(".in") == output.strip_suffix(".out") =>
@@ -91,7 +94,7 @@ fn hydro_config(export: &mut Export<'_>) -> Result<String> {
             .notes
             .push("Hydro's files for input and output are NAME.in and NAME.out, so it uses the streams".to_owned()),
     }
-    match (&problem.interactor, &problem.check) {
+    match (&problem.rules.interactor, &problem.rules.check) {
         (Some(interactor), Check::Usual) if interactor.protocol == Protocol::Testlib => {
             config += &format!("type: interactive\ninteractor: {}\n", put_program(export, interactor, "interactor")?);
         }

@@ -23,10 +23,10 @@ fn plain(name: &str) -> String {
 
 pub fn lay_out(export: &mut Export<'_>, report: &ProblemReport) -> Result<()> {
     let problem = export.problem;
-    if problem.input_file.is_some() || problem.output_file.is_some() {
+    if problem.rules.input_file.is_some() || problem.rules.output_file.is_some() {
         return Err(Error::usage("a Kattis package has no files for input and output").help("use `--format hydro`"));
     }
-    let passes = problem.passes.filter(|&passes| passes > 1);
+    let passes = problem.rules.passes.filter(|&passes| passes > 1);
     let is_scored = !export.subtasks().is_empty();
     let judging = validators::output_validator(export, is_scored)?;
     let is_custom = matches!(judging, Judging::Program(_));
@@ -59,9 +59,9 @@ pub fn lay_out(export: &mut Export<'_>, report: &ProblemReport) -> Result<()> {
         export.notes.push(format!("the statement's images are not in it; add them to {folder}/"));
     }
 
-    let seconds = problem.limits.time.as_secs_f64();
+    let seconds = problem.rules.limits.time.as_secs_f64();
     let mut yaml = format!("name: {}\nuuid: {}\n", quoted(title), uuid(&problem.id, title));
-    let is_interactive = problem.interactor.is_some();
+    let is_interactive = problem.rules.interactor.is_some();
     let words =
         |list: &[(bool, &'static str)]| list.iter().filter(|(is, _)| *is).map(|&(_, word)| word).collect::<Vec<_>>();
     if let Some(passes) = passes {
@@ -86,8 +86,8 @@ pub fn lay_out(export: &mut Export<'_>, report: &ProblemReport) -> Result<()> {
     }
     let largest =
         export.cases.iter().filter_map(|case| case.answer.as_ref()?.metadata().ok()).map(|answer| answer.len()).max();
-    let output = problem.limits.output.unwrap_or(Bytes::mib(64).max(Bytes(2 * largest.unwrap_or(0))));
-    yaml += &format!("  memory: {}\n  output: {}\n", mebibytes(problem.limits.memory), mebibytes(output));
+    let output = problem.rules.limits.output.unwrap_or(Bytes::mib(64).max(Bytes(2 * largest.unwrap_or(0))));
+    yaml += &format!("  memory: {}\n  output: {}\n", mebibytes(problem.rules.limits.memory), mebibytes(output));
     export.layout.put("problem.yaml", yaml);
 
     put_data(export, is_custom);
@@ -194,7 +194,7 @@ fn put_submission(export: &mut Export<'_>, solution: &Solution, result: Option<&
     let family = standalone::family(path);
     let code = String::from_utf8_lossy(program.single_file().unwrap_or_default()).into_owned();
     if let Some(mut driven) =
-        function::drive(family, &code, export.problem.function.as_ref()).map_err(|error| error.in_file(path))?
+        function::drive(family, &code, export.problem.rules.function.as_ref()).map_err(|error| error.in_file(path))?
     {
         if family == "rust" {
             // Of several Rust files, the other judge would guess which is the main one.

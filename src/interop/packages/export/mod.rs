@@ -53,7 +53,8 @@ pub fn export(request: &Request, problem: &Problem, target: Target, path: &Path)
     layout::refuse_existing(path)?;
     readiness::generate(request, problem)?;
     let library = &readiness::library(request);
-    let has_jury = problem.interactor.is_some() || matches!(problem.check, crate::model::Check::Programs(_));
+    let has_jury =
+        problem.rules.interactor.is_some() || matches!(problem.rules.check, crate::model::Check::Programs(_));
     let (cases, unanswered): (Vec<&Case>, Vec<&Case>) =
         problem.cases.iter().partition(|case| has_jury || case.answer.is_some());
     if cases.is_empty() {
@@ -78,7 +79,7 @@ pub fn export(request: &Request, problem: &Problem, target: Target, path: &Path)
         }
         Target::Flat | Target::Hydro => flat::lay_out(&mut export, target)?,
     }
-    if problem.function.is_some() {
+    if problem.rules.function.is_some() {
         export.notes.push(
             "the other judge calls no function: a submission reads the arguments, a JSON value a line".to_owned(),
         );
@@ -94,10 +95,10 @@ pub fn export(request: &Request, problem: &Problem, target: Target, path: &Path)
 impl<'a> Export<'a> {
     /// `stem` with `.in`, and with `answer_extension`. An answer that the jury does not need is empty.
     fn put_case(&mut self, case: &Case, stem: &str, answer_extension: &str) {
-        self.layout.put_case(format!("{stem}.in"), &case.input, self.problem.keeps_bytes());
+        self.layout.put_case(format!("{stem}.in"), &case.input, self.problem.rules.keeps_bytes());
         match &case.answer {
             Some(answer) => {
-                self.layout.put_case(format!("{stem}.{answer_extension}"), answer, self.problem.keeps_bytes())
+                self.layout.put_case(format!("{stem}.{answer_extension}"), answer, self.problem.rules.keeps_bytes())
             }
             None => self.layout.put(format!("{stem}.{answer_extension}"), ""),
         }

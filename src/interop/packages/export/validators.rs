@@ -30,7 +30,7 @@ checker/build
 
 /// The rule of a problem that has no checker.
 pub fn comparison(problem: &Problem) -> Comparison {
-    problem.check.comparison(problem.function.as_ref()).unwrap_or_default()
+    problem.rules.check.comparison(problem.rules.function.as_ref()).unwrap_or_default()
 }
 
 /// A rule by the name that `compare.py` has for it.
@@ -40,7 +40,7 @@ struct Rule {
 }
 
 fn rule(problem: &Problem) -> Result<Rule> {
-    let Check::Stock(name) = &problem.check else {
+    let Check::Stock(name) = &problem.rules.check else {
         let Comparison { mode, tolerance } = comparison(problem);
         return Ok(Rule { mode: mode.name(), tolerance });
     };
@@ -98,7 +98,7 @@ fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool, is
     let program = Standalone::of(&jury.source, export.library)?;
     // A package may leave a validator in C, C++ or Python without scripts.
     let is_plain = matches!(crate::interop::packages::standalone::family(&jury.source.path), "c" | "cpp" | "python");
-    let has_partner = export.problem.interactor.is_some() && export.problem.check != Check::Usual;
+    let has_partner = export.problem.rules.interactor.is_some() && export.problem.rules.check != Check::Usual;
     if jury.protocol == Protocol::Kattis && (is_plain || program.main.is_empty()) && !is_scored && !has_partner {
         return Ok(program.files);
     }
@@ -122,7 +122,7 @@ pub enum Judging {
 
 pub fn output_validator(export: &mut Export<'_>, is_scored: bool) -> Result<Judging> {
     let problem = export.problem;
-    let checker = match (&problem.check, &problem.interactor) {
+    let checker = match (&problem.rules.check, &problem.rules.interactor) {
         (Check::Usual, Some(interactor)) => {
             return jury_program(export, interactor, true, is_scored).map(Judging::Program);
         }
@@ -135,7 +135,7 @@ pub fn output_validator(export: &mut Export<'_>, is_scored: bool) -> Result<Judg
             }
         }
     };
-    let Some(interactor) = &problem.interactor else { return Ok(Judging::Program(checker)) };
+    let Some(interactor) = &problem.rules.interactor else { return Ok(Judging::Program(checker)) };
     let mut tree = Tree::from([("run".to_owned(), BOTH.into()), ("build".to_owned(), BUILD_BOTH.into())]);
     for (folder, files) in [("interactor", jury_program(export, interactor, true, is_scored)?), ("checker", checker)] {
         tree.extend(files.into_iter().map(|(name, content)| (format!("{folder}/{name}"), content)));

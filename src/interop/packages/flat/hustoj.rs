@@ -26,15 +26,15 @@ pub fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     problem.cases = pairing::cases(&package.dir)?;
     problem.scoring = scoring(&problem.cases).or_else(|| points::by_names(&problem.cases));
     let named = |file| package.find(file)?.map(|path| Ok(files::read_text(&path)?.trim().to_owned())).transpose();
-    problem.input_file = named("input.name")?;
-    problem.output_file = named("output.name")?;
+    problem.rules.input_file = named("input.name")?;
+    problem.rules.output_file = named("output.name")?;
 
     let entries = folder::list(&package.dir)?;
     for (stem, kind) in CHECKERS {
         if let Some(source) =
             entries.iter().find(|entry| entry.stem() == stem && programs::language_code(&entry.path).is_some())
         {
-            problem.check = checkers::checker(package, kind, &source.path, &[])?;
+            problem.rules.check = checkers::checker(package, kind, &source.path, &[])?;
         } else if let Some(binary) = package.find(stem)? {
             return Err(Error::usage("this checker comes without its source, and judge runs no prebuilt program")
                 .in_file(binary)

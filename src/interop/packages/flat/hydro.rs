@@ -104,9 +104,10 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
     for other in config.subtasks.iter().map(|subtask| &subtask.other).chain([&config.other]) {
         problem.warnings.extend(documents::unknown_keys(other, &KEYS, &shown));
     }
-    problem.limits = narrowed(USUAL_LIMITS, &config.time, &config.memory, path)?;
+    problem.rules.limits = narrowed(USUAL_LIMITS, &config.time, &config.memory, path)?;
     if let Some(stem) = config.filename.as_ref().filter(|stem| !stem.is_empty()) {
-        (problem.input_file, problem.output_file) = (Some(format!("{stem}.in")), Some(format!("{stem}.out")));
+        (problem.rules.input_file, problem.rules.output_file) =
+            (Some(format!("{stem}.in")), Some(format!("{stem}.out")));
     }
     add_jury(package, &config, path, problem)?;
 
@@ -143,18 +144,18 @@ fn add_jury(package: &Package, config: &Config, path: &Path, problem: &mut Probl
     if let Some(name) = file_name(&config.validator) {
         problem.validators.push(Validator { source: source(name)?, ..Validator::default() });
     }
-    problem.passes = config.multi_pass.filter(|&passes| passes > 1);
+    problem.rules.passes = config.multi_pass.filter(|&passes| passes > 1);
     match config.kind.as_deref().unwrap_or("default") {
         "default" => {}
         "interactive" => {
             let name = file_name(&config.interactor).ok_or_else(|| missing("interactor"))?;
-            problem.interactor = Some(JuryProgram { source: source(name)?, protocol: Protocol::Testlib });
+            problem.rules.interactor = Some(JuryProgram { source: source(name)?, protocol: Protocol::Testlib });
             return Ok(());
         }
         other => return Err(unsupported(&format!("Hydro's problems of type `{other}`"), path)),
     }
     let checker = file_name(&config.checker);
-    problem.check = match config.checker_type.as_deref().unwrap_or("default") {
+    problem.rules.check = match config.checker_type.as_deref().unwrap_or("default") {
         kind @ ("default" | "strict") => {
             problem
                 .warnings
@@ -204,7 +205,7 @@ pub fn apply_ini(package: &Package, path: &Path, problem: &mut Problem) -> Resul
             malformed(format!("its first line must be the number of cases, {}", cases.len()), path).at(&text, 0)
         );
     }
-    problem.limits = USUAL_LIMITS;
+    problem.rules.limits = USUAL_LIMITS;
     let score = Some(cases.iter().filter_map(|case| case.score).sum());
     add_subtasks(
         package,
@@ -279,7 +280,7 @@ fn add_subtasks(package: &Package, mut subtasks: Vec<Subtask>, path: &Path, prob
             Aggregate::Sum => points::shares(score, &own),
             _ => own.iter().map(|own| own.unwrap_or(score)).collect(),
         };
-        let limits = narrowed(problem.limits, &subtask.time, &subtask.memory, path)?;
+        let limits = narrowed(problem.rules.limits, &subtask.time, &subtask.memory, path)?;
         for (listed, points) in subtask.cases.iter().zip(worth) {
             let input = match file(&listed.input)? {
                 Some(input) => input,

@@ -62,9 +62,9 @@ pub fn read_hosted(outer: &Package, data: &str) -> Result<Problem> {
         hydro::describe(outer, &mut problem)?;
     }
     // The first case's limits become the problem's, so that only cases that differ keep their own.
-    problem.limits = problem.cases.first().and_then(|case| case.limits).unwrap_or(problem.limits);
+    problem.rules.limits = problem.cases.first().and_then(|case| case.limits).unwrap_or(problem.rules.limits);
     for case in &mut problem.cases {
-        case.limits.take_if(|limits| *limits == problem.limits);
+        case.limits.take_if(|limits| *limits == problem.rules.limits);
     }
     problem.solutions = programs::loose_solutions(package, &taken)?;
     Ok(problem)

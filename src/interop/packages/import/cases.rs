@@ -36,7 +36,7 @@ pub fn lay_out<'a>(import: &mut Import<'a>) -> (Layout, Names<'a>) {
     // A sample that comes after other cases stays among them, since order decides the verdict.
     let leading = problem.cases.iter().take_while(|case| is_sample(case)).count();
     let (samples, rest) = problem.cases.split_at(leading);
-    let invalid = if import.manifest.contains_key("validator") { &problem.invalid_inputs[..] } else { &[] };
+    let invalid = if import.manifest.contains_key("validator") { &problem.jury_tests.invalid_inputs[..] } else { &[] };
     let (mut layout, mut names) = (Layout::default(), Names::new());
     for (folder, cases) in [("sample", samples), ("regression", rest), ("invalid", invalid)] {
         for (case, name) in cases.iter().zip(names_in(folder, &cases.iter().collect::<Vec<_>>())) {
@@ -55,8 +55,8 @@ pub fn lay_out<'a>(import: &mut Import<'a>) -> (Layout, Names<'a>) {
         ),
         (any(|case| !case.solution_args.is_empty()), "the cases' arguments for the solution are lost"),
         (any(|case| case.files.is_some()), "the files that cases lay in the solution's folder are lost"),
-        (invalid.len() < problem.invalid_inputs.len(), "the invalid inputs are lost with the validator"),
-        (!problem.known_outputs.is_empty(), "the outputs that test the checker are lost"),
+        (invalid.len() < problem.jury_tests.invalid_inputs.len(), "the invalid inputs are lost with the validator"),
+        (!problem.jury_tests.known_outputs.is_empty(), "the outputs that test the checker are lost"),
     ];
     import.notes.extend(losses.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, note)| note.to_owned()));
     (layout, names)

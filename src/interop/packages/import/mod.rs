@@ -40,14 +40,14 @@ pub fn import_package(request: &Request, problem: &Problem, workspace: &Workspac
     let mut problem = problem.clone();
     let mut notes = std::mem::take(&mut problem.warnings);
     if problem.derived_time.is_some() && problem.solutions.iter().all(|solution| solution.timed.is_none()) {
-        problem.limits.time = request.config.limits.time;
-        notes.push(format!("no solution sets the time limit, so it is {}", show_duration(problem.limits.time)));
+        problem.rules.limits.time = request.config.limits.time;
+        notes.push(format!("no solution sets the time limit, so it is {}", show_duration(problem.rules.limits.time)));
     } else if problem.derived_time.is_some() {
-        problem.limits.time =
+        problem.rules.limits.time =
             from_millis(readiness::judge(request, &problem, |solution| solution.timed.is_some())?.time_limit_ms);
         notes.push(format!(
             "the time limit is now fixed at {}, as derived on this machine",
-            show_duration(problem.limits.time)
+            show_duration(problem.rules.limits.time)
         ));
     }
     notes.extend(convert(&problem, &dir, &testdata, &readiness::library(request))?);
@@ -86,8 +86,8 @@ impl Import<'_> {
         let texts = [
             ("title", &problem.title),
             ("url", &problem.url),
-            ("input_file", &problem.input_file),
-            ("output_file", &problem.output_file),
+            ("input_file", &problem.rules.input_file),
+            ("output_file", &problem.rules.output_file),
         ];
         for (key, text) in texts.into_iter().filter_map(|(key, text)| Some((key, text.as_ref()?))) {
             self.manifest[key] = value(text);
@@ -101,7 +101,7 @@ impl Import<'_> {
 
     /// A workspace has one set of limits, so the most generous stand for all.
     fn set_limits(&mut self) {
-        let usual = self.problem.limits;
+        let usual = self.problem.rules.limits;
         let all = || self.problem.cases.iter().map(|case| case.limits.unwrap_or(usual));
         let time = all().map(|limits| limits.time).max().unwrap_or(usual.time);
         let memory = all().map(|limits| limits.memory).max().unwrap_or(usual.memory);
@@ -153,7 +153,7 @@ impl Import<'_> {
 
     fn set_jury(&mut self) -> Result<()> {
         let problem = self.problem;
-        match &problem.check {
+        match &problem.rules.check {
             Check::Stock(name) => self.manifest["checker"] = value(name),
             Check::Programs(checkers) => {
                 self.put_judging("checker", &checkers[0])?;
@@ -166,10 +166,10 @@ impl Import<'_> {
         if let Some(case) = problem.cases.iter().find(|case| case.check.is_some()) {
             self.notes.push(format!("the cases' own comparisons, such as that of {}, are lost", case.name));
         }
-        if let Some(interactor) = &problem.interactor {
+        if let Some(interactor) = &problem.rules.interactor {
             self.put_judging("interactor", interactor)?;
         }
-        if let Some(passes) = problem.passes {
+        if let Some(passes) = problem.rules.passes {
             self.manifest["passes"] = value(i64::from(passes));
         }
         for validator in &problem.validators {
@@ -231,7 +231,13 @@ impl Import<'_> {
         if self.problem.solutions.iter().any(|solution| solution.source.language.as_deref() == Some("cpp17")) {
             self.notes.push("its programs were built as C++17, and now are as the workspace's C++".to_owned());
         }
-        if let Some(name) = self.problem.reference.and_then(|index| names[index].as_ref()) {
+        if let Some(name) = self
+            .problem
+            .solutions
+            .iter()
+            .position(|solution| solution.is_reference)
+            .and_then(|index| names[index].as_ref())
+        {
             self.manifest["reference"] = value(name);
         }
         Ok(names)

@@ -156,7 +156,7 @@ impl Metadata {
                 .help(crate::model::text::suggest(word, known)));
         }
         let limits = document.limits.unwrap_or_default();
-        problem.passes = has("multi-pass").then(|| limits.validation_passes.unwrap_or(2));
+        problem.rules.passes = has("multi-pass").then(|| limits.validation_passes.unwrap_or(2));
         apply_limits(&limits, version, &path, problem)?;
         let domjudge = domjudge_settings(package, problem)?;
         if limits.time_limit.is_none() {
@@ -218,10 +218,10 @@ fn apply_limits(limits: &LimitKeys, version: Version, path: &Path, problem: &mut
     let seconds = |value: &Option<Scalar>, key| {
         value.as_ref().map(|time| time.duration("s").map_err(bad_value(key, path))).transpose()
     };
-    problem.limits.memory = size(&limits.memory, "memory", 2048)?;
-    problem.limits.output = Some(size(&limits.output, "output", 8)?);
+    problem.rules.limits.memory = size(&limits.memory, "memory", 2048)?;
+    problem.rules.limits.output = Some(size(&limits.output, "output", 8)?);
     let stated = seconds(&limits.time_limit, "time_limit")?;
-    problem.limits.time = stated.unwrap_or(TIME_CEILING);
+    problem.rules.limits.time = stated.unwrap_or(TIME_CEILING);
 
     let newer = limits.time_multipliers.unwrap_or_default();
     let usual = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
@@ -270,7 +270,7 @@ fn apply_side_limit(package: &Package, domjudge: &BTreeMap<String, String>, prob
         (None, Some(text)) => (text.clone(), package.dir.join("domjudge-problem.ini")),
         (None, None) => return Ok(()),
     };
-    problem.limits.time = Scalar(text).duration("s").map_err(bad_value("the time limit", &path))?;
+    problem.rules.limits.time = Scalar(text).duration("s").map_err(bad_value("the time limit", &path))?;
     problem.derived_time = None;
     Ok(())
 }

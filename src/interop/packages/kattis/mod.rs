@@ -18,7 +18,7 @@ use metadata::{Metadata, Version};
 pub fn read(package: &Package) -> Result<Problem> {
     package.confine()?;
     let mut problem = package.problem();
-    problem.verbatim = true;
+    problem.rules.verbatim = true;
     let mut metadata = Metadata::read(package, &mut problem)?;
     problem.statement = statement(&package.dir)?;
     let validator_names = add_validators(package, &metadata, &mut problem)?;
@@ -29,9 +29,9 @@ pub fn read(package: &Package) -> Result<Problem> {
     problem.warnings = reader.warnings;
     metadata.has_graders |= metadata.version == Version::Draft && scoring::has_grader_keys(&data.judged);
     let judged = data.judged.cases();
-    let uses_default = problem.interactor.is_none() && problem.check == Check::Usual;
+    let uses_default = problem.rules.interactor.is_none() && problem.rules.check == Check::Usual;
     if let Some(first) = judged.first().filter(|_| uses_default) {
-        problem.check = default_check(&first.output_args(&metadata), &package.dir)?;
+        problem.rules.check = default_check(&first.output_args(&metadata), &package.dir)?;
     }
     for item in judged {
         let case = case(item, &metadata, &validator_names, &mut problem)?;
@@ -39,14 +39,15 @@ pub fn read(package: &Package) -> Result<Problem> {
     }
     for item in &data.invalid_inputs {
         let case = case(item, &metadata, &validator_names, &mut problem)?;
-        problem.invalid_inputs.push(case);
+        problem.jury_tests.invalid_inputs.push(case);
     }
     for (item, output, valid) in &data.known_outputs {
         let case = case(item, &metadata, &validator_names, &mut problem)?;
-        problem.known_outputs.push(KnownOutput { case, output: output.clone(), valid: *valid });
+        problem.jury_tests.known_outputs.push(KnownOutput { case, output: output.clone(), valid: *valid });
     }
     let is_tolerant = |check: &Check| matches!(check, Check::Compare(Comparison { tolerance: Some(_), .. }));
-    if is_tolerant(&problem.check) || problem.cases.iter().filter_map(|case| case.check.as_ref()).any(is_tolerant) {
+    if is_tolerant(&problem.rules.check) || problem.cases.iter().filter_map(|case| case.check.as_ref()).any(is_tolerant)
+    {
         problem.warnings.push("as in every Kattis package, the float tolerance applies to integers too".to_owned());
     }
 
@@ -102,7 +103,7 @@ fn add_output_validators(package: &Package, metadata: &Metadata, problem: &mut P
         problem.warnings.push("the output validator is not used: problem.yaml lacks `validation: custom`".to_owned());
         paths.clear();
     }
-    let needs_one = metadata.is_interactive || problem.passes.is_some();
+    let needs_one = metadata.is_interactive || problem.rules.passes.is_some();
     if (paths.is_empty() && (needs_one || metadata.has_custom_validator)) || (paths.len() > 1 && needs_one) {
         return Err(Error::usage(format!("the problem needs one output validator, and has {}", paths.len()))
             .in_file(&metadata.path)
@@ -112,9 +113,9 @@ fn add_output_validators(package: &Package, metadata: &Metadata, problem: &mut P
         |path: &_| Ok(JuryProgram { source: programs::jury(package, metadata, path)?, protocol: Protocol::Kattis });
     let mut found = paths.iter().map(|path| program(path.as_path())).collect::<Result<Vec<_>>>()?;
     if metadata.is_interactive {
-        problem.interactor = found.pop();
+        problem.rules.interactor = found.pop();
     } else if !found.is_empty() {
-        problem.check = Check::Programs(found);
+        problem.rules.check = Check::Programs(found);
     }
     Ok(())
 }
@@ -130,8 +131,8 @@ fn case(item: &Item, metadata: &Metadata, validator_names: &[String], problem: &
         }
     }
     let args = item.output_args(metadata);
-    if matches!(problem.check, Check::Compare(_)) {
-        case.check = Some(default_check(&args, &problem.dir)?).filter(|check| *check != problem.check);
+    if matches!(problem.rules.check, Check::Compare(_)) {
+        case.check = Some(default_check(&args, &problem.dir)?).filter(|check| *check != problem.rules.check);
     } else {
         case.checker_args = args;
     }

@@ -44,7 +44,8 @@ pub fn read(package: &Package) -> Result<Problem> {
 
     let judging = manifest.require(root, "judging")?;
     let file = |key, standard| judging.attribute(key).filter(|name| !["", standard].contains(name)).map(str::to_owned);
-    (problem.input_file, problem.output_file) = (file("input-file", "stdin"), file("output-file", "stdout"));
+    (problem.rules.input_file, problem.rules.output_file) =
+        (file("input-file", "stdin"), file("output-file", "stdout"));
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
         return Err(manifest
             .error(judging, "judge does not support Polygon's problems that run a solution twice")
@@ -62,8 +63,8 @@ pub fn read(package: &Package) -> Result<Problem> {
         ));
     }
     let value = |key| manifest.content(testset, key).map(|text| Scalar(text.to_owned()));
-    problem.limits.time = value("time-limit")?.duration("ms").map_err(bad_value("time-limit", &path))?;
-    problem.limits.memory = value("memory-limit")?.size("b").map_err(bad_value("memory-limit", &path))?;
+    problem.rules.limits.time = value("time-limit")?.duration("ms").map_err(bad_value("time-limit", &path))?;
+    problem.rules.limits.memory = value("memory-limit")?.size("b").map_err(bad_value("memory-limit", &path))?;
 
     add_jury(manifest, root, &mut problem)?;
     add_solutions(manifest, root, &mut problem)?;
@@ -89,10 +90,10 @@ fn program(manifest: &Manifest<'_>, node: Node<'_, '_>) -> Result<Source> {
 
 fn add_jury(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) -> Result<()> {
     let testlib = |node| program(manifest, node).map(|source| JuryProgram { source, protocol: Protocol::Testlib });
-    problem.interactor = first(root, "assets/interactor").map(testlib).transpose()?;
+    problem.rules.interactor = first(root, "assets/interactor").map(testlib).transpose()?;
     if let Some(checker) = first(root, "assets/checker") {
         let stock = checker.attribute("name").filter(|name| name.starts_with("std::"));
-        problem.check = match stock.and_then(|name| crate::compare::stock::stock_name(name).ok()) {
+        problem.rules.check = match stock.and_then(|name| crate::compare::stock::stock_name(name).ok()) {
             Some(name) => Check::Stock(name.to_owned()),
             None => {
                 let checker = testlib(checker)?;
@@ -113,7 +114,7 @@ fn add_jury(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) 
             if let Some(input) = input.filter(|_| test.attribute("verdict") == Some("invalid")) {
                 let (name, validator_args) =
                     (format!("validator-tests/{number:02}"), testset::validator_args(test, None));
-                problem.invalid_inputs.push(Case { name, input, validator_args, ..Case::default() });
+                problem.jury_tests.invalid_inputs.push(Case { name, input, validator_args, ..Case::default() });
             }
         }
     }
@@ -135,7 +136,7 @@ fn add_checker_tests(manifest: &Manifest<'_>, checker: Node<'_, '_>, problem: &m
         match (file("input-path-pattern")?, file("output-path-pattern")?, valid) {
             (Some(input), Some(output), Some(valid)) => {
                 let case = Case { name, input, answer: file("answer-path-pattern")?, ..Case::default() };
-                problem.known_outputs.push(KnownOutput { case, output, valid });
+                problem.jury_tests.known_outputs.push(KnownOutput { case, output, valid });
             }
             _ => problem.warnings.push(format!("{name} is left out: it lacks a file, or expects the checker to fail")),
         }
@@ -158,10 +159,7 @@ fn add_solutions(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Prob
             problem.warnings.push(format!("{name}: its tags for single groups and testsets are not checked"));
         }
         source.companions = graders(manifest, root, &source.path)?;
-        if tag == "main" {
-            problem.reference = Some(problem.solutions.len());
-        }
-        problem.solutions.push(Solution { name, source, expect, timed: None });
+        problem.solutions.push(Solution { name, source, expect, is_reference: tag == "main", timed: None });
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ pub fn add(manifest: &Manifest<'_>, root: Node<'_, '_>, testset: Node<'_, '_>, p
         let input = manifest.numbered(testset, "input-path-pattern", number)?;
         // An answer is worth nothing without the very input that it was made from.
         let answer = manifest.numbered(testset, "answer-path-pattern", number)?.filter(|_| input.is_some());
-        if answer.is_none() && problem.reference.is_none() {
+        if answer.is_none() && problem.reference().is_none() {
             return Err(manifest.error(test, format!("test {number} has no answer, and no solution is tagged `main`")));
         }
         problem.cases.push(Case {
