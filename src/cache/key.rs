@@ -1,10 +1,28 @@
 //! Content hashes, and the cache keys made of them.
 
 use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
 
 /// The BLAKE3 hash of `bytes`, in hex.
 pub fn hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex().to_string()
+}
+
+/// The cache key of `value`. With a derived `Hash`, no field of it can be left out.
+pub fn key_of<T: Hash>(value: &T) -> String {
+    let mut key = Key::new(std::any::type_name::<T>());
+    value.hash(&mut key);
+    Key::finish(key)
+}
+
+impl Hasher for Key {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        blake3::hash(&self.0).as_bytes().iter().take(8).fold(0, |sum, &byte| sum << 8 | u64::from(byte))
+    }
 }
 
 /// A hash over a list of parts. Lengths are hashed too, so no two lists run together.

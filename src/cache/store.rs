@@ -3,6 +3,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
@@ -50,49 +51,71 @@ impl Bucket {
     }
 }
 
-/// An open cache. Every command holds a shared lock on it, and entries are removed only under the exclusive one.
+/// An open cache, with a scratch folder of its own. Entries may be used only under a [`Lease`].
 pub struct Cache {
     root: PathBuf,
-    scratch: PathBuf,
-    lock: File,
+    /// Tells other processes that the scratch folder is in use. Declared first, since Windows keeps an open file.
+    _owner: File,
+    scratch: TempDir,
     cap: Bytes,
-    added: AtomicU64,
+    added: Arc<AtomicU64>,
 }
 
-fn open_lock(root: &Path) -> Result<File> {
-    fs::create_dir_all(root.join(SCRATCH))
-        .writing(root)
-        .map_err(|error| error.help("set JUDGE_CACHE_DIR to a folder that you may write to"))?;
-    let path = root.join("lock");
-    OpenOptions::new().create(true).append(true).read(true).open(&path).writing(&path)
+/// A shared lock on the cache. Entries are removed only under the exclusive one, when the last lease ends.
+pub struct Lease {
+    root: PathBuf,
+    lock: File,
+    cap: Bytes,
+    added: Arc<AtomicU64>,
+}
+
+fn open_lock(dir: &Path) -> io::Result<File> {
+    OpenOptions::new().create(true).append(true).read(true).open(dir.join("lock"))
+}
+
+/// Scratch folders that killed commands left behind. Ask only under the exclusive lock.
+fn orphans(root: &Path) -> Vec<PathBuf> {
+    let is_in_use = |dir: &Path| open_lock(dir).is_ok_and(|lock| lock.try_lock().is_err());
+    children(&root.join(SCRATCH)).into_iter().filter(|dir| !is_in_use(dir)).collect()
 }
 
 impl Cache {
-    pub fn open(cap: Bytes) -> Result<Cache> {
-        let root = home::cache_dir()?.join(STORE);
-        let lock = open_lock(&root)?;
+    pub fn open(dir: &Path, cap: Bytes) -> Result<Cache> {
+        let root = dir.join(STORE);
+        fs::create_dir_all(root.join(SCRATCH))
+            .writing(&root)
+            .map_err(|error| error.help("set JUDGE_CACHE_DIR to a folder that you may write to"))?;
+        // Until it has an owner, the scratch folder looks like an orphan.
+        let lock = open_lock(&root).writing(&root)?;
         lock.lock_shared().writing(&root)?;
-        let scratch = tempfile::Builder::new().prefix("").tempdir_in(root.join(SCRATCH)).writing(&root)?.keep();
-        Ok(Cache { root, scratch, lock, cap, added: AtomicU64::new(0) })
+        let scratch = tempfile::Builder::new().prefix("").tempdir_in(root.join(SCRATCH)).writing(&root)?;
+        let owner = open_lock(scratch.path()).writing(&root)?;
+        owner.lock().writing(&root)?;
+        Ok(Cache { root, _owner: owner, scratch, cap, added: Arc::default() })
     }
 
-    /// A private folder that goes when this command ends.
+    pub fn lease(&self) -> Result<Lease> {
+        let lock = open_lock(&self.root).writing(&self.root)?;
+        lock.lock_shared().writing(&self.root)?;
+        Ok(Lease { root: self.root.clone(), lock, cap: self.cap, added: self.added.clone() })
+    }
+
+    /// A private folder that goes with this value.
     pub fn scratch(&self) -> &Path {
-        &self.scratch
+        self.scratch.path()
     }
 
     /// A new folder that goes when it is dropped.
     pub fn temp_dir(&self) -> Result<TempDir> {
-        tempfile::Builder::new().prefix("t").tempdir_in(&self.scratch).writing(&self.scratch)
+        tempfile::Builder::new().prefix("t").tempdir_in(self.scratch()).writing(self.scratch())
     }
 
     /// Fails when the disk is full, or a program's `messages` say that it was, so that no program is blamed for it.
     pub fn check_room(&self, messages: &str) -> Result<()> {
-        let probe = match messages.contains("No space left on device") {
-            true => Err(io::ErrorKind::StorageFull.into()),
-            false => tempfile::tempfile_in(&self.scratch).and_then(|mut file| file.write_all(&[0; 1 << 16])),
-        };
-        probe.writing(&self.root)
+        if messages.contains("No space left on device") {
+            return Err(io::ErrorKind::StorageFull.into()).writing(&self.root);
+        }
+        tempfile::tempfile_in(self.scratch()).and_then(|mut file| file.write_all(&[0; 1 << 16])).writing(&self.root)
     }
 
     pub fn path(&self, bucket: Bucket, key: &str) -> PathBuf {
@@ -129,29 +152,31 @@ impl Cache {
         if !root.exists() {
             return Ok(Bytes(0));
         }
-        let lock = open_lock(&root)?;
+        let lock = open_lock(&root).writing(&root)?;
         if lock.try_lock().is_err() {
             waiting();
             lock.lock().writing(&root)?;
         }
         let size = measure(&root).0;
         let buckets = Bucket::ALL.map(|bucket| root.join(bucket.name()));
-        for path in buckets.into_iter().chain([root.join(USAGE)]).chain(children(&root.join(SCRATCH))) {
+        for path in buckets.into_iter().chain([root.join(USAGE)]).chain(orphans(&root)) {
             remove(&path).writing(&path)?;
         }
         Ok(Bytes(size))
     }
+}
 
+impl Lease {
     /// Removes what killed commands left behind, and the least recently used entries past the cap.
     fn tidy(&self) -> io::Result<()> {
         let usage = self.root.join(USAGE);
-        let added = self.added.load(Ordering::Relaxed);
+        let added = self.added.swap(0, Ordering::Relaxed);
         if added > 0 {
             OpenOptions::new().create(true).append(true).open(&usage)?.write_all(format!("{added}\n").as_bytes())?;
         }
         self.lock.unlock()?;
         self.lock.try_lock()?;
-        for orphan in children(&self.root.join(SCRATCH)) {
+        for orphan in orphans(&self.root) {
             remove(&orphan).ok();
         }
         let log = String::from_utf8_lossy(&fs::read(&usage)?).into_owned();
@@ -174,10 +199,10 @@ impl Cache {
     }
 }
 
-impl Drop for Cache {
+impl Drop for Lease {
     fn drop(&mut self) {
         // Whatever fails here is left to the next command.
-        remove(&self.scratch).ok();
+
         self.tidy().ok();
     }
 }

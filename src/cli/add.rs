@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::context::Context;
+use super::context;
 use crate::model::{Bytes, Error, IoContext, Result, text};
 use crate::workspace::scaffold;
 use crate::{files, render};
@@ -43,8 +43,11 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         false => files::read_capped(File::open(path).reading(path)?, CASE_CAP, path)?,
     };
     let Ok((text, encoding)) = files::decode(&bytes, path) else { return Ok(bytes) };
+    if encoding.is_single_byte() {
+        return Ok(bytes);
+    }
     if encoding != encoding_rs::UTF_8 {
-        render::note(&format!("{} is {}; it is stored as UTF-8", path.display(), files::encoding_name(encoding)));
+        render::note(&format!("{} is {}; it is stored as UTF-8", path.display(), encoding.name()));
     }
     let mut text = files::unix_lines(&text);
     if !text.is_empty() && !text.ends_with('\n') {
@@ -73,7 +76,7 @@ fn divide(paste: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::load()?;
+    let context = context::context(None)?;
     let id = context.problem_id(args.id.as_deref())?;
     if args.input.is_none() && io::stdin().is_terminal() {
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::context::{Context, existing};
+use super::context::{self, existing};
 use super::flags::MachineFlags;
 use crate::interop::sites::Sites;
 use crate::languages::bundle::{self};
@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let file = existing(&args.file)?;
-    let context = Context::near(Some(&file))?;
+    let context = context::context(Some(&file))?;
     let family = &context.config.languages.for_file(&file)?.family;
     let mut options = context.config.bundle_options(family);
     if let Some(name) = &args.site {
@@ -33,7 +33,7 @@ pub fn run(args: Args) -> Result<u8> {
         (options.provided, options.edition) = (site.crates, site.edition);
     }
     let bundle = if family == "rust" && !options.crates.is_empty() {
-        let (request, console) = context.request(&MachineFlags::default(), true)?;
+        let (request, console) = context::start(&context, &MachineFlags::default(), true)?;
         let bundle = bundle::bundle_fetching(&|| request.resolved_crates(), &file, &options);
         console.clear();
         bundle?

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::context::Context;
+use super::context;
 use crate::cache::Cache;
 use crate::files::home;
 use crate::interop::sites;
@@ -56,8 +56,9 @@ impl Finding {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let config = Context::load()?.config;
-    let cache = Cache::open(config.cache_size);
+    let config = context::context(None)?.config;
+    let cache = home::cache_dir().and_then(|dir| Cache::open(&dir, config.cache_size));
+    let _lease = cache.as_ref().map(Cache::lease);
     let languages = match &cache {
         Ok(cache) => config.languages.all().par_iter().map(|row| Finding::of(&row.name, tools(row, cache))).collect(),
         Err(_) => vec![Finding::lack("all", "they cannot be looked up without the cache", "mend the cache, below")],

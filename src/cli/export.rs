@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::context::Context;
+use super::context;
 use super::flags::MachineFlags;
 use crate::interop::packages::{self, Target};
 use crate::model::{Result, text};
@@ -41,7 +41,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::load()?;
+    let context = context::context(None)?;
     let problem = context.problem(args.id.as_deref())?;
     let target = match args.format {
         Format::Kattis => Target::Kattis,
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<u8> {
         Format::Hydro => Target::Hydro,
     };
     let output = args.output.unwrap_or_else(|| target.usual_name(&problem.id).into());
-    let (request, console) = context.request(&args.machine, true)?;
+    let (request, console) = context::start(&context, &args.machine, true)?;
     let exported = packages::export(&request, &problem, target, &context.here.join(&output));
     console.clear();
     let exported = exported?;

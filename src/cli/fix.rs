@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::context::Context;
+use super::context;
 use crate::languages::source;
 use crate::model::{IoContext, Result};
 use crate::{files, render};
@@ -49,7 +49,7 @@ fn back_up(file: &Path, original: &[u8]) -> Result<PathBuf> {
 
 pub fn run(Args { file }: Args) -> Result<u8> {
     let original = files::read_bytes(&file)?;
-    let context = Context::near(Some(&file))?;
+    let context = context::context(Some(&file))?;
     let family = &context.config.languages.for_file(&file)?.family;
     source::check_family(family).map_err(|error| error.in_file(&file))?;
     let (code, encoding) = files::decode(&original, &file)?;

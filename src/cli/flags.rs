@@ -7,13 +7,14 @@ use std::time::Duration;
 use super::context::existing;
 use crate::files;
 use crate::judging::build::BuildOptions;
-use crate::judging::{Machine, run};
+use crate::judging::run;
 use crate::languages::function;
 use crate::model::{
     Bytes, Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Report, Result, Source, Tolerance,
     parse_size_limit, parse_time_limit, text,
 };
 use crate::render::{self, Console};
+use crate::workspace::config::Config;
 use crate::workspace::problem;
 
 #[derive(Clone, Default, clap::Args)]
@@ -30,8 +31,9 @@ pub struct MachineFlags {
 }
 
 impl MachineFlags {
-    pub fn machine(&self) -> Machine {
-        Machine { jobs: self.jobs, no_sandbox: self.no_sandbox, verbose: self.verbose }
+    pub fn apply(&self, config: &mut Config) {
+        config.jobs = self.jobs.or(config.jobs);
+        config.sandbox &= !self.no_sandbox;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::context::Context;
+use super::context;
 use super::flags::MachineFlags;
 use super::targets;
 use crate::cache::ResultCache;
@@ -30,10 +30,10 @@ pub struct Args {
 }
 
 fn regenerate(request: &Request, problem: &Problem, mode: RegenMode) -> Result<Generated> {
-    let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
+    let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
     let cases: Vec<&Case> = problem.cases.iter().collect();
     let mut generated = cases::generate(request, problem, &cases, &result_cache, mode)?;
-    result_cache.save(&request.cache);
+    result_cache.save(request.cache());
     generated.broken_reference.take().map_or(Ok(generated), Err)
 }
 
@@ -56,12 +56,12 @@ fn describe(problem: &Problem, generated: &Generated, check: bool) -> String {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::load()?;
-    let (request, console) = context.request(&args.machine, false)?;
+    let context = context::context(None)?;
+    let (request, console) = context::start(&context, &args.machine, false)?;
     let tasks = targets::tasks(&context, &request, &args.targets)?;
     let mode = if args.check { RegenMode::Check } else { RegenMode::All };
     let outcomes: Vec<_> =
-        request.pool.install(|| tasks.par_iter().map(|task| regenerate(&request, &task.problem, mode)).collect());
+        request.pool().install(|| tasks.par_iter().map(|task| regenerate(&request, &task.problem, mode)).collect());
     console.clear();
 
     let mut code = 0;

@@ -3,13 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use super::context::{Context, existing, interruption, show_written};
+use super::context::{self, existing, interruption, show_written};
 use super::flags::MachineFlags;
 use super::targets;
 use crate::interop::paste::PASTE_CAP;
 use crate::interop::{packages, sites};
 use crate::model::{Draft, IoContext, Result, Sample, show_duration, text};
 use crate::workflows::import::{self, Destination, Imported};
+use crate::workspace::Context;
 use crate::workspace::problem::Workspace;
 use crate::workspace::scaffold::{self, Written};
 use crate::{files, render};
@@ -34,12 +35,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::load()?;
+    let context = context::context(None)?;
     let id = args.id.as_deref().map(|id| id.trim_end_matches('/'));
     // Mistakes in the arguments show before anything is pasted or fetched.
     scaffold::language(&context.config, args.lang.as_deref())?;
     if let Some(id) = id {
-        scaffold::check_id(&context.workspace.clone().unwrap_or(Workspace { root: context.here.clone() }), id)?;
+        scaffold::check_id(
+            &context.workspace.clone().unwrap_or(Workspace { root: context.here.path().to_owned() }),
+            id,
+        )?;
     }
     let path = Path::new(&args.source);
     let draft = if args.source.contains("://") && !path.exists() {
@@ -56,7 +60,7 @@ pub fn run(args: Args) -> Result<u8> {
 }
 
 fn import_package(context: &Context, path: &Path, id: Option<&str>, language: Option<&str>) -> Result<u8> {
-    let (request, console) = context.request(&MachineFlags::default(), false)?;
+    let (request, console) = context::start(context, &MachineFlags::default(), false)?;
     let problems = targets::package(&request, path)?;
     let mut written = Written::default();
     let workspace = context.workspace_or_init(scaffold::language(&context.config, language)?, &mut written)?;

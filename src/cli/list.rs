@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::context::Context;
+use super::context;
 use crate::interop::sites::{History, Record};
 use crate::model::{Problem, Result, show_duration, to_millis};
 use crate::render;
@@ -45,7 +45,7 @@ fn entry((problem, last): &(Problem, Option<Record>)) -> serde_json::Value {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::load()?;
+    let context = context::context(None)?;
     let workspace = context.workspace()?;
     let (mut problems, mut code) = (Vec::new(), 0);
     for id in workspace.ids()? {

@@ -1,11 +1,12 @@
 //! `judge listen`.
 
-use super::context::{Context, interruption};
+use super::context::{self, interruption};
 use super::import::save_and_show;
 use crate::interop::companion::{Arrival, Listener};
 use crate::model::Result;
 use crate::render;
 use crate::workflows::import::Imported;
+use crate::workspace::Context;
 use crate::workspace::scaffold;
 
 /// Receive problems and contests from the Competitive Companion browser extension
@@ -27,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::load()?;
+    let context = context::context(None)?;
     scaffold::language(&context.config, args.lang.as_deref())?;
     let cancel = interruption();
     let listener = Listener::bind(args.port, &cancel)?;

@@ -4,7 +4,7 @@ pub mod prompt;
 
 use std::env;
 
-use super::context::{Context, interruption};
+use super::context::{self, interruption};
 use crate::interop::sites::{self, Login, Secret, Site, Sites, logins};
 use crate::model::{Cancel, Error, Result};
 use crate::{files, render};
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let sites = Sites::load(&Context::load()?.config)?;
+    let sites = Sites::load(&context::context(None)?.config)?;
     sites.warnings.iter().for_each(|warning| render::warn(warning));
     let site = sites.named(&args.site)?;
     if args.forget {

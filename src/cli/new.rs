@@ -1,6 +1,6 @@
 //! `judge new`.
 
-use super::context::{Context, show_written};
+use super::context::{self, show_written};
 use crate::languages::function;
 use crate::model::{Error, Result, text};
 use crate::workspace::problem::Workspace;
@@ -27,14 +27,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::load()?;
+    let context = context::context(None)?;
     let id = args.id.trim_end_matches('/');
     let language = scaffold::language(&context.config, args.lang.as_deref())?;
     let mut signature = args
         .function
         .map(|text| function::parse_signature(&text).map_err(|error| error.context("--function")))
         .transpose()?;
-    scaffold::check_id(&context.workspace.clone().unwrap_or(Workspace { root: context.here.clone() }), id)?;
+    scaffold::check_id(&context.workspace.clone().unwrap_or(Workspace { root: context.here.path().to_owned() }), id)?;
 
     let mut written = Written::default();
     let workspace = context.workspace_or_init(language, &mut written)?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::context::Context;
+use super::context;
 use super::flags::MachineFlags;
 use super::targets;
 use crate::cache::ResultCache;
@@ -33,9 +33,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::near(args.target.as_deref().map(Path::new))?;
+    let context = context::context(args.target.as_deref().map(Path::new))?;
     let (request, console) =
-        context.request(&MachineFlags { no_sandbox: args.no_sandbox, ..MachineFlags::default() }, false)?;
+        context::start(&context, &MachineFlags { no_sandbox: args.no_sandbox, ..MachineFlags::default() }, false)?;
     let tasks = targets::tasks(&context, &request, args.target.as_slice())?;
     let [Task { problem, .. }] = &tasks[..] else {
         return Err(Error::usage("only one problem can be played at a time").help("name one; `judge list` shows them"));
@@ -69,8 +69,8 @@ fn play(
     interactor: &JuryProgram,
     case: &Case,
 ) -> Result<CheckResult> {
-    let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
-    let case_judge = request.pool.install(|| {
+    let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
+    let case_judge = request.pool().install(|| {
         cases::generate(request, problem, &[case], &result_cache, RegenMode::Stale)?
             .broken_reference
             .map_or(Ok(()), Err)?;
@@ -78,7 +78,7 @@ fn play(
     })?;
     let usable = |path: &Path| cases::usable(request, path, &result_cache.digest(path)?, !problem.rules.keeps_bytes());
     let (mut input, answer) = (usable(&case.input)?, case.answer.as_deref().map(usable).transpose()?);
-    let work = request.cache.temp_dir()?;
+    let work = request.cache().temp_dir()?;
     console.clear();
     render::note(&format!("playing {} of {}: type the solution's lines; Ctrl-D ends them", case.name, problem.id));
     for pass in 1..=problem.rules.passes.unwrap_or(1) {

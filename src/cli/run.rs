@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::context::Context;
+use super::context;
 use super::flags::{FileFlags, JudgingFlags};
 use super::targets;
 use crate::judging::run;
@@ -36,13 +36,13 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let here = Context::load()?;
+    let here = context::context(None)?;
     // A path may lead into a workspace from outside it.
     let context = match args.targets.first() {
-        Some(first) if here.workspace.is_none() => Context::near(Some(Path::new(first)))?,
+        Some(first) if here.workspace.is_none() => context::context(Some(Path::new(first)))?,
         _ => here,
     };
-    let (request, console) = context.request(&args.judging.machine, args.judging.json)?;
+    let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
     let tasks = targets::tasks(&context, &request, &args.targets)?;
     let report = run::run(&request, &tasks, &run::Options { shard: args.shard, ..args.judging.options() })?;
     args.files.conclude(&report, &console, args.judging.json)

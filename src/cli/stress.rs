@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::context::{Context, existing};
+use super::context::{self, existing};
 use super::flags::{MachineFlags, ProblemFlags};
 use super::targets;
 use crate::model::{
@@ -13,6 +13,7 @@ use crate::model::{
     text,
 };
 use crate::workflows::stress::{self, Finding, Options, Summary, Task};
+use crate::workspace::Context;
 use crate::workspace::problem::MANIFEST;
 use crate::{files, render};
 
@@ -81,9 +82,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::near(args.target.as_deref().map(Path::new))?;
+    let context = context::context(args.target.as_deref().map(Path::new))?;
     let task = task(&context, &args)?;
-    let (request, console) = context.request(&args.machine, args.json)?;
+    let (request, console) = context::start(&context, &args.machine, args.json)?;
     let options = Options {
         seed: args.seed.unwrap_or_else(|| (RandomState::new().hash_one(0) % 1_000_000_000) as u32),
         runs: args.runs.map(NonZeroUsize::get),
@@ -141,7 +142,7 @@ fn target(context: &Context, args: &Args) -> Result<(Problem, Option<Solution>)>
         (name, Some(_)) => return Ok((context.problem(name)?, None)),
     };
     let file = solution_at(Path::new(name), args.lang.clone())?;
-    let alone = || Problem::new(String::new(), context.here.clone(), context.config.limits);
+    let alone = || Problem::new(String::new(), context.here.path().to_owned(), context.config.limits);
     Ok((targets::home_problem(context, &file.source.path)?.unwrap_or_else(alone), Some(file)))
 }
 
@@ -193,7 +194,7 @@ fn task(context: &Context, args: &Args) -> Result<Task> {
     let folder = match &problem.testdata {
         Some(testdata) if !args.slowest => testdata.join("regression"),
         // Any folder of cases in the test data would be judged from then on.
-        Some(testdata) if context.here.starts_with(testdata) => problem.dir.join(FOLDER),
+        Some(testdata) if context.here.path().starts_with(testdata) => problem.dir.join(FOLDER),
         _ => context.here.join(FOLDER),
     };
     Ok(Task { problem, suspects, reference, folder, draws: args.generator.is_none() })

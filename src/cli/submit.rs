@@ -11,12 +11,13 @@ use std::time::Duration;
 use self::candidate::Candidate;
 use self::delivery::Route;
 use self::local::LocalCheck;
-use super::context::Context;
+use super::context;
 use super::flags::MachineFlags;
 use super::login::prompt;
 use crate::interop::sites::{Record, Status};
 use crate::model::{Bytes, Cancel, Error, Result, parse_duration, text};
 use crate::render;
+use crate::workspace::Context;
 
 /// Check a solution locally, send it to its online judge, and follow the verdict
 #[derive(clap::Args)]
@@ -76,8 +77,8 @@ struct Submission<'a> {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::near(args.target.as_deref().map(AsRef::as_ref))?;
-    let (request, console) = context.request(&args.machine, args.json)?;
+    let context = context::context(args.target.as_deref().map(AsRef::as_ref))?;
+    let (request, console) = context::start(&context, &args.machine, args.json)?;
     let candidate = Candidate::of(&args, &context, &request)?;
     let (cancel, record) = (request.cancel.clone(), candidate.record());
     let mut submission = Submission { args: &args, context: &context, candidate: &candidate, cancel, record };

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::context::{Context, existing};
+use super::context::existing;
 use crate::files;
 use crate::interop::packages::{self, Cases, is_package};
 use crate::judging::Request;
 use crate::judging::run::Task;
 use crate::model::{Error, Problem, Result, Solution, Source, text};
+use crate::workspace::Context;
 use crate::workspace::problem::{self, Workspace};
 
 /// Folders beside a file where other tools keep its cases.
@@ -16,11 +17,13 @@ const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cas
 /// What `run` and `verify` take: `all`, ids, solution files and packages. An argument is an id before it is a path.
 /// With none, the problem of the current folder, or else all.
 pub fn tasks(context: &Context, request: &Request, names: &[String]) -> Result<Vec<Task>> {
-    if names.is_empty() && context.workspace.is_none() && is_package(&context.here) {
-        return package_tasks(request, &context.here);
+    if names.is_empty() && context.workspace.is_none() && is_package(context.here.path()) {
+        return package_tasks(request, context.here.path());
     }
     let current = || {
-        context.workspace().map(|workspace| vec![workspace.id_at(&context.here).unwrap_or_else(|| "all".to_owned())])
+        context
+            .workspace()
+            .map(|workspace| vec![workspace.id_at(context.here.path()).unwrap_or_else(|| "all".to_owned())])
     };
     let mut tasks: Vec<Task> = Vec::new();
     for name in if names.is_empty() { current()? } else { names.to_vec() } {
@@ -55,7 +58,7 @@ fn named(context: &Context, request: &Request, name: &str) -> Result<Vec<Task>> 
         let is_foreign = |dir: &Path| !dir.join(problem::MANIFEST).exists() && is_package(dir);
         let (foreign, own): (Vec<_>, Vec<_>) =
             ids.iter().cloned().partition(|id| is_foreign(&workspace.problem_dir(id)));
-        let problems = request.pool.install(|| workspace.load_all(&own, &context.config))?;
+        let problems = request.pool().install(|| workspace.load_all(&own, &context.config))?;
         let mut tasks: Vec<Task> = problems.into_iter().map(Task::whole).collect();
         for id in foreign {
             tasks.extend(package_tasks(request, &workspace.problem_dir(&id))?);
@@ -119,7 +122,7 @@ pub fn solution_task(problem: Problem, path: &Path) -> Task {
 
 /// The problems of the package or contest at the absolute `path`.
 pub fn package(request: &Request, path: &Path) -> Result<Vec<Problem>> {
-    let mut problems = packages::load(path, &request.cache.folder_for(path))?;
+    let mut problems = packages::load(path, &request.cache().folder_for(path))?;
     problems.iter_mut().for_each(|problem| keep_runnable(request, problem));
     Ok(problems)
 }
@@ -151,7 +154,7 @@ pub fn home_problem(context: &Context, file: &Path) -> Result<Option<Problem>> {
     let Some(workspace) = &context.workspace else { return Ok(None) };
     workspace
         .id_at(file)
-        .or_else(|| workspace.id_at(&context.here))
+        .or_else(|| workspace.id_at(context.here.path()))
         .map(|id| workspace.load(&id, &context.config))
         .transpose()
 }
@@ -170,7 +173,7 @@ pub fn problem_for_file(context: &Context, request: &Request, file: &Path, cases
             .in_file(&place)
             .help("a case is a file NAME.in, with its answer in NAME.ans or NAME.out")
     };
-    let mut problems = match packages::load_cases(&place, &request.cache.folder_for(&place))? {
+    let mut problems = match packages::load_cases(&place, &request.cache().folder_for(&place))? {
         Cases::Bare(cases) if cases.is_empty() => return Err(no_cases()),
         Cases::Bare(cases) => {
             let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -200,7 +203,7 @@ pub fn problem_for_file(context: &Context, request: &Request, file: &Path, cases
 
 /// The cases that lie beside `file` or in the current folder, where other tools would keep them.
 fn find_cases(context: &Context, file: &Path) -> Result<PathBuf> {
-    let beside = file.parent().unwrap_or(&context.here);
+    let beside = file.parent().unwrap_or(context.here.path());
     let holds_inputs = |dir: &Path, depth| {
         files::walk(dir, depth)
             .is_ok_and(|found| found.iter().any(|path| path.extension().is_some_and(|extension| extension == "in")))
@@ -230,7 +233,7 @@ fn find_cases(context: &Context, file: &Path) -> Result<PathBuf> {
         .map(|entry| entry.path())
         .or_else(|| in_folder(beside))
         .or_else(package_above)
-        .or_else(|| in_folder(&context.here))
+        .or_else(|| in_folder(context.here.path()))
         .ok_or_else(|| {
             Error::usage("no cases were found for it")
                 .in_file(file)

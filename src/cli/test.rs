@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::context::{Context, existing};
+use super::context::{self, existing};
 use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
 use super::targets;
 use crate::judging::run::{self, Task};
@@ -40,8 +40,8 @@ pub fn run(args: Args) -> Result<u8> {
             .in_file(&file)
             .help("name a source file, or judge a package with `judge run`"));
     }
-    let context = Context::near(Some(&file))?;
-    let (request, console) = context.request(&args.judging.machine, args.judging.json)?;
+    let context = context::context(Some(&file))?;
+    let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
     let source = Source { language: args.lang, ..Source::file(&file) };
     request.language_of(&source)?;
     let mut problem = targets::problem_for_file(&context, &request, &file, args.cases.as_deref())?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::context::Context;
+use super::context;
 use super::flags::JudgingFlags;
 use super::targets;
 use crate::model::{Result, from_millis, show_duration, text};
@@ -28,8 +28,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = Context::near(args.targets.first().map(Path::new))?;
-    let (request, console) = context.request(&args.judging.machine, args.judging.json)?;
+    let context = context::context(args.targets.first().map(Path::new))?;
+    let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
     let tasks = targets::tasks(&context, &request, &args.targets)?;
     let verification = verify::verify(&request, &tasks, &args.judging.options())?;
     console.clear();

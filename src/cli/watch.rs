@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::context::{Context, existing, interruption};
+use super::context::{self, existing, interruption};
 use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
 use super::{listen, targets};
 use crate::files;
@@ -14,6 +14,7 @@ use crate::judging::run::{self, Task};
 use crate::model::{Cancel, Error, Result, Solution, Source, text};
 use crate::render::{self, ConsoleOptions, RoundReporter};
 use crate::workflows::watch::{self, Failures, Monitor, Saved, Scope};
+use crate::workspace::Context;
 use crate::workspace::scaffold::{self, Written};
 
 /// Judge again on every save
@@ -65,7 +66,7 @@ struct Watch {
 pub fn run(args: Args) -> Result<u8> {
     let mut monitor = Monitor::new(interruption())?;
     if args.listen {
-        let context = Context::load()?;
+        let context = context::context(None)?;
         let language = scaffold::language(&context.config, args.lang.as_deref())?;
         let listener = Listener::bind(args.port, &interruption())?;
         let mut written = Written::default();
@@ -84,7 +85,7 @@ pub fn run(args: Args) -> Result<u8> {
 
 /// Loaded anew for each round, since the configuration may be what was saved.
 fn context_of(args: &Args) -> Result<Context> {
-    Context::near(args.target.as_deref().map(Path::new))
+    context::context(args.target.as_deref().map(Path::new))
 }
 
 fn subject_of(args: &Args, context: &Context) -> Result<Subject> {
@@ -93,7 +94,7 @@ fn subject_of(args: &Args, context: &Context) -> Result<Subject> {
     let is_source = |name: &str| args.lang.is_some() || context.config.languages.recognise(Path::new(name)).is_some();
     Ok(match args.target.as_deref() {
         Some("all") => Subject::Workspace,
-        None if args.listen || workspace.is_some_and(|workspace| workspace.id_at(&context.here).is_none()) => {
+        None if args.listen || workspace.is_some_and(|workspace| workspace.id_at(context.here.path()).is_none()) => {
             Subject::Workspace
         }
         Some(name) if !is_id(name) && !Path::new(name).is_dir() && is_source(name) => {
@@ -166,7 +167,9 @@ impl Watch {
                 return Ok(saved);
             }
             for arrival in wake.arrivals {
-                match Context::load().and_then(|context| listen::take(&context, arrival, self.args.lang.as_deref())) {
+                match context::context(None)
+                    .and_then(|context| listen::take(&context, arrival, self.args.lang.as_deref()))
+                {
                     Ok(imported) => saved.extend(imported.map(|imported| imported.solution)),
                     Err(error) => render::print_error(&error),
                 }
@@ -180,7 +183,10 @@ impl Watch {
         let style = ConsoleOptions { json: *json, verbose: machine.verbose };
         let reporter = Arc::new(RoundReporter::new(style, cancel.clone(), self.failures.clone()));
         // A harness remembers its builds and locks the cache, so each round has its own.
-        let request = Request::open(context.config.clone(), machine.machine(), cancel.clone(), reporter.clone())?;
+        let mut flagged = context.clone();
+        machine.apply(&mut flagged.config);
+        let engine = crate::judging::Engine::start(crate::judging::EngineSettings::of(&flagged.config)?)?;
+        let request = engine.request(flagged, cancel.clone(), reporter.clone())?;
         let tasks = self.tasks(&context, &request, saved)?;
         let (scope, tasks) = watch::survey(&request, tasks, !matches!(self.subject, Subject::File(_)), saved);
         self.monitor.cover(scope)?;

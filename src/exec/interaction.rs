@@ -113,7 +113,7 @@ pub fn interact(
     // Its own limit is only a backstop, which must not fire while the solution may still run.
     interactor_job.caps.wall = solution_job.caps.wall.saturating_mul(WALL_STRETCH + 1) + LAST_WORD;
     let remotes = [solution.0.runner()?.remote(), interactor.0.runner()?.remote()];
-    let cancel = &solution.0.executor.settings.cancel;
+    let cancel = &solution.0.executor.cancel;
     let transcript = Mutex::new(Transcript::new(TRANSCRIPT_CAP));
     let (solution_stdin, pipe_to_solution) = pipe()?;
     let (interactor_stdin, pipe_to_interactor) = pipe()?;

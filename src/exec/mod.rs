@@ -24,7 +24,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::model::{Cancel, Caps, Error, Execution, IoContext, Program, Result};
 use capture::Capture;
@@ -83,14 +83,11 @@ impl<'a> Launch<'a> {
     }
 }
 
+#[derive(Debug, PartialEq, Eq)]
 pub struct Settings {
-    /// An existing private folder for working folders. Its owner removes it.
-    pub scratch: PathBuf,
     pub sandbox: bool,
     /// Folders that no program may read unless a launch grants a path in them: the workspace, the logins, the cache.
     pub secret: Vec<PathBuf>,
-    /// Once raised, running programs are killed and every run fails as interrupted.
-    pub cancel: Cancel,
 }
 
 /// Something that is enforced on programs, where the machine allows.
@@ -114,9 +111,10 @@ pub fn protections() -> Vec<Protection> {
     limits.chain(os::sandbox_parts()).collect()
 }
 
-/// Hands out slots to any number of threads. Making one starts no process.
-pub struct Executor {
-    settings: Settings,
+/// The working folders and runners that an engine keeps between runs. Making this starts no process.
+pub struct Launchers {
+    /// An existing private folder for working folders. Its owner removes it.
+    scratch: PathBuf,
     /// The `PATH` of every program.
     search_path: OsString,
     idle: Mutex<Vec<Place>>,
@@ -126,31 +124,47 @@ pub struct Executor {
 struct Place {
     dir: PathBuf,
     runner: Option<backend::Runner>,
+    /// What the runner was started with.
+    settings: Arc<Settings>,
+}
+
+impl Launchers {
+    pub fn new(scratch: &Path) -> Launchers {
+        Launchers { scratch: absolute(scratch), search_path: job::search_path(), idle: Mutex::default() }
+    }
+}
+
+/// Hands out one request's slots, to any number of threads.
+pub struct Executor {
+    launchers: Arc<Launchers>,
+    settings: Arc<Settings>,
+    /// Once raised, running programs are killed and every run fails as interrupted.
+    cancel: Cancel,
 }
 
 impl Executor {
-    pub fn new(mut settings: Settings) -> Executor {
-        settings.scratch = absolute(&settings.scratch);
-        settings.secret = settings.secret.iter().chain([&settings.scratch]).map(|path| absolute(path)).collect();
-        Executor { settings, search_path: job::search_path(), idle: Mutex::default() }
+    pub fn new(launchers: Arc<Launchers>, mut settings: Settings, cancel: Cancel) -> Executor {
+        settings.secret = settings.secret.iter().chain([&launchers.scratch]).map(|path| absolute(path)).collect();
+        Executor { launchers, settings: Arc::new(settings), cancel }
     }
 
     /// Never waits for another slot.
     pub fn slot(&self) -> Result<Slot<'_>> {
         static MADE: AtomicUsize = AtomicUsize::new(0);
-        let reused = lock(&self.idle).pop();
-        if let Some(Place { dir, runner }) = reused {
+        let reused = lock(&self.launchers.idle).pop();
+        if let Some(Place { dir, runner, settings }) = reused {
+            let runner = if settings == self.settings { runner } else { None };
             return Ok(Slot { executor: self, dir, runner });
         }
-        let dir = self.settings.scratch.join(format!("slot-{}", MADE.fetch_add(1, Ordering::Relaxed)));
+        let dir = self.launchers.scratch.join(format!("slot-{}", MADE.fetch_add(1, Ordering::Relaxed)));
         fs::create_dir(&dir).writing(&dir)?;
         Ok(Slot { executor: self, dir, runner: None })
     }
 
     /// What this machine cannot enforce, a sentence each.
-    pub fn gaps(&self) -> Vec<String> {
+    pub fn gaps(&self) -> Vec<&'static str> {
         let wanted = protections().into_iter().filter(|it| self.settings.sandbox || !it.part_of_sandbox);
-        wanted.filter_map(|it| Some(it.status.err()?.effect.to_owned())).collect()
+        wanted.filter_map(|it| Some(it.status.err()?.effect)).collect()
     }
 }
 
@@ -178,7 +192,7 @@ impl Slot<'_> {
     }
 
     fn job(&self, launch: &Launch<'_>) -> Result<Job> {
-        Job::new(launch, &self.dir, &self.executor.search_path)
+        Job::new(launch, &self.dir, &self.executor.launchers.search_path)
     }
 
     fn runner(&mut self) -> Result<&mut backend::Runner> {
@@ -193,7 +207,7 @@ impl Slot<'_> {
     }
 
     fn run_job(&mut self, job: &Job, stdin: File, stdout: &mut dyn Write) -> Result<Execution> {
-        let cancel = &self.executor.settings.cancel;
+        let cancel = &self.executor.cancel;
         cancel.check()?;
         let mut capture = Capture::new(stdout, job.caps.output);
         let runner = self.runner()?;
@@ -215,7 +229,8 @@ impl Drop for Slot<'_> {
     fn drop(&mut self) {
         // A folder that cannot be emptied is never used again.
         if folder::empty(&self.dir).is_ok() {
-            lock(&self.executor.idle).push(Place { dir: std::mem::take(&mut self.dir), runner: self.runner.take() });
+            let (dir, settings) = (std::mem::take(&mut self.dir), self.executor.settings.clone());
+            lock(&self.executor.launchers.idle).push(Place { dir, runner: self.runner.take(), settings });
         }
     }
 }

@@ -1,16 +1,19 @@
 //! Reading the user's files as people save them, and writing files whole or not at all.
 
 pub mod home;
+mod working_dir;
 
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, GB18030, UTF_8};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
+pub use self::working_dir::WorkingDir;
 use crate::model::{Bytes, Error, IoContext, Result, text};
 
 /// The largest source file, manifest or paste that is read.
@@ -33,26 +36,26 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_capped(File::open(path).reading(path)?, TEXT_CAP, path)
 }
 
-/// Decodes UTF-8, UTF-16 with a byte-order mark, or GBK, and says which it was. The mark is dropped.
+/// The one way from a user's bytes to text: by the byte-order mark, which is dropped, or else as detected.
 pub fn decode<'a>(bytes: &'a [u8], name: &Path) -> Result<(Cow<'a, str>, &'static Encoding)> {
-    let (candidates, mark) =
-        Encoding::for_bom(bytes).map_or((vec![UTF_8, GB18030], 0), |(encoding, mark)| (vec![encoding], mark));
-    candidates
-        .into_iter()
-        .find_map(|encoding| {
-            Some((encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?, encoding))
-        })
-        .filter(|(text, _)| !text.contains('\0'))
-        .ok_or_else(|| {
-            Error::usage("its encoding is not UTF-8, GBK, or UTF-16 with a byte-order mark")
-                .in_file(name)
-                .help("save it as UTF-8")
-        })
+    let (text, encoding, is_malformed) = detect_encoding(bytes).decode(bytes);
+    if is_malformed || text.contains('\0') {
+        return Err(Error::usage("it is not text, or its encoding cannot be told")
+            .in_file(name)
+            .help("save it as UTF-8"));
+    }
+    Ok((text, encoding))
 }
 
-/// The name that people know an encoding by.
-pub fn encoding_name(encoding: &'static Encoding) -> &'static str {
-    if encoding == GB18030 { "GBK" } else { encoding.name() }
+fn detect_encoding(bytes: &[u8]) -> &'static Encoding {
+    // Detection weighs every byte against every encoding, and valid UTF-8 always wins it.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A few characters fit several encodings, and the hint makes GBK win the tie.
+    detector.guess(Some(b"cn"), Utf8Detection::Deny)
 }
 
 /// `text` with `\n` for every line end.
@@ -181,10 +184,5 @@ pub fn relative_name(path: &Path, base: &Path) -> String {
 
 /// `path` as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    match path.strip_prefix(&here) {
-        Ok(below) if below.as_os_str().is_empty() => ".".to_owned(),
-        Ok(below) if here.parent().is_some() => below.display().to_string(),
-        _ => path.display().to_string(),
-    }
+    WorkingDir::new(std::env::current_dir().unwrap_or_default()).show(path)
 }

@@ -3,7 +3,9 @@
 pub mod build;
 pub mod cases;
 pub mod check;
+mod engine;
 mod request;
 pub mod run;
 
-pub use request::{Head, Machine, Request};
+pub use engine::{Engine, EngineSettings};
+pub use request::{Head, Request};

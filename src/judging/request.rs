@@ -1,100 +1,94 @@
-//! What one command needs in order to build and run programs.
+//! One piece of work on an engine, with its own folder, settings, cancellation and observer.
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use parking_lot::Mutex;
+use rayon::ThreadPool;
 
-use crate::cache::Cache;
+use super::Engine;
+use super::build::{Compiled, Tool, Toolbox};
+use crate::cache::{Cache, Lease};
 use crate::exec::{self, Executor, Launch};
 use crate::files::home;
-use crate::judging::build::Compiled;
-use crate::judging::build::{Tool, Toolbox};
 use crate::languages::Language;
-use crate::model::{Cancel, Error, Event, Execution, Observer, Result};
+use crate::model::{Cancel, Event, Execution, Notice, Observer, Result};
+use crate::workspace::Context;
 use crate::workspace::config::Config;
 
-/// Work stealing nests one problem's preparation inside another's.
-const WORKER_STACK: usize = 32 << 20;
-
-/// How the command line asks for the machine to be used.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Machine {
-    pub jobs: Option<NonZeroUsize>,
-    pub no_sandbox: bool,
-    /// Say why each program is compiled.
-    pub verbose: bool,
-}
-
 pub struct Request {
-    pub config: Config,
-    /// Declared before the cache, so that its processes end before their folders go.
-    pub executor: Executor,
-    pub cache: Cache,
+    pub context: Context,
     pub cancel: Cancel,
-    pub pool: ThreadPool,
-    pub sandbox: bool,
-    pub verbose: bool,
+    pub executor: Executor,
     observer: Arc<dyn Observer>,
-    noticed: Mutex<HashSet<String>>,
+    noticed: Mutex<HashSet<Notice>>,
+    /// Tools and builds are remembered only this long, so that the next request sees an upgrade or an eviction.
     tools: Toolbox,
     builds: Mutex<HashMap<String, Arc<OnceLock<Result<Compiled>>>>>,
-    /// Read while a program runs, and written by one that must run alone.
-    gate: RwLock<()>,
+    _lease: Lease,
+    engine: Arc<Engine>,
 }
 
-/// Every core of a small machine; on a larger one, a core is left for the harness and the user.
-fn usual_jobs() -> usize {
-    match std::thread::available_parallelism().map_or(1, NonZeroUsize::get) {
-        cores @ ..=4 => cores,
-        cores => cores - 1,
-    }
-}
-
-impl Request {
-    pub fn open(config: Config, machine: Machine, cancel: Cancel, observer: Arc<dyn Observer>) -> Result<Request> {
-        let cache = Cache::open(config.cache_size)?;
-        let sandbox = config.sandbox && !machine.no_sandbox;
-        let secret = [home::cache_dir()?, home::config_dir()?]
-            .into_iter()
-            .chain(config.root.clone())
-            .chain(std::env::current_dir().ok().filter(|here| here.parent().is_some()));
-        let executor = Executor::new(exec::Settings {
-            scratch: cache.scratch().to_owned(),
-            sandbox,
-            secret: secret.collect(),
-            cancel: cancel.clone(),
-        });
-        let jobs = machine.jobs.or(config.jobs).map_or_else(usual_jobs, NonZeroUsize::get);
-        let pool =
-            ThreadPoolBuilder::new().num_threads(jobs.min(512)).stack_size(WORKER_STACK).build().map_err(|cause| {
-                Error::system(format!("cannot start {jobs} workers: {cause}")).help("pass a smaller -j")
-            })?;
-        let gaps = executor.gaps();
+impl Engine {
+    pub fn request(
+        self: &Arc<Engine>,
+        context: Context,
+        cancel: Cancel,
+        observer: Arc<dyn Observer>,
+    ) -> Result<Request> {
+        let mut secret = vec![self.settings.cache_dir.clone(), home::config_dir()?];
+        secret.extend(context.config.root.clone());
+        if context.here.path().parent().is_some() {
+            secret.push(context.here.path().to_owned());
+        }
+        let settings = exec::Settings { sandbox: context.config.sandbox, secret };
         let request = Request {
-            config,
-            sandbox: sandbox && cfg!(target_os = "linux"),
-            executor,
-            cache,
+            executor: Executor::new(self.launchers.clone(), settings, cancel.clone()),
+            context,
             cancel,
-            pool,
-            verbose: machine.verbose,
             observer,
             noticed: Mutex::default(),
             tools: Toolbox::default(),
             builds: Mutex::default(),
-            gate: RwLock::default(),
+            _lease: self.cache.lease()?,
+            engine: self.clone(),
         };
-        for notice in request.config.warnings.iter().chain(&gaps) {
-            request.notice(notice);
+        for notice in &request.config().notices {
+            request.notice(notice.clone());
+        }
+        for effect in request.executor.gaps() {
+            request.notice(Notice::NotEnforced { effect });
         }
         Ok(request)
     }
+}
+
+impl Request {
+    pub fn config(&self) -> &Config {
+        &self.context.config
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.engine.cache
+    }
+
+    pub fn pool(&self) -> &ThreadPool {
+        &self.engine.pool
+    }
 
     pub fn jobs(&self) -> usize {
-        self.pool.current_num_threads()
+        self.engine.settings.jobs
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.config().sandbox && cfg!(target_os = "linux")
+    }
+
+    /// `path` as the user would type it.
+    pub fn show(&self, path: &Path) -> String {
+        self.context.here.show(path)
     }
 
     pub fn notify(&self, event: Event<'_>) {
@@ -102,21 +96,25 @@ impl Request {
     }
 
     /// Tells the user something, once.
-    pub fn notice(&self, message: &str) {
-        if self.noticed.lock().unwrap_or_else(PoisonError::into_inner).insert(message.to_owned()) {
-            self.notify(Event::Notice(message));
+    pub fn notice(&self, notice: Notice) {
+        if self.noticed.lock().insert(notice.clone()) {
+            self.notify(Event::Notice(&notice));
         }
     }
 
     /// The tools of `language`, the compiler first.
     pub fn tools_of(&self, language: &Language) -> Result<Vec<Tool>> {
-        language.tool_names().map(|names| self.tools.find(names, language, &self.cache)).collect()
+        language.tool_names().map(|names| self.tools.find(names, language, self.cache())).collect()
     }
 
-    /// Does `work`, which runs programs and must not use the pool: beside other such work, or `alone`.
+    /// Runs `work`, which drains a queue, once per job.
+    pub fn on_every_job(&self, work: impl Fn() + Sync) {
+        self.engine.on_every_job(work);
+    }
+
+    /// Does `work`, which runs programs, as one of the engine's jobs or `alone`. It must not nest or use the pool.
     pub fn gated<T>(&self, alone: bool, work: impl FnOnce() -> T) -> T {
-        let _exclusive = alone.then(|| self.gate.write().unwrap_or_else(PoisonError::into_inner));
-        let _shared = (!alone).then(|| self.gate.read().unwrap_or_else(PoisonError::into_inner));
+        let _jobs = self.engine.take_jobs(alone);
         work()
     }
 
@@ -126,9 +124,8 @@ impl Request {
     }
 
     /// Does the build called `key` once, however many threads ask for it.
-    pub fn once(&self, key: &str, build: impl FnOnce() -> Result<Compiled>) -> Result<Compiled> {
-        let cell =
-            self.builds.lock().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
+    pub(super) fn once(&self, key: &str, build: impl FnOnce() -> Result<Compiled>) -> Result<Compiled> {
+        let cell = self.builds.lock().entry(key.to_owned()).or_default().clone();
         cell.get_or_init(build).clone()
     }
 }

@@ -1,19 +1,87 @@
-//! What the harness tells a reporter while it works.
+//! What a request tells its observer while it works. Events are data; `render` makes the sentences.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
 
 use super::{CaseReport, ProblemReport};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event<'a> {
     /// This many more runs of a solution on a case lie ahead.
-    Planned(usize),
-    /// Slow work has begun, such as `compiling solutions/bfs.rs`.
-    Working(&'a str),
-    /// Something the user should know once, such as a part of the sandbox that this kernel lacks.
-    Notice(&'a str),
+    Planned {
+        runs: usize,
+    },
+    Working(Activity<'a>),
+    Notice(&'a Notice),
+    CompileFailed {
+        source: &'a str,
+        diagnostics: &'a [Diagnostic],
+    },
     /// One run is over. These arrive in finishing order.
-    Judged { problem: &'a str, solution: &'a str, case: &'a CaseReport },
+    Judged {
+        problem: &'a str,
+        solution: &'a str,
+        case: &'a CaseReport,
+    },
     /// One problem is over. These arrive in the order of the problems.
-    Finished(&'a ProblemReport),
+    Finished {
+        report: &'a ProblemReport,
+    },
+}
+
+/// Slow work that has begun.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(tag = "activity", rename_all = "snake_case")]
+pub enum Activity<'a> {
+    Compiling { source: &'a str, reason: &'a CompileReason },
+    Precompiling { header: &'a str },
+    BuildingCrates { crates: &'a [&'a str] },
+    Generating { problem: &'a str },
+    Verifying { problem: &'a str },
+    Searching { input: usize },
+    Shrinking { tokens: usize },
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CompileReason {
+    FirstBuild,
+    Evicted,
+    Changed { files: Vec<String>, toolchain: bool },
+}
+
+/// Something that the user should know, once per request.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(tag = "notice", rename_all = "snake_case")]
+pub enum Notice {
+    /// A workspace's `judge.toml` has a key that only the user's own may set.
+    IgnoredSetting {
+        key: &'static str,
+        user_file: PathBuf,
+    },
+    /// This machine cannot enforce a limit or a part of the sandbox.
+    NotEnforced {
+        effect: &'static str,
+    },
+    SourceConverted {
+        file: String,
+        encoding: &'static str,
+    },
+    CaseConverted {
+        file: String,
+        encoding: &'static str,
+    },
+}
+
+/// One error from a compiler. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Diagnostic {
+    pub file: String,
+    pub line: usize,
+    pub column: Option<usize>,
+    pub message: String,
 }
 
 pub trait Observer: Send + Sync {

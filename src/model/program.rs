@@ -1,6 +1,7 @@
 //! Source files and the programs built from them.
 
 use std::ffi::OsString;
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
 use super::{Bytes, Signature};
@@ -48,6 +49,39 @@ pub struct Program {
     pub function: Option<Signature>,
     /// Paths in the build folder and the user's names for them, for rewriting its messages.
     pub aliases: Vec<(String, String)>,
+}
+
+// Written out because of the float. The pattern is exhaustive, so a new field cannot be left out.
+impl Hash for Program {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Program {
+            command,
+            env,
+            readable,
+            key,
+            memory_allowance,
+            time_multiplier,
+            debug,
+            source,
+            language,
+            function,
+            aliases,
+        } = self;
+        (
+            command,
+            env,
+            readable,
+            key,
+            memory_allowance,
+            time_multiplier.to_bits(),
+            debug,
+            source,
+            language,
+            function,
+            aliases,
+        )
+            .hash(state);
+    }
 }
 
 impl Program {

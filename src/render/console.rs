@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use super::event;
 use super::print::{note, to_stdout};
 use super::problem::{self, Depth};
 use super::progress::{Progress, lock};
@@ -89,9 +90,16 @@ impl Observer for Console {
             progress.notify(event);
         }
         match event {
-            Event::Planned(runs) => drop(self.planned.fetch_add(runs, Ordering::Relaxed)),
-            Event::Notice(text) => note(&format!("note: {text}")),
-            Event::Finished(problem) if !self.options.json => self.print(problem, true),
+            Event::Planned { runs } => {
+                self.planned.fetch_add(runs, Ordering::Relaxed);
+            }
+            Event::Working(activity) if self.options.verbose => {
+                if let Some(text) = event::build_note(activity) {
+                    note(&format!("note: {text}"));
+                }
+            }
+            Event::Notice(notice) => note(&format!("note: {}", event::notice(notice))),
+            Event::Finished { report } if !self.options.json => self.print(report, true),
             _ => {}
         }
     }

@@ -3,6 +3,7 @@
 mod case;
 mod console;
 mod diff;
+mod event;
 mod html;
 mod junit;
 mod merge;

@@ -44,15 +44,15 @@ impl Progress {
     pub fn notify(&self, event: Event<'_>) {
         let mut state = lock(&self.0);
         match event {
-            Event::Planned(runs) => state.planned += runs as u64,
-            Event::Working(activity) => activity.clone_into(&mut state.activity),
+            Event::Planned { runs } => state.planned += runs as u64,
+            Event::Working(activity) => state.activity = super::event::activity(activity),
             Event::Judged { problem, solution, .. } => {
                 state.done += 1;
                 state.activity.clear();
                 state.activity.extend([problem, " ", solution]);
                 return;
             }
-            Event::Notice(_) | Event::Finished(_) => return,
+            Event::Notice(_) | Event::CompileFailed { .. } | Event::Finished { .. } => return,
         }
         state.painter.get_or_insert_with(|| {
             let (stop, stopped) = mpsc::channel();

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::Args;
-use crate::cli::context::{Context, existing};
+use crate::cli::context::existing;
 use crate::cli::targets;
 use crate::interop::sites::{self, Form, History, Job, Record, Site, Sites, Task};
 use crate::judging::Request;
 use crate::languages::{Language, bundle, function};
 use crate::model::{Error, Problem, Result, Solution, Source, text};
+use crate::workspace::Context;
 use crate::{files, render};
 
 pub struct Candidate {

@@ -45,14 +45,14 @@ impl<'a> LocalCheck<'a> {
         if self.flags.replace(flags.clone()).as_ref() == Some(&flags) {
             return Ok(0);
         }
-        if site.has_workspace_flags && !request.sandbox {
+        if site.has_workspace_flags && !request.is_sandboxed() {
             return Err(Error::usage("compiler flags from a workspace's judge.toml are used only in the sandbox")
                 .help(format!(
                     "turn the sandbox on, or move `flags` of [sites.{}] to your own judge.toml",
                     site.name
                 )));
         }
-        let dir = request.cache.temp_dir()?;
+        let dir = request.cache().temp_dir()?;
         let copy = dir.path().join(file.file_name().unwrap_or_default());
         files::write_new(&copy, candidate.job.code.as_bytes())?;
         // A file that is sent as it stands is judged under its own name, which its messages then carry.

@@ -9,11 +9,11 @@ use crate::model::{Case, Problem, ProblemReport, Result, Solution};
 
 /// Makes the cases that are missing or stale.
 pub fn generate(request: &Request, problem: &Problem) -> Result<()> {
-    let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
+    let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
     let all: Vec<&Case> = problem.cases.iter().collect();
     let generated =
-        request.pool.install(|| cases::generate(request, problem, &all, &result_cache, RegenMode::Stale))?;
-    result_cache.save(&request.cache);
+        request.pool().install(|| cases::generate(request, problem, &all, &result_cache, RegenMode::Stale))?;
+    result_cache.save(request.cache());
     generated.broken_reference.map_or(Ok(()), Err)
 }
 
@@ -31,6 +31,6 @@ pub fn judge(request: &Request, problem: &Problem, wanted: impl Fn(&Solution) ->
 
 /// Where programs find the headers and modules that they share.
 pub fn library(request: &Request) -> bundle::Options {
-    let (include_dirs, edition) = (request.config.include_dirs.clone(), Some(request.config.rust_edition.clone()));
+    let (include_dirs, edition) = (request.config().include_dirs.clone(), Some(request.config().rust_edition.clone()));
     bundle::Options { include_dirs, edition, ..bundle::Options::default() }
 }

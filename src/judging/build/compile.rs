@@ -15,7 +15,9 @@ use crate::files;
 use crate::judging::build::Tool;
 use crate::judging::{Head, Request};
 use crate::languages::Language;
-use crate::model::{Bytes, Caps, Ending, Error, Event, IoContext, Program, Result, Stop, describe_ending};
+use crate::model::{
+    Activity, Bytes, Caps, CompileReason, Ending, Error, Event, IoContext, Program, Result, Stop, describe_ending,
+};
 
 pub const CAPS: Caps = Caps {
     cpu: Duration::from_secs(180),
@@ -56,12 +58,12 @@ impl<'a> Job<'a> {
         tree: &'a Tree,
         options: &'a BuildOptions,
     ) -> Result<Job<'a>> {
-        if language.untrusted && !request.sandbox {
+        if language.untrusted && !request.is_sandboxed() {
             return Err(Error::usage(format!(
                 "the workspace defines commands for {}, and those run only in the sandbox",
                 language.name
             ))
-            .in_file(request.config.root.clone().unwrap_or_default().join(crate::workspace::config::FILE_NAME))
+            .in_file(request.config().root.clone().unwrap_or_default().join(crate::workspace::config::FILE_NAME))
             .help(format!(
                 "if you trust them, move the [languages.{}] table to the judge.toml in {}",
                 language.name,
@@ -74,7 +76,7 @@ impl<'a> Job<'a> {
         // Sanitizers cannot be linked statically.
         let sanitized = options.debug || flags.iter().any(|flag| flag.starts_with("-fsanitize"));
         let link_flags = if sanitized && cfg!(target_os = "linux") { &[][..] } else { &language.link_flags };
-        let edition = options.edition.as_ref().unwrap_or(&request.config.rust_edition);
+        let edition = options.edition.as_ref().unwrap_or(&request.config().rust_edition);
         let crates = if language.family == "rust" {
             crates::provide(request, language, tree, options)?
         } else {
@@ -113,21 +115,17 @@ impl<'a> Job<'a> {
             return Ok(Compiled::Refused(messages.clone()));
         }
         self.request.once(&self.key, || {
-            if let Some(dir) = self.request.cache.entry(&self.key) {
+            if let Some(dir) = self.request.cache().entry(&self.key) {
                 return Ok(fs::read_to_string(dir.join(REFUSAL)).map_or(Compiled::Into(dir), Compiled::Refused));
             }
-            let doing = format!("compiling {}", files::shown(source));
-            let reason = self.reason(source);
-            if self.request.verbose {
-                self.request.notice(&format!("{doing}: {reason}"));
-            }
-            self.request.notify(Event::Working(&doing));
+            let (shown, reason) = (self.request.show(source), self.reason(source));
+            self.request.notify(Event::Working(Activity::Compiling { source: &shown, reason: &reason }));
             self.compile_afresh().map_err(|error| error.in_file(source))
         })
     }
 
     /// What changed since `source` was last compiled.
-    fn reason(&self, source: &Path) -> String {
+    fn reason(&self, source: &Path) -> CompileReason {
         let name = |path: &Path| {
             Program { aliases: self.tree.aliases(Path::new("")), ..Program::default() }
                 .in_users_terms(&path.to_string_lossy())
@@ -139,22 +137,21 @@ impl<'a> Job<'a> {
             .chain(&self.tree.outside)
             .map(|(path, content)| (name(path), cache::hash(content)))
             .collect();
-        now.insert("the compiler or its flags".to_owned(), self.toolchain_key.clone());
+        now.insert(String::new(), self.toolchain_key.clone());
         let key = Key::new("last build").with_fields(std::path::absolute(source).ok()).finish();
-        let before: Option<BTreeMap<String, String>> = self.request.cache.recall(Bucket::Records, &key);
-        self.request.cache.remember(Bucket::Records, &key, &now);
-        let Some(before) = before else { return "first build".to_owned() };
-        let changed: Vec<&str> =
-            now.iter().filter(|(name, hash)| before.get(*name) != Some(hash)).map(|(name, _)| name.as_str()).collect();
-        if changed.is_empty() {
-            "its build is no longer in the cache".to_owned()
-        } else {
-            format!("{} changed", changed.join(", "))
+        let before: Option<BTreeMap<String, String>> = self.request.cache().recall(Bucket::Records, &key);
+        self.request.cache().remember(Bucket::Records, &key, &now);
+        let Some(before) = before else { return CompileReason::FirstBuild };
+        now.retain(|name, hash| before.get(name) != Some(hash));
+        if now.is_empty() {
+            return CompileReason::Evicted;
         }
+        let toolchain = now.remove("").is_some();
+        CompileReason::Changed { files: now.into_keys().collect(), toolchain }
     }
 
     fn compile_afresh(&self) -> Result<Compiled> {
-        let cache = &self.request.cache;
+        let cache = self.request.cache();
         let staged = cache.temp_dir()?;
         self.tree.write_to(staged.path())?;
         let faster = self.with_faster_linker();
@@ -235,7 +232,7 @@ impl<'a> Job<'a> {
     }
 
     fn own_cache(&self) -> PathBuf {
-        self.request.cache.path(Bucket::Folders, &self.toolchain_key)
+        self.request.cache().path(Bucket::Folders, &self.toolchain_key)
     }
 
     /// A command of the language table, for a build in `dir`.
@@ -306,7 +303,7 @@ impl<'a> Job<'a> {
             language: self.language.name.clone(),
             aliases: self.tree.aliases(dir),
             memory_allowance: self.language.memory_allowance,
-            time_multiplier: self.request.config.time_multiplier * self.language.time_multiplier.unwrap_or(1.0),
+            time_multiplier: self.request.config().time_multiplier * self.language.time_multiplier.unwrap_or(1.0),
             debug: self.debug,
             ..self.runnable(self.expand(&self.language.run, self.tools.last(), dir, &flags, &[]), dir)
         };
@@ -324,7 +321,7 @@ pub fn run(request: &Request, launch: &Launch<'_>, dir: &Path) -> Result<Option<
     }
     let messages = stdout.after_stderr(&execution);
     let messages = messages.replace(&format!("{}{}", dir.display(), std::path::MAIN_SEPARATOR), "");
-    request.cache.check_room(&messages)?;
+    request.cache().check_room(&messages)?;
     match execution.ending {
         Ending::Exited(_) | Ending::Stopped(Stop::Stderr) => Ok(Some(messages)),
         Ending::Stopped(Stop::Cpu | Stop::Memory | Stop::Files) => {

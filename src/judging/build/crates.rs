@@ -39,7 +39,7 @@ pub struct Crates {
 
 /// The declared crates that `tree` names, built.
 pub fn provide(request: &Request, language: &Language, tree: &Tree, options: &BuildOptions) -> Result<Crates> {
-    let declared = &request.config.crates;
+    let declared = &request.config().crates;
     if declared.is_empty() {
         return Ok(Crates::default());
     }
@@ -60,7 +60,7 @@ pub fn provide(request: &Request, language: &Language, tree: &Tree, options: &Bu
     let snapshot = Snapshot::of(request, used.iter().copied())?;
     let project = Project::new(request, rustc, options.debug);
     let key = Key::new("crates").with(project.key()).with_fields(&used).with(snapshot.key()).finish();
-    let built = request.once(&key, || match request.cache.entry(&key) {
+    let built = request.once(&key, || match request.cache().entry(&key) {
         Some(dir) => Ok(Compiled::Into(dir)),
         None => project.build(&used, snapshot, &key),
     })?;
@@ -73,10 +73,10 @@ pub fn provide(request: &Request, language: &Language, tree: &Tree, options: &Bu
 impl Request {
     /// The declared crates and all that they depend on, fetched if need be. Nothing is built.
     pub fn resolved_crates(&self) -> Result<Vec<Crate>> {
-        if self.config.crates.is_empty() {
+        if self.config().crates.is_empty() {
             return Ok(Vec::new());
         }
-        let rustc = self.tools_of(self.config.languages.named("rust")?)?.into_iter().next();
+        let rustc = self.tools_of(self.config().languages.named("rust")?)?.into_iter().next();
         rustc.map_or(Ok(Vec::new()), |rustc| Project::new(self, rustc, false).resolve())
     }
 }

@@ -11,7 +11,7 @@ use crate::exec::{Launch, Role};
 use crate::judging::Request;
 use crate::judging::build::Tool;
 use crate::languages::source;
-use crate::model::{Event, IoContext, Program, Result};
+use crate::model::{Activity, Event, IoContext, Program, Result};
 
 const HEADER: &str = "bits/stdc++.h";
 const STANDARD_HEADERS: &str = "algorithm any array bit bitset cassert cctype cfloat charconv chrono cinttypes climits cmath compare complex \
@@ -52,18 +52,18 @@ pub fn standard_library(
     }
     let key = Key::new("standard header").with_fields((compiler, flags)).with(stand_in()).finish();
     let built = request.once(&key, || {
-        if let Some(dir) = request.cache.entry(&key) {
+        if let Some(dir) = request.cache().entry(&key) {
             return Ok(Compiled::Into(dir));
         }
-        let staged = request.cache.temp_dir()?;
+        let staged = request.cache().temp_dir()?;
         place(&staged.path().join(HEADER), stand_in().as_bytes()).writing(staged.path())?;
         if precompile {
-            request.notify(Event::Working("precompiling bits/stdc++.h, once, for faster compiles"));
+            request.notify(Event::Working(Activity::Precompiling { header: HEADER }));
             if let Some(messages) = precompile_in(request, base, compiler, flags, staged.path())? {
                 return Ok(Compiled::Refused(messages));
             }
         }
-        request.cache.store_entry(&key, staged).map(Compiled::Into)
+        request.cache().store_entry(&key, staged).map(Compiled::Into)
     })?;
     // Where it cannot be precompiled, the plain compile will show why.
     Ok(if let Compiled::Into(dir) = built { Some(dir) } else { None })

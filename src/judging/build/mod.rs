@@ -51,8 +51,8 @@ pub enum Built {
 impl Request {
     pub fn language_of(&self, source: &Source) -> Result<&Language> {
         match &source.language {
-            Some(name) => self.config.languages.named(name).map_err(|error| error.in_file(&source.path)),
-            None => self.config.languages.for_file(&source.path),
+            Some(name) => self.config().languages.named(name).map_err(|error| error.in_file(&source.path)),
+            None => self.config().languages.for_file(&source.path),
         }
     }
 
@@ -63,9 +63,10 @@ impl Request {
             return script::build(self, source);
         }
         let language = self.language_of(source)?;
-        let mut tree = Tree::gather(source, language, &self.config.include_dirs, options.alone_with_crates.is_some())?;
+        let mut tree =
+            Tree::gather(source, language, &self.config().include_dirs, options.alone_with_crates.is_some())?;
         for notice in &tree.notices {
-            self.notice(notice);
+            self.notice(notice.clone());
         }
         let code = tree.main_text();
         let mut signature = None;
@@ -139,7 +140,7 @@ fn explain(messages: &str, source: &Source, language: &Language, code: &str) -> 
 pub fn local_files(request: &Request, source: &Source) -> Vec<PathBuf> {
     let tree = request
         .language_of(source)
-        .and_then(|language| Tree::gather(source, language, &request.config.include_dirs, false));
+        .and_then(|language| Tree::gather(source, language, &request.config().include_dirs, false));
     tree.map(|tree| tree.originals).unwrap_or_default()
 }
 

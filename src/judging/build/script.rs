@@ -39,8 +39,10 @@ pub fn build(request: &Request, source: &Source) -> Result<Built> {
         .map(|path| Ok((files::relative_name(path, &source.path), files::read_bytes(path)?)))
         .collect::<Result<Vec<_>>>()?;
     // The scripts name their own compilers; the files' extensions tell which ones they will want.
-    let languages =
-        paths.iter().filter_map(|path| request.config.languages.recognise(path)).filter(|language| !language.untrusted);
+    let languages = paths
+        .iter()
+        .filter_map(|path| request.config().languages.recognise(path))
+        .filter(|language| !language.untrusted);
     let mut tools: Vec<Tool> = languages.flat_map(|language| request.tools_of(language).unwrap_or_default()).collect();
     tools.dedup_by(|a, b| a.path == b.path);
     let source_key =
@@ -52,15 +54,15 @@ pub fn build(request: &Request, source: &Source) -> Result<Built> {
         key: key.clone(),
         source: source.path.clone(),
         language: "script".to_owned(),
-        time_multiplier: request.config.time_multiplier,
+        time_multiplier: request.config().time_multiplier,
         ..Program::default()
     };
 
     let built = request.once(&key, || {
-        if let Some(dir) = request.cache.entry(&key) {
+        if let Some(dir) = request.cache().entry(&key) {
             return Ok(Compiled::Into(dir));
         }
-        let staged = request.cache.temp_dir()?;
+        let staged = request.cache().temp_dir()?;
         let dir = staged.path();
         for (name, content) in &contents {
             place(&dir.join(name), content).and_then(|()| allow_running(&dir.join(name))).writing(dir)?;
@@ -81,7 +83,7 @@ pub fn build(request: &Request, source: &Source) -> Result<Built> {
                 .help("name a source file instead"));
         }
         allow_running(&dir.join("run")).writing(dir)?;
-        request.cache.store_entry(&key, staged).map(Compiled::Into)
+        request.cache().store_entry(&key, staged).map(Compiled::Into)
     })?;
     Ok(match built {
         Compiled::Refused(messages) => Built::Failed(messages),

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use encoding_rs::{GB18030, UTF_8};
+use encoding_rs::UTF_8;
 
 use super::references;
 use crate::cache::Key;
 use crate::files;
 use crate::languages::Language;
 use crate::languages::function::Driven;
-use crate::model::{Error, IoContext, Result, Signature, Source};
+use crate::model::{Error, IoContext, Notice, Result, Signature, Source};
 
 /// The copy's folder in a build. It is unusual, so that messages can be rewritten by plain replacement.
 pub const ROOT: &str = "judge-src";
@@ -34,7 +34,7 @@ pub struct Tree {
     pub class: String,
     /// Every file that was read.
     pub originals: Vec<PathBuf>,
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
     /// The user's code as messages name it, and the folder that the copy stands for.
     users_file: PathBuf,
     base: PathBuf,
@@ -157,16 +157,18 @@ impl Tree {
                 })
         };
         let converted = match files::decode(&bytes, path) {
-            Ok((text, encoding)) if encoding == GB18030 && declares_encoding(&text) => None,
+            // A stray Latin-1 byte in a comment is no trouble to a C compiler.
+            Ok((_, encoding)) if encoding.is_single_byte() => None,
+            Ok((text, encoding)) if encoding != UTF_8 && encoding.is_ascii_compatible() && declares_encoding(&text) => {
+                None
+            }
             Ok((text, encoding)) => {
                 if encoding != UTF_8 {
-                    let name = files::encoding_name(encoding);
-                    self.notices.push(format!("{} is {name}; it is compiled as UTF-8", files::shown(path)));
+                    self.notices.push(Notice::SourceConverted { file: files::shown(path), encoding: encoding.name() });
                 }
                 // Old Mac line ends would make one long line, and so one long comment.
                 Some(if text.contains('\n') { text.into_owned() } else { files::unix_lines(&text) }.into_bytes())
             }
-            // A stray Latin-1 byte in a comment is no trouble to a C compiler.
             Err(error) if is_main && bytes.contains(&0) => return Err(error),
             Err(_) => None,
         };

@@ -16,7 +16,7 @@ use crate::cache::{Bucket, FileDigest, Key, ResultCache};
 use crate::files;
 use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
-use crate::model::{Budget, Bytes, Case, Error, Event, IoContext, Limits, Problem, Program, Result};
+use crate::model::{Activity, Budget, Bytes, Case, Error, Event, IoContext, Limits, Problem, Program, Result};
 
 struct Generation<'a> {
     request: &'a Request,
@@ -48,7 +48,7 @@ pub fn generate(
     };
     let folder = Folder { dir, testdata: problem.testdata.as_deref(), locked, whole, result_cache };
     if cases.is_empty() {
-        return folder.settle(&request.cache, &[], mode);
+        return folder.settle(request.cache(), &[], mode);
     }
 
     let (input_programs, reference) = rayon::join(
@@ -73,7 +73,7 @@ pub fn generate(
     };
     let made = generation.make_all(&cases)?;
     request.cancel.check()?;
-    folder.settle(&request.cache, &made, mode)
+    folder.settle(request.cache(), &made, mode)
 }
 
 /// The inner error is a reference that does not compile.
@@ -158,10 +158,10 @@ impl Generation<'_> {
         }) {
             return Ok(Made { hash, place: place.to_owned(), content: place.to_owned() });
         }
-        self.request.notify(Event::Working(&format!("generating cases for {}", self.problem.id)));
+        self.request.notify(Event::Working(Activity::Generating { problem: &self.problem.id }));
         let content = self
             .staging
-            .get_or_init(|| self.request.cache.temp_dir())
+            .get_or_init(|| self.request.cache().temp_dir())
             .as_ref()
             .map_err(Error::clone)?
             .path()
@@ -181,7 +181,7 @@ impl Generation<'_> {
 
     /// Keeps a copy of an input that something failed on, since the staged one is about to go.
     fn evidence(&self, input: &Made) -> String {
-        let kept = self.request.cache.path(Bucket::Outputs, &format!("{}.in", &input.hash[..16]));
+        let kept = self.request.cache().path(Bucket::Outputs, &format!("{}.in", &input.hash[..16]));
         match File::open(&input.content).reading(&input.content).and_then(|file| files::write_cached(&kept, file)) {
             Ok(()) => format!("; the input is in {}", kept.display()),
             Err(_) => String::new(),

@@ -111,7 +111,7 @@ impl<'a> InputPrograms<'a> {
 
     /// Writes one input. A generator that fails is an error, and the jury's fault.
     pub fn make(&self, input_source: &InputSource, input: &mut dyn Write) -> Result<()> {
-        let scratch = self.request.cache.scratch();
+        let scratch = self.request.cache().scratch();
         let (source, words, file) = match (input_source, &self.description) {
             (InputSource::Run { source, args, file }, _) => (source, args, file),
             (InputSource::Describe { size, seed }, Some(description)) => {

@@ -63,7 +63,7 @@ pub fn solve(
         let mut execution = slot.run(&launch, &mut io::sink())?;
         let path = slot.dir().join(name);
         let Some(size) = plain_file_size(&path) else {
-            request.cache.check_room("")?;
+            request.cache().check_room("")?;
             return Ok((execution, false));
         };
         if size > budget.output.0 {

@@ -1,15 +1,15 @@
 //! Case files as people save them, turned into what a program expects. The user's own file is never changed.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::cache::FileDigest;
-use crate::files;
 use crate::judging::Request;
-use crate::model::{IoContext, Result};
+use crate::model::{IoContext, Notice, Result};
 
 /// Turns CRLF into LF on the way to another writer. A last lone CR is dropped.
 pub struct UnixLines<W> {
@@ -53,24 +53,6 @@ impl<W: Write> Write for UnixLines<W> {
     }
 }
 
-fn decode(mut from: impl Read, encoding: &'static Encoding, to: &mut dyn Write) -> io::Result<()> {
-    if encoding == UTF_8 {
-        from.read_exact(&mut [0; 3])?;
-        return io::copy(&mut from, to).map(drop);
-    }
-    let mut decoder = encoding.new_decoder_with_bom_removal();
-    // A UTF-16 unit becomes at most three bytes, so each piece fits.
-    let (mut piece, mut text) = (vec![0; 1 << 15], vec![0; 1 << 16]);
-    loop {
-        let length = from.read(&mut piece)?;
-        let (_, _, written, _) = decoder.decode_to_utf8(&piece[..length], &mut text, length == 0);
-        to.write_all(&text[..written])?;
-        if length == 0 {
-            return Ok(());
-        }
-    }
-}
-
 /// The file to use for the case file at `path`: itself, or a copy in UTF-8 without a byte-order mark and,
 /// with `fix_lines`, with LF after every line.
 pub fn usable(request: &Request, path: &Path, digest: &FileDigest, fix_lines: bool) -> Result<PathBuf> {
@@ -79,29 +61,22 @@ pub fn usable(request: &Request, path: &Path, digest: &FileDigest, fix_lines: bo
         return Ok(path.to_owned());
     }
     if let Some(wide) = encoding.filter(|&encoding| encoding != UTF_8) {
-        request.notice(&format!(
-            "{} is {}; it is read as UTF-8, but other judges will not do that",
-            files::shown(path),
-            wide.name()
-        ));
+        request.notice(Notice::CaseConverted { file: request.show(path), encoding: wide.name() });
     }
-    let scratch = request.cache.scratch();
+    let scratch = request.cache().scratch();
     let copy = scratch.join(format!("{}-{fix_lines}", digest.hash));
     if copy.exists() {
         return Ok(copy);
     }
-    let mut original = File::open(path).reading(path)?;
+    let original = File::open(path).reading(path)?;
+    let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(original);
     let staged = tempfile::NamedTempFile::new_in(scratch).writing(scratch)?;
-    let mut convert = |to: &mut dyn Write| match encoding {
-        Some(encoding) => decode(&mut original, encoding, to),
-        None => io::copy(&mut original, to).map(drop),
-    };
     let mut file = BufWriter::new(staged.as_file());
     let written = if fix_lines {
         let mut lines = UnixLines::new(&mut file);
-        convert(&mut lines).and_then(|()| lines.finish())
+        io::copy(&mut text, &mut lines).and_then(|_| lines.finish())
     } else {
-        convert(&mut file).and_then(|()| file.flush())
+        io::copy(&mut text, &mut file).and_then(|_| file.flush())
     };
     drop(file);
     written.writing(scratch)?;

@@ -130,7 +130,7 @@ impl<'a> CaseJudge<'a> {
                 output_file,
                 function,
                 verbatim,
-                request.sandbox,
+                request.is_sandboxed(),
             ))
             .finish();
         Ok(CaseJudge { request, problem, programs: built.into_iter().collect(), kept: AtomicU64::new(0), key })
@@ -199,13 +199,13 @@ impl<'a> CaseJudge<'a> {
                 .rule(Verdict::Wa, format!("it wrote no file `{name}`, which is where this problem wants the output"));
         }
         if self.problem.rules.output_file.is_some() || outcome.report.verdict == Verdict::Re {
-            self.request.cache.check_room("")?;
+            self.request.cache().check_room("")?;
         }
         Ok((execution, outcome))
     }
 
     fn judge_by_comparison(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
-        let scratch = self.request.cache.scratch();
+        let scratch = self.request.cache().scratch();
         let function = program.function.as_ref().or(self.problem.rules.function.as_ref());
         let comparison = self.check_of(case_run.case).comparison(function).unwrap_or_default();
         let mut capture = Capture::new(comparison, case_run.answer, case_run.explain.then_some(scratch))?;

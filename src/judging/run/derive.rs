@@ -55,8 +55,8 @@ fn time_all(request: &Request, prepared: &mut Prepared<'_>, options: &Options) -
     }
     let task = Task { problem: problem.clone(), solutions, command: None };
     let selection = Selection { task: &task, cases: (0..problem.cases.len()).collect() };
-    prepared.result_cache.save(&request.cache);
-    let whole = request.pool.install(|| Prepared::new(request, &selection, &timing));
+    prepared.result_cache.save(request.cache());
+    let whole = request.pool().install(|| Prepared::new(request, &selection, &timing));
     let timed = time(request, &whole, &timing);
     prepared.result_cache = whole.result_cache;
     timed
@@ -72,7 +72,7 @@ pub fn set_time_limit(request: &Request, prepared: &mut Prepared<'_>, options: &
     };
     let counted = timed.iter().flat_map(|timed| timed.report.cases.iter().filter(|case| counts(&timed.solution, case)));
     let Some(slowest) = counted.map(|case| from_millis(case.cpu_ms)).max() else {
-        prepared.limits.time = request.config.limits.time;
+        prepared.limits.time = request.config().limits.time;
         prepared.warnings.push(format!(
             "the package states no time limit, and no accepted solution ran to set one; using {}",
             show_duration(prepared.limits.time)

@@ -76,7 +76,7 @@ impl CaseJudge<'_> {
             return Ok((!execution.stderr.is_empty())
                 .then(|| Box::new(Detail { stderr: stderr(program, execution), ..Detail::default() })));
         }
-        let scratch = self.request.cache.scratch();
+        let scratch = self.request.cache().scratch();
         let mut detail = basics(program, case_run, execution)?;
         let has_crashed = verdict == Verdict::Re && matches!(execution.ending, Ending::Signalled(_));
         if has_crashed && !program.debug && matches!(program.language.as_str(), "c" | "cpp" | "cpp17") {
@@ -115,10 +115,10 @@ impl CaseJudge<'_> {
         }
         let key =
             Key::new("output").with(&program.key).with_fields((&case_run.case.input, &case_run.case.name)).finish();
-        let path = self.request.cache.path(Bucket::Outputs, &format!("{}.out", &key[..16]));
+        let path = self.request.cache().path(Bucket::Outputs, &format!("{}.out", &key[..16]));
         output.rewind()?;
         files::write_cached(&path, output).map_err(io::Error::other)?;
-        self.request.cache.grew_by(size);
+        self.request.cache().grew_by(size);
         Ok(Some(path.display().to_string()))
     }
 }

@@ -94,7 +94,7 @@ impl CaseJudge<'_> {
     }
 
     pub(super) fn judge_by_jury(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
-        let work = self.request.cache.temp_dir()?;
+        let work = self.request.cache().temp_dir()?;
         let mut input = as_file(case_run.input, work.path().join("input"))?;
         let answer = case_run.answer.map(|answer| as_file(answer, work.path().join("answer"))).transpose()?;
         let output = work.path().join("output");
@@ -134,7 +134,7 @@ impl CaseJudge<'_> {
                 None => {}
             }
             if outcome.has_failed() {
-                self.request.cache.check_room("")?;
+                self.request.cache().check_room("")?;
                 if most > 1 {
                     outcome.report.message = format!("pass {number}: {}", outcome.report.message);
                 }

@@ -64,8 +64,8 @@ pub fn run(request: &Request, tasks: &[Task], options: &Options) -> Result<Repor
     let started = Instant::now();
     let (selections, shard) = plan::select(tasks, options)?;
     let prepare = |selection| Prepared::new(request, selection, options);
-    let mut prepared: Vec<Prepared<'_>> = request.pool.install(|| selections.par_iter().map(prepare).collect());
-    request.notify(Event::Planned(prepared.iter().map(Prepared::runs).sum()));
+    let mut prepared: Vec<Prepared<'_>> = request.pool().install(|| selections.par_iter().map(prepare).collect());
+    request.notify(Event::Planned { runs: prepared.iter().map(Prepared::runs).sum() });
     for problem in &mut prepared {
         derive::set_time_limit(request, problem, options);
     }

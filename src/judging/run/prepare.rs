@@ -56,7 +56,7 @@ impl<'a> Prepared<'a> {
     pub fn new(request: &'a Request, selection: &Selection<'a>, options: &Options) -> Prepared<'a> {
         let Selection { task, cases: chosen } = selection;
         let problem = &task.problem;
-        let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
+        let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
         let mut prepared = Prepared {
             task,
             result_cache,

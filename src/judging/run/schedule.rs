@@ -55,7 +55,7 @@ pub fn judge_all(request: &Request, problems: &[Prepared<'_>], options: &Options
         runs.sort_by_key(|&(sheet, _, case)| !options.first.contains(&sheet.prepared.cases[case].case.name));
     }
     let next = AtomicUsize::new(0);
-    request.pool.broadcast(|_| {
+    request.on_every_job(|| {
         while let Some(&(sheet, solution_index, case)) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
             queue.work_on(sheet, solution_index, case);
         }
@@ -230,14 +230,14 @@ impl Queue<'_> {
     fn finish(&self, sheet: &ProblemResults<'_>) {
         let prepared = sheet.prepared;
         let problem = &prepared.task.problem;
-        prepared.result_cache.save(&self.request.cache);
+        prepared.result_cache.save(self.request.cache());
         let partial = prepared.cases.len() < problem.cases.len();
         let function =
             prepared.solutions.iter().find_map(|solution_index| solution_index.program.as_ref()?.function.as_ref());
         sheet.report.get_or_init(|| ProblemReport {
             id: problem.id.clone(),
             title: problem.title.clone(),
-            time_limit_ms: to_millis(prepared.limits.time.mul_f64(self.request.config.time_multiplier)),
+            time_limit_ms: to_millis(prepared.limits.time.mul_f64(self.request.config().time_multiplier)),
             memory_limit_kib: prepared.limits.memory.0 >> 10,
             check: super::jury::describe(problem, problem.rules.function.as_ref().or(function)),
             partial,
@@ -251,7 +251,7 @@ impl Queue<'_> {
         let mut announced = self.announced.lock().unwrap_or_else(PoisonError::into_inner);
         while let Some(report) = self.sheets.get(*announced).and_then(|sheet| sheet.report.get()).filter(|_| self.aloud)
         {
-            self.request.notify(Event::Finished(report));
+            self.request.notify(Event::Finished { report });
             *announced += 1;
         }
     }

@@ -83,7 +83,7 @@ pub struct Finding {
 }
 
 pub fn run(request: &Request, task: Task, options: &Options) -> Result<Summary> {
-    request.pool.install(|| hunt(request, task, options))
+    request.pool().install(|| hunt(request, task, options))
 }
 
 fn hunt(request: &Request, mut task: Task, options: &Options) -> Result<Summary> {

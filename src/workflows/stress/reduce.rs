@@ -11,7 +11,7 @@ use super::schedule::InputSchedule;
 use crate::inputs::items::count_tokens;
 use crate::inputs::shrink::{Effort, Guide, shrink};
 use crate::judging::run::CaseRun;
-use crate::model::{Bytes, Event, Limits, Result, Verdict};
+use crate::model::{Activity, Bytes, Event, Limits, Result, Verdict};
 
 /// The most inputs, and about the most bytes, from which the format is guessed.
 const SAMPLES: usize = 48;
@@ -112,7 +112,7 @@ fn attempt(
         if report.verdict != original.verdict() {
             return Ok(false);
         }
-        programs.request.notify(Event::Working(&format!("shrinking: {} tokens", count_tokens(input))));
+        programs.request.notify(Event::Working(Activity::Shrinking { tokens: count_tokens(input) }));
         failures.lock().unwrap_or_else(PoisonError::into_inner).insert(blake3::hash(input), (answer, report));
         Ok(true)
     };

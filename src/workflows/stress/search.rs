@@ -9,7 +9,7 @@ use super::Options;
 use super::programs::{Answer, Failure, StressPrograms};
 use super::schedule::InputSchedule;
 use crate::judging::run::CaseRun;
-use crate::model::{CaseReport, Event, Result, Verdict, text};
+use crate::model::{Activity, CaseReport, Event, Result, Verdict, text};
 
 pub struct Searched {
     pub runs: usize,
@@ -53,7 +53,7 @@ pub fn search(programs: &StressPrograms<'_>, schedule: &InputSchedule<'_>, optio
         state: Mutex::default(),
     };
     let deadline = options.time.map(|time| Instant::now() + time);
-    rayon::broadcast(|_| search.work(deadline));
+    programs.request.on_every_job(|| search.work(deadline));
     let mut runs = search.next.load(SeqCst).min(search.end.load(SeqCst));
     let State { first_runs, stopped, slowest } = std::mem::take(&mut *search.state());
     let found = match stopped {
@@ -103,7 +103,7 @@ impl Search<'_> {
             }
             first.0 = run;
         }
-        request.notify(Event::Working(&format!("trying input {}", run + 1)));
+        request.notify(Event::Working(Activity::Searching { input: run + 1 }));
         if let Some(reason) = programs.refusal(&input)? {
             let error = self.schedule.fault(run, &input, format!("a generated input is refused by {reason}"), "");
             return Err(error.help("correct whichever is wrong: what makes the input, or what checks it"));

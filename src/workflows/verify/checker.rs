@@ -32,7 +32,7 @@ struct Probe<'a> {
 pub fn tells_right_from_wrong(subject: &Subject<'_>) -> Result<Finding> {
     let Subject { request, problem, .. } = subject;
     let case_judge = CaseJudge::new(request, problem)?;
-    let scratch = request.cache.temp_dir()?;
+    let scratch = request.cache().temp_dir()?;
     let cases = subject.ready_cases()?;
     let trials: Vec<Ready<'_>> =
         problem.jury_tests.known_outputs.iter().map(|case_run| subject.ready(&case_run.case)).collect::<Result<_>>()?;
@@ -127,7 +127,7 @@ fn junk_probes<'a>(subject: &Subject<'_>, cases: &'a [Ready<'a>], scratch: &Path
 fn ask(subject: &Subject<'_>, case_judge: &CaseJudge<'_>, probe: &Probe<'_>) -> Result<CheckResult> {
     let Subject { request, problem, .. } = subject;
     let Ready { case, input, answer } = probe.on;
-    let work = request.cache.temp_dir()?;
+    let work = request.cache().temp_dir()?;
     let check = |output: &Path| case_judge.check_output(case, input, answer.as_deref(), output, work.path());
     let Some(interactor) = &problem.rules.interactor else { return check(&probe.output) };
     let checker_input =

@@ -20,7 +20,9 @@ use crate::cache::ResultCache;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::run::{self, Options, Task};
 use crate::judging::{Request, cases};
-use crate::model::{Case, Event, Problem, ProblemReport, Program, Report, Result, Solution, SolutionReport, to_millis};
+use crate::model::{
+    Activity, Case, Event, Problem, ProblemReport, Program, Report, Result, Solution, SolutionReport, to_millis,
+};
 use crate::workspace::problem::CaseFilter;
 
 pub struct Verification {
@@ -64,11 +66,11 @@ pub fn verify(request: &Request, tasks: &[Task], options: &Options) -> Result<Ve
     let mut verification = Verification { report, audits: Vec::new() };
     for (task, report) in tasks.iter().filter(chosen).zip(&verification.report.problems) {
         let problem = &task.problem;
-        request.notify(Event::Working(&format!("verifying {}", problem.id)));
+        request.notify(Event::Working(Activity::Verifying { problem: &problem.id }));
         let cases = problem.cases.iter().filter(|case| filter.matches(&case.name)).collect();
-        let result_cache = ResultCache::open(&request.cache, &problem.dir, &problem.id);
+        let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
         let subject = Subject { request, options, problem, solutions: &task.solutions, report, cases, result_cache };
-        let audit = request.pool.install(|| subject.audit());
+        let audit = request.pool().install(|| subject.audit());
         if request.cancel.is_raised() {
             break;
         }

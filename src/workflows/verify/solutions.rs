@@ -66,7 +66,7 @@ fn disputes(subject: &Subject<'_>) -> Result<Vec<String>> {
     let [(author, first), others @ ..] = &programs[..] else { return Ok(Vec::new()) };
     let case_judge = CaseJudge::new(request, problem)?;
     let dispute = |Ready { case, input, .. }: &Ready<'_>| {
-        let work = request.cache.temp_dir()?;
+        let work = request.cache().temp_dir()?;
         let answer = work.path().join("answer");
         case_judge.output_of(
             first,

@@ -62,7 +62,7 @@ fn by_time(a: &Run, b: &Run) -> std::cmp::Ordering {
 
 /// There is no timing without an accepted solution that finished, or in a debug build.
 pub fn measure(subject: &Subject<'_>) -> Result<Option<Timing>> {
-    let limit_ms = subject.report.time_limit_ms / subject.request.config.time_multiplier;
+    let limit_ms = subject.report.time_limit_ms / subject.request.config().time_multiplier;
     let (mut accepted, mut too_slow) = (Vec::new(), Vec::new());
     for (solution, report) in subject.results().filter(|_| !subject.options.build.debug) {
         let is_timed = report.expect.is_accepted() || report.expect.is_too_slow();

@@ -74,7 +74,7 @@ fn lies_in(folders: &BTreeSet<PathBuf>, path: &Path) -> bool {
 /// The scope of `tasks`, and the part of them that `saved` bears on; with nothing saved, all of them.
 /// New solutions count only when the tasks are `whole` problems.
 pub fn survey(request: &Request, tasks: Vec<Task>, whole: bool, saved: &Saved) -> (Scope, Vec<Task>) {
-    let common = Scope::of_config(&request.config);
+    let common = Scope::of_config(request.config());
     let one = |mut task: Task| {
         let mut scope = of_problem(request, &task.problem, whole);
         scope.add(common.clone());
@@ -92,7 +92,7 @@ pub fn survey(request: &Request, tasks: Vec<Task>, whole: bool, saved: &Saved) -
         scope.files.extend(own.into_iter().flatten());
         (scope, is_affected.then_some(task))
     };
-    let surveyed: Vec<(Scope, Option<Task>)> = request.pool.install(|| tasks.into_par_iter().map(one).collect());
+    let surveyed: Vec<(Scope, Option<Task>)> = request.pool().install(|| tasks.into_par_iter().map(one).collect());
     let (mut all, mut affected) = (common, Vec::new());
     for (scope, task) in surveyed {
         all.add(scope);

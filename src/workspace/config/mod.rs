@@ -20,7 +20,7 @@ pub use self::site::SiteConfig;
 use crate::files::home;
 use crate::languages::Languages;
 use crate::languages::bundle::{self, Crate};
-use crate::model::{Bytes, Limits, Result};
+use crate::model::{Bytes, Limits, Notice, Result};
 
 pub const FILE_NAME: &str = "judge.toml";
 const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
@@ -47,8 +47,7 @@ pub struct Config {
     pub crates: BTreeMap<String, Value>,
     /// The user's own first.
     pub sites: Vec<SiteConfig>,
-    /// Settings that were ignored, and why.
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,10 +69,10 @@ struct File {
     sites: BTreeMap<String, SiteConfig>,
 }
 
-impl Config {
-    pub fn load(workspace: Option<&Path>) -> Result<Config> {
-        let mut config = Config {
-            root: workspace.map(Path::to_owned),
+impl Default for Config {
+    fn default() -> Config {
+        Config {
+            root: None,
             language: None,
             jobs: None,
             limits: Limits::default(),
@@ -86,8 +85,14 @@ impl Config {
             languages: Languages::default(),
             crates: BTreeMap::new(),
             sites: Vec::new(),
-            warnings: Vec::new(),
-        };
+            notices: Vec::new(),
+        }
+    }
+}
+
+impl Config {
+    pub fn load(workspace: Option<&Path>) -> Result<Config> {
+        let mut config = Config { root: workspace.map(Path::to_owned), ..Config::default() };
         config.apply(&home::config_dir()?, true)?;
         if let Some(root) = workspace {
             config.apply(root, false)?;
@@ -149,9 +154,7 @@ impl Config {
             self.sandbox |= file.sandbox == Some(true);
             let ignored = [("sandbox", file.sandbox == Some(false)), ("cache_size", file.cache_size.is_some())];
             for (key, _) in ignored.into_iter().filter(|(_, is_set)| *is_set) {
-                let own = home::config_dir()?.join(FILE_NAME);
-                self.warnings
-                    .push(format!("`{key}` in a workspace's judge.toml is ignored; set it in {}", own.display()));
+                self.notices.push(Notice::IgnoredSetting { key, user_file: home::config_dir()?.join(FILE_NAME) });
             }
         }
         Ok(())

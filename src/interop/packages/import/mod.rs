@@ -40,7 +40,7 @@ pub fn import_package(request: &Request, problem: &Problem, workspace: &Workspac
     let mut problem = problem.clone();
     let mut notes = std::mem::take(&mut problem.warnings);
     if problem.derived_time.is_some() && problem.solutions.iter().all(|solution| solution.timed.is_none()) {
-        problem.rules.limits.time = request.config.limits.time;
+        problem.rules.limits.time = request.config().limits.time;
         notes.push(format!("no solution sets the time limit, so it is {}", show_duration(problem.rules.limits.time)));
     } else if problem.derived_time.is_some() {
         problem.rules.limits.time =
@@ -51,7 +51,7 @@ pub fn import_package(request: &Request, problem: &Problem, workspace: &Workspac
         ));
     }
     notes.extend(convert(&problem, &dir, &testdata, &readiness::library(request))?);
-    scaffold::sync_cargo_manifest(workspace, &request.config, &mut scaffold::Written::default())?;
+    scaffold::sync_cargo_manifest(workspace, request.config(), &mut scaffold::Written::default())?;
     Ok(notes)
 }
 

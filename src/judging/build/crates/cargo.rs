@@ -17,7 +17,7 @@ use crate::judging::Request;
 use crate::judging::build::compile::{CAPS, Compiled};
 use crate::judging::build::{Tool, place, search_path};
 use crate::languages::bundle::Crate;
-use crate::model::{Ending, Error, Event, IoContext, Program, Result, describe_ending};
+use crate::model::{Activity, Ending, Error, Event, IoContext, Program, Result, describe_ending};
 use crate::workspace::config::{self, Config};
 
 const FETCH_TIMEOUT: Duration = Duration::from_secs(600);
@@ -37,9 +37,9 @@ pub struct Project<'a> {
 impl<'a> Project<'a> {
     pub fn new(request: &'a Request, rustc: Tool, debug: bool) -> Project<'a> {
         // One workspace's build scripts get no hand in another's crates.
-        let Config { root, crates, .. } = &request.config;
-        let key = Key::new("cargo project").with_fields((root, crates, &rustc, debug, request.sandbox)).finish();
-        Project { request, rustc, debug, dir: request.cache.path(Bucket::Folders, &key), key }
+        let Config { root, crates, .. } = request.config();
+        let key = Key::new("cargo project").with_fields((root, crates, &rustc, debug, request.is_sandboxed())).finish();
+        Project { request, rustc, debug, dir: request.cache().path(Bucket::Folders, &key), key }
     }
 
     pub fn key(&self) -> &str {
@@ -48,17 +48,13 @@ impl<'a> Project<'a> {
 
     /// Builds the crates called `used`, and stores their libraries under `key`.
     pub fn build(&self, used: &[&str], snapshot: Snapshot, key: &str) -> Result<Compiled> {
-        let cache = &self.request.cache;
+        let cache = self.request.cache();
         let target = self.dir.join("target");
         let _lock = self.lock()?;
         if let Some(dir) = cache.entry(key) {
             return Ok(Compiled::Into(dir));
         }
-        let doing = format!("building {} with Cargo", used.join(", "));
-        if self.request.verbose {
-            self.request.notice(&doing);
-        }
-        self.request.notify(Event::Working(&doing));
+        self.request.notify(Event::Working(Activity::BuildingCrates { crates: used }));
         let features = format!("--features={}", used.join(","));
         let metadata = self.fetch(snapshot, &features)?;
         self.check_trust(used, &metadata)?;
@@ -114,7 +110,7 @@ impl<'a> Project<'a> {
 
     fn manifest(&self) -> String {
         let mut dependencies = Table::new();
-        for (name, declared) in &self.request.config.crates {
+        for (name, declared) in &self.request.config().crates {
             let mut table = match declared {
                 Value::Table(table) => table.clone(),
                 version => Table::from_iter([("version".to_owned(), version.clone())]),
@@ -144,7 +140,7 @@ impl<'a> Project<'a> {
     }
 
     fn declared_in(&self) -> PathBuf {
-        let workspace = self.request.config.root.iter().map(|root| root.join(config::FILE_NAME));
+        let workspace = self.request.config().root.iter().map(|root| root.join(config::FILE_NAME));
         let users = home::config_dir().unwrap_or_default().join(config::FILE_NAME);
         workspace.into_iter().find(|file| file.is_file()).unwrap_or(users)
     }
@@ -169,7 +165,7 @@ impl<'a> Project<'a> {
             return Ok(output.stdout);
         }
         let messages = self.in_users_terms(&output.stderr);
-        self.request.cache.check_room(&messages)?;
+        self.request.cache().check_room(&messages)?;
         Err(Error::usage("Cargo cannot get the declared crates")
             .in_file(self.declared_in())
             .detail(&messages[messages.find("error").unwrap_or(0)..])
@@ -178,7 +174,7 @@ impl<'a> Project<'a> {
 
     /// Copies the sources of every fetched crate into the project, so the build needs nothing of the user's Cargo folder.
     fn fetch(&self, snapshot: Snapshot, features: &str) -> Result<Metadata> {
-        let every = self.request.config.crates.keys().map(String::as_str);
+        let every = self.request.config().crates.keys().map(String::as_str);
         snapshot.with(self.request, every)?.write_to(&self.dir.join("local"))?;
         let write = |path: PathBuf, content: &[u8]| place(&path, content).writing(&path);
         write(self.manifest_path(), self.manifest().as_bytes())?;
@@ -194,9 +190,9 @@ impl<'a> Project<'a> {
     fn check_trust(&self, used: &[&str], metadata: &Metadata) -> Result<()> {
         let runs_code = |target: &Target| target.is("custom-build") || target.is("proc-macro");
         let package = metadata.packages.iter().find(|package| package.targets.iter().any(runs_code));
-        let Some(package) = package.filter(|_| !self.request.sandbox) else { return Ok(()) };
+        let Some(package) = package.filter(|_| !self.request.is_sandboxed()) else { return Ok(()) };
         let own = Config::load(None)?.crates;
-        if used.iter().all(|&name| own.get(name) == self.request.config.crates.get(name)) {
+        if used.iter().all(|&name| own.get(name) == self.request.config().crates.get(name)) {
             return Ok(());
         }
         Err(Error::usage(format!(
@@ -247,7 +243,7 @@ impl<'a> Project<'a> {
                 return Ok(Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()));
             }
             messages = self.in_users_terms(&execution.stderr);
-            self.request.cache.check_room(&messages)?;
+            self.request.cache().check_room(&messages)?;
             if !matches!(execution.ending, Ending::Exited(_)) {
                 messages.insert_str(0, &format!("Cargo {}\n", describe_ending(&execution, &CAPS)));
             }

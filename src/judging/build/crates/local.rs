@@ -70,7 +70,7 @@ impl Snapshot {
 
     /// Adds those of the declared crates called `names` that are local, and the local crates that they depend on.
     pub fn with<'a>(mut self, request: &Request, names: impl Iterator<Item = &'a str>) -> Result<Snapshot> {
-        let declared = names.filter_map(|name| folder_of(request.config.crates.get(name)?));
+        let declared = names.filter_map(|name| folder_of(request.config().crates.get(name)?));
         let mut pending: Vec<PathBuf> = declared.map(Path::to_owned).collect();
         while let Some(folder) = pending.pop() {
             if !self.folders.insert(mirrored(Path::new(""), &folder)) {
@@ -81,7 +81,7 @@ impl Snapshot {
                     .in_file(&folder)
                     .help("correct its `path`, which is relative to the file that declares it"));
             }
-            self.add_folder(&folder, request.config.root.as_deref(), 0)?;
+            self.add_folder(&folder, request.config().root.as_deref(), 0)?;
             let own = manifest(&folder);
             // Settings and dependencies may be inherited from a Cargo workspace.
             let inherits = |value: &Value| value.get("workspace").is_some();

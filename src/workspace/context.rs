@@ -1,0 +1,56 @@
+//! Where a request is made: its folder, the workspace around that, and the settings that apply there.
+
+use std::path::Path;
+
+use super::config::Config;
+use super::problem::Workspace;
+use super::scaffold::{self, Written};
+use crate::files::WorkingDir;
+use crate::languages::Language;
+use crate::model::{Error, Problem, Result};
+
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub here: WorkingDir,
+    pub workspace: Option<Workspace>,
+    pub config: Config,
+}
+
+impl Context {
+    /// The workspace is the one that holds `target`, or else the one that holds `here`.
+    pub fn load(here: WorkingDir, target: Option<&Path>) -> Result<Context> {
+        let own = target.and_then(|path| here.existing(path).ok()).and_then(|path| Workspace::find(&path));
+        let workspace = own.or_else(|| Workspace::find(here.path()));
+        let config = Config::load(workspace.as_ref().map(|workspace| workspace.root.as_path()))?;
+        Ok(Context { here, workspace, config })
+    }
+
+    pub fn workspace(&self) -> Result<&Workspace> {
+        self.workspace.as_ref().ok_or_else(|| {
+            Error::usage("this is not a workspace: no folder from here upward holds problems/")
+                .help("make one with `judge init`, or judge a single file with `judge test FILE --cases DIR`")
+        })
+    }
+
+    /// The workspace, made in the current folder if there is none.
+    pub fn workspace_or_init(&self, language: &Language, written: &mut Written) -> Result<Workspace> {
+        self.workspace.clone().map_or_else(|| scaffold::init(self.here.path(), language, written), Ok)
+    }
+
+    /// The id of the problem that `name` is the id or the folder of; with no name, of the current folder's problem.
+    pub fn problem_id(&self, name: Option<&str>) -> Result<String> {
+        let workspace = self.workspace()?;
+        let Some(name) = name.map(|name| name.trim_end_matches('/')) else {
+            return workspace.id_at(self.here.path()).ok_or_else(|| {
+                Error::usage("the current folder is not in a problem").help("name one; `judge list` shows them")
+            });
+        };
+        let by_path =
+            || self.here.existing(name).ok().filter(|path| path.is_dir()).and_then(|path| workspace.id_at(&path));
+        workspace.has(name).then(|| name.to_owned()).or_else(by_path).ok_or_else(|| workspace.unknown(name))
+    }
+
+    pub fn problem(&self, name: Option<&str>) -> Result<Problem> {
+        self.workspace()?.load(&self.problem_id(name)?, &self.config)
+    }
+}
