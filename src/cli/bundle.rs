@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::context::{self, existing};
 use super::flags::MachineFlags;
 use crate::interop::sites::Sites;
-use crate::languages::bundle::{self};
+use crate::languages::bundle;
 use crate::model::Result;
 use crate::{files, render};
 

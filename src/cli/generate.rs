@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::context;
 use super::flags::MachineFlags;
-use super::targets;
 use crate::cache::ResultCache;
 use crate::judging::Request;
 use crate::judging::cases::{self, Generated, RegenMode, lock};
 use crate::model::{Case, Problem, Result, text};
 use crate::render;
+use crate::workflows::targets;
 
 /// Regenerate cases and answers, and rewrite the lock
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ fn describe(problem: &Problem, generated: &Generated, check: bool) -> String {
 pub fn run(args: Args) -> Result<u8> {
     let context = context::context(None)?;
     let (request, console) = context::start(&context, &args.machine, false)?;
-    let tasks = targets::tasks(&context, &request, &args.targets)?;
+    let tasks = targets::tasks(&request, &args.targets)?;
     let mode = if args.check { RegenMode::Check } else { RegenMode::All };
     let outcomes: Vec<_> =
         request.pool().install(|| tasks.par_iter().map(|task| regenerate(&request, &task.problem, mode)).collect());

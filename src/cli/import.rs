@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::context::{self, existing, interruption, show_written};
 use super::flags::MachineFlags;
-use super::targets;
 use crate::interop::paste::PASTE_CAP;
 use crate::interop::{packages, sites};
 use crate::model::{Draft, IoContext, Result, Sample, show_duration, text};
 use crate::workflows::import::{self, Destination, Imported};
+use crate::workflows::targets;
 use crate::workspace::Context;
 use crate::workspace::problem::Workspace;
 use crate::workspace::scaffold::{self, Written};

@@ -6,8 +6,7 @@ use crate::interop::companion::{Arrival, Listener};
 use crate::model::Result;
 use crate::render;
 use crate::workflows::import::Imported;
-use crate::workspace::Context;
-use crate::workspace::scaffold;
+use crate::workspace::{Context, scaffold};
 
 /// Receive problems and contests from the Competitive Companion browser extension
 #[derive(clap::Args)]

@@ -22,7 +22,7 @@ mod report;
 mod run;
 mod stress;
 mod submit;
-mod targets;
+
 mod test;
 mod verify;
 mod watch;

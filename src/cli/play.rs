@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::context;
 use super::flags::MachineFlags;
-use super::targets;
 use crate::cache::ResultCache;
 use crate::judging::Request;
 use crate::judging::cases::{self, RegenMode};
@@ -12,6 +11,7 @@ use crate::judging::check::{self, CheckResult, CheckerInput};
 use crate::judging::run::{CaseJudge, Task};
 use crate::model::{Case, Error, JuryProgram, Problem, Result, Verdict, text};
 use crate::render::{self, Console};
+use crate::workflows::targets;
 use crate::workspace::problem::CaseFilter;
 
 /// Play the solution's side of an interactive problem by hand
@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<u8> {
     let context = context::context(args.target.as_deref().map(Path::new))?;
     let (request, console) =
         context::start(&context, &MachineFlags { no_sandbox: args.no_sandbox, ..MachineFlags::default() }, false)?;
-    let tasks = targets::tasks(&context, &request, args.target.as_slice())?;
+    let tasks = targets::tasks(&request, args.target.as_slice())?;
     let [Task { problem, .. }] = &tasks[..] else {
         return Err(Error::usage("only one problem can be played at a time").help("name one; `judge list` shows them"));
     };

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::context;
 use super::flags::{FileFlags, JudgingFlags};
-use super::targets;
 use crate::judging::run;
 use crate::model::Result;
+use crate::workflows::targets;
 
 /// Build, generate what is stale, and judge
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<u8> {
         _ => here,
     };
     let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
-    let tasks = targets::tasks(&context, &request, &args.targets)?;
+    let tasks = targets::tasks(&request, &args.targets)?;
     let report = run::run(&request, &tasks, &run::Options { shard: args.shard, ..args.judging.options() })?;
     args.files.conclude(&report, &console, args.judging.json)
 }

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use super::context::{self, existing};
 use super::flags::{MachineFlags, ProblemFlags};
-use super::targets;
 use crate::model::{
     Bytes, Error, Problem, Recipe, Result, Solution, Source, Validator, from_millis, parse_duration, show_duration,
     text,
 };
 use crate::workflows::stress::{self, Finding, Options, Summary, Task};
+use crate::workflows::targets;
 use crate::workspace::Context;
 use crate::workspace::problem::MANIFEST;
 use crate::{files, render};

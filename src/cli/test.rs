@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::context::{self, existing};
 use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
-use super::targets;
 use crate::judging::run::{self, Task};
 use crate::model::{Error, Result, Solution, Source};
+use crate::workflows::targets;
 
 /// Judge one file against a folder or zip of cases; no workspace is needed
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<u8> {
     let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
     let source = Source { language: args.lang, ..Source::file(&file) };
     request.language_of(&source)?;
-    let mut problem = targets::problem_for_file(&context, &request, &file, args.cases.as_deref())?;
+    let mut problem = targets::problem_for_file(&request, &file, args.cases.as_deref())?;
     args.problem.apply(&mut problem)?;
     let solution = Solution { name: args.file.display().to_string(), source, ..Solution::default() };
     let task = Task { problem, solutions: vec![solution], command: Some(flags::own_command()) };

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::context;
 use super::flags::JudgingFlags;
-use super::targets;
 use crate::model::{Result, from_millis, show_duration, text};
 use crate::render;
+use crate::workflows::targets;
 use crate::workflows::verify::{self, Finding, Status, Verification};
 
 /// The most details of one check that are printed without `--verbose`.
@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<u8> {
     let context = context::context(args.targets.first().map(Path::new))?;
     let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
-    let tasks = targets::tasks(&context, &request, &args.targets)?;
+    let tasks = targets::tasks(&request, &args.targets)?;
     let verification = verify::verify(&request, &tasks, &args.judging.options())?;
     console.clear();
     if args.judging.json {

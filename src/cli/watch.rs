@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use super::context::{self, existing, interruption};
 use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
-use super::{listen, targets};
+use super::listen;
 use crate::files;
 use crate::interop::companion::Listener;
 use crate::judging::Request;
 use crate::judging::run::{self, Task};
 use crate::model::{Cancel, Error, Result, Solution, Source, text};
 use crate::render::{self, ConsoleOptions, RoundReporter};
+use crate::workflows::targets;
 use crate::workflows::watch::{self, Failures, Monitor, Saved, Scope};
 use crate::workspace::Context;
 use crate::workspace::scaffold::{self, Written};
@@ -203,16 +204,16 @@ impl Watch {
 
     fn tasks(&self, context: &Context, request: &Request, saved: &Saved) -> Result<Vec<Task>> {
         let mut tasks = match &self.subject {
-            Subject::Named(names) => targets::tasks(context, request, names)?,
+            Subject::Named(names) => targets::tasks(request, names)?,
             Subject::Workspace => {
                 // Loading only the problems that were touched keeps a large workspace quick.
                 let workspace = context.workspace()?;
                 let touched: Option<BTreeSet<String>> = saved.iter().map(|path| workspace.id_at(path)).collect();
                 let names = touched.filter(|ids| !ids.is_empty()).map_or(vec!["all".to_owned()], Vec::from_iter);
-                targets::tasks(context, request, &names)?
+                targets::tasks(request, &names)?
             }
             Subject::File(file) => {
-                let problem = targets::problem_for_file(context, request, file, self.args.cases.as_deref())?;
+                let problem = targets::problem_for_file(request, file, self.args.cases.as_deref())?;
                 let source = Source { language: self.args.lang.clone(), ..Source::file(file) };
                 request.language_of(&source)?;
                 let solution = Solution { name: files::shown(file), source, ..Solution::default() };

@@ -3,9 +3,11 @@
 pub mod build;
 pub mod cases;
 pub mod check;
+mod classify;
 mod engine;
 mod request;
 pub mod run;
 
+pub use classify::{Budget, describe_ending};
 pub use engine::{Engine, EngineSettings};
 pub use request::{Head, Request};

@@ -1,7 +1,7 @@
 //! The data that every layer shares. Nothing here does I/O.
 
 mod cancel;
-mod classify;
+
 mod comparison;
 mod diff;
 mod draft;
@@ -20,7 +20,7 @@ mod units;
 mod verdict;
 
 pub use cancel::*;
-pub use classify::*;
+
 pub use comparison::*;
 pub use diff::*;
 pub use draft::*;

@@ -5,11 +5,10 @@ use std::io::{self, IsTerminal};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use super::event;
 use super::print::{note, to_stdout};
 use super::problem::{self, Depth};
 use super::progress::{Progress, lock};
-use super::summary;
+use super::{event, summary};
 use crate::model::{Event, Observer, ProblemReport, Report};
 
 /// A run of one solution on at most this many cases lists them all.

@@ -5,6 +5,7 @@ mod console;
 mod diff;
 mod event;
 mod html;
+pub mod import;
 mod junit;
 mod merge;
 mod page;
@@ -12,6 +13,7 @@ mod print;
 mod problem;
 mod progress;
 mod round;
+pub mod submit;
 mod summary;
 
 use std::fs::File;

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Args;
 use crate::cli::context::existing;
-use crate::cli::targets;
 use crate::interop::sites::{self, Form, History, Job, Record, Site, Sites, Task};
 use crate::judging::Request;
 use crate::languages::{Language, bundle, function};
 use crate::model::{Error, Problem, Result, Solution, Source, text};
+use crate::workflows::targets;
 use crate::workspace::Context;
 use crate::{files, render};
 
@@ -33,7 +33,7 @@ impl Candidate {
         let (file, home) = source_file(context, args.target.as_deref())?;
         let problem = match (&home, args.cases.as_deref()) {
             (Some(problem), None) => problem.clone(),
-            (_, cases) => loose_problem(context, request, &file, cases)?,
+            (_, cases) => loose_problem(request, &file, cases)?,
         };
         let solution = targets::solution_task(home.clone().unwrap_or_default(), &file).solutions.remove(0);
         let language = request.language_of(&solution.source)?.clone();
@@ -103,8 +103,8 @@ fn source_file(context: &Context, target: Option<&str>) -> Result<(PathBuf, Opti
 }
 
 /// The cases that `judge test` would find for `file`. That there are none does not stop a submission.
-fn loose_problem(context: &Context, request: &Request, file: &Path, cases: Option<&Path>) -> Result<Problem> {
-    targets::problem_for_file(context, request, file, cases).or_else(|error| {
+fn loose_problem(request: &Request, file: &Path, cases: Option<&Path>) -> Result<Problem> {
+    targets::problem_for_file(request, file, cases).or_else(|error| {
         let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let has_none = cases.is_none() && error.parts().path.as_deref() == Some(file);
         if has_none { Ok(Problem { id, ..Problem::default() }) } else { Err(error) }

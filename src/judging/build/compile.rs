@@ -13,11 +13,9 @@ use crate::cache::{self, Bucket, Key};
 use crate::exec::{Launch, Role};
 use crate::files;
 use crate::judging::build::Tool;
-use crate::judging::{Head, Request};
+use crate::judging::{Head, Request, describe_ending};
 use crate::languages::Language;
-use crate::model::{
-    Activity, Bytes, Caps, CompileReason, Ending, Error, Event, IoContext, Program, Result, Stop, describe_ending,
-};
+use crate::model::{Activity, Bytes, Caps, CompileReason, Ending, Error, Event, IoContext, Program, Result, Stop};
 
 pub const CAPS: Caps = Caps {
     cpu: Duration::from_secs(180),

@@ -11,17 +11,17 @@ use std::path::{Path, PathBuf};
 
 use toml::Value;
 
-use crate::languages::bundle::Crate;
-
-use self::cargo::Project;
-use self::local::Snapshot;
 use super::BuildOptions;
 use super::compile::Compiled;
 use super::tree::Tree;
 use crate::cache::Key;
 use crate::judging::Request;
+use crate::languages::bundle::Crate;
 use crate::languages::{Language, source};
 use crate::model::{IoContext, Result};
+
+use self::cargo::Project;
+use self::local::Snapshot;
 
 /// The file in a build that gives each crate's name and library, as `name=file` a line.
 const EXTERNS: &str = "externs.txt";

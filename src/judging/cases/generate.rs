@@ -14,9 +14,9 @@ use super::folder::{Folder, Generated, Made, RegenMode};
 use super::{Data, InputPrograms, UnixLines, Validation, lock, solve};
 use crate::cache::{Bucket, FileDigest, Key, ResultCache};
 use crate::files;
-use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
-use crate::model::{Activity, Budget, Bytes, Case, Error, Event, IoContext, Limits, Problem, Program, Result};
+use crate::judging::{Budget, Request};
+use crate::model::{Activity, Bytes, Case, Error, Event, IoContext, Limits, Problem, Program, Result};
 
 struct Generation<'a> {
     request: &'a Request,

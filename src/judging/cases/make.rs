@@ -15,10 +15,9 @@ use crate::cache::Key;
 use crate::exec::{Launch, Role};
 use crate::files;
 use crate::inputs::description::Description;
-use crate::judging::{Head, Request};
+use crate::judging::{Head, Request, describe_ending};
 use crate::model::{
-    Bytes, Caps, Case, Ending, Error, InputSource, IoContext, Problem, Program, Result, Source, Validator,
-    describe_ending, text,
+    Bytes, Caps, Case, Ending, Error, InputSource, IoContext, Problem, Program, Result, Source, Validator, text,
 };
 
 const CAPS: Caps = Caps {

@@ -9,8 +9,8 @@ use std::path::Path;
 use super::Data;
 use crate::exec::{Launch, Role, Slot, Stdin};
 use crate::files;
-use crate::judging::Request;
-use crate::model::{Budget, Case, Ending, Execution, IoContext, Problem, Program, Result, Stop};
+use crate::judging::{Budget, Request};
+use crate::model::{Case, Ending, Execution, IoContext, Problem, Program, Result, Stop};
 
 /// Does `work` with a slot that holds the case's files, and a launch of `program` with the case's arguments.
 pub fn prepared<T>(

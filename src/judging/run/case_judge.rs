@@ -10,12 +10,12 @@ use rayon::prelude::*;
 use super::capture::Capture;
 use super::detail;
 use crate::cache::Key;
-use crate::judging::Request;
 use crate::judging::cases::{self, Data};
+use crate::judging::{Budget, Request};
 use crate::languages::function;
 use crate::model::{
-    Budget, Bytes, Case, CaseReport, Check, Ending, Error, Execution, IoContext, Limits, Problem, Program, Result,
-    Source, Stop, Verdict, to_millis,
+    Bytes, Case, CaseReport, Check, Ending, Error, Execution, IoContext, Limits, Problem, Program, Result, Source,
+    Stop, Verdict, to_millis,
 };
 
 /// A problem with its checkers and interactor built.

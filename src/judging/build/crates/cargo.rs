@@ -13,11 +13,11 @@ use super::messages::{Artifact, Edge, Metadata, Package, Target};
 use crate::cache::{Bucket, Key};
 use crate::exec::{self, Launch, Role};
 use crate::files::home;
-use crate::judging::Request;
 use crate::judging::build::compile::{CAPS, Compiled};
 use crate::judging::build::{Tool, place, search_path};
+use crate::judging::{Request, describe_ending};
 use crate::languages::bundle::Crate;
-use crate::model::{Activity, Ending, Error, Event, IoContext, Program, Result, describe_ending};
+use crate::model::{Activity, Ending, Error, Event, IoContext, Program, Result};
 use crate::workspace::config::{self, Config};
 
 const FETCH_TIMEOUT: Duration = Duration::from_secs(600);

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::context::existing;
 use crate::files;
 use crate::interop::packages::{self, Cases, is_package};
 use crate::judging::Request;
@@ -16,7 +15,8 @@ const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cas
 
 /// What `run` and `verify` take: `all`, ids, solution files and packages. An argument is an id before it is a path.
 /// With none, the problem of the current folder, or else all.
-pub fn tasks(context: &Context, request: &Request, names: &[String]) -> Result<Vec<Task>> {
+pub fn tasks(request: &Request, names: &[String]) -> Result<Vec<Task>> {
+    let context = &request.context;
     if names.is_empty() && context.workspace.is_none() && is_package(context.here.path()) {
         return package_tasks(request, context.here.path());
     }
@@ -32,7 +32,7 @@ pub fn tasks(context: &Context, request: &Request, names: &[String]) -> Result<V
             .enumerate()
             .map(|(index, task)| ((task.problem.dir.clone(), task.problem.id.clone()), index))
             .collect();
-        for task in named(context, request, &name)? {
+        for task in named(request, &name)? {
             match known
                 .remove(&(task.problem.dir.clone(), task.problem.id.clone()))
                 .map(|index| &mut tasks[index].solutions)
@@ -52,7 +52,8 @@ pub fn tasks(context: &Context, request: &Request, names: &[String]) -> Result<V
     Ok(tasks)
 }
 
-fn named(context: &Context, request: &Request, name: &str) -> Result<Vec<Task>> {
+fn named(request: &Request, name: &str) -> Result<Vec<Task>> {
+    let context = &request.context;
     let load = |workspace: &Workspace, ids: &[String]| {
         // A Polygon contest has problems/NAME/solutions/ too.
         let is_foreign = |dir: &Path| !dir.join(problem::MANIFEST).exists() && is_package(dir);
@@ -70,9 +71,9 @@ fn named(context: &Context, request: &Request, name: &str) -> Result<Vec<Task>> 
     {
         return load(workspace, ids);
     }
-    let Some(path) = existing(Path::new(name)).ok().filter(|_| name != "all") else {
+    let Some(path) = context.here.existing(Path::new(name)).ok().filter(|_| name != "all") else {
         let looks_like_path = name.contains('.') || Path::new(name).is_absolute();
-        return Err(match existing(Path::new(name)) {
+        return Err(match context.here.existing(Path::new(name)) {
             Err(missing) if looks_like_path => missing,
             _ => context.workspace()?.unknown(name),
         });
@@ -142,7 +143,7 @@ fn keep_runnable(request: &Request, problem: &mut Problem) {
 }
 
 fn package_tasks(request: &Request, path: &Path) -> Result<Vec<Task>> {
-    let command = format!("judge run {}", text::shell_word(&files::shown(path)));
+    let command = format!("judge run {}", text::shell_word(&request.show(path)));
     Ok(package(request, path)?
         .into_iter()
         .map(|problem| Task { command: Some(command.clone()), ..Task::whole(problem) })
@@ -160,9 +161,10 @@ pub fn home_problem(context: &Context, file: &Path) -> Result<Option<Problem>> {
 }
 
 /// The problem that the absolute `file` is judged on: its own, with `cases` in place of its cases if they are given.
-pub fn problem_for_file(context: &Context, request: &Request, file: &Path, cases: Option<&Path>) -> Result<Problem> {
+pub fn problem_for_file(request: &Request, file: &Path, cases: Option<&Path>) -> Result<Problem> {
+    let context = &request.context;
     let home = home_problem(context, file)?;
-    let place = match (cases.map(existing).transpose()?, &home) {
+    let place = match (cases.map(|cases| context.here.existing(cases)).transpose()?, &home) {
         (Some(place), Some(problem)) if problem.testdata.as_ref() != Some(&place) => place,
         (Some(place), None) => place,
         (_, Some(problem)) => return Ok(problem.clone()),

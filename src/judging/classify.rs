@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::text::clip;
-use super::{Bytes, Caps, Ending, Execution, Limits, Program, Stop, Verdict, show_duration};
+use crate::model::text::clip;
+use crate::model::{Bytes, Caps, Ending, Execution, Limits, Program, Stop, Verdict, show_duration};
 
 /// A program runs on to this many times its limit, so that a narrow miss can be told from a wide one.
 const OVERRUN: f64 = 1.3;

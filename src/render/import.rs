@@ -1,0 +1,1 @@
+//! What is said of new, imported and exported problems.

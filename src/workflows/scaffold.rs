@@ -1,0 +1,1 @@
+//! Making workspaces, problems and cases on request.

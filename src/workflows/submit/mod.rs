@@ -1,0 +1,1 @@
+//! Checking a solution, sending it to its site, and following the verdict.
