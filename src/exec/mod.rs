@@ -11,6 +11,8 @@ mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
 mod meter;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod tool;
 #[cfg(not(target_os = "linux"))]
 mod unconfined;

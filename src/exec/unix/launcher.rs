@@ -19,6 +19,18 @@ pub const SANDBOX_FLAG: &str = "--sandbox";
 /// How long a new binary may stay busy: a process being started elsewhere briefly inherits its writer.
 const BUSY_PATIENCE: Duration = Duration::from_secs(5);
 
+/// In unit tests the current executable is the test harness, so it must become a launcher before its `main` runs.
+#[cfg(all(test, target_os = "linux"))]
+#[used]
+// SAFETY: the loader calls this section's functions after the standard library's own, which saves the arguments.
+#[unsafe(link_section = ".init_array")]
+static BEFORE_TESTS: extern "C" fn() = {
+    extern "C" fn serve() {
+        serve_if_launcher();
+    }
+    serve
+};
+
 pub fn serve_if_launcher() {
     let mut args = env::args_os();
     if args.next().is_none_or(|name| name != NAME) {
