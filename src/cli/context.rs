@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use super::flags::MachineFlags;
-use crate::files::{self, WorkingDir};
+use crate::files::WorkingDir;
 use crate::judging::{Engine, EngineSettings, Request};
 use crate::model::{Cancel, IoContext, Result};
 use crate::render::{self, Console, ConsoleOptions};
@@ -50,6 +50,8 @@ pub fn start(context: &Context, flags: &MachineFlags, json: bool) -> Result<(Req
 /// Lists the files that were made, and those that were there already.
 pub fn show_written(written: &Written) {
     for (verb, paths) in [("created", &written.created), ("kept   ", &written.kept)] {
-        paths.iter().for_each(|path| render::say(&format!("{verb} {}", files::shown(path))));
+        for path in paths {
+            render::say(&format!("{verb} {}", render::shown(path)));
+        }
     }
 }

@@ -1,19 +1,15 @@
 //! Flags that several commands share.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::context::existing;
-use crate::files;
+use crate::files::WorkingDir;
 use crate::judging::build::BuildOptions;
 use crate::judging::run;
-use crate::languages::function;
-use crate::model::{
-    Bytes, Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Report, Result, Source, Tolerance,
-    parse_size_limit, parse_time_limit, text,
-};
+use crate::model::{Bytes, Mode, Protocol, Report, Result, Tolerance, parse_size_limit, parse_time_limit, text};
 use crate::render::{self, Console};
+use crate::workflows::overrides::Overrides;
 use crate::workspace::config::Config;
 use crate::workspace::problem;
 
@@ -136,71 +132,33 @@ pub struct ProblemFlags {
 }
 
 impl ProblemFlags {
-    pub fn apply(&self, problem: &mut Problem) -> Result<()> {
-        let case_limits = problem.cases.iter_mut().filter_map(|case| case.limits.as_mut());
-        for limits in case_limits.chain([&mut problem.rules.limits]) {
-            limits.time = self.time_limit.unwrap_or(limits.time);
-            limits.memory = self.memory_limit.unwrap_or(limits.memory);
-            limits.output = self.output_limit.or(limits.output);
-        }
-        problem.derived_time = problem.derived_time.filter(|_| self.time_limit.is_none());
-        if let Some(check) = self.check(&problem.rules.check)? {
-            problem.rules.check = check;
-            problem.cases.iter_mut().for_each(|case| case.check = None);
-        }
-        if let Some(path) = &self.interactor {
-            problem.rules.interactor = Some(self.jury_program(path)?);
-        }
-        if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
-            return Err(
-                Error::usage("--protocol has no program to apply to").help("add --checker FILE or --interactor FILE")
-            );
-        }
-        if let Some(text) = &self.function {
-            problem.rules.function =
-                Some(function::parse_signature(text).map_err(|error| error.context("--function"))?);
-        }
-        problem.rules.input_file = self.input_file.clone().or(problem.rules.input_file.take());
-        problem.rules.output_file = self.output_file.clone().or(problem.rules.output_file.take());
-        Ok(())
-    }
-
-    fn jury_program(&self, path: &Path) -> Result<JuryProgram> {
-        let source = Source::file(existing(path)?);
-        // Under a wrong guess, a checker that always exits 0 would accept anything.
-        let uses_testlib = || files::read_text(&source.path).is_ok_and(|code| code.contains("testlib"));
-        if self.protocol.is_none() && !uses_testlib() {
-            render::note(&format!(
-                "{} is taken to follow the testlib convention; --protocol names another",
-                path.display()
-            ));
-        }
-        Ok(JuryProgram { source, protocol: self.protocol.unwrap_or(Protocol::Testlib) })
-    }
-
-    fn check(&self, stated: &Check) -> Result<Option<Check>> {
-        let old = if let Check::Compare(old) = stated { Some(*old) } else { None };
-        let old_tolerance = if let Check::UsualWithin(tolerance) = stated {
-            Some(*tolerance)
-        } else {
-            old.and_then(|old| old.tolerance)
+    /// Also tells the user which programs' protocol is a guess.
+    pub fn overrides(&self, here: &WorkingDir) -> Overrides {
+        let flags = self.clone();
+        let overrides = Overrides {
+            time_limit: flags.time_limit,
+            memory_limit: flags.memory_limit,
+            output_limit: flags.output_limit,
+            compare: flags.compare,
+            tolerance: flags.tolerance,
+            checker: flags.checker,
+            interactor: flags.interactor,
+            protocol: flags.protocol,
+            function: flags.function,
+            input_file: flags.input_file,
+            output_file: flags.output_file,
         };
-        Ok(Some(match (&self.checker, self.compare.or(old.map(|old| old.mode)), self.tolerance) {
-            (Some(name), ..) if problem::checker_name(name) && !Path::new(name).exists() => {
-                Check::Stock(crate::compare::stock::stock_name(name).map_err(Error::usage)?.to_owned())
-            }
-            (Some(path), ..) => Check::Programs(vec![self.jury_program(Path::new(path))?]),
-            (None, _, None) if self.compare.is_none() => return Ok(None),
-            (None, Some(Mode::Exact), Some(_)) => {
-                return Err(Error::usage("an exact comparison has no tolerance")
-                    .help("pass --compare lines, or drop --tolerance"));
-            }
-            (None, Some(mode), tolerance) => Check::Compare(Comparison {
-                mode,
-                tolerance: tolerance.or(old_tolerance.filter(|_| mode != Mode::Exact)),
-            }),
-            (None, None, tolerance) => tolerance.map_or(Check::Usual, Check::UsualWithin),
-        }))
+        for path in overrides.with_guessed_protocol(here) {
+            let name = path.display();
+            render::note(&format!("{name} is taken to follow the testlib convention; --protocol names another"));
+        }
+        overrides
+    }
+
+    // SHIM: a workflow takes `overrides` and applies them itself.
+    pub fn apply(&self, problem: &mut crate::model::Problem) -> Result<()> {
+        let here = super::context::here()?;
+        self.overrides(&here).apply(&here, problem)
     }
 }
 

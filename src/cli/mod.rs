@@ -22,7 +22,6 @@ mod report;
 mod run;
 mod stress;
 mod submit;
-
 mod test;
 mod verify;
 mod watch;
@@ -32,6 +31,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::model::Result;
+use crate::render;
 
 /// Judges competitive-programming solutions: runs them on sample and generated cases, finds failing inputs, and submits.
 #[derive(Parser)]
@@ -112,11 +112,12 @@ fn dispatch(command: Command) -> Result<u8> {
 }
 
 pub fn main() -> ExitCode {
+    render::set_working_dir(context::here().unwrap_or_default());
     let code = dispatch(Cli::parse().command).unwrap_or_else(|error| {
-        crate::render::print_error(&error);
+        render::print_error(&error);
         error.exit_code()
     });
-    if crate::render::stdout_failed() {
+    if render::stdout_failed() {
         return ExitCode::from(3);
     }
     ExitCode::from(code)

@@ -22,7 +22,9 @@ use std::path::Path;
 
 pub use console::{Console, ConsoleOptions};
 pub use merge::merge;
-pub use print::{note, print_case, print_error, print_json, say, stdout_failed, table, warn, write_stdout};
+pub use print::{
+    note, print_case, print_error, print_json, say, set_working_dir, shown, stdout_failed, table, warn, write_stdout,
+};
 pub use round::RoundReporter;
 
 use crate::files;

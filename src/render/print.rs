@@ -2,6 +2,8 @@
 
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
@@ -9,10 +11,21 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, Cell, DIM, PLAIN, Page, RED, YELLOW, is_control, neutral};
 use super::{case, progress};
-use crate::files;
+use crate::files::WorkingDir;
 use crate::model::{CaseReport, Error, Place, text};
 
 static STDOUT_FAILED: AtomicBool = AtomicBool::new(false);
+/// The folder of the person who reads stdout and stderr.
+static WORKING_DIR: OnceLock<WorkingDir> = OnceLock::new();
+
+pub fn set_working_dir(here: WorkingDir) {
+    WORKING_DIR.get_or_init(|| here);
+}
+
+/// `path` as the reader would type it.
+pub fn shown(path: &Path) -> String {
+    WORKING_DIR.get().unwrap_or(&WorkingDir::default()).show(path)
+}
 
 /// Whether output was lost, as on a full disk. A reader that has left the pipe does not count.
 pub fn stdout_failed() -> bool {
@@ -125,7 +138,7 @@ pub fn print_error(error: &Error) {
 fn describe_error(page: &mut Page, error: &Error) {
     let parts = error.parts();
     page.put(RED.bold(), "error:").pad(1).paragraph(7, BOLD, &parts.message);
-    let location = match (parts.path.as_deref().map(files::shown), &parts.place) {
+    let location = match (parts.path.as_deref().map(shown), &parts.place) {
         (Some(path), Some(place)) => Some(format!("{path}:{}:{}", place.line, place.column)),
         (None, Some(place)) => Some(format!("line {}, column {}", place.line, place.column)),
         (path, None) => path,
