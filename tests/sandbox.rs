@@ -4,6 +4,7 @@
 mod common;
 
 use std::fs::{self, File};
+use std::io::Read;
 use std::net::{TcpListener, UdpSocket};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -289,6 +290,16 @@ fn java_kotlin_and_go_work_inside() {
     assert_runs("kotlinc", "main.kt", "fun main() { println(readLine()) }", "");
     let go = "package main\nimport (\"io\"; \"os\")\nfunc main() { io.Copy(os.Stdout, os.Stdin) }";
     assert_runs("go", "main.go", go, "--memory-limit 64MiB");
+}
+
+/// It parses archives and holds logins, so the kernel must be able to load it at a random address.
+#[test]
+fn the_binary_is_position_independent() {
+    const ET_DYN: u16 = 3;
+    let mut header = [0; 18];
+    File::open(env!("CARGO_BIN_EXE_judge")).unwrap().read_exact(&mut header).unwrap();
+    assert!(header.starts_with(b"\x7fELF"));
+    assert_eq!(u16::from_ne_bytes([header[16], header[17]]), ET_DYN);
 }
 
 #[test]
