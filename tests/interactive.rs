@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
 }
 "#;
 
-fn stage(time_limit: &str, scripts: &[&str]) -> Desk {
+fn desk_for(time_limit: &str, scripts: &[&str]) -> Desk {
     let desk = Desk::new();
     let manifest =
         format!("time_limit = \"{time_limit}\"\ninteractor = {{ source = \"actor.c\", protocol = \"kattis\" }}\n");
@@ -49,7 +49,7 @@ fn stage(time_limit: &str, scripts: &[&str]) -> Desk {
 
 fn assert_verdicts(time_limit: &str, table: &[(&str, &str)]) {
     let (scripts, expected): (Vec<&str>, Vec<&str>) = table.iter().copied().unzip();
-    let verdicts = stage(time_limit, &scripts).judge("run p --json -j 8").each_case("", "verdict");
+    let verdicts = desk_for(time_limit, &scripts).judge("run p --json -j 8").each_case("", "verdict");
     for ((script, expected), found) in scripts.iter().zip(expected).zip(&verdicts) {
         assert_eq!(found, expected, "{script}");
     }
@@ -99,7 +99,7 @@ fn endless_questions_are_too_slow_and_a_hung_interactor_is_a_jury_error() {
 #[test]
 fn two_waiting_sides_show_the_transcript_and_a_hint_to_flush() {
     if have("gcc") {
-        let ran = stage("200ms", &["RyRa yrr"]).judge("run p --json").exits(1).earns("", "TLE");
+        let ran = desk_for("200ms", &["RyRa yrr"]).judge("run p --json").exits(1).earns("", "TLE");
         let detail = &ran.solution("")["cases"][0]["detail"];
         assert_eq!(detail["transcript"], "<yrr\n>yes\n<yes\n");
         assert!(detail["hints"].to_string().contains("flush"), "{detail}");

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::model::{Bytes, Ending, Error, Execution, Result, Stop};
 
 /// Debugging output is tolerated up to this much, however low the limit on stdout is.
-const LEAST_STDERR_CAP: Bytes = Bytes::mib(16);
+const MIN_STDERR_CAP: Bytes = Bytes::mib(16);
 /// How much is kept of each end of stderr.
 const STDERR_END: usize = 32 << 10;
 
@@ -51,7 +51,7 @@ impl<'a> Capture<'a> {
         Capture {
             sink,
             stdout_room: cap.0,
-            stderr_cap: cap.max(LEAST_STDERR_CAP).0,
+            stderr_cap: cap.max(MIN_STDERR_CAP).0,
             stderr_head: Vec::new(),
             stderr_tail: Tail::new(STDERR_END),
             flood: None,
@@ -80,7 +80,7 @@ impl<'a> Capture<'a> {
     }
 
     /// Whether the program must be killed now.
-    pub fn has_had_enough(&self) -> bool {
+    pub fn must_stop(&self) -> bool {
         self.flood.is_some() || self.failure.is_some()
     }
 
@@ -131,7 +131,9 @@ mod tests {
         let mut sink = io::sink();
         let mut capture = Capture::new(&mut sink, Bytes(4));
         capture.stderr(b"first");
-        (0..100).for_each(|_| capture.stderr(&[b'.'; 50_000]));
+        for _ in 0..100 {
+            capture.stderr(&[b'.'; 50_000]);
+        }
         capture.stderr(b"last");
         let execution = finished(capture);
         let text = execution.stderr_text();

@@ -2,7 +2,7 @@
 
 use std::fs::{self, Metadata};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::job::Job;
 
@@ -10,7 +10,7 @@ use super::job::Job;
 const MAX_ENTRIES: u64 = 10_000;
 
 /// Calls `visit` on everything below `root` until it returns false. Links are not followed, and what vanishes
-/// meanwhile is passed over.
+/// meanwhile is skipped.
 fn visit_below(root: &Path, mut visit: impl FnMut(&Path, &Metadata) -> bool) {
     let mut pending = vec![root.to_owned()];
     while let Some(dir) = pending.pop() {
@@ -31,12 +31,12 @@ pub fn empty(dir: &Path) -> io::Result<()> {
     if fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_none()) {
         return Ok(());
     }
-    fs::remove_dir_all(dir).or_else(|_| {
+    if fs::remove_dir_all(dir).is_err() {
         // A program can make a folder that its owner may not enter.
         add_permissions(dir, 0o700)?;
         visit_below(dir, |path, metadata| !metadata.is_dir() || add_permissions(path, 0o700).is_ok());
-        fs::remove_dir_all(dir)
-    })?;
+        fs::remove_dir_all(dir)?;
+    }
     fs::create_dir(dir)
 }
 
@@ -53,14 +53,14 @@ fn add_permissions(_path: &Path, _bits: u32) -> io::Result<()> {
 }
 
 /// Does what a linker or a build script could not: the sandbox ignores `chmod`, having no way to confine it.
-pub fn mark_programs_executable(cwd: &Path, writable: &[PathBuf]) -> io::Result<()> {
+pub fn mark_programs_executable(job: &Job) -> io::Result<()> {
     let is_program = |path: &Path| {
         let mut start = [0; 4];
         fs::File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut start)).is_ok()
             && (&start == b"\x7fELF" || start.starts_with(b"#!"))
     };
     let mut result = Ok(());
-    for root in writable.iter().map(PathBuf::as_path).chain([cwd]) {
+    for root in job.writable_paths() {
         visit_below(root, |path, metadata| {
             if metadata.is_file() && is_program(path) {
                 result = add_permissions(path, 0o100);
@@ -87,13 +87,13 @@ pub struct Growth {
 impl Growth {
     /// Measures again. `unnamed` is the size of files that are deleted but still open.
     pub fn is_excessive(&mut self, job: &Job, unnamed: u64) -> bool {
-        let most = self.start.map(|start| Usage {
+        let max = self.start.map(|start| Usage {
             bytes: start.bytes.saturating_add(job.file_cap().0.saturating_mul(2)),
             entries: start.entries + MAX_ENTRIES,
         });
-        let fits = |now: Usage| most.is_none_or(|most| now.bytes <= most.bytes && now.entries <= most.entries);
+        let fits = |now: Usage| max.is_none_or(|max| now.bytes <= max.bytes && now.entries <= max.entries);
         let mut now = Usage { bytes: unnamed, entries: 0 };
-        for root in job.writable.iter().chain([&job.cwd]) {
+        for root in job.writable_paths() {
             visit_below(root, |_, metadata| {
                 now = Usage { bytes: now.bytes.saturating_add(metadata.len()), entries: now.entries + 1 };
                 fits(now)
@@ -106,9 +106,9 @@ impl Growth {
 
 /// Whether a file in the working folder was cut off at the cap. Python and Java carry on after that.
 #[cfg(unix)]
-pub fn holds_cut_file(job: &Job) -> bool {
+pub fn has_truncated_file(job: &Job) -> bool {
     let mut found = false;
-    visit_below(&job.cwd, |_, metadata| {
+    visit_below(job.cwd.as_ref(), |_, metadata| {
         found = metadata.len() == job.file_cap().0.saturating_add(1);
         !found
     });

@@ -1,26 +1,27 @@
-//! Two programs talking to each other through the harness.
+//! Two programs talking to each other through the harness, or one program talking to the caller.
 //!
 //! Neither side sees the end of its input until the other has ended, so one's failure cannot overtake its cause.
 //! When the solution fails, the interactor first gets to act on all that the solution said before: if it ends
 //! on that alone, it ended first, whichever process the scheduler happened to favour.
 
 use std::fs::File;
-use std::io::{self, PipeWriter, Write};
+use std::io::{self, PipeWriter, Read, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 use super::capture::Tail;
 use super::meter::WALL_STRETCH;
-use super::{Launch, Slot, backend, lock};
-use crate::model::{Caps, Ending, Error, Execution, Result, Stop};
+use super::{Launch, Slot, backend};
+use crate::model::{Cancel, Caps, Ending, Error, Execution, Result, Stop};
 
 const TRANSCRIPT_CAP: usize = 64 << 10;
 /// How long the interactor has to give its verdict after the shared deadline.
-const LAST_WORD: Duration = Duration::from_secs(1);
-/// How many looks in a row must find the interactor asleep before it counts as waiting for input.
-const QUIET_LOOKS: u32 = 5;
+const VERDICT_GRACE: Duration = Duration::from_secs(1);
+/// How many checks in a row must find the interactor asleep before it counts as waiting for input.
+const IDLE_CHECKS: u32 = 5;
 
 pub struct Interaction {
     pub solution: Execution,
@@ -55,7 +56,7 @@ impl Transcript {
                 None => self.tail.push(&[mark]),
             }
             self.tail.push(line);
-            self.open_line = (!line.ends_with(b"\n")).then_some(mark);
+            self.open_line = if line.ends_with(b"\n") { None } else { Some(mark) };
         }
     }
 
@@ -80,7 +81,7 @@ struct Relay<'a> {
 
 impl Write for Relay<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        lock(self.transcript).record(self.mark, bytes);
+        self.transcript.lock().record(self.mark, bytes);
         match self.pipe.write_all(bytes) {
             Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause),
             // Talking to a side that has left is no fault.
@@ -94,7 +95,7 @@ impl Write for Relay<'_> {
 }
 
 /// A program's stdin, and the end that feeds it.
-pub fn pipe() -> Result<(File, PipeWriter)> {
+fn pipe() -> Result<(File, PipeWriter)> {
     let (reader, writer) = io::pipe().map_err(|cause| Error::system(format!("cannot make a pipe: {cause}")))?;
     Ok((backend::Owned::from(reader).into(), writer))
 }
@@ -106,94 +107,139 @@ enum Ended<'a> {
 
 /// Runs two programs, each one's stdout feeding the other's stdin. The solution's wall limit covers both.
 pub fn interact(
-    solution: (&mut Slot<'_>, &Launch<'_>),
-    interactor: (&mut Slot<'_>, &Launch<'_>),
+    (solution_slot, solution): (&mut Slot<'_>, &Launch<'_>),
+    (interactor_slot, interactor): (&mut Slot<'_>, &Launch<'_>),
 ) -> Result<Interaction> {
-    let (solution_job, mut interactor_job) = (solution.0.job(solution.1)?, interactor.0.job(interactor.1)?);
+    let (solution_job, mut interactor_job) = (solution_slot.job(solution)?, interactor_slot.job(interactor)?);
     // Its own limit is only a backstop, which must not fire while the solution may still run.
-    interactor_job.caps.wall = solution_job.caps.wall.saturating_mul(WALL_STRETCH + 1) + LAST_WORD;
-    let remotes = [solution.0.runner()?.remote(), interactor.0.runner()?.remote()];
-    let cancel = &solution.0.executor.cancel;
+    interactor_job.caps.wall = solution_job.caps.wall.saturating_mul(WALL_STRETCH + 1) + VERDICT_GRACE;
     let transcript = Mutex::new(Transcript::new(TRANSCRIPT_CAP));
+    let monitor = Monitor {
+        solution: solution_slot.remote()?,
+        interactor: interactor_slot.remote()?,
+        transcript: &transcript,
+        caps: solution_job.caps,
+        cancel: &solution_slot.executor.cancel,
+    };
     let (solution_stdin, pipe_to_solution) = pipe()?;
     let (interactor_stdin, pipe_to_interactor) = pipe()?;
     let mut to_solution = Relay { pipe: pipe_to_solution, mark: b'<', transcript: &transcript };
     let mut to_interactor = Relay { pipe: pipe_to_interactor, mark: b'>', transcript: &transcript };
-    let caps = solution_job.caps;
 
-    let (solution, interactor, interactor_ended_first) = thread::scope(|scope| {
+    thread::scope(|scope| {
         let (sender, endings) = mpsc::channel();
         let second_sender = sender.clone();
         scope.spawn(move || {
-            let result = solution.0.run_job(&solution_job, solution_stdin, &mut to_interactor);
-            lock(to_interactor.transcript).solution_ended = true;
-            drop(sender.send(Ended::Solution(result, to_interactor)));
+            let result = solution_slot.run_job(&solution_job, solution_stdin, &mut to_interactor);
+            to_interactor.transcript.lock().solution_ended = true;
+            sender.send(Ended::Solution(result, to_interactor)).ok();
         });
         scope.spawn(move || {
-            let result = interactor.0.run_job(&interactor_job, interactor_stdin, &mut to_solution);
-            drop(second_sender.send(Ended::Interactor(result)));
+            let result = interactor_slot.run_job(&interactor_job, interactor_stdin, &mut to_solution);
+            second_sender.send(Ended::Interactor(result)).ok();
             drop(to_solution);
         });
-        referee(&endings, &remotes, &transcript, caps, || cancel.is_raised())
-    })
-    .ok_or_else(|| Error::system("an interaction ended without a result"))?;
-    let transcript = transcript.into_inner().unwrap_or_else(PoisonError::into_inner);
-    Ok(Interaction {
-        interactor: interactor?,
-        solution: solution?,
-        interactor_ended_first,
-        interactor_spoke_late: transcript.interactor_spoke_late,
-        transcript: transcript.finish(),
+        monitor.wait_for_both(&endings)
     })
 }
 
-/// Waits for both sides. Returns the solution's result, the interactor's, and whether the interactor ended first.
-fn referee(
-    endings: &mpsc::Receiver<Ended<'_>>,
-    remotes: &[backend::Remote; 2],
-    transcript: &Mutex<Transcript>,
+/// Keeps an interaction's deadline, and decides which side ended first.
+struct Monitor<'a> {
+    solution: backend::Remote,
+    interactor: backend::Remote,
+    transcript: &'a Mutex<Transcript>,
+    /// The solution's.
     caps: Caps,
-    is_cancelled: impl Fn() -> bool,
-) -> Option<(Result<Execution>, Result<Execution>, bool)> {
-    let started = Instant::now();
-    let (mut solution, mut interactor, mut interactor_first) = (None, None, false);
-    let mut is_late = false;
-    let (mut withheld, mut quiet_looks, mut deadline) = (None, 0, None);
-    while solution.is_none() || interactor.is_none() {
-        match endings.recv_timeout(Duration::from_millis(if withheld.is_some() { 2 } else { 20 })) {
-            Ok(Ended::Solution(result, relay)) => {
-                let failed = |run: &Execution| !run.succeeded() || run.cpu > caps.cpu || run.memory > caps.memory;
-                withheld = result.as_ref().is_ok_and(failed).then_some(relay);
-                deadline.get_or_insert(caps.wall.max(started.elapsed()));
-                if result.as_ref().is_ok_and(|run| run.ending == Ending::Stopped(Stop::Wall)) {
-                    withheld = None;
+    cancel: &'a Cancel,
+}
+
+impl Monitor<'_> {
+    fn wait_for_both(&self, endings: &mpsc::Receiver<Ended<'_>>) -> Result<Interaction> {
+        let started = Instant::now();
+        let (mut solution, mut interactor) = (None, None);
+        let (mut interactor_ended_first, mut is_late) = (false, false);
+        // While the failed solution's relay is held, the interactor does not see the end of its input.
+        let (mut held_relay, mut idle_checks, mut deadline) = (None, 0, None);
+        while solution.is_none() || interactor.is_none() {
+            match endings.recv_timeout(Duration::from_millis(if held_relay.is_some() { 2 } else { 20 })) {
+                Ok(Ended::Solution(result, relay)) => {
+                    if result.as_ref().is_ok_and(|run| self.failed_before_deadline(run)) {
+                        held_relay = Some(relay);
+                    }
+                    deadline.get_or_insert(self.caps.wall.max(started.elapsed()));
+                    solution = Some(result);
                 }
-                solution = Some(result);
-            }
-            Ok(Ended::Interactor(result)) => {
-                interactor_first = !is_late && (solution.is_none() || withheld.is_some());
-                interactor = Some(result);
-            }
-            Err(RecvTimeoutError::Timeout) if withheld.is_some() => {
-                quiet_looks = if remotes[1].is_asleep() { quiet_looks + 1 } else { 0 };
-                if quiet_looks == QUIET_LOOKS || deadline.is_some_and(|deadline| started.elapsed() > deadline) {
-                    withheld = None;
+                Ok(Ended::Interactor(result)) => {
+                    interactor_ended_first = !is_late && (solution.is_none() || held_relay.is_some());
+                    interactor = Some(result);
                 }
+                Err(RecvTimeoutError::Timeout) if held_relay.is_some() => {
+                    idle_checks = if self.interactor.is_asleep() { idle_checks + 1 } else { 0 };
+                    if idle_checks == IDLE_CHECKS || deadline.is_some_and(|deadline| started.elapsed() > deadline) {
+                        held_relay = None;
+                    }
+                }
+                // The solution's result cannot arrive while its last output waits for an interactor that is behind.
+                Err(RecvTimeoutError::Timeout) if deadline.is_none() && self.solution.has_ended() => {
+                    self.transcript.lock().solution_ended = true;
+                    deadline = Some(self.caps.wall.max(started.elapsed()));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
             }
-            // The solution's result cannot arrive while its last output waits for an interactor that is behind.
-            Err(RecvTimeoutError::Timeout) if deadline.is_none() && remotes[0].has_ended() => {
-                lock(transcript).solution_ended = true;
-                deadline = Some(caps.wall.max(started.elapsed()));
+            is_late = deadline.is_some_and(|deadline| started.elapsed() > deadline + VERDICT_GRACE);
+            let has_error = matches!(solution, Some(Err(_))) || matches!(interactor, Some(Err(_)));
+            if is_late || has_error || self.cancel.is_raised() {
+                self.solution.stop();
+                self.interactor.stop();
             }
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return None,
         }
-        is_late = deadline.is_some_and(|deadline| started.elapsed() > deadline + LAST_WORD);
-        if is_late || is_cancelled() || matches!(solution, Some(Err(_))) || matches!(interactor, Some(Err(_))) {
-            remotes.iter().for_each(backend::Remote::stop);
-        }
+        let (Some(solution), Some(interactor)) = (solution, interactor) else {
+            return Err(Error::system("an interaction ended without a result"));
+        };
+        let transcript = std::mem::replace(&mut *self.transcript.lock(), Transcript::new(0));
+        Ok(Interaction {
+            interactor: interactor?,
+            solution: solution?,
+            interactor_ended_first,
+            interactor_spoke_late: transcript.interactor_spoke_late,
+            transcript: transcript.finish(),
+        })
     }
-    Some((solution?, interactor?, interactor_first))
+
+    fn failed_before_deadline(&self, run: &Execution) -> bool {
+        let failed = !run.succeeded() || run.cpu > self.caps.cpu || run.memory > self.caps.memory;
+        failed && run.ending != Ending::Stopped(Stop::Wall)
+    }
+}
+
+/// Runs a program with the caller as its other side: `input` feeds its stdin, and `output` gets each write at once.
+///
+/// The program gets a pipe, never the terminal itself. The thread that fills it stays until `input` next yields or ends.
+pub fn converse(
+    slot: &mut Slot<'_>,
+    launch: &Launch<'_>,
+    mut input: impl Read + Send + 'static,
+    output: &mut dyn Write,
+) -> Result<Execution> {
+    let (stdin, mut feed) = pipe()?;
+    thread::spawn(move || io::copy(&mut input, &mut feed));
+    let job = slot.job(launch)?;
+    slot.run_job(&job, stdin, &mut Unbuffered(output))
+}
+
+struct Unbuffered<'a>(&'a mut dyn Write);
+
+impl Write for Unbuffered<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(bytes)?;
+        self.flush()?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 #[cfg(test)]

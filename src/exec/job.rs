@@ -4,7 +4,9 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::{Launch, Role, absolute};
+use serde::{Deserialize, Serialize};
+
+use super::{Launch, Role};
 use crate::model::{Bytes, Caps, Error, Result};
 
 /// The most processes that a program may have at once.
@@ -12,45 +14,57 @@ pub const MAX_PROCESSES: usize = 128;
 /// The most threads in all of them. A JVM starts a few for each core.
 pub const MAX_THREADS: usize = 1024;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Its paths are `OsString`s, since serde refuses a `PathBuf` that is not UTF-8.
+#[derive(Serialize, Deserialize)]
 pub struct Job {
+    /// Changes with every request, which tells a launcher that what it knows of the file system may be out of date.
+    pub executor_id: usize,
     /// Never empty.
     pub command: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
-    pub cwd: PathBuf,
+    pub cwd: OsString,
     pub role: Role,
     pub caps: Caps,
-    pub readable: Vec<PathBuf>,
+    pub readable: Vec<OsString>,
     /// Beyond `cwd`.
-    pub writable: Vec<PathBuf>,
+    pub writable: Vec<OsString>,
 }
 
 impl Job {
-    pub fn new(launch: &Launch<'_>, slot_dir: &Path, search_path: &OsStr) -> Result<Job> {
+    pub fn new(launch: &Launch<'_>, slot_dir: &Path, search_path: &OsStr, executor_id: usize) -> Result<Job> {
         let program = launch.program;
         let Some(executable) = program.command.first() else {
             return Err(Error::usage("its language has an empty command").in_file(&program.source));
         };
         let memory = (launch.caps.memory.0 >> 20).max(1).to_string();
         let fill = |word: &OsString| word.to_str().map_or(word.clone(), |it| it.replace("{memory}", &memory).into());
-        let cwd = absolute(launch.cwd.unwrap_or(slot_dir));
+        let cwd = launch.cwd.unwrap_or(slot_dir);
 
-        let mut env = base_environment(&cwd, search_path);
+        let mut env = base_environment(cwd, search_path);
         for (name, value) in &program.env {
             env.retain(|(known, _)| known != name);
             env.push((name.clone(), value.clone()));
         }
-        let granted = program.readable.iter().chain(launch.readable).map(PathBuf::as_path);
-        let writable = launch.writable.iter().map(PathBuf::as_path).chain(launch.cwd.map(|_| slot_dir));
+        let readable = program.readable.iter().chain(launch.readable).map(OsString::from);
+        let mut writable: Vec<OsString> = launch.writable.iter().map(OsString::from).collect();
+        if launch.cwd.is_some() {
+            writable.push(slot_dir.into());
+        }
         Ok(Job {
+            executor_id,
             command: program.command.iter().map(fill).chain(launch.args.iter().cloned()).collect(),
             env,
-            cwd,
+            cwd: cwd.into(),
             role: launch.role,
             caps: launch.caps,
-            readable: granted.chain([Path::new(executable)]).map(absolute).collect(),
-            writable: writable.map(absolute).collect(),
+            readable: readable.chain([executable.clone()]).collect(),
+            writable,
         })
+    }
+
+    /// Everything that it may write to, `cwd` included.
+    pub fn writable_paths(&self) -> impl Iterator<Item = &Path> {
+        self.writable.iter().chain([&self.cwd]).map(Path::new)
     }
 
     /// The most that one file may hold. All files together may grow by twice as much.

@@ -8,12 +8,14 @@ use std::time::{Duration, Instant};
 use std::{io, mem, ptr};
 
 use libc::{c_int, c_void};
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::net::RecvFlags;
 
-use super::Job;
 use super::job::MAX_PROCESSES;
 use super::meter::{Probe, Sample};
 pub use super::unconfined::{sandbox_parts, stdin_from, stdin_holding};
-use super::unix::Limits;
+use super::unix::{Limits, signals};
+use super::{Job, Settings};
 use crate::model::Bytes;
 
 pub const HOW_LIMITS_WORK: [&str; 4] = [
@@ -24,6 +26,8 @@ pub const HOW_LIMITS_WORK: [&str; 4] = [
 ];
 pub const ADOPTS_ORPHANS: bool = false;
 pub const WAIT_FOR_ANY_KIND: i32 = 0;
+/// There is no flag for close-on-exec here, so `spawn` sets it.
+pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
@@ -35,16 +39,21 @@ pub fn widen_pipe(_pipe: BorrowedFd<'_>, _size: usize) {}
 pub struct Spawner;
 
 impl Spawner {
-    pub fn new(_secret: Option<Vec<PathBuf>>) -> io::Result<Spawner> {
+    pub fn new(_settings: Settings) -> io::Result<Spawner> {
         // Descriptors cannot be made close-on-exec atomically here, so the harness's other threads may have leaked
         // some, such as a pipe whose end a program waits for.
-        // SAFETY: no descriptor above 2 is in use yet.
-        (3..1024).for_each(|fd| _ = unsafe { libc::close(fd) });
+        for fd in 3..1024 {
+            // SAFETY: no descriptor above 2 is in use yet.
+            unsafe { libc::close(fd) };
+        }
         Ok(Spawner)
     }
 
     /// Returns the id of the new process, which leads a group, and when it started.
     pub fn spawn(&mut self, job: &Job, limits: &Limits, stdio: &[OwnedFd; 3]) -> io::Result<(i32, Instant)> {
+        for fd in stdio {
+            fcntl_setfd(fd, FdFlags::CLOEXEC)?;
+        }
         let mut command = Command::new(&job.command[0]);
         command.args(&job.command[1..]).env_clear().envs(job.env.iter().cloned()).current_dir(&job.cwd);
         command.stdin(stdio[0].try_clone()?).stdout(stdio[1].try_clone()?).stderr(stdio[2].try_clone()?);
@@ -104,10 +113,10 @@ impl Tree {
     }
 
     /// Only the first process can be found once it has left the group.
-    pub fn kill_strays(&mut self) {
+    pub fn kill_descendants(&mut self) {
         for pid in listed(libc::proc_listchildpids, std::process::id() as i32) {
-            // SAFETY: it is a child that has not been waited for, so its id is not yet free.
-            unsafe { libc::kill(pid, libc::SIGKILL) };
+            // It is a child that has not been waited for, so its id is not yet free.
+            signals::kill(pid);
         }
     }
 }

@@ -49,20 +49,26 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(job: &'a Job, started: Instant) -> Meter<'a> {
-        let (cpu, next_file_check) = Default::default();
-        Meter { job, started, cpu, memory: 0, files: Growth::default(), next_file_check }
+        Meter {
+            job,
+            started,
+            cpu: Duration::ZERO,
+            memory: 0,
+            files: Growth::default(),
+            next_file_check: Duration::ZERO,
+        }
     }
 
     /// Takes in figures that the program is known to have reached.
-    pub fn note(&mut self, cpu: Duration, memory: u64) {
+    pub fn record(&mut self, cpu: Duration, memory: u64) {
         self.cpu = self.cpu.max(cpu);
         self.memory = self.memory.max(memory);
     }
 
-    pub fn broken_limit(&mut self, probe: &mut impl Probe, ended_cpu: Duration) -> Option<Stop> {
+    pub fn exceeded_limit(&mut self, probe: &mut impl Probe, ended_cpu: Duration) -> Option<Stop> {
         let caps = self.job.caps;
         let sample = probe.sample(ended_cpu, caps.memory);
-        self.note(sample.cpu, sample.memory);
+        self.record(sample.cpu, sample.memory);
         let overtime = self.started.elapsed().saturating_sub(caps.wall);
         if sample.processes > MAX_PROCESSES || sample.threads > MAX_THREADS {
             Some(Stop::Processes)

@@ -1,6 +1,48 @@
 //! Starts, limits, measures, sandboxes and kills processes. No other module starts one.
 //!
-//! Each platform supplies a `Runner`, which runs one `Job` at a time. On Unix that is a launcher process.
+//! # Processes
+//!
+//! ```text
+//! harness            a thread calls `Slot::run`, and reads the program's output
+//!   `- launcher      one per slot: starts, measures and kills one program at a time
+//!        `- program  leads a process group, and may start descendants
+//! ```
+//!
+//! A launcher is this same binary, started again under the name `judge-launcher`. It exists for two reasons. A child's
+//! peak memory starts at its parent's, so programs need a small parent. And someone must outlive a killed harness to
+//! kill what is running, so the launcher has a process group of its own and blocks every signal that can be blocked.
+//! It is started by a slot's first run, and kept for later slots, and later requests, whose [`Settings`] are equal.
+//!
+//! On Linux a sandboxed launcher drops its capabilities and installs the seccomp filter once, and programs inherit
+//! both. Between `clone` and `execve` the child takes on its resource limits and its Landlock rules.
+//!
+//! # Descriptors
+//!
+//! - The launcher's stdin is a socket to the harness; its stdout and stderr are `/dev/null`. Each run is one message
+//!   each way: a `Job` with three descriptors attached, then an [`Execution`] or the reason why there is none.
+//! - Those three become the program's stdin, stdout and stderr, and it inherits no others. Its data never passes
+//!   through the launcher.
+//! - Stdin is the input file, a copy of it, or in an interaction a pipe from the harness.
+//! - Stdout and stderr are pipes to the harness. The launcher's reply ends a run, not the closing of these pipes.
+//! - An interaction is two runs on two launchers. The harness copies each one's stdout to the other's stdin.
+//!
+//! # Who stops whom
+//!
+//! The launcher samples the program every 10 ms, and kills it for its CPU time, wall time, memory, files or number of
+//! processes. The harness stops it for too much output, on cancellation and at an interaction's deadline. It sends
+//! no signal to do so, but hangs up: it shuts down its direction of the socket.
+//!
+//! - **The program's first process ends, or breaks a limit.** The launcher kills the group, then any descendant that
+//!   left it, and replies once it has reaped them all. On Linux it is a subreaper, so orphans cannot escape. On macOS
+//!   a descendant that leaves the group does.
+//! - **The harness hangs up or dies.** The launcher sees the end of the socket either way. It kills the program as
+//!   above, replies if it can, and exits. The slot's next run starts another launcher.
+//! - **The launcher dies during a run.** The harness sees the end of the socket, and the run is an error, never a
+//!   verdict. On Linux the kernel kills the program's first process; the others are left to `RLIMIT_CPU`.
+//! - **The launcher dies while idle.** The next run notices, and starts another.
+//!
+//! Windows has no launcher. The harness starts the program suspended, puts it in a job object, and samples it from a
+//! thread. The system kills the job when its handle is closed, as it is when the harness dies.
 
 mod capture;
 mod folder;
@@ -24,13 +66,16 @@ mod windows;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
 use crate::model::{Cancel, Caps, Error, Execution, IoContext, Program, Result};
 use capture::Capture;
-pub use interaction::{Interaction, interact};
+pub use interaction::{Interaction, converse, interact};
 use job::Job;
 #[cfg(target_os = "linux")]
 use linux as os;
@@ -49,7 +94,7 @@ pub fn serve_if_launcher() {
 }
 
 /// Picks what the sandbox allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Role {
     Solution,
     /// A generator, validator, checker or interactor.
@@ -64,7 +109,7 @@ pub enum Stdin<'a> {
     Bytes(&'a [u8]),
 }
 
-/// One run of a program.
+/// One run of a program. Its paths must be absolute.
 #[derive(Clone, Copy, Debug)]
 pub struct Launch<'a> {
     pub program: &'a Program,
@@ -119,11 +164,11 @@ pub struct Launchers {
     scratch: PathBuf,
     /// The `PATH` of every program.
     search_path: OsString,
-    idle: Mutex<Vec<Place>>,
+    idle: Mutex<Vec<IdleSlot>>,
 }
 
 /// What outlives a slot, to be used by the next.
-struct Place {
+struct IdleSlot {
     dir: PathBuf,
     runner: Option<backend::Runner>,
     /// What the runner was started with.
@@ -132,12 +177,13 @@ struct Place {
 
 impl Launchers {
     pub fn new(scratch: &Path) -> Launchers {
-        Launchers { scratch: absolute(scratch), search_path: job::search_path(), idle: Mutex::default() }
+        Launchers { scratch: scratch.to_owned(), search_path: job::search_path(), idle: Mutex::default() }
     }
 }
 
 /// Hands out one request's slots, to any number of threads.
 pub struct Executor {
+    id: usize,
     launchers: Arc<Launchers>,
     settings: Arc<Settings>,
     /// Once raised, running programs are killed and every run fails as interrupted.
@@ -146,19 +192,18 @@ pub struct Executor {
 
 impl Executor {
     pub fn new(launchers: Arc<Launchers>, mut settings: Settings, cancel: Cancel) -> Executor {
-        settings.secret = settings.secret.iter().chain([&launchers.scratch]).map(|path| absolute(path)).collect();
-        Executor { launchers, settings: Arc::new(settings), cancel }
+        settings.secret.push(launchers.scratch.clone());
+        Executor { id: unique_number(), launchers, settings: Arc::new(settings), cancel }
     }
 
     /// Never waits for another slot.
     pub fn slot(&self) -> Result<Slot<'_>> {
-        static MADE: AtomicUsize = AtomicUsize::new(0);
-        let reused = lock(&self.launchers.idle).pop();
-        if let Some(Place { dir, runner, settings }) = reused {
+        let reused = self.launchers.idle.lock().pop();
+        if let Some(IdleSlot { dir, runner, settings }) = reused {
             let runner = if settings == self.settings { runner } else { None };
             return Ok(Slot { executor: self, dir, runner });
         }
-        let dir = self.launchers.scratch.join(format!("slot-{}", MADE.fetch_add(1, Ordering::Relaxed)));
+        let dir = self.launchers.scratch.join(format!("slot-{}", unique_number()));
         fs::create_dir(&dir).writing(&dir)?;
         Ok(Slot { executor: self, dir, runner: None })
     }
@@ -194,26 +239,38 @@ impl Slot<'_> {
     }
 
     fn job(&self, launch: &Launch<'_>) -> Result<Job> {
-        Job::new(launch, &self.dir, &self.executor.launchers.search_path)
+        Job::new(launch, &self.dir, &self.executor.launchers.search_path, self.executor.id)
     }
 
-    fn runner(&mut self) -> Result<&mut backend::Runner> {
-        let runner = match self.runner.take().filter(|runner| !runner.remote().is_stopped()) {
-            Some(runner) => runner,
-            None => backend::Runner::start(&self.executor.settings).map_err(|cause| {
-                Error::system(format!("cannot start a process to run programs: {cause}"))
-                    .help("try fewer jobs with `-j`")
-            })?,
-        };
-        Ok(self.runner.insert(runner))
+    /// The slot's runner, or a new one if it has none, or that one was stopped or has died.
+    fn take_runner(&mut self) -> Result<backend::Runner> {
+        if let Some(runner) = self.runner.take()
+            && !runner.remote().is_stopped()
+            && !runner.remote().has_ended()
+        {
+            return Ok(runner);
+        }
+        backend::Runner::start(&self.executor.settings).map_err(|cause| {
+            Error::system(format!("cannot start a process to run programs: {cause}")).help("try fewer jobs with `-j`")
+        })
+    }
+
+    /// Lets another thread watch and stop the next run.
+    fn remote(&mut self) -> Result<backend::Remote> {
+        let runner = self.take_runner()?;
+        Ok(self.runner.insert(runner).remote())
     }
 
     fn run_job(&mut self, job: &Job, stdin: File, stdout: &mut dyn Write) -> Result<Execution> {
         let cancel = &self.executor.cancel;
         cancel.check()?;
         let mut capture = Capture::new(stdout, job.caps.output);
-        let runner = self.runner()?;
-        let outcome = runner.run(job, stdin, &mut capture, cancel).inspect_err(|_| runner.remote().stop());
+        let mut runner = self.take_runner()?;
+        let outcome = runner.run(job, stdin, &mut capture, cancel);
+        // After an error or a panic its reply may be still to come, and must not pass for the next job's.
+        if outcome.is_ok() {
+            self.runner = Some(runner);
+        }
         cancel.check()?;
         let execution = outcome.map_err(|cause| {
             Error::system(format!("cannot run it: {cause}"))
@@ -221,7 +278,7 @@ impl Slot<'_> {
                 .help("`judge doctor` shows what is installed and what the sandbox enforces")
         })?;
         if job.role == Role::Compiler && self.executor.settings.sandbox {
-            folder::mark_programs_executable(&job.cwd, &job.writable).writing(&job.cwd)?;
+            folder::mark_programs_executable(job).writing(Path::new(&job.cwd))?;
         }
         capture.finish(execution)
     }
@@ -232,34 +289,17 @@ impl Drop for Slot<'_> {
         // A folder that cannot be emptied is never used again.
         if folder::empty(&self.dir).is_ok() {
             let (dir, settings) = (std::mem::take(&mut self.dir), self.executor.settings.clone());
-            lock(&self.executor.launchers.idle).push(Place { dir, runner: self.runner.take(), settings });
+            self.executor.launchers.idle.lock().push(IdleSlot { dir, runner: self.runner.take(), settings });
         }
     }
 }
 
-/// Runs a program with the user's own stdin and stdout as its other side.
+// SHIM
 pub fn converse_with_user(slot: &mut Slot<'_>, launch: &Launch<'_>) -> Result<Execution> {
-    struct Unbuffered(io::Stdout);
-    impl Write for Unbuffered {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0.write_all(bytes).and_then(|()| self.flush()).map(|()| bytes.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            self.0.flush()
-        }
-    }
-    // The program gets a pipe, never the terminal itself. The thread may wait for a key until the process ends.
-    let (stdin, mut feed) = interaction::pipe()?;
-    std::thread::spawn(move || io::copy(&mut io::stdin(), &mut feed));
-    let job = slot.job(launch)?;
-    slot.run_job(&job, stdin, &mut Unbuffered(io::stdout()))
+    converse(slot, launch, io::stdin(), &mut io::stdout())
 }
 
-fn absolute(path: &Path) -> PathBuf {
-    if path.is_absolute() { path.to_owned() } else { path::absolute(path).unwrap_or_else(|_| path.to_owned()) }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+fn unique_number() -> usize {
+    static NEXT: AtomicUsize = AtomicUsize::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -2,20 +2,29 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::Bytes;
 
+/// A size as a plain number, which is how it travels to and from a launcher.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Bytes")]
+struct ByteCount(u64);
+
 /// What a process tree may use before it is killed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Caps {
     pub cpu: Duration,
     pub wall: Duration,
     /// Resident memory; the stack may use all of it.
+    #[serde(with = "ByteCount")]
     pub memory: Bytes,
     /// Bytes on stdout. Stderr and written files are bounded in proportion.
+    #[serde(with = "ByteCount")]
     pub output: Bytes,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     /// Killed by a signal, or by a Windows exception: `SIGSEGV`, `STATUS_STACK_OVERFLOW`.
@@ -24,7 +33,7 @@ pub enum Ending {
     Stopped(Stop),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
     Wall,
@@ -37,13 +46,14 @@ pub enum Stop {
     Processes,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Execution {
     pub ending: Ending,
     /// User and system time of every thread and descendant.
     pub cpu: Duration,
     pub wall: Duration,
     /// Peak resident memory.
+    #[serde(with = "ByteCount")]
     pub memory: Bytes,
     /// The start and the end of stderr, with a marker where the middle was dropped.
     pub stderr: Vec<u8>,

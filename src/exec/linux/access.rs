@@ -1,14 +1,15 @@
 //! Which files a sandboxed program may touch, as Landlock rules.
 
 use std::collections::VecDeque;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::ptr;
 
 use landlock::{ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope};
+use rustix::fs::{Mode, OFlags};
 
 use crate::exec::Job;
 
@@ -39,7 +40,7 @@ const SYSTEM: &[&str] = &[
     "/etc/pki/tls/openssl.cnf",
 ];
 /// The entries of `/etc` that toolchains need start with one of these. The rest may hold credentials.
-const SETTINGS: &[&str] = &[
+const ETC_PREFIXES: &[&str] = &[
     "ld.so.",
     "ld-musl",
     "localtime",
@@ -56,7 +57,7 @@ const SETTINGS: &[&str] = &[
     "fpc",
 ];
 /// How many rule sets are kept for reuse.
-const KEPT: usize = 8;
+const MAX_CACHED: usize = 8;
 
 /// The kernel's version of Landlock, or 0 without it.
 pub fn version() -> i64 {
@@ -79,26 +80,35 @@ struct Grant {
     writable: bool,
 }
 
+#[derive(Default)]
 pub struct Rules {
+    /// The secret folders as they were named.
+    secret_names: Vec<PathBuf>,
+    /// The executor for which the fields below were looked up.
+    executor_id: Option<usize>,
     secret: Vec<PathBuf>,
     /// The folders that have a secret somewhere below them.
     above_secret: Vec<Identity>,
-    system: Vec<File>,
+    system: Vec<OwnedFd>,
     recent: VecDeque<(Vec<Grant>, OwnedFd)>,
 }
 
 impl Rules {
-    pub fn new(secret: &[PathBuf]) -> Rules {
-        let secret: Vec<PathBuf> = secret.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let above_secret = secret.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(identity).collect();
-        let mut rules = Rules { secret, above_secret, system: Vec::new(), recent: VecDeque::new() };
+    pub fn new(secret_names: Vec<PathBuf>) -> Rules {
+        Rules { secret_names, ..Rules::default() }
+    }
+
+    /// Looks everything up afresh. Between requests a secret folder may be replaced, or a toolchain installed.
+    fn refresh(&mut self) {
+        self.recent.clear();
+        self.secret = self.secret_names.iter().filter_map(|path| real_path(path)).collect();
+        self.above_secret = self.secret.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(identity).collect();
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
             let name = entry.file_name();
-            name == "passwd" || SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+            name == "passwd" || ETC_PREFIXES.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
         });
         let paths = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
-        rules.system = paths.flat_map(|path| rules.without_secrets(&path)).filter_map(|path| handle(&path)).collect();
-        rules
+        self.system = paths.flat_map(|path| self.without_secrets(&path)).filter_map(|path| handle(&path)).collect();
     }
 
     /// `path` itself, or, when a secret folder lies below it, everything there but that.
@@ -123,9 +133,13 @@ impl Rules {
 
     /// The rule set for `job`, open until the next call.
     pub fn for_job(&mut self, job: &Job) -> io::Result<RawFd> {
-        let readable = job.readable.iter().map(|path| (path, false));
+        if self.executor_id != Some(job.executor_id) {
+            self.executor_id = Some(job.executor_id);
+            self.refresh();
+        }
+        let readable = job.readable.iter().map(|path| (Path::new(path), false));
         let grants: Vec<Grant> = readable
-            .chain(job.writable.iter().chain([&job.cwd]).map(|path| (path, true)))
+            .chain(job.writable_paths().map(|path| (path, true)))
             .map(|(path, writable)| Grant { file: identity(path), writable })
             .collect();
         let known = self.recent.iter().position(|(known, _)| *known == grants);
@@ -135,7 +149,7 @@ impl Rules {
         };
         let rules = entry.1.as_raw_fd();
         self.recent.push_front(entry);
-        self.recent.truncate(KEPT);
+        self.recent.truncate(MAX_CACHED);
         Ok(rules)
     }
 
@@ -151,8 +165,9 @@ impl Rules {
         for file in &self.system {
             rules = rules.add_rule(PathBeneath::new(file, read))?;
         }
-        let readable = job.readable.iter().flat_map(|path| self.without_secrets(path)).map(|path| (path, read));
-        let writable = job.writable.iter().chain([&job.cwd]).map(|path| (path.clone(), write));
+        let readable =
+            job.readable.iter().flat_map(|path| self.without_secrets(path.as_ref())).map(|path| (path, read));
+        let writable = job.writable_paths().map(|path| (path.to_owned(), write));
         let null: (PathBuf, BitFlags<AccessFs>) = ("/dev/null".into(), write);
         for (path, access) in readable.chain(writable).chain([null]) {
             if let Some(file) = handle(&path) {
@@ -163,6 +178,11 @@ impl Rules {
     }
 }
 
-fn handle(path: &Path) -> Option<File> {
-    File::options().read(true).custom_flags(libc::O_PATH).open(path).ok()
+/// `path` with links resolved. Its end need not exist: the folder for logins is made by the first login.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)))
+}
+
+fn handle(path: &Path) -> Option<OwnedFd> {
+    rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok()
 }

@@ -90,7 +90,7 @@ const EXOTIC: &[c_long] = &[
     libc::SYS_ioprio_set,
 ];
 /// A filter cannot see what `io_uring` and `clone3` are asked to do, and files in memory escape the memory limit.
-const UNSEEN: &[c_long] = &[libc::SYS_io_uring_setup, libc::SYS_clone3, libc::SYS_memfd_create, MEMFD_SECRET];
+const UNFILTERABLE: &[c_long] = &[libc::SYS_io_uring_setup, libc::SYS_clone3, libc::SYS_memfd_create, MEMFD_SECRET];
 const MEMFD_SECRET: c_long = 447;
 /// Their first argument is a process, where 0 is the caller.
 const ADJUST_PROCESS: &[c_long] = &[
@@ -104,20 +104,22 @@ const ADJUST_PROCESS: &[c_long] = &[
 const INSPECT_PROCESS: &[c_long] =
     &[libc::SYS_ptrace, libc::SYS_process_vm_readv, libc::SYS_process_vm_writev, libc::SYS_pidfd_getfd];
 const NEW_NAMESPACE: u32 = 0x7e02_0000;
+/// Stands for a process id that is not known yet.
+const OWN_PROCESS: u32 = 0x7abc_def0;
 
 /// Half of an argument, with only the bits of `mask`, equals `value`.
 #[derive(Clone, Copy)]
-struct Test {
+struct Condition {
     offset: u32,
     mask: u32,
     value: u32,
 }
 
-fn masked(argument: u32, mask: u32, value: u32) -> Test {
-    Test { offset: 16 + 8 * argument, mask, value }
+fn masked(argument: u32, mask: u32, value: u32) -> Condition {
+    Condition { offset: 16 + 8 * argument, mask, value }
 }
 
-fn equals(argument: u32, value: u32) -> Test {
+fn equals(argument: u32, value: u32) -> Condition {
     masked(argument, u32::MAX, value)
 }
 
@@ -128,10 +130,10 @@ impl Filter {
         let mut filter = Filter(Vec::with_capacity(256));
         filter.load(4);
         filter.jump(libc::BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0);
-        filter.answer(MISSING);
+        filter.ret(MISSING);
         filter.load(0);
         filter.jump(libc::BPF_JGT, NEWEST_KNOWN_CALL, 0, 1);
-        filter.answer(MISSING);
+        filter.ret(MISSING);
         filter
     }
 
@@ -143,7 +145,7 @@ impl Filter {
         self.push(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset);
     }
 
-    fn answer(&mut self, action: u32) {
+    fn ret(&mut self, action: u32) {
         self.push(libc::BPF_RET | libc::BPF_K, action);
     }
 
@@ -152,52 +154,52 @@ impl Filter {
         self.0.push(sock_filter { code, jt: skip_if_so as u8, jf: skip_if_not as u8, k });
     }
 
-    /// Answers `calls` by the first of `cases` whose tests all hold, or else with `otherwise`.
-    fn decide(&mut self, calls: &[c_long], cases: &[(&[Test], u32)], otherwise: u32) {
-        let body = cases.iter().map(|(tests, _)| 3 * tests.len() + 1).sum::<usize>() + 1;
+    /// Answers `calls` by the first of `cases` whose conditions all hold, or else with `otherwise`.
+    fn rule(&mut self, calls: &[c_long], cases: &[(&[Condition], u32)], otherwise: u32) {
+        let body = cases.iter().map(|(conditions, _)| 3 * conditions.len() + 1).sum::<usize>() + 1;
         for (later, &call) in (0..calls.len()).rev().zip(calls) {
             self.jump(libc::BPF_JEQ, call as u32, later, if later == 0 { body } else { 0 });
         }
-        for (tests, action) in cases {
-            for (later, test) in (0..tests.len()).rev().zip(*tests) {
-                self.load(test.offset);
-                self.push(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, test.mask);
-                self.jump(libc::BPF_JEQ, test.value, 0, 3 * later + 1);
+        for (conditions, action) in cases {
+            for (later, condition) in (0..conditions.len()).rev().zip(*conditions) {
+                self.load(condition.offset);
+                self.push(libc::BPF_ALU | libc::BPF_AND | libc::BPF_K, condition.mask);
+                self.jump(libc::BPF_JEQ, condition.value, 0, 3 * later + 1);
             }
-            self.answer(*action);
+            self.ret(*action);
         }
-        self.answer(otherwise);
+        self.ret(otherwise);
     }
 
     fn finish(mut self) -> Filter {
-        self.answer(ALLOW);
+        self.ret(ALLOW);
         self
     }
 
-    /// The main filter. Only a `setpgid` whose spare third argument is `password` takes effect.
-    pub fn main(password: u64, has_landlock: bool) -> Filter {
+    /// The main filter. Only a `setpgid` whose spare third argument is `token` takes effect.
+    pub fn main(token: u64, has_landlock: bool) -> Filter {
         let mut filter = Filter::new();
         let refused = [CHANGE_METADATA, CHANGE_ATTRIBUTES, NETWORK, SHARED_STATE, EXOTIC];
-        filter.decide(&refused.concat(), &[], REFUSE);
-        filter.decide(UNSEEN, &[], MISSING);
+        filter.rule(&refused.concat(), &[], REFUSE);
+        filter.rule(UNFILTERABLE, &[], MISSING);
         // It can claim disk space past the limit on a file's size.
-        filter.decide(&[libc::SYS_fallocate], &[], fail(libc::EOPNOTSUPP));
+        filter.rule(&[libc::SYS_fallocate], &[], fail(libc::EOPNOTSUPP));
         // All processes stay in one group, which one signal kills however fast they fork.
-        let low = equals(2, password as u32);
-        let high = Test { offset: low.offset + 4, value: (password >> 32) as u32, ..low };
-        filter.decide(&[libc::SYS_setpgid], &[(&[low, high], ALLOW)], IGNORE);
-        filter.decide(&[libc::SYS_setsid], &[], IGNORE);
-        filter.decide(&[libc::SYS_clone], &[(&[masked(0, NEW_NAMESPACE, 0)], ALLOW)], REFUSE);
-        filter.decide(ADJUST_PROCESS, &[(&[equals(0, 0)], ALLOW)], REFUSE);
-        filter.decide(&[libc::SYS_setpriority], &[(&[equals(0, 0), equals(1, 0)], ALLOW)], REFUSE);
+        let low = equals(2, token as u32);
+        let high = Condition { offset: low.offset + 4, value: (token >> 32) as u32, ..low };
+        filter.rule(&[libc::SYS_setpgid], &[(&[low, high], ALLOW)], IGNORE);
+        filter.rule(&[libc::SYS_setsid], &[], IGNORE);
+        filter.rule(&[libc::SYS_clone], &[(&[masked(0, NEW_NAMESPACE, 0)], ALLOW)], REFUSE);
+        filter.rule(ADJUST_PROCESS, &[(&[equals(0, 0)], ALLOW)], REFUSE);
+        filter.rule(&[libc::SYS_setpriority], &[(&[equals(0, 0), equals(1, 0)], ALLOW)], REFUSE);
         // A connected pair is only a pipe, but a datagram socket can send to any address.
         let pair = |kind: i32| [equals(0, libc::AF_UNIX as u32), masked(1, 0xf, kind as u32)];
         let pairs = [(&pair(libc::SOCK_STREAM)[..], ALLOW), (&pair(libc::SOCK_SEQPACKET)[..], ALLOW)];
-        filter.decide(&[libc::SYS_socketpair], &pairs, REFUSE);
+        filter.rule(&[libc::SYS_socketpair], &pairs, REFUSE);
         // Only the requests for terminals and pipes; the others change files through a read-only descriptor.
-        filter.decide(&[libc::SYS_ioctl], &[(&[masked(1, 0xff00, 0x5400)], ALLOW)], fail(libc::ENOTTY));
+        filter.rule(&[libc::SYS_ioctl], &[(&[masked(1, 0xff00, 0x5400)], ALLOW)], fail(libc::ENOTTY));
         if !has_landlock {
-            filter.decide(INSPECT_PROCESS, &[], REFUSE);
+            filter.rule(INSPECT_PROCESS, &[], REFUSE);
         }
         filter.finish()
     }
@@ -205,26 +207,26 @@ impl Filter {
     /// Build tools give up when `chmod` fails, so for them it quietly does nothing.
     pub fn for_compilers() -> Filter {
         let mut filter = Filter::new();
-        filter.decide(CHANGE_METADATA, &[], IGNORE);
+        filter.rule(CHANGE_METADATA, &[], IGNORE);
         filter.finish()
     }
 
-    /// For kernels whose Landlock does not confine signals. It needs [`Filter::name_process`].
+    /// For kernels whose Landlock does not confine signals. It needs [`Filter::set_own_pid`].
     pub fn for_signals() -> Filter {
         let mut filter = Filter::new();
         let send =
             [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
-        filter.decide(&send, &[(&[equals(0, OWN_PROCESS)], ALLOW), (&[equals(0, 0)], ALLOW)], REFUSE);
-        filter.decide(&[libc::SYS_pidfd_send_signal], &[], MISSING);
+        filter.rule(&send, &[(&[equals(0, OWN_PROCESS)], ALLOW), (&[equals(0, 0)], ALLOW)], REFUSE);
+        filter.rule(&[libc::SYS_pidfd_send_signal], &[], MISSING);
         // The owner of a descriptor gets a signal when it is ready.
         const SET_OWNER_EX: u32 = 15;
         let set_owner = [(&[equals(1, libc::F_SETOWN as u32)][..], REFUSE), (&[equals(1, SET_OWNER_EX)][..], REFUSE)];
-        filter.decide(&[libc::SYS_fcntl], &set_owner, ALLOW);
+        filter.rule(&[libc::SYS_fcntl], &set_owner, ALLOW);
         filter.finish()
     }
 
     /// Says which process may be signalled. It allocates nothing.
-    pub fn name_process(&mut self, pid: i32) {
+    pub fn set_own_pid(&mut self, pid: i32) {
         for instruction in self.0.iter_mut().filter(|instruction| instruction.k == OWN_PROCESS) {
             instruction.k = pid as u32;
         }
@@ -236,12 +238,10 @@ impl Filter {
         // Without this flag older kernels slow filtered programs down, against attacks on their own memory.
         let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: the program is valid for the call, which copies it.
-        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) }).map(drop)
+        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })?;
+        Ok(())
     }
 }
-
-/// Stands for a process id that is not known yet.
-const OWN_PROCESS: u32 = 0x7abc_def0;
 
 pub fn is_available() -> bool {
     let action = libc::SECCOMP_RET_ERRNO;

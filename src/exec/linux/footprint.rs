@@ -10,10 +10,10 @@ use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::slice;
 
-use super::page_size;
+use rustix::param::page_size;
 
 /// Below this nothing is dropped. It is 2 MiB more than the smallest program has of its own.
-const TOLERATED: u64 = 2624 << 10;
+const MAX_RESIDENT: u64 = 2624 << 10;
 /// One touch maps up to 2 MiB of a file at once, but never past the end of a mapping. So the code is cut into
 /// mappings of this size, by giving every other one a flag that makes no difference.
 const STRIPE: usize = 64 << 10;
@@ -45,16 +45,17 @@ impl Footprint {
         let mut buffer = [0; 128];
         let length = self.statm.read_at(&mut buffer, 0).ok()?;
         let pages = buffer[..length].split(|&byte| byte == b' ').nth(1)?;
-        Some(pages.iter().fold(0, |number, digit| number * 10 + u64::from(digit & 0xf)) * page_size())
+        Some(pages.iter().fold(0, |number, digit| number * 10 + u64::from(digit & 0xf)) * page_size() as u64)
     }
 
     /// Call it as the last thing before `execve`. It allocates nothing.
     pub fn shrink(&self) {
-        let is_small = self.resident().is_some_and(|resident| resident <= TOLERATED);
         let clear_refs = self.clear_refs.as_raw_fd();
-        for range in if is_small { &[][..] } else { &self.read_only } {
-            // SAFETY: these pages are never written, so they read the same when they come back from their file.
-            unsafe { libc::madvise(range.start as *mut c_void, range.end - range.start, libc::MADV_DONTNEED) };
+        if self.resident().is_none_or(|resident| resident > MAX_RESIDENT) {
+            for range in &self.read_only {
+                // SAFETY: these pages are never written, so they read the same when they come back from their file.
+                unsafe { libc::madvise(range.start as *mut c_void, range.end - range.start, libc::MADV_DONTNEED) };
+            }
         }
         // Even a small launcher may have an old peak, from before the kernel reclaimed its pages.
         // SAFETY: the descriptor is open. A failure only makes the smallest programs look larger.
@@ -66,7 +67,7 @@ unsafe extern "C" fn add_read_only_segments(object: *mut libc::dl_phdr_info, _: 
     // SAFETY: the loader passes a valid description, and `Footprint::new` its list.
     let (object, found) = unsafe { (&*object, &mut *found.cast::<Vec<Range<usize>>>()) };
     let segments = unsafe { slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) };
-    let page = page_size() as usize;
+    let page = page_size();
     for segment in segments.iter().filter(|it| it.p_type == libc::PT_LOAD && it.p_flags & libc::PF_W == 0) {
         let start = object.dlpi_addr as usize + segment.p_vaddr as usize;
         let whole_pages = start.next_multiple_of(page)..(start + segment.p_filesz as usize) / page * page;

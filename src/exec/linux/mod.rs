@@ -8,15 +8,16 @@ mod tree;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd};
+use std::os::fd::BorrowedFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::net::RecvFlags;
 pub use spawn::Spawner;
 pub use tree::{Tree, is_asleep_below};
 
-use super::unix::checked;
-use super::{Gap, Job, Protection, absolute};
+use super::{Gap, Job, Protection};
 
 pub const HOW_LIMITS_WORK: [&str; 4] = [
     "all threads and child processes",
@@ -27,13 +28,10 @@ pub const HOW_LIMITS_WORK: [&str; 4] = [
 pub const ADOPTS_ORPHANS: bool = true;
 /// Also waits for children that were made to send no signal when they end.
 pub const WAIT_FOR_ANY_KIND: i32 = libc::__WALL;
+/// A program must inherit its streams only as descriptors 0 to 2.
+pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 /// Up to this size, copying an input is cheaper than a set of access rules of its own.
 const SMALL_INPUT: u64 = 64 << 10;
-
-fn page_size() -> u64 {
-    // SAFETY: this only reads a setting.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as u64 }
-}
 
 /// This works even after an upgrade has replaced the binary.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -41,20 +39,15 @@ pub fn own_executable() -> io::Result<PathBuf> {
 }
 
 pub fn widen_pipe(pipe: BorrowedFd<'_>, size: usize) {
-    // SAFETY: the descriptor is open. A refusal costs only speed.
-    unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, size as libc::c_int) };
+    // A refusal costs only speed.
+    rustix::pipe::fcntl_setpipe_size(pipe, size).ok();
 }
 
 /// A file in memory that nobody can change.
 pub fn stdin_holding(bytes: &[u8]) -> io::Result<File> {
-    // SAFETY: the name is a C string, and the new descriptor is ours.
-    let file = unsafe {
-        File::from_raw_fd(checked(libc::memfd_create(c"input".as_ptr(), libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING))?)
-    };
+    let file = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
     file.write_all_at(bytes, 0)?;
-    let seals = libc::F_SEAL_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK | libc::F_SEAL_SEAL;
-    // SAFETY: the descriptor is open.
-    checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, seals) })?;
+    fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
     Ok(file)
 }
 
@@ -70,7 +63,7 @@ pub fn stdin_from(path: &Path, job: &mut Job) -> io::Result<File> {
         file.take(u64::MAX).read_to_end(&mut bytes)?;
         return stdin_holding(&bytes);
     }
-    job.readable.push(absolute(path));
+    job.readable.push(path.into());
     Ok(file)
 }
 

@@ -4,68 +4,71 @@ use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::hash::{BuildHasher, RandomState};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
 use std::time::Instant;
 use std::{fs, io, mem, ptr};
+
+use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::access::{self, Rules};
 use super::filter::{self, Filter};
 use super::footprint::Footprint;
 use crate::exec::job::MAX_THREADS;
 use crate::exec::unix::{Limits, checked};
-use crate::exec::{Job, Role};
+use crate::exec::{Job, Role, Settings};
 
 /// The stack of a child until it executes the program, in 16-byte words.
 const STACK_WORDS: usize = 4096;
 
+#[derive(Default)]
 pub struct Spawner {
     rules: Option<Rules>,
     filtered: bool,
     filters_signals: bool,
     /// Lets a child start its process group, which the filter denies to the program.
-    password: u64,
+    setpgid_token: u64,
     stack: Vec<u128>,
     footprint: Option<Footprint>,
 }
 
 impl Spawner {
-    /// Prepares this process, whose children inherit what can be set up once. `secret` turns the sandbox on.
-    pub fn new(secret: Option<Vec<PathBuf>>) -> io::Result<Spawner> {
-        // SAFETY: none of these touches memory, and no descriptor above 2 is in use yet.
+    /// Prepares this process, whose children inherit what can be set up once.
+    pub fn new(settings: Settings) -> io::Result<Spawner> {
+        // Whatever started the harness may have leaked descriptors into it.
+        // SAFETY: no descriptor above 2 is in use yet.
         unsafe {
-            // Whatever started the harness may have leaked descriptors into it.
             if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
-                (3..1024).for_each(|fd| _ = libc::close(fd));
+                for fd in 3..1024 {
+                    libc::close(fd);
+                }
             }
-            checked(libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))?;
-            checked(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
-            libc::prctl(libc::PR_SET_NAME, c"launcher".as_ptr(), 0, 0, 0);
         }
-        let password = RandomState::new().hash_one(0);
-        let stack = Vec::with_capacity(STACK_WORDS);
+        process::set_child_subreaper(Some(process::getpid()))?;
+        thread::set_no_new_privs(true)?;
+        thread::set_name(c"launcher").ok();
         let mut spawner = Spawner {
-            rules: None,
-            filtered: false,
-            filters_signals: false,
-            password,
-            stack,
+            setpgid_token: RandomState::new().hash_one(0),
+            stack: Vec::with_capacity(STACK_WORDS),
             footprint: Footprint::new(),
+            ..Spawner::default()
         };
-        if let Some(secret) = secret {
-            spawner.enter_sandbox(&secret).map_err(|cause| {
+        if settings.sandbox {
+            spawner.enter_sandbox(settings).map_err(|cause| {
                 io::Error::other(format!("the sandbox cannot be set up ({cause}); `--no-sandbox` runs without it"))
             })?;
         }
         Ok(spawner)
     }
 
-    fn enter_sandbox(&mut self, secret: &[PathBuf]) -> io::Result<()> {
+    fn enter_sandbox(&mut self, settings: Settings) -> io::Result<()> {
         let landlock = access::version();
-        self.rules = (landlock > 0).then(|| Rules::new(secret));
+        if landlock > 0 {
+            self.rules = Some(Rules::new(settings.secret));
+        }
         limit_tasks()?;
         drop_capabilities()?;
         if filter::is_available() {
-            Filter::main(self.password, landlock > 0).install()?;
+            Filter::main(self.setpgid_token, landlock > 0).install()?;
             self.filtered = true;
             self.filters_signals = landlock < access::GOVERNS_SIGNALS;
         }
@@ -80,10 +83,10 @@ impl Spawner {
         let mut child = Child {
             args: pointers(&args),
             env: pointers(&env),
-            cwd: c_string(&[job.cwd.as_os_str()])?,
+            cwd: c_string(&[&job.cwd])?,
             stdio,
             limits,
-            password: self.password,
+            setpgid_token: self.setpgid_token,
             rules: self.rules.as_mut().map(|rules| rules.for_job(job)).transpose()?,
             compiler_filter: (self.filtered && job.role == Role::Compiler).then(Filter::for_compilers),
             signal_filter: self.filters_signals.then(Filter::for_signals),
@@ -97,14 +100,11 @@ impl Spawner {
             let top = self.stack.as_mut_ptr().add(STACK_WORDS).cast();
             libc::clone(child_main, top, libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD, (&raw mut child).cast())
         })?;
-        match child.failure {
-            None => Ok((pid, started)),
-            Some(cause) => {
-                // SAFETY: the child is ours, and has exited.
-                unsafe { libc::waitpid(pid, ptr::null_mut(), 0) };
-                Err(cause)
-            }
+        if let Some(cause) = child.failure {
+            process::waitpid(Pid::from_raw(pid), WaitOptions::empty()).ok();
+            return Err(cause);
         }
+        Ok((pid, started))
     }
 }
 
@@ -115,7 +115,7 @@ struct Child<'a> {
     cwd: CString,
     stdio: &'a [OwnedFd; 3],
     limits: &'a Limits,
-    password: u64,
+    setpgid_token: u64,
     rules: Option<RawFd>,
     compiler_filter: Option<Filter>,
     signal_filter: Option<Filter>,
@@ -129,7 +129,7 @@ impl Child<'_> {
     fn execute(&mut self) -> io::Result<c_int> {
         // SAFETY: every pointer is to a live C string or a null-terminated list of them.
         unsafe {
-            checked(libc::syscall(libc::SYS_setpgid, 0, 0, self.password))?;
+            checked(libc::syscall(libc::SYS_setpgid, 0, 0, self.setpgid_token))?;
             checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL, 0, 0, 0))?;
             for (target, fd) in (0..).zip(self.stdio) {
                 checked(libc::dup2(fd.as_raw_fd(), target))?;
@@ -140,9 +140,11 @@ impl Child<'_> {
                 checked(libc::syscall(libc::SYS_landlock_restrict_self, rules, 0))?;
             }
             if let Some(filter) = &mut self.signal_filter {
-                filter.name_process(libc::getpid());
+                filter.set_own_pid(libc::getpid());
             }
-            [&self.compiler_filter, &self.signal_filter].into_iter().flatten().try_for_each(Filter::install)?;
+            for filter in self.compiler_filter.iter().chain(&self.signal_filter) {
+                filter.install()?;
+            }
             libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), ptr::null_mut());
             let (path, args, env) = (self.args[0], self.args.as_ptr(), self.env.as_ptr());
             if let Some(footprint) = self.footprint {
@@ -174,19 +176,13 @@ fn limit_tasks() -> io::Result<()> {
     let Some(existing) = load.split([' ', '/']).nth(4).and_then(|count| count.parse::<usize>().ok()) else {
         return Ok(());
     };
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: `limit` is valid for both calls.
-    unsafe {
-        checked(libc::getrlimit(libc::RLIMIT_NPROC, &mut limit))?;
-        let most = limit.rlim_cur.min((existing + 8 * MAX_THREADS) as libc::rlim_t);
-        checked(libc::setrlimit(libc::RLIMIT_NPROC, &libc::rlimit { rlim_cur: most, rlim_max: most })).map(drop)
-    }
+    let current = process::getrlimit(Resource::Nproc).current.unwrap_or(u64::MAX);
+    let limit = Some(current.min((existing + 8 * MAX_THREADS) as u64));
+    Ok(process::setrlimit(Resource::Nproc, Rlimit { current: limit, maximum: limit })?)
 }
 
 /// Leaves root with no more power than owning its files. With no new privileges, executing brings none back.
 fn drop_capabilities() -> io::Result<()> {
-    const VERSION_3: u32 = 0x2008_0522;
-    let (mut header, none) = ([VERSION_3, 0], [0u32; 6]);
-    // SAFETY: these are the layouts of version 3: a version and a process, then two triples of bit sets.
-    checked(unsafe { libc::syscall(libc::SYS_capset, header.as_mut_ptr(), none.as_ptr()) }).map(drop)
+    let none = CapabilitySet::empty();
+    Ok(thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?)
 }

@@ -6,9 +6,11 @@ use std::io::Read;
 use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::time::Duration;
 
-use super::page_size;
+use rustix::param::page_size;
+
 use crate::exec::job::MAX_PROCESSES;
 use crate::exec::meter::{Probe, Sample};
+use crate::exec::unix::signals;
 use crate::model::Bytes;
 
 /// The unit of the times in `/proc`.
@@ -58,7 +60,7 @@ impl Stat {
             children_cpu: CLOCK_TICK * (field(16)? + field(17)?) as u32,
             threads: field(20)? as usize,
             address_space: field(23)?,
-            resident: field(24)? * page_size(),
+            resident: field(24)? * page_size() as u64,
         })
     }
 
@@ -75,36 +77,38 @@ impl Stat {
 
 /// Tells one process's descendants from the rest.
 #[derive(Default)]
-struct Census {
+struct Scanner {
     /// Processes known to be someone else's. The inode tells a reused id from its former holder.
-    strangers: BTreeMap<i32, u64>,
+    unrelated: BTreeMap<i32, u64>,
 }
 
-impl Census {
+impl Scanner {
     /// Adds the descendants of `root` to `members`, calling `found` on each new one until it returns false.
-    fn take(&mut self, root: i32, members: &mut BTreeSet<i32>, mut found: impl FnMut(i32, &Stat) -> bool) {
+    fn scan(&mut self, root: i32, members: &mut BTreeSet<i32>, mut found: impl FnMut(i32, &Stat) -> bool) {
         let listed: BTreeMap<i32, u64> = numbered("/proc").collect();
-        self.strangers.retain(|pid, inode| listed.get(pid) == Some(inode));
-        let is_new = |pid: &i32| *pid != root && !members.contains(pid) && !self.strangers.contains_key(pid);
+        self.unrelated.retain(|pid, inode| listed.get(pid) == Some(inode));
+        let is_new = |pid: &i32| *pid != root && !members.contains(pid) && !self.unrelated.contains_key(pid);
         let mut pending: Vec<i32> = listed.keys().copied().filter(is_new).collect();
         // Ids wrap around, so a child may be listed before its parent, and wait for another pass.
         loop {
-            let (before, mut go_on) = (pending.len(), true);
-            pending.retain(|&pid| {
-                let Some(stat) = go_on.then(|| Stat::of(pid)).flatten() else { return false };
+            let mut undecided = Vec::new();
+            for &pid in &pending {
+                let Some(stat) = Stat::of(pid) else { continue };
                 if stat.parent == root || members.contains(&stat.parent) {
                     members.insert(pid);
-                    go_on = found(pid, &stat);
-                } else if stat.parent == 0 || self.strangers.contains_key(&stat.parent) {
-                    self.strangers.insert(pid, listed[&pid]);
+                    if !found(pid, &stat) {
+                        return;
+                    }
+                } else if stat.parent == 0 || self.unrelated.contains_key(&stat.parent) {
+                    self.unrelated.insert(pid, listed[&pid]);
                 } else {
-                    return true;
+                    undecided.push(pid);
                 }
-                false
-            });
-            if !go_on || pending.len() == before {
+            }
+            if undecided.len() == pending.len() {
                 return;
             }
+            pending = undecided;
         }
     }
 }
@@ -112,9 +116,9 @@ impl Census {
 /// The processes of the program that this launcher is running.
 #[derive(Default)]
 pub struct Tree {
-    census: Census,
+    scanner: Scanner,
     members: BTreeSet<i32>,
-    /// The newest process id on the machine at the last census. Until it changes, nobody has forked.
+    /// The newest process id on the machine at the last scan. Until it changes, nobody has forked.
     newest: Option<i32>,
     own_cpu: BTreeMap<i32, Duration>,
     departed_cpu: Duration,
@@ -125,8 +129,8 @@ pub struct Tree {
 impl Tree {
     /// Forgets the last program.
     pub fn follow(&mut self, leader: i32) {
-        let census = std::mem::take(&mut self.census);
-        *self = Tree { census, members: [leader].into(), newest: Some(leader), ..Tree::default() };
+        let scanner = std::mem::take(&mut self.scanner);
+        *self = Tree { scanner, members: [leader].into(), newest: Some(leader), ..Tree::default() };
     }
 
     /// Resident memory, with pages that several processes share counted once.
@@ -148,20 +152,18 @@ impl Tree {
         let owners = stats.iter().filter(|(_, stat)| !is_borrowed(stat));
         let sum = owners.map(|(&pid, stat)| share(pid).or_else(|| Some(Stat::of(pid)?.resident.min(stat.resident))));
         let sum = sum.flatten().sum::<u64>();
-        // Shares shift while they are being read, so a sum counts only once the next one bears it out.
+        // Shares shift while they are being read, so a sum counts only once the next one confirms it.
         largest.max(sum.min(std::mem::replace(&mut self.last_sum, sum)))
     }
 
     /// Kills every descendant, also those that have left the program's group.
-    pub fn kill_strays(&mut self) {
-        self.census.take(std::process::id() as i32, &mut BTreeSet::new(), |pid, stat| {
-            // SAFETY: the process is a descendant, and a group that it leads holds only its own descendants.
-            unsafe {
-                if stat.group == pid {
-                    libc::kill(-pid, libc::SIGKILL);
-                }
-                libc::kill(pid, libc::SIGKILL);
+    pub fn kill_descendants(&mut self) {
+        self.scanner.scan(std::process::id() as i32, &mut BTreeSet::new(), |pid, stat| {
+            // A group that a descendant leads holds only its own descendants.
+            if stat.group == pid {
+                signals::kill_group(pid);
             }
+            signals::kill(pid);
             true
         });
     }
@@ -171,12 +173,12 @@ impl Probe for Tree {
     fn sample(&mut self, ended_cpu: Duration, memory_cap: Bytes) -> Sample {
         self.samples += 1;
         let newest = read("/proc/loadavg").and_then(|load| load.split_whitespace().nth(4)?.parse().ok());
-        // An id is taken a moment before its process is listed, so now and then a census is taken regardless.
+        // An id is taken a moment before its process is listed, so now and then `/proc` is scanned regardless.
         if newest != self.newest || self.samples.is_multiple_of(SAMPLES_PER_SUM) {
             self.newest = newest;
             self.members.retain(|pid| fs::exists(format!("/proc/{pid}")).unwrap_or(true));
             let mut count = self.members.len();
-            self.census.take(std::process::id() as i32, &mut self.members, |_, _| {
+            self.scanner.scan(std::process::id() as i32, &mut self.members, |_, _| {
                 count += 1;
                 count <= MAX_PROCESSES
             });
@@ -218,7 +220,7 @@ impl Probe for Tree {
 /// Whether `launcher` has descendants, and all their threads are waiting.
 pub fn is_asleep_below(launcher: i32) -> bool {
     let mut members = BTreeSet::new();
-    Census::default().take(launcher, &mut members, |_, _| true);
+    Scanner::default().scan(launcher, &mut members, |_, _| true);
     let threads = members.iter().flat_map(|&pid| of_threads(pid, "stat")).filter_map(|text| Stat::parse(&text));
     // A program that has ended but is not yet reported has no memory, and is not waiting for input.
     let living: Vec<Stat> = threads.filter(|thread| thread.address_space > 0).collect();

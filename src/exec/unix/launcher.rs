@@ -2,22 +2,23 @@
 
 use std::env;
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Limits, signals, supervise, wire};
-use crate::exec::{Job, os};
+use crate::exec::{Job, Settings, os};
 use crate::model::Execution;
 
 /// A launcher knows itself by this program name.
 pub const NAME: &str = "judge-launcher";
-/// Its first argument when the sandbox is on. The secret folders follow.
+/// Its first argument is one of these. The secret folders follow.
 pub const SANDBOX_FLAG: &str = "--sandbox";
+pub const NO_SANDBOX_FLAG: &str = "--no-sandbox";
 /// How long a new binary may stay busy: a process being started elsewhere briefly inherits its writer.
-const BUSY_PATIENCE: Duration = Duration::from_secs(5);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// In unit tests the current executable is the test harness, so it must become a launcher before its `main` runs.
 #[cfg(all(test, target_os = "linux"))]
@@ -36,16 +37,17 @@ pub fn serve_if_launcher() {
     if args.next().is_none_or(|name| name != NAME) {
         return;
     }
-    let secret = args.next().map(|_| args.map(PathBuf::from).collect());
+    let sandbox = args.next().is_none_or(|flag| flag != NO_SANDBOX_FLAG);
+    let settings = Settings { sandbox, secret: args.map(PathBuf::from).collect() };
     // SAFETY: stdin is the socket that the harness passed, and nothing else here uses it.
-    let socket = unsafe { UnixStream::from_raw_fd(0) };
-    signals::take_over();
-    let mut spawner = os::Spawner::new(secret);
+    let socket = UnixStream::from(unsafe { rustix::stdio::take_stdin() });
+    signals::reset_and_block();
+    let mut spawner = os::Spawner::new(settings);
     let mut tree = os::Tree::default();
     while let Ok((job, stdio)) = wire::receive_job(&socket) {
         let outcome = match &mut spawner {
-            Ok(spawner) => run(spawner, &mut tree, &job, stdio),
-            Err(cause) => Err(io::Error::other(cause.to_string())),
+            Ok(spawner) => run(spawner, &mut tree, &job, stdio).map_err(|cause| cause.to_string()),
+            Err(cause) => Err(cause.to_string()),
         };
         if wire::send_outcome(&socket, &outcome).is_err() {
             break;
@@ -57,15 +59,15 @@ pub fn serve_if_launcher() {
 
 fn run(spawner: &mut os::Spawner, tree: &mut os::Tree, job: &Job, stdio: [OwnedFd; 3]) -> io::Result<Execution> {
     let limits = Limits::of(job);
-    let asked = Instant::now();
+    let first_try = Instant::now();
     let (leader, started) = loop {
         match spawner.spawn(job, &limits, &stdio) {
-            Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy && asked.elapsed() < BUSY_PATIENCE => {
+            Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy && first_try.elapsed() < BUSY_TIMEOUT => {
                 thread::sleep(Duration::from_millis(2));
             }
             spawned => break spawned?,
         }
     };
     drop(stdio);
-    supervise::to_the_end(job, leader, started, tree)
+    supervise::until_exit(job, leader, started, tree)
 }

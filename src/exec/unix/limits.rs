@@ -11,10 +11,10 @@ const COMPILER_STACK: u64 = 64 << 20;
 
 /// The C library gives every new thread a stack as large as the limit, and the kernel refuses a single
 /// reservation that is larger than the machine.
-static LARGEST_STACK: LazyLock<u64> = LazyLock::new(|| {
-    // SAFETY: these only read settings.
-    let (pages, page) = unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
-    (pages as u64).saturating_mul(page as u64) / 4 * 3
+static MAX_STACK: LazyLock<u64> = LazyLock::new(|| {
+    // SAFETY: this only reads a setting.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+    (pages as u64).saturating_mul(rustix::param::page_size() as u64) / 4 * 3
 });
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ impl Limits {
         let stack = if job.role == Role::Compiler { COMPILER_STACK } else { job.caps.memory.0 };
         Limits {
             // Whole pages of any size, and enough to start in.
-            stack: stack.min(*LARGEST_STACK).max(1 << 20) & !0xffff,
+            stack: stack.min(*MAX_STACK).max(1 << 20) & !0xffff,
             // One byte more shows that a file went past the cap rather than up to it.
             file: job.file_cap().0.saturating_add(1).min(i64::MAX as u64),
             // A backstop, should the launcher itself be killed.
@@ -46,13 +46,13 @@ impl Limits {
             (libc::RLIMIT_CPU, self.cpu_seconds, true),
             (libc::RLIMIT_CORE, 0, true),
         ];
-        for (resource, value, is_final) in wanted {
+        for (resource, value, is_hard) in wanted {
             let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
             // SAFETY: `limit` is valid for both calls.
             unsafe {
                 checked(libc::getrlimit(resource, &mut limit))?;
                 limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
-                if is_final {
+                if is_hard {
                     limit.rlim_max = limit.rlim_cur;
                 }
                 checked(libc::setrlimit(resource, &limit))?;

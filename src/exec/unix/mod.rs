@@ -1,44 +1,46 @@
 //! The harness's side of a launcher: starts it, sends it jobs and reads their output.
-//!
-//! A launcher is this same binary, started again to do nothing but spawn and watch programs. It is small, and a
-//! child's peak memory starts at its parent's. It also survives the harness long enough to kill what is running.
 
 mod launcher;
 mod limits;
-mod signals;
+pub mod signals;
 mod supervise;
 mod wire;
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 
 pub use launcher::serve_if_launcher;
 pub use limits::Limits;
+use parking_lot::Mutex;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::io::retry_on_intr;
 
-use super::{Capture, Job, Settings, lock, os};
+use super::{Capture, Job, Settings, os};
 use crate::model::{Cancel, Execution};
 
 pub type Owned = OwnedFd;
 
-/// How often a run looks whether it was cancelled.
-const CANCEL_CHECK_MS: i32 = 20;
+/// How often a run checks whether it was cancelled.
+const CANCEL_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+const NO_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 0 };
 /// What a new pipe holds. A program that fills one gets a larger one.
 const SMALL_PIPE: usize = 64 << 10;
 const LARGE_PIPE: usize = 256 << 10;
 
-/// Turns a system call's -1 into its error.
+/// Turns a raw system call's -1 into its error.
 pub fn checked<T: From<i8> + PartialEq>(returned: T) -> io::Result<T> {
     if returned == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(returned) }
 }
 
-struct Link {
+struct Connection {
     socket: UnixStream,
     launcher: i32,
     stopped: AtomicBool,
@@ -46,14 +48,14 @@ struct Link {
 
 /// Reaches a runner from another thread.
 #[derive(Clone)]
-pub struct Remote(Arc<Link>);
+pub struct Remote(Arc<Connection>);
 
 impl Remote {
     /// Kills what is running, which then ends as if by the wall limit. The runner takes no more jobs.
     pub fn stop(&self) {
         if !self.0.stopped.swap(true, Ordering::SeqCst) {
             // This fails only when the launcher has gone already.
-            let _ = self.0.socket.shutdown(Shutdown::Write);
+            self.0.socket.shutdown(Shutdown::Write).ok();
         }
     }
 
@@ -61,11 +63,9 @@ impl Remote {
         self.0.stopped.load(Ordering::SeqCst)
     }
 
-    /// Whether the program has ended, and the runner has yet to learn of it.
+    /// Whether the program has ended, and the runner has yet to learn of it. Between jobs: whether the launcher died.
     pub fn has_ended(&self) -> bool {
-        let mut reply = libc::pollfd { fd: self.0.socket.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-        // SAFETY: there is one valid entry.
-        unsafe { libc::poll(&mut reply, 1, 0) > 0 }
+        poll(&mut [PollFd::new(&self.0.socket, PollFlags::IN)], Some(&NO_WAIT)).is_ok_and(|ready| ready > 0)
     }
 
     /// Whether a program is running and every thread of it is waiting.
@@ -89,15 +89,14 @@ impl Runner {
         // In a group of its own it is spared a signal sent to the harness's, and so can clean up.
         command.arg0(launcher::NAME).process_group(0);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
-        if settings.sandbox {
-            command.arg(launcher::SANDBOX_FLAG).args(&settings.secret);
-        }
+        command.arg(if settings.sandbox { launcher::SANDBOX_FLAG } else { launcher::NO_SANDBOX_FLAG });
+        command.args(&settings.secret);
         let process = command.spawn()?;
-        let link = Link { socket, launcher: process.id() as i32, stopped: AtomicBool::new(false) };
-        let mut launchers = lock(&LAUNCHERS);
+        let connection = Connection { socket, launcher: process.id() as i32, stopped: AtomicBool::new(false) };
+        let mut launchers = LAUNCHERS.lock();
         launchers.retain_mut(|launcher| matches!(launcher.try_wait(), Ok(None)));
         launchers.push(process);
-        Ok(Runner { remote: Remote(Arc::new(link)), buffer: vec![0; LARGE_PIPE] })
+        Ok(Runner { remote: Remote(Arc::new(connection)), buffer: vec![0; LARGE_PIPE] })
     }
 
     pub fn remote(&self) -> Remote {
@@ -111,21 +110,13 @@ impl Runner {
         wire::send_job(socket, job, [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()])?;
         drop(stdin);
 
-        let mut watched = [stdout.as_raw_fd(), stderr.as_raw_fd(), socket.as_raw_fd()].map(|fd| libc::pollfd {
-            fd,
-            events: libc::POLLIN,
-            revents: 0,
-        });
+        let mut watched =
+            [stdout.as_fd(), stderr.as_fd(), socket.as_fd()].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let (mut widened, mut reply) = (false, None);
         loop {
-            // SAFETY: the array is valid for its length.
-            let polled =
-                unsafe { libc::poll(watched.as_mut_ptr(), 3, if reply.is_some() { 0 } else { CANCEL_CHECK_MS }) };
-            match checked(polled) {
-                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
-                polled => polled?,
-            };
-            let [has_stdout, has_stderr, has_reply] = watched.map(|it| it.revents != 0);
+            let (count, timeout) = if reply.is_some() { (2, NO_WAIT) } else { (3, CANCEL_CHECK) };
+            retry_on_intr(|| poll(&mut watched[..count], Some(&timeout)))?;
+            let [has_stdout, has_stderr, has_reply] = watched.each_ref().map(|fd| !fd.revents().is_empty());
             if has_stdout {
                 let bytes = read_some(&stdout, &mut self.buffer)?;
                 if !widened && bytes.len() >= SMALL_PIPE / 2 {
@@ -137,16 +128,14 @@ impl Runner {
             if has_stderr {
                 capture.stderr(read_some(&stderr, &mut self.buffer)?);
             }
-            if capture.has_had_enough() || cancel.is_raised() {
+            if capture.must_stop() || cancel.is_raised() {
                 self.remote.stop();
             }
-            // Only a look taken after the reply proves that the pipes are empty for good.
-            if let Some(execution) = reply.take_if(|_| !has_stdout && !has_stderr) {
-                return Ok(execution);
-            }
-            if has_reply {
-                reply = Some(wire::receive_outcome(socket)?);
-                watched[2].fd = -1;
+            // Only a poll made after the reply proves that the pipes are empty for good.
+            match reply {
+                Some(execution) if !has_stdout && !has_stderr => return Ok(execution),
+                None if has_reply => reply = Some(wire::receive_outcome(socket)?),
+                _ => {}
             }
         }
     }
@@ -155,8 +144,7 @@ impl Runner {
 /// Reads from a pipe that was just seen to hold something.
 fn read_some<'a>(mut pipe: &PipeReader, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
     // A program can open its own output for reading and empty it first, so this must not wait.
-    // SAFETY: the descriptor is open.
-    checked(unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) })?;
+    fcntl_setfl(pipe, OFlags::NONBLOCK)?;
     match pipe.read(buffer) {
         Ok(count) => Ok(&buffer[..count]),
         Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => Ok(&[]),

@@ -1,15 +1,16 @@
-//! The launcher's signals, and the names of those that end programs.
+//! The signals that the launcher takes and sends, and the names of those that end programs.
 
 use std::time::Duration;
 use std::{mem, ptr};
 
 use libc::c_int;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 extern "C" fn wake(_: c_int) {}
 
 /// Blocks every signal, so that only the harness's hang-up ends a launcher, and restores the default actions,
 /// which programs inherit.
-pub fn take_over() {
+pub fn reset_and_block() {
     // SAFETY: the sets are initialised before use, and the handler does nothing.
     unsafe {
         let mut all = mem::zeroed();
@@ -32,6 +33,20 @@ pub fn wait_for_child_or_hang_up(timeout: Duration) -> bool {
         libc::sigdelset(&mut blocked, libc::SIGCHLD);
         libc::FD_SET(0, &mut readable);
         libc::pselect(1, &mut readable, ptr::null_mut(), ptr::null_mut(), &timeout, &blocked) > 0
+    }
+}
+
+/// Kills a process, unless it has gone already.
+pub fn kill(pid: i32) {
+    if let Some(pid) = Pid::from_raw(pid) {
+        kill_process(pid, Signal::KILL).ok();
+    }
+}
+
+/// Kills what is left of the group that `leader` started.
+pub fn kill_group(leader: i32) {
+    if let Some(leader) = Pid::from_raw(leader) {
+        kill_process_group(leader, Signal::KILL).ok();
     }
 }
 

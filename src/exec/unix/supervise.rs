@@ -1,5 +1,7 @@
 //! Watches a running program, stops it at a limit, and clears away every process that it started.
 
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
@@ -9,7 +11,7 @@ use crate::exec::{Job, folder, os};
 use crate::model::{Ending, Execution, Stop};
 
 /// How long killed processes get to disappear.
-const KILL_PATIENCE: Duration = Duration::from_secs(30);
+const KILL_TIMEOUT: Duration = Duration::from_secs(30);
 const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
 /// What is known from the processes that have ended.
@@ -17,18 +19,21 @@ const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 struct Reaped {
     cpu: Duration,
     memory: u64,
-    leader_status: Option<i32>,
+    leader_status: Option<ExitStatus>,
+    /// Whether the last collection left any children running.
+    has_children: bool,
 }
 
 impl Reaped {
-    /// Collects the children that have ended, and says whether any are left.
-    fn collect(&mut self, leader: i32) -> bool {
+    /// Collects the children that have ended.
+    fn collect(&mut self, leader: i32) {
         loop {
             // SAFETY: all zeros is a valid `rusage`, and both pointers are valid for the call.
             let (mut status, mut usage): (i32, libc::rusage) = (0, unsafe { mem::zeroed() });
             let pid = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG | os::WAIT_FOR_ANY_KIND, &mut usage) };
             if pid <= 0 {
-                return pid == 0;
+                self.has_children = pid == 0;
+                return;
             }
             if libc::WIFSTOPPED(status) {
                 continue;
@@ -38,36 +43,36 @@ impl Reaped {
             }
             self.memory = self.memory.max(usage.ru_maxrss as u64 * MAXRSS_UNIT);
             if pid == leader {
-                self.leader_status.get_or_insert(status);
+                self.leader_status.get_or_insert(ExitStatus::from_raw(status));
             }
         }
     }
 }
 
-struct Watch<'a> {
+struct Supervisor<'a> {
     leader: i32,
     tree: &'a mut os::Tree,
     reaped: Reaped,
     meter: Meter<'a>,
 }
 
-impl Watch<'_> {
-    /// Returns when the first process ends, or with the reason to stop it, and says whether children are left.
-    fn wait(&mut self) -> (Option<Stop>, bool) {
+impl Supervisor<'_> {
+    /// Returns when the first process ends, or with the reason to stop it.
+    fn wait(&mut self) -> Option<Stop> {
         let mut next_tick = Instant::now() + TICK;
         loop {
             let hung_up = signals::wait_for_child_or_hang_up(next_tick.saturating_duration_since(Instant::now()));
-            let has_children = self.reaped.collect(self.leader);
+            self.reaped.collect(self.leader);
             if self.reaped.leader_status.is_some() {
-                return (None, has_children);
+                return None;
             }
             if hung_up {
-                return (Some(Stop::Wall), true);
+                return Some(Stop::Wall);
             }
             if Instant::now() >= next_tick {
-                self.meter.note(self.reaped.cpu, self.reaped.memory);
-                if let Some(stop) = self.meter.broken_limit(self.tree, self.reaped.cpu) {
-                    return (Some(stop), true);
+                self.meter.record(self.reaped.cpu, self.reaped.memory);
+                if let Some(stop) = self.meter.exceeded_limit(self.tree, self.reaped.cpu) {
+                    return Some(stop);
                 }
                 next_tick = Instant::now() + TICK;
             }
@@ -76,38 +81,39 @@ impl Watch<'_> {
 
     fn kill_all(&mut self) -> io::Result<()> {
         let began = Instant::now();
-        // SAFETY: the group is the one that this launcher made for the program.
-        unsafe { libc::kill(-self.leader, libc::SIGKILL) };
-        while self.reaped.collect(self.leader) {
-            self.tree.kill_strays();
-            if began.elapsed() > KILL_PATIENCE {
+        signals::kill_group(self.leader);
+        loop {
+            self.reaped.collect(self.leader);
+            if !self.reaped.has_children {
+                return Ok(());
+            }
+            self.tree.kill_descendants();
+            if began.elapsed() > KILL_TIMEOUT {
                 return Err(io::Error::other("one of its processes cannot be killed"));
             }
             thread::sleep((began.elapsed() / 8).min(TICK));
         }
-        Ok(())
     }
 }
 
 /// Follows the program whose first process is `leader` until none of its processes is left.
-pub fn to_the_end(job: &Job, leader: i32, started: Instant, tree: &mut os::Tree) -> io::Result<Execution> {
+pub fn until_exit(job: &Job, leader: i32, started: Instant, tree: &mut os::Tree) -> io::Result<Execution> {
     tree.follow(leader);
-    let mut watch = Watch { leader, tree, reaped: Reaped::default(), meter: Meter::new(job, started) };
-    let (stop, has_children) = watch.wait();
+    let mut supervisor = Supervisor { leader, tree, reaped: Reaped::default(), meter: Meter::new(job, started) };
+    let stop = supervisor.wait();
     let wall = started.elapsed();
     // Where orphans are not handed to the launcher, having no children proves nothing.
-    if has_children || !os::ADOPTS_ORPHANS {
-        watch.kill_all()?;
+    if stop.is_some() || supervisor.reaped.has_children || !os::ADOPTS_ORPHANS {
+        supervisor.kill_all()?;
     }
-    let status = watch.reaped.leader_status.ok_or_else(|| io::Error::other("its exit status was lost"))?;
-    let signal = libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status));
-    let ending = match (stop, signal) {
+    let status = supervisor.reaped.leader_status.ok_or_else(|| io::Error::other("its exit status was lost"))?;
+    let ending = match (stop, status.signal()) {
         (Some(stop), _) => Ending::Stopped(stop),
         (_, Some(libc::SIGXFSZ)) => Ending::Stopped(Stop::Files),
-        _ if (status != 0 || wall > TICK / 4) && folder::holds_cut_file(job) => Ending::Stopped(Stop::Files),
+        _ if (!status.success() || wall > TICK / 4) && folder::has_truncated_file(job) => Ending::Stopped(Stop::Files),
         (_, Some(signal)) => Ending::Signalled(signals::name(signal)),
-        (_, None) => Ending::Exited(libc::WEXITSTATUS(status)),
+        (_, None) => Ending::Exited(libc::WEXITSTATUS(status.into_raw())),
     };
-    watch.meter.note(watch.reaped.cpu, watch.reaped.memory);
-    Ok(watch.meter.finish(ending, wall))
+    supervisor.meter.record(supervisor.reaped.cpu, supervisor.reaped.memory);
+    Ok(supervisor.meter.finish(ending, wall))
 }

@@ -29,7 +29,7 @@ use crate::model::Bytes;
 /// The system refuses processes beyond this, which is past the count that stops a program.
 const PROCESS_BACKSTOP: usize = 2 * MAX_PROCESSES;
 /// How long killed processes get to let go of their files.
-const KILL_PATIENCE: Duration = Duration::from_secs(5);
+const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
 fn checked(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
@@ -112,7 +112,7 @@ impl JobObject {
         // SAFETY: the handle is open.
         checked(unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) })?;
         let began = Instant::now();
-        while self.accounts().ActiveProcesses > 0 && began.elapsed() < KILL_PATIENCE {
+        while self.accounts().ActiveProcesses > 0 && began.elapsed() < KILL_TIMEOUT {
             thread::sleep(Duration::from_millis(1));
         }
         Ok(())

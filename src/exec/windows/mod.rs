@@ -29,14 +29,14 @@ pub const HOW_LIMITS_WORK: [&str; 4] = [
     "counted, and killed with their job object",
 ];
 /// A program that has used no time for this many ticks is taken to be waiting. The system counts in steps of 16 ms.
-const QUIET_TICKS: u32 = 20;
+const IDLE_TICKS: u32 = 20;
 const CHUNK: usize = 64 << 10;
 
 #[derive(Default)]
 struct State {
     stopped: AtomicBool,
     ended: AtomicBool,
-    quiet_ticks: AtomicU32,
+    idle_ticks: AtomicU32,
 }
 
 /// Reaches a runner from another thread.
@@ -60,8 +60,8 @@ impl Remote {
 
     /// Whether the program has used no time since it was first asked, a while ago.
     pub fn is_asleep(&self) -> bool {
-        let _ = self.0.quiet_ticks.compare_exchange(0, 1, Ordering::SeqCst, Ordering::SeqCst);
-        self.0.quiet_ticks.load(Ordering::SeqCst) > QUIET_TICKS
+        let _ = self.0.idle_ticks.compare_exchange(0, 1, Ordering::SeqCst, Ordering::SeqCst);
+        self.0.idle_ticks.load(Ordering::SeqCst) > IDLE_TICKS
     }
 }
 
@@ -94,7 +94,10 @@ impl Runner {
             // In a group of its own it misses Ctrl-C, which would look like a crash.
             .creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP)
             .spawn()?;
-        object.adopt_and_resume(&child).inspect_err(|_| drop(child.kill()))?;
+        if let Err(cause) = object.adopt_and_resume(&child) {
+            child.kill().ok();
+            return Err(cause);
+        }
         let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
         let (sender, chunks) = mpsc::sync_channel(4);
         let second_sender = sender.clone();
@@ -108,7 +111,7 @@ impl Runner {
                     Chunk::Stdout(bytes) => capture.stdout(&bytes),
                     Chunk::Stderr(bytes) => capture.stderr(&bytes),
                 }
-                if capture.has_had_enough() {
+                if capture.must_stop() {
                     self.0.stop();
                 }
             }
@@ -121,19 +124,22 @@ impl Runner {
     fn watch(&self, job: &Job, mut child: Child, mut object: JobObject, cancel: &Cancel) -> io::Result<Execution> {
         let started = Instant::now();
         let mut meter = Meter::new(job, started);
-        let (quiet_ticks, mut last_cpu) = (&self.0.0.quiet_ticks, Duration::ZERO);
-        quiet_ticks.store(0, Ordering::SeqCst);
+        let (idle_ticks, mut last_cpu) = (&self.0.0.idle_ticks, Duration::ZERO);
+        idle_ticks.store(0, Ordering::SeqCst);
         let mut stop = None;
         while stop.is_none() && !job_object::ends_within(&child, TICK) {
-            let is_unwanted = self.0.is_stopped() || cancel.is_raised();
-            stop = is_unwanted.then_some(Stop::Wall).or_else(|| meter.broken_limit(&mut object, Duration::ZERO));
+            stop = if self.0.is_stopped() || cancel.is_raised() {
+                Some(Stop::Wall)
+            } else {
+                meter.exceeded_limit(&mut object, Duration::ZERO)
+            };
             let was_busy = std::mem::replace(&mut last_cpu, object.cpu()) != last_cpu;
             let count = |ticks: u32| (ticks > 0).then_some(if was_busy { 1 } else { ticks.saturating_add(1) });
-            let _ = quiet_ticks.fetch_update(Ordering::SeqCst, Ordering::SeqCst, count);
+            let _ = idle_ticks.fetch_update(Ordering::SeqCst, Ordering::SeqCst, count);
         }
         let wall = started.elapsed();
         let last = object.sample(Duration::ZERO, job.caps.memory);
-        meter.note(last.cpu, last.memory.max(job_object::peak_memory(&child)));
+        meter.record(last.cpu, last.memory.max(job_object::peak_memory(&child)));
         self.0.0.ended.store(true, Ordering::SeqCst);
         object.kill_all()?;
         let code = child.wait()?.code().unwrap_or(1);
@@ -145,7 +151,10 @@ impl Runner {
 fn forward(mut pipe: impl Read, wrap: fn(Vec<u8>) -> Chunk, sender: &mpsc::SyncSender<Chunk>) -> Option<()> {
     let mut buffer = vec![0; CHUNK];
     loop {
-        let count = pipe.read(&mut buffer).ok().filter(|&count| count > 0)?;
+        let count = pipe.read(&mut buffer).ok()?;
+        if count == 0 {
+            return None;
+        }
         sender.send(wrap(buffer[..count].to_vec())).ok()?;
     }
 }
