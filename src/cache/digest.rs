@@ -1,6 +1,7 @@
 //! What one pass over a file learns, and the stamp that says when it must be read again.
 
 use std::fs::{self, File, Metadata};
+use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -56,6 +57,13 @@ pub struct FileDigest {
     pub mark: Option<String>,
     /// It is text with a carriage return, or with no final newline.
     pub untidy: bool,
+}
+
+/// Only the content counts in a key: the stamp is how it is known to be unchanged.
+impl Hash for FileDigest {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash.hash(state);
+    }
 }
 
 impl FileDigest {

@@ -55,7 +55,9 @@ fn seal_of(dir: &Path) -> io::Result<Seal> {
     let mut seal = Vec::new();
     for entry in WalkDir::new(dir) {
         let entry = entry?;
-        if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(dir)) {
+        if entry.file_type().is_file()
+            && let Ok(name) = entry.path().strip_prefix(dir)
+        {
             seal.push((name.to_owned(), FileDigest::read(entry.path())?));
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 
 /// The BLAKE3 hash of `bytes`, in hex.
 pub fn hash(bytes: &[u8]) -> String {
@@ -13,6 +14,33 @@ pub fn key_of<T: Hash>(value: &T) -> String {
     let mut key = Key::new(std::any::type_name::<T>());
     value.hash(&mut key);
     Key::finish(key)
+}
+
+/// A value that is hashed once, for use in many keys.
+#[derive(Clone)]
+pub struct Keyed<T> {
+    value: T,
+    key: String,
+}
+
+impl<T: Hash> Keyed<T> {
+    pub fn new(value: T) -> Keyed<T> {
+        Keyed { key: key_of(&value), value }
+    }
+}
+
+impl<T> Deref for Keyed<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> Hash for Keyed<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
 }
 
 impl Hasher for Key {

@@ -9,6 +9,6 @@ mod record;
 mod result_cache;
 
 pub use digest::{FileDigest, Stamp};
-pub use key::{Key, hash, key_of};
-pub use result_cache::ResultCache;
+pub use key::{Key, Keyed, hash, key_of};
+pub use result_cache::{CachedResult, ResultCache};
 pub use store::{Bucket, Cache, Lease};

@@ -12,7 +12,7 @@ use crate::model::{Error, Result};
 pub fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
     let bytes = fs::read(path).ok()?;
     let (checksum, json) = bytes.split_at_checked(blake3::OUT_LEN)?;
-    (blake3::hash(json) == *checksum).then(|| serde_json::from_slice(json).ok())?
+    if blake3::hash(json) == *checksum { serde_json::from_slice(json).ok() } else { None }
 }
 
 /// Returns the size written.

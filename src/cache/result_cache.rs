@@ -1,50 +1,54 @@
 //! What is remembered about one problem: its files' hashes, the work done on them, and its results.
 //!
-//! One file holds it all, so a run that changes nothing reads one file a problem. Every key covers the content
-//! that its value depends on, so when two commands race, either one's ledger is right.
+//! One file holds it all, so a run that changes nothing reads one file per problem. Every key covers the content
+//! that its value depends on, so when two commands race, either one's file is right.
 
 use std::collections::HashMap;
-use std::path::Path;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::{Bucket, Cache, FileDigest, Key, Stamp};
+use super::{Bucket, Cache, FileDigest, Stamp, key_of};
+use crate::files;
 use crate::model::{CaseReport, IoContext, Result};
 
-/// Entries of a table that this command did not use are kept up to this many, or this many times the used ones.
+/// Entries of a table that this request did not use are kept up to this many, or this many times the used ones.
 const SPARE_ENTRIES: usize = 2000;
 const SPARE_FACTOR: usize = 3;
+const MAX_DEPTH: usize = 16;
 
-/// Another build of the harness may judge differently, so it starts from an empty ledger.
-static HARNESS: LazyLock<String> = LazyLock::new(|| {
+/// Another build of `judge` may judge differently, so it starts with nothing remembered.
+static BUILD: LazyLock<String> = LazyLock::new(|| {
     let executable = std::env::current_exe().and_then(std::fs::metadata).ok();
     format!("{} {:?}", env!("CARGO_PKG_VERSION"), executable.map(|file| (file.len(), file.modified().ok())))
 });
 
-/// Values with the number of the save that last used each.
+/// Values, each with the number of the save that last used it.
 type Table<T> = HashMap<String, (u64, T)>;
 
 #[derive(Default, Serialize, Deserialize)]
-struct Pages {
-    request: String,
+struct Tables {
+    build: String,
     saves: u64,
     files: Table<FileDigest>,
     notes: Table<String>,
-    results: Table<CaseReport>,
+    results: Table<CachedResult>,
     #[serde(skip)]
     changed: bool,
 }
 
-pub struct ResultCache {
-    key: String,
-    pages: Mutex<Pages>,
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CachedResult {
+    pub report: CaseReport,
+    /// The folder that the report's detail names files from, if it has one.
+    pub shown_from: Option<String>,
 }
 
-fn look_up<T: Clone>(table: &mut Table<T>, key: &str, now: u64) -> Option<T> {
-    let (used, value) = table.get_mut(key)?;
-    *used = now;
-    Some(value.clone())
+pub struct ResultCache {
+    key: String,
+    tables: Mutex<Tables>,
 }
 
 fn prune<T>(table: &mut Table<T>, now: u64) {
@@ -57,79 +61,83 @@ fn prune<T>(table: &mut Table<T>, now: u64) {
 }
 
 impl ResultCache {
-    /// The ledger of the problem called `id` in `dir`.
+    /// What is remembered of the problem called `id` in `dir`.
     pub fn open(cache: &Cache, dir: &Path, id: &str) -> ResultCache {
-        let key = Key::new("ledger").with_fields(dir).with(id).finish();
-        let stored = cache.recall::<Pages>(Bucket::Results, &key).filter(|pages| pages.request == *HARNESS);
-        let mut pages = stored.unwrap_or_else(|| Pages { request: HARNESS.clone(), ..Pages::default() });
-        pages.saves += 1;
-        ResultCache { key, pages: Mutex::new(pages) }
+        let key = key_of(&(dir.as_os_str(), id));
+        let stored = cache.recall::<Tables>(Bucket::Results, &key).filter(|tables| tables.build == *BUILD);
+        let mut tables = stored.unwrap_or_else(|| Tables { build: BUILD.clone(), ..Tables::default() });
+        tables.saves += 1;
+        ResultCache { key, tables: Mutex::new(tables) }
     }
 
-    fn pages(&self) -> MutexGuard<'_, Pages> {
-        self.pages.lock().unwrap_or_else(PoisonError::into_inner)
+    fn get<T: Clone>(&self, table: fn(&mut Tables) -> &mut Table<T>, key: &str) -> Option<T> {
+        let mut tables = self.tables.lock();
+        let now = tables.saves;
+        let (used, value) = table(&mut tables).get_mut(key)?;
+        *used = now;
+        Some(value.clone())
     }
 
-    fn edit(&self, change: impl FnOnce(&mut Pages, u64) -> bool) {
-        let mut pages = self.pages();
-        let now = pages.saves;
-        pages.changed |= change(&mut pages, now);
+    fn set<T>(&self, table: fn(&mut Tables) -> &mut Table<T>, key: String, value: T) {
+        let mut tables = self.tables.lock();
+        let now = tables.saves;
+        table(&mut tables).insert(key, (now, value));
+        tables.changed = true;
     }
 
-    /// The facts of a file, which is read only if it may have changed.
+    /// The digest of a file, which is read only if it may have changed.
     pub fn digest(&self, path: &Path) -> Result<FileDigest> {
         let name = path.to_string_lossy();
-        let known = {
-            let pages = &mut *self.pages();
-            look_up(&mut pages.files, &name, pages.saves)
-        };
-        if let Some(digest) = known.filter(|digest| Stamp::of(path).is_ok_and(|stamp| stamp == digest.stamp)) {
-            return Ok(digest);
+        // Taken before reading: a write during a long read must not count as settled.
+        let stamp = Stamp::of(path).ok();
+        if let Some(known) = self.get(|tables| &mut tables.files, &name)
+            && stamp == Some(known.stamp)
+        {
+            return Ok(known);
         }
-        // Asked before reading: a write during a long read must not count as settled.
-        let settled = Stamp::of(path).ok().filter(|stamp| stamp.is_settled());
+        let settled = stamp.filter(|stamp| stamp.is_settled());
         let digest = FileDigest::read(path).reading(path)?;
         if settled == Some(digest.stamp) {
-            self.edit(|pages, now| {
-                pages.files.insert(name.into_owned(), (now, digest.clone()));
-                true
-            });
+            self.set(|tables| &mut tables.files, name.into_owned(), digest.clone());
         }
         Ok(digest)
     }
 
+    /// Every file below `folder`, if there is one, with its digest.
+    pub fn digests_in(&self, folder: Option<&Path>) -> Result<Vec<(PathBuf, FileDigest)>> {
+        let Some(folder) = folder else { return Ok(Vec::new()) };
+        let with_digest = |file: PathBuf| self.digest(&file).map(|digest| (file, digest));
+        files::walk(folder, MAX_DEPTH)?.into_iter().map(with_digest).collect()
+    }
+
     pub fn note(&self, key: &str) -> Option<String> {
-        let pages = &mut *self.pages();
-        look_up(&mut pages.notes, key, pages.saves)
+        self.get(|tables| &mut tables.notes, key)
     }
 
     pub fn set_note(&self, key: String, value: &str) {
-        self.edit(|pages, now| pages.notes.insert(key, (now, value.to_owned())).is_none_or(|(_, old)| old != value));
+        self.set(|tables| &mut tables.notes, key, value.to_owned());
     }
 
-    pub fn result(&self, key: &str) -> Option<CaseReport> {
-        let pages = &mut *self.pages();
-        look_up(&mut pages.results, key, pages.saves)
+    pub fn result(&self, key: &str) -> Option<CachedResult> {
+        self.get(|tables| &mut tables.results, key)
     }
 
-    /// Replaces a result. `None` forgets it, so that an older result cannot outlive a newer one.
-    pub fn set_result(&self, key: String, result: Option<CaseReport>) {
-        self.edit(|pages, now| match result {
-            Some(result) => {
-                pages.results.insert(key, (now, result));
-                true
-            }
-            None => pages.results.remove(&key).is_some(),
-        });
+    pub fn set_result(&self, key: String, result: CachedResult) {
+        self.set(|tables| &mut tables.results, key, result);
+    }
+
+    pub fn forget_result(&self, key: &str) {
+        let mut tables = self.tables.lock();
+        tables.changed |= tables.results.remove(key).is_some();
     }
 
     pub fn save(&self, cache: &Cache) {
-        let pages = &mut *self.pages();
-        if std::mem::take(&mut pages.changed) {
-            prune(&mut pages.files, pages.saves);
-            prune(&mut pages.notes, pages.saves);
-            prune(&mut pages.results, pages.saves);
-            cache.remember(Bucket::Results, &self.key, pages);
+        let tables = &mut *self.tables.lock();
+        if std::mem::take(&mut tables.changed) {
+            prune(&mut tables.files, tables.saves);
+            prune(&mut tables.notes, tables.saves);
+            prune(&mut tables.results, tables.saves);
+            cache.remember(Bucket::Results, &self.key, tables);
         }
     }
 }

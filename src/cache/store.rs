@@ -1,4 +1,4 @@
-//! The cache folder: its shelves, this command's scratch space, and the size cap.
+//! The cache folder: its buckets, an engine's scratch space, and the size cap.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Key, record};
+use super::{key_of, record};
 use crate::files::home;
 use crate::model::{Bytes, IoContext, Result};
 
@@ -28,7 +28,7 @@ const USAGE_LINES: usize = 200;
 pub enum Bucket {
     /// Sealed folders of build products.
     Builds,
-    /// One file a problem, of hashes and results.
+    /// One file per problem, of hashes and results.
     Results,
     /// Whole outputs of failed cases.
     Outputs,
@@ -43,6 +43,7 @@ impl Bucket {
     fn name(self) -> &'static str {
         match self {
             Bucket::Builds => "builds",
+            // The name under which the first release counts and removes them.
             Bucket::Results => "ledgers",
             Bucket::Outputs => "outputs",
             Bucket::Folders => "folders",
@@ -124,7 +125,7 @@ impl Cache {
 
     /// A lasting folder for whatever belongs to the package at `package`. It is not created.
     pub fn folder_for(&self, package: &Path) -> PathBuf {
-        self.path(Bucket::Folders, &Key::new("package").with_fields(package).finish())
+        self.path(Bucket::Folders, &key_of(&("package", package.as_os_str())))
     }
 
     pub fn recall<T: DeserializeOwned>(&self, bucket: Bucket, key: &str) -> Option<T> {

@@ -134,6 +134,11 @@ pub fn remove_if_present(path: &Path) -> io::Result<bool> {
     }
 }
 
+/// The size of a file that a program wrote. A link could lead to an answer or a login, so it does not count.
+pub fn plain_file_size(path: &Path) -> Option<u64> {
+    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len())
+}
+
 /// Whether a name is hidden, or is litter from an editor or an archiver.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with('.')

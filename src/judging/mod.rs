@@ -5,8 +5,10 @@ pub mod cases;
 pub mod check;
 mod classify;
 mod engine;
+mod invocation;
 mod request;
 pub mod run;
+mod scoring;
 
 pub use classify::{Budget, describe_ending};
 pub use engine::{Engine, EngineSettings};

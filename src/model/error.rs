@@ -82,7 +82,8 @@ impl Error {
     }
 
     pub fn detail(mut self, detail: impl Into<String>) -> Error {
-        self.0.detail = Some(detail.into()).filter(|detail| !detail.trim().is_empty());
+        let detail = detail.into();
+        self.0.detail = if detail.trim().is_empty() { None } else { Some(detail) };
         self
     }
 

@@ -93,7 +93,7 @@ pub struct JuryTests {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Limits {
-    /// CPU time a case.
+    /// CPU time per case.
     pub time: Duration,
     /// Resident memory.
     pub memory: Bytes,
@@ -132,11 +132,15 @@ pub enum Check {
 }
 
 impl Check {
+    pub fn programs(&self) -> &[JuryProgram] {
+        if let Check::Programs(checkers) = self { checkers } else { &[] }
+    }
+
     /// The comparison for a program with this `function`, unless a checker decides.
     pub fn comparison(&self, function: Option<&Signature>) -> Option<Comparison> {
         // LeetCode prints five decimals, and accepts that much error.
         let for_doubles =
-            function.filter(|signature| signature.gives_doubles()).and_then(|_| Tolerance::either(1e-5).ok());
+            if function.is_some_and(Signature::gives_doubles) { Tolerance::either(1e-5).ok() } else { None };
         let mode = if function.is_some() { Mode::Json } else { Mode::Lines };
         match *self {
             Check::Usual => Some(Comparison { mode, tolerance: for_doubles }),
@@ -257,7 +261,7 @@ pub enum InputSource {
     Describe { size: String, seed: u32 },
 }
 
-/// A family of inputs, one a seed.
+/// A family of inputs, one per seed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     pub name: String,

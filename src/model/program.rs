@@ -51,7 +51,7 @@ pub struct Program {
     pub aliases: Vec<(String, String)>,
 }
 
-// Written out because of the float. The pattern is exhaustive, so a new field cannot be left out.
+// The pattern is exhaustive, so a new field cannot be left out. Aliases only reword messages for the current folder.
 impl Hash for Program {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let Program {
@@ -65,21 +65,9 @@ impl Hash for Program {
             source,
             language,
             function,
-            aliases,
+            aliases: _,
         } = self;
-        (
-            command,
-            env,
-            readable,
-            key,
-            memory_allowance,
-            time_multiplier.to_bits(),
-            debug,
-            source,
-            language,
-            function,
-            aliases,
-        )
+        (command, env, readable, key, memory_allowance, time_multiplier.to_bits(), debug, source, language, function)
             .hash(state);
     }
 }

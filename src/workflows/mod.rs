@@ -4,6 +4,7 @@ pub mod export;
 pub mod import;
 pub mod login;
 pub mod overrides;
+pub mod play;
 pub mod scaffold;
 pub mod stress;
 pub mod submit;

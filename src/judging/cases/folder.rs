@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::lock::{self, Hashes};
-use crate::cache::{Bucket, Cache, Key, ResultCache};
+use crate::cache::{Bucket, Cache, ResultCache, key_of};
 use crate::files;
 use crate::model::{Case, Error, IoContext, Result};
 
@@ -26,7 +26,7 @@ pub struct Generated {
     /// How many files were written or replaced, and how many stale ones removed.
     pub written: usize,
     pub removed: usize,
-    /// How the data departs from the lock as it was, a phrase a file.
+    /// How the data departs from the lock as it was, one phrase per file.
     pub differences: Vec<String>,
     /// Inputs in the generated folder that no recipe makes.
     pub strays: Vec<String>,
@@ -36,10 +36,17 @@ pub struct Generated {
 }
 
 /// One generated file: its hash, where it belongs, and where its content is now.
+#[derive(Clone)]
 pub struct Made {
     pub hash: String,
     pub place: PathBuf,
     pub content: PathBuf,
+}
+
+impl Made {
+    pub fn in_place(hash: String, place: &Path) -> Made {
+        Made { hash, place: place.to_owned(), content: place.to_owned() }
+    }
 }
 
 pub struct Folder<'a> {
@@ -94,7 +101,7 @@ impl Folder<'_> {
         let mut stale = Vec::new();
         if self.whole && self.testdata.is_some() {
             // A run leaves the lock alone, so the cache also remembers which files were generated.
-            let key = Key::new("generated files").with_fields(self.dir).finish();
+            let key = key_of(&("generated files", self.dir.as_os_str()));
             (stale, generated.strays) =
                 self.leftovers(&generated.hashes, || cache.recall(Bucket::Records, &key).unwrap_or_default());
             if !new.is_empty() {
@@ -110,7 +117,10 @@ impl Folder<'_> {
         } else {
             Some(install(self.dir, &new, &stale).writing(self.dir)?)
         };
-        if let Some(testdata) = self.testdata.filter(|_| self.whole && lock_is_due) {
+        if self.whole
+            && lock_is_due
+            && let Some(testdata) = self.testdata
+        {
             lock::write(testdata, &generated.hashes)?;
         }
         Ok(Generated { written: new.len(), removed: stale.len(), ..generated })

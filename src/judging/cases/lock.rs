@@ -63,7 +63,7 @@ pub fn write(testdata: &Path, hashes: &Hashes) -> Result<()> {
     files::write_atomic(&path(testdata), content.as_bytes())
 }
 
-/// How `made` departs from `locked`, a phrase a file. Unless `made` is `whole`, files that it lacks are no difference.
+/// How `made` departs from `locked`, one phrase per file. Unless `made` is `whole`, files that it lacks are no difference.
 pub fn differences(locked: &Hashes, made: &Hashes, whole: bool) -> Vec<String> {
     let changed = made.iter().filter_map(|(name, hash)| match locked.get(name) {
         Some(old) if old == hash => None,

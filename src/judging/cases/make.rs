@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::Data;
-use super::solve::plain_file_size;
-use crate::cache::Key;
+
+use crate::cache::{Keyed, key_of};
 use crate::exec::{Launch, Role};
 use crate::files;
 use crate::inputs::description::Description;
@@ -36,18 +37,28 @@ pub enum Validation {
 /// A problem's generators, validators and input description, ready to run.
 pub struct InputPrograms<'a> {
     request: &'a Request,
-    problem: &'a Problem,
+    /// The problem's folder, from which messages name a validator.
+    dir: &'a Path,
     generators: HashMap<Source, Arc<Program>>,
-    validators: Vec<(Arc<Program>, &'a Validator)>,
+    validators: Keyed<Vec<(Arc<Program>, &'a Validator)>>,
     pub description: Option<Description>,
+    /// The hash of what the description was parsed from.
+    description_key: String,
+}
+
+/// Everything that a generated input may depend on.
+#[derive(Hash)]
+pub(super) enum InputSpec<'a> {
+    Run { generator: Arc<Program>, args: &'a [String], file: Option<&'a str> },
+    Describe { description: &'a str, size: &'a str, seed: u32 },
 }
 
 impl<'a> InputPrograms<'a> {
     /// Builds the problem's validators, and the generators that `wanted` use. Call it inside the pool.
-    pub fn build<'m>(
+    pub fn build<'s>(
         request: &'a Request,
         problem: &'a Problem,
-        wanted: impl IntoIterator<Item = &'m InputSource>,
+        wanted: impl IntoIterator<Item = &'s InputSource>,
     ) -> Result<InputPrograms<'a>> {
         let mut sources: Vec<&Source> = Vec::new();
         for input_source in wanted {
@@ -57,96 +68,59 @@ impl<'a> InputPrograms<'a> {
                 sources.push(source);
             }
         }
+        let generator = |source: &&Source| Ok(((*source).clone(), request.build_jury(source, "generator")?));
+        let validator = |validator: &'a Validator| Ok((request.build_jury(&validator.source, "validator")?, validator));
         let (generators, validators) = rayon::join(
-            || {
-                sources
-                    .par_iter()
-                    .map(|&source| Ok((source.clone(), request.build_jury(source, "generator")?)))
-                    .collect::<Result<_>>()
-            },
-            || {
-                problem
-                    .validators
-                    .par_iter()
-                    .map(|validator| Ok((request.build_jury(&validator.source, "validator")?, validator)))
-                    .collect::<Result<_>>()
-            },
+            || sources.par_iter().map(generator).collect::<Result<_>>(),
+            || problem.validators.par_iter().map(validator).collect::<Result<_>>(),
         );
-        let description = problem
-            .description
-            .as_ref()
-            .map(|text| Description::parse(text, problem.rules.function.as_ref()))
-            .transpose()?;
-        Ok(InputPrograms { request, problem, generators: generators?, validators: validators?, description })
+        let (text, function) = (problem.description.as_deref(), problem.rules.function.as_ref());
+        Ok(InputPrograms {
+            request,
+            dir: &problem.dir,
+            description: text.map(|text| Description::parse(text, function)).transpose()?,
+            description_key: key_of(&(text, function)),
+            generators: generators?,
+            validators: Keyed::new(validators?),
+        })
     }
 
     pub fn can_validate(&self) -> bool {
         !self.validators.is_empty() || self.description.is_some()
     }
 
-    /// The hash of everything that decides what `maker` makes.
-    pub fn key(&self, input_source: &InputSource) -> Key {
-        match input_source {
+    pub(super) fn spec<'s>(&'s self, source: &'s InputSource) -> Result<InputSpec<'s>> {
+        Ok(match source {
             InputSource::Run { source, args, file } => {
-                Key::new("generator").with_fields((self.generators.get(source).map(|program| &program.key), args, file))
+                let generator = match self.generators.get(source) {
+                    Some(built) => built.clone(),
+                    None => self.request.build_jury(source, "generator")?,
+                };
+                InputSpec::Run { generator, args, file: file.as_deref() }
             }
-            InputSource::Describe { .. } => Key::new("description").with_fields((
-                input_source,
-                &self.problem.description,
-                &self.problem.rules.function,
-            )),
-        }
+            InputSource::Describe { size, seed } => {
+                InputSpec::Describe { description: &self.description_key, size, seed: *seed }
+            }
+        })
     }
 
-    /// The hash of everything that decides whether an input is valid, but for the input.
-    pub fn validation_key(&self, case: &Case) -> Key {
-        let programs: Vec<_> = self
-            .validators
-            .iter()
-            .map(|(program, validator)| (&program.key, validator.valid_exit, validator.args_for(case)))
-            .collect();
-        Key::new("validation").with_fields((programs, &self.problem.description))
+    /// The key of validating `case`, whose input has this hash.
+    pub(super) fn validation_key(&self, case: &Case, input_hash: &str) -> String {
+        key_of(&(&self.validators, &self.description_key, case, input_hash))
     }
 
     /// Writes one input. A generator that fails is an error, and the jury's fault.
-    pub fn make(&self, input_source: &InputSource, input: &mut dyn Write) -> Result<()> {
-        let scratch = self.request.cache().scratch();
-        let (source, words, file) = match (input_source, &self.description) {
-            (InputSource::Run { source, args, file }, _) => (source, args, file),
-            (InputSource::Describe { size, seed }, Some(description)) => {
-                return input.write_all(&description.generate(size, *seed)?).writing(scratch);
+    pub fn make(&self, source: &InputSource, input: &mut dyn Write) -> Result<()> {
+        match self.spec(source)? {
+            InputSpec::Run { generator, args, file } => run_generator(self.request, &generator, args, file, input),
+            InputSpec::Describe { size, seed, .. } => {
+                let description = self.description.as_ref().ok_or_else(|| {
+                    Error::usage("there is no input description to draw from")
+                        .help("add the `input` key to problem.toml")
+                })?;
+                input.write_all(&description.generate(size, seed)?).writing(self.request.cache().scratch())
             }
-            (InputSource::Describe { .. }, None) => {
-                return Err(Error::usage("there is no input description to draw from")
-                    .help("add the `input` key to problem.toml"));
-            }
-        };
-        let program = self
-            .generators
-            .get(source)
-            .map_or_else(|| self.request.build_jury(source, "generator"), |program| Ok(program.clone()))?;
-        let args: Vec<OsString> = words.iter().map(OsString::from).collect();
-        let launch = Launch { args: &args, ..Launch::new(&program, Role::Jury, CAPS) };
-        let failed = |how: String| {
-            let command: Vec<String> = words.iter().map(|word| text::shell_word(word)).collect();
-            Error::system(format!("the generator {how}"))
-                .in_file(&source.path)
-                .help(format!("its arguments were: {}", command.join(" ")))
-        };
-        let mut slot = self.request.executor.slot()?;
-        let execution = self.request.gated(false, || {
-            if file.is_some() { slot.run(&launch, &mut io::sink()) } else { slot.run(&launch, input) }
-        })?;
-        if !execution.succeeded() {
-            return Err(failed(program.in_users_terms(&describe_ending(&execution, &CAPS)))
-                .detail(program.in_users_terms(&execution.stderr_text())));
         }
-        if let Some(name) = file {
-            let path = slot.dir().join(name);
-            plain_file_size(&path).ok_or_else(|| failed(format!("wrote no file `{name}`")))?;
-            File::open(&path).and_then(|mut made| io::copy(&mut made, input)).writing(scratch)?;
-        }
-        Ok(())
     }
 
     /// Asks the description and every validator. One that hangs or runs out of memory is an error.
@@ -160,7 +134,7 @@ impl<'a> InputPrograms<'a> {
                 return Ok(Validation::Invalid(format!("the input description: {message}")));
             }
         }
-        for (program, validator) in &self.validators {
+        for (program, validator) in self.validators.iter() {
             let args: Vec<OsString> = validator.args_for(case).iter().map(OsString::from).collect();
             let mut stdout = Head::default();
             let launch = Launch { args: &args, stdin: input.stdin(), ..Launch::new(program, Role::Jury, CAPS) };
@@ -180,7 +154,7 @@ impl<'a> InputPrograms<'a> {
                         if is_brief { text::clip(said.trim(), 400) } else { describe_ending(&execution, &CAPS) };
                     return Ok(Validation::Invalid(format!(
                         "{}: {}",
-                        files::relative_name(&program.source, &self.problem.dir),
+                        files::relative_name(&program.source, self.dir),
                         program.in_users_terms(&reason)
                     )));
                 }
@@ -188,4 +162,35 @@ impl<'a> InputPrograms<'a> {
         }
         Ok(Validation::Valid)
     }
+}
+
+/// The input is the generator's stdout, or the `file` that it writes.
+fn run_generator(
+    request: &Request,
+    generator: &Program,
+    words: &[String],
+    file: Option<&str>,
+    input: &mut dyn Write,
+) -> Result<()> {
+    let args: Vec<OsString> = words.iter().map(OsString::from).collect();
+    let launch = Launch { args: &args, ..Launch::new(generator, Role::Jury, CAPS) };
+    let failed = |how: String| {
+        let command: Vec<String> = words.iter().map(|word| text::shell_word(word)).collect();
+        Error::system(format!("the generator {how}"))
+            .in_file(&generator.source)
+            .help(format!("its arguments were: {}", command.join(" ")))
+    };
+    let mut slot = request.executor.slot()?;
+    let stdout: &mut dyn Write = if file.is_some() { &mut io::sink() } else { &mut *input };
+    let execution = request.gated(false, || slot.run(&launch, stdout))?;
+    if !execution.succeeded() {
+        return Err(failed(generator.in_users_terms(&describe_ending(&execution, &CAPS)))
+            .detail(generator.in_users_terms(&execution.stderr_text())));
+    }
+    if let Some(name) = file {
+        let path = slot.dir().join(name);
+        files::plain_file_size(&path).ok_or_else(|| failed(format!("wrote no file `{name}`")))?;
+        File::open(&path).and_then(|mut made| io::copy(&mut made, input)).writing(request.cache().scratch())?;
+    }
+    Ok(())
 }

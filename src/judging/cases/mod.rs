@@ -4,7 +4,7 @@ mod folder;
 mod generate;
 pub mod lock;
 mod make;
-mod solve;
+
 mod tidy;
 
 use std::fs::File;
@@ -12,9 +12,9 @@ use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 
 pub use folder::{Generated, RegenMode};
-pub use generate::generate;
+pub use generate::{generate, update};
 pub use make::{InputPrograms, Validation};
-pub use solve::{prepared, solve};
+
 pub use tidy::{UnixLines, usable};
 
 use crate::exec::Stdin;

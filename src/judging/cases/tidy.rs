@@ -101,7 +101,7 @@ mod tests {
         fn line_ends_come_out_the_same_however_the_text_is_cut(text in "[a\r\n]{0,16}", piece in 1usize..6) {
             let mut tidied = Vec::new();
             let mut lines = UnixLines::new(&mut tidied);
-            text.as_bytes().chunks(piece).for_each(|chunk| lines.write_all(chunk).unwrap());
+            for chunk in text.as_bytes().chunks(piece) { lines.write_all(chunk).unwrap(); }
             lines.finish().unwrap();
             let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
             prop_assert_eq!(String::from_utf8(tidied).unwrap(), format!("{text}{end}").replace("\r\n", "\n"));

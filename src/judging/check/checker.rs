@@ -5,9 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::convention::Call;
-use super::{CheckResult, CheckerInput};
+use super::{CheckResult, CheckerInput, Jury};
 use crate::exec::{Executor, Launch, Stdin};
-use crate::model::{Bytes, Caps, Program, Protocol, Result};
+use crate::model::{Bytes, Caps, Result};
 
 pub const JURY_MEMORY: Bytes = Bytes::mib(2048);
 
@@ -19,17 +19,16 @@ fn caps<'a>(files: impl Iterator<Item = &'a Path>) -> Caps {
 }
 
 /// Runs a checker on `output`.
-pub fn ask(
+pub fn run_checker(
     executor: &Executor,
-    checker: &Program,
-    protocol: Protocol,
+    checker: Jury<'_>,
     checker_input: CheckerInput<'_>,
     output: &Path,
 ) -> Result<CheckResult> {
     let caps = caps([checker_input.input, output].into_iter().chain(checker_input.answer));
-    let call = Call::new("checker", (checker, protocol), checker_input, output, caps)?;
+    let call = Call::new("checker", checker, checker_input, output, caps)?;
     let stdin = if call.names_output() { Stdin::Empty } else { Stdin::File(output) };
     let mut stdout = Vec::new();
     let execution = executor.slot()?.run(&Launch { stdin, ..call.launch() }, &mut stdout)?;
-    Ok(call.check_result(&execution, &stdout))
+    Ok(call.result(&execution, &stdout))
 }

@@ -1,11 +1,11 @@
 //! The table of conventions: what a jury program is given, and what its ending means.
 
 use std::ffi::OsString;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::{CheckResult, CheckerInput, feedback, testlib};
+use super::{CheckResult, CheckerInput, Jury, feedback, testlib};
 use crate::exec::{Launch, Role};
-use crate::model::{Caps, Ending, Execution, IoContext, Program, Protocol, Result, Stop, Verdict, show_duration, text};
+use crate::model::{Caps, Ending, Execution, Program, Protocol, Result, Stop, Verdict, show_duration, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
@@ -23,7 +23,7 @@ pub struct Exit<'a> {
     pub feedback: &'a Path,
 }
 
-/// A ruling, or what the program did wrong, in words that follow its name.
+/// A result, or what the program did wrong, in words that follow its name.
 pub type Reading = Result<CheckResult, String>;
 
 pub struct Convention {
@@ -126,13 +126,13 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     pub fn new(
         title: &'static str,
-        (program, protocol): (&'a Program, Protocol),
+        Jury { program, protocol }: Jury<'a>,
         checker_input: CheckerInput<'_>,
         output: &Path,
         caps: Caps,
     ) -> Result<Call<'a>> {
         let convention = Convention::of(protocol);
-        let feedback = path::absolute(checker_input.feedback).reading(checker_input.feedback)?;
+        let feedback = checker_input.feedback.to_owned();
         let (mut args, mut readable) = (Vec::new(), Vec::new());
         for argument in convention.arguments {
             let path = match (argument, checker_input.answer) {
@@ -143,9 +143,11 @@ impl<'a> Call<'a> {
                 // Kattis validators append file names to this, so it ends in a separator.
                 (Argument::Feedback, _) => feedback.join(""),
             };
-            let path = path::absolute(&path).reading(&path)?;
+
             args.push(path.clone().into_os_string());
-            readable.extend(Some(path).filter(|path| !path.starts_with(&feedback)));
+            if !path.starts_with(&feedback) {
+                readable.push(path);
+            }
         }
         args.extend(checker_input.args.iter().map(OsString::from));
         Ok(Call { title, program, convention, caps, args, readable, feedback })
@@ -160,8 +162,8 @@ impl<'a> Call<'a> {
         Launch { args: &self.args, readable: &self.readable, cwd: Some(&self.feedback), ..plain }
     }
 
-    /// What the program ruled. Any ending that its convention does not know is JE.
-    pub fn check_result(&self, execution: &Execution, stdout: &[u8]) -> CheckResult {
+    /// What the program decided. Any ending that its convention does not know is JE.
+    pub fn result(&self, execution: &Execution, stdout: &[u8]) -> CheckResult {
         let stderr = self.program.in_users_terms(&execution.stderr_text());
         let reading = match &execution.ending {
             &Ending::Exited(code) => self.read(&Exit {
@@ -188,12 +190,10 @@ impl<'a> Call<'a> {
         if exit.is_crash() {
             return Err(format!("crashed (exit code {})", exit.code));
         }
-        let check_result = (self.convention.read)(exit)?;
+        let result = (self.convention.read)(exit)?;
         match feedback::take_next_input(&self.feedback)? {
-            Some(_) if check_result.verdict != Verdict::Ac => {
-                Err("rejected the output, yet wrote nextpass.in".to_owned())
-            }
-            next_input => Ok(CheckResult { next_input, ..check_result }),
+            Some(_) if result.verdict != Verdict::Ac => Err("rejected the output, yet wrote nextpass.in".to_owned()),
+            next_input => Ok(CheckResult { next_input, ..result }),
         }
     }
 
@@ -215,8 +215,8 @@ mod tests {
 
     fn read(protocol: Protocol, code: i32, stdout: &str, stderr: &str) -> Option<(Verdict, Option<Award>)> {
         let exit = Exit { code, stdout, stderr, feedback: Path::new("no-such-folder") };
-        let check_result = (Convention::of(protocol).read)(&exit).ok().filter(|_| !exit.is_crash())?;
-        Some((check_result.verdict, check_result.award))
+        let result = (Convention::of(protocol).read)(&exit).ok().filter(|_| !exit.is_crash())?;
+        Some((result.verdict, result.award))
     }
 
     #[test]

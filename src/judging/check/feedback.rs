@@ -4,18 +4,15 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::files;
 use crate::model::{Award, IoContext, Result, text};
 
 /// The most that is read of a message or a score.
 const READ_CAP: u64 = 16 << 10;
 
-/// Links are not followed: through one, a sandboxed program could have us read any file of the user's.
-pub fn is_plain_file(path: &Path) -> bool {
-    fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file())
-}
-
 fn read(folder: &Path, name: &str) -> Option<String> {
-    let path = Some(folder.join(name)).filter(|path| is_plain_file(path))?;
+    let path = folder.join(name);
+    files::plain_file_size(&path)?;
     let mut bytes = Vec::new();
     File::open(path).ok()?.take(READ_CAP).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).trim().to_owned())
@@ -28,8 +25,8 @@ pub fn empty_file(folder: &Path) -> Result<PathBuf> {
 }
 
 pub fn message(folder: &Path) -> Option<String> {
-    let files = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
-    let mut messages: Vec<String> = files.iter().filter_map(|name| read(folder, name)).collect();
+    let names = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
+    let mut messages: Vec<String> = names.iter().filter_map(|name| read(folder, name)).collect();
     messages.retain(|message| !message.is_empty());
     messages.dedup();
     (!messages.is_empty()).then(|| messages.join("\n"))

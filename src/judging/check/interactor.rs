@@ -1,14 +1,14 @@
 //! Running an interactor against a solution or the user, and deciding which side failed first.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::checker::JURY_MEMORY;
 use super::convention::{Call, Convention};
-use super::{CheckResult, CheckerInput, feedback};
-use crate::exec::{self, Executor, Interaction, Launch, Slot, Stdin};
-use crate::model::{Bytes, Caps, Ending, Error, Execution, Program, Protocol, Result, Stop, Verdict};
+use super::{CheckResult, CheckerInput, Jury, feedback};
+use crate::exec::{self, Executor, Interaction, Launch, Slot};
+use crate::files;
+use crate::model::{Bytes, Caps, Ending, Error, Execution, Result, Stop, Verdict};
 
 /// Keeps the interactor's own limits clear of the solution's wall limit, which covers both sides.
 const GRACE: Duration = Duration::from_secs(5);
@@ -19,36 +19,43 @@ const FLUSH_HINT: &str = "the solution sat idle, so both sides were probably wai
 pub struct Conversation {
     pub solution: Execution,
     /// JE only when the interactor broke before the solution failed.
-    pub check_result: CheckResult,
-    /// The interactor rejected before the solution failed, so its ruling stands whatever the solution did next.
-    pub ruled_first: bool,
+    pub interactor: InteractorResult,
+    /// The interactor rejected before the solution failed, so its result stands whatever the solution did next.
+    pub rejected_first: bool,
     pub transcript: String,
-    /// The file that a testlib interactor wrote, for the checker.
-    pub output: Option<PathBuf>,
     pub hint: Option<String>,
 }
 
-/// The call, and the file that the interactor may write for a checker.
-fn prepare<'a>(
-    interactor: &'a Program,
-    protocol: Protocol,
-    checker_input: CheckerInput<'_>,
-    wall: Duration,
-) -> Result<(Call<'a>, PathBuf)> {
-    if !Convention::of(protocol).has_interactors {
-        return Err(Error::usage("this protocol is for checkers, and has no interactors")
-            .in_file(&interactor.source)
-            .help("set the interactor's protocol to `kattis` or `testlib`"));
-    }
-    let output = feedback::empty_file(checker_input.feedback)?;
-    let caps = Caps { cpu: wall, wall, memory: JURY_MEMORY, output: Bytes::mib(1024) };
-    Ok((Call::new("interactor", (interactor, protocol), checker_input, &output, caps)?, output))
+pub struct InteractorResult {
+    pub result: CheckResult,
+    /// The file that a testlib interactor wrote for the checker, if it accepted the exchange to its end.
+    pub output: Option<PathBuf>,
 }
 
-/// Only an exchange that was accepted to its end goes on to a checker.
-fn written(call: &Call<'_>, check_result: &CheckResult, output: PathBuf) -> Option<PathBuf> {
-    let is_over = check_result.verdict == Verdict::Ac && check_result.next_input.is_none();
-    Some(output).filter(|output| is_over && call.names_output() && feedback::is_plain_file(output))
+/// One run of an interactor, and the file that it may write for a checker.
+struct InteractorCall<'a> {
+    call: Call<'a>,
+    output: PathBuf,
+}
+
+impl<'a> InteractorCall<'a> {
+    fn new(interactor: Jury<'a>, input: CheckerInput<'_>, wall: Duration) -> Result<InteractorCall<'a>> {
+        if !Convention::of(interactor.protocol).has_interactors {
+            return Err(Error::usage("this protocol is for checkers, and has no interactors")
+                .in_file(&interactor.program.source)
+                .help("set the interactor's protocol to `kattis` or `testlib`"));
+        }
+        let output = feedback::empty_file(input.feedback)?;
+        let caps = Caps { cpu: wall, wall, memory: JURY_MEMORY, output: Bytes::mib(1024) };
+        Ok(InteractorCall { call: Call::new("interactor", interactor, input, &output, caps)?, output })
+    }
+
+    fn conclude(self, execution: &Execution) -> InteractorResult {
+        let result = self.call.result(execution, &[]);
+        let is_over = result.verdict == Verdict::Ac && result.next_input.is_none();
+        let has_written = is_over && self.call.names_output() && files::plain_file_size(&self.output).is_some();
+        InteractorResult { result, output: has_written.then_some(self.output) }
+    }
 }
 
 /// Whether an interactor's breakdown only followed from the solution's failure.
@@ -66,58 +73,52 @@ fn solution_failed_first(interaction: &Interaction) -> bool {
 pub fn converse(
     executor: &Executor,
     solution: (&mut Slot<'_>, &Launch<'_>),
-    interactor: &Program,
-    protocol: Protocol,
-    checker_input: CheckerInput<'_>,
+    interactor: Jury<'_>,
+    input: CheckerInput<'_>,
 ) -> Result<Conversation> {
-    let (call, output) = prepare(interactor, protocol, checker_input, solution.1.caps.wall + GRACE)?;
-    let interaction = exec::interact(solution, (&mut executor.slot()?, &call.launch()))?;
-    let mut check_result = call.check_result(&interaction.interactor, &[]);
-    if check_result.verdict == Verdict::Je && solution_failed_first(&interaction) {
-        check_result = CheckResult::new(Verdict::Wa, "the solution failed before the interactor could rule");
+    let run = InteractorCall::new(interactor, input, solution.1.caps.wall + GRACE)?;
+    let interaction = exec::interact(solution, (&mut executor.slot()?, &run.call.launch()))?;
+    let mut ended = run.conclude(&interaction.interactor);
+    if ended.result.verdict == Verdict::Je && solution_failed_first(&interaction) {
+        ended.result = CheckResult::new(Verdict::Wa, "the solution failed before the interactor could rule");
     }
-    let ruled_first = interaction.interactor_ended_first && check_result.verdict != Verdict::Ac;
+    let rejected_first = interaction.interactor_ended_first && ended.result.verdict != Verdict::Ac;
     let Interaction { solution, interactor, transcript, .. } = interaction;
     let stalled = solution.ending == Ending::Stopped(Stop::Wall)
         && !matches!(interactor.ending, Ending::Stopped(_))
         && solution.cpu + interactor.cpu < solution.wall / 2;
     Ok(Conversation {
-        hint: (stalled && !ruled_first && check_result.verdict == Verdict::Wa).then(|| FLUSH_HINT.to_owned()),
+        hint: (stalled && !rejected_first && ended.result.verdict == Verdict::Wa).then(|| FLUSH_HINT.to_owned()),
         transcript: String::from_utf8_lossy(&transcript).into_owned(),
-        output: written(&call, &check_result, output),
         solution,
-        check_result,
-        ruled_first,
+        interactor: ended,
+        rejected_first,
     })
 }
 
-/// Runs an interactor with the user as the solution. Returns its ruling, and the file that it wrote for a checker.
-pub fn converse_with_user(
+/// Runs an interactor against something other than a solution, for at most `wall`. `other_side` starts the launch.
+pub fn converse_with(
     executor: &Executor,
-    interactor: &Program,
-    protocol: Protocol,
-    checker_input: CheckerInput<'_>,
-) -> Result<(CheckResult, Option<PathBuf>)> {
-    let (call, output) = prepare(interactor, protocol, checker_input, Duration::from_hours(24))?;
-    let execution = exec::converse_with_user(&mut executor.slot()?, &call.launch())?;
-    Ok(conclude(&call, &execution, output))
+    interactor: Jury<'_>,
+    input: CheckerInput<'_>,
+    wall: Duration,
+    other_side: impl FnOnce(&mut Slot<'_>, Launch<'_>) -> Result<Execution>,
+) -> Result<InteractorResult> {
+    let run = InteractorCall::new(interactor, input, wall)?;
+    let execution = other_side(&mut executor.slot()?, run.call.launch())?;
+    Ok(run.conclude(&execution))
 }
 
-/// Like [`converse_with_user`], with a side that says what the file `speech` holds and never listens.
+// SHIM
 pub fn recite(
     executor: &Executor,
-    interactor: &Program,
-    protocol: Protocol,
-    checker_input: CheckerInput<'_>,
-    speech: &Path,
+    program: &crate::model::Program,
+    protocol: crate::model::Protocol,
+    input: CheckerInput<'_>,
+    speech: &std::path::Path,
 ) -> Result<(CheckResult, Option<PathBuf>)> {
-    let (call, output) = prepare(interactor, protocol, checker_input, Duration::from_secs(15))?;
-    let execution = executor.slot()?.run(&Launch { stdin: Stdin::File(speech), ..call.launch() }, &mut io::sink())?;
-    Ok(conclude(&call, &execution, output))
-}
-
-fn conclude(call: &Call<'_>, execution: &Execution, output: PathBuf) -> (CheckResult, Option<PathBuf>) {
-    let check_result = call.check_result(execution, &[]);
-    let written = written(call, &check_result, output);
-    (check_result, written)
+    let ended = converse_with(executor, Jury { program, protocol }, input, Duration::from_secs(15), |slot, launch| {
+        slot.run(&Launch { stdin: exec::Stdin::File(speech), ..launch }, &mut std::io::sink())
+    })?;
+    Ok((ended.result, ended.output))
 }

@@ -1,4 +1,4 @@
-//! Checkers and interactors: their conventions, and what they rule.
+//! Checkers and interactors: their conventions, and what they decide.
 
 mod checker;
 mod convention;
@@ -9,12 +9,19 @@ mod testlib;
 
 use std::path::{Path, PathBuf};
 
-pub use checker::ask;
-pub use interactor::{converse, converse_with_user, recite};
+pub use checker::run_checker;
+pub use interactor::{InteractorResult, converse, converse_with, recite};
 
-use crate::model::{Award, Verdict, text};
+use crate::model::{Award, Program, Protocol, Verdict, text};
 
-/// What a jury program is asked about.
+/// A built checker or interactor.
+#[derive(Clone, Copy)]
+pub struct Jury<'a> {
+    pub program: &'a Program,
+    pub protocol: Protocol,
+}
+
+/// What a checker or interactor is given.
 #[derive(Clone, Copy)]
 pub struct CheckerInput<'a> {
     pub input: &'a Path,

@@ -42,8 +42,8 @@ mod tests {
     use crate::model::Award;
 
     fn ruled(code: i32, stderr: &str) -> Option<(Verdict, Option<Award>)> {
-        let check_result = read(&Exit { code, stdout: "", stderr, feedback: "".as_ref() }).ok()?;
-        Some((check_result.verdict, check_result.award))
+        let result = read(&Exit { code, stdout: "", stderr, feedback: "".as_ref() }).ok()?;
+        Some((result.verdict, result.award))
     }
 
     #[test]

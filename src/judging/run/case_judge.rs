@@ -1,6 +1,6 @@
 //! Judging one program on one input. Runs, stress tests, verification and submission all come through here.
 
-use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -8,24 +8,41 @@ use std::sync::atomic::AtomicU64;
 use rayon::prelude::*;
 
 use super::capture::Capture;
-use super::detail;
-use crate::cache::Key;
-use crate::judging::cases::{self, Data};
+use super::detail::{self, Observed};
+use crate::cache::Keyed;
+use crate::compare::stock::stock_name;
+use crate::judging::cases::Data;
+use crate::judging::check::Jury;
+use crate::judging::invocation::{Invocation, Solved};
 use crate::judging::{Budget, Request};
 use crate::languages::function;
 use crate::model::{
-    Bytes, Case, CaseReport, Check, Ending, Error, Execution, IoContext, Limits, Problem, Program, Result, Source,
-    Stop, Verdict, to_millis,
+    Bytes, Case, CaseReport, Check, Ending, Error, Execution, IoContext, JudgingRules, JuryProgram, Limits, Problem,
+    Program, Result, Source, Stop, Verdict, to_millis,
 };
+use crate::workspace::problem::MANIFEST;
 
-/// A problem with its checkers and interactor built.
+/// A problem's rules, with its checkers and interactor built.
 pub struct CaseJudge<'a> {
     pub(super) request: &'a Request,
-    pub(super) problem: &'a Problem,
-    pub(super) programs: HashMap<&'a Source, Arc<Program>>,
+    pub(super) spec: Keyed<JudgeSpec<'a>>,
     /// The bytes of failed outputs kept so far.
     pub(super) kept: AtomicU64,
-    key: String,
+}
+
+impl Hash for CaseJudge<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let CaseJudge { request: _, spec, kept: _ } = self;
+        spec.hash(state);
+    }
+}
+
+/// All that a [`CaseJudge`] knows of a problem and of the request's settings.
+#[derive(Hash)]
+pub(super) struct JudgeSpec<'a> {
+    pub rules: &'a JudgingRules,
+    pub programs: Vec<(&'a Source, Arc<Program>)>,
+    sandbox: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +78,10 @@ impl Outcome {
     /// What the run itself shows: a broken limit, a crash, or else RAN.
     pub(super) fn of(execution: &Execution, program: &Program, budget: &Budget) -> Outcome {
         let (verdict, mut message) = budget.failure(execution).unwrap_or((Verdict::Ran, String::new()));
-        if let (Some(_), Verdict::Re, Ending::Exited(code)) = (&program.function, verdict, &execution.ending) {
+        if program.function.is_some()
+            && verdict == Verdict::Re
+            && let Ending::Exited(code) = &execution.ending
+        {
             message = function::malformed_case(*code, &execution.stderr_text()).unwrap_or(message);
         }
         Outcome {
@@ -79,9 +99,18 @@ impl Outcome {
         }
     }
 
-    pub(super) fn rule(&mut self, verdict: Verdict, message: impl Into<String>) {
+    pub(super) fn set_verdict(&mut self, verdict: Verdict, message: impl Into<String>) {
         (self.report.verdict, self.report.message) = (verdict, message.into());
         self.is_repeatable &= verdict != Verdict::Je;
+    }
+
+    /// Counts an `earlier` pass of the same case: the heaviest pass stands for all.
+    pub(super) fn include(&mut self, earlier: &Outcome) {
+        self.report.cpu_ms = self.report.cpu_ms.max(earlier.report.cpu_ms);
+        self.report.wall_ms = self.report.wall_ms.max(earlier.report.wall_ms);
+        self.report.memory_kib = self.report.memory_kib.max(earlier.report.memory_kib);
+        self.is_close |= earlier.is_close;
+        self.is_repeatable &= earlier.is_repeatable;
     }
 
     pub(super) fn has_failed(&self) -> bool {
@@ -92,94 +121,66 @@ impl Outcome {
 impl<'a> CaseJudge<'a> {
     /// Call it inside the pool.
     pub fn new(request: &'a Request, problem: &'a Problem) -> Result<CaseJudge<'a>> {
-        let mut sources: Vec<(&Source, &str)> =
-            problem.rules.interactor.iter().map(|interactor| (&interactor.source, "interactor")).collect();
-        let all_cases =
-            problem.cases.iter().chain(problem.jury_tests.known_outputs.iter().map(|case_run| &case_run.case));
-        for check in [&problem.rules.check].into_iter().chain(all_cases.filter_map(|case| case.check.as_ref())) {
-            match check {
-                Check::Stock(name) => drop(crate::compare::stock::stock_name(name).map_err(|message| {
-                    Error::usage(message).in_file(problem.dir.join(crate::workspace::problem::MANIFEST))
-                })?),
-                Check::Programs(checkers) => {
-                    let new: Vec<_> = checkers
-                        .iter()
-                        .map(|checker| (&checker.source, "checker"))
-                        .filter(|checker| !sources.contains(checker))
-                        .collect();
-                    sources.extend(new);
+        let rules = &problem.rules;
+        let mut sources = Vec::from_iter(rules.interactor.iter().map(|interactor| (&interactor.source, "interactor")));
+        let cases = problem.cases.iter().chain(problem.jury_tests.known_outputs.iter().map(|known| &known.case));
+        for check in [&rules.check].into_iter().chain(cases.filter_map(|case| case.check.as_ref())) {
+            if let Check::Stock(name) = check {
+                stock_name(name).map_err(|message| Error::usage(message).in_file(problem.dir.join(MANIFEST)))?;
+            }
+            for checker in check.programs() {
+                if !sources.contains(&(&checker.source, "checker")) {
+                    sources.push((&checker.source, "checker"));
                 }
-                _ => {}
             }
         }
-        let built: Vec<(&Source, Arc<Program>)> = sources
-            .par_iter()
-            .map(|&(source, role)| Ok((source, request.build_jury(source, role)?)))
-            .collect::<Result<_>>()?;
-        let keys: Vec<&String> = built.iter().map(|(_, program)| &program.key).collect();
-        let crate::model::JudgingRules {
-            check, interactor, passes, input_file, output_file, function, verbatim, ..
-        } = &problem.rules;
-        let key = Key::new("bench")
-            .with_fields((
-                keys,
-                check,
-                interactor,
-                passes,
-                input_file,
-                output_file,
-                function,
-                verbatim,
-                request.is_sandboxed(),
-            ))
-            .finish();
-        Ok(CaseJudge { request, problem, programs: built.into_iter().collect(), kept: AtomicU64::new(0), key })
+        let build = |&(source, role): &(&'a Source, &str)| Ok((source, request.build_jury(source, role)?));
+        let programs = sources.par_iter().map(build).collect::<Result<_>>()?;
+        let spec = Keyed::new(JudgeSpec { rules, programs, sandbox: request.is_sandboxed() });
+        Ok(CaseJudge { request, spec, kept: AtomicU64::new(0) })
     }
 
-    /// The hash of how outputs are judged.
-    pub fn key(&self) -> &str {
-        &self.key
+    /// The build of one of the problem's checkers, or of its interactor.
+    pub(super) fn jury(&self, wanted: &JuryProgram) -> Result<Jury<'_>> {
+        let built = self.spec.programs.iter().find(|(source, _)| **source == wanted.source);
+        let (_, program) = built.ok_or_else(|| Error::system("it was not built").in_file(&wanted.source.path))?;
+        Ok(Jury { program, protocol: wanted.protocol })
     }
 
-    pub fn has_programs(&self) -> bool {
-        !self.programs.is_empty()
-    }
-
-    /// The built checker or interactor.
+    // SHIM
     pub fn program(&self, source: &Source) -> &Program {
-        &self.programs[source]
+        &self.spec.programs.iter().find(|(known, _)| *known == source).unwrap().1
     }
 
-    pub(super) fn check_of<'c>(&'c self, case: &'c Case) -> &'c Check {
-        case.check.as_ref().unwrap_or(&self.problem.rules.check)
+    /// Whether a checker, and not a comparison, judges the case.
+    pub fn has_checker(&self, case: &Case) -> bool {
+        self.spec.rules.check_for(case).comparison(None).is_none()
     }
 
-    pub(super) fn budget(&self, program: &Program, case_run: &CaseRun<'_>) -> Budget {
-        let limits = case_run.limits.or(case_run.case.limits).unwrap_or(self.problem.rules.limits);
-        Budget::new(limits, program, Bytes(case_run.answer.filter(|_| limits.output.is_none()).map_or(0, Data::size)))
+    pub(super) fn budget(&self, program: &Program, run: &CaseRun<'_>) -> Budget {
+        let limits = run.limits.or(run.case.limits).unwrap_or(self.spec.rules.limits);
+        let answer_size = if limits.output.is_none() { run.answer.map_or(0, Data::size) } else { 0 };
+        Budget::new(limits, program, Bytes(answer_size))
     }
 
     /// Runs `program` and judges its output. The verdict is RAN when there is nothing to judge it by.
-    pub fn judge(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
-        let has_rounds =
-            self.problem.rules.interactor.is_some() || self.problem.rules.passes.is_some_and(|passes| passes > 1);
-        let is_compared = self.check_of(case_run.case).comparison(None).is_some();
-        let mut outcome = self.request.gated(case_run.alone, || {
-            if has_rounds || (case_run.answer.is_some() && !is_compared) {
-                self.judge_by_jury(program, case_run)
+    pub fn judge(&self, program: &Program, run: &CaseRun<'_>) -> Result<Outcome> {
+        let mut outcome = self.request.gated(run.alone, || {
+            if self.spec.rules.has_rounds() || (run.answer.is_some() && self.has_checker(run.case)) {
+                self.judge_by_jury(program, run)
             } else {
-                self.judge_by_comparison(program, case_run)
+                self.judge_by_comparison(program, run)
             }
         })?;
-        outcome.report.name.clone_from(&case_run.case.name);
+        outcome.report.name.clone_from(&run.case.name);
         Ok(outcome)
     }
 
     /// Runs `program` for its output alone. The verdict is RAN, or that of a crash or a broken limit.
-    pub fn output_of(&self, program: &Program, case_run: &CaseRun<'_>, output: &mut dyn Write) -> Result<Outcome> {
-        let (execution, mut outcome) = self.request.gated(case_run.alone, || self.solve(program, case_run, output))?;
-        if case_run.explain {
-            outcome.report.detail = Some(Box::new(detail::basics(program, case_run, &execution)?));
+    pub fn output_of(&self, program: &Program, run: &CaseRun<'_>, output: &mut dyn Write) -> Result<Outcome> {
+        let (execution, mut outcome) = self.request.gated(run.alone, || self.solve(program, run, output))?;
+        if run.explain {
+            outcome.report.detail = Some(Box::new(detail::basics(program, run, &execution)?));
         }
         Ok(outcome)
     }
@@ -187,42 +188,44 @@ impl<'a> CaseJudge<'a> {
     pub(super) fn solve(
         &self,
         program: &Program,
-        case_run: &CaseRun<'_>,
+        run: &CaseRun<'_>,
         output: &mut dyn Write,
     ) -> Result<(Execution, Outcome)> {
-        let budget = self.budget(program, case_run);
-        let (execution, has_output) =
-            cases::solve(self.request, self.problem, program, case_run.case, case_run.input, &budget, output)?;
+        let (rules, budget) = (self.spec.rules, self.budget(program, run));
+        let Solved { execution, has_output } =
+            Invocation::new(program, rules, run.case).solve(self.request, run.input, &budget, output)?;
         let mut outcome = Outcome::of(&execution, program, &budget);
-        if let Some(name) = self.problem.rules.output_file.as_ref().filter(|_| !has_output && !outcome.has_failed()) {
-            outcome
-                .rule(Verdict::Wa, format!("it wrote no file `{name}`, which is where this problem wants the output"));
+        if !has_output
+            && !outcome.has_failed()
+            && let Some(name) = &rules.output_file
+        {
+            let message = format!("it wrote no file `{name}`, which is where this problem wants the output");
+            outcome.set_verdict(Verdict::Wa, message);
         }
-        if self.problem.rules.output_file.is_some() || outcome.report.verdict == Verdict::Re {
+        if rules.output_file.is_some() || outcome.report.verdict == Verdict::Re {
             self.request.cache().check_room("")?;
         }
         Ok((execution, outcome))
     }
 
-    fn judge_by_comparison(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
+    fn judge_by_comparison(&self, program: &Program, run: &CaseRun<'_>) -> Result<Outcome> {
         let scratch = self.request.cache().scratch();
-        let function = program.function.as_ref().or(self.problem.rules.function.as_ref());
-        let comparison = self.check_of(case_run.case).comparison(function).unwrap_or_default();
-        let mut capture = Capture::new(comparison, case_run.answer, case_run.explain.then_some(scratch))?;
-        let (execution, mut outcome) = self.solve(program, case_run, &mut capture)?;
+        let function = program.function.as_ref().or(self.spec.rules.function.as_ref());
+        let comparison = self.spec.rules.check_for(run.case).comparison(function).unwrap_or_default();
+        let mut capture = Capture::new(comparison, run.answer, run.explain.then_some(scratch))?;
+        let (execution, mut outcome) = self.solve(program, run, &mut capture)?;
         let (mismatch, output) = capture.finish().writing(scratch)?;
-        match (&mismatch, case_run.answer) {
-            _ if outcome.has_failed() => {}
-            (Some(mismatch), _) => outcome.rule(Verdict::Wa, &mismatch.message),
-            (None, Some(_)) => outcome.rule(Verdict::Ac, ""),
-            (None, None) => outcome.rule(Verdict::Ran, "there is no answer to compare with"),
+        if !outcome.has_failed() {
+            match (&mismatch, run.answer) {
+                (Some(mismatch), _) => outcome.set_verdict(Verdict::Wa, &mismatch.message),
+                (None, Some(_)) => outcome.set_verdict(Verdict::Ac, ""),
+                (None, None) => outcome.set_verdict(Verdict::Ran, "there is no answer to compare with"),
+            }
         }
-        if case_run.explain {
+        if run.explain {
             let mismatch = mismatch.as_ref().map(|mismatch| (comparison, mismatch));
-            outcome.report.detail =
-                self.explain(program, case_run, &execution, outcome.report.verdict, mismatch, || {
-                    output.restore(case_run.answer, scratch)
-                })?;
+            let observed = Observed { execution: &execution, verdict: outcome.report.verdict, mismatch };
+            outcome.report.detail = self.explain(program, run, observed, || output.restore(run.answer, scratch))?;
         }
         Ok(outcome)
     }

@@ -5,7 +5,7 @@ use std::{mem, slice};
 
 use super::plan::Selection;
 use super::prepare::{BuiltSolution, Prepared};
-use super::{Options, Task, schedule};
+use super::{Options, Task, queue};
 use crate::judging::Request;
 use crate::model::{CaseReport, Scope, Solution, SolutionReport, Verdict, from_millis, show_duration};
 
@@ -16,16 +16,16 @@ struct Timed {
     report: SolutionReport,
 }
 
-fn program_key(solution_index: &BuiltSolution<'_>) -> Option<String> {
-    solution_index.program.as_ref().map(|program| program.key.clone())
+fn program_key(built: &BuiltSolution<'_>) -> Option<String> {
+    built.program.as_ref().map(|program| program.key.clone())
 }
 
 fn time(request: &Request, prepared: &Prepared<'_>, options: &Options) -> Vec<Timed> {
-    let reports = schedule::judge_all(request, slice::from_ref(prepared), options, false);
+    let reports = queue::judge_all(request, slice::from_ref(prepared), options, false);
     let reports = reports.into_iter().flat_map(|report| report.solutions);
-    let timed = |(solution_index, report): (&BuiltSolution<'_>, _)| Timed {
-        solution: solution_index.solution.clone(),
-        program: program_key(solution_index),
+    let timed = |(built, report): (&BuiltSolution<'_>, _)| Timed {
+        solution: built.solution.clone(),
+        program: program_key(built),
         report,
     };
     prepared.solutions.iter().zip(reports).map(timed).collect()
@@ -38,14 +38,8 @@ fn time_all(request: &Request, prepared: &mut Prepared<'_>, options: &Options) -
     let timing = Options { fresh: options.fresh, ..Options::default() };
     let solutions: Vec<Solution> =
         problem.solutions.iter().filter(|solution| solution.timed.is_some()).cloned().collect();
-    let ready = prepared.solutions.iter().filter(|solution_index| solution_index.solution.timed.is_some());
-    let ready: Vec<BuiltSolution<'_>> = ready
-        .map(|solution_index| BuiltSolution {
-            program: solution_index.program.clone(),
-            compile_error: None,
-            ..*solution_index
-        })
-        .collect();
+    let ready: Vec<BuiltSolution<'_>> =
+        prepared.solutions.iter().filter(|built| built.solution.timed.is_some()).cloned().collect();
     // A whole run has everything at hand, and preparing it again would double the cost of a cached one.
     if ready.len() == solutions.len() && prepared.cases.len() == problem.cases.len() && !options.build.debug {
         let solutions = mem::replace(&mut prepared.solutions, ready);
@@ -64,7 +58,10 @@ fn time_all(request: &Request, prepared: &mut Prepared<'_>, options: &Options) -
 
 /// Sets the limit. The results from which it follows are kept for the run itself.
 pub fn set_time_limit(request: &Request, prepared: &mut Prepared<'_>, options: &Options) {
-    let Some(rule) = prepared.task.problem.derived_time.filter(|_| prepared.runs() > 0) else { return };
+    let Some(rule) = prepared.task.problem.derived_time else { return };
+    if prepared.runs() == 0 {
+        return;
+    }
     let timed = time_all(request, prepared, options);
     let counts = |solution: &Solution, case: &CaseReport| {
         let in_scope = if let Some(Scope::Cases(names)) = &solution.timed { names.contains(&case.name) } else { true };
@@ -89,13 +86,12 @@ pub fn set_time_limit(request: &Request, prepared: &mut Prepared<'_>, options: &
         result.verdict == Verdict::Ac && from_millis(result.wall_ms.max(result.cpu_ms)) * 2 <= limit
     };
     for Timed { solution, program, report } in &timed {
-        let is_it = |solution_index: &BuiltSolution<'_>| {
-            solution_index.solution.source == solution.source && program_key(solution_index) == *program
-        };
-        let Some(solution_index) = prepared.solutions.iter().position(is_it) else { continue };
-        for (case, pinned) in prepared.cases.iter().enumerate() {
-            if let Some(result) = report.cases.get(pinned.index).filter(stands) {
-                prepared.known.insert((solution_index, case), result.clone());
+        let is_it =
+            |built: &BuiltSolution<'_>| built.solution.source == solution.source && program_key(built) == *program;
+        let Some(index) = prepared.solutions.iter().position(is_it) else { continue };
+        for (case, hashed) in prepared.cases.iter().enumerate() {
+            if let Some(result) = report.cases.get(hashed.index).filter(stands) {
+                prepared.known.insert((index, case), result.clone());
             }
         }
     }

@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::atomic::Ordering;
 
 use super::{CaseJudge, CaseRun};
-use crate::cache::{Bucket, Key};
+use crate::cache::{Bucket, key_of};
 use crate::compare::{Mismatch, diff};
 use crate::files;
 use crate::judging::cases::{Data, Reader};
@@ -16,6 +16,13 @@ const KEPT_OUTPUTS: Bytes = Bytes::mib(128);
 const SHOWN_WHOLE: u64 = 64;
 /// The characters of stderr that a report holds, from each end.
 const STDERR_ENDS: usize = 2000;
+
+/// How a run went.
+pub struct Observed<'a> {
+    pub execution: &'a Execution,
+    pub verdict: Verdict,
+    pub mismatch: Option<(Comparison, &'a Mismatch)>,
+}
 
 fn excerpt(data: Data<'_>) -> Result<Excerpt> {
     diff::excerpt(data.open()?, data.size()).reading("a case file")
@@ -34,11 +41,11 @@ pub fn stderr(program: &Program, execution: &Execution) -> String {
 }
 
 /// The input, stderr, and hints that need no output.
-pub fn basics(program: &Program, case_run: &CaseRun<'_>, execution: &Execution) -> Result<Detail> {
+pub fn basics(program: &Program, run: &CaseRun<'_>, execution: &Execution) -> Result<Detail> {
     let mut detail =
-        Detail { input: Some(excerpt(case_run.input)?), stderr: stderr(program, execution), ..Detail::default() };
+        Detail { input: Some(excerpt(run.input)?), stderr: stderr(program, execution), ..Detail::default() };
     let mut start = Vec::new();
-    case_run.input.open()?.take(1 << 16).read_to_end(&mut start).reading("a case file")?;
+    run.input.open()?.take(1 << 16).read_to_end(&mut start).reading("a case file")?;
     if std::str::from_utf8(&start).is_err_and(|flaw| flaw.error_len().is_some()) {
         detail.hints.push(
             "the input is not UTF-8 (it may be GBK); if the solution expects UTF-8, save the case in that encoding"
@@ -66,38 +73,40 @@ impl CaseJudge<'_> {
     pub(super) fn explain(
         &self,
         program: &Program,
-        case_run: &CaseRun<'_>,
-        execution: &Execution,
-        verdict: Verdict,
-        mismatch: Option<(Comparison, &Mismatch)>,
+        run: &CaseRun<'_>,
+        Observed { execution, verdict, mismatch }: Observed<'_>,
         output: impl FnOnce() -> Result<Box<dyn Reader>>,
     ) -> Result<Option<Box<Detail>>> {
         if verdict == Verdict::Ac {
-            return Ok((!execution.stderr.is_empty())
-                .then(|| Box::new(Detail { stderr: stderr(program, execution), ..Detail::default() })));
+            if execution.stderr.is_empty() {
+                return Ok(None);
+            }
+            return Ok(Some(Box::new(Detail { stderr: stderr(program, execution), ..Detail::default() })));
         }
         let scratch = self.request.cache().scratch();
-        let mut detail = basics(program, case_run, execution)?;
+        let mut detail = basics(program, run, execution)?;
         let has_crashed = verdict == Verdict::Re && matches!(execution.ending, Ending::Signalled(_));
         if has_crashed && !program.debug && matches!(program.language.as_str(), "c" | "cpp" | "cpp17") {
             detail.hints.push("`--debug` rebuilds with sanitizers, which name the line".to_owned());
         }
         let mut output = output()?;
         let size = output.seek(SeekFrom::End(0)).and_then(|size| output.rewind().map(|()| size)).reading(scratch)?;
-        match (mismatch, case_run.answer) {
+        match (mismatch, run.answer) {
             (Some((comparison, mismatch)), Some(answer)) if verdict == Verdict::Wa => {
                 detail.diff =
                     Some(diff::explain(comparison, mismatch, &mut answer.open()?, &mut output).reading(scratch)?);
             }
             (_, answer) => {
-                detail.output = Some(diff::excerpt(&mut output, size).reading(scratch)?)
-                    .filter(|_| size > 0 || verdict == Verdict::Wa);
-                detail.answer =
-                    answer.filter(|_| matches!(verdict, Verdict::Wa | Verdict::Je)).map(excerpt).transpose()?;
+                if size > 0 || verdict == Verdict::Wa {
+                    detail.output = Some(diff::excerpt(&mut output, size).reading(scratch)?);
+                }
+                if matches!(verdict, Verdict::Wa | Verdict::Je) {
+                    detail.answer = answer.map(excerpt).transpose()?;
+                }
             }
         }
         if size > SHOWN_WHOLE && matches!(verdict, Verdict::Wa | Verdict::Ran | Verdict::Je) {
-            detail.output_path = self.keep(program, case_run, &mut *output, size).ok().flatten();
+            detail.output_path = self.keep(program, run, &mut *output, size).ok().flatten();
         }
         Ok(Some(Box::new(detail)))
     }
@@ -106,15 +115,14 @@ impl CaseJudge<'_> {
     fn keep(
         &self,
         program: &Program,
-        case_run: &CaseRun<'_>,
+        run: &CaseRun<'_>,
         output: &mut dyn Reader,
         size: u64,
     ) -> io::Result<Option<String>> {
         if self.kept.fetch_add(size, Ordering::Relaxed) >= KEPT_OUTPUTS.0 {
             return Ok(None);
         }
-        let key =
-            Key::new("output").with(&program.key).with_fields((&case_run.case.input, &case_run.case.name)).finish();
+        let key = key_of(&(program, run.case));
         let path = self.request.cache().path(Bucket::Outputs, &format!("{}.out", &key[..16]));
         output.rewind()?;
         files::write_cached(&path, output).map_err(io::Error::other)?;

@@ -3,25 +3,16 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use super::detail::Observed;
 use super::{CaseJudge, CaseRun, Outcome};
-use crate::judging::cases::{self, Data, Reader, UnixLines};
-use crate::judging::check::{self, CheckResult, CheckerInput};
-use crate::model::{Case, Check, Execution, IoContext, JuryProgram, Problem, Program, Result, Signature, Verdict};
-use crate::{compare, files};
-
-/// How the problem judges outputs, in a few words.
-pub fn describe(problem: &Problem, function: Option<&Signature>) -> String {
-    let name = |program: &JuryProgram| files::relative_name(&program.source.path, &problem.dir);
-    match (&problem.rules.interactor, &problem.rules.check) {
-        (Some(interactor), _) => format!("interactor {}", name(interactor)),
-        (None, Check::Programs(checkers)) => {
-            format!("checker {}", checkers.iter().map(name).collect::<Vec<_>>().join(", "))
-        }
-        (None, Check::Stock(stock)) => format!("checker {stock}"),
-        (None, check) => check.comparison(function).unwrap_or_default().to_string(),
-    }
-}
+use crate::compare;
+use crate::exec::{Launch, Slot};
+use crate::judging::cases::{Data, Reader, UnixLines};
+use crate::judging::check::{self, CheckResult, CheckerInput, InteractorResult};
+use crate::judging::invocation::Invocation;
+use crate::model::{Case, Check, Execution, IoContext, JuryProgram, Program, Result, Verdict};
 
 /// `data` as a file, written at `spare` if it is not one already.
 fn as_file(data: Data<'_>, spare: PathBuf) -> Result<PathBuf> {
@@ -35,17 +26,13 @@ fn as_file(data: Data<'_>, spare: PathBuf) -> Result<PathBuf> {
 struct Pass {
     execution: Execution,
     outcome: Outcome,
-    check_result: Option<CheckResult>,
+    /// Absent when the solution's own failure decides.
+    result: Option<CheckResult>,
     transcript: String,
     hint: Option<String>,
 }
 
 impl CaseJudge<'_> {
-    /// Whether a checker, and not a comparison, judges the case. Only a checker looks at an interactor's file.
-    pub fn has_checker(&self, case: &Case) -> bool {
-        self.check_of(case).comparison(None).is_none()
-    }
-
     /// Judges the file `output` by the case's check, whatever its kind. `work` is a folder for the jury's files.
     pub fn check_output(
         &self,
@@ -55,170 +42,174 @@ impl CaseJudge<'_> {
         output: &Path,
         work: &Path,
     ) -> Result<CheckResult> {
-        let plain = |verdict, message: &str| CheckResult {
-            verdict,
-            message: message.to_owned(),
-            award: None,
-            next_input: None,
-        };
-        match (self.check_of(case), answer) {
+        match (self.spec.rules.check_for(case), answer) {
             (Check::Programs(checkers), _) => {
-                let mut check_result = plain(Verdict::Je, "the problem names no checker");
+                let mut result = CheckResult::new(Verdict::Je, "the problem names no checker");
                 for (index, checker) in checkers.iter().enumerate() {
                     let feedback = work.join(format!("checker-{index}"));
                     fs::create_dir_all(&feedback).writing(work)?;
-                    let checker_input = CheckerInput { input, answer, args: &case.checker_args, feedback: &feedback };
-                    check_result = check::ask(
-                        &self.request.executor,
-                        self.program(&checker.source),
-                        checker.protocol,
-                        checker_input,
-                        output,
-                    )?;
-                    if check_result.verdict != Verdict::Ac {
+                    let given = CheckerInput { input, answer, args: &case.checker_args, feedback: &feedback };
+                    result = check::run_checker(&self.request.executor, self.jury(checker)?, given, output)?;
+                    if result.verdict != Verdict::Ac {
                         break;
                     }
                 }
-                Ok(check_result)
+                Ok(result)
             }
-            (_, None) => Ok(plain(Verdict::Ran, "there is no answer to compare with")),
-            (Check::Stock(name), Some(answer)) => compare::stock::check(name, answer, output)
-                .map(|(verdict, message)| CheckResult::new(verdict, &message)),
+            (_, None) => Ok(CheckResult::new(Verdict::Ran, "there is no answer to compare with")),
+            (Check::Stock(name), Some(answer)) => {
+                let (verdict, message) = compare::stock::check(name, answer, output)?;
+                Ok(CheckResult::new(verdict, &message))
+            }
             (check, Some(answer)) => {
-                let comparison = check.comparison(self.problem.rules.function.as_ref()).unwrap_or_default();
-                let mismatch = compare::compare(comparison, Data::File(answer).open()?, Data::File(output).open()?)
-                    .reading(answer)?;
-                Ok(mismatch.map_or(plain(Verdict::Ac, ""), |mismatch| plain(Verdict::Wa, &mismatch.message)))
+                let comparison = check.comparison(self.spec.rules.function.as_ref()).unwrap_or_default();
+                let (expected, found) = (Data::File(answer).open()?, Data::File(output).open()?);
+                Ok(match compare::compare(comparison, expected, found).reading(answer)? {
+                    Some(mismatch) => CheckResult::new(Verdict::Wa, &mismatch.message),
+                    None => CheckResult::new(Verdict::Ac, ""),
+                })
             }
         }
     }
 
-    pub(super) fn judge_by_jury(&self, program: &Program, case_run: &CaseRun<'_>) -> Result<Outcome> {
-        let work = self.request.cache().temp_dir()?;
-        let mut input = as_file(case_run.input, work.path().join("input"))?;
-        let answer = case_run.answer.map(|answer| as_file(answer, work.path().join("answer"))).transpose()?;
-        let output = work.path().join("output");
-        let most = self.problem.rules.passes.unwrap_or(1);
-        let (mut number, mut transcripts, mut heaviest) = (0, Vec::new(), None::<Outcome>);
-        loop {
-            number += 1;
-            let checker_input = CheckerInput {
-                input: &input,
-                answer: answer.as_deref(),
-                args: &case_run.case.checker_args,
-                feedback: work.path(),
-            };
-            let Pass { execution, mut outcome, check_result, transcript, hint } = match &self.problem.rules.interactor {
-                Some(interactor) => self.interactive_pass(program, case_run, interactor, checker_input)?,
-                None => self.batch_pass(program, case_run, checker_input, &output)?,
-            };
-            transcripts.push(transcript);
-            if let Some(earlier) = heaviest.take() {
-                outcome.report.cpu_ms = outcome.report.cpu_ms.max(earlier.report.cpu_ms);
-                outcome.report.wall_ms = outcome.report.wall_ms.max(earlier.report.wall_ms);
-                outcome.report.memory_kib = outcome.report.memory_kib.max(earlier.report.memory_kib);
-                outcome.is_close |= earlier.is_close;
-                outcome.is_repeatable &= earlier.is_repeatable;
-            }
-            match check_result {
-                Some(CheckResult { next_input: Some(next), .. }) if number < most => {
-                    (input, heaviest) = (next, Some(outcome));
-                    continue;
-                }
-                Some(CheckResult { next_input: Some(_), .. }) => outcome
-                    .rule(Verdict::Je, format!("the jury asked for another pass, but the problem allows only {most}")),
-                Some(CheckResult { verdict, message, award, .. }) => {
-                    outcome.rule(verdict, message);
-                    outcome.report.award = award;
-                }
-                None => {}
-            }
-            if outcome.has_failed() {
-                self.request.cache().check_room("")?;
-                if most > 1 {
-                    outcome.report.message = format!("pass {number}: {}", outcome.report.message);
-                }
-            }
-            if case_run.explain {
-                let reader = || {
-                    if output.exists() {
-                        File::open(&output).map(|file| Box::new(file) as Box<dyn Reader>).reading(&output)
-                    } else {
-                        Data::Bytes(b"").open()
-                    }
-                };
-                outcome.report.detail =
-                    self.explain(program, case_run, &execution, outcome.report.verdict, None, reader)?;
-                if let Some(detail) = outcome.report.detail.as_mut().filter(|_| self.problem.rules.interactor.is_some())
-                {
-                    (detail.output, detail.answer, detail.transcript) = (None, None, transcripts.join("---\n"));
-                    detail.hints.extend(hint);
-                }
-            }
-            return Ok(outcome);
-        }
-    }
-
-    fn batch_pass(
+    /// One pass of `interactor` against something other than a solution. `other_side` starts the launch.
+    pub fn converse_with(
         &self,
-        program: &Program,
-        case_run: &CaseRun<'_>,
-        checker_input: CheckerInput<'_>,
-        output: &Path,
-    ) -> Result<Pass> {
-        let case_run = CaseRun { input: Data::File(checker_input.input), ..*case_run };
+        interactor: &JuryProgram,
+        case: &Case,
+        given: CheckerInput<'_>,
+        wall: Duration,
+        other_side: impl FnOnce(&mut Slot<'_>, Launch<'_>) -> Result<Execution>,
+    ) -> Result<CheckResult> {
+        let ended = check::converse_with(&self.request.executor, self.jury(interactor)?, given, wall, other_side)?;
+        self.after_interactor(case, given, ended)
+    }
+
+    /// Only a checker looks at the file that an interactor wrote.
+    fn after_interactor(&self, case: &Case, given: CheckerInput<'_>, ended: InteractorResult) -> Result<CheckResult> {
+        match ended.output {
+            Some(output) if self.has_checker(case) => {
+                self.check_output(case, given.input, given.answer, &output, given.feedback)
+            }
+            _ => Ok(ended.result),
+        }
+    }
+
+    /// Does `pass`, with its number, on `input` and on each further input that the jury asks for, while the
+    /// problem allows. Returns the earlier passes and the last.
+    pub fn passes<T>(
+        &self,
+        mut input: PathBuf,
+        mut pass: impl FnMut(u32, &Path) -> Result<T>,
+        next_input: impl Fn(&T) -> Option<PathBuf>,
+    ) -> Result<(Vec<T>, T)> {
+        let mut earlier = Vec::new();
+        loop {
+            let number = earlier.len() as u32 + 1;
+            let done = pass(number, &input)?;
+            match next_input(&done) {
+                Some(next) if number < self.spec.rules.passes.unwrap_or(1) => input = next,
+                _ => return Ok((earlier, done)),
+            }
+            earlier.push(done);
+        }
+    }
+
+    pub(super) fn judge_by_jury(&self, program: &Program, run: &CaseRun<'_>) -> Result<Outcome> {
+        let rules = self.spec.rules;
+        let work = self.request.cache().temp_dir()?;
+        let input = as_file(run.input, work.path().join("input"))?;
+        let answer = run.answer.map(|answer| as_file(answer, work.path().join("answer"))).transpose()?;
+        let output = work.path().join("output");
+        let one_pass = |_, input: &Path| {
+            let given =
+                CheckerInput { input, answer: answer.as_deref(), args: &run.case.checker_args, feedback: work.path() };
+            match &rules.interactor {
+                Some(interactor) => self.interactive_pass(program, run, interactor, given),
+                None => self.batch_pass(program, run, given, &output),
+            }
+        };
+        let (earlier, last) = self.passes(input, one_pass, |pass| pass.result.as_ref()?.next_input.clone())?;
+        let Pass { execution, mut outcome, result, transcript, hint } = last;
+        for pass in &earlier {
+            outcome.include(&pass.outcome);
+        }
+        let max_passes = rules.passes.unwrap_or(1);
+        match result {
+            Some(CheckResult { next_input: Some(_), .. }) => {
+                let message = format!("the jury asked for another pass, but the problem allows only {max_passes}");
+                outcome.set_verdict(Verdict::Je, message);
+            }
+            Some(CheckResult { verdict, message, award, .. }) => {
+                outcome.set_verdict(verdict, message);
+                outcome.report.award = award;
+            }
+            None => {}
+        }
+        if outcome.has_failed() {
+            self.request.cache().check_room("")?;
+            if max_passes > 1 {
+                outcome.report.message = format!("pass {}: {}", earlier.len() + 1, outcome.report.message);
+            }
+        }
+        if run.explain {
+            let open_output = || -> Result<Box<dyn Reader>> {
+                if output.exists() {
+                    Ok(Box::new(File::open(&output).reading(&output)?))
+                } else {
+                    Data::Bytes(b"").open()
+                }
+            };
+            let observed = Observed { execution: &execution, verdict: outcome.report.verdict, mismatch: None };
+            outcome.report.detail = self.explain(program, run, observed, open_output)?;
+        }
+        if rules.interactor.is_some()
+            && let Some(detail) = &mut outcome.report.detail
+        {
+            let transcripts: Vec<String> =
+                earlier.into_iter().map(|pass| pass.transcript).chain([transcript]).collect();
+            (detail.output, detail.answer, detail.transcript) = (None, None, transcripts.join("---\n"));
+            detail.hints.extend(hint);
+        }
+        Ok(outcome)
+    }
+
+    fn batch_pass(&self, program: &Program, run: &CaseRun<'_>, given: CheckerInput<'_>, output: &Path) -> Result<Pass> {
+        let run = CaseRun { input: Data::File(given.input), ..*run };
         let mut file = BufWriter::new(File::create(output).writing(output)?);
-        let (execution, outcome) = match self.problem.rules.keeps_bytes() {
-            true => self.solve(program, &case_run, &mut file)?,
-            false => self.solve(program, &case_run, &mut UnixLines::new(&mut file))?,
+        let (execution, outcome) = if self.spec.rules.keeps_bytes() {
+            self.solve(program, &run, &mut file)?
+        } else {
+            self.solve(program, &run, &mut UnixLines::new(&mut file))?
         };
         file.flush().writing(output)?;
-        let check_result = (!outcome.has_failed())
-            .then(|| {
-                self.check_output(
-                    case_run.case,
-                    checker_input.input,
-                    checker_input.answer,
-                    output,
-                    checker_input.feedback,
-                )
-            })
-            .transpose()?;
-        Ok(Pass { execution, outcome, check_result, transcript: String::new(), hint: None })
+        let mut result = None;
+        if !outcome.has_failed() {
+            result = Some(self.check_output(run.case, given.input, given.answer, output, given.feedback)?);
+        }
+        Ok(Pass { execution, outcome, result, transcript: String::new(), hint: None })
     }
 
     fn interactive_pass(
         &self,
         program: &Program,
-        case_run: &CaseRun<'_>,
+        run: &CaseRun<'_>,
         interactor: &JuryProgram,
-        checker_input: CheckerInput<'_>,
+        given: CheckerInput<'_>,
     ) -> Result<Pass> {
-        let feedback = checker_input.feedback.join("interactor");
+        let feedback = given.feedback.join("interactor");
         fs::create_dir_all(&feedback).writing(&feedback)?;
-        let budget = self.budget(program, case_run);
-        let talk = cases::prepared(self.request, program, case_run.case, &budget, |slot, launch| {
-            check::converse(
-                &self.request.executor,
-                (slot, &launch),
-                self.program(&interactor.source),
-                interactor.protocol,
-                CheckerInput { feedback: &feedback, ..checker_input },
-            )
-        })?;
+        let budget = self.budget(program, run);
+        let talk =
+            Invocation::new(program, self.spec.rules, run.case).launch(self.request, &budget, |slot, launch| {
+                let given = CheckerInput { feedback: &feedback, ..given };
+                check::converse(&self.request.executor, (slot, &launch), self.jury(interactor)?, given)
+            })?;
         let outcome = Outcome::of(&talk.solution, program, &budget);
-        let stands = talk.check_result.verdict == Verdict::Je || talk.ruled_first || !outcome.has_failed();
-        let check_result = match (talk.check_result, talk.output) {
-            _ if !stands => None,
-            (_, Some(written)) if self.has_checker(case_run.case) => Some(self.check_output(
-                case_run.case,
-                checker_input.input,
-                checker_input.answer,
-                &written,
-                checker_input.feedback,
-            )?),
-            (check_result, _) => Some(check_result),
-        };
-        Ok(Pass { execution: talk.solution, outcome, check_result, transcript: talk.transcript, hint: talk.hint })
+        let mut result = None;
+        if talk.interactor.result.verdict == Verdict::Je || talk.rejected_first || !outcome.has_failed() {
+            result = Some(self.after_interactor(run.case, given, talk.interactor)?);
+        }
+        Ok(Pass { execution: talk.solution, outcome, result, transcript: talk.transcript, hint: talk.hint })
     }
 }

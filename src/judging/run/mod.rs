@@ -1,5 +1,6 @@
-//! Judging: choosing the work, preparing it, running it on the pool, and gathering the report.
+//! Judging: choosing the work, preparing it, running it, and gathering the report.
 
+mod cached;
 mod capture;
 mod case_judge;
 mod derive;
@@ -7,7 +8,8 @@ mod detail;
 mod jury;
 mod plan;
 mod prepare;
-mod schedule;
+mod queue;
+mod results;
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -53,13 +55,28 @@ pub struct Options {
     pub build: BuildOptions,
 }
 
-/// An error as a report holds it, with its file named as the user would.
+// SHIM
 pub fn reported(error: &Error) -> ReportedError {
     ReportedError::from(&error.clone().renaming_file(files::shown))
 }
 
+impl Request {
+    /// An error as a report holds it, with its file named as the user would.
+    pub fn reported(&self, error: &Error) -> ReportedError {
+        ReportedError::from(&error.clone().renaming_file(|path| self.show(path)))
+    }
+}
+
+/// Adds `error` to a problem's `errors`, once.
+fn record_error(request: &Request, errors: &mut Vec<ReportedError>, error: &Error) {
+    let reported = request.reported(error);
+    if !error.is_interrupted() && !errors.contains(&reported) {
+        errors.push(reported);
+    }
+}
+
 /// Judges every task. What goes wrong with one problem is in its report, and the others go on;
-/// when the harness is cancelled, the report holds what was known.
+/// when the request is cancelled, the report holds what was known.
 pub fn run(request: &Request, tasks: &[Task], options: &Options) -> Result<Report> {
     let started = Instant::now();
     let (selections, shard) = plan::select(tasks, options)?;
@@ -69,7 +86,7 @@ pub fn run(request: &Request, tasks: &[Task], options: &Options) -> Result<Repor
     for problem in &mut prepared {
         derive::set_time_limit(request, problem, options);
     }
-    let problems = schedule::judge_all(request, &prepared, options, true);
+    let problems = queue::judge_all(request, &prepared, options, true);
     let mut report = Report { shard, interrupted: request.cancel.is_raised(), ..Report::new(problems) };
     report.ok = report.exit_code() == 0;
     report.wall_ms = to_millis(started.elapsed());

@@ -35,6 +35,7 @@ fn cut_shard(selections: &mut Vec<Selection<'_>>, index: usize, count: usize) ->
     let total: u128 = selections.iter().map(|selection| weight(selection) * selection.cases.len() as u128).sum();
     let is_partial = |selection: &&Selection<'_>| selection.cases.len() < selection.task.problem.cases.len();
     let partial = selections.iter().filter(is_partial).map(|selection| selection.task.problem.id.clone()).collect();
+    // Shards from any machine and any release are compared by this hash, so its parts are fixed.
     let mut plan = Key::new("plan");
     let mut before = 0;
     selections.retain_mut(|selection| {

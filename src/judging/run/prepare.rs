@@ -1,37 +1,43 @@
-//! One problem made ready to judge: its programs built, its cases generated, and their content pinned.
+//! One problem made ready to judge: its programs built, its cases generated, and their files hashed.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::cached::{CaseFiles, changed_meanwhile};
 use super::plan::Selection;
-use super::{CaseJudge, Options, Task, reported};
-use crate::cache::{FileDigest, Key, ResultCache};
+use super::{CaseJudge, Options, Task};
+use crate::cache::{Keyed, ResultCache};
 use crate::files;
 use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::cases::{self, Generated, RegenMode, lock};
-use crate::model::{Case, CaseReport, Error, Limits, Problem, Program, ReportedError, Result, Solution, Verdict, text};
+use crate::model::{
+    Case, CaseReport, Error, Fault, Limits, Problem, Program, ReportedError, Result, Solution, Verdict, text,
+};
 
 pub struct Prepared<'a> {
+    pub request: &'a Request,
     pub task: &'a Task,
     pub result_cache: ResultCache,
     /// Absent when the jury's programs do not build.
-    pub case_judge: Option<CaseJudge<'a>>,
+    pub judge: Option<CaseJudge<'a>>,
     pub solutions: Vec<BuiltSolution<'a>>,
     pub cases: Vec<HashedCase<'a>>,
     pub limits: Limits,
     pub errors: Vec<ReportedError>,
     pub warnings: Vec<String>,
-    /// Results that are known before the run starts, by entrant and case.
-    pub known: std::collections::HashMap<(usize, usize), CaseReport>,
+    /// Results that are known before the run starts, by solution and case.
+    pub known: HashMap<(usize, usize), CaseReport>,
 }
 
+#[derive(Clone)]
 pub struct BuiltSolution<'a> {
     pub solution: &'a Solution,
     /// Absent when it cannot be run.
-    pub program: Option<Arc<Program>>,
+    pub program: Option<Keyed<Arc<Program>>>,
     pub compile_error: Option<String>,
     /// It, or a copy of it, wrote the generated answers.
     pub is_reference: bool,
@@ -40,15 +46,24 @@ pub struct BuiltSolution<'a> {
 pub struct HashedCase<'a> {
     pub index: usize,
     pub case: &'a Case,
-    /// The case's files as they were found, or the verdict and message that stand in for a run.
-    pub content: Result<Content, (Verdict, &'static str)>,
+    pub files: Result<CaseFiles, NotRun>,
 }
 
-pub struct Content {
-    pub input: FileDigest,
-    pub answer: Option<FileDigest>,
-    /// The hash of the files for the working folder.
-    pub extras: String,
+/// What stands in for a run that cannot be made.
+#[derive(Clone, Copy)]
+pub struct NotRun {
+    pub verdict: Verdict,
+    pub reason: &'static str,
+}
+
+impl NotRun {
+    fn skipped(reason: &'static str) -> NotRun {
+        NotRun { verdict: Verdict::Skip, reason }
+    }
+
+    fn after(error: &Error, reason: &'static str) -> NotRun {
+        NotRun { verdict: if error.parts().fault == Fault::System { Verdict::Je } else { Verdict::Skip }, reason }
+    }
 }
 
 impl<'a> Prepared<'a> {
@@ -56,107 +71,96 @@ impl<'a> Prepared<'a> {
     pub fn new(request: &'a Request, selection: &Selection<'a>, options: &Options) -> Prepared<'a> {
         let Selection { task, cases: chosen } = selection;
         let problem = &task.problem;
-        let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
         let mut prepared = Prepared {
+            request,
             task,
-            result_cache,
-            case_judge: None,
+            result_cache: ResultCache::open(request.cache(), &problem.dir, &problem.id),
+            judge: None,
             solutions: Vec::new(),
             cases: Vec::new(),
             limits: problem.rules.limits,
             errors: Vec::new(),
             warnings: problem.warnings.clone(),
-            known: Default::default(),
+            known: HashMap::new(),
         };
-        if let Some(error) = nothing_to_judge(task) {
-            prepared.errors.push(reported(&error));
+        if prepared.record(check_not_empty(request, task)).is_none() {
             return prepared;
         }
-
         let cases: Vec<&Case> = chosen.iter().map(|&index| &problem.cases[index]).collect();
-        let build_options =
-            BuildOptions { is_solution: true, signature: problem.rules.function.clone(), ..options.build.clone() };
-        let (builds, (case_judge, generated)) = rayon::join(
-            || {
-                task.solutions
-                    .par_iter()
-                    .map(|solution| request.build(&solution.source, &build_options))
-                    .collect::<Vec<_>>()
-            },
-            || {
-                rayon::join(
-                    || CaseJudge::new(request, problem),
-                    || cases::generate(request, problem, &cases, &prepared.result_cache, RegenMode::Stale),
-                )
-            },
+        let signature = problem.rules.function.clone();
+        let build_options = BuildOptions { is_solution: true, signature, ..options.build.clone() };
+        let build = |solution: &Solution| request.build(&solution.source, &build_options);
+        let generate = || cases::generate(request, problem, &cases, &prepared.result_cache, RegenMode::Stale);
+        let (builds, (judge, generated)) = rayon::join(
+            || task.solutions.par_iter().map(build).collect::<Vec<_>>(),
+            || rayon::join(|| CaseJudge::new(request, problem), generate),
         );
-        let reference = problem
-            .reference()
-            .map(|reference| &reference.source.path)
-            .filter(|_| cases.iter().any(|case| case.answer_is_generated));
+        let has_generated_answers = cases.iter().any(|case| case.answer_is_generated);
         for (solution, built) in task.solutions.iter().zip(builds) {
-            let (program, compile_error) = match prepared.succeeded(built) {
-                Some(Built::Ready(program)) => (Some(program), None),
-                Some(Built::Failed(messages)) => (None, Some(messages)),
-                None => (None, None),
-            };
-            // A bundle of the reference has its name, though not its text.
-            let is_reference = reference.is_some_and(|reference| is_same_text(reference, &solution.source.path))
-                || problem.reference().is_some_and(|reference| reference.name == solution.name);
-            prepared.solutions.push(BuiltSolution { solution, program, compile_error, is_reference });
+            prepared.add_solution(solution, built, has_generated_answers);
         }
-
-        let blame = |error: &Error| if error.exit_code() == 3 { Verdict::Je } else { Verdict::Skip };
-        let no_jury =
-            case_judge.as_ref().err().map(|error| (blame(error), "the checker or interactor could not be built"));
-        prepared.case_judge = prepared.succeeded(case_judge);
+        let no_judge =
+            judge.as_ref().err().map(|error| NotRun::after(error, "the checker or interactor could not be built"));
+        prepared.judge = prepared.record(judge);
         let not_generated = match &generated {
-            Ok(generated) => (generated.broken_reference.is_some() && generated.hashes.is_empty())
-                .then_some((Verdict::Skip, "the reference does not compile")),
-            Err(error) => Some((blame(error), "the cases could not be generated")),
+            Ok(Generated { broken_reference: Some(_), hashes, .. }) if hashes.is_empty() => {
+                Some(NotRun::skipped("the reference does not compile"))
+            }
+            Ok(_) => None,
+            Err(error) => Some(NotRun::after(error, "the cases could not be generated")),
         };
-        let generated = prepared.succeeded(generated).unwrap_or_default();
+        let generated = prepared.record(generated).unwrap_or_default();
         prepared.report_on(&generated);
 
-        let pin = |&index: &usize| {
-            let case = &problem.cases[index];
-            let excuse = no_jury.or(not_generated.filter(|_| case.is_generated()));
-            excuse.map_or_else(
-                || content(problem, case, &generated, &prepared.result_cache).map(Ok),
-                |excuse| Ok(Err(excuse)),
-            )
+        let obstacle = |case: &Case| if case.is_generated() { no_judge.or(not_generated) } else { no_judge };
+        let hash = |case: &&Case| match obstacle(case) {
+            None => Some(hash_files(problem, case, &generated, &prepared.result_cache)),
+            Some(_) => None,
         };
-        for (&index, content) in chosen.iter().zip(chosen.par_iter().map(pin).collect::<Vec<_>>()) {
-            let content = prepared.succeeded(content).unwrap_or(Err((Verdict::Skip, "its files could not be read")));
-            prepared.cases.push(HashedCase { index, case: &problem.cases[index], content });
+        let hashed: Vec<_> = cases.par_iter().map(hash).collect();
+        for ((&index, case), files) in chosen.iter().zip(cases).zip(hashed) {
+            let files = files.and_then(|files| prepared.record(files));
+            let files = files.ok_or(obstacle(case).unwrap_or(NotRun::skipped("its files could not be read")));
+            prepared.cases.push(HashedCase { index, case, files });
         }
         prepared
     }
 
     /// How many runs of a solution on a case there are.
     pub fn runs(&self) -> usize {
-        self.solutions.iter().filter(|solution_index| solution_index.program.is_some()).count() * self.cases.len()
+        self.solutions.iter().filter(|built| built.program.is_some()).count() * self.cases.len()
     }
 
     /// The value of `result`. Its error is recorded, once.
-    fn succeeded<T>(&mut self, result: Result<T>) -> Option<T> {
-        let error = result.as_ref().err().filter(|error| !error.is_interrupted()).map(reported);
-        self.errors.extend(error.filter(|error| !self.errors.contains(error)));
+    fn record<T>(&mut self, result: Result<T>) -> Option<T> {
+        if let Err(error) = &result {
+            super::record_error(self.request, &mut self.errors, error);
+        }
         result.ok()
+    }
+
+    fn add_solution(&mut self, solution: &'a Solution, built: Result<Built>, has_generated_answers: bool) {
+        let (program, compile_error) = match self.record(built) {
+            Some(Built::Ready(program)) => (Some(Keyed::new(program)), None),
+            Some(Built::Failed(messages)) => (None, Some(messages)),
+            None => (None, None),
+        };
+        // A bundle of the reference has its name, though not its text.
+        let is_reference = self.task.problem.reference().is_some_and(|reference| {
+            reference.name == solution.name
+                || (has_generated_answers && is_same_text(&reference.source.path, &solution.source.path))
+        });
+        self.solutions.push(BuiltSolution { solution, program, compile_error, is_reference });
     }
 
     fn report_on(&mut self, generated: &Generated) {
         let id = text::shell_word(&self.task.problem.id);
         if let Some(error) = &generated.broken_reference {
-            if self
-                .solutions
-                .iter()
-                .any(|solution_index| solution_index.is_reference && solution_index.compile_error.is_some())
-            {
+            if self.solutions.iter().any(|built| built.is_reference && built.compile_error.is_some()) {
                 let fate = if generated.hashes.is_empty() { "were skipped" } else { "are those of the lock" };
                 self.warnings.push(format!("the reference does not compile, so the generated cases {fate}"));
             } else {
-                self.errors.push(reported(error));
+                super::record_error(self.request, &mut self.errors, error);
             }
         }
         if !generated.differences.is_empty() {
@@ -180,22 +184,23 @@ impl<'a> Prepared<'a> {
     }
 }
 
-fn nothing_to_judge(task: &Task) -> Option<Error> {
-    let Task { problem, solutions, .. } = task;
+fn check_not_empty(request: &Request, Task { problem, solutions, .. }: &Task) -> Result<()> {
     if problem.cases.is_empty() {
         let help = match problem.testdata {
             Some(_) => format!("add one with `judge add {}`", text::shell_word(&problem.id)),
             None => "a case is a file NAME.in, with its answer in NAME.ans or NAME.out".to_owned(),
         };
-        return Some(
-            Error::usage("there are no cases").in_file(problem.testdata.as_ref().unwrap_or(&problem.dir)).help(help),
-        );
+        let place = problem.testdata.as_ref().unwrap_or(&problem.dir);
+        return Err(Error::usage("there are no cases").in_file(place).help(help));
     }
-    let help = match problem.testdata {
-        Some(_) => format!("put one in {}", files::shown(&problem.dir.join("solutions"))),
-        None => "judge a file of your own with `judge test FILE --cases PACKAGE`".to_owned(),
-    };
-    solutions.is_empty().then(|| Error::usage("there are no solutions").in_file(&problem.dir).help(help))
+    if solutions.is_empty() {
+        let help = match problem.testdata {
+            Some(_) => format!("put one in {}", request.show(&problem.dir.join("solutions"))),
+            None => "judge a file of your own with `judge test FILE --cases PACKAGE`".to_owned(),
+        };
+        return Err(Error::usage("there are no solutions").in_file(&problem.dir).help(help));
+    }
+    Ok(())
 }
 
 fn is_same_text(a: &Path, b: &Path) -> bool {
@@ -205,23 +210,18 @@ fn is_same_text(a: &Path, b: &Path) -> bool {
             && files::read_bytes(a).is_ok_and(|text| files::read_bytes(b).is_ok_and(|other| other == text)))
 }
 
-fn content(problem: &Problem, case: &Case, generated: &Generated, result_cache: &ResultCache) -> Result<Content> {
+fn hash_files(problem: &Problem, case: &Case, generated: &Generated, result_cache: &ResultCache) -> Result<CaseFiles> {
     let digest = |path: &PathBuf| {
         let digest = result_cache.digest(path)?;
-        let dir = problem.generated_dir.as_ref().filter(|_| !generated.hashes.is_empty());
         // An input and an answer from two different generations would give a wrong verdict.
-        match dir.and_then(|dir| generated.hashes.get(&files::relative_name(path, dir))) {
-            Some(hash) if *hash != digest.hash => Err(changed_meanwhile(path)),
-            _ => Ok(digest),
+        if !generated.hashes.is_empty()
+            && let Some(dir) = &problem.generated_dir
+            && generated.hashes.get(&files::relative_name(path, dir)).is_some_and(|hash| *hash != digest.hash)
+        {
+            return Err(changed_meanwhile(path));
         }
+        Ok(digest)
     };
-    let mut extras = String::new();
-    for file in case.files.iter().map(|folder| files::walk(folder, 16)).collect::<Result<Vec<_>>>()?.concat() {
-        extras = Key::new(&extras).with_fields(&file).with(result_cache.digest(&file)?.hash).finish();
-    }
-    Ok(Content { input: digest(&case.input)?, answer: case.answer.as_ref().map(digest).transpose()?, extras })
-}
-
-pub fn changed_meanwhile(path: &Path) -> Error {
-    Error::system("it changed while it was being judged").in_file(path).help("run again")
+    let extras = result_cache.digests_in(case.files.as_deref())?;
+    Ok(CaseFiles { input: digest(&case.input)?, answer: case.answer.as_ref().map(digest).transpose()?, extras })
 }

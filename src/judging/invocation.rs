@@ -1,0 +1,96 @@
+//! Running a solution on one input, through standard streams or the problem's files.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::cases::Data;
+use super::{Budget, Request};
+use crate::exec::{Launch, Role, Slot, Stdin};
+use crate::files;
+use crate::model::{Case, Ending, Execution, IoContext, JudgingRules, Program, Result, Stop};
+
+const MAX_DEPTH: usize = 16;
+
+/// Everything besides its input and its limits that a solution's output may depend on.
+#[derive(Clone, Copy, Hash)]
+pub struct Invocation<'a> {
+    program: &'a Program,
+    args: &'a [String],
+    /// A folder whose files are copied into the working folder.
+    files: Option<&'a Path>,
+    input_file: Option<&'a str>,
+    output_file: Option<&'a str>,
+}
+
+pub struct Solved {
+    pub execution: Execution,
+    /// False when the problem's output file was not written.
+    pub has_output: bool,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(program: &'a Program, rules: &'a JudgingRules, case: &'a Case) -> Invocation<'a> {
+        Invocation {
+            program,
+            args: &case.solution_args,
+            files: case.files.as_deref(),
+            input_file: rules.input_file.as_deref(),
+            output_file: rules.output_file.as_deref(),
+        }
+    }
+
+    /// Does `work` with a slot that holds the case's files, and a launch of the program.
+    pub fn launch<T>(
+        self,
+        request: &Request,
+        budget: &Budget,
+        work: impl FnOnce(&mut Slot<'_>, Launch<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut slot = request.executor.slot()?;
+        if let Some(folder) = self.files {
+            for file in files::walk(folder, MAX_DEPTH)? {
+                let copy = slot.dir().join(files::relative_name(&file, folder));
+                copy.parent().map_or(Ok(()), fs::create_dir_all).writing(&copy)?;
+                Data::File(&file).copy_to(&copy)?;
+            }
+        }
+        let mut program = Cow::Borrowed(self.program);
+        // A managed heap gets the limit without the runtime's allowance.
+        if budget.heap != budget.memory {
+            let heap = (budget.heap.0 >> 20).max(4).to_string();
+            for word in program.to_mut().command.iter_mut().skip(1) {
+                *word = word.to_string_lossy().replace("{memory}", &heap).into();
+            }
+        }
+        let args: Vec<OsString> = self.args.iter().map(OsString::from).collect();
+        work(&mut slot, Launch { args: &args, ..Launch::new(&program, Role::Solution, budget.caps()) })
+    }
+
+    /// Runs the program, and writes its output to `output`. Call it inside [`Request::gated`].
+    pub fn solve(self, request: &Request, input: Data<'_>, budget: &Budget, output: &mut dyn Write) -> Result<Solved> {
+        self.launch(request, budget, |slot, launch| {
+            let mut launch = Launch { stdin: input.stdin(), ..launch };
+            if let Some(name) = self.input_file {
+                input.copy_to(&slot.dir().join(name))?;
+                launch.stdin = Stdin::Empty;
+            }
+            let Some(name) = self.output_file else {
+                return Ok(Solved { execution: slot.run(&launch, output)?, has_output: true });
+            };
+            let mut execution = slot.run(&launch, &mut io::sink())?;
+            let path = slot.dir().join(name);
+            let size = files::plain_file_size(&path);
+            match size {
+                None => request.cache().check_room("")?,
+                Some(size) if size > budget.output.0 => execution.ending = Ending::Stopped(Stop::Stdout),
+                Some(_) => {
+                    File::open(&path).and_then(|mut file| io::copy(&mut file, output)).writing(&path)?;
+                }
+            }
+            Ok(Solved { execution, has_output: size.is_some() })
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! Playing the solution's side of an interactive problem by hand.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::targets;
+use crate::cache::FileDigest;
+use crate::exec;
+use crate::judging::Request;
+use crate::judging::cases::{self, RegenMode};
+use crate::judging::check::{CheckResult, CheckerInput};
+use crate::judging::run::{CaseJudge, Task};
+use crate::model::{Case, Error, IoContext, Problem, Result, text};
+use crate::workspace::problem::CaseFilter;
+
+const TIME_TO_PLAY: Duration = Duration::from_hours(24);
+
+/// The user's turn has come.
+#[derive(Serialize)]
+pub struct PassStarted<'a> {
+    pub problem: &'a str,
+    pub case: &'a str,
+    /// From 1.
+    pub pass: u32,
+}
+
+/// Plays the first case that matches `pattern`.
+pub fn play(
+    request: &Request,
+    target: &[String],
+    pattern: Option<String>,
+    notify: impl Fn(PassStarted<'_>),
+) -> Result<CheckResult> {
+    let [Task { problem, .. }] = &targets::tasks(request, target)?[..] else {
+        return Err(Error::usage("only one problem can be played at a time").help("name one; `judge list` shows them"));
+    };
+    let Some(interactor) = &problem.rules.interactor else {
+        return Err(Error::usage(format!("{} is not interactive", problem.id))
+            .help("`judge play` needs a problem with an `interactor`"));
+    };
+    let case = choose(problem, pattern)?;
+    cases::update(request, problem, &[case], RegenMode::Stale)?;
+    let judge = request.pool().install(|| CaseJudge::new(request, problem))?;
+    let usable = |path: &Path| {
+        cases::usable(request, path, &FileDigest::read(path).reading(path)?, !problem.rules.keeps_bytes())
+    };
+    let (input, answer) = (usable(&case.input)?, case.answer.as_deref().map(usable).transpose()?);
+    let work = request.cache().temp_dir()?;
+    let one_pass = |pass, input: &Path| {
+        notify(PassStarted { problem: &problem.id, case: &case.name, pass });
+        let given = CheckerInput { input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
+        judge.converse_with(interactor, case, given, TIME_TO_PLAY, |slot, launch| {
+            exec::converse_with_user(slot, &launch)
+        })
+    };
+    let (_, last) = judge.passes(input, one_pass, |result| result.next_input.clone())?;
+    if last.next_input.is_some() {
+        return Err(Error::system("the interactor asked for more passes than the problem allows")
+            .in_file(&interactor.source.path)
+            .help("raise `passes`, or correct the interactor"));
+    }
+    Ok(last)
+}
+
+fn choose(problem: &Problem, pattern: Option<String>) -> Result<&Case> {
+    let filter = CaseFilter::new(pattern.as_slice());
+    problem.cases.iter().find(|case| filter.matches(&case.name)).ok_or_else(|| match &pattern {
+        Some(pattern) => Error::usage(format!("no case matches `{pattern}`"))
+            .help(text::suggest(pattern, problem.cases.iter().map(|case| case.name.as_str()))),
+        None => Error::usage("there are no cases").help("add one with `judge add`"),
+    })
+}
