@@ -9,6 +9,8 @@ mod invocation;
 mod request;
 pub mod run;
 mod scoring;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 
 pub use classify::{Budget, describe_ending};
 pub use engine::{Engine, EngineSettings};

@@ -1,0 +1,119 @@
+//! Reading text as people save it.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::model::{Bytes, Error, IoContext, Result};
+
+/// The largest source file, manifest or paste that is read.
+const TEXT_CAP: Bytes = Bytes::mib(16);
+
+/// Reads all of `reader`, refusing more than `cap`. `name` is for messages.
+pub fn read_capped(reader: impl Read, cap: Bytes, name: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(cap.0 + 1).read_to_end(&mut bytes).reading(name)?;
+    if bytes.len() as u64 > cap.0 {
+        return Err(Error::usage(format!("it is larger than the limit of {cap}"))
+            .in_file(name)
+            .help("check that this is the right file"));
+    }
+    Ok(bytes)
+}
+
+/// Reads a file of at most [`TEXT_CAP`].
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    read_capped(File::open(path).reading(path)?, TEXT_CAP, path)
+}
+
+/// The one way from a user's bytes to text: by the byte-order mark, which is dropped, or else as detected.
+pub fn decode<'a>(bytes: &'a [u8], name: &Path) -> Result<(Cow<'a, str>, &'static Encoding)> {
+    let (text, encoding, is_malformed) = detect_encoding(bytes).decode(bytes);
+    if is_malformed || text.contains('\0') {
+        return Err(Error::usage("it is not text, or its encoding cannot be told")
+            .in_file(name)
+            .help("save it as UTF-8"));
+    }
+    Ok((text, encoding))
+}
+
+fn detect_encoding(bytes: &[u8]) -> &'static Encoding {
+    // Detection weighs every byte against every encoding, and valid UTF-8 always wins it.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A short text fits several encodings. With this hint, whatever is valid GBK is read as GBK.
+    detector.guess(Some(b"cn"), Utf8Detection::Deny)
+}
+
+/// `text` with `\n` for every line end.
+pub fn unix_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Reads a text file of at most [`TEXT_CAP`] in any encoding that [`decode`] knows, with `\n` line ends.
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(unix_lines(&decode(&read_bytes(path)?, path)?.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{GBK, WINDOWS_1252};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn decoded(bytes: &[u8]) -> String {
+        decode(bytes, Path::new("file")).unwrap().0.into_owned()
+    }
+
+    /// Every character of GB 2312's first level, the 3,755 in common use.
+    fn common_characters() -> Vec<char> {
+        let pairs = (0xB0..=0xD7).flat_map(|row| (0xA1..=0xFE).flat_map(move |cell| [row, cell]));
+        GBK.decode(&pairs.collect::<Vec<u8>>()).0.chars().filter(|c| c.is_alphabetic()).collect()
+    }
+
+    fn reads_back_from_gbk(text: &str) -> bool {
+        let bytes = GBK.encode(text).0;
+        // A few pairs of bytes are UTF-8 as well, and nothing can tell those apart.
+        str::from_utf8(&bytes).is_ok() || decoded(&bytes) == text
+    }
+
+    #[test]
+    fn one_character_of_gbk_is_enough() {
+        for c in common_characters().into_iter().chain("，。（）密碼們這個張國".chars()) {
+            for text in [format!("{c}"), format!("title = '{c}'\n"), format!("// a{c}b\n")] {
+                assert!(reads_back_from_gbk(&text), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn text_that_is_not_gbk_is_still_detected() {
+        let text = "title = 'Le café et la crème brûlée à Noël'\n";
+        assert_eq!(decoded(&WINDOWS_1252.encode(text).0), text);
+        assert!(decode(b"a\0b\0", Path::new("file")).is_err());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn short_text_reads_back(characters in prop::collection::vec(prop::sample::select(common_characters()), 1..6)) {
+            let text = format!("title = '{}'\n", String::from_iter(characters));
+            prop_assert!(reads_back_from_gbk(&text));
+            let marked = format!("\u{feff}{text}");
+            let wide = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect::<Vec<u8>>();
+            for bytes in [text.as_bytes(), marked.as_bytes(), &wide(u16::to_le_bytes), &wide(u16::to_be_bytes)] {
+                prop_assert_eq!(decoded(bytes), text.as_str());
+            }
+        }
+    }
+}
