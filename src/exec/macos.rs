@@ -13,7 +13,7 @@ use rustix::net::RecvFlags;
 
 use super::job::MAX_PROCESSES;
 use super::meter::{Probe, Sample};
-pub use super::unconfined::{sandbox_parts, stdin_from, stdin_holding};
+pub use super::unconfined::{file_holding, sandbox_parts, stdin_from};
 use super::unix::{Limits, signals};
 use super::{Job, Settings};
 use crate::model::Bytes;

@@ -231,8 +231,8 @@ impl Slot<'_> {
     pub fn run(&mut self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution> {
         let mut job = self.job(launch)?;
         let stdin = match launch.stdin {
-            Stdin::Empty => os::stdin_holding(&[]).writing(&self.dir)?,
-            Stdin::Bytes(bytes) => os::stdin_holding(bytes).writing(&self.dir)?,
+            Stdin::Empty => os::file_holding(&[]).writing(&self.dir)?,
+            Stdin::Bytes(bytes) => os::file_holding(bytes).writing(&self.dir)?,
             Stdin::File(path) => os::stdin_from(path, &mut job).reading(path)?,
         };
         self.run_job(&job, stdin, stdout)

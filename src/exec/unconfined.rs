@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-pub use super::tool::file_holding as stdin_holding;
+pub use super::tool::file_holding;
 use super::{Gap, Job, Protection};
 
 pub fn stdin_from(path: &Path, _job: &mut Job) -> io::Result<File> {

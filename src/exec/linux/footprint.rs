@@ -1,16 +1,19 @@
 //! Keeps the launcher's resident memory small, since the kernel starts a child's peak at that figure.
 //!
 //! Nearly all of it is code that the kernel mapped in case it was needed. Dropping it loses nothing: what is used
-//! again comes back from the page cache.
+//! again comes back from the page cache. The data that the loader relocated is moved into a file, so that the same
+//! holds for it.
 
 use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::ops::Range;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
-use std::slice;
+use std::{io, slice};
 
 use rustix::param::page_size;
+
+use crate::exec::unix::checked;
 
 /// Below this nothing is dropped. It is 2 MiB more than the smallest program has of its own.
 const MAX_RESIDENT: u64 = 2624 << 10;
@@ -28,9 +31,15 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn new() -> Option<Footprint> {
-        let mut read_only: Vec<Range<usize>> = Vec::new();
+        let mut segments = Segments::default();
         // SAFETY: the callback gets the type of data that it expects.
-        unsafe { libc::dl_iterate_phdr(Some(add_read_only_segments), (&raw mut read_only).cast()) };
+        unsafe { libc::dl_iterate_phdr(Some(add_segments), (&raw mut segments).cast()) };
+        let mut read_only = segments.read_only;
+        if let Some(relocated) = segments.relocated
+            && move_into_file(&relocated).is_ok()
+        {
+            read_only.push(relocated);
+        }
         for range in &read_only {
             for start in range.clone().step_by(2 * STRIPE) {
                 // SAFETY: this only leaves the pages out of a core dump.
@@ -63,16 +72,40 @@ impl Footprint {
     }
 }
 
-unsafe extern "C" fn add_read_only_segments(object: *mut libc::dl_phdr_info, _: usize, found: *mut c_void) -> c_int {
-    // SAFETY: the loader passes a valid description, and `Footprint::new` its list.
-    let (object, found) = unsafe { (&*object, &mut *found.cast::<Vec<Range<usize>>>()) };
+/// Replaces read-only pages with a mapping of a file that holds the same bytes.
+fn move_into_file(pages: &Range<usize>) -> io::Result<()> {
+    let (start, flags) = (pages.start as *mut c_void, libc::MAP_PRIVATE | libc::MAP_FIXED);
+    // SAFETY: the pages are mapped and never written, so nothing can tell them from their copy.
+    unsafe {
+        let copy = super::file_holding(slice::from_raw_parts(start.cast(), pages.len()))?;
+        checked(libc::mmap(start, pages.len(), libc::PROT_READ, flags, copy.as_raw_fd(), 0) as isize)?;
+    }
+    Ok(())
+}
+
+/// Ranges of whole pages in this process.
+#[derive(Default)]
+struct Segments {
+    read_only: Vec<Range<usize>>,
+    /// What the loader wrote once and then made read-only, in the executable. That is the first object listed.
+    relocated: Option<Range<usize>>,
+}
+
+unsafe extern "C" fn add_segments(object: *mut libc::dl_phdr_info, _: usize, found: *mut c_void) -> c_int {
+    // SAFETY: the loader passes a valid description, and `Footprint::new` its `Segments`.
+    let (object, found) = unsafe { (&*object, &mut *found.cast::<Segments>()) };
     let segments = unsafe { slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) };
     let page = page_size();
-    for segment in segments.iter().filter(|it| it.p_type == libc::PT_LOAD && it.p_flags & libc::PF_W == 0) {
+    for segment in segments {
         let start = object.dlpi_addr as usize + segment.p_vaddr as usize;
         let whole_pages = start.next_multiple_of(page)..(start + segment.p_filesz as usize) / page * page;
-        if !whole_pages.is_empty() {
-            found.push(whole_pages);
+        if whole_pages.is_empty() {
+            continue;
+        }
+        if segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0 {
+            found.read_only.push(whole_pages);
+        } else if segment.p_type == libc::PT_GNU_RELRO {
+            found.relocated.get_or_insert(whole_pages);
         }
     }
     0

@@ -44,7 +44,7 @@ pub fn widen_pipe(pipe: BorrowedFd<'_>, size: usize) {
 }
 
 /// A file in memory that nobody can change.
-pub fn stdin_holding(bytes: &[u8]) -> io::Result<File> {
+pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
     let file = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
     file.write_all_at(bytes, 0)?;
     fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
@@ -61,7 +61,7 @@ pub fn stdin_from(path: &Path, job: &mut Job) -> io::Result<File> {
     if metadata.is_file() && metadata.len() <= SMALL_INPUT {
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
         file.take(u64::MAX).read_to_end(&mut bytes)?;
-        return stdin_holding(&bytes);
+        return file_holding(&bytes);
     }
     job.readable.push(path.into());
     Ok(file)

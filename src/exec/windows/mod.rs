@@ -16,7 +16,7 @@ use job_object::JobObject;
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
 use super::meter::{Meter, Probe, TICK};
-pub use super::unconfined::{sandbox_parts, stdin_from, stdin_holding};
+pub use super::unconfined::{file_holding, sandbox_parts, stdin_from};
 use super::{Capture, Job, Settings};
 use crate::model::{Cancel, Ending, Execution, Stop};
 
