@@ -267,6 +267,16 @@ fn importing_again_adds_only_new_samples_and_changes_nothing() {
 }
 
 #[test]
+fn a_renamed_problem_is_recognised_despite_a_mistake_in_its_manifest() {
+    let desk = Desk::new();
+    let manifest = "# mine\nurl = 'https://atcoder.jp/contests/abc1/tasks/abc1_a'\ntime_limt = 1\n";
+    desk.write("problems/mine/problem.toml", manifest);
+    let page = format!("https://atcoder.jp/contests/abc1/tasks/abc1_a\n{SUM}");
+    desk.feed("import - --lang python", page).exits(0).says("mine (it exists already)").never_says("without `url");
+    assert_eq!(desk.read("problems/mine/problem.toml"), manifest);
+}
+
+#[test]
 fn a_sample_that_equals_the_templates_is_not_lost() {
     let desk = Desk::new();
     desk.feed("import -", "# Sum\nSample Input\n20 22\nSample Output\n42\nSample Input\n1 1\nSample Output\n2\n")

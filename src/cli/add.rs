@@ -5,12 +5,14 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::context;
-use crate::model::{Bytes, Error, IoContext, Result, text};
+use crate::model::{Bytes, IoContext, Result};
+use crate::render::import::END_OF_INPUT;
+use crate::workflows::scaffold::{DIVIDER, split_paste, tidy_case};
+use crate::workflows::targets;
 use crate::workspace::scaffold;
 use crate::{files, render};
 
-const CASE_CAP: Bytes = Bytes::mib(1024);
-const DIVIDER: &str = "---";
+const MAX_CASE_SIZE: Bytes = Bytes::mib(1024);
 
 /// Add a case to a problem
 #[derive(clap::Args)]
@@ -20,7 +22,7 @@ Examples:
   judge add two-sum --input big.in --answer big.out --name big
   printf '1 2\\n---\\n3\\n' | judge add a-plus-b --sample")]
 pub struct Args {
-    /// The problem [default: that of the current folder]
+    /// The problem [default: the one in the current folder]
     id: Option<String>,
     /// Read the input from a file [default: stdin, up to a line `---`]
     #[arg(long, value_name = "FILE")]
@@ -36,70 +38,33 @@ pub struct Args {
     sample: bool,
 }
 
-/// Text as UTF-8 with LF after every line. Anything else is kept as it is.
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = match path == Path::new("-") {
-        true => files::read_capped(io::stdin(), CASE_CAP, Path::new("stdin"))?,
-        false => files::read_capped(File::open(path).reading(path)?, CASE_CAP, path)?,
-    };
-    let Ok((text, encoding)) = files::decode(&bytes, path) else { return Ok(bytes) };
-    if encoding.is_single_byte() {
-        return Ok(bytes);
+/// The file at `path`, or stdin for `-`.
+pub fn read_input(path: &Path, max: Bytes) -> Result<Vec<u8>> {
+    if path == Path::new("-") {
+        return files::read_capped(io::stdin(), max, Path::new("stdin"));
     }
-    if encoding != encoding_rs::UTF_8 {
-        render::note(&format!("{} is {}; it is stored as UTF-8", path.display(), encoding.name()));
-    }
-    let mut text = files::unix_lines(&text);
-    if !text.is_empty() && !text.ends_with('\n') {
-        text.push('\n');
-    }
-    Ok(text.into_bytes())
+    files::read_capped(File::open(path).reading(path)?, max, path)
 }
 
-/// Splits a paste at its one dividing line.
-fn divide(paste: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
-    let lines: Vec<&[u8]> = paste.split_inclusive(|&byte| byte == b'\n').collect();
-    let dividers: Vec<usize> =
-        (0..lines.len()).filter(|&index| lines[index].trim_ascii() == DIVIDER.as_bytes()).collect();
-    match dividers[..] {
-        [] if paste.trim_ascii().is_empty() => {
-            Err(Error::usage("stdin was empty, so no case was added").help("paste the input, or pass --input FILE"))
-        }
-        [] => Ok((paste, None)),
-        [at] => Ok((lines[..at].concat(), Some(lines[at + 1..].concat()))),
-        [_, second, ..] => Err(Error::usage(format!(
-            "line {} is a second `{DIVIDER}`, so it is not clear where the answer starts",
-            second + 1
-        ))
-        .help("pass --input FILE and --answer FILE")),
-    }
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let converted = |encoding: &str| render::note(&format!("{} is {encoding}; it is stored as UTF-8", path.display()));
+    Ok(tidy_case(read_input(path, MAX_CASE_SIZE)?, path, converted))
 }
 
 pub fn run(args: Args) -> Result<u8> {
     let context = context::context(None)?;
-    let id = context.problem_id(args.id.as_deref())?;
+    let id = targets::problem_id(&context, args.id.as_deref())?;
     if args.input.is_none() && io::stdin().is_terminal() {
-        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        render::note(&format!("Paste the input, a line `{DIVIDER}`, and the answer. End with {end}."));
+        render::note(&format!("Paste the input, a line `{DIVIDER}`, and the answer. End with {END_OF_INPUT}."));
     }
     let input = read(args.input.as_deref().unwrap_or(Path::new("-")))?;
     let (input, answer) = match &args.answer {
         Some(path) => (input, Some(read(path)?)),
-        None if args.input.is_none() => divide(input)?,
+        None if args.input.is_none() => split_paste(input)?,
         None => (input, None),
     };
     let folder = if args.sample { "sample" } else { "regression" };
     let added = scaffold::add_case(context.workspace()?, &id, folder, args.name.as_deref(), &input, answer.as_deref())?;
-    if added.replaced_placeholder {
-        render::say("removed the template's sample");
-    }
-    render::say(&format!("added {} as {}", added.name, files::shown(&added.input)));
-    if answer.is_none() {
-        render::say(&format!(
-            "It has no answer, so solutions get RAN on it until you write {}.",
-            files::shown(&added.input.with_extension("ans"))
-        ));
-    }
-    render::say(&format!("Next: `judge run {}`.", text::shell_word(&id)));
+    render::import::added_case(&id, &added, answer.is_some());
     Ok(0)
 }

@@ -1,12 +1,11 @@
 //! `judge listen`.
 
 use super::context::{self, interruption};
-use super::import::save_and_show;
 use crate::interop::companion::{Arrival, Listener};
 use crate::model::Result;
 use crate::render;
-use crate::workflows::import::Imported;
-use crate::workspace::{Context, scaffold};
+use crate::workflows::import::{self, Imported, Options};
+use crate::workspace::Context;
 
 /// Receive problems and contests from the Competitive Companion browser extension
 #[derive(clap::Args)]
@@ -28,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let context = context::context(None)?;
-    scaffold::language(&context.config, args.lang.as_deref())?;
+    Options { id: None, language: args.lang.as_deref() }.check(&context)?;
     let cancel = interruption();
     let listener = Listener::bind(args.port, &cancel)?;
     render::say(&format!("Listening on localhost:{} for Competitive Companion. Ctrl-C stops.", listener.port()));
@@ -55,10 +54,10 @@ pub fn take(context: &Context, arrival: Arrival, language: Option<&str>) -> Resu
             Ok(None)
         }
         Arrival::Problem(delivery) => {
-            let place =
-                if delivery.of > 1 { format!(" {} of {}", delivery.position, delivery.of) } else { String::new() };
-            render::say(&format!("\nReceived problem{place}."));
-            save_and_show(context, &delivery.draft, None, language).map(Some)
+            render::import::received(delivery.position, delivery.of);
+            let imported = import::save(context, &delivery.draft, Options { id: None, language })?;
+            render::import::imported(&delivery.draft, &imported, context.config.limits);
+            Ok(Some(imported))
         }
     }
 }

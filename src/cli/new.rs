@@ -1,11 +1,10 @@
 //! `judge new`.
 
-use super::context::{self, show_written};
+use super::context;
 use crate::languages::function;
-use crate::model::{Error, Result, text};
-use crate::workspace::problem::Workspace;
-use crate::workspace::scaffold::{self, Written};
-use crate::{files, render};
+use crate::model::Result;
+use crate::render;
+use crate::workflows::scaffold;
 
 /// Make a problem from a template; nothing is overwritten
 #[derive(clap::Args)]
@@ -29,28 +28,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<u8> {
     let context = context::context(None)?;
     let id = args.id.trim_end_matches('/');
-    let language = scaffold::language(&context.config, args.lang.as_deref())?;
-    let mut signature = args
-        .function
-        .map(|text| function::parse_signature(&text).map_err(|error| error.context("--function")))
-        .transpose()?;
-    scaffold::check_id(&context.workspace.clone().unwrap_or(Workspace { root: context.here.path().to_owned() }), id)?;
-
-    let mut written = Written::default();
-    let workspace = context.workspace_or_init(language, &mut written)?;
-    let solution = scaffold::solution_path(&workspace, id, language);
-    let is_new = !workspace.has(id);
-    if !is_new {
-        if args.lang.is_none() || solution.exists() {
-            return Err(Error::usage(format!("the problem `{id}` exists already, and was left as it is"))
-                .help("choose another id, or pass --lang to add a solution in another language"));
-        }
-        signature = signature.or(workspace.load(id, &context.config)?.rules.function);
-    }
-    scaffold::new_problem(&workspace, &context.config, id, language, signature.as_ref(), &mut written)?;
-    show_written(&written);
-    let id = text::shell_word(id);
-    let add = if is_new { format!(", add a case with `judge add {id}`") } else { String::new() };
-    render::say(&format!("\nNext: edit {}{add}, then `judge run {id}`.", files::shown(&solution)));
+    let signature = args.function.as_deref().map(function::parse_signature).transpose();
+    let signature = signature.map_err(|error| error.context("--function"))?;
+    render::import::new_problem(id, &scaffold::new(&context, id, args.lang.as_deref(), signature)?);
     Ok(0)
 }

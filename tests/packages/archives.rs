@@ -77,6 +77,21 @@ fn member_names_from_chinese_windows_are_read() {
 }
 
 #[test]
+fn even_one_short_name_in_gbk_is_read() {
+    let desk = Desk::new();
+    desk.files(".", &[("sum.py", SUM)]);
+    let misread = |name: &&str| {
+        let gbk = encoding_rs::GBK.encode(name).0;
+        let stem = "X".repeat(gbk.len());
+        let archive = zip(&[(&format!("{stem}.in"), "1 2\n"), (&format!("{stem}.out"), "3\n")], &[]);
+        desk.write("d.zip", patched(archive, format!("{stem}.").as_bytes(), &gbk));
+        desk.judged("test sum.py --cases d.zip", 0).cases("sum.py") != [format!("{name} AC")]
+    };
+    let names = ["题", "甲", "大", "例1", "数据", "测试点1", "小样例", "边界", "a加b"];
+    assert_eq!(names.into_iter().filter(misread).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
 fn members_that_leave_the_archive_are_refused() {
     let desk = Desk::new();
     let absolute = desk.path("escaped").display().to_string();

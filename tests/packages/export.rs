@@ -44,6 +44,26 @@ fn a_kattis_package_has_the_formats_layout_and_verifies() {
 }
 
 #[test]
+fn a_statement_keeps_its_structure_and_its_signs() {
+    let desk = problem("", "");
+    let markdown = "Find **2*3*4** in <a>, [here](http://x.test).\n\n1. $a \\lt b$\n   - inner\n\n|a|\n|-|\n|1|\n";
+    desk.write("problems/a-sum/statement.md", markdown).judge("export a-sum").exits(0);
+    let tex = desk.read("asum/problem_statement/problem.en.tex");
+    let expected = r"Find \textbf{2*3*4} in <a>, here. \begin{enumerate} \item $a < b$ \begin{itemize} \item inner \end{itemize} \end{enumerate} \begin{verbatim} |a| |-| |1| \end{verbatim}";
+    assert!(tex.split_whitespace().collect::<Vec<_>>().join(" ").ends_with(expected), "{tex}");
+}
+
+#[test]
+fn a_case_is_exported_in_its_marked_encoding_and_no_other_is_guessed() {
+    let desk = problem("", "");
+    let utf16: Vec<u8> = "\u{feff}1 2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    desk.write("testdata/a-sum/sample/1.in", utf16).write("testdata/a-sum/sample/1.ans", b"\xd1\xf9\xc0\xfd\n");
+    desk.judge("export a-sum --format flat -o out").exits(0);
+    assert_eq!(desk.read("out/1.in"), "1 2\n");
+    assert_eq!(std::fs::read(desk.path("out/1.out")).unwrap(), b"\xd1\xf9\xc0\xfd\n");
+}
+
+#[test]
 fn checkers_of_every_convention_are_wrapped() {
     let same = "import sys\nsame = open(sys.argv[2]).read().split() == open(sys.argv[3]).read().split()\n";
     for (protocol, ending) in

@@ -6,19 +6,20 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::GB18030;
+use encoding_rs::Encoding;
 use zip::ZipArchive;
 
 use super::folder::{self, DEPTH_CAP, ENTRY_CAP};
 use super::scratch::{self, short_hash};
+use crate::files;
 use crate::model::{Bytes, Error, IoContext, Result, text};
 
 /// The most that an archive, with the archives in it, may unpack to.
-const SIZE_CAP: Bytes = Bytes::mib(2048);
-/// Past this size, an archive may not grow more than [`RATIO_CAP`] times.
-const FREE_SIZE: Bytes = Bytes::mib(256);
-const RATIO_CAP: u64 = 200;
-const LINK_CAP: u64 = 4096;
+const MAX_SIZE: Bytes = Bytes::mib(2048);
+/// Past this size, an archive may not grow more than [`MAX_RATIO`] times.
+const RATIO_THRESHOLD: Bytes = Bytes::mib(256);
+const MAX_RATIO: u64 = 200;
+const MAX_LINK_LENGTH: u64 = 4096;
 
 type Archive = ZipArchive<BufReader<File>>;
 
@@ -35,10 +36,10 @@ impl Budget {
     fn spend(&mut self, size: u64) -> Result<()> {
         self.bytes = self.bytes.saturating_add(size);
         self.entries += 1;
-        let limit = if self.bytes > SIZE_CAP.0 {
-            SIZE_CAP.to_string()
-        } else if self.bytes > FREE_SIZE.0 && self.bytes / RATIO_CAP > self.packed.unwrap_or(0) {
-            format!("{RATIO_CAP} times its own size (for one that unpacks past {FREE_SIZE})")
+        let limit = if self.bytes > MAX_SIZE.0 {
+            MAX_SIZE.to_string()
+        } else if self.bytes > RATIO_THRESHOLD.0 && self.bytes / MAX_RATIO > self.packed.unwrap_or(0) {
+            format!("{MAX_RATIO} times its own size (for one that unpacks past {RATIO_THRESHOLD})")
         } else if self.entries > ENTRY_CAP {
             format!("{ENTRY_CAP} files")
         } else {
@@ -51,7 +52,8 @@ impl Budget {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
-    File { executable: bool },
+    File,
+    Executable,
     Folder,
     Link,
 }
@@ -75,7 +77,8 @@ pub fn unpack(zip: &Path, scratch: &Path, budget: &mut Budget) -> Result<PathBuf
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|cause| damaged(cause).in_file(zip))?;
     let mut version = blake3::Hasher::new();
     version.update(format!("{} {:?}", metadata.len(), metadata.modified().ok()).as_bytes());
-    let members = members(&archive, budget, &mut version).map_err(|error| error.in_file(zip))?;
+    let encoding = name_encoding(&archive, zip)?;
+    let members = members(&archive, encoding, budget, &mut version).map_err(|error| error.in_file(zip))?;
 
     let versions = scratch.join(format!("zip-{}", short_hash(blake3::hash(zip.as_os_str().as_encoded_bytes()))));
     let current = short_hash(version.finalize());
@@ -84,7 +87,7 @@ pub fn unpack(zip: &Path, scratch: &Path, budget: &mut Budget) -> Result<PathBuf
         .map_err(|error| error.in_file(zip))?;
     for old in folder::list(&versions)?.into_iter().filter(|entry| entry.name != current) {
         // Only space is lost when an earlier version cannot be removed.
-        let _ = fs::remove_dir_all(old.path);
+        fs::remove_dir_all(old.path).ok();
     }
     let root = folder::real_path(&root)?;
     match folder::list(&root)?.as_slice() {
@@ -103,8 +106,21 @@ fn refusal(member: impl Display, why: &str) -> Error {
         .help("ask for an archive that holds only its own files, each once")
 }
 
+/// Windows writes names in its own code page, and does not say which. All the names together tell it better than one.
+fn name_encoding(archive: &Archive, zip: &Path) -> Result<&'static Encoding> {
+    let entries = (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok());
+    let names: Vec<_> =
+        entries.map(|entry| entry.name_raw().to_vec()).filter(|name| str::from_utf8(name).is_err()).collect();
+    Ok(files::decode(&names.join(&b'\n'), zip).map_err(|_| damaged("its names are not text").in_file(zip))?.1)
+}
+
 /// Checks the whole table of contents before a byte is written.
-fn members(archive: &Archive, budget: &mut Budget, version: &mut blake3::Hasher) -> Result<Vec<Member>> {
+fn members(
+    archive: &Archive,
+    encoding: &'static Encoding,
+    budget: &mut Budget,
+    version: &mut blake3::Hasher,
+) -> Result<Vec<Member>> {
     if archive.has_duplicate_names() {
         return Err(damaged("two members have the same name"));
     }
@@ -113,13 +129,7 @@ fn members(archive: &Archive, budget: &mut Budget, version: &mut blake3::Hasher)
         let entry = archive.by_index_data(index).map_err(damaged)?;
         budget.spend(entry.size())?;
         let raw = entry.name_raw();
-        // Chinese Windows writes names in GBK, and does not say so.
-        let name = match str::from_utf8(raw) {
-            Ok(name) => name.into(),
-            Err(_) => GB18030
-                .decode_without_bom_handling_and_without_replacement(raw)
-                .map_or_else(|| entry.name().map_err(damaged), Ok)?,
-        };
+        let name = str::from_utf8(raw).map_or_else(|_| encoding.decode_without_bom_handling(raw).0, Into::into);
         let path = folder::enclosed(&name).ok_or_else(|| refusal(&name, "would land outside the archive's folder"))?;
         if path.components().count() > DEPTH_CAP {
             return Err(refusal(&name, &format!("is deeper than the limit of {DEPTH_CAP} folders")));
@@ -133,8 +143,10 @@ fn members(archive: &Archive, budget: &mut Budget, version: &mut blake3::Hasher)
             Kind::Folder
         } else if entry.is_symlink() {
             Kind::Link
+        } else if mode & 0o100 != 0 || scratch::is_script(&name) {
+            Kind::Executable
         } else {
-            Kind::File { executable: mode & 0o100 != 0 || scratch::is_script(&name) }
+            Kind::File
         };
         members.push(Member { index, path, size: entry.size(), kind });
     }
@@ -151,21 +163,16 @@ fn extract(archive: &mut Archive, members: &[Member], root: &Path) -> Result<()>
     let mut links = Vec::new();
     for member in members {
         let path = root.join(&member.path);
-        scratch::make_parent(&path)?;
+        scratch::make_parent(&path).writing(&path)?;
         let mut content = archive.by_index(member.index).map_err(damaged)?;
         match member.kind {
             Kind::Folder => fs::create_dir_all(&path).writing(&path)?,
             Kind::Link => {
                 let mut target = String::new();
-                content.take(LINK_CAP).read_to_string(&mut target).map_err(damaged)?;
+                content.take(MAX_LINK_LENGTH).read_to_string(&mut target).map_err(damaged)?;
                 links.push((member, path, target));
             }
-            Kind::File { executable } => {
-                copy(&mut content, member, &path)?;
-                if executable {
-                    scratch::make_executable(&path)?;
-                }
-            }
+            Kind::File | Kind::Executable => copy(&mut content, member, &path)?,
         }
     }
     let outside = |member: &Member| refusal(member.path.display(), "is a link to something outside the archive");
@@ -196,7 +203,11 @@ fn copy(content: &mut impl Read, member: &Member, path: &Path) -> Result<()> {
     loop {
         let count = content.read(&mut buffer).map_err(damaged)?;
         if count == 0 {
-            return Ok(());
+            return if member.kind == Kind::Executable {
+                scratch::make_executable(&file).writing(path)
+            } else {
+                Ok(())
+            };
         }
         left = left.checked_sub(count as u64).ok_or_else(|| damaged("a member is larger than it claims"))?;
         file.write_all(&buffer[..count]).writing(path)?;

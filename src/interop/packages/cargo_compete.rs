@@ -10,12 +10,16 @@ use serde::Deserialize;
 use super::cph;
 use super::documents::{self, malformed};
 use super::folder::{self, DEPTH_CAP};
-use super::package::{Package, unsupported};
+use super::package::{FileReader, Listing, Package, Read, Reader, unsupported};
 use super::scratch::Tree;
 use crate::files;
 use crate::model::{
     Case, Check, Comparison, Error, JuryProgram, Limits, Mode, Problem, Protocol, Result, Solution, Source, Tolerance,
 };
+
+pub const READER: Reader =
+    Reader { manifests: &["Cargo.toml", "compete.toml"], detect, read: Read::Project(read_project) };
+pub const FILE_READER: FileReader = FileReader { extensions: &["yml", "yaml"], folder: "testcases", read: read_suite };
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -62,12 +66,13 @@ enum Match {
     Checker { cmd: String },
 }
 
-pub fn is_project(dir: &Path) -> bool {
-    files::read_text(&dir.join("Cargo.toml")).is_ok_and(|manifest| manifest.contains("metadata.cargo-compete"))
+fn detect(listing: &Listing<'_>) -> Result<bool> {
+    let is_marked = |manifest: String| manifest.contains("metadata.cargo-compete");
+    Ok(listing.has("Cargo.toml") && files::read_text(&listing.dir.join("Cargo.toml")).is_ok_and(is_marked))
 }
 
 /// One problem for each binary of the package that has a suite of cases.
-pub fn read_project(package: &Package) -> Result<Vec<Problem>> {
+fn read_project(package: &Package) -> Result<Vec<Problem>> {
     let path = package.dir.join("Cargo.toml");
     let manifest: toml::Value = documents::read_toml(&path)?;
     let bins = ["package", "metadata", "cargo-compete", "bin"].iter().try_fold(&manifest, |table, key| table.get(key));
@@ -105,7 +110,7 @@ fn string<'a>(table: &'a toml::Value, key: &str) -> Option<&'a str> {
     table.get(key)?.as_str()
 }
 
-pub fn read_suite(package: &Package, file: &Path) -> Result<Problem> {
+fn read_suite(package: &Package, file: &Path) -> Result<Problem> {
     let suite: Suite = documents::read_yaml(file)?;
     match suite.kind.as_str() {
         "Batch" => convert(package, suite, file, None),

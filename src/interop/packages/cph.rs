@@ -6,9 +6,16 @@ use serde::Deserialize;
 
 use super::documents::{self, Scalar, bad_value};
 use super::folder;
-use super::package::{Package, unsupported};
+use super::package::{FileReader, Package, Read, Reader, unsupported};
 use super::scratch::Tree;
 use crate::model::{Case, Check, Error, JuryProgram, Problem, Protocol, Result, Solution, Source};
+
+pub const READER: Reader = Reader {
+    manifests: &[],
+    detect: |listing| Ok(!problem_files(listing.dir)?.is_empty()),
+    read: Read::EditorFiles(read_folder),
+};
+pub const FILE_READER: FileReader = FileReader { extensions: &["prob"], folder: ".cph", read: read_file };
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,12 +46,12 @@ struct Stream {
     file_name: Option<String>,
 }
 
-pub fn problem_files(dir: &Path) -> Result<Vec<PathBuf>> {
+fn problem_files(dir: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder::list_where(&dir.join(".cph"), |name| name.ends_with(".prob"))?;
     Ok(entries.into_iter().map(|entry| entry.path).collect())
 }
 
-pub fn read_folder(package: &Package) -> Result<Vec<Problem>> {
+fn read_folder(package: &Package) -> Result<Vec<Problem>> {
     let mut problems: Vec<Problem> = Vec::new();
     for file in problem_files(&package.dir)? {
         folder::resolve(&file, &package.boundary)?;
@@ -62,7 +69,7 @@ fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-pub fn read_file(package: &Package, file: &Path) -> Result<Problem> {
+fn read_file(package: &Package, file: &Path) -> Result<Problem> {
     let prob: Prob = documents::read_json(file)?;
     if prob.interactive {
         return Err(unsupported("interactive problems from cph, which keeps no interactor", file));

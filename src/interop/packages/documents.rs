@@ -11,16 +11,10 @@ use serde_saphyr::UserMessageFormatter;
 
 use crate::files;
 use crate::model::{Bytes, Error, Result, parse_duration, parse_size, text};
+use crate::workspace::config::document::offset_of;
 
 /// The keys of a map that no field took.
 pub type OtherKeys = BTreeMap<String, IgnoredAny>;
-
-/// The byte offset of a line and a column in characters, both counted from 1.
-pub fn offset_of(text: &str, line: usize, column: usize) -> usize {
-    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-    let within = text[start..].chars().take_while(|&c| c != '\n').take(column.saturating_sub(1));
-    start + within.map(char::len_utf8).sum::<usize>()
-}
 
 pub fn malformed(message: impl fmt::Display, path: &Path) -> Error {
     Error::usage(text::clip(&message.to_string(), 300)).in_file(path).help("correct the file")

@@ -24,18 +24,18 @@ impl Content {
         Ok(match self {
             Content::Bytes(bytes) => Box::new(&bytes[..]),
             Content::Copy(path) => Box::new(File::open(path).reading(path)?),
-            Content::Tidied(path) => {
-                let bytes = fs::read(path).reading(path)?;
-                let is_marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
-                let text = files::decode(&bytes, path)
-                    .ok()
-                    .filter(|&(_, encoding)| is_marked || encoding == encoding_rs::UTF_8);
-                let tidied = text.map(|(text, _)| text.replace("\r\n", "\n"));
-                let tidied =
-                    tidied.map(|text| if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" });
-                Box::new(io::Cursor::new(tidied.map_or(bytes, String::into_bytes)))
-            }
+            Content::Tidied(path) => Box::new(io::Cursor::new(tidy(fs::read(path).reading(path)?))),
         })
+    }
+}
+
+/// As when a case is judged, no encoding is guessed: a file that is neither marked nor UTF-8 keeps its bytes.
+fn tidy(bytes: Vec<u8>) -> Vec<u8> {
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) if !text.contains('\0') => {
+            text.lines().flat_map(|line| [line, "\n"]).collect::<String>().into()
+        }
+        _ => bytes,
     }
 }
 
@@ -48,7 +48,7 @@ impl Layout {
     }
 
     pub fn put_tree(&mut self, folder: &str, tree: Tree) {
-        tree.into_iter().for_each(|(name, content)| self.put(format!("{folder}/{name}"), content));
+        self.0.extend(tree.into_iter().map(|(name, content)| (format!("{folder}/{name}"), Content::Bytes(content))));
     }
 
     /// A case file, as judge reads it: byte for byte when `verbatim`, and tidied otherwise.
@@ -59,35 +59,21 @@ impl Layout {
 
     /// `folder/stem.extension`, numbered if a file or folder has that name in any case of letters.
     pub fn free_name(&self, folder: &str, stem: &str, extension: &str) -> String {
-        let is_taken = |name: &str| {
-            let name = name.to_lowercase();
-            self.0.keys().any(|other| {
-                other.to_lowercase().strip_prefix(&name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            })
+        let is_free = |name: &String| {
+            !self.0.keys().any(|other| Path::new(&other.to_lowercase()).starts_with(name.to_lowercase()))
         };
         let dot = if extension.is_empty() { "" } else { "." };
-        let mut name = format!("{folder}/{stem}{dot}{extension}");
-        for number in 2.. {
-            if !is_taken(&name) {
-                break;
-            }
-            name = format!("{folder}/{stem}_{number}{dot}{extension}");
-        }
-        name
+        let suffixes = [String::new()].into_iter().chain((2..).map(|number| format!("_{number}")));
+        suffixes.map(|suffix| format!("{folder}/{stem}{suffix}{dot}{extension}")).find(is_free).unwrap_or_default()
     }
 
     pub fn write_folder(&self, dir: &Path) -> Result<()> {
         refuse_existing(dir)?;
         let fill = |staging: &Path| {
-            self.0.iter().try_for_each(|(name, content)| {
-                let path = staging.join(name);
-                scratch::make_parent(&path)?;
-                let mut content = content.open()?;
-                File::create_new(&path)
-                    .and_then(|mut file| io::copy(&mut content, &mut file))
-                    .writing(dir.join(name))?;
-                if scratch::is_script(name) { scratch::make_executable(&path) } else { Ok(()) }
-            })
+            let write = |(name, content): (&String, &Content)| {
+                scratch::create(staging, name, content.open()?).writing(dir.join(name))
+            };
+            self.0.iter().try_for_each(write)
         };
         if scratch::fill_once(dir, fill)? { Ok(()) } else { Err(taken(dir)) }
     }

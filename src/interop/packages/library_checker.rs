@@ -7,12 +7,18 @@ use serde::Deserialize;
 
 use super::documents::{self, OtherKeys, Scalar, bad_value, malformed};
 use super::folder::{self, DEPTH_CAP, ENTRY_CAP};
-use super::package::Package;
+use super::package::{Package, Read, Reader};
 use super::scratch::Tree;
 use crate::files;
 use crate::model::{
     Bytes, Case, Check, Error, Expectation, InputSource, JuryProgram, Problem, Protocol, Result, Rule, Solution,
     Source, Validator, Verdict,
+};
+
+pub const READER: Reader = Reader {
+    manifests: &["info.toml"],
+    detect: |dir| Ok(dir.has("info.toml") && dir.has("gen")),
+    read: Read::Problem(read),
 };
 
 #[derive(Deserialize)]
@@ -74,7 +80,7 @@ impl Sources<'_> {
     }
 }
 
-pub fn read(package: &Package) -> Result<Problem> {
+fn read(package: &Package) -> Result<Problem> {
     package.confine()?;
     let manifest = &package.dir.join("info.toml");
     let info: Info = documents::read_toml(manifest)?;

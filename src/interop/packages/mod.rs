@@ -1,11 +1,12 @@
-//! Other tools' problem packages, read as they lie, brought into a workspace, and written out.
+//! Other tools' problem packages: read as they lie, laid out as a workspace's problem, and written. Nothing is run.
 //!
-//! Every format becomes the same [`Problem`]. Nothing in a package is changed: whatever has to be unpacked,
+//! Every format becomes the same `Problem`. Nothing in a package is changed: whatever has to be unpacked,
 //! generated or filled in goes below a scratch folder in the cache.
 
 mod archive;
 mod cargo_compete;
 mod cph;
+mod detect;
 mod documents;
 mod export;
 mod flat;
@@ -18,36 +19,27 @@ mod package;
 mod points;
 mod polygon;
 mod programs;
-mod readiness;
 mod scratch;
 mod scripts;
 mod standalone;
-mod survey;
 
-use std::path::Path;
+pub use detect::{Cases, is_package, load, load_cases};
+pub use export::{Export, Exported, WRITERS, Writer};
+pub use import::import;
+pub use layout::refuse_existing;
 
-pub use export::{Target, export};
-pub use import::import_package;
-pub use survey::is_package;
+/// The formats of a folder. The first that detects it reads it.
+const READERS: &[package::Reader] = &[
+    polygon::READER,
+    flat::HYDRO_EXPORT,
+    kattis::READER,
+    library_checker::READER,
+    cargo_compete::READER,
+    flat::HOSTED,
+    flat::BARE,
+    flat::OJ,
+    cph::READER,
+];
 
-use crate::model::{Problem, Result};
-use package::Purpose;
-
-/// Reads the package or contest at `path`. `scratch` is a cache folder private to that path.
-pub fn load(path: &Path, scratch: &Path) -> Result<Vec<Problem>> {
-    survey::read(path, scratch, Purpose::Whole).map(|(problems, _)| problems)
-}
-
-/// What `--cases` can name.
-pub enum Cases {
-    /// Inputs and answers in a folder or zip, with nothing that says how to judge them.
-    Bare(Vec<crate::model::Case>),
-    Packages(Vec<Problem>),
-}
-
-pub fn load_cases(path: &Path, scratch: &Path) -> Result<Cases> {
-    Ok(match survey::read(path, scratch, Purpose::Cases)? {
-        (problems, true) => Cases::Bare(problems.into_iter().flat_map(|problem| problem.cases).collect()),
-        (problems, false) => Cases::Packages(problems),
-    })
-}
+/// The formats that keep a problem in one file.
+const FILE_READERS: &[package::FileReader] = &[cph::FILE_READER, cargo_compete::FILE_READER];

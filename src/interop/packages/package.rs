@@ -1,13 +1,55 @@
-//! One package being read: where it lies, and the files that it may name.
+//! What a format's reader provides, and the package that it is given: where it lies, and the files that it may name.
 
 use std::path::{Path, PathBuf};
 
-use super::folder;
+use super::folder::{self, Entry};
 use super::scratch::Scratch;
 use crate::model::{Error, Problem, Result, text};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A format of folders.
+pub struct Reader {
+    /// Files that the user may name in place of their folder.
+    pub manifests: &'static [&'static str],
+    pub detect: fn(&Listing<'_>) -> Result<bool>,
+    pub read: Read,
+}
+
+/// What a folder of some format holds, and the function that reads it.
+#[derive(Clone, Copy)]
+pub enum Read {
+    Problem(fn(&Package) -> Result<Problem>),
+    Project(fn(&Package) -> Result<Vec<Problem>>),
+    /// Inputs and answers, and nothing that says more. This is no package.
+    BareCases(fn(&Package) -> Result<Problem>),
+    /// What an editor keeps beside the user's own solutions. This is no package either.
+    EditorFiles(fn(&Package) -> Result<Vec<Problem>>),
+}
+
+/// A format of single files.
+pub struct FileReader {
+    /// The first marks a file as a package; the others are too common for that.
+    pub extensions: &'static [&'static str],
+    /// The subfolder of the package that such files usually lie in.
+    pub folder: &'static str,
+    pub read: fn(&Package, &Path) -> Result<Problem>,
+}
+
+/// A folder whose format is being told.
+pub struct Listing<'a> {
+    pub dir: &'a Path,
+    pub entries: &'a [Entry],
+    pub purpose: Purpose,
+}
+
+impl Listing<'_> {
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.name == name)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Purpose {
+    #[default]
     /// To judge the package's own solutions.
     Whole,
     /// To judge a file from elsewhere on its cases.

@@ -1,7 +1,8 @@
 //! Files that a package implies but does not hold, kept in the cache.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::folder;
@@ -32,12 +33,7 @@ impl Scratch {
         }
         let dir = self.0.join(short_hash(hasher.finalize()));
         fill_once(&dir, |staging| {
-            tree.iter().try_for_each(|(name, content)| {
-                let path = staging.join(name);
-                make_parent(&path)?;
-                fs::write(&path, content).writing(&path)?;
-                if is_script(name) { make_executable(&path) } else { Ok(()) }
-            })
+            tree.iter().try_for_each(|(name, content)| create(staging, name, &content[..]).writing(dir.join(name)))
         })?;
         Ok(dir)
     }
@@ -52,16 +48,23 @@ pub fn is_script(name: &str) -> bool {
     matches!(folder::file_name(Path::new(name)).as_str(), "build" | "run") || name.ends_with(".sh")
 }
 
-pub fn make_parent(path: &Path) -> Result<()> {
-    path.parent().map_or(Ok(()), |parent| fs::create_dir_all(parent).writing(parent))
+pub fn make_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
-pub fn make_executable(path: &Path) -> Result<()> {
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub fn make_executable(file: &File) -> io::Result<()> {
     #[cfg(unix)]
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).writing(path)?;
-    #[cfg(not(unix))]
-    let _ = path;
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
     Ok(())
+}
+
+/// Makes the new file `name` below `dir`, executable if it is a script.
+pub fn create(dir: &Path, name: &str, mut content: impl Read) -> io::Result<()> {
+    make_parent(&dir.join(name))?;
+    let mut file = File::create_new(dir.join(name))?;
+    io::copy(&mut content, &mut file)?;
+    if is_script(name) { make_executable(&file) } else { Ok(()) }
 }
 
 /// Makes the folder `dir` whole with `fill`, and returns false, changing nothing, when it exists already.
@@ -69,14 +72,14 @@ pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<b
     if dir.is_dir() {
         return Ok(false);
     }
-    make_parent(dir)?;
+    make_parent(dir).writing(dir)?;
     let staging = tempfile::Builder::new().prefix(".judge-").tempdir_in(dir.parent().unwrap_or(dir)).writing(dir)?;
     // A temporary folder is private, and what is made inside it gets the usual permissions.
     let content = staging.path().join("content");
     fs::create_dir(&content).writing(dir)?;
     fill(&content)?;
-    fs::rename(&content, dir)
-        .map(|()| true)
-        .or_else(|cause| if dir.is_dir() { Ok(false) } else { Err(cause) })
-        .writing(dir)
+    match fs::rename(&content, dir) {
+        Err(_) if dir.is_dir() => Ok(false),
+        renamed => renamed.map(|()| true).writing(dir),
+    }
 }

@@ -2,24 +2,15 @@
 
 use std::path::PathBuf;
 
-use toml::{Table, Value};
-
-use super::place::{choose_id, manifest_of, stored_samples};
+use super::Options;
+use super::place::{choose_id, same_text, stored_samples};
 use crate::files;
 use crate::languages::Language;
-use crate::model::{Draft, Mode, Result, Sample, text, to_millis};
+use crate::model::{Check, Comparison, Draft, JudgingRules, Mode, Result, Sample, text};
+use crate::workspace::Context;
 use crate::workspace::config::Config;
-use crate::workspace::problem::{MANIFEST, Workspace, plain_file_name};
-use crate::workspace::scaffold::{self, MANIFEST_GUIDE, Written};
-
-pub struct Destination<'a> {
-    pub workspace: &'a Workspace,
-    pub config: &'a Config,
-    /// The id that the user chose.
-    pub id: Option<&'a str>,
-    /// The language that the user chose. It adds a solution to a problem that has others.
-    pub language: Option<&'a Language>,
-}
+use crate::workspace::problem::{MANIFEST, Manifest, Workspace, plain_file_name};
+use crate::workspace::scaffold::{self, Written};
 
 #[derive(Debug)]
 pub struct Imported {
@@ -27,77 +18,70 @@ pub struct Imported {
     pub is_new: bool,
     /// The solution to work on.
     pub solution: PathBuf,
-    /// Each of the draft's samples: the name of its case, and whether that was added just now.
-    pub samples: Vec<(String, bool)>,
+    /// The case of each of the draft's samples.
+    pub samples: Vec<SampleCase>,
+    pub written: Written,
     /// The draft's notes, and those from saving it.
     pub notes: Vec<String>,
 }
 
-pub fn save(draft: &Draft, to: &Destination, written: &mut Written) -> Result<Imported> {
-    let Destination { workspace, config, .. } = *to;
-    let id = match to.id {
-        Some(id) => scaffold::check_id(workspace, id).map(|()| id.to_owned())?,
-        None => choose_id(workspace, draft)?,
-    };
+#[derive(Debug)]
+pub struct SampleCase {
+    pub name: String,
+    pub is_new: bool,
+}
+
+/// Makes the problem or adds what it lacks, and makes the workspace if there is none.
+pub fn save(context: &Context, draft: &Draft, options: Options) -> Result<Imported> {
+    let (config, mut written, mut notes) = (&context.config, Written::default(), draft.notes.clone());
+    let language = scaffold::language(config, options.language)?;
+    let workspace = &context.workspace_or_init(language, &mut written)?;
+    let id = options.id.map_or_else(|| choose_id(workspace, draft), |id| Ok(id.to_owned()))?;
+    scaffold::check_id(workspace, &id)?;
     let (dir, is_new) = (workspace.problem_dir(&id), !workspace.has(&id));
-    let mut notes = draft.notes.clone();
-    let settings = settings(draft, &mut notes);
-    written.create(dir.join(MANIFEST), &format!("{settings}\n{MANIFEST_GUIDE}"))?;
-    note_missing_settings(&settings, &manifest_of(workspace, &id), &mut notes);
-    write_statement(draft, dir.join("statement.md"), &id, written)?;
-    let solution = write_solution(draft, to, &id, written)?;
+
+    let manifest = manifest(draft, &mut notes);
+    written.create(dir.join(MANIFEST), &scaffold::manifest_text(&manifest)?)?;
+    let (mut missing, kept) = (manifest.to_toml()?, Manifest::read_lenient(&dir).to_toml()?);
+    missing.retain(|key, _| !kept.contains_key(key));
+    notes.extend(missing.to_string().lines().map(|line| format!("problem.toml is left as it is, without `{line}`")));
+    write_statement(draft, dir.join("statement.md"), &id, &mut written)?;
+
+    let folder = dir.join("solutions");
+    let present = if folder.is_dir() { files::walk(&folder, 1)? } else { Vec::new() };
+    let is_wanted = |other: &Language| options.language.is_none() || other.family == language.family;
+    let solution = present.into_iter().find(|path| config.languages.recognise(path).is_some_and(is_wanted));
+    written.kept.extend(solution.clone());
+    let solution = match solution {
+        Some(solution) => solution,
+        None => {
+            let path = scaffold::solution_path(workspace, &id, language);
+            written.create(path.clone(), &starting_code(draft, config, language)?)?;
+            path
+        }
+    };
     let samples = add_samples(&draft.samples, workspace, &id, &mut notes)?;
-    scaffold::sync_cargo_manifest(workspace, config, written)?;
+    scaffold::sync_cargo_manifest(workspace, config, &mut written)?;
     if draft.interactive {
         notes.push("the problem is interactive: its samples are transcripts, and prove nothing until problem.toml names an `interactor`".to_owned());
     }
-    Ok(Imported { id, is_new, solution, samples, notes })
+    Ok(Imported { id, is_new, solution, samples, written, notes })
 }
 
-/// Whether two texts differ at most in blanks at line ends and in blank lines at the end.
-pub(super) fn same_text(a: &str, b: &str) -> bool {
-    a.trim_end().lines().map(str::trim_end).eq(b.trim_end().lines().map(str::trim_end))
-}
-
-fn settings(draft: &Draft, notes: &mut Vec<String>) -> String {
-    let mut file_name = |name: &Option<String>| {
+/// What the draft states, and nothing that would be the default.
+fn manifest(draft: &Draft, notes: &mut Vec<String>) -> Manifest {
+    let [input_file, output_file] = [&draft.input_file, &draft.output_file].map(|name| {
         let refused = |why| notes.push(format!("the standard stream is used instead of the site's file: {why}"));
         plain_file_name(&text::clip(name.as_deref()?, 201)).map_err(refused).ok()
+    });
+    let check = match draft.comparison.unwrap_or_default() {
+        Comparison { mode: Mode::Lines | Mode::Json, tolerance } => tolerance.map_or(Check::Usual, Check::UsualWithin),
+        other => Check::Compare(other),
     };
-    let one_line = |text: &str| text::clip(&text.replace(char::is_control, " "), 2000).trim().to_owned();
-    let time =
-        |millis: f64| if millis % 1000.0 == 0.0 { format!("{}s", millis / 1000.0) } else { format!("{millis}ms") };
-    let memory = |bytes: u64| {
-        if bytes.is_multiple_of(1 << 20) {
-            format!("{}MiB", bytes >> 20)
-        } else {
-            format!("{}KiB", bytes.div_ceil(1024))
-        }
-    };
-    let mode =
-        draft.comparison.map(|comparison| comparison.mode).filter(|mode| !matches!(mode, Mode::Lines | Mode::Json));
-    let entries = [
-        ("title", draft.title.as_deref().map(one_line)),
-        ("url", draft.url.as_deref().map(one_line)),
-        ("time_limit", draft.time_limit.map(to_millis).map(time)),
-        ("memory_limit", draft.memory_limit.map(|limit| memory(limit.0))),
-        ("input_file", file_name(&draft.input_file)),
-        ("output_file", file_name(&draft.output_file)),
-        ("function", draft.function.as_ref().map(ToString::to_string)),
-        ("compare", mode.map(|mode| mode.name().to_owned())),
-    ];
-    let line = |(key, value): (&str, Option<String>)| Some(format!("{key} = {}\n", Value::from(value?)));
-    let tolerance = draft
-        .comparison
-        .and_then(|comparison| comparison.tolerance)
-        .and_then(|bound| bound.absolute.or(bound.relative));
-    entries.into_iter().filter_map(line).chain(tolerance.map(|bound| format!("tolerance = {bound:e}\n"))).collect()
-}
-
-fn note_missing_settings(found: &str, kept: &Table, notes: &mut Vec<String>) {
-    let is_missing = |line: &&str| line.split_once(" = ").is_some_and(|(key, _)| !kept.contains_key(key));
-    let note = |line| format!("problem.toml is left as it is, without `{line}`");
-    notes.extend(found.lines().filter(is_missing).map(note));
+    let rules = JudgingRules { input_file, output_file, function: draft.function.clone(), check, ..Default::default() };
+    let one_line = |text: &String| text::clip(&text.replace(char::is_control, " "), 2000).trim().to_owned();
+    let (title, url) = (draft.title.as_ref().map(one_line), draft.url.as_ref().map(one_line));
+    Manifest { title, url, ..Manifest::from_rules(&rules).with_limits(draft.time_limit, draft.memory_limit) }
 }
 
 fn write_statement(draft: &Draft, path: PathBuf, id: &str, written: &mut Written) -> Result<()> {
@@ -116,21 +100,11 @@ fn write_statement(draft: &Draft, path: PathBuf, id: &str, written: &mut Written
     written.create(path, &draft.statement)
 }
 
-fn write_solution(draft: &Draft, to: &Destination, id: &str, written: &mut Written) -> Result<PathBuf> {
-    let folder = to.workspace.problem_dir(id).join("solutions");
-    let present = if folder.is_dir() { files::walk(&folder, 1)? } else { Vec::new() };
-    let is_wanted = |language: &Language| to.language.is_none_or(|wanted| wanted.family == language.family);
-    if let Some(path) = present.into_iter().find(|path| to.config.languages.recognise(path).is_some_and(is_wanted)) {
-        written.kept.push(path.clone());
-        return Ok(path);
+fn starting_code(draft: &Draft, config: &Config, language: &Language) -> Result<String> {
+    match draft.snippets.iter().find(|(name, _)| *name == language.name || *name == language.family) {
+        Some((_, snippet)) => Ok(format!("{}\n", files::unix_lines(snippet).trim_end_matches('\n'))),
+        None => scaffold::template(config, language, draft.function.as_ref()),
     }
-    let language = to.language.map_or_else(|| scaffold::language(to.config, None), Ok)?;
-    let code = match draft.snippets.iter().find(|(name, _)| *name == language.name || *name == language.family) {
-        Some((_, snippet)) => format!("{}\n", files::unix_lines(snippet).trim_end_matches('\n')),
-        None => scaffold::template(to.config, language, draft.function.as_ref())?,
-    };
-    let path = scaffold::solution_path(to.workspace, id, language);
-    written.create(path.clone(), &code).map(|()| path)
 }
 
 fn add_samples(
@@ -138,7 +112,10 @@ fn add_samples(
     workspace: &Workspace,
     id: &str,
     notes: &mut Vec<String>,
-) -> Result<Vec<(String, bool)>> {
+) -> Result<Vec<SampleCase>> {
+    let add = |Sample { input, answer }: &Sample| {
+        scaffold::add_case(workspace, id, "sample", None, input.as_bytes(), answer.as_deref().map(str::as_bytes))
+    };
     let stored = stored_samples(workspace, id)?;
     let mut cases = Vec::new();
     for sample in samples {
@@ -146,19 +123,15 @@ fn add_samples(
             if sample.answer.as_ref().is_some_and(|answer| !same_text(answer, &known.answer)) {
                 notes.push(format!("{} has the same input and another answer, and is left as it is", known.name));
             }
-            cases.push((known.name.clone(), false));
+            cases.push(SampleCase { name: known.name.clone(), is_new: false });
             continue;
         }
-        let answer = sample.answer.as_deref().map(str::as_bytes);
-        let added = scaffold::add_case(workspace, id, "sample", None, sample.input.as_bytes(), answer)?;
+        let added = add(sample)?;
         // A real sample can be the very one that a template starts with, which has just made way.
-        if added.replaced_placeholder
-            && let [(name, is_added)] = &mut cases[..]
-        {
-            let (input, answer) = (samples[0].input.as_bytes(), samples[0].answer.as_deref().map(str::as_bytes));
-            (*name, *is_added) = (scaffold::add_case(workspace, id, "sample", None, input, answer)?.name, true);
+        if added.replaced_placeholder && cases.len() == 1 {
+            cases[0] = SampleCase { name: add(&samples[0])?.name, is_new: true };
         }
-        cases.push((added.name, true));
+        cases.push(SampleCase { name: added.name, is_new: true });
     }
     Ok(cases)
 }

@@ -7,11 +7,26 @@ use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use crate::files;
-use crate::model::{Bytes, Error, Limits, Result, parse_size_limit, parse_time_limit, text};
+use crate::model::{Bytes, Error, Limits, Place, Result, parse_size_limit, parse_time_limit, text};
 
 pub struct Document {
     pub path: PathBuf,
     pub text: String,
+}
+
+/// The error for a message of the parsers in `model`. They serve flags too, so they give `WHAT; NEXT STEP` as one line.
+pub fn parser_error(line: String) -> Error {
+    match line.split_once("; ") {
+        Some((message, help)) => Error::usage(message).help(help),
+        None => Error::usage(line),
+    }
+}
+
+/// The byte offset of a line and a column in characters, both counted from 1.
+pub fn offset_of(text: &str, line: usize, column: usize) -> usize {
+    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    let within = text[start..].chars().take_while(|&c| c != '\n').take(column.saturating_sub(1));
+    start + within.map(char::len_utf8).sum::<usize>()
 }
 
 impl Document {
@@ -37,32 +52,25 @@ impl Document {
         value.get_ref().clone().try_into().map_err(|cause| self.explain(cause.message(), value.span().start))
     }
 
-    /// Rewords the parser's message, with the nearest key for a mistyped one.
+    /// Rewords the TOML parser's message, with the nearest key for a mistyped one. Its errors have no kind to match on.
     fn explain(&self, message: &str, offset: usize) -> Error {
+        let placed = |message: &str| Error::usage(message).in_file(&self.path).at(&self.text, offset);
         let mut quoted = message.split('`').skip(1).step_by(2);
-        let unknown = [("unknown field", "key"), ("unknown variant", "value")]
-            .into_iter()
-            .find(|(start, _)| message.starts_with(start));
-        if let (Some((_, noun)), Some(word)) = (unknown, quoted.next()) {
-            return Error::usage(format!("unknown {noun} `{word}`"))
-                .help(text::suggest(word, quoted))
-                .in_file(&self.path)
-                .at(&self.text, offset);
-        }
-        let error = Error::usage(message.trim_end()).in_file(&self.path).at(&self.text, offset);
-        let line = error.parts().place.as_ref().map_or("", |place| &place.text);
-        let help = match line.chars().find(|&c| "“”‘’\u{a0}\u{3000}".contains(c) || ('！'..='～').contains(&c))
-        {
-            Some(odd) => format!(
-                "this line holds `{odd}` (U+{:04X}); TOML needs plain quotes, spaces and punctuation",
-                odd as u32
-            ),
-            None if line.contains('\\') => {
-                "write paths with `/`, or put text with a backslash in 'single quotes'".to_owned()
+        for (start, noun) in [("unknown field", "key"), ("unknown variant", "value")] {
+            if message.starts_with(start) {
+                let word = quoted.next().unwrap_or_default();
+                return placed(&format!("unknown {noun} `{word}`")).help(text::suggest(word, quoted));
             }
-            None => "correct this line; text goes in \"double quotes\"".to_owned(),
-        };
-        error.help(help)
+        }
+        let line = Place::of(&self.text, offset).text;
+        let is_lookalike = |c: &char| "“”‘’\u{a0}\u{3000}".contains(*c) || ('！'..='～').contains(c);
+        placed(message.trim_end()).help(if let Some(c) = line.chars().find(is_lookalike) {
+            format!("this line holds `{c}` (U+{:04X}); TOML needs plain quotes, spaces and punctuation", c as u32)
+        } else if line.contains('\\') {
+            "write paths with `/`, or put text with a backslash in 'single quotes'".to_owned()
+        } else {
+            "correct this line; text goes in \"double quotes\"".to_owned()
+        })
     }
 
     pub fn error<T>(&self, at: &Spanned<T>, message: impl Into<String>) -> Error {
@@ -80,25 +88,21 @@ impl Document {
             let span = string.span();
             let inner = error.parts().place.as_ref().and_then(|place| {
                 let start = self.text.get(span.clone())?.find(string.get_ref())?;
-                let lines: usize = string.get_ref().split_inclusive('\n').take(place.line - 1).map(str::len).sum();
-                Some(start + lines + place.text.chars().take(place.column - 1).map(char::len_utf8).sum::<usize>())
+                Some(start + offset_of(string.get_ref(), place.line, place.column))
             });
             error.in_file(&self.path).at(&self.text, span.start + inner.unwrap_or(0))
         })
     }
 
-    /// Reads a string or a number with `parse`, whose message may end in `; NEXT STEP`.
+    /// Reads a string or a number with one of the parsers in `model`.
     pub fn scalar<U>(&self, value: &Spanned<Value>, parse: impl FnOnce(&str) -> Result<U, String>) -> Result<U> {
         let text = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
         self.check(value, parse(&text))
     }
 
-    /// Turns a message, which may end in `; NEXT STEP`, into an error at a value.
+    /// Points the [`parser_error`] of `result` at a value.
     pub fn check<T, U>(&self, at: &Spanned<T>, result: Result<U, String>) -> Result<U> {
-        result.map_err(|message| match message.split_once("; ") {
-            Some((message, help)) => self.error(at, message).help(help),
-            None => self.error(at, message),
-        })
+        self.locate(at, result.map_err(parser_error))
     }
 
     pub fn size(&self, value: &Spanned<Value>) -> Result<Bytes> {
@@ -121,12 +125,11 @@ impl Document {
     }
 
     pub fn multiplier(&self, value: &Spanned<f64>) -> Result<f64> {
-        match *value.get_ref() {
-            multiplier @ 0.01..=100.0 => Ok(multiplier),
-            other => Err(self
-                .error(value, format!("a time multiplier of {other} is out of range"))
-                .help("use a number from 0.01 to 100")),
+        if !(0.01..=100.0).contains(value.get_ref()) {
+            let message = format!("a time multiplier of {value} is out of range");
+            return Err(self.error(value, message).help("use a number from 0.01 to 100"));
         }
+        Ok(*value.get_ref())
     }
 
     /// A list of words, or one string that is split as a shell would split it.
@@ -150,16 +153,13 @@ impl Document {
         if !name.get_ref().is_empty() && path.exists() {
             return Ok(path.components().collect());
         }
-        let beside: Vec<String> = files::walk(self.dir(), 2)
-            .unwrap_or_default()
-            .iter()
-            .map(|file| files::relative_name(file, self.dir()))
-            .collect();
+        let beside = files::walk(self.dir(), 2).unwrap_or_default();
+        let beside: Vec<String> = beside.iter().map(|file| files::relative_name(file, self.dir())).collect();
         let help = match text::nearest(name.get_ref(), beside.iter().map(String::as_str)) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => format!("create it; the path is relative to {}", files::shown(self.dir())),
+            None => "create it; the path is relative to this file's folder".to_owned(),
         };
-        Err(self.error(name, format!("`{}` does not exist", name.get_ref())).help(help))
+        Err(self.error(name, format!("`{name}` does not exist")).help(help))
     }
 
     /// An existing path that may not lead out of `root`.
@@ -168,7 +168,7 @@ impl Document {
         match (fs::canonicalize(&path), fs::canonicalize(root)) {
             (Ok(real), Ok(root)) if real.starts_with(&root) => Ok(path),
             _ => Err(self
-                .error(name, format!("`{}` lies outside the workspace", name.get_ref()))
+                .error(name, format!("`{name}` lies outside the workspace"))
                 .help("move the file into the workspace, or name it in your own judge.toml")),
         }
     }

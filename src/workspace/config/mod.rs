@@ -126,10 +126,11 @@ impl Config {
             self.time_multiplier = document.multiplier(multiplier)?;
         }
         if let Some(edition) = &file.rust_edition {
-            self.rust_edition = document.scalar(edition, |text| match EDITIONS.contains(&text) {
-                true => Ok(text.to_owned()),
-                false => Err(format!("`{text}` is not a Rust edition; choose from {}", EDITIONS.join(", "))),
-            })?;
+            self.rust_edition = document.scalar(edition, |text| Ok(text.to_owned()))?;
+            if !EDITIONS.contains(&self.rust_edition.as_str()) {
+                let message = format!("`{}` is not a Rust edition", self.rust_edition);
+                return Err(document.error(edition, message).help(format!("choose from {}", EDITIONS.join(", "))));
+            }
         }
         for (position, include) in file.include.iter().enumerate() {
             self.include_dirs.insert(position, document.existing_path(include)?);

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-use crate::model::{Expectation, Member, Problem, Result, Rule, Scope, Verdict, text};
-use crate::workspace::config::document::Document;
+use crate::model::{Error, Expectation, Problem, Result, Rule, Scope, Verdict, text};
+use crate::workspace::config::document::{Document, parser_error};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -14,38 +14,32 @@ struct ExpectTable {
     groups: Table,
 }
 
-fn verdicts(value: &Value) -> Result<Vec<Verdict>, String> {
+fn verdicts(value: &Value) -> Result<Vec<Verdict>> {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    let form = "this is not a verdict; write it like `\"WA\"` or `[\"WA\", \"TLE\"]`";
-    let verdict = |item: &Value| match item.as_str().ok_or(form)?.parse()? {
-        Verdict::Je | Verdict::Skip => {
-            Err("JE and SKIP say nothing about a solution; declare AC, WA, TLE, MLE, OLE, RE or CE".to_owned())
-        }
-        verdict => Ok(verdict),
-    };
-    if items.is_empty() { Err(form.to_owned()) } else { items.iter().map(verdict).collect() }
+    let malformed = || Error::usage("this is not a verdict").help("write it like `\"WA\"` or `[\"WA\", \"TLE\"]`");
+    let verdict =
+        |item: &Value| match item.as_str().ok_or_else(malformed)?.parse().map_err(parser_error)? {
+            Verdict::Je | Verdict::Skip => Err(Error::usage("JE and SKIP say nothing about a solution")
+                .help("declare AC, WA, TLE, MLE, OLE, RE or CE")),
+            verdict => Ok(verdict),
+        };
+    if items.is_empty() { Err(malformed()) } else { items.iter().map(verdict).collect() }
 }
 
-fn score_range(value: &Value) -> Result<(f64, f64), String> {
-    let number = |value: &Value| {
-        value.as_float().filter(|number| number.is_finite()).or(value.as_integer().map(|whole| whole as f64))
-    };
+fn score_range(value: &Value) -> Result<(f64, f64)> {
+    let number = |value: &Value| value.clone().try_into::<f64>().ok().filter(|number| number.is_finite());
     let range = match value.as_array().map(Vec::as_slice) {
-        Some([low, high]) => number(low).zip(number(high)),
+        Some([low, high]) => number(low).zip(number(high)).filter(|(low, high)| low <= high),
         _ => number(value).map(|score| (score, score)),
     };
-    range
-        .filter(|(low, high)| low <= high)
-        .ok_or("this is not a score; write a number, or a range like `[20, 40]`".to_owned())
+    range.ok_or_else(|| Error::usage("this is not a score").help("write a number, or a range like `[20, 40]`"))
 }
 
-fn rules(table: ExpectTable, problem: &Problem) -> Result<Vec<Rule>, String> {
-    let members = problem.scoring.iter().flat_map(|root| &root.members);
-    let subtasks: Vec<&str> = members
-        .filter_map(|member| if let Member::Group(group) = member { Some(group.name.as_str()) } else { None })
-        .collect();
+fn rules(table: ExpectTable, problem: &Problem) -> Result<Vec<Rule>> {
+    let groups = problem.scoring.iter().flat_map(|root| root.flatten().into_iter().skip(1));
+    let subtasks: Vec<&str> = groups.map(|group| group.name.as_str()).collect();
     if subtasks.is_empty() && (table.score.is_some() || !table.groups.is_empty()) {
-        return Err("the problem has no subtasks to score; add [[subtask]] tables".to_owned());
+        return Err(Error::usage("the problem has no subtasks to score").help("add [[subtask]] tables"));
     }
     let mut rules = Vec::new();
     if table.verdict.is_some() || table.score.is_some() {
@@ -54,16 +48,14 @@ fn rules(table: ExpectTable, problem: &Problem) -> Result<Vec<Rule>, String> {
     }
     for (name, value) in table.groups {
         if !subtasks.contains(&name.as_str()) {
-            return Err(format!("there is no subtask `{name}`; {}", text::suggest(&name, subtasks)));
+            return Err(Error::usage(format!("there is no subtask `{name}`")).help(text::suggest(&name, subtasks)));
         }
-        let rule = Rule { scope: Scope::Group(name), ..Rule::default() };
-        rules.push(match score_range(&value) {
-            Ok(range) => Rule { score: Some(range), ..rule },
-            Err(_) => Rule { verdict: verdicts(&value)?, ..rule },
-        });
+        let score = score_range(&value).ok();
+        let verdict = if score.is_some() { Vec::new() } else { verdicts(&value)? };
+        rules.push(Rule { scope: Scope::Group(name), score, verdict, ..Rule::default() });
     }
     if rules.is_empty() {
-        return Err("this declares nothing; give a `verdict`, a `score` or `groups`".to_owned());
+        return Err(Error::usage("this declares nothing").help("give a `verdict`, a `score` or `groups`"));
     }
     Ok(rules)
 }
@@ -73,5 +65,5 @@ pub fn read(value: &Spanned<Value>, problem: &Problem, document: &Document) -> R
         Value::Table(_) => document.convert(value)?,
         verdict => ExpectTable { verdict: Some(verdict.clone()), ..ExpectTable::default() },
     };
-    document.check(value, rules(table, problem)).map(Expectation)
+    document.locate(value, rules(table, problem)).map(Expectation)
 }

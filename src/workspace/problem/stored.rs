@@ -1,13 +1,29 @@
 //! Cases that lie in a folder as `NAME.in` and `NAME.ans`, and picking among cases by name.
 
 use std::collections::HashMap;
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobMatcher};
 
 use crate::files;
 use crate::model::{Case, Error, Result, text};
+
+/// `name`, if it can only ever name a file directly inside a folder.
+pub fn check_file_name(name: &str) -> Result<String> {
+    let is_forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
+    if name.is_empty() || name.len() > 200 || name.starts_with('.') || name.contains(is_forbidden) {
+        let help = "use letters, digits, `-` and `_`, with no folder";
+        return Err(Error::usage(format!("`{name}` is not a plain file name")).help(help));
+    }
+    Ok(name.to_owned())
+}
+
+/// [`check_file_name`] with its error in one line.
+pub fn plain_file_name(name: &str) -> Result<String, String> {
+    check_file_name(name).map_err(|error| format!("{error}; {}", error.parts().help.as_deref().unwrap_or_default()))
+}
 
 /// The cases that `paths`, which lie at or below `dir`, make up: in natural order, and named by their paths from it.
 /// `.out` is read as `.ans`.
@@ -24,21 +40,12 @@ pub fn pair(dir: &Path, paths: Vec<PathBuf>) -> Result<Vec<Case>> {
             "in" => cases.push(Case { name: name.to_owned(), input: path, ..Case::default() }),
             // `a.out` is a compiler's default output, not an answer.
             "out" if path.ends_with("a.out") && !path.with_extension("in").exists() && is_binary(&path) => {}
-            "ans" | "out" => {
-                let kept = answers.entry(name.to_owned()).or_insert_with(|| path.clone());
-                if extension.eq_ignore_ascii_case("ans") {
-                    *kept = path;
-                }
-            }
+            "out" if answers.contains_key(name) => {}
+            "ans" | "out" => _ = answers.insert(name.to_owned(), path),
             _ => {}
         }
     }
-    cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
-    if let Some([first, second]) = cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        return Err(Error::usage(format!("it is the same case as {}", files::shown(&first.input)))
-            .in_file(&second.input)
-            .help("rename or remove one of the two"));
-    }
+    sort_cases(&mut cases, dir)?;
     for case in &mut cases {
         case.answer = answers.remove(&case.name);
     }
@@ -50,28 +57,37 @@ pub fn pair(dir: &Path, paths: Vec<PathBuf>) -> Result<Vec<Case>> {
     }
 }
 
+/// Puts the cases of `dir` in natural order, and refuses two of one name.
+pub fn sort_cases(cases: &mut [Case], dir: &Path) -> Result<()> {
+    cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+    let Some([first, second]) = cases.windows(2).find(|pair| pair[0].name == pair[1].name) else { return Ok(()) };
+    let message = format!("it is the same case as {}", files::relative_name(&first.input, dir));
+    Err(Error::usage(message).in_file(&second.input).help("rename or remove one of the two"))
+}
+
 fn is_binary(path: &Path) -> bool {
-    use std::io::Read;
     let mut start = [0; 16];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start.contains(&0)
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start.contains(&0)
 }
 
 /// Patterns for case names. One matches the whole name, its last part, or a folder that holds the case.
 #[derive(Clone, Debug, Default)]
-pub struct CaseFilter(Vec<(String, Option<GlobMatcher>)>);
+pub struct CaseFilter(Vec<Pattern>);
+
+#[derive(Clone, Debug)]
+struct Pattern {
+    literal: String,
+    glob: Option<GlobMatcher>,
+}
 
 impl CaseFilter {
     /// A pattern that is no valid glob still matches the case of exactly that name.
     pub fn new(patterns: &[String]) -> CaseFilter {
-        let compile = |pattern: &str| {
-            Glob::new(pattern)
-                .ok()
-                .filter(|_| pattern.contains(['*', '?', '[', '{']))
-                .map(|glob| glob.compile_matcher())
+        let compile = |text: &String| {
+            let glob = if text.contains(['*', '?', '[', '{']) { Glob::new(text).ok() } else { None };
+            Pattern { literal: text.trim_end_matches('/').to_owned(), glob: glob.map(|glob| glob.compile_matcher()) }
         };
-        CaseFilter(
-            patterns.iter().map(|pattern| (pattern.trim_end_matches('/').to_owned(), compile(pattern))).collect(),
-        )
+        CaseFilter(patterns.iter().map(compile).collect())
     }
 
     /// With no patterns, every case matches.
@@ -81,11 +97,11 @@ impl CaseFilter {
 
     /// A pattern that matches none of `names`.
     pub fn idle_pattern<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<&str> {
-        self.0.iter().find(|pattern| !names.clone().any(|name| matches(pattern, name))).map(|(text, _)| text.as_str())
+        Some(&self.0.iter().find(|pattern| !names.clone().any(|name| matches(pattern, name)))?.literal)
     }
 }
 
-fn matches((literal, glob): &(String, Option<GlobMatcher>), name: &str) -> bool {
+fn matches(Pattern { literal, glob }: &Pattern, name: &str) -> bool {
     let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
     let mut forms = [name].into_iter().chain(name.rsplit('/').next()).chain(folders);
     forms.any(|form| form == literal || glob.as_ref().is_some_and(|glob| glob.is_match(form)))

@@ -1,78 +1,44 @@
 //! `[[subtask]]` tables.
 
-use serde::Deserialize;
-use toml::{Spanned, Value};
+use std::collections::HashSet;
 
 use super::CaseFilter;
+use super::manifest::{Score, SubtaskTable};
 use crate::model::{Aggregate, Group, Member, Problem, Result, text};
 use crate::workspace::config::document::Document;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SubtaskTable {
-    name: Spanned<String>,
-    points: Spanned<f64>,
-    cases: Spanned<Value>,
-    #[serde(default)]
-    score: Score,
-    #[serde(default)]
-    needs: Vec<Spanned<String>>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Score {
-    /// The worst case decides.
-    #[default]
-    Min,
-    /// The cases share the points equally.
-    Sum,
-}
-
-pub fn scoring(tables: &[Spanned<SubtaskTable>], problem: &mut Problem, document: &Document) -> Result<Option<Group>> {
-    let mut groups: Vec<Group> = Vec::new();
-    let mut covered = vec![false; problem.cases.len()];
-    for table in tables.iter().map(Spanned::get_ref) {
-        let (name, points) = (table.name.get_ref(), *table.points.get_ref());
-        if name.is_empty() || groups.iter().any(|group| group.name == *name) {
-            return Err(document.error(&table.name, "each subtask needs a name of its own").help("rename this one"));
-        }
-        if !(0.0..=1e9).contains(&points) {
-            return Err(document.error(&table.points, "these points are out of range").help("use a number from 0 up"));
-        }
-        if let Some(unknown) = table.needs.iter().find(|need| groups.iter().all(|group| group.name != *need.get_ref()))
-        {
-            let earlier = text::suggest(unknown.get_ref(), groups.iter().map(|group| group.name.as_str()));
-            return Err(document
-                .error(unknown, format!("no subtask above this one is called `{}`", unknown.get_ref()))
-                .help(earlier));
-        }
-        let patterns = document.words(&table.cases)?;
-        let filter = CaseFilter::new(&patterns);
-        let names = problem.cases.iter().map(|case| case.name.as_str());
-        if let Some(idle) = filter.idle_pattern(names.clone()).or(patterns.is_empty().then_some("")) {
-            return Err(document
-                .error(&table.cases, format!("no case matches `{idle}`"))
-                .help(text::suggest(idle, names)));
-        }
-        let chosen: Vec<(usize, &str)> = names.enumerate().filter(|(_, name)| filter.matches(name)).collect();
-        let aggregate = match table.score {
-            Score::Min => Aggregate::Min,
-            Score::Sum => Aggregate::Sum,
-        };
-        chosen.iter().for_each(|&(index, _)| covered[index] = true);
-        let cases = chosen.iter().map(|&(_, name)| name.to_owned()).collect();
-        let needs = table.needs.iter().map(|need| need.get_ref().clone()).collect();
-        groups.push(Group { needs, ..Group::subtask(name, points, aggregate, cases) });
-    }
-    if groups.is_empty() {
+pub fn scoring(tables: &[SubtaskTable], problem: &mut Problem, document: &Document) -> Result<Option<Group>> {
+    if tables.is_empty() {
         return Ok(None);
     }
-    let is_stored_extra = |name: &str| name.starts_with("sample/") || name.starts_with("regression/");
-    if let Some((case, _)) =
-        problem.cases.iter().zip(covered).find(|(case, covered)| !covered && !is_stored_extra(&case.name))
-    {
-        problem.warnings.push(format!("{} belongs to no subtask, so it scores nothing", case.name));
+    let mut names = problem.cases.iter().map(|case| case.name.as_str());
+    let (mut groups, mut covered) = (Vec::<Group>::new(), HashSet::new());
+    for SubtaskTable { name, points, cases, score, needs } in tables {
+        let earlier: Vec<&str> = groups.iter().map(|group| group.name.as_str()).collect();
+        if name.get_ref().is_empty() || earlier.contains(&name.get_ref().as_str()) {
+            return Err(document.error(name, "each subtask needs a name of its own").help("rename this one"));
+        }
+        if !(0.0..=1e9).contains(points.get_ref()) {
+            return Err(document.error(points, "these points are out of range").help("use a number from 0 up"));
+        }
+        if let Some(need) = needs.iter().find(|need| !earlier.contains(&need.get_ref().as_str())) {
+            let help = text::suggest(need.get_ref(), earlier);
+            return Err(document.error(need, format!("no subtask above this one is called `{need}`")).help(help));
+        }
+        let patterns = document.words(cases)?;
+        let filter = CaseFilter::new(&patterns);
+        if let Some(idle) = if patterns.is_empty() { Some("") } else { filter.idle_pattern(names.clone()) } {
+            return Err(document.error(cases, format!("no case matches `{idle}`")).help(text::suggest(idle, names)));
+        }
+        let chosen: Vec<String> = names.clone().filter(|name| filter.matches(name)).map(str::to_owned).collect();
+        covered.extend(chosen.clone());
+        let aggregate = if *score == Score::Sum { Aggregate::Sum } else { Aggregate::Min };
+        let needs = needs.iter().map(ToString::to_string).collect();
+        groups.push(Group { needs, ..Group::subtask(name.get_ref(), *points.get_ref(), aggregate, chosen) });
+    }
+    let may_be_unscored = |name: &str| name.starts_with("sample/") || name.starts_with("regression/");
+    if let Some(name) = names.find(|name| !covered.contains(*name) && !may_be_unscored(name)) {
+        problem.warnings.push(format!("{name} belongs to no subtask, so it scores nothing"));
     }
     Ok(Some(Group { members: groups.into_iter().map(Member::Group).collect(), ..Group::default() }))
 }

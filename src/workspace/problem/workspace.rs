@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::manifest;
+use super::{MANIFEST, load};
 use crate::files;
 use crate::model::{Error, IoContext, Problem, Result, text};
 use crate::workspace::config::Config;
 
 /// Names that no part of a problem id may have.
 pub const RESERVED: [&str; 4] = ["all", "sample", "regression", "generated"];
-const DEEPEST_ID: usize = 8;
+const MAX_ID_DEPTH: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Workspace {
@@ -21,7 +21,7 @@ pub struct Workspace {
 
 /// A folder with solutions and no manifest counts too, or it would be skipped without a word.
 fn is_problem(dir: &Path) -> bool {
-    dir.join(manifest::FILE_NAME).exists() || dir.join("solutions").is_dir()
+    dir.join(MANIFEST).exists() || dir.join("solutions").is_dir()
 }
 
 impl Workspace {
@@ -58,7 +58,7 @@ impl Workspace {
                 }
                 if is_problem(&path) {
                     ids.push(files::relative_name(&path, &base));
-                } else if depth < DEEPEST_ID && path.is_dir() {
+                } else if depth < MAX_ID_DEPTH && path.is_dir() {
                     pending.push((path, depth + 1));
                 }
             }
@@ -93,9 +93,7 @@ impl Workspace {
     /// The problem whose folder or test data holds the absolute `path`.
     pub fn id_at(&self, path: &Path) -> Option<String> {
         let below = ["problems", "testdata"].iter().find_map(|top| path.strip_prefix(self.root.join(top)).ok())?;
-        let mut ids: Vec<String> = below.ancestors().map(|part| files::relative_name(part, Path::new(""))).collect();
-        ids.reverse();
-        ids.into_iter().find(|id| self.has(id))
+        below.ancestors().map(|part| files::relative_name(part, Path::new(""))).filter(|id| self.has(id)).last()
     }
 
     pub fn load(&self, id: &str, config: &Config) -> Result<Problem> {
@@ -104,7 +102,7 @@ impl Workspace {
                 .in_file(self.problem_dir(id))
                 .help("rename the folder"));
         }
-        manifest::load(id, self.problem_dir(id), self.testdata_dir(id), config)
+        load::load(id, self.problem_dir(id), self.testdata_dir(id), config)
     }
 
     /// Loads in parallel, and fails with the first problem's error.

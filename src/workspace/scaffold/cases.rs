@@ -45,7 +45,8 @@ pub fn add_case(
     let dir = workspace.testdata_dir(id).join(folder);
     let name = name.map(plain_file_name).transpose().map_err(Error::usage)?;
     let replaced_placeholder = remove_placeholder(workspace, id)?;
-    for number in 1.. {
+    let mut number = 1;
+    loop {
         let stem = name.clone().unwrap_or_else(|| number.to_string());
         let path = |extension: &str| dir.join(format!("{stem}.{extension}"));
         // The input goes first: alone it is a case that is not checked, while an answer alone is an error.
@@ -57,10 +58,10 @@ pub fn add_case(
             return Ok(Added { name: format!("{folder}/{stem}"), input: path("in"), replaced_placeholder });
         }
         if name.is_some() {
-            break;
+            return Err(Error::usage(format!("there is a case `{stem}` already"))
+                .in_file(dir)
+                .help("choose another name"));
         }
+        number += 1;
     }
-    Err(Error::usage(format!("there is a case `{}` already", name.unwrap_or_default()))
-        .in_file(dir)
-        .help("choose another name"))
 }

@@ -7,20 +7,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use self::cargo::sync_cargo_manifest;
-pub use self::cases::add_case;
+pub use self::cases::{Added, add_case};
 use crate::files;
 use crate::languages::{Language, function};
-use crate::model::{Error, IoContext, Result, Signature};
+use crate::model::{Error, IoContext, JudgingRules, Result, Signature};
 use crate::workspace::config::{self, Config};
-use crate::workspace::problem::{MANIFEST, RESERVED, Workspace, plain_file_name};
+use crate::workspace::problem::{MANIFEST, Manifest, RESERVED, Workspace, plain_file_name};
 
-/// The commented keys of a new `problem.toml`.
-pub const MANIFEST_GUIDE: &str = include_str!("templates/problem.toml.txt");
 /// The sample that the built-in templates solve, so that a new problem runs at once.
 const PLACEHOLDER: (&str, &str) = ("20 22\n", "42\n");
 
 /// The files that a command made, and those that it left as they were.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize)]
 pub struct Written {
     pub created: Vec<PathBuf>,
     pub kept: Vec<PathBuf>,
@@ -119,6 +117,11 @@ pub fn solution_path(workspace: &Workspace, id: &str, language: &Language) -> Pa
     workspace.problem_dir(id).join("solutions").join(format!("{stem}.{}", language.extension()))
 }
 
+/// A new `problem.toml`: what `manifest` states, and then the other common keys as comments.
+pub fn manifest_text(manifest: &Manifest) -> Result<String> {
+    Ok(format!("{}\n{}", manifest.to_toml()?, include_str!("templates/problem.toml.txt")))
+}
+
 /// Makes a problem that runs at once, or adds what an existing one lacks.
 pub fn new_problem(
     workspace: &Workspace,
@@ -133,10 +136,9 @@ pub fn new_problem(
     let code = template(config, language, signature)?;
     let dir = workspace.problem_dir(id);
     let title = id.rsplit('/').next().unwrap_or(id);
-    let function = signature
-        .map_or(String::new(), |signature| format!("function = {}\n", toml::Value::from(signature.to_string())));
-    written
-        .create(dir.join(MANIFEST), &format!("title = {}\n{function}\n{MANIFEST_GUIDE}", toml::Value::from(title)))?;
+    let rules = JudgingRules { function: signature.cloned(), ..JudgingRules::default() };
+    let manifest = Manifest { title: Some(title.to_owned()), ..Manifest::from_rules(&rules).with_limits(None, None) };
+    written.create(dir.join(MANIFEST), &manifest_text(&manifest)?)?;
     written.create(dir.join("statement.md"), &format!("# {title}\n"))?;
     written.create(solution_path(workspace, id, language), &code)?;
     if is_new && signature.is_none() && !workspace.testdata_dir(id).exists() {

@@ -3,16 +3,25 @@
 use std::collections::BTreeSet;
 
 use super::validators::{self, Judging};
-use super::{Export, mebibytes, quoted, statement};
+use super::{Export, Subtask, Writer, mebibytes, quoted, statement};
 use crate::files;
 use crate::interop::packages::folder;
 use crate::interop::packages::layout::portable;
 use crate::interop::packages::standalone::{self, Standalone};
 use crate::languages::function;
-use crate::model::{Aggregate, Bytes, Case, Error, ProblemReport, Result, Solution, SolutionReport, Verdict};
+use crate::model::{Aggregate, Bytes, Case, Error, Result, Solution, SolutionReport, Verdict};
+
+pub const WRITER: Writer = Writer {
+    name: "kattis",
+    aliases: &["domjudge"],
+    help: "For Kattis, DOMjudge and problemtools",
+    default_output: short_name,
+    needs_verdicts: true,
+    lay_out,
+};
 
 /// The format allows only lower-case letters and digits.
-pub fn short_name(id: &str) -> String {
+fn short_name(id: &str) -> String {
     let name: String = id.to_ascii_lowercase().chars().filter(char::is_ascii_alphanumeric).collect();
     if name.is_empty() { format!("problem{}", &blake3::hash(id.as_bytes()).to_hex()[..6]) } else { name }
 }
@@ -21,79 +30,64 @@ fn plain(name: &str) -> String {
     portable(name, |c| c.is_ascii_alphanumeric())
 }
 
-pub fn lay_out(export: &mut Export<'_>, report: &ProblemReport) -> Result<()> {
-    let problem = export.problem;
-    if problem.rules.input_file.is_some() || problem.rules.output_file.is_some() {
+fn lay_out(export: &mut Export<'_>) -> Result<()> {
+    let (problem, rules) = (export.problem, &export.problem.rules);
+    if rules.input_file.is_some() || rules.output_file.is_some() {
         return Err(Error::usage("a Kattis package has no files for input and output").help("use `--format hydro`"));
     }
-    let passes = problem.rules.passes.filter(|&passes| passes > 1);
+    let passes = rules.passes.filter(|&passes| passes > 1);
     let is_scored = !export.subtasks().is_empty();
     let judging = validators::output_validator(export, is_scored)?;
-    let is_custom = matches!(judging, Judging::Program(_));
-    let flags = match judging {
-        Judging::Program(tree) => {
-            export.layout.put_tree(
-                if passes.is_some() { "output_validator/validator" } else { "output_validators/validator" },
-                tree,
-            );
-            String::new()
-        }
-        Judging::Flags(flags) => flags,
-    };
     validators::put_input_validators(export)?;
-
     let title = problem.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&problem.id);
-    let statement = problem.statement.as_deref().map(files::read_text).transpose()?.unwrap_or_default();
-    let folder = if passes.is_some() { "statement" } else { "problem_statement" };
-    // A problem that was imported from such a package still has the statement that it came with.
-    let imported = files::read_text(&problem.dir.join("statement.tex"))
-        .ok()
-        .filter(|tex| statement.is_empty() && tex.contains("\\problemname"));
-    if statement.is_empty() && imported.is_none() {
-        export.notes.push("the statement is only the title: the problem has no statement.md".to_owned());
-    }
-    export
-        .layout
-        .put(format!("{folder}/problem.en.tex"), imported.unwrap_or_else(|| statement::to_tex(title, &statement)));
-    if statement.contains("![") {
-        export.notes.push(format!("the statement's images are not in it; add them to {folder}/"));
-    }
+    put_statement(export, title, if passes.is_some() { "statement" } else { "problem_statement" })?;
 
-    let seconds = problem.rules.limits.time.as_secs_f64();
+    let seconds = rules.limits.time.as_secs_f64();
     let mut yaml = format!("name: {}\nuuid: {}\n", quoted(title), uuid(&problem.id, title));
-    let is_interactive = problem.rules.interactor.is_some();
-    let words =
-        |list: &[(bool, &'static str)]| list.iter().filter(|(is, _)| *is).map(|&(_, word)| word).collect::<Vec<_>>();
+    let traits = |first, scored, separator| {
+        let words = [Some(first), rules.interactor.as_ref().and(Some("interactive")), is_scored.then_some(scored)];
+        words.into_iter().flatten().collect::<Vec<_>>().join(separator)
+    };
     if let Some(passes) = passes {
-        let kinds = words(&[(true, "multi-pass"), (is_interactive, "interactive"), (is_scored, "scoring")]).join(", ");
-        yaml += &format!("problem_format_version: 2023-07-draft\ntype: [{kinds}]\n");
-        yaml +=
-            &format!("limits:\n  validation_passes: {passes}\n  time_limit: {seconds}\n  time_resolution: {seconds}\n");
+        yaml += &format!("problem_format_version: 2023-07-draft\ntype: [{}]\n", traits("multi-pass", "scoring", ", "));
+        yaml += &format!("limits:\n  validation_passes: {passes}\n");
+        yaml += &format!("  time_limit: {seconds}\n  time_resolution: {seconds}\n");
     } else {
         yaml.extend(problem.url.iter().map(|url| format!("source: {0}\nsource_url: {0}\n", quoted(url))));
         yaml += if is_scored { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
-        yaml += &if is_custom {
-            format!(
-                "validation: {}\n",
-                words(&[(true, "custom"), (is_interactive, "interactive"), (is_scored, "score")]).join(" ")
-            )
-        } else {
-            format!("validator_flags: {}\n", quoted(&flags))
+        yaml += &match &judging {
+            Judging::Program(_) => format!("validation: {}\nlimits:\n", traits("custom", "score", " ")),
+            Judging::Flags(flags) => format!("validator_flags: {}\nlimits:\n", quoted(flags)),
         };
-        yaml += "limits:\n";
         export.layout.put(".timelimit", format!("{seconds}\n"));
         export.layout.put("domjudge-problem.ini", format!("timelimit = '{seconds}'\n"));
     }
-    let largest =
-        export.cases.iter().filter_map(|case| case.answer.as_ref()?.metadata().ok()).map(|answer| answer.len()).max();
-    let output = problem.rules.limits.output.unwrap_or(Bytes::mib(64).max(Bytes(2 * largest.unwrap_or(0))));
-    yaml += &format!("  memory: {}\n  output: {}\n", mebibytes(problem.rules.limits.memory), mebibytes(output));
+    let largest = export.cases.iter().filter_map(|case| Some(case.answer.as_ref()?.metadata().ok()?.len())).max();
+    let output = rules.limits.output.unwrap_or(Bytes::mib(64).max(Bytes(2 * largest.unwrap_or(0))));
+    yaml += &format!("  memory: {}\n  output: {}\n", mebibytes(rules.limits.memory), mebibytes(output));
     export.layout.put("problem.yaml", yaml);
 
-    put_data(export, is_custom);
-    for solution in &problem.solutions {
-        put_submission(export, solution, report.solutions.iter().find(|result| result.path == solution.name))?;
+    put_data(export, matches!(judging, Judging::Program(_)));
+    if let Judging::Program(tree) = judging {
+        let folder = if passes.is_some() { "output_validator" } else { "output_validators" };
+        export.layout.put_tree(&format!("{folder}/validator"), tree);
     }
+    problem.solutions.iter().try_for_each(|solution| put_submission(export, solution))
+}
+
+fn put_statement(export: &mut Export<'_>, title: &str, folder: &str) -> Result<()> {
+    let markdown = export.problem.statement.as_deref().map(files::read_text).transpose()?.unwrap_or_default();
+    // A problem that was imported from such a package still has the statement that it came with.
+    let mut tex = files::read_text(&export.problem.dir.join("statement.tex")).unwrap_or_default();
+    if !markdown.is_empty() || !tex.contains("\\problemname") {
+        tex = statement::to_tex(title, &markdown);
+        if markdown.is_empty() {
+            export.note("the statement is only the title: the problem has no statement.md");
+        } else if markdown.contains("![") {
+            export.note(format!("the statement's images are not in it; add them to {folder}/"));
+        }
+    }
+    export.layout.put(format!("{folder}/problem.en.tex"), tex);
     Ok(())
 }
 
@@ -124,12 +118,12 @@ fn put_data(export: &mut Export<'_>, is_custom: bool) {
         return put_cases(export, "secret", if secret.is_empty() { &samples } else { &secret });
     }
 
-    let total: f64 = subtasks.iter().map(|(group, _)| group.best()).sum();
-    let settings = |on_reject: &str, flags: &str, each: f64, most: f64| {
+    let total: f64 = subtasks.iter().map(|subtask| subtask.group.best()).sum();
+    let settings = |on_reject: &str, flags: &str, each: f64, max: f64| {
         // A hair more than the sum, which the grader rounds, would be out of range.
-        let most = (most * 1e6).round() / 1e6;
+        let max = (max * 1e6).round() / 1e6;
         let points = if is_custom { format!("output_validator_flags: \"{each}\"\n") } else { String::new() };
-        format!("on_reject: {on_reject}\ngrader_flags: {flags}\naccept_score: {each}\nrange: 0 {most}\n{points}")
+        format!("on_reject: {on_reject}\ngrader_flags: {flags}\naccept_score: {each}\nrange: 0 {max}\n{points}")
     };
     const ANY: &str = "first_error accept_if_any_accepted";
     export.layout.put("data/testdata.yaml", settings("continue", "ignore_sample", 0.0, total));
@@ -139,28 +133,25 @@ fn put_data(export: &mut Export<'_>, is_custom: bool) {
     }
     let mut filled: Vec<BTreeSet<usize>> = Vec::new();
     let width = subtasks.len().to_string().len();
-    for (number, (group, own)) in (1..).zip(&subtasks) {
+    for (number, Subtask { group, cases: own }) in (1..).zip(&subtasks) {
         let folder = format!("secret/{number:0width$}-{}", plain(&group.name));
-        let (mut places, most): (BTreeSet<usize>, _) = (own.iter().copied().collect(), group.best());
-        if group.aggregate == Aggregate::Sum {
-            export
-                .layout
-                .put(format!("data/{folder}/testdata.yaml"), settings("continue", ANY, most / own.len() as f64, most));
-            export
-                .notes
-                .extend(group.needs.first().map(|need| format!("subtask {} no longer needs {need}", group.name)));
+        let (mut indices, max) = (BTreeSet::from_iter(own.clone()), group.best());
+        let yaml = if group.aggregate == Aggregate::Sum {
+            let lost = group.needs.first().map(|need| format!("subtask {} no longer needs {need}", group.name));
+            export.notes.extend(lost);
+            settings("continue", ANY, max / own.len() as f64, max)
         } else {
             // The format has no dependencies, so the group repeats the cases that it needs.
-            let needed = subtasks.iter().zip(&filled).filter(|((other, _), _)| group.needs.contains(&other.name));
-            places.extend(needed.flat_map(|(_, places)| places));
-            export.layout.put(format!("data/{folder}/testdata.yaml"), settings("break", "min", most, most));
-        }
-        put_cases(export, &folder, &places.iter().map(|&place| cases[place]).collect::<Vec<_>>());
-        filled.push(places);
+            let needed = subtasks.iter().zip(&filled).filter(|(other, _)| group.needs.contains(&other.group.name));
+            indices.extend(needed.flat_map(|(_, indices)| indices));
+            settings("break", "min", max, max)
+        };
+        export.layout.put(format!("data/{folder}/testdata.yaml"), yaml);
+        put_cases(export, &folder, &indices.iter().map(|&index| cases[index]).collect::<Vec<_>>());
+        filled.push(indices);
     }
-    let is_left =
-        |(place, case): &(usize, &Case)| !is_sample(case) && filled.iter().all(|places| !places.contains(place));
-    let rest: Vec<&Case> = cases.iter().copied().enumerate().filter(is_left).map(|(_, case)| case).collect();
+    let unscored = (0..cases.len()).filter(|index| filled.iter().all(|indices| !indices.contains(index)));
+    let rest: Vec<&Case> = unscored.map(|index| cases[index]).filter(|case| !is_sample(case)).collect();
     if !rest.is_empty() {
         export.layout.put("data/secret/unscored/testdata.yaml", settings("break", "min", 0.0, 0.0));
         put_cases(export, "secret/unscored", &rest);
@@ -183,10 +174,11 @@ fn submission_folder(solution: &Solution, result: Option<&SolutionReport>) -> Op
     }
 }
 
-fn put_submission(export: &mut Export<'_>, solution: &Solution, result: Option<&SolutionReport>) -> Result<()> {
+fn put_submission(export: &mut Export<'_>, solution: &Solution) -> Result<()> {
+    let result = export.verdicts.solutions.iter().find(|result| result.path == solution.name);
     let Some(folder) = submission_folder(solution, result) else {
         let verdict = result.map_or(Verdict::Skip, |result| result.verdict);
-        export.notes.push(format!("left out: {}, since no folder of submissions fits its {verdict}", solution.name));
+        export.note(format!("left out: {}, since no folder of submissions fits its {verdict}", solution.name));
         return Ok(());
     };
     let (folder, path) = (format!("submissions/{folder}"), &solution.source.path);

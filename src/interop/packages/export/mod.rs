@@ -1,43 +1,42 @@
-//! Writing a problem as a package for another judge.
+//! Laying out a problem as a package for another judge.
 
 mod flat;
+mod hydro;
 mod kattis;
 mod statement;
 mod validators;
 
+use std::collections::HashMap;
 use std::path::Path;
 
-use super::layout::{self, Layout};
-use super::{archive, readiness};
-use crate::judging::Request;
+use super::archive;
+use super::layout::Layout;
 use crate::languages::bundle;
-use crate::model::{Case, Error, Member, Problem, Result, text};
+use crate::model::{Bytes, Case, Check, Error, Group, Member, Problem, ProblemReport, Result, text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Kattis,
-    /// Numbered inputs and answers, and a checker where a name alone says how to call it.
-    Flat,
-    /// The same with Hydro's `config.yaml`.
-    Hydro,
-}
+/// The values of `--format`. The first is the default.
+pub const WRITERS: &[Writer] = &[kattis::WRITER, flat::WRITER, hydro::WRITER];
 
-impl Target {
-    /// Where a problem goes when the user does not say.
-    pub fn usual_name(self, id: &str) -> String {
-        match self {
-            Target::Kattis => kattis::short_name(id),
-            Target::Flat | Target::Hydro => format!("{}.zip", id.replace('/', "-")),
-        }
-    }
+#[derive(Clone, Copy)]
+pub struct Writer {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub help: &'static str,
+    /// Where the problem with this id goes when the user does not say.
+    pub default_output: fn(&str) -> String,
+    /// Whether it reads [`Export::verdicts`].
+    pub needs_verdicts: bool,
+    lay_out: fn(&mut Export<'_>) -> Result<()>,
 }
 
 /// A package being put together.
-struct Export<'a> {
+pub struct Export<'a> {
     problem: &'a Problem,
     library: &'a bundle::Options,
     /// The cases that another judge can judge.
     cases: Vec<&'a Case>,
+    /// What the solutions that are declared wrong get.
+    pub verdicts: ProblemReport,
     layout: Layout,
     notes: Vec<String>,
 }
@@ -48,72 +47,64 @@ pub struct Exported {
     pub notes: Vec<String>,
 }
 
-/// Writes `problem` as a zip if `path` is named like one and else as a folder.
-pub fn export(request: &Request, problem: &Problem, target: Target, path: &Path) -> Result<Exported> {
-    layout::refuse_existing(path)?;
-    readiness::generate(request, problem)?;
-    let library = &readiness::library(request);
-    let has_jury =
-        problem.rules.interactor.is_some() || matches!(problem.rules.check, crate::model::Check::Programs(_));
-    let (cases, unanswered): (Vec<&Case>, Vec<&Case>) =
-        problem.cases.iter().partition(|case| has_jury || case.answer.is_some());
-    if cases.is_empty() {
-        return Err(Error::usage(format!(
-            "`{}` has no case with an answer, so there is nothing to export",
-            problem.id
-        ))
-        .help("add one with `judge add`, or add a [[generate]] recipe"));
-    }
-    let mut export = Export { problem, library, cases, layout: Layout::default(), notes: Vec::new() };
-    if let Some(first) = unanswered.first() {
-        let count = text::count(unanswered.len(), "case");
-        export.notes.push(format!("left out: {count} with no answer, such as {}", first.name));
-    }
-    match target {
-        Target::Kattis => {
-            // Its wrong solutions are filed by the verdicts that they get.
-            kattis::lay_out(
-                &mut export,
-                &readiness::judge(request, problem, |solution| !solution.expect.is_accepted())?,
-            )?;
-        }
-        Target::Flat | Target::Hydro => flat::lay_out(&mut export, target)?,
-    }
-    if problem.rules.function.is_some() {
-        export.notes.push(
-            "the other judge calls no function: a submission reads the arguments, a JSON value a line".to_owned(),
-        );
-    }
-    if archive::is_archive(path) {
-        export.layout.write_zip(path)?
-    } else {
-        export.layout.write_folder(path)?
-    }
-    Ok(Exported { cases: export.cases.len(), notes: export.notes })
+struct Subtask<'a> {
+    group: &'a Group,
+    /// Indices into [`Export::cases`].
+    cases: Vec<usize>,
 }
 
 impl<'a> Export<'a> {
+    /// The problem's generated cases must exist.
+    pub fn new(problem: &'a Problem, library: &'a bundle::Options) -> Result<Export<'a>> {
+        let has_jury = problem.rules.interactor.is_some() || matches!(problem.rules.check, Check::Programs(_));
+        let (cases, unanswered): (Vec<_>, Vec<_>) =
+            problem.cases.iter().partition(|case| has_jury || case.answer.is_some());
+        if cases.is_empty() {
+            let message = format!("`{}` has no case with an answer, so there is nothing to export", problem.id);
+            return Err(Error::usage(message).help("add one with `judge add`, or add a [[generate]] recipe"));
+        }
+        let mut notes = problem.warnings.clone();
+        if let Some(first) = unanswered.first() {
+            let count = text::count(unanswered.len(), "case");
+            notes.push(format!("left out: {count} with no answer, such as {}", first.name));
+        }
+        Ok(Export { problem, library, cases, verdicts: ProblemReport::default(), layout: Layout::default(), notes })
+    }
+
+    /// Writes a zip if `path` is named like one, and else a folder.
+    pub fn write(mut self, writer: &Writer, path: &Path) -> Result<Exported> {
+        (writer.lay_out)(&mut self)?;
+        if self.problem.rules.function.is_some() {
+            self.note("the other judge calls no function: a submission reads the arguments, one JSON value per line");
+        }
+        if archive::is_archive(path) { self.layout.write_zip(path) } else { self.layout.write_folder(path) }?;
+        Ok(Exported { cases: self.cases.len(), notes: self.notes })
+    }
+
+    fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
     /// `stem` with `.in`, and with `answer_extension`. An answer that the jury does not need is empty.
     fn put_case(&mut self, case: &Case, stem: &str, answer_extension: &str) {
-        self.layout.put_case(format!("{stem}.in"), &case.input, self.problem.rules.keeps_bytes());
+        let verbatim = self.problem.rules.keeps_bytes();
+        self.layout.put_case(format!("{stem}.in"), &case.input, verbatim);
         match &case.answer {
-            Some(answer) => {
-                self.layout.put_case(format!("{stem}.{answer_extension}"), answer, self.problem.rules.keeps_bytes())
-            }
+            Some(answer) => self.layout.put_case(format!("{stem}.{answer_extension}"), answer, verbatim),
             None => self.layout.put(format!("{stem}.{answer_extension}"), ""),
         }
     }
 
-    /// Each subtask that has a case to export, with the places of those cases in `cases`.
-    fn subtasks(&self) -> Vec<(&'a crate::model::Group, Vec<usize>)> {
-        let groups = self.problem.scoring.iter().flat_map(|root| root.flatten().into_iter().skip(1));
-        let places: std::collections::HashMap<&str, usize> =
-            self.cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
-        let place = |member: &Member| {
-            if let Member::Case { name, .. } = member { places.get(name.as_str()).copied() } else { None }
+    /// Each subtask that has a case to export.
+    fn subtasks(&self) -> Vec<Subtask<'a>> {
+        let indices: HashMap<&str, usize> = self.cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
+        let index = |member: &Member| match member {
+            Member::Case { name, .. } => indices.get(name.as_str()).copied(),
+            Member::Group(_) => None,
         };
-        let subtasks = groups.map(|group| (group, group.members.iter().filter_map(place).collect::<Vec<_>>()));
-        subtasks.filter(|(_, cases)| !cases.is_empty()).collect()
+        let groups = self.problem.scoring.iter().flat_map(|root| root.flatten().into_iter().skip(1));
+        let subtasks = groups.map(|group| Subtask { group, cases: group.members.iter().filter_map(index).collect() });
+        subtasks.filter(|subtask| !subtask.cases.is_empty()).collect()
     }
 }
 
@@ -122,6 +113,6 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn mebibytes(size: crate::model::Bytes) -> u64 {
+fn mebibytes(size: Bytes) -> u64 {
     size.0.div_ceil(1 << 20)
 }

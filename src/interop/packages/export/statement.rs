@@ -1,5 +1,6 @@
 //! A Markdown statement as the TeX that a legacy package needs: headings, lists, code, emphasis and formulas.
 
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::{Captures, regex};
 
 /// Signs that the format's fonts have only as formulas.
@@ -31,68 +32,51 @@ fn is_safe_formula(formula: &str) -> bool {
     let is_known = |found: Captures<'_>| COMMANDS.split_whitespace().any(|known| known == &found[1]);
     formula.is_ascii()
         && regex!(r"\\([A-Za-z]+)").captures_iter(formula).all(is_known)
-        && !formula.contains(['%', '#', '&'])
+        && !formula.trim().is_empty()
+        && !formula.contains(['%', '#', '&', '$'])
         && !formula.contains("^^")
         && !formula.ends_with('\\')
         && formula.matches('{').count() == formula.matches('}').count()
 }
 
-fn inline(text: &str) -> String {
-    let marks = regex!(r"`([^`]+)`|\*\*([^*]+)\*\*|\$\$?([^$\s](?:[^$]*[^$\s])?)\$\$?|!?\[([^\]]*)\]\([^)]*\)");
-    let (mut tex, mut end) = (String::new(), 0);
-    for found in marks.captures_iter(text) {
-        let whole = found.get_match();
-        tex += &escaped(&text[end..whole.start()]);
-        tex += &match [1, 2, 3, 4].map(|group| found.get(group).map(|part| part.as_str())) {
-            [Some(code), ..] => format!("\\texttt{{{}}}", escaped(code)),
-            [_, Some(strong), ..] => format!("\\textbf{{{}}}", inline(strong)),
-            [_, _, Some(formula), _] if is_safe_formula(formula) => {
-                format!(
-                    "${}$",
-                    regex!(r"\\([lg])t\b").replace_all(formula, |sign: &Captures<'_>| if &sign[1] == "l" {
-                        "<"
-                    } else {
-                        ">"
-                    })
-                )
-            }
-            [.., Some(label)] => escaped(label),
-            _ => escaped(whole.as_str()),
-        };
-        end = whole.end();
-    }
-    tex + &escaped(&text[end..])
-}
-
 pub fn to_tex(title: &str, markdown: &str) -> String {
+    let markdown = regex!(r"\A\s*# .*").replace(markdown, "");
+    let mut events = Parser::new_ext(&markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES).into_offset_iter();
     let mut tex = format!("\\problemname{{{}}}\n", escaped(title));
-    let (mut open, mut is_fenced) = (None, false);
-    let mut lines = markdown.trim_start().lines().peekable();
-    lines.next_if(|line| line.starts_with("# "));
-    for line in lines {
-        let is_fence = line.trim_start().starts_with("```");
-        is_fenced ^= is_fence;
-        let item = regex!(r"^\s*(?:([-*+])|\d+[.)])\s+(.*)").captures(line);
-        let wanted = match &item {
-            _ if is_fenced || line.starts_with('|') => Some("verbatim"),
-            Some(item) => Some(if item.get(1).is_some() { "itemize" } else { "enumerate" }),
-            None => open.filter(|&open| open != "verbatim" && line.starts_with(' ')),
+    let list = |is_numbered| if is_numbered { "enumerate" } else { "itemize" };
+    while let Some((event, range)) = events.next() {
+        let source = &markdown[range];
+        tex += &match event {
+            Event::Start(tag @ (Tag::CodeBlock(_) | Tag::Table(_))) => {
+                let inner =
+                    events.by_ref().map(|(event, _)| event).take_while(|event| *event != Event::End(tag.to_end()));
+                let code: String = inner
+                    .map(|event| if let Event::Text(text) = event { text.into_string() } else { String::new() })
+                    .collect();
+                let text = if matches!(tag, Tag::Table(_)) { source } else { &code };
+                let text = text.trim_end_matches('\n').replace("\\end{verbatim}", "\\end {verbatim}");
+                format!("\n\\begin{{verbatim}}\n{text}\n\\end{{verbatim}}\n")
+            }
+            Event::InlineMath(formula) | Event::DisplayMath(formula) if is_safe_formula(&formula) => {
+                format!("${}$", regex!(r"\\gt\b").replace_all(&regex!(r"\\lt\b").replace_all(&formula, "<"), ">"))
+            }
+            Event::Start(Tag::List(first)) => format!("\n\\begin{{{}}}\n", list(first.is_some())),
+            Event::End(TagEnd::List(is_numbered)) => format!("\\end{{{}}}\n", list(is_numbered)),
+            Event::Start(Tag::Item) => "\\item ".into(),
+            Event::Start(Tag::Heading { .. }) => "\n\\section*{".into(),
+            Event::End(TagEnd::Heading(_)) => "}\n".into(),
+            Event::Start(Tag::Strong) => "\\textbf{".into(),
+            Event::End(TagEnd::Strong) => "}".into(),
+            // In a pasted statement, `a*b*c` is a product.
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => escaped(&source[..1]),
+            Event::Start(Tag::Paragraph | Tag::HtmlBlock) | Event::SoftBreak | Event::HardBreak => "\n".into(),
+            Event::End(TagEnd::Paragraph | TagEnd::HtmlBlock | TagEnd::Item) => "\n".into(),
+            Event::Start(_) | Event::End(_) => continue,
+            Event::Code(code) => format!("\\texttt{{{}}}", escaped(&code)),
+            Event::Text(text) => escaped(&text),
+            _ => escaped(source),
         };
-        if wanted != open {
-            tex.extend(open.map(|name| format!("\\end{{{name}}}\n")));
-            tex.extend(wanted.map(|name| format!("\\begin{{{name}}}\n")));
-            open = wanted;
-        }
-        tex += &match (item, regex!(r"^#{1,6}\s+(.*)").captures(line)) {
-            _ if is_fence => continue,
-            _ if open == Some("verbatim") => line.replace("\\end{verbatim}", "\\end {verbatim}"),
-            (Some(item), _) => format!("\\item {}", inline(&item[2])),
-            (_, Some(heading)) => format!("\\section*{{{}}}", inline(&heading[1])),
-            _ => inline(line),
-        };
-        tex.push('\n');
     }
-    tex.extend(open.map(|name| format!("\\end{{{name}}}\n")));
     tex
 }
 
@@ -106,8 +90,8 @@ mod tests {
             "A & B",
             "# A & B\n\n## Input\n50% of `a_i`, $1 \\le n$ and $\\input{x}$\n- one\n\n```\n\\end{verbatim}\n",
         );
-        let expected = "\\problemname{A \\& B}\n\n\\section*{Input}\n\
-            50\\% of \\texttt{a\\_i}, $1 \\le n$ and \\$\\textbackslash{}input\\{x\\}\\$\n\
+        let expected = "\\problemname{A \\& B}\n\n\\section*{Input}\n\n\
+            50\\% of \\texttt{a\\_i}, $1 \\le n$ and \\$\\textbackslash{}input\\{x\\}\\$\n\n\
             \\begin{itemize}\n\\item one\n\\end{itemize}\n\n\\begin{verbatim}\n\\end {verbatim}\n\\end{verbatim}\n";
         assert_eq!(tex, expected);
     }

@@ -69,29 +69,21 @@ fn default_flags(rule: &Rule, export: &mut Export<'_>) -> Option<String> {
         _ => return None,
     };
     if rule.mode == "lines" {
-        export
-            .notes
-            .push("the default validator compares tokens, so it also accepts other spaces and line breaks".to_owned());
+        export.note("the default validator compares tokens, so it also accepts other spaces and line breaks");
     }
     if rule.tolerance.is_some() && rule.mode != "kattis" {
-        export.notes.push("the default validator applies the tolerance to integers too".to_owned());
+        export.note("the default validator applies the tolerance to integers too");
     }
-    Some(
-        Comparison { mode: Mode::Kattis { case_sensitive, space_change_sensitive }, tolerance: rule.tolerance }
-            .kattis_flags(),
-    )
+    let mode = Mode::Kattis { case_sensitive, space_change_sensitive };
+    Some(Comparison { mode, tolerance: rule.tolerance }.kattis_flags())
 }
 
 fn comparing_program(rule: &Rule) -> Result<Tree> {
     let bounds = rule.tolerance.map_or([None, None], |tolerance| [tolerance.absolute, tolerance.relative]);
     let [absolute, relative] = bounds.map(|bound| bound.map_or("none".to_owned(), |bound| format!("{bound:e}")));
     let call = format!("program \"$answer\" {} {absolute} {relative} 2>> \"$message\"\nby_kattis $?\n", rule.mode);
-    scripts::wrap(
-        [("compare.py".to_owned(), COMPARE.into())].into(),
-        "compare.py",
-        None,
-        &[PRELUDE, "\n", &call].concat(),
-    )
+    let files = Tree::from([("compare.py".to_owned(), COMPARE.into())]);
+    scripts::wrap(files, "compare.py", None, &format!("{PRELUDE}\n{call}"))
 }
 
 fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool, is_scored: bool) -> Result<Tree> {
@@ -127,13 +119,11 @@ pub fn output_validator(export: &mut Export<'_>, is_scored: bool) -> Result<Judg
             return jury_program(export, interactor, true, is_scored).map(Judging::Program);
         }
         (Check::Programs(checkers), _) => jury_program(export, &checkers[0], false, is_scored)?,
-        (_, interactor) => {
-            let rule = rule(problem)?;
-            match interactor.is_none().then(|| default_flags(&rule, export)).flatten() {
-                Some(flags) => return Ok(Judging::Flags(flags)),
-                None => comparing_program(&rule)?,
-            }
-        }
+        (_, Some(_)) => comparing_program(&rule(problem)?)?,
+        (_, None) => match default_flags(&rule(problem)?, export) {
+            Some(flags) => return Ok(Judging::Flags(flags)),
+            None => comparing_program(&rule(problem)?)?,
+        },
     };
     let Some(interactor) = &problem.rules.interactor else { return Ok(Judging::Program(checker)) };
     let mut tree = Tree::from([("run".to_owned(), BOTH.into()), ("build".to_owned(), BUILD_BOTH.into())]);
@@ -153,7 +143,7 @@ pub fn put_input_validators(export: &mut Export<'_>) -> Result<()> {
     if export.problem.validators.is_empty() {
         export.layout.put("input_validators/any_text.py", ANY_TEXT);
         let id = text::clip(&export.problem.id, 80);
-        export.notes.push(format!("the format demands a validator program and `{id}` has none, so any text passes"));
+        export.note(format!("the format demands a validator program and `{id}` has none, so any text passes"));
     }
     Ok(())
 }

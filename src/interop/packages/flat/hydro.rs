@@ -216,14 +216,13 @@ pub fn apply_ini(package: &Package, path: &Path, problem: &mut Problem) -> Resul
 }
 
 /// The title and statement of a whole problem exported from Hydro.
-pub fn describe(package: &Package, problem: &mut Problem) -> Result<()> {
+pub fn describe(package: &Package, problem: Problem) -> Result<Problem> {
     #[derive(Default, Deserialize)]
     struct Exported {
         title: Option<String>,
     }
-    problem.title = documents::read_yaml::<Exported>(&package.dir.join("problem.yaml"))?.title;
-    problem.statement = package.first_of(&["problem.md", "problem_zh.md", "problem_en.md"])?;
-    Ok(())
+    let Exported { title } = documents::read_yaml(&package.dir.join("problem.yaml"))?;
+    Ok(Problem { title, statement: package.first_of(&["problem.md", "problem_zh.md", "problem_en.md"])?, ..problem })
 }
 
 fn narrowed(limits: Limits, time: &Option<Scalar>, memory: &Option<Scalar>, path: &Path) -> Result<Limits> {

@@ -10,20 +10,43 @@ use std::path::Path;
 
 use super::documents::{self, OtherKeys};
 use super::folder::{self, Entry};
-use super::package::{Package, Purpose};
+use super::package::{Listing, Package, Purpose, Read, Reader};
 use super::{points, programs};
 use crate::model::{Problem, Result};
-pub use pairing::has_cases;
+use pairing::has_cases;
 
-pub const CONFIG_NAMES: [&str; 4] = ["config.yaml", "config.yml", "config.ini", "Config.ini"];
+const CONFIG_NAMES: [&str; 4] = ["config.yaml", "config.yml", "config.ini", "Config.ini"];
 
-/// Whether a folder has a judge's settings, or a checker by a judge's name for it, beside its cases.
-pub fn is_hosted(entries: &[Entry]) -> bool {
+/// Test data with a judge's settings or checker beside it.
+pub const HOSTED: Reader = Reader {
+    manifests: &CONFIG_NAMES,
+    detect: |dir| Ok(is_hosted(dir.entries)),
+    read: Read::Problem(|package| read_hosted(package, &package.dir)),
+};
+/// A whole problem exported from Hydro.
+pub const HYDRO_EXPORT: Reader = Reader {
+    manifests: &["problem.yaml"],
+    detect: |dir| Ok(dir.has("testdata") && dir.has("problem.yaml") && !dir.has("data")),
+    read: Read::Problem(|package| hydro::describe(package, read_hosted(package, &package.dir.join("testdata"))?)),
+};
+pub const BARE: Reader = Reader {
+    manifests: &[],
+    detect: |dir| Ok(has_cases(dir.entries)),
+    read: Read::BareCases(|package| read_plain(package, &package.dir)),
+};
+pub const OJ: Reader = Reader {
+    manifests: &[],
+    detect: |Listing { dir, purpose, .. }| {
+        Ok(*purpose == Purpose::Whole && has_cases(&folder::list(&dir.join("test"))?))
+    },
+    read: Read::Problem(|package| read_plain(package, &package.dir.join("test"))),
+};
+
+fn is_hosted(entries: &[Entry]) -> bool {
     let is_config = |entry: &Entry| CONFIG_NAMES.contains(&entry.name.as_str());
     if has_cases(entries) {
-        return entries
-            .iter()
-            .any(|entry| is_config(entry) || hustoj::is_mark(&entry.name) || entry.name == luogu::CHECKER);
+        let is_mark = |entry: &Entry| is_config(entry) || hustoj::is_mark(&entry.name) || entry.name == luogu::CHECKER;
+        return entries.iter().any(is_mark);
     }
     // Hydro's settings may name files of any name, in any subfolder.
     let lists_cases = |entry: &Entry| match entry.extension() {
@@ -35,7 +58,7 @@ pub fn is_hosted(entries: &[Entry]) -> bool {
 }
 
 /// The cases at or below `data`, and the solutions in the package's own folder.
-pub fn read_plain(package: &Package, data: &Path) -> Result<Problem> {
+fn read_plain(package: &Package, data: &Path) -> Result<Problem> {
     // A folder of the user's own cases is no package, and may link to data elsewhere.
     if package.purpose == Purpose::Cases {
         return Ok(Problem { cases: pairing::cases(data)?, ..package.problem() });
@@ -45,10 +68,9 @@ pub fn read_plain(package: &Package, data: &Path) -> Result<Problem> {
     Ok(Problem { scoring: points::by_names(&cases), cases, solutions, ..package.problem() })
 }
 
-/// The data in the subfolder `data`, which is empty unless this is a whole problem exported from Hydro.
-pub fn read_hosted(outer: &Package, data: &str) -> Result<Problem> {
+fn read_hosted(outer: &Package, data: &Path) -> Result<Problem> {
     outer.confine()?;
-    let package = &Package { dir: outer.dir.join(data), ..outer.clone() };
+    let package = &Package { dir: data.to_owned(), ..outer.clone() };
     let mut problem = outer.problem();
     let mut taken = Vec::new();
     match package.first_of(&CONFIG_NAMES)? {
@@ -57,9 +79,6 @@ pub fn read_hosted(outer: &Package, data: &str) -> Result<Problem> {
         Some(config) => taken = hydro::apply(package, &config, &mut problem)?,
         None if package.dir.join(luogu::CHECKER).is_file() => luogu::apply(package, None, &mut problem)?,
         None => hustoj::apply(package, &mut problem)?,
-    }
-    if !data.is_empty() {
-        hydro::describe(outer, &mut problem)?;
     }
     // The first case's limits become the problem's, so that only cases that differ keep their own.
     problem.rules.limits = problem.cases.first().and_then(|case| case.limits).unwrap_or(problem.rules.limits);

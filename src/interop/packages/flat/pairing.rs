@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::files;
 use crate::interop::packages::folder::{self, Entry};
-use crate::model::{Case, Error, Result, text};
+use crate::model::{Case, Result};
 use crate::workspace::problem;
 
 /// What a lower-case name such as `input1.txt`, `1.txt` or `sum.in1` may be.
@@ -65,13 +65,6 @@ pub fn cases(dir: &Path) -> Result<Vec<Case>> {
     let mut rest = files::walk(dir, folder::DEPTH_CAP)?;
     rest.retain(|path| !taken.contains(path));
     cases.extend(problem::pair(dir, rest)?);
-    cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
-    match cases.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        Some([first, second]) => {
-            Err(Error::usage(format!("it is the same case as {}", folder::file_name(&first.input)))
-                .in_file(&second.input)
-                .help("rename or remove one of the two"))
-        }
-        _ => Ok(cases),
-    }
+    problem::sort_cases(&mut cases, dir)?;
+    Ok(cases)
 }

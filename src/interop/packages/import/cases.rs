@@ -14,8 +14,8 @@ fn is_sample(case: &Case) -> bool {
 }
 
 /// Names below `folder` for `cases`, numbered when their own would collide or sort otherwise.
-fn names_in(folder: &str, cases: &[&Case]) -> Vec<String> {
-    let own = |case: &&Case| {
+fn names_in(folder: &str, cases: &[Case]) -> Vec<String> {
+    let own = |case: &Case| {
         let name =
             ["sample/", "secret/", "tests/", "invalid_input/"].iter().find_map(|top| case.name.strip_prefix(top));
         let parts = name.unwrap_or(&case.name).split('/').map(|part| portable(part, char::is_alphanumeric));
@@ -36,10 +36,10 @@ pub fn lay_out<'a>(import: &mut Import<'a>) -> (Layout, Names<'a>) {
     // A sample that comes after other cases stays among them, since order decides the verdict.
     let leading = problem.cases.iter().take_while(|case| is_sample(case)).count();
     let (samples, rest) = problem.cases.split_at(leading);
-    let invalid = if import.manifest.contains_key("validator") { &problem.jury_tests.invalid_inputs[..] } else { &[] };
+    let invalid = if import.manifest.validator.is_some() { &problem.jury_tests.invalid_inputs[..] } else { &[] };
     let (mut layout, mut names) = (Layout::default(), Names::new());
     for (folder, cases) in [("sample", samples), ("regression", rest), ("invalid", invalid)] {
-        for (case, name) in cases.iter().zip(names_in(folder, &cases.iter().collect::<Vec<_>>())) {
+        for (case, name) in cases.iter().zip(names_in(folder, cases)) {
             layout.put_case(format!("{name}.in"), &case.input, true);
             if let Some(answer) = &case.answer {
                 layout.put_case(format!("{name}.ans"), answer, true);
@@ -48,11 +48,9 @@ pub fn lay_out<'a>(import: &mut Import<'a>) -> (Layout, Names<'a>) {
         }
     }
     let any = |test: fn(&Case) -> bool| problem.cases.iter().any(test);
+    let is_generated = any(|case| case.input_source.is_some());
     let losses = [
-        (
-            any(|case| case.input_source.is_some()),
-            "generated cases are now stored files; their generators stay in the package",
-        ),
+        (is_generated, "generated cases are now stored files; their generators stay in the package"),
         (any(|case| !case.solution_args.is_empty()), "the cases' arguments for the solution are lost"),
         (any(|case| case.files.is_some()), "the files that cases lay in the solution's folder are lost"),
         (invalid.len() < problem.jury_tests.invalid_inputs.len(), "the invalid inputs are lost with the validator"),

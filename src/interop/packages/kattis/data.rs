@@ -97,6 +97,7 @@ impl Settings {
     }
 }
 
+#[derive(Clone)]
 pub struct Item {
     pub case: Case,
     pub settings: Rc<Settings>,
@@ -158,14 +159,6 @@ impl Folder {
     pub fn folders(&self) -> impl Iterator<Item = &Folder> {
         self.children.iter().filter_map(|child| if let Node::Folder(folder) = child { Some(folder) } else { None })
     }
-
-    fn into_cases(self) -> Vec<Item> {
-        let below = self.children.into_iter().flat_map(|child| match child {
-            Node::Case(item) => vec![*item],
-            Node::Folder(folder) => folder.into_cases(),
-        });
-        below.collect()
-    }
 }
 
 pub struct Data {
@@ -176,55 +169,47 @@ pub struct Data {
     pub known_outputs: Vec<(Item, PathBuf, bool)>,
 }
 
-pub struct Reader<'a> {
-    package: &'a Package,
-    metadata: &'a Metadata,
-    pub warnings: Vec<String>,
+/// Reads the package's `data/`.
+pub fn read(package: &Package, metadata: &Metadata, warnings: &mut Vec<String>) -> Result<Data> {
+    let mut reader = FolderReader { package, metadata, warnings };
+    let mut judged = reader.folder(package.dir.join("data"), String::new(), &Rc::default())?;
+    let (mut invalid_inputs, mut known_outputs) = (Vec::new(), Vec::new());
+    for child in std::mem::take(&mut judged.children) {
+        let (name, items) = match &child {
+            Node::Case(item) => (format!("{}.in", item.case.name), Vec::new()),
+            Node::Folder(folder) => (folder.name.clone(), folder.cases()),
+        };
+        match name.as_str() {
+            "sample" | "secret" => judged.children.push(child),
+            "invalid_input" | "invalid_inputs" => invalid_inputs.extend(items.into_iter().cloned()),
+            "invalid_output" | "invalid_outputs" | "valid_output" => {
+                for item in items {
+                    known_outputs.push((item.clone(), sibling(&item.case, "out")?, name == "valid_output"));
+                }
+            }
+            _ => warnings.push(format!("data/{name} is not in sample/ or secret/, and is left out")),
+        }
+    }
+    for item in judged.cases() {
+        if item.case.answer.is_none() && !metadata.is_interactive {
+            sibling(&item.case, "ans")?;
+        }
+    }
+    Ok(Data { judged, invalid_inputs, known_outputs })
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(package: &'a Package, metadata: &'a Metadata, warnings: Vec<String>) -> Reader<'a> {
-        Reader { package, metadata, warnings }
-    }
+struct FolderReader<'a> {
+    package: &'a Package,
+    metadata: &'a Metadata,
+    warnings: &'a mut Vec<String>,
+}
 
-    pub fn read(&mut self) -> Result<Data> {
-        let mut judged = self.folder(self.package.dir.join("data"), String::new(), &Rc::default())?;
-        let (mut invalid_inputs, mut known_outputs) = (Vec::new(), Vec::new());
-        for child in std::mem::take(&mut judged.children) {
-            let name = match &child {
-                Node::Case(item) => format!("{}.in", item.case.name),
-                Node::Folder(folder) => folder.name.clone(),
-            };
-            match (name.as_str(), child) {
-                ("sample" | "secret", child) => judged.children.push(child),
-                ("invalid_input" | "invalid_inputs", Node::Folder(folder)) => {
-                    invalid_inputs.extend(folder.into_cases())
-                }
-                ("invalid_output" | "invalid_outputs" | "valid_output", Node::Folder(folder)) => {
-                    for item in folder.into_cases() {
-                        let output = sibling(&item.case, "out")?;
-                        known_outputs.push((item, output, name == "valid_output"));
-                    }
-                }
-                _ => self.warnings.push(format!("data/{name} is not in sample/ or secret/, and is left out")),
-            }
-        }
-        for item in judged.cases() {
-            if item.case.answer.is_none() && !self.metadata.is_interactive {
-                sibling(&item.case, "ans")?;
-            }
-        }
-        Ok(Data { judged, invalid_inputs, known_outputs })
-    }
-
+impl FolderReader<'_> {
     fn settings(&mut self, file: Option<&Path>, parent: &Settings) -> Result<Rc<Settings>> {
         let Some(file) = file else { return Ok(Rc::new(Settings::default().below(parent))) };
         let own: Settings = documents::parse_yaml(&self.metadata.expand(&files::read_text(file)?), file)?;
-        self.warnings.extend(documents::unknown_keys(
-            &own.other,
-            &KEYS,
-            &files::relative_name(file, &self.package.dir),
-        ));
+        let name = files::relative_name(file, &self.package.dir);
+        self.warnings.extend(documents::unknown_keys(&own.other, &KEYS, &name));
         Ok(Rc::new(own.below(parent)))
     }
 

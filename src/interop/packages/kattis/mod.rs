@@ -10,12 +10,18 @@ use std::path::Path;
 
 use super::documents::malformed;
 use super::folder;
-use super::package::{Package, Purpose};
+use super::package::{Listing, Package, Purpose, Read, Reader};
 use crate::model::{Case, Check, Comparison, Error, JuryProgram, KnownOutput, Problem, Protocol, Result, Validator};
-use data::{Item, Reader};
+use data::Item;
 use metadata::{Metadata, Version};
 
-pub fn read(package: &Package) -> Result<Problem> {
+pub const READER: Reader = Reader { manifests: &["problem.yaml"], detect, read: Read::Problem(read) };
+
+fn detect(dir: &Listing<'_>) -> Result<bool> {
+    Ok(dir.has("problem.yaml") || dir.has("domjudge-problem.ini") || (dir.has("submissions") && dir.has("data")))
+}
+
+fn read(package: &Package) -> Result<Problem> {
     package.confine()?;
     let mut problem = package.problem();
     problem.rules.verbatim = true;
@@ -24,9 +30,7 @@ pub fn read(package: &Package) -> Result<Problem> {
     let validator_names = add_validators(package, &metadata, &mut problem)?;
     add_output_validators(package, &metadata, &mut problem)?;
 
-    let mut reader = Reader::new(package, &metadata, std::mem::take(&mut problem.warnings));
-    let data = reader.read()?;
-    problem.warnings = reader.warnings;
+    let data = data::read(package, &metadata, &mut problem.warnings)?;
     metadata.has_graders |= metadata.version == Version::Draft && scoring::has_grader_keys(&data.judged);
     let judged = data.judged.cases();
     let uses_default = problem.rules.interactor.is_none() && problem.rules.check == Check::Usual;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use roxmltree::Node;
 
 use super::documents::{Scalar, bad_value};
-use super::package::Package;
+use super::package::{Package, Read, Reader};
 use super::{folder, programs};
 use crate::files;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
@@ -17,7 +17,13 @@ use crate::model::{
 };
 use xml::{Manifest, all, first};
 
-pub fn read(package: &Package) -> Result<Problem> {
+pub const READER: Reader = Reader {
+    manifests: &["problem.xml", "contest.xml"],
+    detect: |dir| Ok(dir.has("problem.xml")),
+    read: Read::Problem(read),
+};
+
+fn read(package: &Package) -> Result<Problem> {
     package.confine()?;
     let path = package.dir.join("problem.xml");
     let text = files::read_text(&path)?;

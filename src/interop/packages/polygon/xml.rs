@@ -7,9 +7,10 @@ use roxmltree::{Document, Node};
 use crate::interop::packages::documents::{self, malformed};
 use crate::interop::packages::package::Package;
 use crate::model::{Error, Result};
+use crate::workspace::config::document::offset_of;
 
 /// The most elements within each other; a real manifest has eight.
-const NESTING_CAP: usize = 64;
+const MAX_NESTING: usize = 64;
 
 pub struct Manifest<'a> {
     pub package: &'a Package,
@@ -42,14 +43,13 @@ impl<'a> Manifest<'a> {
         for tag in self.text.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!'])) {
             let is_empty = tag.trim_end().ends_with("/>");
             depth = if tag.starts_with('/') { depth.saturating_sub(1) } else { depth + usize::from(!is_empty) };
-            if depth > NESTING_CAP {
-                return Err(malformed(format!("its elements nest deeper than the limit of {NESTING_CAP}"), self.path));
+            if depth > MAX_NESTING {
+                return Err(malformed(format!("its elements nest deeper than the limit of {MAX_NESTING}"), self.path));
             }
         }
         Document::parse(self.text).map_err(|cause| {
-            let place = cause.pos();
-            malformed(cause, self.path)
-                .at(self.text, documents::offset_of(self.text, place.row as usize, place.col as usize))
+            let offset = offset_of(self.text, cause.pos().row as usize, cause.pos().col as usize);
+            malformed(cause, self.path).at(self.text, offset)
         })
     }
 

@@ -1,0 +1,203 @@
+//! Telling which format a path holds, and finding the packages of a contest.
+
+use std::path::{Path, PathBuf};
+
+use super::archive::{self, Budget};
+use super::folder::{self, Entry};
+use super::package::{Listing, Package, Purpose, Read, Reader};
+use super::scratch::Scratch;
+use super::{FILE_READERS, READERS, cph, documents, flat, programs};
+use crate::files;
+use crate::model::{Case, Error, Problem, Result, text};
+use crate::workspace::problem::plain_file_name;
+
+/// How far below a contest its packages lie: `contest/problems/a`.
+const CONTEST_DEPTH: usize = 2;
+/// How the folders that divide one problem's data are named, as against the problems of a contest.
+const PART_PREFIXES: [&str; 9] =
+    ["sample", "secret", "subtask", "group", "test", "data", "case", "regression", "generated"];
+
+/// What `--cases` can name.
+pub enum Cases {
+    /// Inputs and answers in a folder or zip, with nothing that says how to judge them.
+    Bare(Vec<Case>),
+    Packages(Vec<Problem>),
+}
+
+/// Reads the package or contest at `path`. `scratch` is a cache folder private to that path.
+pub fn load(path: &Path, scratch: &Path) -> Result<Vec<Problem>> {
+    Detector { scratch: scratch.into(), purpose: Purpose::Whole, ..Detector::default() }.load(path)
+}
+
+pub fn load_cases(path: &Path, scratch: &Path) -> Result<Cases> {
+    let mut detector = Detector { scratch: scratch.into(), purpose: Purpose::Cases, ..Detector::default() };
+    let mut problems = detector.load(path)?;
+    Ok(match detector.found[..] {
+        [(_, Read::BareCases(_))] => Cases::Bare(problems.remove(0).cases),
+        _ => Cases::Packages(problems),
+    })
+}
+
+/// Whether `path` has the marks of a package. Bare inputs and answers have none.
+pub fn is_package(path: &Path) -> bool {
+    if path.is_file() {
+        let has_extension = |own: &str| folder::extension(path).eq_ignore_ascii_case(own);
+        let is_problem = FILE_READERS.iter().any(|reader| has_extension(reader.extensions[0]));
+        return is_problem || archive::is_archive(path) || is_manifest(path);
+    }
+    let read = folder::list(path).and_then(|entries| detect(path, &entries, Purpose::Cases));
+    matches!(read, Ok(Some(Read::Problem(_) | Read::Project(_))))
+}
+
+fn detect(dir: &Path, entries: &[Entry], purpose: Purpose) -> Result<Option<Read>> {
+    for Reader { detect, read, .. } in READERS {
+        if detect(&Listing { dir, entries, purpose })? {
+            return Ok(Some(*read));
+        }
+    }
+    Ok(None)
+}
+
+fn is_manifest(path: &Path) -> bool {
+    READERS.iter().flat_map(|reader| reader.manifests).any(|name| path.ends_with(name))
+}
+
+/// Polygon names its archives like `sum-3$linux.zip`.
+fn archive_id(zip: &Path) -> String {
+    folder::file_stem(zip).split('$').next().unwrap_or_default().to_owned()
+}
+
+fn require_cases(problem: Problem) -> Result<Problem> {
+    if problem.cases.is_empty() {
+        let help = "add its inputs and answers, or generate them with the tool that it was made for";
+        return Err(Error::usage("this package has no test cases").in_file(&problem.dir).help(help));
+    }
+    Ok(problem)
+}
+
+#[derive(Default)]
+struct Detector {
+    scratch: PathBuf,
+    purpose: Purpose,
+    budget: Budget,
+    found: Vec<(Package, Read)>,
+    warnings: Vec<String>,
+    /// Each archive's folder in the cache, and the archive.
+    unpacked: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Detector {
+    fn load(&mut self, path: &Path) -> Result<Vec<Problem>> {
+        let mut problems = self.read(&folder::real_path(path)?).map_err(|error| self.in_users_terms(error))?;
+        let Some(first) = problems.first_mut() else {
+            return Err(Error::usage("it holds no problem package and no test cases").in_file(path).help(
+                "name a folder or zip with a Kattis, Polygon or Library Checker package or with NAME.in and NAME.out \
+                 files, a cph .prob file, or a cargo-compete test suite",
+            ));
+        };
+        first.warnings.append(&mut self.warnings);
+        Ok(problems)
+    }
+
+    fn read(&mut self, path: &Path) -> Result<Vec<Problem>> {
+        let (parent, mut problems) = (path.parent().unwrap_or(path), Vec::new());
+        let extension = folder::extension(path).to_lowercase();
+        if path.is_dir() {
+            self.search(path, folder::file_name(path))?;
+        } else if archive::is_archive(path) {
+            let dir = self.unpack(path)?;
+            self.search(&dir, archive_id(path))?;
+        } else if is_manifest(path) {
+            self.search(parent, folder::file_name(parent))?;
+        } else if let Some(reader) = FILE_READERS.iter().find(|reader| reader.extensions.contains(&&*extension)) {
+            let dir = if parent.ends_with(reader.folder) { parent.parent().unwrap_or(parent) } else { parent };
+            problems.push(require_cases((reader.read)(&self.package(folder::file_stem(path), dir, dir), path)?)?);
+        }
+        for (package, read) in &self.found {
+            match read {
+                Read::Problem(read) => problems.push(require_cases(read(package)?)?),
+                Read::BareCases(read) => problems.push(read(package)?),
+                Read::Project(read) | Read::EditorFiles(read) => problems.extend(read(package)?),
+            }
+        }
+        for Problem { rules, dir, .. } in &problems {
+            for name in rules.input_file.iter().chain(&rules.output_file) {
+                plain_file_name(name).map_err(|why| documents::malformed(why, dir))?;
+            }
+        }
+        Ok(problems)
+    }
+
+    fn unpack(&mut self, zip: &Path) -> Result<PathBuf> {
+        let dir = archive::unpack(zip, &self.scratch, &mut self.budget)?;
+        self.unpacked.push((dir.clone(), zip.to_owned()));
+        Ok(dir)
+    }
+
+    /// Names a file of an archive as `sum.zip/problem.yaml`, not by its place in the cache.
+    fn in_users_terms(&self, error: Error) -> Error {
+        let within = |path: PathBuf, (dir, zip): &(PathBuf, PathBuf)| match path.strip_prefix(dir) {
+            Ok(member) => zip.components().chain(member.components()).collect(),
+            Err(_) => path,
+        };
+        error.renaming_file(|path| self.unpacked.iter().rev().fold(path.to_owned(), within).display().to_string())
+    }
+
+    fn package(&self, id: String, dir: &Path, boundary: &Path) -> Package {
+        let scratch = Scratch::new(&self.scratch, &id);
+        Package { id, dir: dir.to_owned(), boundary: boundary.to_owned(), scratch, purpose: self.purpose }
+    }
+
+    /// What the user named: a package, a contest, or one problem's data in subfolders.
+    fn search(&mut self, dir: &Path, id: String) -> Result<()> {
+        if let (Some(parent), true) = (dir.parent(), dir.ends_with(cph::FILE_READER.folder)) {
+            self.found.push((self.package(id, parent, parent), cph::READER.read));
+            return Ok(());
+        }
+        let (whole, entries) = (self.package(id, dir, dir), folder::list(dir)?);
+        if let Some(read) = detect(dir, &entries, self.purpose)? {
+            self.found.push((whole, read));
+            return Ok(());
+        }
+        self.search_contest(entries, dir, 1)?;
+        if !self.found.iter().all(|(package, read)| matches!(read, Read::BareCases(_)) && package.boundary == dir) {
+            return Ok(());
+        }
+        let is_part = |(package, _): &(Package, Read)| {
+            PART_PREFIXES.iter().any(|prefix| package.id.to_lowercase().starts_with(prefix))
+        };
+        let is_one_problem = match self.purpose {
+            Purpose::Cases => true,
+            Purpose::Whole if self.found.is_empty() => false,
+            Purpose::Whole => self.found.iter().all(is_part) || !programs::loose_solutions(&whole, &[])?.is_empty(),
+        };
+        if is_one_problem {
+            self.found = vec![(whole, flat::BARE.read)];
+        }
+        Ok(())
+    }
+
+    fn search_contest(&mut self, mut entries: Vec<Entry>, root: &Path, depth: usize) -> Result<()> {
+        entries.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+        for entry in entries.into_iter().filter(|entry| entry.is_dir || archive::is_archive(&entry.path)) {
+            let inside = folder::resolve(&entry.path, root);
+            let may_descend = depth < CONTEST_DEPTH && inside.is_ok();
+            let (dir, boundary, name) = if entry.is_dir {
+                (entry.path.clone(), root.to_owned(), entry.name.clone())
+            } else {
+                let dir = inside.and_then(|_| self.unpack(&entry.path))?;
+                (dir.clone(), dir, archive_id(&entry.path))
+            };
+            let (place, entries) = (files::relative_name(&entry.path, root), folder::list(&dir)?);
+            if let Some(read) = detect(&dir, &entries, self.purpose)? {
+                let is_taken = self.found.iter().any(|(package, _)| package.id == name);
+                self.found.push((self.package(if is_taken { place } else { name }, &dir, &boundary), read));
+            } else if !entry.is_dir {
+                self.warnings.push(format!("{place} holds no package, and is left out"));
+            } else if may_descend {
+                self.search_contest(entries, root, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! The problem that a manifest makes with the files around it.
+
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+
+use super::{MANIFEST, Manifest, expect, recipes, rules, stored, subtasks};
+use crate::files;
+use crate::inputs::description::Description;
+use crate::model::{Problem, Result, Solution, Source, text};
+use crate::workspace::config::Config;
+use crate::workspace::config::document::Document;
+
+const MAX_CASE_DEPTH: usize = 16;
+/// Files that may lie among solutions without being one.
+const IGNORED_EXTENSIONS: [&str; 14] =
+    ["h", "hpp", "hh", "inc", "md", "txt", "bak", "orig", "in", "out", "ans", "exe", "class", "o"];
+
+pub fn load(id: &str, dir: PathBuf, testdata: PathBuf, config: &Config) -> Result<Problem> {
+    let path = dir.join(MANIFEST);
+    let document = &Document::read_if_present(&path)?.unwrap_or(Document { path, text: String::new() });
+    let manifest: Manifest = document.parse()?;
+    let generated = testdata.join("generated");
+    let mut problem = Problem {
+        id: id.to_owned(),
+        title: manifest.title.clone(),
+        url: manifest.url.clone(),
+        statement: Some(dir.join("statement.md")).filter(|path| path.exists()),
+        rules: rules::read(&manifest, document, config.limits)?,
+        validators: manifest.validator.iter().map(|value| rules::validator(value, document)).collect::<Result<_>>()?,
+        dir,
+        ..Problem::default()
+    };
+    if let Some(text) = &manifest.input {
+        document.embedded(text, |text| Description::parse(text, problem.rules.function.as_ref()))?;
+        problem.description = Some(text.to_string());
+    }
+    add_solutions(&mut problem, &manifest, document, config)?;
+    if testdata.exists() {
+        add_stored_cases(&mut problem, &testdata, &generated)?;
+    }
+    for recipe in &manifest.generate {
+        recipes::add(&mut problem, recipe, document, &generated)?;
+    }
+    problem.scoring = subtasks::scoring(&manifest.subtask, &mut problem, document)?;
+    for (name, value) in &manifest.expect {
+        let index = find_solution(&problem, name, document)?;
+        problem.solutions[index].expect = expect::read(value, &problem, document)?;
+    }
+    if let Some(index) = reference(&problem, &manifest, document)? {
+        problem.solutions[index].is_reference = true;
+    }
+    Ok(Problem { testdata: Some(testdata), generated_dir: Some(generated), ..problem })
+}
+
+fn add_solutions(problem: &mut Problem, manifest: &Manifest, document: &Document, config: &Config) -> Result<()> {
+    let folder = problem.dir.join("solutions");
+    let mut paths = Vec::new();
+    for path in if folder.exists() { files::walk(&folder, 1)? } else { Vec::new() } {
+        if config.languages.recognise(&path).is_some() {
+            paths.push(path);
+        } else if path.extension().is_some_and(|own| IGNORED_EXTENSIONS.iter().all(|ignored| own != *ignored)) {
+            let name = files::relative_name(&path, &problem.dir);
+            let warning = format!("{name} is not judged: no language has its extension; add one to judge.toml");
+            problem.warnings.push(warning);
+        }
+    }
+    let reference = manifest.reference.as_ref().map(|name| document.existing_path(name)).transpose()?;
+    paths.extend(reference.filter(|reference| !paths.contains(reference)));
+    for path in paths {
+        let name = files::relative_name(&path, &problem.dir);
+        problem.solutions.push(Solution { name, source: Source::file(path), ..Solution::default() });
+    }
+    Ok(())
+}
+
+fn find_solution(problem: &Problem, name: &Spanned<String>, document: &Document) -> Result<usize> {
+    let path = problem.dir.join(name.get_ref().replace('\\', "/"));
+    problem.solutions.iter().position(|solution| solution.source.path == path).ok_or_else(|| {
+        let names = problem.solutions.iter().map(|solution| solution.name.as_str());
+        document.error(name, format!("there is no solution `{name}`")).help(text::suggest(name.get_ref(), names))
+    })
+}
+
+/// The solution that is named, or else the only right one, or else the right one called `main`.
+fn reference(problem: &Problem, manifest: &Manifest, document: &Document) -> Result<Option<usize>> {
+    let solutions = &problem.solutions;
+    let accepted: Vec<usize> = (0..solutions.len()).filter(|&index| solutions[index].expect.is_accepted()).collect();
+    let Some(name) = &manifest.reference else {
+        let stem = |index: usize| solutions[index].source.path.file_stem().unwrap_or_default();
+        return Ok(accepted
+            .iter()
+            .copied()
+            .find(|&index| accepted.len() == 1 || stem(index).eq_ignore_ascii_case("main")));
+    };
+    let index = find_solution(problem, name, document)?;
+    if !accepted.contains(&index) {
+        let help = "name a solution that is right";
+        return Err(document.error(name, "the reference is declared wrong under [expect]").help(help));
+    }
+    Ok(Some(index))
+}
+
+/// Samples, then regressions, then any other case in the problem's test data, so that none is passed over.
+fn add_stored_cases(problem: &mut Problem, testdata: &Path, generated: &Path) -> Result<()> {
+    let mut cases = stored::pair(testdata, files::walk_except(testdata, MAX_CASE_DEPTH, Some(generated))?)?;
+    cases.sort_by_key(|case| (!case.name.starts_with("sample/"), !case.name.starts_with("regression/")));
+    (problem.jury_tests.invalid_inputs, problem.cases) =
+        cases.into_iter().partition(|case| case.name.starts_with("invalid/"));
+    Ok(())
+}
