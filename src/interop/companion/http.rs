@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use crate::model::{Bytes, Cancel, Error, Result};
 
 const HEAD_CAP: Bytes = Bytes::kib(32);
-pub const BODY_CAP: Bytes = Bytes::mib(16);
+const BODY_CAP: Bytes = Bytes::mib(16);
 /// How long a client has for its whole request.
 const REQUEST_TIME: Duration = Duration::from_secs(10);
 /// How often a wait looks at its [`Cancel`].
-pub const POLL: Duration = Duration::from_millis(25);
+const POLL: Duration = Duration::from_millis(25);
 
 /// One port on the IPv4 and the IPv6 loopback address, since a browser may take `localhost` for either.
 pub struct Server {
@@ -24,13 +24,12 @@ impl Server {
     /// Takes `port`, or any free one for 0. A machine without IPv6 is served on IPv4 alone.
     pub fn bind(port: u16) -> Result<Server> {
         // The port that the system picks for IPv4 can be taken on IPv6.
-        let retries = if port == 0 { 8 } else { 0 };
-        (0..retries).fold(Server::open(port), |server, _| server.or_else(|_| Server::open(port))).map_err(|cause| {
-            match cause.kind() {
-                io::ErrorKind::AddrInUse => Error::usage(format!("port {port} is in use"))
-                    .help("close the program that holds it, such as another `judge` or an editor's extension"),
-                _ => Error::usage(format!("cannot listen on port {port}: {cause}")).help("choose a port above 1023"),
-            }
+        let attempts = if port == 0 { 9 } else { 1 };
+        let server = (1..attempts).fold(Server::open(port), |server, _| server.or_else(|_| Server::open(port)));
+        server.map_err(|cause| match cause.kind() {
+            io::ErrorKind::AddrInUse => Error::usage(format!("port {port} is in use"))
+                .help("close the program that holds it, such as another `judge` or an editor's extension"),
+            _ => Error::usage(format!("cannot listen on port {port}: {cause}")).help("choose a port above 1023"),
         })
     }
 
@@ -42,7 +41,9 @@ impl Server {
             Err(cause) if cause.kind() == io::ErrorKind::AddrInUse => return Err(cause),
             Err(_) => {}
         }
-        sockets.iter().try_for_each(|socket| socket.set_nonblocking(true))?;
+        for socket in &sockets {
+            socket.set_nonblocking(true)?;
+        }
         Ok(Server { sockets, port })
     }
 
@@ -62,7 +63,6 @@ impl Server {
     }
 }
 
-#[derive(Debug, Default)]
 pub struct Request {
     pub method: String,
     pub path: String,
@@ -138,8 +138,8 @@ impl Connection {
     /// Reads the request within the caps on size and time, and refuses one from a web page.
     /// `None` is a connection on which nothing was said, as browsers open ahead of need.
     pub fn read(&mut self) -> Result<Option<Request>, Refusal> {
-        let (mut request, head_length) = loop {
-            if let Some(head) = self.head()? {
+        let mut request = loop {
+            if let Some(head) = self.take_head()? {
                 break head;
             }
             match self.receive() {
@@ -148,40 +148,34 @@ impl Connection {
             }
         };
         request.refuse_web_pages()?;
-        let end = head_length + request.body_length()?;
+        let length = request.body_length()?;
         if request.header("expect").is_some_and(|value| value.eq_ignore_ascii_case("100-continue")) {
             // A client that is gone shows in the next read.
             let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
         }
-        while self.received.len() < end {
+        while self.received.len() < length {
             self.receive()?;
         }
-        request.body = self.received[head_length..end].to_vec();
+        request.body = self.received[..length].to_vec();
         Ok(Some(request))
     }
 
-    fn head(&self) -> Result<Option<(Request, usize)>, Refusal> {
+    /// The request without its body, once the whole head has been received.
+    fn take_head(&mut self) -> Result<Option<Request>, Refusal> {
         let mut headers = [httparse::EMPTY_HEADER; 100];
         let mut head = httparse::Request::new(&mut headers);
         let capped = &self.received[..self.received.len().min(HEAD_CAP.0 as usize)];
-        match head.parse(capped) {
-            Ok(httparse::Status::Complete(length)) => {
-                let owned =
-                    |header: &httparse::Header| (header.name.to_owned(), String::from_utf8_lossy(header.value).into());
-                let request = Request {
-                    method: head.method.unwrap_or_default().to_owned(),
-                    path: head.path.unwrap_or_default().to_owned(),
-                    headers: head.headers.iter().map(owned).collect(),
-                    body: Vec::new(),
-                };
-                Ok(Some((request, length)))
-            }
-            Ok(httparse::Status::Partial) if capped.len() < HEAD_CAP.0 as usize => Ok(None),
-            Ok(httparse::Status::Partial) => {
-                Err(Refusal::new(431, format!("its headers are larger than the limit of {HEAD_CAP}")))
-            }
-            Err(cause) => Err(Refusal::new(400, format!("it is not HTTP: {cause}"))),
-        }
+        let length = match head.parse(capped) {
+            Ok(httparse::Status::Complete(length)) => length,
+            Ok(_) if capped.len() < HEAD_CAP.0 as usize => return Ok(None),
+            Ok(_) => return Err(Refusal::new(431, format!("its headers are larger than the limit of {HEAD_CAP}"))),
+            Err(cause) => return Err(Refusal::new(400, format!("it is not HTTP: {cause}"))),
+        };
+        let owned = |header: &httparse::Header| (header.name.to_owned(), String::from_utf8_lossy(header.value).into());
+        let (method, path) = (head.method.unwrap_or_default().to_owned(), head.path.unwrap_or_default().to_owned());
+        let request = Request { method, path, headers: head.headers.iter().map(owned).collect(), body: Vec::new() };
+        self.received.drain(..length);
+        Ok(Some(request))
     }
 
     /// Waits for more bytes.
@@ -201,13 +195,8 @@ impl Connection {
         Err(Refusal::new(408, format!("it did not arrive within {} s", REQUEST_TIME.as_secs())))
     }
 
-    /// Answers and hangs up. No CORS header is ever sent, so no page can read the answer.
-    pub fn reply(mut self, status: u16, json: &str) -> io::Result<()> {
-        self.send(status, json)
-    }
-
     pub fn refuse(mut self, refusal: &Refusal) {
-        if self.send(refusal.status, &serde_json::json!({ "error": refusal.reason }).to_string()).is_ok() {
+        if self.reply(refusal.status, &serde_json::json!({ "error": refusal.reason }).to_string()).is_ok() {
             // Closing on unread bytes resets the connection, and the client would lose the reason.
             self.deadline = Instant::now() + Duration::from_secs(1);
             while self.receive().is_ok() {
@@ -216,7 +205,8 @@ impl Connection {
         }
     }
 
-    fn send(&mut self, status: u16, json: &str) -> io::Result<()> {
+    /// Answers and hangs up. No CORS header is ever sent, so no page can read the answer.
+    pub fn reply(&mut self, status: u16, json: &str) -> io::Result<()> {
         let (phrase, length) = (if status < 300 { "OK" } else { "Refused" }, json.len());
         let head = format!("HTTP/1.1 {status} {phrase}\r\nContent-Type: application/json\r\nContent-Length: {length}");
         self.stream.write_all(format!("{head}\r\nConnection: close\r\n\r\n{json}").as_bytes())?;

@@ -1,17 +1,19 @@
 //! Receiving problems from the browser.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-use super::http::{self, Connection, Refusal, Request, Server};
+use parking_lot::Mutex;
+
+use super::http::{Connection, Refusal, Server};
 use super::message::{Delivery, Task};
 use crate::model::{Cancel, Error, Result, text};
 
 /// Ports that Competitive Companion sends to without being told. 27121 is left to cph-submit.
 const COMPANION_PORTS: [u16; 5] = [10043, 10045, 1327, 4244, 6174];
+/// Further clients wait in the system's queue.
 const CONNECTION_CAP: usize = 16;
 /// How many problems can wait to be saved.
 const QUEUE_CAP: usize = 64;
@@ -31,10 +33,11 @@ pub struct Listener {
 }
 
 struct Shared {
+    /// The lock lets one idle thread poll at a time.
+    server: Mutex<Server>,
     arrivals: SyncSender<Arrival>,
     /// How many problems of each unfinished contest have come.
     batches: Mutex<HashMap<String, usize>>,
-    connections: AtomicUsize,
 }
 
 impl Listener {
@@ -49,22 +52,11 @@ impl Listener {
         };
         let (sender, arrivals) = mpsc::sync_channel(QUEUE_CAP);
         let listener = Listener { port: server.port(), cancel: cancel.child(), arrivals };
-        let shared = Arc::new(Shared { arrivals: sender, batches: Mutex::default(), connections: AtomicUsize::new(0) });
-        let cancel = listener.cancel.clone();
-        thread::spawn(move || {
-            while let Some(connection) = server.accept(&cancel, None) {
-                // Further clients wait in the system's queue.
-                while shared.connections.load(Ordering::SeqCst) >= CONNECTION_CAP && !cancel.is_raised() {
-                    thread::sleep(http::POLL);
-                }
-                shared.connections.fetch_add(1, Ordering::SeqCst);
-                let shared = Arc::clone(&shared);
-                thread::spawn(move || {
-                    shared.serve(connection);
-                    shared.connections.fetch_sub(1, Ordering::SeqCst);
-                });
-            }
-        });
+        let shared = Arc::new(Shared { server: Mutex::new(server), arrivals: sender, batches: Mutex::default() });
+        for _ in 0..CONNECTION_CAP {
+            let (shared, cancel) = (Arc::clone(&shared), listener.cancel.clone());
+            thread::spawn(move || shared.work(&cancel));
+        }
         Ok(listener)
     }
 
@@ -85,22 +77,38 @@ impl Drop for Listener {
 }
 
 impl Shared {
-    /// Sending and replying fail only when nobody is left to hear.
-    fn serve(&self, mut connection: Connection) {
-        match connection.read().and_then(|request| request.as_ref().map(task_of).transpose()) {
-            Ok(None) => {}
-            Ok(Some(Some(task))) => {
-                // The next problem comes after this reply, and the lock keeps it from overtaking this one.
-                let mut batches = self.batches.lock().unwrap_or_else(PoisonError::into_inner);
-                let _ = connection.reply(200, "{}");
-                let _ = self.arrivals.send(Arrival::Problem(Box::new(delivery(task, &mut batches))));
-            }
-            Ok(Some(None)) => drop(connection.reply(200, r#"{"empty":true}"#)),
-            Err(refusal) => {
+    fn work(&self, cancel: &Cancel) {
+        loop {
+            let Some(mut connection) = self.server.lock().accept(cancel, None) else { return };
+            if let Err(refusal) = self.serve(&mut connection) {
                 let _ = self.arrivals.try_send(Arrival::Refused(text::clip(&refusal.reason, 300)));
                 connection.refuse(&refusal);
             }
         }
+    }
+
+    /// Sending and replying fail only when nobody is left to hear.
+    fn serve(&self, connection: &mut Connection) -> Result<(), Refusal> {
+        let Some(request) = connection.read()? else { return Ok(()) };
+        // cph-submit polls a port that Competitive Companion also sends to.
+        if request.method == "GET" && request.header("cph-submit").is_some() {
+            let _ = connection.reply(200, r#"{"empty":true}"#);
+            return Ok(());
+        }
+        if request.method != "POST" {
+            return Err(Refusal::new(405, format!("it is a {}, and a problem comes as a POST", request.method)));
+        }
+        // A page can send a form or plain text without asking first, but never JSON.
+        let kind = request.header("content-type").and_then(|kind| kind.split(';').next()).unwrap_or("");
+        if !kind.trim().eq_ignore_ascii_case("application/json") {
+            return Err(Refusal::new(415, "its content type is not application/json"));
+        }
+        let task = Task::read(&request.body).map_err(|reason| Refusal::new(400, reason))?;
+        // The next problem comes after this reply, and the lock keeps it from overtaking this one.
+        let mut batches = self.batches.lock();
+        let _ = connection.reply(200, "{}");
+        let _ = self.arrivals.send(Arrival::Problem(Box::new(delivery(task, &mut batches))));
+        Ok(())
     }
 }
 
@@ -114,20 +122,4 @@ fn delivery(task: Task, batches: &mut HashMap<String, usize>) -> Delivery {
         }
     }
     Delivery { draft: task.into_draft(), position, of }
-}
-
-/// `None` is a poll from cph-submit, which shares a port with Competitive Companion.
-fn task_of(request: &Request) -> Result<Option<Task>, Refusal> {
-    if request.method == "GET" && request.header("cph-submit").is_some() {
-        return Ok(None);
-    }
-    if request.method != "POST" {
-        return Err(Refusal::new(405, format!("it is a {}, and a problem comes as a POST", request.method)));
-    }
-    // A page can send a form or plain text without asking first, but never JSON.
-    let kind = request.header("content-type").and_then(|kind| kind.split(';').next()).unwrap_or("");
-    if !kind.trim().eq_ignore_ascii_case("application/json") {
-        return Err(Refusal::new(415, "its content type is not application/json"));
-    }
-    Task::read(&request.body).map(Some).map_err(|reason| Refusal::new(400, reason))
 }

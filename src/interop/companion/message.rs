@@ -47,7 +47,7 @@ struct Stream {
     file_name: Option<String>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 pub(super) struct Batch {
     pub id: String,
     pub size: usize,
@@ -68,12 +68,10 @@ impl Task {
     pub fn into_draft(self) -> Draft {
         let mut notes = Vec::new();
         let sample = |test: Test| Sample { input: unix_lines(&test.input), answer: Some(unix_lines(&test.output)) };
-        let has_reals = self.tests.iter().any(|test| regex::regex!(r"[0-9]\.[0-9]{5}").is_match(&test.output));
-        if has_reals {
-            notes.push(
-                "the answers hold real numbers and the extension sends no tolerance; set `tolerance` if one applies"
-                    .to_owned(),
-            );
+        if self.tests.iter().any(|test| regex::regex!(r"[0-9]\.[0-9]{5}").is_match(&test.output)) {
+            let note =
+                "the answers hold real numbers and the extension sends no tolerance; set `tolerance` if one applies";
+            notes.push(note.to_owned());
         }
         let (input_file, output_file) = (file_name(self.input, &mut notes), file_name(self.output, &mut notes));
         let url = self.url.filter(|url| url.starts_with("http://") || url.starts_with("https://"));
@@ -98,5 +96,5 @@ fn file_name(stream: Option<Stream>, notes: &mut Vec<String>) -> Option<String> 
     if stream.kind == "regex" {
         notes.push("the site names its input file by a pattern; here the input is stdin".to_owned());
     }
-    stream.file_name.filter(|_| stream.kind == "file")
+    if stream.kind == "file" { stream.file_name } else { None }
 }
