@@ -3,44 +3,20 @@
 use regex::regex;
 use url::Url;
 
+use super::sites::{Kind, path_of};
+
 const PART_CAP: usize = 48;
 
 /// The id of the problem at a known judge's address: `abc350/a`, `cf1950/a`, `two-sum`, `p1001`.
 pub fn problem_id(url: &str) -> Option<String> {
     let url = Url::parse(url).ok().filter(|url| url.scheme().starts_with("http"))?;
-    let host = url.host_str()?;
-    let is_on = |site: &str| host == site || host.strip_suffix(site).is_some_and(|front| front.ends_with('.'));
-    let path: Vec<&str> = url.path_segments()?.filter(|part| !part.is_empty()).collect();
-    let query = |key: &str| url.query_pairs().find(|(name, _)| name == key).map(|(_, value)| value.into_owned());
-    let is_leetcode = ["leetcode.com", "leetcode.cn", "leetcode-cn.com"].into_iter().any(is_on);
-    let id = match path[..] {
-        ["contests", contest, "tasks", task] if is_on("atcoder.jp") => {
-            let own = task.strip_prefix(&contest.replace('-', "_")).and_then(|letter| letter.strip_prefix('_'));
-            format!("{contest}/{}", own.unwrap_or(task))
-        }
-        ["problemset", "problem", contest, letter] | [.., "contest" | "gym", contest, "problem", letter]
-            if is_on("codeforces.com") =>
-        {
-            format!("cf{contest}/{letter}")
-        }
-        ["problems", name, ..] | ["contest", _, "problems", name, ..] if is_leetcode => name.to_owned(),
-        [.., "problems", name] if is_on("kattis.com") => name.to_owned(),
-        ["problem", name] if is_on("luogu.com.cn") || is_on("luogu.com") => name.to_owned(),
-        ["p", name] if is_on("hydro.ac") => format!("hydro-{name}"),
-        ["problemset", "task", number] if is_on("cses.fi") => format!("cses{number}"),
-        ["acm", "contest", contest, letter] if is_on("nowcoder.com") => format!("nc{contest}/{letter}"),
-        ["acm", "problem", number] if is_on("nowcoder.com") => format!("nc{number}"),
-        ["problem"] if is_on("poj.org") => format!("poj{}", query("id")?),
-        ["showproblem.php"] if is_on("acm.hdu.edu.cn") => format!("hdu{}", query("pid")?),
-        _ => return None,
-    };
-    portable_id(&id)
+    portable_id(&(Kind::at(&url).problem_id)(&path_of(&url), &url)?)
 }
 
 /// A site's own id, such as `abc350/A`, with each part made safe.
 pub fn portable_id(id: &str) -> Option<String> {
     let parts: Vec<String> = id.split('/').filter_map(folder_name).take(3).collect();
-    (!parts.is_empty()).then(|| parts.join("/"))
+    if parts.is_empty() { None } else { Some(parts.join("/")) }
 }
 
 /// `id`, `id-2`, `id-3`, ...
@@ -62,7 +38,10 @@ fn folder_name(text: &str) -> Option<String> {
     let name = name.trim_end_matches('-');
     let is_reserved =
         regex!(r"^(?:all|sample|regression|generated|solutions|target|con|prn|aux|nul|(?:com|lpt)[0-9¹²³])$");
-    (!name.is_empty()).then(|| if is_reserved.is_match(name) { format!("{name}-problem") } else { name.to_owned() })
+    if is_reserved.is_match(name) {
+        return Some(format!("{name}-problem"));
+    }
+    if name.is_empty() { None } else { Some(name.to_owned()) }
 }
 
 #[cfg(test)]

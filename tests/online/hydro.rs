@@ -115,7 +115,7 @@ fn import_reads_the_fenced_samples_and_the_config() {
     desk.assert_imported("school/p7", &["两数之和", "\"3s\"", "128", "sum.in"], "1 2\n", "3\n");
 }
 
-/// docs/submit.md describes the server that this needs.
+/// `docs/testing.md` says how to run the server that this needs.
 #[test]
 #[ignore = "needs a Hydro server on loopback"]
 fn the_real_server_takes_a_login_and_submissions() {

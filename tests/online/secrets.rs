@@ -90,6 +90,8 @@ fn a_mistake_in_a_sites_table_is_pointed_at() {
     let (_server, desk) = start();
     for (table, message) in [
         ("kind = 'hidro'", "did you mean `hydro`?"),
+        ("kind = 'other'", "judge.toml:2:8"),
+        ("kind = 'other'", "choose from kattis, domjudge, hydro"),
         ("url = 'oj.test'", "judge.toml:2"),
         (&format!("url = 'http://ada:{PASSWORD}@127.0.0.1/'"), "holds a login"),
         ("edition = 2020", "not a Rust edition"),

@@ -1,12 +1,12 @@
 //! Questions for the user, whose answers may also come from a pipe.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use crate::model::{Bytes, Cancel, Error, IoContext, Result};
-use crate::render;
+use crate::{files, render};
 
 const LINE_CAP: Bytes = Bytes::kib(64);
 
@@ -17,22 +17,17 @@ pub fn line(question: &str, cancel: &Cancel) -> Result<Option<String>> {
     }
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
-        let mut line = String::new();
-        let read = io::BufRead::read_line(&mut io::Read::take(io::stdin().lock(), LINE_CAP.0), &mut line);
-        sender.send(read.map(|length| (length > 0).then_some(line)))
+        let mut bytes = Vec::new();
+        sender.send(io::stdin().lock().take(LINE_CAP.0).read_until(b'\n', &mut bytes).map(|_| bytes))
     });
-    loop {
+    let bytes = loop {
         match receiver.recv_timeout(Duration::from_millis(50)) {
             Err(RecvTimeoutError::Timeout) => cancel.check()?,
             Err(RecvTimeoutError::Disconnected) => return Ok(None),
-            Ok(line) => {
-                let line = line.reading("stdin")?;
-                return Ok(
-                    line.map(|line| line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
-                );
-            }
+            Ok(read) => break read.reading("stdin")?,
         }
-    }
+    };
+    Ok(files::decode(&bytes, "stdin".as_ref())?.0.lines().next().map(|line| line.trim_end_matches('\r').to_owned()))
 }
 
 /// [`line`], which a terminal does not show.

@@ -41,11 +41,9 @@ pub fn unfold_tables(text: &str) -> String {
 pub fn split<'a>(section: &Section<'a>, page: &Page, notes: &mut Notes) -> Option<Pair<'a>> {
     let fences: Vec<&Item> = section.items.iter().filter(|item| matches!(item, Item::Fence(_))).collect();
     let side = |kind, items| Section { label: Label { kind, explicit: true, ..section.label }, items, ..*section };
+    let pair = |input, output| Pair { input: side(Kind::Input, input), output: side(Kind::Output, output) };
     if let [input, output, ..] = fences[..] {
-        return Some(Pair {
-            input: side(Kind::Input, vec![input.clone()]),
-            output: side(Kind::Output, vec![output.clone()]),
-        });
+        return Some(pair(vec![input.clone()], vec![output.clone()]));
     }
     let lines: Vec<&str> = section.lines().take_while(|line| !prose::is_code(line)).collect();
     let lines = data::without_blank_ends(&lines);
@@ -55,7 +53,7 @@ pub fn split<'a>(section: &Section<'a>, page: &Page, notes: &mut Notes) -> Optio
         return None;
     };
     let items = |lines: Vec<&'a str>| lines.into_iter().map(Item::Line).collect();
-    Some(Pair { input: side(Kind::Input, items(input)), output: side(Kind::Output, items(output)) })
+    Some(pair(items(input), items(output)))
 }
 
 type Sides<'a> = (Vec<&'a str>, Vec<&'a str>);
@@ -79,8 +77,8 @@ fn by_row<'a>(lines: &[&'a str], page: &Page, name: &str, notes: &mut Notes) -> 
     let lines = paragraphs[..count].concat();
     let tests = lines.first()?.trim().parse::<usize>().ok().filter(|&tests| tests > 0 && tests <= lines.len() / 2);
     let statement = &page.text[..page.text.floor_char_boundary(STATEMENT_BYTES)];
-    let has_tests = || regex!(r"(?i)for (?:each|every) (?:test|case|data ?set)").is_match(statement);
-    let output_lines = tests.filter(|_| has_tests()).unwrap_or(1);
+    let has_tests = regex!(r"(?i)for (?:each|every) (?:test|case|data ?set)").is_match(statement);
+    let output_lines = if has_tests { tests.unwrap_or(1) } else { 1 };
     let (input, output) = lines.split_at(lines.len().checked_sub(output_lines).filter(|&at| at > 0)?);
     if lines.len() > 2 {
         notes.add(format!(

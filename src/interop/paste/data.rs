@@ -18,33 +18,29 @@ struct Side<'a> {
 
 pub fn samples(pairs: &[Pair], page: &Page, notes: &mut Notes) -> Vec<Sample> {
     let statement = pairs.first().and_then(|pair| page.text.split(pair.input.heading).next()).unwrap_or("");
+    let statement = &statement[statement.ceil_char_boundary(statement.len().saturating_sub(4000))..];
     let mut sides: Vec<[Side; 2]> = pairs.iter().map(|pair| [side(&pair.input), side(&pair.output)]).collect();
     let is_spaced = is_double_spaced(&sides, page);
     let mut samples = Vec::new();
     for ([input, output], pair) in sides.iter_mut().zip(pairs) {
         let name = format!("sample {}", samples.len() + 1);
         if is_spaced {
-            [&mut *input, &mut *output].into_iter().for_each(|side| close_up(side, notes));
+            remove_double_spacing(input, notes);
+            remove_double_spacing(output, notes);
         }
-        let context = format!(
-            "{}\n{}",
-            &statement[statement.ceil_char_boundary(statement.len().saturating_sub(4000))..],
-            input.lines.join("\n")
-        );
+        let context = format!("{statement}\n{}", input.lines.join("\n"));
         // AtCoder explains a numbered sample right below it, and a blog goes on after its last one.
         let is_last = page.sections.last().is_some_and(|last| std::ptr::eq(last.heading, pair.output.heading));
-        let may_abut = is_spaced || is_last || pair.output.label.number.is_some();
-        cut_commentary(output, may_abut, &context, &name, notes);
+        let may_adjoin = is_spaced || is_last || pair.output.label.number.is_some();
+        cut_commentary(output, may_adjoin, &context, &name, notes);
         drop_line_numbers(input, output, &name, notes);
-        let (input, answer) = (text(input, page.markup, notes), text(output, page.markup, notes));
+        let (mut input, answer) = (text(input, page.markup, notes), text(output, page.markup, notes));
         let says_none =
             regex!(r"(?i)^[(（]?(?:无|無|无输入|本题无输入|なし|no input)[.。]?[)）]?\n$|^\((?:none|empty)\)\n$");
-        let input = if says_none.is_match(&input) {
+        if says_none.is_match(&input) {
             notes.add(format!("{name}: {} is taken to mean an empty input", quoted(&input)));
-            String::new()
-        } else {
-            input
-        };
+            input.clear();
+        }
         if answer.is_empty() && !output.is_fenced {
             notes.add(format!("left out the sample that starts {}: its output is missing", quoted(&input)));
         } else {
@@ -78,20 +74,20 @@ fn side<'a>(section: &Section<'a>) -> Side<'a> {
 
 /// Whether the copy put a blank line after every line. A blank line of the sample's own has full lines around it.
 fn is_double_spaced(sides: &[[Side; 2]], page: &Page) -> bool {
-    let touching =
+    let adjacent_pairs =
         |lines: &[&str]| lines.windows(2).filter(|two| two.iter().all(|line| !line.trim().is_empty())).count();
     let filled = |lines: &[&str]| lines.iter().filter(|line| !line.trim().is_empty()).count();
     let lines: Vec<&str> = page.text.lines().take_while(|line| !prose::is_code(line)).collect();
     if sides.iter().flatten().any(|side| side.is_fenced) {
-        return touching(&lines) == 0;
+        return adjacent_pairs(&lines) == 0;
     }
-    let first_two = |side: &Side| touching(&side.lines[..side.lines.len().min(2)]);
-    sides.iter().all(|[input, output]| touching(&input.lines) + first_two(output) == 0)
-        && (5 * touching(&lines) <= filled(&lines) || sides.iter().any(|[input, _]| filled(&input.lines) > 2))
+    let first_two = |side: &Side| adjacent_pairs(&side.lines[..side.lines.len().min(2)]);
+    sides.iter().all(|[input, output]| adjacent_pairs(&input.lines) + first_two(output) == 0)
+        && (5 * adjacent_pairs(&lines) <= filled(&lines) || sides.iter().any(|[input, _]| filled(&input.lines) > 2))
 }
 
 /// Drops the gap that stands after every line, and keeps one blank line where a gap is wider.
-fn close_up(side: &mut Side, notes: &mut Notes) {
+fn remove_double_spacing(side: &mut Side, notes: &mut Notes) {
     let is_blank = |line: &str| line.trim().is_empty();
     let runs: Vec<&[&str]> = without_blank_ends(&side.lines).chunk_by(|a, b| is_blank(a) == is_blank(b)).collect();
     let usual = runs.iter().filter(|run| is_blank(run[0])).map(|run| run.len()).min();
@@ -104,18 +100,18 @@ fn close_up(side: &mut Side, notes: &mut Notes) {
     }
 }
 
-fn cut_commentary(output: &mut Side, may_abut: bool, context: &str, name: &str, notes: &mut Notes) {
+fn cut_commentary(output: &mut Side, may_adjoin: bool, context: &str, name: &str, notes: &mut Notes) {
     let lines = &output.lines;
     let follows_blank = |index: usize| lines[index - 1].trim().is_empty();
     let is_rule = regex!(r"^\s*(?:-{3,}|_{3,}|\* \* \*|—{3,})\s*$");
-    let ends_here = |&index: &usize| match output.is_fenced {
-        // HDU puts its hint inside the output's block.
-        true => lines[index].trim() == "Hint",
-        false => {
-            prose::is_code(lines[index])
-                || (is_rule.is_match(lines[index]) && (follows_blank(index) || lines[index].contains('—')))
-                || prose::ends_output(lines[index], &lines[..index], may_abut, context)
+    let ends_here = |&index: &usize| {
+        if output.is_fenced {
+            // HDU puts its hint inside the output's block.
+            return lines[index].trim() == "Hint";
         }
+        prose::is_code(lines[index])
+            || (is_rule.is_match(lines[index]) && (follows_blank(index) || lines[index].contains('—')))
+            || prose::ends_output(lines[index], &lines[..index], may_adjoin, context)
     };
     if let Some(end) = (1..lines.len()).find(ends_here) {
         notes.add(format!("{name}: the output is taken to end before {}", quoted(lines[end])));
@@ -132,11 +128,11 @@ fn drop_line_numbers(input: &mut Side, output: &mut Side, name: &str, notes: &mu
         let lines = without_blank_ends(&side.lines);
         let (own, numbers) = lines.split_at(lines.len() / 2);
         let counts_them = numbers.iter().zip(1..).all(|(line, number)| line.trim().parse() == Ok(number));
-        (!side.is_fenced && !own.is_empty() && own.len() == numbers.len() && counts_them).then_some(own.len())
+        let is_numbered = !side.is_fenced && own.len() == numbers.len() && counts_them;
+        if is_numbered { own.len() } else { 0 }
     };
-    if let (Some(input_lines), Some(output_lines)) = (own_lines(input), own_lines(output))
-        && input_lines + output_lines > 2
-    {
+    let (input_lines, output_lines) = (own_lines(input), own_lines(output));
+    if input_lines > 0 && output_lines > 0 && input_lines + output_lines > 2 {
         input.lines.truncate(input_lines);
         output.lines.truncate(output_lines);
         notes.add(format!("{name}: the lines 1, 2, ... after its input and its output are taken for line numbers"));
@@ -158,11 +154,11 @@ fn text(side: &Side, markup: Markup, notes: &mut Notes) -> String {
     let margin = margins.iter().copied().find(|margin| all_start(margin)).unwrap_or(side.margin);
     let mut text: String =
         lines.iter().map(|line| format!("{}\n", line.strip_prefix(margin).unwrap_or(line).trim_end())).collect();
-    let mut repair = |what: &str, mend: &dyn Fn(&str) -> String| {
-        let mended = mend(&text);
-        if mended != text {
+    let mut repair = |what: &str, fix: &dyn Fn(&str) -> String| {
+        let fixed = fix(&text);
+        if fixed != text {
             notes.add(format!("{what} in the samples"));
-            text = mended;
+            text = fixed;
         }
     };
     if markup != Markup::Plain {

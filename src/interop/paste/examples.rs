@@ -14,7 +14,7 @@ pub struct Example {
 }
 
 impl Example {
-    /// One JSON value a line, as LeetCode's own test cases are written.
+    /// One JSON value per line, as LeetCode's own test cases are written.
     pub fn sample(&self) -> Sample {
         let input = self.arguments.values.iter().map(|value| format!("{value}\n")).collect();
         Sample { input, answer: self.result.as_ref().map(|result| format!("{result}\n")) }
@@ -34,12 +34,11 @@ pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool) -> bool {
         let is_bare = !pair.input.label.explicit;
         let returns = pair.output.heading.contains("返回值");
         let is_assignment = regex!(r"^[A-Za-z_][A-Za-z0-9_]* = ").is_match(&text);
-        value::arguments(&text).map_or(is_bare && is_inline && is_assignment, |call| {
-            let is_json = call.values.iter().any(|value| matches!(value, Value::List(_) | Value::Text(_)));
-            call.is_design()
-                || (call.is_named() && (is_likely || (is_bare && (is_inline || is_json || text.contains(" = ")))))
-                || (is_bare && (returns || (is_inline && (is_json || is_likely))))
-        })
+        let Some(call) = value::arguments(&text) else { return is_bare && is_inline && is_assignment };
+        let is_json = call.values.iter().any(|value| matches!(value, Value::List(_) | Value::Text(_)));
+        call.is_design()
+            || (call.is_named() && (is_likely || (is_bare && (is_inline || is_json || text.contains(" = ")))))
+            || (is_bare && (returns || (is_inline && (is_json || is_likely))))
     })
 }
 
@@ -53,7 +52,7 @@ pub fn read(pairs: &[Pair], page: &Page, notes: &mut Notes) -> Vec<Example> {
         };
         let name = format!("sample {}", examples.len() + 1);
         let result = result_of(&output, &name, notes);
-        if arguments.was_mended || result.as_ref().is_some_and(|result| result.was_mended) {
+        if arguments.was_repaired || result.as_ref().is_some_and(|result| result.was_repaired) {
             notes.add("replaced curly quotes and full-width punctuation in the examples");
         }
         examples.push(Example { arguments, result: result.and_then(|mut result| result.values.pop()) });

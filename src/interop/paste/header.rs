@@ -72,7 +72,7 @@ pub fn url(text: &str, notes: &mut Notes) -> Option<String> {
     let found = text.lines().find_map(|line| {
         let address = regex!(r"https?://[A-Za-z0-9./_?=&%-]+").find(line)?;
         let url = address.as_str().trim_end_matches('.');
-        (introduces.is_match(&line[..address.start()]) && id::problem_id(url).is_some()).then_some(url)
+        if introduces.is_match(&line[..address.start()]) && id::problem_id(url).is_some() { Some(url) } else { None }
     })?;
     notes.add(format!("{found} is taken for the problem's address"));
     Some(found.to_owned())

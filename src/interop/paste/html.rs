@@ -1,12 +1,13 @@
 //! HTML as Markdown, with every line of a `<pre>` kept.
 
 use regex::regex;
-use scraper::{ElementRef, Html, Node, Selector};
+use scraper::{ElementRef, Html, Selector};
 
 use super::columns::cell_heading;
 use super::label::{Kind, Label};
 use super::page::fence_of;
-use crate::model::{Error, Result};
+use crate::interop::id;
+use crate::model::{Draft, Error, Result};
 
 const DEPTH_CAP: usize = 256;
 
@@ -25,23 +26,16 @@ const STATEMENTS: [&str; 7] = [
     "article",
 ];
 
-pub struct Converted {
-    pub markdown: String,
-    /// The statement without the page around it, where the site marks it.
-    pub statement: Option<String>,
-    pub title: Option<String>,
-    pub url: Option<String>,
-}
-
 /// Converts a page, a fragment, or the HTML blocks within Markdown. `None` means that there is no HTML.
-pub fn convert(text: &str) -> Result<Option<Converted>> {
+/// Where a page marks its title, address or statement, they fill the gaps in `draft`.
+pub fn convert(text: &str, draft: &mut Draft) -> Result<Option<String>> {
     let has_markdown = regex!(r"(?m)^(?:```|#{1,6} [^\s#.])").is_match(text);
     let is_page = regex!(r"(?i)^\s*(?:<!--[^>]*>\s*)*<(?:!doctype|html|\?xml)").is_match(text);
     let opens_with_tag = regex!(r"^\s*<[a-zA-Z!]").is_match(text) && regex!(r"(?i)</(?:p|div|pre)>|<br").is_match(text);
     if is_page || (opens_with_tag && !has_markdown) {
-        return whole(text).map(Some);
+        return whole_page(text, draft).map(Some);
     }
-    Ok(within_markdown(text)?.map(|markdown| Converted { markdown, statement: None, title: None, url: None }))
+    within_markdown(text)
 }
 
 /// `text` with its character references, such as `&lt;`, decoded.
@@ -52,22 +46,22 @@ pub fn decode_entities(text: &str) -> String {
         .replace('\u{a0}', " ")
 }
 
-fn whole(text: &str) -> Result<Converted> {
+fn whole_page(text: &str, draft: &mut Draft) -> Result<String> {
     let page = parse(text)?;
     let root = page.root_element();
-    let statement = STATEMENTS.iter().find_map(|selector| first(root, selector));
+    if let Some(statement) = STATEMENTS.iter().find_map(|selector| first(root, selector)) {
+        draft.statement = markdown_of(statement)?;
+    }
     let own_text = |element: ElementRef| {
         let own: String = element.children().filter_map(|child| Some(&**child.value().as_text()?)).collect();
         let text = if own.trim().is_empty() { element.text().collect() } else { own };
         text.split_whitespace().collect::<Vec<_>>().join(" ")
     };
-    let address = first(root, "link[rel=canonical], meta[property='og:url']");
-    Ok(Converted {
-        markdown: markdown_of(root)?,
-        statement: statement.map(markdown_of).transpose()?,
-        title: first(root, TITLES).map(own_text).filter(|title| !title.is_empty()),
-        url: address.and_then(|element| element.attr("href").or(element.attr("content"))).map(str::to_owned),
-    })
+    draft.title = draft.title.take().or(first(root, TITLES).map(own_text).filter(|title| !title.is_empty()));
+    let link = first(root, "link[rel=canonical], meta[property='og:url']");
+    let url = link.and_then(|link| link.attr("href").or(link.attr("content")));
+    draft.url = draft.url.take().or(url.filter(|url| id::problem_id(url).is_some()).map(str::to_owned));
+    markdown_of(root)
 }
 
 /// As in CommonMark, an HTML block runs from a line that opens with a tag to a blank line outside `<pre>`.
@@ -99,7 +93,7 @@ fn within_markdown(text: &str) -> Result<Option<String>> {
         }
         markdown.push_str(line);
     }
-    Ok(converted.then_some(markdown))
+    Ok(if converted { Some(markdown) } else { None })
 }
 
 fn too_deep() -> Error {
@@ -160,10 +154,10 @@ struct Writer {
 impl Writer {
     fn children(&mut self, parent: ElementRef) -> Result<()> {
         for child in parent.children() {
-            match (child.value(), ElementRef::wrap(child)) {
-                (_, Some(element)) => self.element(element)?,
-                (Node::Text(text), _) => self.words(text),
-                _ => {}
+            if let Some(element) = ElementRef::wrap(child) {
+                self.element(element)?;
+            } else if let Some(text) = child.value().as_text() {
+                self.words(text);
             }
         }
         Ok(())
@@ -216,7 +210,7 @@ impl Writer {
             let outer = (self.in_pre, self.is_literal, self.keeps_blanks);
             self.keeps_blanks |= has_class(element, "example-io");
             self.is_literal |= has_class(element, "example-io");
-            self.shown(element, name)?;
+            self.visible(element, name)?;
             (self.in_pre, self.is_literal, self.keeps_blanks) = outer;
             self.depth -= 1;
         }
@@ -227,7 +221,7 @@ impl Writer {
         self.text += &format!("${}$", source.text().collect::<String>().trim());
     }
 
-    fn shown(&mut self, element: ElementRef, name: &str) -> Result<()> {
+    fn visible(&mut self, element: ElementRef, name: &str) -> Result<()> {
         match name {
             "br" => self.text.push('\n'),
             "div" | "p" | "li" | "tr" if self.in_pre => {
@@ -263,8 +257,8 @@ impl Writer {
     }
 
     fn in_quotes(&self) -> bool {
-        self.text.bytes().rev().take(1000).take_while(|&byte| byte != b'\n').filter(|&byte| byte == b'"').count() % 2
-            == 1
+        let line = self.text.bytes().rev().take(1000).take_while(|&byte| byte != b'\n');
+        line.filter(|&byte| byte == b'"').count() % 2 == 1
     }
 
     fn block(&mut self, element: ElementRef, opening: &str, line_ends: usize) -> Result<()> {
@@ -284,10 +278,10 @@ impl Writer {
 
     /// What the element's children write, taken back out of the text.
     fn content(&mut self, element: ElementRef) -> Result<String> {
-        let outer = (std::mem::take(&mut self.text), std::mem::take(&mut self.item_start));
+        let (text, item_start) = (std::mem::take(&mut self.text), std::mem::take(&mut self.item_start));
         self.children(element)?;
-        self.item_start = outer.1;
-        Ok(std::mem::replace(&mut self.text, outer.0))
+        self.item_start = item_start;
+        Ok(std::mem::replace(&mut self.text, text))
     }
 
     fn wrapped(&mut self, element: ElementRef, opening: &str, closing: &str) -> Result<()> {

@@ -41,7 +41,7 @@ const OTHER_STARTS: &str =
 const OTHER_ENDS: &str = "解释 解釋 说明 說明 思路 代码 代碼 程式碼 题解 題解 分析 解析 解法";
 const BUTTONS: &str = "copy copied 复制 複製 コピー 복사 скопировать 运行 复制代码";
 
-fn among(words: &str, word: &str) -> bool {
+fn is_listed(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
 
@@ -49,7 +49,7 @@ fn among(words: &str, word: &str) -> bool {
 pub fn is_button(line: &str) -> bool {
     let line = line.trim();
     // In lower case it is more likely a word of the sample.
-    line.len() < 30 && !line.starts_with('c') && among(BUTTONS, &line.to_lowercase())
+    line.len() < 30 && !line.starts_with('c') && is_listed(BUTTONS, &line.to_lowercase())
 }
 
 impl Label<'_> {
@@ -117,13 +117,13 @@ fn word_and_numbers(head: &str) -> (String, Vec<u32>) {
 fn kind_of(word: &str) -> Option<(Kind, bool)> {
     let is_sample_of = |sides: &str, word: &str| {
         let other_half = |side: &str| word.strip_prefix(side).or(word.strip_suffix(side));
-        sides.split(' ').filter_map(other_half).any(|half| among(SAMPLE, half) || among("数据 测试", half))
+        sides.split(' ').filter_map(other_half).any(|half| is_listed(SAMPLE, half) || is_listed("数据 测试", half))
     };
     let names =
-        |sides: &str, word: &str| among(sides, word.trim_start_matches("standard")) || is_sample_of(sides, word);
+        |sides: &str, word: &str| is_listed(sides, word.trim_start_matches("standard")) || is_sample_of(sides, word);
     let is_pair = || word.char_indices().any(|(at, _)| names(INPUT, &word[..at]) && names(OUTPUT, &word[at..]));
     let is_other = || {
-        among(OTHER, word)
+        is_listed(OTHER, word)
             || OTHER_STARTS.split(' ').any(|start| word.starts_with(start))
             || (word.chars().count() <= 10 && OTHER_ENDS.split(' ').any(|end| word.ends_with(end)))
     };
@@ -131,11 +131,11 @@ fn kind_of(word: &str) -> Option<(Kind, bool)> {
         "" => return None,
         "输入数据" => (Kind::Input, false),
         "输出数据" => (Kind::Output, false),
-        _ if among(INPUT, word) => (Kind::Input, false),
-        _ if among(OUTPUT, word) => (Kind::Output, false),
-        _ if among(SAMPLE, word) || is_sample_of(BOTH, word) => (Kind::Example, false),
+        _ if is_listed(INPUT, word) => (Kind::Input, false),
+        _ if is_listed(OUTPUT, word) => (Kind::Output, false),
+        _ if is_listed(SAMPLE, word) || is_sample_of(BOTH, word) => (Kind::Example, false),
         _ if is_sample_of(INPUT, word) => (Kind::Input, true),
-        _ if is_sample_of(OUTPUT, word) || among("outputforsampleinput outputforthesampleinput", word) => {
+        _ if is_sample_of(OUTPUT, word) || is_listed("outputforsampleinput outputforthesampleinput", word) => {
             (Kind::Output, true)
         }
         _ if is_other() => (Kind::Other, false),

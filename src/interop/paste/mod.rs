@@ -20,6 +20,7 @@ use std::collections::HashSet;
 
 use self::page::Page;
 use crate::files;
+use crate::interop::sites::{Form, Kind, web_address};
 use crate::model::{Bytes, Draft, Error, Result, Signature, text};
 
 pub const PASTE_CAP: Bytes = Bytes::mib(4);
@@ -49,24 +50,16 @@ pub fn read_paste(text: &str) -> Result<Draft> {
     read_paste_of(text, Draft::default())
 }
 
-/// Completes `known` from its statement. What it holds already is kept, and is not guessed at.
-pub fn read_paste_of(text: &str, known: Draft) -> Result<Draft> {
+/// Completes `draft` from its statement. What it holds already is kept, and is not guessed at.
+pub fn read_paste_of(text: &str, mut draft: Draft) -> Result<Draft> {
     if text.len() as u64 > PASTE_CAP.0 {
         return Err(Error::usage(format!("the text is larger than the limit of {PASTE_CAP}")).help("copy one problem"));
     }
-    let mut draft = known;
     let mut notes = Notes(std::mem::take(&mut draft.notes));
-    let text = files::unix_lines(text.trim_start_matches('\u{feff}'));
-    let converted = html::convert(&text)?;
+    let text = files::unix_lines(text);
+    let converted = html::convert(&text, &mut draft)?;
     let is_html = converted.is_some();
-    let (markdown, statement) = match converted {
-        Some(html) => {
-            draft.title = draft.title.or(html.title);
-            draft.url = draft.url.or(html.url.filter(|url| super::id::problem_id(url).is_some()));
-            (html.markdown, html.statement)
-        }
-        None => (text, None),
-    };
+    let markdown = converted.unwrap_or(text);
     let text = with_plain_spaces(&markdown);
     if text.trim().is_empty() {
         return Err(Error::usage("there is no text to import").help("copy the problem from its page and try again"));
@@ -74,11 +67,9 @@ pub fn read_paste_of(text: &str, known: Draft) -> Result<Draft> {
     if !is_html && text != markdown {
         notes.add("replaced no-break spaces and removed invisible characters");
     }
-    if draft.statement.is_empty() {
-        draft.statement =
-            format!("{}\n", statement.map_or(text.clone(), |own| with_plain_spaces(&own)).trim_matches('\n'));
-    }
-    let text = page::free_labels(&columns::unfold_tables(&page::with_backtick_fences(&text)));
+    let statement = if draft.statement.is_empty() { &text } else { &with_plain_spaces(&draft.statement) };
+    draft.statement = format!("{}\n", statement.trim_matches('\n'));
+    let text = page::isolate_labels(&columns::unfold_tables(&page::with_backtick_fences(&text)));
     let page = Page::new(&text, is_html);
     if page.sections.len() > SECTION_CAP {
         return Err(Error::usage(format!("the text has more than {SECTION_CAP} headings")).help("copy one problem"));
@@ -116,8 +107,9 @@ fn read_header(draft: &mut Draft, text: &str, notes: &mut Notes) {
 fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
     let pairs = pairs::find(page, notes);
     let in_code = if draft.function.is_some() { Vec::new() } else { signature::in_code(page) };
-    let is_leetcode = draft.url.as_ref().is_some_and(|url| url.contains("://leetcode"));
-    if draft.function.is_some() || examples::are_calls(&pairs, page, is_leetcode || !in_code.is_empty()) {
+    let url = draft.url.as_deref().and_then(|url| web_address(url).ok());
+    let takes_functions = url.is_some_and(|url| Kind::at(&url).form == Form::Function);
+    if draft.function.is_some() || examples::are_calls(&pairs, page, takes_functions || !in_code.is_empty()) {
         let examples = examples::read(&pairs, page, notes);
         draft.samples = examples.iter().map(examples::Example::sample).collect();
         if draft.function.is_none() {

@@ -62,7 +62,7 @@ pub fn fence_of(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();
     let info = line.trim_start_matches('`');
     let marks = &line[..line.len() - info.len()];
-    (marks.len() >= 3 && !info.contains('`')).then_some((marks, info.trim()))
+    if marks.len() >= 3 && !info.contains('`') { Some((marks, info.trim())) } else { None }
 }
 
 /// A row of tildes is a fence only under a heading; elsewhere it is likelier to be a row of a grid.
@@ -70,35 +70,31 @@ pub fn with_backtick_fences(text: &str) -> Cow<'_, str> {
     regex!(r"(?m)^(#+ [^\n]*\n+)~~~([a-z]*\n(?s:.*?)\n)~~~$").replace_all(text, "$1```$2```")
 }
 
-/// The text of a Markdown heading. A row of a grid, such as `# . #`, is none.
-pub fn heading_of(line: &str) -> Option<&str> {
+/// A row of a grid, such as `# . #`, is not a Markdown heading.
+fn is_heading(line: &str) -> bool {
     let text = line.trim_start_matches('#');
-    let is_heading = (1..=6).contains(&(line.len() - text.len())) && text.starts_with(' ');
-    (is_heading && regex!(r"[A-Za-z]{2}|[^\x00-\x7f]|\+").is_match(text)).then(|| text.trim())
+    let has_marks = (1..=6).contains(&(line.len() - text.len())) && text.starts_with(' ');
+    has_marks && regex!(r"[A-Za-z]{2}|[^\x00-\x7f]|\+").is_match(text)
 }
 
 impl<'a> Page<'a> {
     pub fn new(text: &'a str, is_html: bool) -> Page<'a> {
         let is_marked =
             |line: &str| fence_of(line).is_some() || (line.starts_with(['#', '*']) && Label::of(line).is_some());
-        let markup = match is_html {
-            true => Markup::Html,
-            false if text.lines().any(is_marked) => Markup::Markdown,
-            false => Markup::Plain,
-        };
+        let text_markup = if text.lines().any(is_marked) { Markup::Markdown } else { Markup::Plain };
+        let markup = if is_html { Markup::Html } else { text_markup };
         let mut page = Page { text, markup, sections: Vec::new(), fences: Vec::new(), awaits_data: false };
         page.open(Label::OTHER, "");
         let mut lines = text.lines();
         while let Some(line) = lines.next() {
-            match fence_of(line) {
-                Some((open, info)) => {
-                    let indent = &line[..line.len() - line.trim_start().len()];
-                    let closes = |line: &str| fence_of(line).is_some_and(|(marks, _)| marks.starts_with(open));
-                    let inside = lines.by_ref().take_while(|line| !closes(line));
-                    page.fence(info, inside.map(|line| line.strip_prefix(indent).unwrap_or(line)).collect());
-                }
-                None => page.line(line, markup != Markup::Plain),
-            }
+            let Some((open, info)) = fence_of(line) else {
+                page.line(line, markup != Markup::Plain);
+                continue;
+            };
+            let indent = &line[..line.len() - line.trim_start().len()];
+            let closes = |line: &str| fence_of(line).is_some_and(|(marks, _)| marks.starts_with(open));
+            let inside = lines.by_ref().take_while(|line| !closes(line));
+            page.fence(info, inside.map(|line| line.strip_prefix(indent).unwrap_or(line)).collect());
         }
         page
     }
@@ -130,7 +126,7 @@ impl<'a> Page<'a> {
         };
         match Label::of(line).filter(|label| !is_data(label)) {
             Some(label) => self.open(label, line),
-            None if has_headings && heading_of(line).is_some() => self.open(Label::OTHER, line),
+            None if has_headings && is_heading(line) => self.open(Label::OTHER, line),
             None => self.push(Item::Line(line)),
         }
     }
@@ -151,7 +147,9 @@ impl<'a> Page<'a> {
             self.open(Label { kind, explicit: true, number: found[2].parse().ok(), rest: "" }, info);
             self.push(Item::Fence(lines));
         } else if holds_labels && !awaits_data {
-            lines.into_iter().for_each(|line| self.line(line, false));
+            for line in lines {
+                self.line(line, false);
+            }
             self.open(Label::OTHER, "");
         } else {
             self.push(Item::Fence(lines));
@@ -160,7 +158,7 @@ impl<'a> Page<'a> {
 }
 
 /// Puts each label at the start of a line: out of a quotation or a comment, and apart from the label before it.
-pub fn free_labels(text: &str) -> String {
+pub fn isolate_labels(text: &str) -> String {
     let margin = regex!(r"^\s*(?:>|//[/!]?|\*|#)(?: |$)|^>");
     let mark = |line: &str| margin.find(line).map(|found| found.as_str().trim().to_owned());
     let lines: Vec<&str> = text.lines().collect();

@@ -50,7 +50,9 @@ fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair
             Kind::Input if is_sample() => {
                 // Only numbers can tell which output belongs to which of several inputs in a row.
                 let is_stale = |earlier: &mut &Section| earlier.label.number.is_none() || label.number.is_none();
-                waiting.extract_if(.., is_stale).for_each(|input| left_out(input, "output", notes));
+                for input in waiting.extract_if(.., is_stale) {
+                    note_unpaired(input, "output", notes);
+                }
                 waiting.push(section);
             }
             Kind::Output => {
@@ -62,7 +64,7 @@ fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair
                         follows_example = !input.label.explicit && in_examples;
                         continue;
                     }
-                    None if label.explicit || follows_example => left_out(section, "input", notes),
+                    None if label.explicit || follows_example => note_unpaired(section, "input", notes),
                     None => {}
                 }
             }
@@ -70,11 +72,13 @@ fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair
         }
         follows_example = false;
     }
-    waiting.into_iter().for_each(|input| left_out(input, "output", notes));
+    for input in waiting {
+        note_unpaired(input, "output", notes);
+    }
     pairs
 }
 
-fn left_out(section: &Section, missing: &str, notes: &mut Notes) {
+fn note_unpaired(section: &Section, missing: &str, notes: &mut Notes) {
     if section.filled_lines().next().is_some() {
         notes.add(format!("left out {}: it has no {missing} to pair with", super::quoted(section.heading)));
     }

@@ -42,8 +42,8 @@ pub fn is_code(line: &str) -> bool {
 }
 
 /// Whether `line` is commentary, given the `output` so far and the `context` that an output could quote from.
-/// `may_abut` says that commentary could follow with no blank line before it.
-pub fn ends_output(line: &str, output: &[&str], may_abut: bool, context: &str) -> bool {
+/// `may_adjoin` says that commentary could follow with no blank line before it.
+pub fn ends_output(line: &str, output: &[&str], may_adjoin: bool, context: &str) -> bool {
     let recent = || output.iter().rev().take(50).filter(|line| !line.trim().is_empty());
     let is_new_script = has_cjk(line) && !recent().any(|line| has_cjk(line));
     let follows_numbers =
@@ -53,7 +53,7 @@ pub fn ends_output(line: &str, output: &[&str], may_abut: bool, context: &str) -
     }
     let shared = |earlier: &&str| words(line).filter(|word| words(earlier).any(|known| known == *word)).count();
     let is_like_the_rest = recent().any(|earlier| shared(earlier) > 0 && 2 * shared(earlier) >= words(line).count());
-    let leads_on = |last: &str| !is_new_script && (!may_abut || is_sentence(last) || last.ends_with(':'));
+    let leads_on = |last: &str| !is_new_script && (!may_adjoin || is_sentence(last) || last.ends_with(':'));
     let continues_text = output.last().map(|last| last.trim()).is_some_and(|last| !last.is_empty() && leads_on(last));
     let is_quoted = || line.trim().chars().count() > 1 && context.contains(line.trim());
     !(is_like_the_rest || continues_text || is_quoted())

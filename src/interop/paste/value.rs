@@ -44,7 +44,7 @@ pub struct Arguments {
     pub names: Vec<Option<String>>,
     pub values: Vec<Value>,
     /// Curly quotes or full-width punctuation stood for ASCII.
-    pub was_mended: bool,
+    pub was_repaired: bool,
 }
 
 impl Arguments {
@@ -57,7 +57,7 @@ impl Arguments {
         let [Value::List(names), Value::List(arguments)] = &self.values[..] else { return None };
         let is_call = |name: &&str| regex!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(name);
         let calls = names.iter().zip(arguments).map(|(name, values)| name.text().filter(is_call).zip(values.items()));
-        calls.collect::<Option<_>>().filter(|_| names.len() == arguments.len() && names.len() > 1)
+        if names.len() == arguments.len() && names.len() > 1 { calls.collect() } else { None }
     }
 
     pub fn is_design(&self) -> bool {
@@ -82,7 +82,7 @@ pub fn ascii(c: char) -> char {
 
 /// Reads all of `text` as values, each with or without a name.
 pub fn arguments(text: &str) -> Option<Arguments> {
-    let mut reader = Reader { rest: text, was_mended: false };
+    let mut reader = Reader { rest: text, was_repaired: false };
     let mut found = Arguments::default();
     reader.skip_blanks();
     let closing = text.len() - text.trim_end_matches(['.', '。', ' ', '\n']).len();
@@ -93,20 +93,20 @@ pub fn arguments(text: &str) -> Option<Arguments> {
         found.values.push(reader.value(0)?);
         while reader.eat(',') || reader.eat(';') {}
     }
-    found.was_mended = reader.was_mended;
-    (!found.values.is_empty()).then_some(found)
+    found.was_repaired = reader.was_repaired;
+    if found.values.is_empty() { None } else { Some(found) }
 }
 
 /// Reads the value that `text` starts with, and gives what follows it.
 pub fn leading(text: &str) -> Option<(Arguments, &str)> {
-    let mut reader = Reader { rest: text, was_mended: false };
+    let mut reader = Reader { rest: text, was_repaired: false };
     let values = vec![reader.value(0)?];
-    Some((Arguments { names: vec![None], values, was_mended: reader.was_mended }, reader.rest))
+    Some((Arguments { names: vec![None], values, was_repaired: reader.was_repaired }, reader.rest))
 }
 
 struct Reader<'a> {
     rest: &'a str,
-    was_mended: bool,
+    was_repaired: bool,
 }
 
 impl Reader<'_> {
@@ -130,7 +130,7 @@ impl Reader<'_> {
 
     fn take_ascii(&mut self) -> Option<char> {
         let c = self.take()?;
-        self.was_mended |= ascii(c) != c;
+        self.was_repaired |= ascii(c) != c;
         Some(ascii(c))
     }
 
@@ -207,9 +207,10 @@ impl Reader<'_> {
             "null" | "None" | "NULL" => Some(Value::Null),
             "true" | "True" => Some(Value::Bool(true)),
             "false" | "False" => Some(Value::Bool(false)),
-            _ => regex!(r"^-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?$")
-                .is_match(&word)
-                .then_some(Value::Number(word)),
+            _ if regex!(r"^-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?$").is_match(&word) => {
+                Some(Value::Number(word))
+            }
+            _ => None,
         }
     }
 }
@@ -223,7 +224,7 @@ mod tests {
     }
 
     #[test]
-    fn punctuation_is_mended_between_strings_and_kept_inside_them() {
+    fn punctuation_is_repaired_between_strings_and_kept_inside_them() {
         assert_eq!(json("a = [“x，y”，'z'],\n b＝−1。").unwrap(), r#"[["x，y","z"],-1]"#);
         assert_eq!(json(r#"s = "t = 1, “u” v", n = 2.50"#).unwrap(), r#"["t = 1, “u” v",2.50]"#);
         assert_eq!(json(r"`max\_n` = \[True,None\]").unwrap(), "[[true,null]]");

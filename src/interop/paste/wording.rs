@@ -3,50 +3,37 @@
 use regex::regex;
 
 use super::{Notes, value};
-use crate::model::{Comparison, Function, Mode, Signature, Tolerance, Type};
+use crate::model::{Comparison, Mode, Signature, Tolerance, Type};
 
 pub fn is_interactive(text: &str) -> bool {
     regex!(r"(?i)this (?:is an interactive (?:problem|task)|(?:problem|task) is interactive)|[是为]一?[道个]?交互题|インタラクティブな問題")
         .is_match(&text.replace('*', ""))
 }
 
-fn result_type(function: &Function) -> Option<&Type> {
-    function.in_place.and_then(|index| Some(&function.parameters.get(index)?.ty)).or(function.returns.as_ref())
-}
-
-fn is_real(ty: &Type) -> bool {
-    matches!(ty, Type::Double) || matches!(ty, Type::Array(inner) if is_real(inner))
-}
-
 pub fn comparison(text: &str, signature: Option<&Signature>, notes: &mut Notes) -> Option<Comparison> {
     let text = regex!(r"</?(?:strong|b|em|code|sup)>").replace_all(text, "");
     let text: String = text.chars().filter(|c| !"*`$".contains(*c)).map(value::ascii).collect();
-    let results: Vec<&Type> = match signature {
-        Some(Signature::Function(function)) => result_type(function).into_iter().collect(),
-        Some(Signature::Design { methods, .. }) => methods.iter().filter_map(result_type).collect(),
-        None => Vec::new(),
-    };
-    let returns_reals = results.iter().any(|ty| is_real(ty));
-    let stated = tolerance(&text).filter(|_| returns_reals || signature.is_none());
-    match stated {
-        Some(bound) => notes.add(format!("the statement allows an error, so numbers are compared within {bound:e}")),
-        None if returns_reals => {
-            notes.add("the result is a real number, so it is compared within 1e-5, as on LeetCode")
-        }
-        None => {}
+    let returns_reals = signature.is_some_and(Signature::gives_doubles);
+    let mut bound = if returns_reals || signature.is_none() { tolerance(&text) } else { None };
+    if let Some(bound) = bound {
+        notes.add(format!("the statement allows an error, so numbers are compared within {bound:e}"));
+    } else if returns_reals {
+        notes.add("the result is a real number, so it is compared within 1e-5, as on LeetCode");
+        bound = Some(1e-5);
     }
-    let tolerance = stated.or(returns_reals.then_some(1e-5)).and_then(|bound| Tolerance::either(bound).ok());
+    let tolerance = bound.and_then(|bound| Tolerance::either(bound).ok());
     let mut mode = if signature.is_some() { Mode::Json } else { Mode::Lines };
     if allows_any_order(&text) {
-        match (signature, &results[..]) {
-            (Some(Signature::Function(_)), [Type::Array(inner)]) => {
-                mode = Mode::JsonUnordered;
-                notes.add("the statement allows any order, so the result's items are compared in any order");
-                if matches!(**inner, Type::Array(_)) {
-                    notes.add("if the order within each item is free too, set compare = \"json-unordered-deep\"");
+        match signature {
+            Some(Signature::Function(function)) => {
+                if let Some(Type::Array(inner)) = function.result() {
+                    mode = Mode::JsonUnordered;
+                    notes.add("the statement allows any order, so the result's items are compared in any order");
+                    if matches!(**inner, Type::Array(_)) {
+                        notes.add("if the order within each item is free too, set compare = \"json-unordered-deep\"");
+                    }
                 }
             }
-            (Some(Signature::Function(_)), _) => {}
             // Which part of the output is free cannot be told, and a loose comparison would pass wrong answers.
             _ => notes
                 .add("the statement allows any order, but order is compared; set `compare` or `checker` to allow it"),
@@ -58,7 +45,7 @@ pub fn comparison(text: &str, signature: Option<&Signature>, notes: &mut Notes) 
     if several.is_match(&text) {
         notes.add("several answers may be right, and only the sample's passes; set `checker` to accept the others");
     }
-    (tolerance.is_some() || mode == Mode::JsonUnordered).then_some(Comparison { mode, tolerance })
+    if tolerance.is_some() || mode == Mode::JsonUnordered { Some(Comparison { mode, tolerance }) } else { None }
 }
 
 /// The wording has to be about the answer: operations that may be done in any order do not count.

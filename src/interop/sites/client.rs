@@ -1,16 +1,11 @@
 //! What every site's client offers, and the ways in which a site says no.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::http::Http;
-use super::languages::Choice;
-use super::logins::Login;
-use super::sites::{Site, Task};
-use crate::model::{Bytes, Cancel, Draft, Error, Sample};
+use super::{Choice, Login, Outcome, Session, Task};
+use crate::model::{Bytes, Draft, Error};
 
 pub trait Client: Sync {
     /// Asks the site whether the session's login is good, and returns the login to keep.
@@ -26,30 +21,6 @@ pub trait Client: Sync {
 
     /// The problem's statement, samples and limits.
     fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft>;
-}
-
-/// One conversation with one site.
-pub struct Session {
-    pub site: Site,
-    pub login: Option<Login>,
-    pub http: Http,
-}
-
-impl Session {
-    pub fn new(site: &Site, login: Option<Login>, timeout: Duration, cancel: &Cancel) -> Session {
-        let mut http = Http::new(&site.base, timeout, cancel);
-        for (name, value) in login.iter().flat_map(|login| &login.cookies) {
-            http.set_cookie(name, value);
-        }
-        for secret in login.iter().flat_map(|login| [&login.password, &login.token]).flatten() {
-            http.guard(secret);
-        }
-        Session { site: site.clone(), login, http }
-    }
-
-    pub fn login(&self) -> Attempt<Login> {
-        self.login.clone().ok_or(Failure::NoLogin)
-    }
 }
 
 /// What is to be submitted.
@@ -92,45 +63,7 @@ pub struct Receipt {
 
 pub enum Progress {
     Pending(String),
-    Done(Box<Outcome>),
-}
-
-/// The site's verdict. Its figures are in its own words.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Outcome {
-    /// `AC`, `WA` and our other codes where they fit, else the site's own.
-    pub verdict: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub memory: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub score: Option<String>,
-    /// Such as `3 of 12 cases passed`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cases: Option<String>,
-    /// The compiler's or the judge's message.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub detail: Option<String>,
-    #[serde(skip)]
-    pub failing_case: Option<Sample>,
-}
-
-impl Outcome {
-    pub fn of(verdict: impl Into<String>) -> Outcome {
-        Outcome { verdict: Some(verdict.into()), ..Outcome::default() }
-    }
-
-    pub fn is_accepted(&self) -> bool {
-        self.verdict.as_deref() == Some("AC")
-    }
-}
-
-impl From<Outcome> for Progress {
-    fn from(outcome: Outcome) -> Progress {
-        Progress::Done(Box::new(outcome))
-    }
+    Done(Outcome),
 }
 
 pub type Attempt<T> = Result<T, Failure>;
@@ -156,39 +89,5 @@ pub enum Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         Failure::Local(error)
-    }
-}
-
-impl Failure {
-    /// The message for the user, without any secret that the site may have echoed.
-    pub fn explain(self, session: &Session) -> Error {
-        let (site, host) = (&session.site, session.site.host());
-        let words = |text: &str| session.http.censor(text, 600);
-        let log_in = format!("run `judge login {}`", site.handle());
-        match self {
-            Failure::NoLogin => Error::usage(format!("you are not logged in to {host}")).help(log_in),
-            Failure::BadLogin(why) => Error::system(format!("{host} rejected the login"))
-                .detail(words(&why))
-                .help(format!("check the name and the {}, and {log_in}", site.kind.secret.noun())),
-            Failure::Expired => Error::system(format!("the login to {host} has expired or is not valid"))
-                .help(format!("{log_in} with a current {}", site.kind.secret.noun())),
-            Failure::RateLimited(why) => Error::system(format!("{host} is rate limiting you"))
-                .detail(words(&why))
-                .help("wait a minute and try again"),
-            Failure::Challenged => Error::system(format!("{host} asks for a captcha or a bot check"))
-                .help("only you can answer it: use the site in your browser"),
-            Failure::Refused(why) => Error::system(format!("{host} refused the request"))
-                .detail(words(&why))
-                .help("check the problem, the language and the contest on the site"),
-            Failure::Unreachable(why) => {
-                Error::system(format!("cannot reach {host}: {}", words(&why))).help(match why.contains("certificate") {
-                    true => "if the site has its own certificate authority, name its PEM file in SSL_CERT_FILE",
-                    false => "check your connection and the site's address",
-                })
-            }
-            Failure::Unclear(why) => Error::system(format!("{host} gave no usable reply: {}", words(&why)))
-                .help("check that the site is up, and that its `kind` and `url` are right"),
-            Failure::Local(error) => error,
-        }
     }
 }

@@ -10,27 +10,22 @@ use url::Url;
 
 use crate::exec;
 
-const CLIPBOARDS: [&[&str]; 5] = [
-    &["pbcopy"],
-    &["wl-copy"],
-    &["xclip", "-selection", "clipboard"],
-    &["xsel", "--clipboard", "--input"],
-    &["clip.exe"],
-];
+const CLIPBOARDS: [&str; 5] =
+    ["pbcopy", "wl-copy", "xclip -selection clipboard", "xsel --clipboard --input", "clip.exe"];
 
-fn succeeds(command: &[impl AsRef<str>], stdin: &[u8], timeout: Duration) -> bool {
-    let command: Vec<OsString> = command.iter().map(|word| word.as_ref().into()).collect();
+fn succeeds(command: impl IntoIterator<Item: Into<OsString>>, stdin: &[u8], timeout: Duration) -> bool {
+    let command: Vec<OsString> = command.into_iter().map(Into::into).collect();
     // Not in the workspace, where a downloaded file could pose as the tool.
     exec::run_tool(&command, &env::temp_dir(), stdin, timeout).is_ok_and(|output| output.success)
 }
 
 /// Puts `text` on the clipboard, and says whether that worked.
 pub fn copy(text: &str) -> bool {
-    CLIPBOARDS.iter().any(|command| {
+    CLIPBOARDS.into_iter().any(|command| {
         // Windows reads anything but UTF-16 in the local code page.
         let wide = || text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let bytes: Vec<u8> = if command[0] == "clip.exe" { wide() } else { text.into() };
-        succeeds(command, &bytes, Duration::from_secs(10))
+        let bytes: Vec<u8> = if command == "clip.exe" { wide() } else { text.into() };
+        succeeds(command.split(' '), &bytes, Duration::from_secs(10))
     })
 }
 
@@ -50,10 +45,8 @@ fn openers(url: &str) -> Vec<Vec<String>> {
         }
         Some(words.iter().map(|word| word.replace("%s", url)).collect())
     };
-    list.split(if cfg!(windows) { ';' } else { ':' })
-        .filter(|entry| !entry.trim().is_empty())
-        .filter_map(command)
-        .collect()
+    let entries = list.split(if cfg!(windows) { ';' } else { ':' });
+    entries.filter(|entry| !entry.trim().is_empty()).filter_map(command).collect()
 }
 
 /// Opens `url` in the browser, and says whether that worked.

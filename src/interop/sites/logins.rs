@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
-use super::kattisrc::Kattisrc;
-use super::sites::Site;
+use super::kinds::KINDS;
+use super::{Cookie, Site};
 use crate::files::{self, home};
 use crate::model::{Error, IoContext, Result};
 
@@ -38,6 +39,31 @@ impl Login {
     pub fn password(&self) -> &str {
         self.password.as_deref().unwrap_or_default()
     }
+
+    /// Takes the bare value of cookie `name`, or `NAME=VALUE` pairs, of which only the `wanted` are kept.
+    pub fn add_cookie(&mut self, name: &str, paste: &str, wanted: &[Cookie]) -> Result<()> {
+        for pair in regex::regex!(r#"([\w.-]+)\s*[=\t]\s*["']?([^\s;"']+)"#).captures_iter(paste) {
+            if wanted.iter().any(|cookie| cookie.name == &pair[1]) {
+                self.cookies.insert(pair[1].to_owned(), pair[2].to_owned());
+            }
+        }
+        let value = self.cookies.entry(name.to_owned()).or_insert(paste.trim().trim_matches(['"', '\'']).to_owned());
+        if !value.bytes().all(|byte| byte.is_ascii_graphic() && byte != b';') {
+            return Err(Error::usage(format!("that is not the value of the {name} cookie"))
+                .help("copy its whole value, or the whole Cookie header of a request to the site"));
+        }
+        Ok(())
+    }
+}
+
+/// A login that a site's own client keeps.
+pub struct LoginFile {
+    pub name: &'static str,
+    /// The server that takes the submissions.
+    pub base: Url,
+    /// The server that shows the problems, which is nearly always the same.
+    pub front: Url,
+    pub login: Login,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,8 +113,15 @@ fn read() -> Result<Vec<Entry>> {
     Err(Error::usage(problem).in_file(path).help("delete it, and run `judge login` again"))
 }
 
+pub fn login_file(site: &Site) -> Result<Option<LoginFile>> {
+    Ok((site.kind.login_file)()?.filter(|file| file.base == site.base))
+}
+
 /// The login that was given for this very address.
 pub fn find(site: &Site) -> Result<Option<Login>> {
+    if let Some(file) = login_file(site)? {
+        return Ok(Some(file.login));
+    }
     Ok(read()?.into_iter().find(|entry| entry.is_for(site)).map(|entry| entry.login))
 }
 
@@ -106,18 +139,14 @@ pub fn replace(site: &Site, login: Option<Login>) -> Result<bool> {
     Ok(!old.is_empty())
 }
 
-/// The stored logins, and that of a `.kattisrc`.
+/// The stored logins, and those of the sites' own clients.
 pub fn logins() -> Result<Vec<LoginSummary>> {
-    let stored =
-        read()?.into_iter().map(|entry| LoginSummary { site: entry.site, url: entry.url, user: entry.login.user });
-    let kattis = Kattisrc::read()?;
-    let kattis =
-        kattis.map(|file| LoginSummary { site: "kattis".into(), url: file.base.into(), user: file.login.user });
-    Ok(stored.chain(kattis).collect())
-}
-
-/// The cookies called `names` in what the user pasted: a whole `Cookie` header, or `NAME=VALUE` pairs.
-pub fn pasted_cookies(paste: &str, names: &[&str]) -> BTreeMap<String, String> {
-    let pairs = regex::regex!(r#"([\w.-]+)\s*[=\t]\s*["']?([^\s;"']+)"#).captures_iter(paste);
-    pairs.filter(|pair| names.contains(&&pair[1])).map(|pair| (pair[1].to_owned(), pair[2].to_owned())).collect()
+    let summary = |entry: Entry| LoginSummary { site: entry.site, url: entry.url, user: entry.login.user };
+    let mut logins: Vec<_> = read()?.into_iter().map(summary).collect();
+    for kind in KINDS {
+        if let Some(file) = (kind.login_file)()? {
+            logins.push(LoginSummary { site: kind.name.to_owned(), url: file.base.into(), user: file.login.user });
+        }
+    }
+    Ok(logins)
 }

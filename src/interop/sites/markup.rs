@@ -49,8 +49,3 @@ pub fn words(element: ElementRef<'_>) -> String {
         seen.filter_map(|node| node.value().as_text()).flat_map(|text| text.split_whitespace()).collect();
     words.join(" ")
 }
-
-/// What a reader sees of a page or a fragment, on one line.
-pub fn plain(html: &str) -> String {
-    Page::parse(html).words("body").unwrap_or_default()
-}

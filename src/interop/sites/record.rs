@@ -6,9 +6,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::client::Outcome;
 use crate::files::{self, home};
-use crate::model::{IoContext, Result};
+use crate::model::{IoContext, Result, Sample};
 
 const VERSION: u32 = 1;
 
@@ -24,6 +23,38 @@ pub enum Status {
     /// Sent, status unknown.
     Unknown,
     Judged,
+}
+
+/// The site's verdict. Its figures are in its own words.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outcome {
+    /// `AC`, `WA` and our other codes where they fit, else the site's own.
+    pub verdict: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<String>,
+    /// Such as `3 of 12 cases passed`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cases: Option<String>,
+    /// The compiler's or the judge's message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(skip)]
+    pub failing_case: Option<Sample>,
+}
+
+impl Outcome {
+    pub fn of(verdict: impl Into<String>) -> Outcome {
+        Outcome { verdict: Some(verdict.into()), ..Outcome::default() }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.verdict.as_deref() == Some("AC")
+    }
 }
 
 /// One submission. This is also the `--json` document.
@@ -69,13 +100,13 @@ impl Record {
 
     /// `AC on kattis, 2026-03-01`.
     pub fn summary(&self) -> String {
-        let fate = match self.status {
+        let result = match self.status {
             Status::Judged => self.outcome.verdict.as_deref().unwrap_or_default(),
             Status::Unknown => "status unknown",
             Status::HandedOff => "handed to the browser",
             Status::NotSubmitted | Status::DryRun => "not submitted",
         };
-        format!("{fate} on {}, {}", self.site, self.at.split('T').next().unwrap_or_default())
+        format!("{result} on {}, {}", self.site, self.at.split('T').next().unwrap_or_default())
     }
 }
 
@@ -85,7 +116,7 @@ pub struct History {
     dir: PathBuf,
 }
 
-/// A place in a ledger.
+/// The files of one submission.
 pub struct Entry {
     pub source: PathBuf,
     path: PathBuf,
@@ -118,7 +149,7 @@ impl History {
         self.numbers().into_iter().filter_map(|number| {
             let path = self.dir.join(number.to_string());
             let record: Record = serde_json::from_str(&files::read_text(&path.with_extension("json")).ok()?).ok()?;
-            (record.version == VERSION && record.status != Status::NotSubmitted).then_some((record, path))
+            if record.version == VERSION && record.status != Status::NotSubmitted { Some((record, path)) } else { None }
         })
     }
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-use super::client::{Attempt, Failure};
+use super::{Attempt, Failure};
 use crate::files;
+use crate::interop::paste::read_paste_of;
 use crate::model::{Bytes, Draft, Sample, text};
 
 const UNPACKED_CAP: Bytes = Bytes::mib(64);
@@ -39,10 +40,14 @@ pub fn from_zip(bytes: &[u8], prefix: &str) -> Attempt<Vec<Sample>> {
 
 /// `known`, completed from its statement in HTML or Markdown. A statement that cannot be read costs only a note.
 pub fn with_statement(statement: &str, mut known: Draft) -> Draft {
-    crate::interop::paste::read_paste_of(statement, known.clone()).unwrap_or_else(|error| {
-        known.notes.push(format!("the statement was not read: {error}"));
-        known
-    })
+    match read_paste_of(statement, known.clone()) {
+        // An address that was read out of the statement must not decide where solutions go.
+        Ok(draft) => Draft { url: known.url, ..draft },
+        Err(error) => {
+            known.notes.push(format!("the statement was not read: {error}"));
+            known
+        }
+    }
 }
 
 /// `text` with exactly one line end after its last line.

@@ -1,1 +1,170 @@
-//! Checking a solution, sending it to its site, and following the verdict.
+//! Checks a solution locally, sends it to its online judge once, and follows the verdict.
+
+mod candidate;
+mod delivery;
+mod local;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use self::candidate::Candidate;
+pub use self::delivery::Route;
+use crate::interop::sites::{Choice, Plan, Record, Status};
+use crate::judging::Request;
+use crate::model::{Error, Report, Result};
+
+/// The next step after a local check that fails.
+pub const FORCE_HELP: &str = "correct it, or send it anyway with --force";
+
+/// These are the flags of `judge submit`.
+pub struct Options {
+    pub target: Option<String>,
+    pub site: Option<String>,
+    pub problem: Option<String>,
+    pub language: Option<String>,
+    pub cases: Option<PathBuf>,
+    pub force: bool,
+    pub dry_run: bool,
+    pub browser: bool,
+    pub wait: Duration,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event<'a> {
+    Warning { message: &'a str },
+    LeftOut { items: &'a [String] },
+    CompileFailed { name: &'a str, messages: &'a str },
+    NoCases,
+    Checked { report: &'a Report },
+    Forced { error: Option<String> },
+    Stopped { reason: &'a str },
+    Ready(Preview<'a>),
+    DryRun,
+    AwaitingExtension { name: &'a str },
+    Received { link: &'a str },
+    Pending { stage: &'a str },
+    Unknown { reason: &'a str, link: &'a str },
+    Judged { record: &'a Record },
+    HandedOff { reason: &'a str, source: &'a str, link: &'a str, copied: bool, opened: bool },
+    FailingInput { input: &'a str },
+    CaseKnown { name: &'a str },
+    CaseSaved { path: &'a str },
+}
+
+/// What will be sent, and where.
+#[derive(Serialize)]
+pub struct Preview<'a> {
+    pub record: &'a Record,
+    pub url: &'a str,
+    pub user: Option<&'a str>,
+    pub title: Option<&'a str>,
+    pub language_id: &'a str,
+    pub inlined: usize,
+    /// An earlier submission of the same source.
+    pub previous: Option<Record>,
+}
+
+pub enum Ending {
+    /// With the exit code of the local run.
+    CheckFailed(u8),
+    DryRun,
+    Judged,
+    /// It was sent or handed to the user, and there is no verdict.
+    Unknown,
+    Interrupted,
+}
+
+/// Even a submission that ends in an error has a record.
+pub struct Submitted {
+    pub record: Record,
+    pub ending: Result<Ending>,
+}
+
+struct Submission<'a> {
+    request: &'a Request,
+    options: &'a Options,
+    notify: &'a dyn Fn(Event<'_>),
+    candidate: &'a Candidate,
+    /// In our terms, until the site has given its own.
+    plan: Plan,
+    /// The compiler flags of the last local check.
+    checked_flags: Option<Vec<String>>,
+    record: Record,
+}
+
+/// Nothing is sent unless `confirm` succeeds.
+pub fn submit(
+    request: &Request,
+    options: &Options,
+    notify: &dyn Fn(Event<'_>),
+    confirm: &dyn Fn(&Route) -> Result<()>,
+) -> Result<Submitted> {
+    let candidate = &Candidate::of(request, options, notify)?;
+    let job = &candidate.job;
+    let language = Choice::new(job.wanted_language.as_ref().unwrap_or(&job.language), &job.language);
+    let plan = Plan { task: job.task.clone(), language, ..Plan::default() };
+    let record = candidate.record();
+    let mut submission = Submission { request, options, notify, candidate, plan, checked_flags: None, record };
+    let ending = submission.run(confirm);
+    let mut record = submission.record;
+    let ending = ending.map_err(|error| {
+        record.reason.get_or_insert_with(|| error.to_string());
+        if record.status == Status::NotSubmitted { error.context("not submitted") } else { error }
+    });
+    Ok(Submitted { record, ending })
+}
+
+impl Submission<'_> {
+    fn run(&mut self, confirm: &dyn Fn(&Route) -> Result<()>) -> Result<Ending> {
+        let Candidate { site, language, .. } = self.candidate;
+        if let Some(ending) = self.check(site.flags(language, None))? {
+            return Ok(ending);
+        }
+        let route = self.choose_route()?;
+        // Only the route tells which of the site's compilers takes it.
+        let choice = if let Route::Browser(_) = route { None } else { Some(&self.plan.language) };
+        if let Some(ending) = self.check(site.flags(language, choice))? {
+            return Ok(ending);
+        }
+        if !self.options.force {
+            self.check_size()?;
+        }
+        self.preview(&route);
+        if self.options.dry_run {
+            self.record.status = Status::DryRun;
+            (self.notify)(Event::DryRun);
+            return Ok(Ending::DryRun);
+        }
+        confirm(&route)?;
+        self.deliver(route)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let Candidate { site, job, solution, .. } = self.candidate;
+        let limit = site.settings.size_limit.or(self.plan.size_limit).or(site.kind.size_limit);
+        let size = (site.kind.size_of)(&job.code) as u64;
+        let Some(limit) = limit.filter(|limit| size > limit.0) else { return Ok(()) };
+        Err(Error::usage(format!("it has {} bytes, over the site's limit of {limit}", job.code.len()))
+            .in_file(&solution.source.path)
+            .help(format!("shorten it; if the site takes more, set `size_limit` under [sites.{}]", site.name)))
+    }
+
+    fn preview(&mut self, route: &Route) {
+        let Candidate { site, job, history, inlined, .. } = self.candidate;
+        (self.record.problem, self.record.language) = (self.plan.task.name(), self.plan.language.name.clone());
+        let login = if let Route::Direct(session) = route { session.login.as_ref() } else { None };
+        let previous = history.same(&site.name, &job.code, &job.extension);
+        (self.notify)(Event::Ready(Preview {
+            record: &self.record,
+            url: site.base.as_str(),
+            user: login.and_then(|login| login.user.as_deref()),
+            title: self.plan.title.as_deref(),
+            language_id: &self.plan.language.id,
+            inlined: *inlined,
+            previous: previous.filter(|previous| previous.problem == self.record.problem),
+        }));
+    }
+}

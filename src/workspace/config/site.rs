@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
-use toml::Value;
+use toml::{Spanned, Value};
 use url::Url;
 
 use super::EDITIONS;
@@ -18,7 +18,8 @@ pub struct SiteConfig {
     /// It comes from the user's own `judge.toml`, not a workspace's.
     #[serde(skip)]
     pub trusted: bool,
-    pub kind: Option<SiteKind>,
+    /// `interop::sites` knows the kinds, and checks this.
+    pub kind: Option<Spanned<String>>,
     #[serde(deserialize_with = "address")]
     pub url: Option<Url>,
     /// The contest of a problem whose address names none.
@@ -34,20 +35,6 @@ pub struct SiteConfig {
     pub size_limit: Option<Bytes>,
     /// The port that the cph-submit extension polls.
     pub cph_port: Option<u16>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum SiteKind {
-    Kattis,
-    Domjudge,
-    Hydro,
-    Hustoj,
-    Leetcode,
-    Atcoder,
-    Codeforces,
-    Luogu,
-    Browser,
 }
 
 /// An id, which people write with or without quotes.

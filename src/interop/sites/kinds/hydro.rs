@@ -6,48 +6,48 @@ use regex::regex;
 use serde_json::Value;
 use url::Url;
 
-use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
-use super::http::{Body, items, scalar};
-use super::kind::{BROWSER, Form, Kind};
-use super::languages::{self, Choice};
-use super::logins::Login;
-use super::samples;
-use super::sites::{Site, Task};
+use super::BuiltIn;
+use crate::interop::sites::{
+    Attempt, Body, Choice, Client, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Session, Site,
+    Task, Transport, items, languages, query_value, samples, scalar,
+};
 use crate::model::{Bytes, Draft, Error, from_millis, show_duration};
 
 pub const KIND: Kind = Kind {
-    name: "hydro",
-    client: Some(&Hydro),
-    form: Form::MainProgram,
+    transport: Transport::Direct(&Hydro),
+    built_in: &[BuiltIn { name: "hydro", url: "https://hydro.ac/", domains: &["hydro.ac"] }],
+    problem_id: |path, _| if let ["p", name] = path { Some(format!("hydro-{name}")) } else { None },
+    front_page_depth: |path| if let [.., "d", _] = path { 2 } else { 0 },
     edition: Some("2015"),
     // The stock commands do not define ONLINE_JUDGE.
     flags: &[("rust", "-O"), ("cpp", "-O2 -std=gnu++20"), ("c", "-O2")],
     size_limit: Some(Bytes::kib(128)),
-    locate: |path, url| {
-        let (area, problem) = match path {
-            ["d", area, "p", problem, ..] => (Some((*area).to_owned()), problem),
-            ["p", problem, ..] => (None, problem),
-            _ => return None,
-        };
-        Some(Task { area, ..Task::new(problem).within(Task::query(url, "tid").as_deref()) })
-    },
-    submit_page: |site, task| address(site, task, &["p", &task.problem, "submit"]),
-    ..BROWSER
+    size_of: |code| code.encode_utf16().count(),
+    ..Kind::new("hydro", Form::MainProgram, locate, |site, task| address(site, task, &["p", &task.problem, "submit"]))
 };
 
 struct Hydro;
 
+fn locate(path: &[&str], url: &Url) -> Option<Task> {
+    let (area, problem) = match path {
+        ["d", domain, "p", problem, ..] => (Some(format!("d/{domain}")), problem),
+        ["p", problem, ..] => (None, problem),
+        _ => return None,
+    };
+    Some(Task { area, contest: query_value(url, "tid"), ..Task::new(problem) })
+}
+
 /// `path` in the task's domain and contest.
 fn address(site: &Site, task: &Task, path: &[&str]) -> Url {
-    let area = task.area.as_ref().map_or(Vec::new(), |area| vec!["d", area]);
+    let area: Vec<&str> = task.area.iter().flat_map(|area| area.split('/')).collect();
     site.at(&[&area, path].concat(), task.contest.as_deref().map(|contest| ("tid", contest)))
 }
 
 /// The data of a page. Hydro turns a redirect into a 200 that holds a `url`, and a rate limit into a 403.
 fn call(session: &mut Session, url: &Url, form: Option<&[(&str, &str)]>) -> Attempt<Value> {
-    session.http.set_header("accept", "application/json");
+    session.http.headers.insert("accept", "application/json".to_owned());
     let reply = match form {
-        Some(fields) => session.http.post(url, Body::Form(fields))?,
+        Some(fields) => session.http.post(url, Body::form(fields))?,
         None => session.http.get(url)?,
     };
     let data: Value = serde_json::from_slice(&reply.body).map_err(|_| reply.unexpected())?;
@@ -73,21 +73,6 @@ fn message(value: &Value) -> Option<String> {
     Some(regex!(r"\{(\d+)\}").replace_all(value["message"].as_str().or(value.as_str())?, fill).into_owned())
 }
 
-fn verdict(status: u64) -> Result<String, &'static str> {
-    let code = match status {
-        0 | 22 => return Err("waiting"),
-        20 => return Err("judging"),
-        21 => return Err("compiling"),
-        1..=8 => ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"][status as usize - 1],
-        9 => "cancelled",
-        11 => "hacked",
-        30 => "ignored",
-        31 => "format error",
-        _ => return Ok(format!("status {status}")),
-    };
-    Ok(code.to_owned())
-}
-
 /// A statement is Markdown, or JSON that maps languages to Markdown.
 fn statement(content: &str) -> String {
     match serde_json::from_str(content) {
@@ -108,8 +93,8 @@ impl Client for Hydro {
             }
             Err(Failure::Refused(why)) => Err(Failure::BadLogin(why)),
             Err(failure) => Err(failure),
-            Ok(_) if !session.http.cookies().contains_key("sid") => Err(Failure::Unclear("it began no session".into())),
-            Ok(_) => Ok(Login { user: login.user, cookies: session.http.cookies().clone(), ..Login::default() }),
+            Ok(_) if !session.http.cookies.contains_key("sid") => Err(Failure::Unclear("it began no session".into())),
+            Ok(_) => Ok(Login { user: login.user, cookies: session.http.cookies.clone(), ..Login::default() }),
         }
     }
 
@@ -131,7 +116,7 @@ impl Client for Hydro {
             (None, Some(contest)) => {
                 Ok(Receipt { link: address(&session.site, &outside, &["contest", &contest]), id: None })
             }
-            (None, None) => Err(Failure::Unclear("it named no submission".to_owned())),
+            (None, None) => Err(Failure::Unclear("it named no submission".into())),
         }
     }
 
@@ -140,31 +125,37 @@ impl Client for Hydro {
         let record = &page["rdoc"];
         let cases = items(&record["testCases"]);
         let status = record["status"].as_u64().ok_or_else(|| Failure::Refused("it hides the result".to_owned()))?;
-        let verdict = match verdict(status) {
-            Ok(verdict) => verdict,
-            Err(stage) if cases.is_empty() => return Ok(Progress::Pending(stage.to_owned())),
-            Err(stage) => return Ok(Progress::Pending(format!("{stage}, {} done", cases.len()))),
+        let done = if cases.is_empty() { String::new() } else { format!(", {} done", cases.len()) };
+        let verdict = match status {
+            0 | 22 => return Ok(Progress::Pending(format!("waiting{done}"))),
+            20 => return Ok(Progress::Pending(format!("judging{done}"))),
+            21 => return Ok(Progress::Pending(format!("compiling{done}"))),
+            1..=8 => ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"][status as usize - 1],
+            9 => "cancelled",
+            11 => "hacked",
+            30 => "ignored",
+            31 => "format error",
+            _ => &format!("status {status}"),
         };
         let failed: Vec<_> = cases.iter().filter(|case| case["status"] != 1).collect();
         let texts = items(&record["compilerTexts"]).iter().chain(items(&record["judgeTexts"]));
-        let texts = texts.chain(failed.first().map(|case| &case["message"])).filter_map(message);
-        let has_run = !cases.is_empty();
-        Ok(Progress::from(Outcome {
-            time: record["time"].as_f64().filter(|_| has_run).map(|millis| show_duration(from_millis(millis))),
-            memory: record["memory"].as_f64().filter(|_| has_run).map(|kib| Bytes::kib(kib as u64).to_string()),
-            score: scalar(&record["score"]),
-            cases: has_run.then(|| format!("{} of {} passed", cases.len() - failed.len(), cases.len())),
-            detail: Some(texts.collect::<Vec<_>>().join("\n")),
-            ..Outcome::of(verdict)
-        }))
+        let texts: Vec<_> = texts.chain(failed.first().map(|case| &case["message"])).filter_map(message).collect();
+        let mut outcome =
+            Outcome { score: scalar(&record["score"]), detail: Some(texts.join("\n")), ..Outcome::of(verdict) };
+        if !cases.is_empty() {
+            outcome.time = record["time"].as_f64().map(|millis| show_duration(from_millis(millis)));
+            outcome.memory = record["memory"].as_f64().map(|kib| Bytes::kib(kib as u64).to_string());
+            outcome.cases = Some(format!("{} of {} passed", cases.len() - failed.len(), cases.len()));
+        }
+        Ok(Progress::Done(outcome))
     }
 
     fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
         let page = call(session, &address(&session.site, task, &["p", &task.problem]), None)?;
         let (problem, config) = (&page["pdoc"], &page["pdoc"]["config"]);
         let content = problem["content"].as_str().ok_or_else(|| Failure::Unclear("it gave no problem".into()))?;
-        let stem = scalar(&config["subType"]).filter(|_| config["type"] == "default");
-        let within = |key: &str, most: u64| config[key].as_u64().filter(|value| (1..=most).contains(value));
+        let stem = if config["type"] == "default" { scalar(&config["subType"]) } else { None };
+        let within = |key: &str, max: u64| config[key].as_u64().filter(|value| (1..=max).contains(value));
         let known = Draft {
             title: scalar(&problem["title"]),
             time_limit: within("timeMax", 86_400_000).map(Duration::from_millis),

@@ -3,34 +3,44 @@
 use serde_json::{Value, json};
 use url::Url;
 
-use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
-use super::http::{Body, Reply, items, scalar};
-use super::kind::{BROWSER, Form, Kind, Secret};
-use super::languages::{self, Choice};
-use super::logins::Login;
-use super::samples;
-use super::sites::Task;
+use super::BuiltIn;
+use crate::interop::sites::{
+    Attempt, Body, Choice, Client, Cookie, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Secret,
+    Session, Site, Task, Transport, items, languages, samples, scalar,
+};
 use crate::languages::function;
 use crate::model::{Draft, Error, Sample};
 
 pub const KIND: Kind = Kind {
-    name: "leetcode",
-    client: Some(&Leetcode),
-    secret: Secret::Cookies(&["LEETCODE_SESSION", "csrftoken"]),
-    form: Form::Function,
+    transport: Transport::Direct(&Leetcode),
+    secret: Secret::Cookies(&[
+        Cookie { name: "LEETCODE_SESSION", variable: Some("LEETCODE_SESSION") },
+        Cookie { name: "csrftoken", variable: Some("LEETCODE_CSRFTOKEN") },
+    ]),
+    built_in: &[
+        BuiltIn { name: "leetcode", url: "https://leetcode.com/", domains: &["leetcode.com"] },
+        BuiltIn { name: "leetcode-cn", url: "https://leetcode.cn/", domains: &["leetcode.cn", "leetcode-cn.com"] },
+    ],
+    problem_id: |path, url| Some(locate(path, url)?.problem),
     edition: Some("2024"),
-    crates: &["rand", "regex", "itertools"],
-    locate: |path, _| match path {
+    crates: "rand regex itertools",
+    ..Kind::new("leetcode", Form::Function, locate, submit_page)
+};
+
+fn locate(path: &[&str], _: &Url) -> Option<Task> {
+    match path {
         ["problems", slug, ..] => Some(Task::new(slug)),
         ["contest", contest, "problems", slug, ..] => Some(Task::new(slug).within(Some(contest))),
         _ => None,
-    },
-    submit_page: |site, task| match &task.contest {
+    }
+}
+
+fn submit_page(site: &Site, task: &Task) -> Url {
+    match &task.contest {
         Some(contest) => site.at(&["contest", contest, "problems", &task.problem, ""], []),
         None => site.at(&["problems", &task.problem, ""], []),
-    },
-    ..BROWSER
-};
+    }
+}
 
 const STATUS: &str = "query globalData { userStatus { isSignedIn username } }";
 const QUESTION: &str = "query questionData($titleSlug: String!) { question(titleSlug: $titleSlug) { \
@@ -41,14 +51,14 @@ struct Leetcode;
 
 fn call(session: &mut Session, url: &Url, body: Option<Value>) -> Attempt<Value> {
     let base = &session.site.base;
-    session.http.set_header("referer", base.as_str());
-    session.http.set_header("origin", base.origin().ascii_serialization());
-    session.http.set_header("x-requested-with", "XMLHttpRequest");
-    if let Some(token) = session.http.cookies().get("csrftoken").cloned() {
-        session.http.set_header("x-csrftoken", token);
+    session.http.headers.insert("referer", base.to_string());
+    session.http.headers.insert("origin", base.origin().ascii_serialization());
+    session.http.headers.insert("x-requested-with", "XMLHttpRequest".to_owned());
+    if let Some(token) = session.http.cookies.get("csrftoken").cloned() {
+        session.http.headers.insert("x-csrftoken", token);
     }
-    let reply: Reply = match body {
-        Some(body) => session.http.post(url, Body::Json(body))?,
+    let reply = match body {
+        Some(body) => session.http.post(url, Body::json(&body))?,
         None => session.http.get(url)?,
     };
     let is_denied = reply.status == 403 && regex::regex!("(?i)csrf|authenticat").is_match(&reply.text());
@@ -81,9 +91,8 @@ fn question(session: &mut Session, slug: &str) -> Attempt<Value> {
 fn failing_case(result: &Value) -> Option<Sample> {
     let whole = |key: &str| {
         let text = scalar(&result[key])?;
-        text.lines()
-            .all(|line| serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok())
-            .then(|| samples::terminated(&text))
+        let is_whole = text.lines().all(|line| serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok());
+        if is_whole { Some(samples::terminated(&text)) } else { None }
     };
     Some(Sample { input: whole("last_testcase")?, answer: whole("expected_output") })
 }
@@ -92,11 +101,10 @@ impl Client for Leetcode {
     fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
         let login = session.login()?;
         let status = &query(session, "globalData", STATUS, json!({}))?["userStatus"];
-        if status["isSignedIn"] == true {
-            Ok(Login { user: scalar(&status["username"]), ..login })
-        } else {
-            Err(Failure::Expired)
+        if status["isSignedIn"] != true {
+            return Err(Failure::Expired);
         }
+        Ok(Login { user: scalar(&status["username"]), ..login })
     }
 
     fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
@@ -126,7 +134,7 @@ impl Client for Leetcode {
             }
             (None, Some(why)) if why.contains("too soon") => Err(Failure::RateLimited(why)),
             (None, Some(why)) => Err(Failure::Refused(why)),
-            (None, None) => Err(Failure::Unclear("it named no submission".to_owned())),
+            (None, None) => Err(Failure::Unclear("it named no submission".into())),
         }
     }
 
@@ -134,10 +142,10 @@ impl Client for Leetcode {
         let result = call(session, &session.site.at(&["submissions", "detail", id, "check", ""], []), None)?;
         match result["state"].as_str() {
             Some("SUCCESS") => {}
-            Some("FAILURE") => return Ok(Outcome::of("JE").into()),
+            Some("FAILURE") => return Ok(Progress::Done(Outcome::of("JE"))),
             Some("PENDING") => return Ok(Progress::Pending("waiting".to_owned())),
             Some(_) => return Ok(Progress::Pending("judging".to_owned())),
-            None => return Err(Failure::Unclear("it gave no status".to_owned())),
+            None => return Err(Failure::Unclear("it gave no status".into())),
         }
         let text = |key: &str| scalar(&result[key]).filter(|text| text != "N/A");
         let verdict = match result["status_code"].as_u64() {
@@ -145,16 +153,17 @@ impl Client for Leetcode {
             Some(20) => "CE".to_owned(),
             _ => text("status_msg").unwrap_or_else(|| "JE".to_owned()),
         };
-        let mismatch = text("expected_output").zip(text("code_output")).filter(|_| verdict == "WA");
-        let mismatch = mismatch.map(|(expected, found)| format!("expected {expected}\nfound    {found}"));
-        Ok(Progress::from(Outcome {
+        let mismatch = match (text("expected_output"), text("code_output")) {
+            (Some(expected), Some(found)) if verdict == "WA" => Some(format!("expected {expected}\nfound    {found}")),
+            _ => None,
+        };
+        let counts = text("total_correct").zip(text("total_testcases"));
+        Ok(Progress::Done(Outcome {
             time: text("status_runtime"),
             memory: text("status_memory"),
-            cases: text("total_correct")
-                .zip(text("total_testcases"))
-                .map(|(passed, all)| format!("{passed} of {all} passed")),
+            cases: counts.map(|(passed, all)| format!("{passed} of {all} passed")),
             detail: text("full_compile_error").or(text("full_runtime_error")).or(mismatch),
-            failing_case: failing_case(&result).filter(|_| verdict != "AC"),
+            failing_case: if verdict == "AC" { None } else { failing_case(&result) },
             ..Outcome::of(verdict)
         }))
     }
@@ -175,7 +184,7 @@ impl Client for Leetcode {
         let mut known = Draft {
             id: Some(task.problem.clone()),
             title: text("translatedTitle", "title"),
-            url: Some((KIND.submit_page)(&session.site, task).into()),
+            url: Some(submit_page(&session.site, task).into()),
             snippets: items(&question["codeSnippets"]).iter().filter_map(snippet).collect(),
             ..Draft::default()
         };

@@ -1,50 +1,54 @@
 //! Kattis, by the protocol of its own command-line client.
 
-use regex::regex;
+mod kattisrc;
 
-use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
-use super::http::{Body, Reply};
-use super::kattisrc::{Endpoints, Kattisrc};
-use super::kind::{BROWSER, Form, Kind, Secret};
-use super::logins::Login;
-use super::markup::Page;
-use super::sites::{Site, Task, below, origin_of};
-use super::{languages, samples};
+use regex::regex;
+use url::Url;
+
+use self::kattisrc::{Endpoints, Kattisrc};
+use super::BuiltIn;
+use crate::interop::sites::{
+    Attempt, Body, Client, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Secret,
+    Session, Site, Task, Transport, below, languages, origin_of, samples,
+};
 use crate::model::{Bytes, Draft, Result, parse_duration, parse_size};
 
 pub const KIND: Kind = Kind {
-    name: "kattis",
-    client: Some(&Kattis),
+    transport: Transport::Direct(&Kattis),
     secret: Secret::Token,
-    form: Form::Program,
+    login_file: || Ok(Kattisrc::read()?.map(|settings| settings.file)),
+    built_in: &[BuiltIn { name: "kattis", url: "https://open.kattis.com/", domains: &["kattis.com"] }],
+    problem_id: |path, _| if let [.., "problems", name] = path { Some(name.to_string()) } else { None },
     edition: Some("2021"),
     size_limit: Some(Bytes::kib(128)),
-    locate: |path, _| match path {
-        ["contests", contest, "problems", problem, ..] => Some(Task::new(problem).within(Some(contest))),
-        ["problems", problem, ..] | [.., "problems", problem] => Some(Task::new(problem)),
-        _ => None,
-    },
-    submit_page: |site, task| match &task.contest {
-        Some(contest) => site.at(&["contests", contest, "problems", &task.problem, "submit"], []),
-        None => site.at(&["problems", &task.problem.to_lowercase(), "submit"], []),
-    },
-    ..BROWSER
+    ..Kind::new("kattis", Form::Program, locate, submit_page)
 };
 
 const LANGUAGES: [&str; 8] = ["Rust", "C++", "C", "Python 3", "Java", "Kotlin", "Go", "JavaScript (Node.js)"];
 
 struct Kattis;
 
-/// The `.kattisrc`, if it is for this site.
-pub fn own_file(site: &Site) -> Result<Option<Kattisrc>> {
-    Ok(Kattisrc::read()?.filter(|file| file.base == site.base))
+fn locate(path: &[&str], _: &Url) -> Option<Task> {
+    match path {
+        ["contests", contest, "problems", problem, ..] => Some(Task::new(problem).within(Some(contest))),
+        ["problems", problem, ..] | [.., "problems", problem] => Some(Task::new(problem)),
+        _ => None,
+    }
 }
 
+fn submit_page(site: &Site, task: &Task) -> Url {
+    match &task.contest {
+        Some(contest) => site.at(&["contests", contest, "problems", &task.problem, "submit"], []),
+        None => site.at(&["problems", &task.problem.to_lowercase(), "submit"], []),
+    }
+}
+
+/// Those of the `.kattisrc`, if it is for this site.
 fn endpoints(session: &mut Session) -> Result<Endpoints> {
-    let Some(file) = own_file(&session.site)? else { return Ok(Endpoints::usual(&session.site.base)) };
-    session.http.allow(origin_of(&file.endpoints.login));
-    session.http.allow(origin_of(&file.endpoints.submissions));
-    Ok(file.endpoints)
+    let settings = Kattisrc::read()?.filter(|settings| settings.file.base == session.site.base);
+    let Some(Kattisrc { endpoints, .. }) = settings else { return Ok(Endpoints::usual(&session.site.base)) };
+    session.http.scope.extend([origin_of(&endpoints.login), origin_of(&endpoints.submissions)]);
+    Ok(endpoints)
 }
 
 fn signed_in(reply: Reply) -> Attempt<Reply> {
@@ -57,7 +61,7 @@ impl Client for Kattis {
         let mut fields = vec![("user", login.user()), ("script", "true")];
         fields.extend(login.token.as_deref().map(|token| ("token", token)));
         fields.extend(login.password.as_deref().map(|password| ("password", password)));
-        let reply = session.http.post(&url, Body::Form(&fields))?;
+        let reply = session.http.post(&url, Body::form(&fields))?;
         match reply.status {
             200 => Ok(login),
             401 | 403 => Err(Failure::BadLogin("the username or the token is wrong; a new .kattisrc has both".into())),
@@ -85,14 +89,14 @@ impl Client for Kattis {
             ("tag", ""),
         ];
         fields.extend(plan.task.contest.as_deref().map(|contest| ("contest", contest)));
-        let upload = Body::Upload { fields: &fields, part: "sub_file[]", name: &name, content: &job.code };
+        let upload = Body::upload(&fields, "sub_file[]", &name, &job.code)?;
         let reply = signed_in(session.http.post(&endpoints.submit, upload)?)?;
-        let said = reply.gist();
-        match regex!(r"Submission ID: (\d+)").captures(&said) {
+        let message = reply.summary();
+        match regex!(r"Submission ID: (\d+)").captures(&message) {
             Some(id) => Ok(Receipt { id: Some(id[1].to_owned()), link: below(&endpoints.submissions, &[&id[1]]) }),
-            None if said.is_empty() || said.contains("received") => Err(reply.unexpected()),
-            None if said.contains("submission tokens") => Err(Failure::RateLimited(said)),
-            None => Err(Failure::Refused(said)),
+            None if message.is_empty() || message.contains("received") => Err(reply.unexpected()),
+            None if message.contains("submission tokens") => Err(Failure::RateLimited(message)),
+            None => Err(Failure::Refused(message)),
         }
     }
 
@@ -122,10 +126,10 @@ impl Client for Kattis {
             other => &format!("status {other}"),
         };
         let shown = row.words("[data-type=status]").unwrap_or_default();
-        Ok(Progress::from(Outcome {
+        Ok(Progress::Done(Outcome {
             time: row.words("[data-type=cpu]"),
             score: regex!(r"\(([\d.]+)\)").captures(&shown).map(|score| score[1].to_owned()),
-            cases: case.filter(|_| verdict != "AC"),
+            cases: if verdict == "AC" { None } else { case },
             detail: Page::parse(html("feedback_html")).verbatim("pre"),
             ..Outcome::of(verdict)
         }))
@@ -135,7 +139,7 @@ impl Client for Kattis {
     fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
         let elsewhere = task.url.as_ref().map(origin_of).filter(|origin| origin.origin() != session.site.base.origin());
         let base = elsewhere.unwrap_or(session.site.base.clone());
-        session.http.allow(base.clone());
+        session.http.scope.push(base.clone());
         let url = below(&base, &["problems", &task.problem]);
         let html = session.http.get(&url)?.ok()?.text();
         let zip = session.http.get(&below(&url, &["file", "statement", "samples.zip"]))?;

@@ -1,51 +1,55 @@
 //! DOMjudge, through its contest API.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
+use url::Url;
 
-use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
-use super::http::{Body, Reply, items, scalar};
-use super::kind::{BROWSER, Form, Kind};
-use super::languages::{self, Choice};
-use super::logins::Login;
-use super::samples;
-use super::sites::Task;
+use crate::interop::sites::{
+    Attempt, Body, Choice, Client, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Reply, Session,
+    Task, Transport, items, languages, samples, scalar,
+};
 use crate::model::{Bytes, Draft, Error, text};
 
 pub const KIND: Kind = Kind {
-    name: "domjudge",
-    client: Some(&Domjudge),
-    form: Form::Program,
+    transport: Transport::Direct(&Domjudge),
+    front_page_depth: |path| match path {
+        [.., "api", "v4"] => 2,
+        [.., "api" | "team" | "public" | "login"] => 1,
+        _ => 0,
+    },
     edition: Some("2015"),
     // The stock scripts name no standard, and do not define ONLINE_JUDGE.
     flags: &[("rust", "-Copt-level=3"), ("cpp", "-O2"), ("c", "-O2")],
     size_limit: Some(Bytes::kib(256)),
-    locate: |path, _| match path {
+    ..Kind::new("domjudge", Form::Program, locate, |site, _| site.at(&["team", "submit"], []))
+};
+
+fn locate(path: &[&str], _: &Url) -> Option<Task> {
+    match path {
         [.., "contests", contest, "problems", problem]
         | [.., "contests", contest, "problems", problem, "statement"] => Some(Task::new(problem).within(Some(contest))),
         ["team" | "public" | "jury", "problems" | "submit", problem, ..] | ["problems", problem] => {
             Some(Task::new(problem))
         }
         _ => None,
-    },
-    submit_page: |site, _| site.at(&["team", "submit"], []),
-    ..BROWSER
-};
+    }
+}
 
 struct Domjudge;
 
 fn authorised(reply: Reply) -> Attempt<Reply> {
-    if reply.status == 401 { Err(Failure::BadLogin(reply.gist())) } else { reply.ok() }
+    if reply.status == 401 { Err(Failure::BadLogin(reply.summary())) } else { reply.ok() }
 }
 
 fn get(session: &mut Session, path: &[&str], query: &[(&str, &str)]) -> Attempt<Reply> {
     if let Some(login) = &session.login {
         let credentials = BASE64_STANDARD.encode(format!("{}:{}", login.user(), login.password()));
-        session.http.guard(&credentials);
-        session.http.set_header("authorization", format!("Basic {credentials}"));
+        session.http.add_secret(&credentials);
+        session.http.headers.insert("authorization", format!("Basic {credentials}"));
     }
     let url = session.site.at(&[&["api"], path].concat(), query.iter().copied());
     match session.http.get(&url)? {
@@ -54,7 +58,7 @@ fn get(session: &mut Session, path: &[&str], query: &[(&str, &str)]) -> Attempt<
     }
 }
 
-/// The one of `list` that has `wanted` under the first of `keys` that any has it under.
+/// The item of `list` that is called `wanted`. The `keys` are tried in order, and the second names the choices.
 fn find<'a>(list: &'a Value, noun: &str, wanted: &str, keys: [&str; 3]) -> Attempt<&'a Value> {
     let has =
         |key| items(list).iter().find(|item| scalar(&item[key]).is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
@@ -104,17 +108,19 @@ impl Client for Domjudge {
         let extension = extensions.iter().find(|&listed| *listed == job.extension).or(extensions.first());
         let (file, entry) =
             languages::file_and_entry(&Job { extension: extension.unwrap_or(&job.extension).clone(), ..job.clone() });
-        let entry = (row["entry_point_required"] == true).then_some(("entry", entry));
+        let mut found = BTreeMap::from([("contest", contest.clone()), ("file", file)]);
+        if row["entry_point_required"] == true {
+            found.insert("entry", entry);
+        }
         // The site checks the size itself, so settings that cannot be read stop nothing.
         let settings = get(session, &["config"], &[]).and_then(Reply::json).unwrap_or_default();
+        let heading = scalar(&problem["label"]).zip(scalar(&problem["name"]));
         Ok(Plan {
             task: Task::new(&scalar(&problem["id"]).unwrap_or_default()).within(Some(&contest)),
-            title: scalar(&problem["label"])
-                .zip(scalar(&problem["name"]))
-                .map(|(label, name)| format!("{label}: {name}")),
+            title: heading.map(|(label, name)| format!("{label}: {name}")),
             language,
             size_limit: settings["sourcesize_limit"].as_u64().map(Bytes::kib),
-            found: [("contest", contest), ("file", file)].into_iter().chain(entry).collect(),
+            found,
         })
     }
 
@@ -122,12 +128,11 @@ impl Client for Domjudge {
         let mut fields = vec![("problem", plan.task.problem.as_str()), ("language", &plan.language.id)];
         fields.extend(plan.found.get("entry").map(|entry| ("entry_point", entry.as_str())));
         let url = session.site.at(&["api", "contests", plan.get("contest"), "submissions"], []);
-        let upload = Body::Upload { fields: &fields, part: "code[]", name: plan.get("file"), content: &job.code };
+        let upload = Body::upload(&fields, "code[]", plan.get("file"), &job.code)?;
         let answer = authorised(session.http.post(&url, upload)?)?.json()?;
         // Old versions answer with the id alone.
-        let id = scalar(&answer["id"])
-            .or(scalar(&answer))
-            .ok_or_else(|| Failure::Unclear("it named no submission".into()))?;
+        let id = scalar(&answer["id"]).or(scalar(&answer));
+        let id = id.ok_or_else(|| Failure::Unclear("it named no submission".into()))?;
         Ok(Receipt { link: session.site.at(&["team", "submission", &id], []), id: Some(id) })
     }
 
@@ -147,7 +152,7 @@ impl Client for Domjudge {
             Some(code) => code,
         };
         let time = judgement["max_run_time"].as_f64().map(|seconds| format!("{seconds} s"));
-        Ok(Outcome { time, ..Outcome::of(verdict) }.into())
+        Ok(Progress::Done(Outcome { time, ..Outcome::of(verdict) }))
     }
 
     fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {

@@ -1,22 +1,18 @@
 //! The `.kattisrc` file that a Kattis site hands out. No message quotes it, since it holds a token.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use url::Url;
 
-use super::logins::Login;
-use super::sites::{below, origin_of, web_address};
 use crate::files;
+use crate::interop::sites::logins::LoginFile;
+use crate::interop::sites::{Login, below, origin_of, web_address};
 use crate::model::{Error, Result};
 
 pub struct Kattisrc {
-    /// The server that takes the submissions.
-    pub base: Url,
-    /// The server that shows the problems, which is nearly always the same.
-    pub front: Url,
+    pub file: LoginFile,
     pub endpoints: Endpoints,
-    pub login: Login,
 }
 
 pub struct Endpoints {
@@ -46,7 +42,8 @@ impl Kattisrc {
         for path in shared.iter().chain([&own]) {
             settings.extend(parse(&files::read_text(path)?));
         }
-        Kattisrc::from(&settings).map(Some).map_err(|problem| damaged(&problem, &own))
+        let help = "download it again from /download/kattisrc on your Kattis site";
+        Kattisrc::from(&settings).map(Some).map_err(|problem| Error::usage(problem).in_file(own).help(help))
     }
 
     fn from(settings: &Settings) -> Result<Kattisrc, String> {
@@ -69,17 +66,10 @@ impl Kattisrc {
         if user.is_none() || (token.is_none() && password.is_none()) {
             return Err("it needs a `username`, and a `token` or a `password`, under [user]".to_owned());
         }
-        Ok(Kattisrc {
-            base: origin_of(&endpoints.submit),
-            front,
-            endpoints,
-            login: Login { user, token, password, ..Login::default() },
-        })
+        let login = Login { user, token, password, ..Login::default() };
+        let file = LoginFile { name: "~/.kattisrc", base: origin_of(&endpoints.submit), front, login };
+        Ok(Kattisrc { file, endpoints })
     }
-}
-
-fn damaged(problem: &str, path: &Path) -> Error {
-    Error::usage(problem).in_file(path).help("download it again from /download/kattisrc on your Kattis site")
 }
 
 fn parse(text: &str) -> Settings {
@@ -107,8 +97,8 @@ mod tests {
     #[test]
     fn a_hostname_alone_gives_the_usual_addresses() {
         let text = "# token: no\n[user]\nUsername = 'ada'  # me\ntoken: a=b:c\n\n[kattis]\nhostname: uni.kattis.test\n";
-        let file = Kattisrc::from(&parse(text)).unwrap();
+        let Kattisrc { file, endpoints } = Kattisrc::from(&parse(text)).unwrap();
         assert_eq!((file.login.user(), file.login.token.as_deref()), ("ada", Some("a=b:c")));
-        assert_eq!(file.endpoints.submissions.as_str(), "https://uni.kattis.test/submissions");
+        assert_eq!(endpoints.submissions.as_str(), "https://uni.kattis.test/submissions");
     }
 }

@@ -3,74 +3,45 @@
 use regex::regex;
 use url::Url;
 
-use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
-use super::http::{Body, Reply, scalar};
-use super::kind::{BROWSER, Form, Kind, Secret};
-use super::logins::Login;
-use super::markup::{self, Page};
-use super::sites::{Site, Task};
-use super::{languages, samples};
+use super::BuiltIn;
+use crate::interop::sites::{
+    Attempt, Body, Client, Cookie, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply,
+    Secret, Session, Site, Task, Transport, languages, markup, samples, scalar,
+};
 use crate::model::{Bytes, Draft, Error, parse_duration, parse_size};
 
 pub const KIND: Kind = Kind {
-    name: "atcoder",
-    client: Some(&Atcoder),
-    secret: Secret::Cookies(&["REVEL_SESSION"]),
-    form: Form::MainProgram,
+    transport: Transport::Direct(&Atcoder),
+    secret: Secret::Cookies(&[Cookie { name: "REVEL_SESSION", variable: None }]),
+    built_in: &[BuiltIn { name: "atcoder", url: "https://atcoder.jp/", domains: &["atcoder.jp"] }],
+    problem_id,
+    needs_contest: true,
     edition: Some("2024"),
-    crates: &[
-        "atcoder",
-        "ac-library-rs",
-        "ac_library",
-        "proconio",
-        "itertools",
-        "itertools-num",
-        "num",
-        "num-bigint",
-        "num-complex",
-        "num-integer",
-        "num-iter",
-        "num-rational",
-        "num-traits",
-        "ndarray",
-        "nalgebra",
-        "rand",
-        "rand_chacha",
-        "rand_distr",
-        "rand_pcg",
-        "petgraph",
-        "indexmap",
-        "regex",
-        "once_cell",
-        "lazy_static",
-        "ordered-float",
-        "ascii",
-        "permutohedron",
-        "superslice",
-        "either",
-        "fixedbitset",
-        "bitset-fixed",
-        "bitvec",
-        "maplit",
-        "rustc-hash",
-        "smallvec",
-        "text_io",
-        "im-rc",
-        "hashbag",
-        "multimap",
-        "pathfinding",
-        "memoise",
-    ],
+    crates: CRATES,
     size_limit: Some(Bytes::kib(512)),
-    locate: |path, _| match path {
-        ["contests", contest, "tasks", task] => Some(Task::new(task).within(Some(contest))),
-        _ => None,
-    },
-    submit_page: |site, task| {
-        site.at(&["contests", contest(task), "submit"], [("taskScreenName", &*screen_name(task))])
-    },
-    ..BROWSER
+    ..Kind::new("atcoder", Form::MainProgram, locate, submit_page)
 };
+
+const CRATES: &str = "atcoder ac-library-rs ac_library proconio itertools itertools-num num num-bigint num-complex \
+    num-integer num-iter num-rational num-traits ndarray nalgebra rand rand_chacha rand_distr rand_pcg \
+    petgraph indexmap regex once_cell lazy_static ordered-float ascii permutohedron superslice either \
+    fixedbitset bitset-fixed bitvec maplit rustc-hash smallvec text_io im-rc hashbag multimap \
+    pathfinding memoise";
+
+fn locate(path: &[&str], _: &Url) -> Option<Task> {
+    let ["contests", contest, "tasks", task] = path else { return None };
+    Some(Task::new(task).within(Some(contest)))
+}
+
+fn problem_id(path: &[&str], _: &Url) -> Option<String> {
+    let ["contests", contest, "tasks", task] = path else { return None };
+    let letter = task.strip_prefix(&format!("{}_", contest.replace('-', "_")));
+    Some(format!("{contest}/{}", letter.unwrap_or(task)))
+}
+
+fn submit_page(site: &Site, task: &Task) -> Url {
+    site.at(&["contests", contest(task), "submit"], [("taskScreenName", &*screen_name(task))])
+}
 
 struct Atcoder;
 
@@ -89,10 +60,6 @@ fn screen_name(task: &Task) -> String {
     }
 }
 
-fn own_submissions(site: &Site, task: &Task) -> Url {
-    site.at(&["contests", contest(task), "submissions", "me"], [])
-}
-
 fn open(session: &mut Session, url: &Url) -> Attempt<Reply> {
     match session.http.get(url)? {
         reply if !reply.is_login_page() => reply.ok(),
@@ -103,7 +70,7 @@ fn open(session: &mut Session, url: &Url) -> Attempt<Reply> {
 
 /// The id of the user's newest submission to the task, or 0.
 fn newest(session: &mut Session, task: &Task) -> Attempt<u64> {
-    let page = Page::parse(&open(session, &own_submissions(&session.site, task))?.text());
+    let page = open(session, &session.site.at(&["contests", contest(task), "submissions", "me"], []))?.page();
     let own = format!("/tasks/{}\"", screen_name(task));
     let rows = page.all("tbody tr").into_iter().map(|row| row.html()).filter(|row| row.contains(&own));
     Ok(rows.filter_map(|row| regex!(r"/submissions/(\d+)").captures(&row)?[1].parse().ok()).max().unwrap_or(0))
@@ -123,12 +90,12 @@ impl Client for Atcoder {
 
     fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
         session.login()?;
-        let reply = open(session, &(KIND.submit_page)(&session.site, &job.task))?;
-        let (page, name) = (Page::parse(&reply.text()), screen_name(&job.task));
+        let reply = open(session, &submit_page(&session.site, &job.task))?;
+        let (page, name) = (reply.page(), screen_name(&job.task));
         if has_bot_check(&page) {
             return Err(Failure::Challenged);
         }
-        let Some(token) = page.field("csrf_token").filter(|_| page.first("#select-lang").is_some()) else {
+        let (Some(token), Some(_)) = (page.field("csrf_token"), page.first("#select-lang")) else {
             return Err(page.words(".alert-danger").map_or_else(|| reply.unexpected(), Failure::Refused));
         };
         let own =
@@ -152,12 +119,12 @@ impl Client for Atcoder {
             ("sourceCode", &job.code),
         ];
         let url = session.site.at(&["contests", contest(&plan.task), "submit"], []);
-        let reply = session.http.post(&url, Body::Form(&fields))?;
+        let reply = session.http.post(&url, Body::form(&fields))?;
         if reply.is_login_page() {
             return Err(Failure::Expired);
         }
         if !(reply.is_redirect() && reply.url.path().ends_with("/submissions/me")) {
-            let page = Page::parse(&reply.text());
+            let page = reply.page();
             return Err(match page.words(".alert-danger") {
                 _ if has_bot_check(&page) => Failure::Challenged,
                 Some(why) if regex!("(?i)seconds|秒").is_match(&why) => Failure::RateLimited(why),
@@ -166,17 +133,16 @@ impl Client for Atcoder {
             });
         }
         // It is sent, whatever happens now. An older submission's verdict must not be taken for this one's.
-        let id =
-            newest(session, &plan.task).ok().filter(|&id| plan.get("newest").parse().is_ok_and(|old: u64| id > old));
-        let id = id.ok_or_else(|| Failure::Unclear("it took the submission, but does not list it".into()))?.to_string();
+        let id = match (newest(session, &plan.task), plan.get("newest").parse::<u64>()) {
+            (Ok(id), Ok(previous)) if id > previous => id.to_string(),
+            _ => return Err(Failure::Unclear("it took the submission, but does not list it".into())),
+        };
         Ok(Receipt { link: session.site.at(&["contests", contest(&plan.task), "submissions", &id], []), id: Some(id) })
     }
 
     fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> Attempt<Progress> {
-        let url = session
-            .site
-            .at(&["contests", contest(&plan.task), "submissions", "me", "status", "json"], [("sids[]", id)]);
-        let status = open(session, &url)?.json()?;
+        let path = ["contests", contest(&plan.task), "submissions", "me", "status", "json"];
+        let status = open(session, &session.site.at(&path, [("sids[]", id)]))?.json()?;
         let result = &status["Result"][id];
         let row = Page::parse(&format!("<table><tr>{}</table>", result["Html"].as_str().unwrap_or_default()));
         let mut cells = row.all("td").into_iter().map(markup::words);
@@ -186,7 +152,7 @@ impl Client for Atcoder {
             "WJ" | "WR" => Progress::Pending("waiting".to_owned()),
             "Judging" => Progress::Pending("judging".to_owned()),
             running if running.contains('/') => Progress::Pending(format!("judging {running}")),
-            done => Progress::from(Outcome {
+            done => Progress::Done(Outcome {
                 time: cells.next(),
                 memory: cells.next(),
                 score: scalar(&result["Score"]),
@@ -197,7 +163,7 @@ impl Client for Atcoder {
 
     fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
         let reply = open(session, &session.site.at(&["contests", contest(task), "tasks", &screen_name(task)], []))?;
-        let page = Page::parse(&reply.text());
+        let page = reply.page();
         // A page holds the statement, and so each sample, in two languages.
         let statement = page
             .first("#task-statement .lang-en")

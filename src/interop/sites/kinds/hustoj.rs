@@ -3,27 +3,25 @@
 use regex::regex;
 use url::Url;
 
-use super::client::{Attempt, Client, Failure, Job, Outcome, Plan, Progress, Receipt, Session};
-use super::http::{Body, Reply};
-use super::kind::{BROWSER, Form, Kind};
-use super::logins::Login;
-use super::markup::{self, Page};
-use super::sites::{Site, Task};
-use super::{languages, samples};
+use crate::interop::sites::{
+    Attempt, Body, Client, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Session,
+    Site, Task, Transport, languages, markup, query_value, samples,
+};
 use crate::model::{Bytes, Draft, Error, Sample, parse_duration, parse_size};
 
 pub const KIND: Kind = Kind {
-    name: "hustoj",
-    client: Some(&Hustoj),
-    form: Form::MainProgram,
+    transport: Transport::Direct(&Hustoj),
+    front_page_depth: |path| usize::from(path.last().is_some_and(|page| page.ends_with(".php"))),
     size_limit: Some(Bytes::kib(64)),
-    locate: |_, url| match (Task::query(url, "cid"), Task::query(url, "pid")) {
-        (Some(contest), Some(index)) => Some(Task::new(&index).within(Some(&contest))),
-        _ => Task::query(url, "id").map(|id| Task::new(&id)),
-    },
-    submit_page: |site, task| address(site, "submitpage.php", task),
-    ..BROWSER
+    ..Kind::new("hustoj", Form::MainProgram, locate, |site, task| address(site, "submitpage.php", task))
 };
+
+fn locate(_: &[&str], url: &Url) -> Option<Task> {
+    match (query_value(url, "cid"), query_value(url, "pid")) {
+        (Some(contest), Some(index)) => Some(Task::new(&index).within(Some(&contest))),
+        _ => query_value(url, "id").map(|id| Task::new(&id)),
+    }
+}
 
 /// Where the stock themes put an error.
 const ERROR: &str = ".negative.message .header, .jumbotron";
@@ -31,7 +29,7 @@ const ERROR: &str = ".negative.message .header, .jumbotron";
 struct Hustoj;
 
 /// The fields that name a problem. In a contest, `A` is number 0.
-fn naming(task: &Task) -> Vec<(&'static str, String)> {
+fn problem_fields(task: &Task) -> Vec<(&'static str, String)> {
     let Some(contest) = task.contest.clone() else {
         return vec![("id", task.problem.trim_start_matches(['p', 'P']).to_owned())];
     };
@@ -43,21 +41,21 @@ fn naming(task: &Task) -> Vec<(&'static str, String)> {
 }
 
 fn address(site: &Site, script: &str, task: &Task) -> Url {
-    site.at(&[script], naming(task).iter().map(|(key, value)| (*key, value.as_str())))
+    site.at(&[script], problem_fields(task).iter().map(|(key, value)| (*key, value.as_str())))
 }
 
 fn open(session: &mut Session, url: &Url) -> Attempt<Reply> {
-    session.http.set_header("referer", session.site.base.as_str());
+    session.http.headers.insert("referer", session.site.base.to_string());
     session.http.get(url)
 }
 
 /// Posts a form, with the single-use token that a site may ask for.
 fn post(session: &mut Session, url: &Url, fields: &[(&str, &str)], token: &str) -> Attempt<Reply> {
-    session.http.post(url, Body::Form(&[fields, &[("csrf", token)]].concat()))?.ok()
+    session.http.post(url, Body::form(&[fields, &[("csrf", token)]].concat()))?.ok()
 }
 
 fn token(session: &mut Session) -> Attempt<String> {
-    let page = Page::parse(&open(session, &session.site.at(&["csrf.php"], []))?.text());
+    let page = open(session, &session.site.at(&["csrf.php"], []))?.page();
     Ok(page.field("csrf").unwrap_or_default().to_owned())
 }
 
@@ -66,31 +64,31 @@ fn has_captcha(page: &Page) -> bool {
 }
 
 /// What an error page or an `alert` means, if `html` is one.
-fn complaint(html: &str) -> Option<Failure> {
+fn failure_in(html: &str) -> Option<Failure> {
     let page = Page::parse(html);
     let alert = || regex!(r"^\s*<script[^>]*>\s*alert\('([^']*)'").captures(html).map(|found| found[1].to_owned());
-    let said = page.words(ERROR).or_else(alert)?;
+    let message = page.words(ERROR).or_else(alert)?;
     let wants_login = page.first(ERROR).is_some_and(|error| !markup::within(error, "a[href^=loginpage]").is_empty());
     Some(if wants_login {
         Failure::Expired
-    } else if regex!("(?i)verif(?:y|ication) code|验证码").is_match(&said) {
+    } else if regex!("(?i)verif(?:y|ication) code|验证码").is_match(&message) {
         Failure::Challenged
-    } else if regex!("too frequently|submit more than|秒钟内").is_match(&said) {
-        Failure::RateLimited(said)
+    } else if regex!("too frequently|submit more than|秒钟内").is_match(&message) {
+        Failure::RateLimited(message)
     } else {
-        Failure::Refused(said)
+        Failure::Refused(message)
     })
 }
 
 impl Client for Hustoj {
     fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
-        if has_captcha(&Page::parse(&open(session, &session.site.at(&["loginpage.php"], []))?.text())) {
+        if has_captcha(&open(session, &session.site.at(&["loginpage.php"], []))?.page()) {
             return Err(Failure::Challenged);
         }
         let (login, token) = (session.login()?, token(session)?);
         let fields = [("user_id", login.user()), ("password", login.password())];
         let reply = post(session, &session.site.at(&["login.php"], []), &fields, &token)?;
-        match complaint(&reply.text()) {
+        match failure_in(&reply.text()) {
             Some(Failure::Refused(why)) => Err(Failure::BadLogin(why)),
             Some(failure) => Err(failure),
             None if regex!(r"location\.href|history\.go\(-2\)").is_match(&reply.text()) => Ok(login),
@@ -100,18 +98,16 @@ impl Client for Hustoj {
 
     fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
         // The site reads anything but a positive number as a trial run, which it would report as accepted for judging.
-        if naming(&job.task)
-            .iter()
-            .any(|(key, value)| !value.parse().is_ok_and(|number: u32| number > 0 || *key == "pid"))
-        {
+        let is_valid = |(key, value): (&str, String)| value.parse().is_ok_and(|number: u32| number > 0 || key == "pid");
+        if !problem_fields(&job.task).into_iter().all(is_valid) {
             let error = Error::usage(format!("`{}` is not the number of a HUSTOJ problem", job.task.name()));
             return Err(error.help("set `url` in problem.toml, or use --problem 1000 or --problem CONTEST/A").into());
         }
         self.sign_in(session)?;
         let reply = open(session, &(KIND.submit_page)(&session.site, &job.task))?.ok()?;
-        let page = Page::parse(&reply.text());
+        let page = reply.page();
         let Some(select) = page.first("select[name=language]") else {
-            return Err(complaint(&reply.text()).unwrap_or_else(|| reply.unexpected()));
+            return Err(failure_in(&reply.text()).unwrap_or_else(|| reply.unexpected()));
         };
         if has_captcha(&page) {
             return Err(Failure::Challenged);
@@ -121,7 +117,7 @@ impl Client for Hustoj {
     }
 
     fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
-        let problem = naming(&plan.task);
+        let problem = problem_fields(&plan.task);
         let mut fields = vec![("language", plan.language.id.as_str()), ("source", &job.code)];
         fields.extend(problem.iter().map(|(key, value)| (*key, value.as_str())));
         let reply = post(session, &session.site.at(&["submit.php"], [("ajax", "")]), &fields, plan.get("token"))?;
@@ -129,13 +125,11 @@ impl Client for Hustoj {
         match text.trim().parse::<i64>() {
             Ok(-1) => Err(Failure::RateLimited("it takes one submission in 10 seconds".to_owned())),
             Ok(1..) => {
-                let link = session.site.at(
-                    &["status.php"],
-                    [("top", text.trim())].into_iter().chain(plan.task.contest.as_deref().map(|id| ("cid", id))),
-                );
+                let contest = plan.task.contest.as_deref().map(|id| ("cid", id));
+                let link = session.site.at(&["status.php"], [("top", text.trim())].into_iter().chain(contest));
                 Ok(Receipt { id: Some(text.trim().to_owned()), link })
             }
-            _ => Err(complaint(&text).unwrap_or_else(|| reply.unexpected())),
+            _ => Err(failure_in(&text).unwrap_or_else(|| reply.unexpected())),
         }
     }
 
@@ -147,7 +141,7 @@ impl Client for Hustoj {
         let row =
             fields.get(..3).filter(|row| row[2].ends_with("ms")).and_then(|row| Some((row[0].parse().ok()?, row)));
         let Some((result, row)) = row else {
-            return Err(Failure::Refused(format!("it hides the result: {}", reply.gist())));
+            return Err(Failure::Refused(format!("it hides the result: {}", reply.summary())));
         };
         let verdict = match result {
             2_usize => return Ok(Progress::Pending("compiling".to_owned())),
@@ -158,13 +152,13 @@ impl Client for Hustoj {
         };
         let mut outcome = Outcome::of(verdict);
         if verdict == "CE" {
-            let page = open(session, &session.site.at(&["ceinfo.php"], [("sid", id)]));
-            outcome.detail = page.ok().and_then(|page| Page::parse(&page.text()).verbatim("#errtxt"));
+            let reply = open(session, &session.site.at(&["ceinfo.php"], [("sid", id)]));
+            outcome.detail = reply.ok().and_then(|reply| reply.page().verbatim("#errtxt"));
         } else {
             (outcome.memory, outcome.time) = (Some(row[1].to_owned()), Some(row[2].to_owned()));
             outcome.score = fields.get(4).map(|percent| format!("{percent}%"));
         }
-        Ok(outcome.into())
+        Ok(Progress::Done(outcome))
     }
 
     fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
@@ -172,23 +166,21 @@ impl Client for Hustoj {
             self.sign_in(session)?;
         }
         let reply = open(session, &address(&session.site, "problem.php", task))?.ok()?;
-        let (html, page) = (reply.text(), Page::parse(&reply.text()));
+        let (html, page) = (reply.text(), reply.page());
         if page.first("#description, .sampledata").is_none() {
-            return Err(match complaint(&html) {
+            return Err(match failure_in(&html) {
                 Some(Failure::Expired) if session.login.is_none() => Failure::NoLogin,
                 failure => failure.unwrap_or_else(|| reply.unexpected()),
             });
         }
         let sample = |selector| page.verbatim(selector).map(|text| samples::terminated(&text));
-        let (input, answer) = (sample("#sinput, #sampleinput"), sample("#soutput, #sampleoutput"));
+        let (input, answer) = (sample("#sinput, #sampleinput").unwrap_or_default(), sample("#soutput, #sampleoutput"));
         let heading = page.words("h1, center h2, center h3");
         let known = Draft {
             title: heading.map(|heading| regex!(r"^\d+\s*[:：]\s*").replace(&heading, "").into_owned()),
             time_limit: page.words("[fd=time_limit]").and_then(|seconds| parse_duration(&seconds).ok()),
             memory_limit: page.words("[fd=memory_limit]").and_then(|megabytes| parse_size(&megabytes).ok()),
-            samples: Vec::from_iter(
-                answer.map(|answer| Sample { input: input.unwrap_or_default(), answer: Some(answer) }),
-            ),
+            samples: Vec::from_iter(answer.map(|answer| Sample { input, answer: Some(answer) })),
             ..Draft::default()
         };
         Ok(samples::with_statement(&html, known))

@@ -5,31 +5,38 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use url::Url;
 
-use super::client::Job;
-use super::kind::{BROWSER, Form, Kind};
-use super::languages::{self, Choice};
-use super::sites::{Site, Task, below};
+use super::BuiltIn;
 use crate::interop::companion::http::{Refusal, Server};
+use crate::interop::sites::{Choice, Extension, Form, Job, Kind, Site, Task, Transport, below, languages, path_of};
 use crate::model::{Bytes, Cancel, Error, Result};
 
 pub const KIND: Kind = Kind {
-    name: "codeforces",
-    form: Form::Program,
-    edition: Some("2021"),
-    size_limit: Some(Bytes::kib(64)),
-    locate: |path, _| match path {
-        [.., "contest" | "gym", contest, "problem", index]
-        | ["problemset", "problem" | "gymProblem", contest, index]
-        | ["problemsets", "acmsguru", "problem", contest, index] => Some(Task::new(index).within(Some(contest))),
+    transport: Transport::Extension(&Extension { name: "cph-submit", language, offer }),
+    built_in: &[BuiltIn { name: "codeforces", url: "https://codeforces.com/", domains: &["codeforces.com"] }],
+    problem_id: |path, _| match path {
+        ["problemset", "problem", contest, index] | [.., "contest" | "gym", contest, "problem", index] => {
+            Some(format!("cf{contest}/{index}"))
+        }
         _ => None,
     },
-    submit_page,
-    ..BROWSER
+    needs_contest: true,
+    edition: Some("2021"),
+    size_limit: Some(Bytes::kib(64)),
+    ..Kind::new("codeforces", Form::Program, locate, submit_page)
 };
 
 const PORT: u16 = 27121;
 /// The extension polls every 3 s.
-const PATIENCE: Duration = Duration::from_secs(10);
+const MAX_WAIT: Duration = Duration::from_secs(10);
+
+fn locate(path: &[&str], _: &Url) -> Option<Task> {
+    match path {
+        [.., "contest" | "gym", contest, "problem", index]
+        | ["problemset", "problem" | "gymProblem", contest, index]
+        | ["problemsets", "acmsguru", "problem", contest, index] => Some(Task::new(index).within(Some(contest))),
+        _ => None,
+    }
+}
 
 fn problem_page(site: &Site, task: &Task) -> Url {
     let contest = task.contest.as_deref().unwrap_or_default().trim_start_matches("cf");
@@ -38,7 +45,7 @@ fn problem_page(site: &Site, task: &Task) -> Url {
 
 fn submit_page(site: &Site, task: &Task) -> Url {
     let page = problem_page(site, task);
-    let path: Vec<&str> = page.path().split('/').filter(|part| !part.is_empty()).collect();
+    let path = path_of(&page);
     let (place, index) = match path[..] {
         ["problemset", "gymProblem", contest, index] => (vec!["gym", contest], index),
         [ref set @ .., "problem", contest, index] => {
@@ -51,7 +58,7 @@ fn submit_page(site: &Site, task: &Task) -> Url {
 }
 
 /// The language under the id that the extension selects. Codeforces lists its ids only to a browser.
-pub fn language(site: &Site, job: &Job) -> Result<Choice> {
+fn language(site: &Site, job: &Job) -> Result<Choice> {
     if job.task.contest.is_none() {
         return Err(Error::usage("the problem's contest is not known").help("use --problem CONTEST/INDEX"));
     }
@@ -69,15 +76,15 @@ pub fn language(site: &Site, job: &Job) -> Result<Choice> {
         ("32", "Go"),
     ];
     let choice = languages::pick_unlisted(job, &known)?;
-    match choice.id.parse::<u32>() {
-        Ok(_) => Ok(choice),
-        Err(_) => Err(Error::usage(format!("`{}` is not the number of a Codeforces language", choice.id))),
+    if choice.id.parse::<u32>().is_err() {
+        return Err(Error::usage(format!("`{}` is not the number of a Codeforces language", choice.id)));
     }
+    Ok(choice)
 }
 
 /// Offers the job until the extension collects it, which it can do once. Says whether it did.
-pub fn offer(site: &Site, job: &Job, language: &Choice, wait: Duration, cancel: &Cancel) -> Result<bool> {
-    let server = Server::bind(site.cph_port.unwrap_or(PORT))?;
+fn offer(site: &Site, job: &Job, language: &Choice, wait: Duration, cancel: &Cancel) -> Result<bool> {
+    let server = Server::bind(site.settings.cph_port.unwrap_or(PORT))?;
     let offer = json!({
         "empty": false,
         "problemName": job.task.name().replace('/', ""),
@@ -85,7 +92,7 @@ pub fn offer(site: &Site, job: &Job, language: &Choice, wait: Duration, cancel: 
         "sourceCode": job.code,
         "languageId": language.id.parse::<u32>().ok(),
     });
-    let deadline = Instant::now() + wait.min(PATIENCE);
+    let deadline = Instant::now() + wait.min(MAX_WAIT);
     while let Some(mut connection) = server.accept(cancel, Some(deadline)) {
         match connection.read() {
             Ok(Some(request)) if request.path == "/getSubmit" && request.header("cph-submit") == Some("true") => {

@@ -1,0 +1,156 @@
+//! The kinds of site. Each has a file that holds all that is particular to it, and a line in [`KINDS`].
+
+mod atcoder;
+pub mod browser;
+mod codeforces;
+mod domjudge;
+mod hustoj;
+mod hydro;
+mod kattis;
+mod leetcode;
+mod luogu;
+
+use std::time::Duration;
+
+use url::Url;
+
+use super::address::is_on;
+use super::logins::LoginFile;
+use super::{Choice, Client, Job, Site, Task};
+use crate::model::{Bytes, Cancel, Result};
+
+pub const KINDS: &[&Kind] = &[
+    &kattis::KIND,
+    &domjudge::KIND,
+    &hydro::KIND,
+    &hustoj::KIND,
+    &leetcode::KIND,
+    &atcoder::KIND,
+    &codeforces::KIND,
+    &luogu::KIND,
+    &browser::KIND,
+];
+
+pub struct Kind {
+    /// The value of `kind` in `judge.toml`.
+    pub name: &'static str,
+    pub form: Form,
+    /// The problem at an address, given the segments of its path below the site's.
+    pub locate: fn(&[&str], &Url) -> Option<Task>,
+    /// The page on which a person submits.
+    pub submit_page: fn(&Site, &Task) -> Url,
+    pub transport: Transport,
+    pub secret: Secret,
+    /// Reads the login that the site's own client keeps.
+    pub login_file: fn() -> Result<Option<LoginFile>>,
+    pub built_in: &'static [BuiltIn],
+    /// The id that contestants use for the problem at an address on a built-in site.
+    pub problem_id: fn(&[&str], &Url) -> Option<String>,
+    /// Whether every problem is in a contest, so that the folder in a workspace's id names one.
+    pub needs_contest: bool,
+    /// How many segments at the end of a front page's path are not part of the site's root.
+    pub front_page_depth: fn(&[&str]) -> usize,
+    /// The Rust edition, flags by language, crates and size limit of a stock installation. Blanks separate words.
+    pub edition: Option<&'static str>,
+    pub flags: &'static [(&'static str, &'static str)],
+    pub crates: &'static str,
+    pub size_limit: Option<Bytes>,
+    /// The size of a source as the site counts it.
+    pub size_of: fn(&str) -> usize,
+}
+
+impl Kind {
+    /// Takes what every kind must state. The rest starts as for a site that is used through the browser.
+    const fn new(
+        name: &'static str,
+        form: Form,
+        locate: fn(&[&str], &Url) -> Option<Task>,
+        submit_page: fn(&Site, &Task) -> Url,
+    ) -> Kind {
+        Kind {
+            name,
+            form,
+            locate,
+            submit_page,
+            transport: Transport::Browser,
+            secret: Secret::Password,
+            login_file: || Ok(None),
+            built_in: &[],
+            problem_id: |_, _| None,
+            needs_contest: false,
+            front_page_depth: |_| 0,
+            edition: None,
+            flags: &[],
+            crates: "",
+            size_limit: None,
+            size_of: str::len,
+        }
+    }
+
+    /// The kind of the built-in site that `url` is on, or else that of an unknown site.
+    pub fn at(url: &Url) -> &'static Kind {
+        let has_url = |site: &BuiltIn| site.domains.iter().any(|domain| is_on(url, domain));
+        KINDS.iter().copied().find(|kind| kind.built_in.iter().any(has_url)).unwrap_or(&browser::KIND)
+    }
+}
+
+/// A site that needs no table in `judge.toml`.
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub url: &'static str,
+    /// Where its problems are found, subdomains included.
+    pub domains: &'static [&'static str],
+}
+
+/// What a site takes as a solution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Program,
+    /// A program whose Java class is called `Main`.
+    MainProgram,
+    Function,
+    Unknown,
+}
+
+/// How a solution reaches a site.
+#[derive(Clone, Copy)]
+pub enum Transport {
+    Direct(&'static dyn Client),
+    Extension(&'static Extension),
+    /// The user pastes it into the submit page.
+    Browser,
+}
+
+/// A browser extension that collects a job from this machine and submits it.
+pub struct Extension {
+    pub name: &'static str,
+    pub language: fn(&Site, &Job) -> Result<Choice>,
+    /// Offers the job for at most the given time, and says whether it was collected.
+    pub offer: fn(&Site, &Job, &Choice, Duration, &Cancel) -> Result<bool>,
+}
+
+/// What a login consists of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Secret {
+    Password,
+    Token,
+    /// These cookies, copied from the browser.
+    Cookies(&'static [Cookie]),
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Cookie {
+    pub name: &'static str,
+    /// The environment variable that other tools read it from.
+    pub variable: Option<&'static str>,
+}
+
+impl Secret {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Secret::Password => "password",
+            Secret::Token => "token",
+            Secret::Cookies(_) => "cookie",
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What a site answered, read as text, a page or JSON.
+
+use serde_json::Value;
+use ureq::http::Response;
+use url::Url;
+
+use super::{Attempt, Failure, Page};
+
+pub struct Reply {
+    pub status: u16,
+    /// Where it came from, or for a redirect where it points.
+    pub url: Url,
+    pub body: Vec<u8>,
+}
+
+impl Reply {
+    /// The reply from `url`, unless it is one of the failures that look the same on every site.
+    pub fn of(url: &Url, response: Response<Vec<u8>>) -> Attempt<Reply> {
+        let (head, body) = response.into_parts();
+        let header = |name| head.headers.get(name)?.to_str().ok();
+        let mut reply = Reply { status: head.status.as_u16(), url: url.clone(), body };
+        if reply.is_redirect() {
+            let target = header("location").and_then(|location| url.join(location).ok());
+            reply.url = target.ok_or_else(|| Failure::Unclear("it redirects to no address".to_owned()))?;
+        }
+        let title = regex::regex!(r"<title>\s*(?:Just a moment|Attention Required)");
+        let is_challenge_page = reply.body.starts_with(b"<") && title.is_match(&reply.text());
+        if header("cf-mitigated") == Some("challenge") || is_challenge_page {
+            return Err(Failure::Challenged);
+        }
+        match (reply.status, header("retry-after").map(str::parse::<u32>)) {
+            (429, Some(Ok(seconds))) => Err(Failure::RateLimited(format!("try again in {seconds} s"))),
+            (429, _) => Err(Failure::RateLimited(reply.summary())),
+            (500.., _) => Err(reply.unexpected()),
+            _ => Ok(reply),
+        }
+    }
+
+    pub fn is_redirect(&self) -> bool {
+        matches!(self.status, 301..=303 | 307 | 308)
+    }
+
+    /// Whether it is, or points at, a login page.
+    pub fn is_login_page(&self) -> bool {
+        self.url.path_segments().is_some_and(|mut parts| parts.any(|part| part == "login"))
+    }
+
+    pub fn text(&self) -> String {
+        encoding_rs::UTF_8.decode_with_bom_removal(&self.body).0.into_owned()
+    }
+
+    pub fn page(&self) -> Page {
+        Page::parse(&self.text())
+    }
+
+    /// What it says, as plain text.
+    pub fn summary(&self) -> String {
+        let json: Value = serde_json::from_slice(&self.body).unwrap_or_default();
+        let message = ["message", "error", "detail"].into_iter().find_map(|key| json[key].as_str()).or(json.as_str());
+        message.map_or_else(|| self.page().words("body").unwrap_or_default(), str::to_owned)
+    }
+
+    /// The failure for a reply that the client has no reading of.
+    pub fn unexpected(&self) -> Failure {
+        match self.status {
+            _ if self.is_redirect() => Failure::Unclear(format!("it redirects to {}, which is not followed", self.url)),
+            status @ 400..500 => Failure::Refused(format!("HTTP {status}: {}", self.summary())),
+            status => Failure::Unclear(format!("HTTP {status}: {}", self.summary())),
+        }
+    }
+
+    pub fn ok(self) -> Attempt<Reply> {
+        if (200..300).contains(&self.status) { Ok(self) } else { Err(self.unexpected()) }
+    }
+
+    /// The JSON of a successful reply.
+    pub fn json(self) -> Attempt<Value> {
+        let reply = self.ok()?;
+        serde_json::from_str(&reply.text()).map_err(|_| reply.unexpected())
+    }
+}
+
+/// A JSON string that is not blank, or a number, as text. Sites spell ids both ways.
+pub fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) if !text.trim().is_empty() => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// The items of a JSON array; none for anything else.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}

@@ -1,0 +1,228 @@
+//! One server, with the settings that apply to it, and a problem on it.
+
+use url::Url;
+
+use super::address::{below, is_below, is_on, origin_of, path_of};
+use super::{Choice, Kind};
+use crate::languages::Language;
+use crate::model::{Error, Result, text};
+use crate::workspace::config::{Config, SiteConfig};
+
+#[derive(Clone)]
+pub struct Site {
+    pub name: String,
+    pub kind: &'static Kind,
+    /// Its path ends in `/`. A login is bound to it.
+    pub base: Url,
+    /// Whether the user, and not a workspace, chose the address.
+    pub trusted: bool,
+    pub edition: Option<String>,
+    /// The crates, and the folders of C++ headers, that it provides.
+    pub crates: Vec<String>,
+    /// Its tables in `judge.toml`, merged, with each language under its main name.
+    pub settings: SiteConfig,
+    /// A workspace chose compiler flags for it, so they are used only in the sandbox.
+    pub has_workspace_flags: bool,
+    pub(super) domains: &'static [&'static str],
+    /// Where its problems are shown, if that is not `base`.
+    pub(super) front: Option<Url>,
+    pub(super) area: Option<String>,
+}
+
+/// A problem on a site.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Task {
+    pub problem: String,
+    pub contest: Option<String>,
+    /// The path of its part of the server, where that has several parts with problems of their own.
+    pub area: Option<String>,
+    /// The address that it was found at, if it was.
+    pub url: Option<Url>,
+}
+
+impl Task {
+    pub fn new(problem: &str) -> Task {
+        Task { problem: problem.to_owned(), ..Task::default() }
+    }
+
+    pub fn within(self, contest: Option<&str>) -> Task {
+        Task { contest: contest.map(str::to_owned), ..self }
+    }
+
+    /// `CONTEST/PROBLEM`, or the problem alone.
+    pub fn name(&self) -> String {
+        self.contest.as_ref().map_or(self.problem.clone(), |contest| format!("{contest}/{}", self.problem))
+    }
+}
+
+impl Site {
+    /// `url` may be what the browser shows on the site's front page.
+    pub(super) fn new(name: &str, kind: &'static Kind, url: &Url) -> Site {
+        let path = path_of(url);
+        let (root, area) = path.split_at(path.len() - (kind.front_page_depth)(&path));
+        let mut base = origin_of(url);
+        base.set_path(&root.iter().map(|part| format!("{part}/")).collect::<String>());
+        Site {
+            name: name.to_owned(),
+            kind,
+            base,
+            trusted: true,
+            edition: kind.edition.map(str::to_owned),
+            crates: kind.crates.split_whitespace().map(str::to_owned).collect(),
+            settings: SiteConfig::default(),
+            has_workspace_flags: false,
+            domains: &[],
+            front: None,
+            area: Some(area.join("/")).filter(|area| !area.is_empty()),
+        }
+    }
+
+    /// The address of `path` below the site's. Each part is one segment, whatever it holds.
+    pub fn at<'a>(&self, path: &[&str], query: impl IntoIterator<Item = (&'a str, &'a str)>) -> Url {
+        let mut url = below(&self.base, path);
+        for (key, value) in query {
+            url.query_pairs_mut().append_pair(key, value);
+        }
+        url
+    }
+
+    pub fn host(&self) -> String {
+        self.base[url::Position::BeforeHost..url::Position::AfterPort].to_owned()
+    }
+
+    /// What names it to `judge login`. A workspace's name for a site could stand for any address.
+    pub fn login_name(&self) -> String {
+        text::shell_word(if self.trusted { &self.name } else { self.base.as_str() })
+    }
+
+    /// The problem at `url`.
+    pub fn task_at(&self, url: &Url) -> Result<Task> {
+        let skipped = if is_below(url, &self.base) { path_of(&self.base).len() } else { 0 };
+        let task = (self.kind.locate)(&path_of(url)[skipped..], url).ok_or_else(|| {
+            Error::usage(format!("{url} is not the address of a problem on {}", self.name))
+                .help("copy the address of the problem's own page; `judge submit` also takes --problem NAME")
+        })?;
+        let contest = task.contest.or(self.settings.contest.clone().map(|contest| contest.0));
+        Ok(Task { contest, url: Some(url.clone()), ..task })
+    }
+
+    /// The problem called `PROBLEM` or `CONTEST/PROBLEM`.
+    pub fn task_named(&self, name: &str) -> Task {
+        let usual = self.settings.contest.as_ref().map(|contest| contest.0.as_str());
+        let (contest, problem) = name.rsplit_once('/').map_or((usual, name), |(contest, own)| (Some(contest), own));
+        Task { area: self.area.clone(), ..Task::new(problem).within(contest) }
+    }
+
+    /// The problem that a workspace's id most likely stands for.
+    pub fn task_for_id(&self, id: &str) -> Task {
+        let kept = if self.kind.needs_contest { 2 } else { 1 };
+        let parts: Vec<&str> = id.split('/').collect();
+        self.task_named(&parts[parts.len().saturating_sub(kept)..].join("/"))
+    }
+
+    pub fn has(&self, url: &Url) -> bool {
+        self.front.iter().chain([&self.base]).any(|base| is_below(url, base))
+            || self.domains.iter().any(|domain| is_on(url, domain))
+    }
+
+    /// The flags with which the site compiles `language`, as far as they are known. `choice` may name a standard.
+    pub fn flags(&self, language: &Language, choice: Option<&Choice>) -> Vec<String> {
+        if let Some(flags) = self.settings.flags.get(&language.name) {
+            return flags.clone();
+        }
+        let stock = self.kind.flags.iter().find(|(name, _)| *name == language.name);
+        let mut flags =
+            stock.map_or(language.flags.clone(), |(_, flags)| flags.split(' ').map(str::to_owned).collect());
+        // A newer standard takes what ours does, and this machine's compiler may not know it.
+        if language.family == "cpp"
+            && let Some(year @ ..=2020) = choice.and_then(Choice::cpp_standard)
+        {
+            let standard = format!("-std=gnu++{:02}", year % 100);
+            match flags.iter_mut().find(|flag| flag.starts_with("-std=")) {
+                Some(flag) => *flag = standard,
+                None => flags.push(standard),
+            }
+        }
+        flags
+    }
+
+    pub(super) fn apply(&mut self, table: &SiteConfig, config: &Config) -> Result<()> {
+        let own = &mut self.settings;
+        for (language, id) in &table.languages {
+            own.languages.insert(config.languages.named(language)?.name.clone(), id.clone());
+        }
+        for (language, flags) in &table.flags {
+            own.flags.insert(config.languages.named(language)?.name.clone(), flags.clone());
+        }
+        own.contest = table.contest.clone().or(own.contest.take());
+        own.size_limit = table.size_limit.or(own.size_limit);
+        if table.trusted {
+            own.cph_port = table.cph_port.or(own.cph_port);
+        }
+        self.has_workspace_flags |= !table.trusted && !table.flags.is_empty();
+        self.edition = table.edition.clone().or(self.edition.take());
+        self.crates = table.crates.clone().unwrap_or(std::mem::take(&mut self.crates));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::interop::sites::kinds::KINDS;
+    use crate::interop::sites::web_address;
+
+    fn site(kind: &str, url: &str) -> Site {
+        Site::new("test", KINDS.iter().find(|known| known.name == kind).unwrap(), &web_address(url).unwrap())
+    }
+
+    #[test]
+    fn a_problems_address_leads_to_its_submit_page() {
+        for (kind, problem, page) in [
+            ("kattis", "contests/c1/problems/hello", "contests/c1/problems/hello/submit"),
+            ("hydro", "d/cs101/p/P7?tid=ab", "d/cs101/p/P7/submit?tid=ab"),
+            ("hustoj", "problem.php?cid=12&pid=0", "submitpage.php?cid=12&pid=0"),
+            ("leetcode", "problems/two-sum/description/?envType=daily", "problems/two-sum/"),
+            ("atcoder", "contests/abc350/tasks/abc350_a", "contests/abc350/submit?taskScreenName=abc350_a"),
+            ("codeforces", "problemset/problem/1950/A", "problemset/submit/1950/A"),
+            ("codeforces", "group/g/contest/7/problem/B2", "group/g/contest/7/submit?submittedProblemIndex=B2"),
+            ("luogu", "problem/P1001?contestId=5", "problem/P1001?contestId=5"),
+        ] {
+            let site = site(kind, "https://oj.test/");
+            let task = site.task_at(&site.base.join(problem).unwrap()).unwrap();
+            assert_eq!((site.kind.submit_page)(&site, &task).as_str(), format!("https://oj.test/{page}"));
+        }
+    }
+
+    #[test]
+    fn the_address_of_a_front_page_gives_the_sites_root() {
+        for (kind, url) in [
+            ("domjudge", "https://oj.test/x/api/v4/"),
+            ("domjudge", "https://me:secret@oj.test/x/team"),
+            ("hustoj", "https://oj.test/x/index.php?a=1"),
+            ("hydro", "https://oj.test/x/d/cs101/"),
+        ] {
+            assert_eq!(site(kind, url).base.as_str(), "https://oj.test/x/");
+        }
+    }
+
+    #[test]
+    fn a_built_in_site_owns_its_subdomains_and_no_lookalike() {
+        let kattis = Site { domains: &["kattis.test"], ..site("kattis", "https://open.kattis.test/") };
+        let has = |url: &str| kattis.has(&web_address(url).unwrap());
+        assert!(has("https://uni.kattis.test/problems/a") && !has("https://notkattis.test/problems/a"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn no_problem_name_leads_outside_the_site(name in r"(\.\.|%2e|[/\\@:?#a.\t])*") {
+            let site = site("hydro", "https://oj.test/x/");
+            prop_assert!(is_below(&site.at(&[&name, &name, "submit"], [("tid", name.as_str())]), &site.base));
+        }
+    }
+}
