@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use super::number::{self, Closeness};
 use super::scan::{Cursor, Difference, Kind, MARK_REACH, Progress, common_prefix, is_space};
-use super::value::{DEEPEST, Letter, Order, Parser, Rules, Value, in_word};
-use crate::model::{Comparison, Mode, Tolerance};
+use super::value::{Letter, MAX_DEPTH, Order, Parser, Rules, Value, in_word};
 
 /// The members of an object of up to this many bytes may come in any order.
-pub const LARGEST_OBJECT: usize = 64 << 10;
+pub const MAX_OBJECT_BYTES: usize = 64 << 10;
 
 /// A surrogate pair is the longest escape.
-const LONGEST_ESCAPE: usize = 12;
+const MAX_ESCAPE_LEN: usize = 12;
 
 pub struct JsonScanner {
     rules: Rules,
@@ -19,8 +18,8 @@ pub struct JsonScanner {
 }
 
 impl JsonScanner {
-    pub fn new(tolerance: Option<Tolerance>) -> JsonScanner {
-        JsonScanner { rules: Rules::new(Closeness::of(Comparison { mode: Mode::Json, tolerance })), in_string: false }
+    pub fn new(closeness: Option<Closeness>) -> JsonScanner {
+        JsonScanner { rules: Rules::new(closeness), in_string: false }
     }
 
     /// Follows the strings in `common`. It stops before an escape or an object that may not end there.
@@ -35,24 +34,22 @@ impl JsonScanner {
     fn pass_slowly(&mut self, common: &[u8]) -> usize {
         let mut at = 0;
         while at < common.len() {
-            let plain = match memchr::memchr3(b'"', b'\\', b'{', &common[at..]) {
-                Some(first) => at + first,
-                None => break,
-            };
+            let Some(first) = memchr::memchr3(b'"', b'\\', b'{', &common[at..]) else { break };
+            let plain = at + first;
             let stop = memchr::memchr2(b'\\', b'{', &common[plain..]).map_or(common.len(), |size| plain + size);
             self.in_string ^= memchr::memchr_iter(b'"', &common[plain..stop]).count() % 2 == 1;
             let rest = &common[stop..];
-            at = stop
-                + match (rest.first(), self.in_string) {
-                    (Some(b'\\'), true) if rest.len() < LONGEST_ESCAPE => return stop,
-                    (Some(b'\\'), true) => Letter::read(rest).1,
-                    (Some(b'{'), false) => match object_size(rest) {
-                        Some(size) => size,
-                        None if rest.len() < LARGEST_OBJECT => return stop,
-                        None => 1,
-                    },
-                    _ => 1,
-                };
+            let size = match rest.first() {
+                Some(b'\\') if self.in_string && rest.len() < MAX_ESCAPE_LEN => return stop,
+                Some(b'\\') if self.in_string => Letter::read(rest).1,
+                Some(b'{') if !self.in_string => match object_size(rest) {
+                    Some(size) => size,
+                    None if rest.len() < MAX_OBJECT_BYTES => return stop,
+                    None => 1,
+                },
+                _ => 1,
+            };
+            at = stop + size;
         }
         common.len()
     }
@@ -64,7 +61,7 @@ impl JsonScanner {
             answer.at += common;
             output.at += common;
             if !answer.is_ready() || !output.is_ready() {
-                return Progress::Hungry;
+                return Progress::NeedMore;
             }
             let (expected, found) = (answer.peek(), output.peek());
             if expected.is_none() && found.is_none() {
@@ -99,7 +96,7 @@ impl JsonScanner {
 
     /// Moves past the words at the cursors if they are the same number.
     fn pass_numbers(&self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> bool {
-        let starts = [*answer, *output].map(|side| side.word_start(in_word, number::LONGEST + 1));
+        let starts = [*answer, *output].map(|side| side.word_start(in_word, number::MAX_LEN + 1));
         if answer.at - starts[0] == output.at - starts[1]
             && let Some(expected) = number::leading(&answer.bytes[starts[0]..], in_word)
             && let Some(found) = number::leading(&output.bytes[starts[1]..], in_word)
@@ -139,13 +136,13 @@ fn object(bytes: &[u8]) -> Option<(Value<'_>, usize)> {
 /// The size of the object that opens `bytes`, if it is small and shallow enough to be read whole.
 fn object_size(bytes: &[u8]) -> Option<usize> {
     let (mut depth, mut in_string, mut escaped) = (0, false, false);
-    for (index, &byte) in bytes.iter().take(LARGEST_OBJECT).enumerate() {
+    for (index, &byte) in bytes.iter().take(MAX_OBJECT_BYTES).enumerate() {
         match byte {
             _ if escaped => escaped = false,
             b'"' => in_string = !in_string,
             b'\\' => escaped = in_string,
             _ if in_string => {}
-            b'{' if depth == DEEPEST => return None,
+            b'{' if depth == MAX_DEPTH => return None,
             b'{' => depth += 1,
             b'}' if depth == 1 => return Some(index + 1),
             b'}' => depth -= 1,

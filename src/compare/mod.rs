@@ -2,6 +2,7 @@
 
 pub mod diff;
 mod json;
+mod modes;
 mod number;
 mod pairing;
 mod scan;
@@ -10,20 +11,20 @@ pub mod stock;
 #[cfg(test)]
 mod tests;
 mod text;
-mod unordered;
 mod value;
+mod whole;
 mod window;
 
 use std::io::{self, Read};
 use std::ops::Range;
 
-use crate::model::{Comparison, Mode};
+use crate::model::Comparison;
+use modes::method;
 use scan::{Cursor, Progress, Scanner};
-pub use snippet::{char_start, visible};
 use window::Window;
 
 /// The most bytes that are taken from either side at once.
-const STEP: usize = 64 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
 
 /// The first difference.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,15 +32,15 @@ pub struct Mismatch {
     /// One short line, such as `line 1: expected 3, found 4`.
     pub message: String,
     /// Where it is on each side. A comparison in any order may have no place to point at.
-    pub answer: Option<Spot>,
-    pub output: Option<Spot>,
+    pub answer: Option<Location>,
+    pub output: Option<Location>,
     /// Two integers differ, and the tolerance would have let them pass as decimals.
     pub integers: bool,
 }
 
 /// The bytes that differ, and the line on which they start, from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct Location {
     pub bytes: Range<u64>,
     pub line: u64,
 }
@@ -48,8 +49,9 @@ pub struct Spot {
 pub struct Matcher<R> {
     comparison: Comparison,
     reader: R,
-    /// None when the order is free, so that both sides are kept whole.
-    scanner: Option<Scanner>,
+    scanner: Scanner,
+    /// False when the mode needs both sides whole.
+    streams: bool,
     answer: Window,
     /// Unused while the output is identical, since the answer's window holds the same bytes.
     output: Window,
@@ -63,7 +65,8 @@ impl<R: Read> Matcher<R> {
         Matcher {
             comparison,
             reader: answer,
-            scanner: is_ordered(comparison.mode).then(|| Scanner::new(comparison)),
+            scanner: Scanner::new(comparison),
+            streams: is_ordered(comparison),
             answer: Window::default(),
             output: Window::default(),
             identical: Some(0),
@@ -73,7 +76,7 @@ impl<R: Read> Matcher<R> {
 
     /// Fails only when the answer cannot be read.
     pub fn push(&mut self, output: &[u8]) -> io::Result<()> {
-        for piece in output.chunks(STEP) {
+        for piece in output.chunks(CHUNK_BYTES) {
             if self.mismatch.is_none() && !self.follow(piece)? {
                 self.output.append(piece);
                 self.scan()?;
@@ -96,11 +99,11 @@ impl<R: Read> Matcher<R> {
             self.diverge(size);
         }
         self.output.ended = true;
-        if self.scanner.is_none() {
+        if !self.streams {
             while !self.answer.ended {
-                self.answer.fill_to(&mut self.reader, self.answer.end() + STEP as u64)?;
+                self.answer.fill_to(&mut self.reader, self.answer.end() + CHUNK_BYTES as u64)?;
             }
-            return Ok(unordered::compare(self.comparison, self.answer.bytes(), self.output.bytes()));
+            return Ok(whole::compare(self.comparison, self.answer.bytes(), self.output.bytes()));
         }
         if self.mismatch.is_none() {
             self.scan()?;
@@ -118,11 +121,12 @@ impl<R: Read> Matcher<R> {
             return Ok(false);
         }
         self.identical = Some(end);
-        if let Some(scanner) = &mut self.scanner
-            && let Some(common) = self.answer.get(self.answer.position()..end).filter(|common| common.len() >= STEP)
+        if self.streams
+            && let Some(common) =
+                self.answer.get(self.answer.position()..end).filter(|common| common.len() >= CHUNK_BYTES)
         {
-            self.answer.at += scanner.pass(common);
-            self.answer.forget();
+            self.answer.at += self.scanner.pass(common);
+            self.answer.discard_compared();
         }
         Ok(true)
     }
@@ -134,15 +138,14 @@ impl<R: Read> Matcher<R> {
 
     /// Compares as far as the output so far allows.
     fn scan(&mut self) -> io::Result<()> {
-        let Some(scanner) = &mut self.scanner else { return Ok(()) };
-        let ahead = scanner.lookahead();
-        while self.output.cursor(ahead).is_ready() {
+        let ahead = self.scanner.lookahead();
+        while self.streams && self.output.cursor(ahead).is_ready() {
             if !self.answer.cursor(ahead).is_ready() {
-                self.answer.fill_to(&mut self.reader, self.answer.position() + (ahead + STEP) as u64)?;
+                self.answer.fill_to(&mut self.reader, self.answer.position() + (ahead + CHUNK_BYTES) as u64)?;
             }
             let (mut answer, mut output) = (self.answer.cursor(ahead), self.output.cursor(ahead));
-            match scanner.scan(&mut answer, &mut output) {
-                Progress::Hungry => (self.answer.at, self.output.at) = (answer.at, output.at),
+            match self.scanner.scan(&mut answer, &mut output) {
+                Progress::NeedMore => (self.answer.at, self.output.at) = (answer.at, output.at),
                 Progress::Same => break,
                 Progress::Differ(difference) => {
                     let sides = [(self.answer.bytes(), self.answer.origin), (self.output.bytes(), self.output.origin)];
@@ -150,8 +153,8 @@ impl<R: Read> Matcher<R> {
                     break;
                 }
             }
-            self.answer.forget();
-            self.output.forget();
+            self.answer.discard_compared();
+            self.output.discard_compared();
         }
         Ok(())
     }
@@ -167,26 +170,22 @@ pub fn compare(comparison: Comparison, answer: impl Read, mut output: impl Read)
         }
         matcher.push(&piece[..size])?;
         if size == piece.len() {
-            piece.resize(STEP, 0);
+            piece.resize(CHUNK_BYTES, 0);
         }
     }
     matcher.finish()
 }
 
 /// Whether the two sides are compared by position.
-pub fn is_ordered(mode: Mode) -> bool {
-    !matches!(mode, Mode::Unordered | Mode::JsonUnordered | Mode::JsonUnorderedDeep)
+fn is_ordered(comparison: Comparison) -> bool {
+    method(comparison.mode).whole.is_none()
 }
 
-/// The bytes of `answer` and of `output` that differ first, by position.
-pub fn first_difference(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<[Range<usize>; 2]> {
-    scan_whole(comparison, answer, output).map(|difference| difference.spans)
-}
-
-fn scan_whole(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<scan::Difference> {
+/// Compares two whole sides by position.
+fn first_difference(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<scan::Difference> {
     match Scanner::new(comparison).scan(&mut Cursor::whole(answer), &mut Cursor::whole(output)) {
         Progress::Differ(difference) => Some(difference),
         Progress::Same => None,
-        Progress::Hungry => unreachable!("both sides are whole"),
+        Progress::NeedMore => unreachable!("both sides are whole"),
     }
 }

@@ -1,9 +1,10 @@
 //! What counts as a number, and when two are equal or close enough.
 
-use crate::model::{Comparison, Mode, Tolerance};
+use super::modes::method;
+use crate::model::{Comparison, Tolerance};
 
 /// A token of more bytes than this is text.
-pub const LONGEST: usize = 1024;
+pub const MAX_LEN: usize = 1024;
 
 /// A finite decimal: `[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?`.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +16,7 @@ pub struct Number<'a> {
 /// The word at the start of `bytes`, if all of it is a number.
 #[inline]
 pub fn leading(bytes: &[u8], in_word: impl Fn(u8) -> bool) -> Option<Number<'_>> {
-    let (value, size) = fast_float2::parse_partial::<f64, _>(&bytes[..bytes.len().min(LONGEST)]).ok()?;
+    let (value, size) = fast_float2::parse_partial::<f64, _>(&bytes[..bytes.len().min(MAX_LEN)]).ok()?;
     let is_whole = !bytes.get(size).is_some_and(|&next| in_word(next));
     (is_whole && value.is_finite()).then(|| Number { text: &bytes[..size], value })
 }
@@ -80,7 +81,7 @@ impl Decimal {
 #[derive(Clone, Copy)]
 pub struct Closeness {
     tolerance: Tolerance,
-    /// Kattis reads every number as a double, integers too.
+    /// Every number is read as a double, integers too.
     doubles: bool,
     /// Two decimals that share this many places are close, whatever digits follow.
     pub sure_places: usize,
@@ -88,7 +89,7 @@ pub struct Closeness {
 
 impl Closeness {
     pub fn of(comparison: Comparison) -> Option<Closeness> {
-        let doubles = matches!(comparison.mode, Mode::Kattis { .. });
+        let doubles = method(comparison.mode).all_doubles;
         let tolerance = comparison.tolerance?;
         let steps = [1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
         let step = steps.iter().position(|&step| tolerance.absolute.is_some_and(|bound| step <= bound));

@@ -2,42 +2,41 @@
 
 use std::cell::Cell;
 use std::cmp::Ordering;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 /// Bounds the search, which is quadratic at worst. Once it is spent, what is unpaired stays so.
 #[derive(Default)]
-pub struct Effort(Cell<u64>);
+pub struct Budget(Cell<u64>);
 
-impl Effort {
-    const TRIALS: u64 = 100_000_000;
+impl Budget {
+    const MAX_COMPARISONS: u64 = 100_000_000;
 
     fn spend(&self) {
         self.0.set(self.0.get() + 1);
     }
 
     pub fn is_spent(&self) -> bool {
-        self.0.get() >= Effort::TRIALS
+        self.0.get() >= Budget::MAX_COMPARISONS
     }
 }
 
-/// The index of an item without a partner, on each side that has one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Leftover {
-    pub missing: Option<usize>,
-    pub extra: Option<usize>,
+/// An item without a partner, on each side that has one.
+pub struct Unpaired<T> {
+    pub missing: Option<T>,
+    pub extra: Option<T>,
 }
 
 /// Pairs two lists that are sorted by `order`. Closeness is not transitive, so under a tolerance
 /// sorting alone can part items that belong together, and `search` then looks for a perfect matching.
-pub fn leftover<T>(
-    expected: &[T],
-    found: &[T],
+pub fn unpaired<'a, T>(
+    expected: &'a [T],
+    found: &'a [T],
     order: impl Fn(&T, &T) -> Ordering,
     same: impl Fn(&T, &T) -> bool,
-    search: Option<&Effort>,
-) -> Leftover {
+    search: Option<&Budget>,
+) -> Unpaired<&'a T> {
     if expected.len() == found.len() && expected.iter().zip(found).all(|(a, b)| same(a, b)) {
-        return Leftover::default();
+        return Unpaired { missing: None, extra: None };
     }
     let mut pairs = Pairs { partner: vec![None; found.len()], free: BTreeSet::new() };
     let mut missing = Vec::new();
@@ -54,19 +53,21 @@ pub fn leftover<T>(
         }
     }
     let mut missing = missing.into_iter().chain(left..expected.len());
-    let Some(effort) = search else {
-        return Leftover { missing: missing.next(), extra: pairs.partner.iter().position(Option::is_none) };
+    let items = |missing: Option<usize>, extra: Option<usize>| Unpaired {
+        missing: missing.map(|index| &expected[index]),
+        extra: extra.map(|index| &found[index]),
     };
+    let Some(budget) = search else { return items(missing.next(), pairs.partner.iter().position(Option::is_none)) };
     pairs.free = (0..found.len()).filter(|&index| pairs.partner[index].is_none()).collect();
     let fits = |left: usize, right: usize| {
-        effort.spend();
+        budget.spend();
         same(&expected[left], &found[right])
     };
     let is_repeat = |a: usize, b: usize| order(&expected[a], &expected[b]).is_eq();
-    let missing = missing.find(|&item| !pairs.place(item, &fits, &is_repeat, effort));
+    let missing = missing.find(|&item| !pairs.place(item, &fits, &is_repeat, budget));
     // The search stops at the first missing item, so a free item may yet have a partner among the rest.
-    let is_stranger = |&right: &usize| missing.is_none() || !(0..expected.len()).any(|left| fits(left, right));
-    Leftover { missing, extra: pairs.free.iter().copied().take(16).find(is_stranger) }
+    let has_no_match = |&right: &usize| missing.is_none() || !(0..expected.len()).any(|left| fits(left, right));
+    items(missing, pairs.free.iter().copied().take(16).find(has_no_match))
 }
 
 struct Pairs {
@@ -82,16 +83,17 @@ impl Pairs {
         item: usize,
         fits: &impl Fn(usize, usize) -> bool,
         is_repeat: &impl Fn(usize, usize) -> bool,
-        effort: &Effort,
+        budget: &Budget,
     ) -> bool {
         // Each step is an item of the answer, with the step that wants its partner and that partner.
         let mut steps: Vec<(usize, Option<(usize, usize)>)> = vec![(item, None)];
-        let mut queue = VecDeque::from([0]);
         let mut unseen: Option<Vec<usize>> = None;
-        let mut previous = None;
-        while let Some(step) = queue.pop_front().filter(|_| !effort.is_spent()) {
+        for step in 0.. {
+            if step == steps.len() || budget.is_spent() {
+                break;
+            }
             let seeker = steps[step].0;
-            if previous.replace(seeker).is_some_and(|previous| is_repeat(previous, seeker)) {
+            if step > 0 && is_repeat(steps[step - 1].0, seeker) {
                 continue;
             }
             if let Some(free) = self.free.iter().copied().find(|&free| fits(seeker, free)) {
@@ -107,7 +109,6 @@ impl Pairs {
                 let Some(holder) = self.partner[taken] else { return false };
                 let is_wanted = fits(seeker, taken);
                 if is_wanted {
-                    queue.push_back(steps.len());
                     steps.push((holder, Some((step, taken))));
                 }
                 !is_wanted

@@ -1,11 +1,12 @@
-//! What the ordered comparisons share: they leap over common bytes, and think only where the sides differ.
+//! What the ordered comparisons share: they skip common bytes, and look closer only where the sides differ.
 
 use std::ops::Range;
 
 use super::json::{self, JsonScanner};
-use super::number;
+use super::modes::{Syntax, method};
+use super::number::{self, Closeness};
 use super::text::TextScanner;
-use crate::model::{Comparison, Mode};
+use crate::model::Comparison;
 
 /// How far a marked token reaches on each side of the byte that differs.
 pub const MARK_REACH: usize = 32;
@@ -68,7 +69,7 @@ impl<'a> Cursor<'a> {
 
 pub enum Progress {
     /// One side needs more bytes.
-    Hungry,
+    NeedMore,
     Same,
     Differ(Difference),
 }
@@ -93,19 +94,18 @@ pub enum Scanner {
 
 impl Scanner {
     pub fn new(comparison: Comparison) -> Scanner {
-        match comparison.mode {
-            Mode::Json | Mode::JsonUnordered | Mode::JsonUnorderedDeep => {
-                Scanner::Json(JsonScanner::new(comparison.tolerance))
-            }
-            _ => Scanner::Text(TextScanner::new(comparison)),
+        let (method, closeness) = (method(comparison.mode), Closeness::of(comparison));
+        match method.syntax {
+            Syntax::Text(spacing) => Scanner::Text(TextScanner::new(spacing, method.any_case, closeness)),
+            Syntax::Json => Scanner::Json(JsonScanner::new(closeness)),
         }
     }
 
     /// The most bytes that one decision needs to see.
     pub fn lookahead(&self) -> usize {
         match self {
-            Scanner::Text(_) => number::LONGEST + 8,
-            Scanner::Json(_) => json::LARGEST_OBJECT,
+            Scanner::Text(_) => number::MAX_LEN + 8,
+            Scanner::Json(_) => json::MAX_OBJECT_BYTES,
         }
     }
 

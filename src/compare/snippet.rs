@@ -1,15 +1,14 @@
 //! Puts a difference into words, with every byte visible.
 
-use std::fmt::Write;
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
 use super::number::{self, Closeness};
-use super::scan::{Difference, Kind, MARK_REACH, in_token};
+use super::scan::{Difference, Kind, MARK_REACH};
 use super::window::Origin;
-use super::{Mismatch, Spot};
-use crate::model::{Comparison, Mode};
+use super::{Location, Mismatch};
+use crate::model::Comparison;
 
 /// `bytes` as text in which nothing is invisible: `\t`, `\r`, `\u{a0}`, and `\xFE` for a byte that is not UTF-8.
 pub fn visible(bytes: &[u8]) -> String {
@@ -22,9 +21,7 @@ pub fn visible(bytes: &[u8]) -> String {
                 text.extend(letter.escape_default());
             }
         }
-        for byte in chunk.invalid() {
-            let _ = write!(text, "\\x{byte:02X}");
-        }
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
     }
     text
 }
@@ -32,11 +29,10 @@ pub fn visible(bytes: &[u8]) -> String {
 /// `index`, moved back to the start of the UTF-8 character that it lies in.
 pub fn char_start(bytes: &[u8], index: usize) -> usize {
     let continues = |at: usize| bytes.get(at).is_some_and(|byte| byte & 0xC0 == 0x80);
-    (index.saturating_sub(3)..=index)
-        .rev()
-        .find(|&at| !continues(at))
-        .filter(|&at| at == index || bytes[at] >= 0xC0)
-        .unwrap_or(index)
+    match (index.saturating_sub(3)..=index).rfind(|&at| !continues(at)) {
+        Some(start) if start < index && bytes[start] >= 0xC0 => start,
+        _ => index,
+    }
 }
 
 /// A short form of `bytes` for a message, in backticks unless it is one plain word.
@@ -46,8 +42,8 @@ pub fn quoted(bytes: &[u8]) -> String {
     if text.contains(' ') || !text.contains(char::is_alphanumeric) { format!("`{text}`") } else { text }
 }
 
-pub fn spot(bytes: &[u8], origin: Origin, span: &Range<usize>) -> Spot {
-    Spot {
+pub fn location(bytes: &[u8], origin: Origin, span: &Range<usize>) -> Location {
+    Location {
         bytes: origin.offset + span.start as u64..origin.offset + span.end as u64,
         line: origin.newlines + memchr::memchr_iter(b'\n', &bytes[..span.start]).count() as u64 + 1,
     }
@@ -55,9 +51,8 @@ pub fn spot(bytes: &[u8], origin: Origin, span: &Range<usize>) -> Spot {
 
 /// `sides` are the bytes at hand of the answer and of the output.
 pub fn describe(comparison: Comparison, difference: &Difference, sides: [(&[u8], Origin); 2]) -> Mismatch {
-    let [answer, output] = [0, 1].map(|side| spot(sides[side].0, sides[side].1, &difference.spans[side]));
-    let [expected, found] =
-        [0, 1].map(|side| name(comparison.mode, sides[side].0, &difference.spans[side], difference.kind));
+    let [answer, output] = [0, 1].map(|side| location(sides[side].0, sides[side].1, &difference.spans[side]));
+    let [expected, found] = [0, 1].map(|side| name(sides[side].0, &difference.spans[side], difference.kind));
     let [left, right] = [0, 1].map(|side| number::parse(&sides[side].0[difference.spans[side].clone()]));
     let integers = match (Closeness::of(comparison), left, right) {
         (Some(closeness), Some(a), Some(b)) => a.is_integer() && b.is_integer() && closeness.is_within(a, b),
@@ -74,11 +69,11 @@ pub fn describe(comparison: Comparison, difference: &Difference, sides: [(&[u8],
     Mismatch { message, answer: Some(answer), output: Some(output), integers }
 }
 
-fn name(mode: Mode, bytes: &[u8], span: &Range<usize>, kind: Kind) -> String {
+fn name(bytes: &[u8], span: &Range<usize>, kind: Kind) -> String {
     let text = &bytes[char_start(bytes, span.start)..char_start(bytes, span.end)];
     match (text, kind) {
         _ if span.start == bytes.len() => "the end of the output".to_owned(),
-        ([], Kind::Spacing) if in_token(bytes[span.start]) && mode == Mode::Lines => "no space".to_owned(),
+        ([], Kind::Spacing) if span.is_empty() => "no space".to_owned(),
         ([], Kind::Tokens) if span.start == 0 || bytes[span.start - 1] == b'\n' => "an empty line".to_owned(),
         ([], Kind::Tokens) | ([b'\n'], _) => "the end of the line".to_owned(),
         ([b' '], Kind::Spacing) => "a space".to_owned(),

@@ -28,7 +28,8 @@ enum Shape {
 }
 
 const STOCK: [(&str, Shape); 19] = {
-    use {Shape::*, Token::*};
+    use Shape::{Lines, LinesOfWords, One, Sequence, Unordered};
+    use Token::{Close, HugeInt, Int32, Int64, Near, Word, YesNo};
     [
         ("wcmp", Sequence(Word)),
         ("lcmp", LinesOfWords),
@@ -68,10 +69,10 @@ pub fn stock_name(name: &str) -> Result<&'static str, String> {
 /// Judges `output` as the stock checker `name` would.
 pub fn check(name: &str, answer: &Path, output: &Path) -> Result<(Verdict, String)> {
     let (name, shape) = find(name).map_err(Error::usage)?;
-    Ok(rule(name, shape, &fs::read(answer).reading(answer)?, &fs::read(output).reading(output)?))
+    Ok(judge(name, shape, &fs::read(answer).reading(answer)?, &fs::read(output).reading(output)?))
 }
 
-fn rule(name: &str, shape: Shape, answer: &[u8], output: &[u8]) -> (Verdict, String) {
+fn judge(name: &str, shape: Shape, answer: &[u8], output: &[u8]) -> (Verdict, String) {
     let [answer, output] = [answer, output].map(|bytes| bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes));
     if let Some(fault) = shape.fault_in(answer) {
         return (Verdict::Je, format!("the checker {name} cannot read the answer file: {fault}"));
@@ -103,12 +104,12 @@ fn parse<T: std::str::FromStr>(token: &[u8]) -> Option<T> {
 
 /// Digits alone keep out `nan` and `inf`, which Rust would parse.
 fn real(token: &[u8]) -> Option<f64> {
-    parse(token).filter(|_| token.iter().any(u8::is_ascii_digit))
+    if token.iter().any(u8::is_ascii_digit) { parse(token) } else { None }
 }
 
 impl Token {
     /// What `token` should have been, when it is not of this kind.
-    fn lack(self, token: &[u8]) -> Option<&'static str> {
+    fn wanted(self, token: &[u8]) -> Option<&'static str> {
         // No plus sign, leading zero or -0, so equal integers are equal bytes.
         let is_integer = || match token.strip_prefix(b"-").unwrap_or(token) {
             [b'1'..=b'9', rest @ ..] => rest.iter().all(u8::is_ascii_digit),
@@ -122,7 +123,7 @@ impl Token {
             Token::YesNo => (token.eq_ignore_ascii_case(b"yes") || token.eq_ignore_ascii_case(b"no"), "YES or NO"),
             Token::Close(_) | Token::Near(_) => (real(token).is_some(), "a number"),
         };
-        (!fits).then_some(kind)
+        if fits { None } else { Some(kind) }
     }
 
     fn agree(self, expected: &[u8], found: &[u8]) -> bool {
@@ -146,13 +147,18 @@ impl Token {
         mut answer: impl Iterator<Item = &'a [u8]>,
         mut output: impl Iterator<Item = &'a [u8]>,
     ) -> Option<String> {
-        let pairs = std::iter::repeat_with(|| (answer.next(), output.next())).take_while(|pair| *pair != (None, None));
-        let differs =
-            |(expected, found): (Option<_>, Option<_>)| expected.zip(found).is_none_or(|(a, b)| !self.agree(a, b));
-        let (number, (expected, found)) = (1u64..).zip(pairs).find(|&(_, pair)| differs(pair))?;
-        let lack = expected.and(found).and_then(|found| self.lack(found));
-        let remark = lack.map(|kind| format!(", which is not {kind}")).unwrap_or_default();
-        Some(format!("token {number}: expected {}, found {}{remark}", quote(expected), quote(found)))
+        for number in 1u64.. {
+            let (expected, found) = (answer.next(), output.next());
+            let wanted = match (expected, found) {
+                (None, None) => break,
+                (Some(expected), Some(found)) if self.agree(expected, found) => continue,
+                (Some(_), Some(found)) => self.wanted(found),
+                _ => None,
+            };
+            let remark = wanted.map(|kind| format!(", which is not {kind}")).unwrap_or_default();
+            return Some(format!("token {number}: expected {}, found {}{remark}", quote(expected), quote(found)));
+        }
+        None
     }
 }
 
@@ -167,7 +173,9 @@ impl Shape {
             Shape::Sequence(Token::Word) | Shape::Lines | Shape::LinesOfWords => return None,
             Shape::Sequence(kind) | Shape::Unordered(kind) => (kind, usize::MAX),
         };
-        tokens(answer).take(read).find_map(|token| Some(format!("{} is not {}", quote(Some(token)), kind.lack(token)?)))
+        tokens(answer)
+            .take(read)
+            .find_map(|token| Some(format!("{} is not {}", quote(Some(token)), kind.wanted(token)?)))
     }
 
     fn difference(self, answer: &[u8], output: &[u8]) -> Option<String> {
@@ -218,15 +226,15 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
-    use super::Verdict::*;
+    use super::Verdict::{Ac, Je, Wa};
     use super::*;
 
-    fn ruling(name: &str, answer: &str, output: &str) -> (Verdict, String) {
-        rule(name, find(name).unwrap().1, answer.as_bytes(), output.as_bytes())
+    fn verdict_of(name: &str, answer: &str, output: &str) -> (Verdict, String) {
+        judge(name, find(name).unwrap().1, answer.as_bytes(), output.as_bytes())
     }
 
     #[test]
-    fn each_checker_rules_as_its_namesake_does() {
+    fn each_checker_judges_as_its_namesake_does() {
         let table = [
             ("wcmp", "a b\n", "\u{feff}a\r\n\tb", Ac),
             ("wcmp", "a b", "a B", Wa),
@@ -254,14 +262,17 @@ mod tests {
             ("rncmp", "1 2", "1.000015 2", Ac),
         ];
         for (name, answer, output, verdict) in table {
-            assert_eq!(ruling(name, answer, output).0, verdict, "{name} {answer:?} {output:?}");
+            assert_eq!(verdict_of(name, answer, output).0, verdict, "{name} {answer:?} {output:?}");
         }
     }
 
     #[test]
     fn a_message_gives_the_place_and_both_sides() {
-        assert_eq!(ruling("ncmp", "1 2", "1 +2").1, "token 2: expected `2`, found `+2`, which is not a 64-bit integer");
-        assert_eq!(ruling("fcmp", "a\nb\n", "a\n").1, "line 2: expected `b`, found nothing");
+        assert_eq!(
+            verdict_of("ncmp", "1 2", "1 +2").1,
+            "token 2: expected `2`, found `+2`, which is not a 64-bit integer"
+        );
+        assert_eq!(verdict_of("fcmp", "a\nb\n", "a\n").1, "line 2: expected `b`, found nothing");
     }
 
     #[test]
@@ -278,8 +289,8 @@ mod tests {
             let answer: String = picks.iter().map(|&pick| ["0", "-12", "2.5", "no", " ", "\n", "\r\n", "1e9"][pick]).collect();
             for (name, shape) in STOCK {
                 let is_read_whole = !matches!(shape, Shape::One(_)) || tokens(answer.as_bytes()).count() == 1;
-                prop_assert!(!is_read_whole || ruling(name, &answer, &answer).0 != Wa, "{}", name);
-                prop_assert_ne!(ruling(name, &answer, &format!("{answer}\n1 1\n")).0, Ac, "{}", name);
+                prop_assert!(!is_read_whole || verdict_of(name, &answer, &answer).0 != Wa, "{}", name);
+                prop_assert_ne!(verdict_of(name, &answer, &format!("{answer}\n1 1\n")).0, Ac, "{}", name);
             }
         }
     }

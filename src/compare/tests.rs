@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::Value as Json;
 
 use super::*;
-use crate::model::Tolerance;
+use crate::model::{Mode, Tolerance};
 
 const KATTIS: Mode = Mode::Kattis { case_sensitive: false, space_change_sensitive: false };
 const TEXT_MODES: [Mode; 7] = [
@@ -61,7 +61,7 @@ fn decimals_that_share_enough_places_pass_only_when_the_rest_is_digits() {
     check(relative, &[], &[("0 0.0000001 7\n", "0 0.0000009 7\n")]);
 }
 
-/// Gives out at most so many bytes a read.
+/// Gives out at most so many bytes per read.
 struct Trickle<'a>(&'a [u8], usize);
 
 impl Read for Trickle<'_> {
@@ -73,7 +73,9 @@ impl Read for Trickle<'_> {
 
 fn in_chunks(comparison: Comparison, answer: &str, output: &str, sizes: (usize, usize)) -> Option<Mismatch> {
     let mut matcher = Matcher::new(comparison, Trickle(answer.as_bytes(), sizes.0));
-    output.as_bytes().chunks(sizes.1).for_each(|piece| matcher.push(piece).unwrap());
+    for piece in output.as_bytes().chunks(sizes.1) {
+        matcher.push(piece).unwrap();
+    }
     assert_eq!(matcher.is_identical(), answer.starts_with(output));
     matcher.finish().unwrap()
 }

@@ -2,10 +2,9 @@
 
 use super::number::{self, Closeness};
 use super::scan::{Cursor, Difference, Kind, MARK_REACH, Progress, common_prefix, in_token, is_blank, is_space};
-use crate::model::{Comparison, Mode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Spacing {
+pub enum Spacing {
     /// Any whitespace stands for any other.
     Free,
     /// Whitespace counts, except at the end of a line and of the stream.
@@ -29,17 +28,8 @@ pub struct TextScanner {
 }
 
 impl TextScanner {
-    pub fn new(comparison: Comparison) -> TextScanner {
-        TextScanner {
-            spacing: match comparison.mode {
-                Mode::Exact | Mode::Kattis { space_change_sensitive: true, .. } => Spacing::Exact,
-                Mode::Tokens | Mode::Kattis { .. } => Spacing::Free,
-                _ => Spacing::Lines,
-            },
-            any_case: matches!(comparison.mode, Mode::Kattis { case_sensitive: false, .. }),
-            closeness: Closeness::of(comparison),
-            awaiting: Awaiting::SameBytes,
-        }
+    pub fn new(spacing: Spacing, any_case: bool, closeness: Option<Closeness>) -> TextScanner {
+        TextScanner { spacing, any_case, closeness, awaiting: Awaiting::SameBytes }
     }
 
     #[inline]
@@ -55,7 +45,7 @@ impl TextScanner {
             answer.at += common;
             output.at += common;
             if !answer.is_ready() || !output.is_ready() {
-                return Progress::Hungry;
+                return Progress::NeedMore;
             }
             let (expected, found) = (answer.peek(), output.peek());
             let at_space = expected.is_some_and(is_space) || found.is_some_and(is_space);
@@ -75,7 +65,7 @@ impl TextScanner {
                 }
             } else if expected.is_none() && found.is_none() {
                 return Progress::Same;
-            } else if !self.forgive(answer, output) {
+            } else if !self.pass_tolerated(answer, output) {
                 return tokens(answer, output);
             }
         }
@@ -89,7 +79,7 @@ impl TextScanner {
         answer.skip(ignored);
         output.skip(ignored);
         if !answer.is_ready() || !output.is_ready() {
-            return Some(Progress::Hungry);
+            return Some(Progress::NeedMore);
         }
         match (answer.peek(), output.peek()) {
             (Some(b'\n'), Some(b'\n')) => {
@@ -112,7 +102,7 @@ impl TextScanner {
 
     /// Moves past a difference within a token, if the comparison allows it.
     #[inline]
-    fn forgive(&self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> bool {
+    fn pass_tolerated(&self, answer: &mut Cursor<'_>, output: &mut Cursor<'_>) -> bool {
         if self.any_case
             && let (Some(expected), Some(found)) = (answer.peek(), output.peek())
             && expected.eq_ignore_ascii_case(&found)
@@ -127,7 +117,7 @@ impl TextScanner {
         }
         // A token that has begun has begun alike on both sides.
         let has_begun = answer.is_inside(in_token) || output.is_inside(in_token);
-        let behind = if has_begun { answer.at - answer.word_start(in_token, number::LONGEST + 1) } else { 0 };
+        let behind = if has_begun { answer.at - answer.word_start(in_token, number::MAX_LEN + 1) } else { 0 };
         if let Some(expected) = number::leading(&answer.bytes[answer.at - behind..], in_token)
             && let Some(found) = number::leading(&output.bytes[output.at - behind..], in_token)
             && closeness.accepts(expected, found)
@@ -144,27 +134,27 @@ impl TextScanner {
 /// within a tolerance are, and this spares parsing them.
 #[inline]
 fn pass_agreeing_decimals(answer: &mut Cursor<'_>, output: &mut Cursor<'_>, places: usize) -> bool {
-    const MOST_DIGITS: usize = 20;
+    const MAX_DIGITS: usize = 20;
     let digits_ending =
-        |bytes: &[u8]| bytes.iter().rev().take(MOST_DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
+        |bytes: &[u8]| bytes.iter().rev().take(MAX_DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
     let digits_left = |side: &Cursor<'_>| {
-        let count = side.rest().iter().take(MOST_DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
+        let count = side.rest().iter().take(MAX_DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
         side.rest().get(count).is_some_and(|&next| is_space(next)).then_some(count)
     };
     let before = &answer.bytes[..answer.at];
     let agreed = digits_ending(before);
-    let Some(whole) = before[..before.len() - agreed].strip_suffix(b".").filter(|_| agreed >= places) else {
+    if agreed < places {
         return false;
-    };
+    }
+    let Some(whole) = before[..before.len() - agreed].strip_suffix(b".") else { return false };
     let signed = &whole[..whole.len() - digits_ending(whole)];
     let start = signed.strip_suffix(b"-").unwrap_or(signed).len();
     let starts_token =
         |side: &Cursor<'_>| side.at.checked_sub(answer.at - start + 1).is_some_and(|gap| is_space(side.bytes[gap]));
-    let is_shared =
-        starts_token(answer) && starts_token(output) && output.bytes[..output.at].ends_with(&before[start..]);
-    let (true, Some(expected), Some(found)) = (is_shared, digits_left(answer), digits_left(output)) else {
+    if !(starts_token(answer) && starts_token(output) && output.bytes[..output.at].ends_with(&before[start..])) {
         return false;
-    };
+    }
+    let (Some(expected), Some(found)) = (digits_left(answer), digits_left(output)) else { return false };
     answer.at += expected;
     output.at += found;
     true

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::number::{self, Closeness, Number};
-use super::pairing::{Effort, Leftover, leftover};
+use super::pairing::{Budget, Unpaired, unpaired};
 use super::scan::{Cursor, is_space};
 
 /// The deepest nesting of a value that is read whole.
-pub const DEEPEST: usize = 128;
+pub const MAX_DEPTH: usize = 128;
 
 #[inline]
 pub fn in_word(byte: u8) -> bool {
@@ -71,7 +71,7 @@ pub enum Shape<'a> {
     String,
     List(Box<[Value<'a>]>),
     /// Items in any order, held sorted.
-    Bag(Box<[Value<'a>]>),
+    Multiset(Box<[Value<'a>]>),
     /// Sorted by key, each key followed by its value.
     Object(Box<[Value<'a>]>),
 }
@@ -82,7 +82,7 @@ impl<'a> Value<'a> {
         std::iter::from_fn(move || {
             let (letter, size) = Letter::read(rest);
             rest = &rest[size..];
-            (size > 0).then_some(letter)
+            if size == 0 { None } else { Some(letter) }
         })
     }
 
@@ -97,7 +97,7 @@ impl<'a> Value<'a> {
             Shape::Number(_) => 1,
             Shape::String => 2,
             Shape::List(_) => 3,
-            Shape::Bag(_) => 4,
+            Shape::Multiset(_) => 4,
             Shape::Object(_) => 5,
         };
         match (&self.shape, &other.shape) {
@@ -107,7 +107,7 @@ impl<'a> Value<'a> {
             (&Shape::Number(a), &Shape::Number(b)) => self.number(a).decimal().cmp(&other.number(b).decimal()),
             (Shape::String, Shape::String) => self.letters().cmp(other.letters()),
             (Shape::List(a), Shape::List(b))
-            | (Shape::Bag(a), Shape::Bag(b))
+            | (Shape::Multiset(a), Shape::Multiset(b))
             | (Shape::Object(a), Shape::Object(b)) => {
                 let unlike = a.iter().zip(b).map(|(a, b)| a.order(b)).find(|order| order.is_ne());
                 unlike.unwrap_or(a.len().cmp(&b.len()))
@@ -120,12 +120,12 @@ impl<'a> Value<'a> {
 /// When two values are the same.
 pub struct Rules {
     closeness: Option<Closeness>,
-    pub effort: Effort,
+    pub budget: Budget,
 }
 
 impl Rules {
     pub fn new(closeness: Option<Closeness>) -> Rules {
-        Rules { closeness, effort: Effort::default() }
+        Rules { closeness, budget: Budget::default() }
     }
 
     pub fn same_number(&self, expected: Number<'_>, found: Number<'_>) -> bool {
@@ -135,22 +135,25 @@ impl Rules {
         }
     }
 
-    pub fn same(&self, expected: &Value<'_>, found: &Value<'_>) -> bool {
+    pub fn same<'a>(&self, expected: &Value<'a>, found: &Value<'a>) -> bool {
         match (&expected.shape, &found.shape) {
             _ if self.closeness.is_none() => expected.order(found).is_eq(),
             (&Shape::Number(a), &Shape::Number(b)) => self.same_number(expected.number(a), found.number(b)),
             (Shape::List(a), Shape::List(b)) | (Shape::Object(a), Shape::Object(b)) => {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.same(a, b))
             }
-            (Shape::Bag(a), Shape::Bag(b)) => a.len() == b.len() && self.leftover(a, b) == Leftover::default(),
+            (Shape::Multiset(a), Shape::Multiset(b)) => {
+                a.len() == b.len() && matches!(self.unpaired(a, b), Unpaired { missing: None, extra: None })
+            }
             _ => expected.order(found).is_eq(),
         }
     }
 
-    /// What is left when two sorted lists are paired off.
-    pub fn leftover(&self, expected: &[Value<'_>], found: &[Value<'_>]) -> Leftover {
-        let search = self.closeness.is_some().then_some(&self.effort);
-        leftover(expected, found, |a, b| a.order(b), |a, b| self.same(a, b), search)
+    /// The text of what is left when two sorted lists are paired off.
+    pub fn unpaired<'a>(&self, expected: &[Value<'a>], found: &[Value<'a>]) -> Unpaired<&'a [u8]> {
+        let search = if self.closeness.is_some() { Some(&self.budget) } else { None };
+        let Unpaired { missing, extra } = unpaired(expected, found, |a, b| a.order(b), |a, b| self.same(a, b), search);
+        Unpaired { missing: missing.map(|value| value.text), extra: extra.map(|value| value.text) }
     }
 }
 
@@ -163,7 +166,7 @@ pub enum Order {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
+pub enum ParseError {
     Syntax,
     TooDeep,
     TooMany,
@@ -173,16 +176,16 @@ pub struct Parser<'a> {
     pub cursor: Cursor<'a>,
     order: Order,
     /// How many more values may be read.
-    pub allowance: usize,
+    pub values_left: usize,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(bytes: &'a [u8], order: Order, allowance: usize) -> Parser<'a> {
-        Parser { cursor: Cursor::whole(bytes), order, allowance }
+    pub fn new(bytes: &'a [u8], order: Order, values_left: usize) -> Parser<'a> {
+        Parser { cursor: Cursor::whole(bytes), order, values_left }
     }
 
     /// Every value up to the end.
-    pub fn values(&mut self) -> Result<Vec<Value<'a>>, Flaw> {
+    pub fn values(&mut self) -> Result<Vec<Value<'a>>, ParseError> {
         let mut values = Vec::new();
         while self.next_byte().is_some() {
             values.push(self.value(0)?);
@@ -201,17 +204,17 @@ impl<'a> Parser<'a> {
         is_next
     }
 
-    pub fn value(&mut self, depth: usize) -> Result<Value<'a>, Flaw> {
-        self.allowance = self.allowance.checked_sub(1).ok_or(Flaw::TooMany)?;
-        let first = self.next_byte().ok_or(Flaw::Syntax)?;
+    pub fn value(&mut self, depth: usize) -> Result<Value<'a>, ParseError> {
+        self.values_left = self.values_left.checked_sub(1).ok_or(ParseError::TooMany)?;
+        let first = self.next_byte().ok_or(ParseError::Syntax)?;
         let start = self.cursor.at;
         let shape = match first {
-            b'[' | b'{' if depth == DEEPEST => return Err(Flaw::TooDeep),
+            b'[' | b'{' if depth == MAX_DEPTH => return Err(ParseError::TooDeep),
             b'[' => {
                 let mut items = self.items(b']', |parser| parser.value(depth + 1))?;
                 if self.order == Order::Free || (self.order == Order::FreeOutermost && depth == 0) {
                     items.sort_by(|a, b| a.order(b));
-                    Shape::Bag(items.into())
+                    Shape::Multiset(items.into())
                 } else {
                     Shape::List(items.into())
                 }
@@ -227,39 +230,39 @@ impl<'a> Parser<'a> {
                 let number = number::parse(&self.cursor.bytes[start..self.cursor.at]).filter(Number::is_json);
                 number.map_or(Shape::Word, |number| Shape::Number(number.value))
             }
-            _ => return Err(Flaw::Syntax),
+            _ => return Err(ParseError::Syntax),
         };
         Ok(Value { text: &self.cursor.bytes[start..self.cursor.at], shape })
     }
 
-    fn string(&mut self) -> Result<Shape<'a>, Flaw> {
+    fn string(&mut self) -> Result<Shape<'a>, ParseError> {
         self.cursor.at += 1;
         loop {
             let (letter, size) = Letter::read(self.cursor.rest());
             self.cursor.at += size;
             match letter {
                 Letter::Quote => return Ok(Shape::String),
-                Letter::End => return Err(Flaw::Syntax),
+                Letter::End => return Err(ParseError::Syntax),
                 _ => {}
             }
         }
     }
 
-    fn member(&mut self, depth: usize) -> Result<[Value<'a>; 2], Flaw> {
+    fn member(&mut self, depth: usize) -> Result<[Value<'a>; 2], ParseError> {
         let key = self.value(depth)?;
         if !matches!(key.shape, Shape::String) || !self.eat(b':') {
-            return Err(Flaw::Syntax);
+            return Err(ParseError::Syntax);
         }
         Ok([key, self.value(depth)?])
     }
 
     /// Reads from an opening bracket through `close`.
-    fn items<T>(&mut self, close: u8, item: impl Fn(&mut Self) -> Result<T, Flaw>) -> Result<Vec<T>, Flaw> {
+    fn items<T>(&mut self, close: u8, item: impl Fn(&mut Self) -> Result<T, ParseError>) -> Result<Vec<T>, ParseError> {
         self.cursor.at += 1;
         let mut items = Vec::new();
         while !self.eat(close) {
             if !items.is_empty() && !self.eat(b',') {
-                return Err(Flaw::Syntax);
+                return Err(ParseError::Syntax);
             }
             items.push(item(self)?);
         }

@@ -7,7 +7,7 @@ use super::number;
 use super::scan::Cursor;
 
 /// Kept before the position, so that a number that differs in its last digit can be read from its start.
-const BEHIND: usize = number::LONGEST + 8;
+const LOOKBEHIND: usize = number::MAX_LEN + 8;
 
 /// What came before the bytes at hand.
 #[derive(Clone, Copy, Default)]
@@ -79,9 +79,9 @@ impl Window {
     }
 
     /// Drops what has been compared, once that is worth the copying.
-    pub fn forget(&mut self) {
-        let dropped = self.at.saturating_sub(BEHIND);
-        if dropped >= 16 * BEHIND {
+    pub fn discard_compared(&mut self) {
+        let dropped = self.at.saturating_sub(LOOKBEHIND);
+        if dropped >= 16 * LOOKBEHIND {
             self.origin.newlines += memchr::memchr_iter(b'\n', &self.buffer[..dropped]).count() as u64;
             self.origin.offset += dropped as u64;
             self.buffer.copy_within(dropped..self.filled, 0);

@@ -41,19 +41,31 @@ pub struct Tolerance {
 }
 
 impl Mode {
-    /// The modes that `compare` and `--compare` can name.
-    pub const NAMED: [(&'static str, Mode); 7] = [
-        ("lines", Mode::Lines),
-        ("tokens", Mode::Tokens),
-        ("exact", Mode::Exact),
-        ("unordered", Mode::Unordered),
-        ("json", Mode::Json),
-        ("json-unordered", Mode::JsonUnordered),
-        ("json-unordered-deep", Mode::JsonUnorderedDeep),
-    ];
+    /// The modes that `compare` and `--compare` can name. One that is left out is reported as never constructed.
+    pub const NAMED: &[Mode] = {
+        use Mode::{Exact, Json, JsonUnordered, JsonUnorderedDeep, Lines, Tokens, Unordered};
+        &[Lines, Tokens, Exact, Unordered, Json, JsonUnordered, JsonUnorderedDeep]
+    };
 
     pub fn name(self) -> &'static str {
-        Mode::NAMED.iter().find(|(_, mode)| *mode == self).map_or("kattis", |(name, _)| name)
+        match self {
+            Mode::Lines => "lines",
+            Mode::Tokens => "tokens",
+            Mode::Exact => "exact",
+            Mode::Unordered => "unordered",
+            Mode::Json => "json",
+            Mode::JsonUnordered => "json-unordered",
+            Mode::JsonUnorderedDeep => "json-unordered-deep",
+            Mode::Kattis { .. } => "kattis",
+        }
+    }
+
+    /// Whether both sides are read as JSON values.
+    pub fn is_json(self) -> bool {
+        match self {
+            Mode::Json | Mode::JsonUnordered | Mode::JsonUnorderedDeep => true,
+            Mode::Lines | Mode::Tokens | Mode::Exact | Mode::Unordered | Mode::Kattis { .. } => false,
+        }
     }
 }
 
@@ -61,20 +73,19 @@ impl FromStr for Mode {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Mode, String> {
-        Mode::NAMED.iter().find(|(known, _)| *known == name).map(|&(_, mode)| mode).ok_or_else(|| {
-            format!("`{name}` is not a comparison; {}", text::suggest(name, Mode::NAMED.map(|(known, _)| known)))
-        })
+        let modes = || Mode::NAMED.iter().copied();
+        let unknown = || format!("`{name}` is not a comparison; {}", text::suggest(name, modes().map(Mode::name)));
+        modes().find(|mode| mode.name() == name).ok_or_else(unknown)
     }
 }
 
 impl Tolerance {
     /// An absolute-or-relative tolerance. One that would let nearly anything pass is refused.
     pub fn either(bound: f64) -> Result<Tolerance, String> {
-        if (0.0..1.0).contains(&bound) {
-            Ok(Tolerance { absolute: Some(bound), relative: Some(bound) })
-        } else {
-            Err(format!("a tolerance must be at least 0 and below 1, not {bound}; write it like `1e-6`"))
+        if !(0.0..1.0).contains(&bound) {
+            return Err(format!("a tolerance must be at least 0 and below 1, not {bound}; write it like `1e-6`"));
         }
+        Ok(Tolerance { absolute: Some(bound), relative: Some(bound) })
     }
 }
 
@@ -89,9 +100,8 @@ impl FromStr for Tolerance {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Tolerance, String> {
-        Tolerance::either(
-            text.trim().parse().map_err(|_| format!("`{text}` is not a tolerance; write it like `1e-6`"))?,
-        )
+        let bound = text.trim().parse().map_err(|_| format!("`{text}` is not a tolerance; write it like `1e-6`"))?;
+        Tolerance::either(bound)
     }
 }
 

@@ -9,16 +9,16 @@ impl Comparison {
         let (mut absolute, mut relative) = (None, None);
         let mut words = flags.split_whitespace();
         while let Some(flag) = words.next() {
+            let mut bound = || match words.next().map(str::parse::<f64>) {
+                Some(Ok(bound)) if bound.is_finite() && bound >= 0.0 => Ok(bound),
+                _ => Err(format!("`{flag}` needs a number that is at least 0")),
+            };
             match flag {
                 "case_sensitive" => case_sensitive = true,
                 "space_change_sensitive" => space_change_sensitive = true,
-                "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
-                    let bound = words.next().and_then(|word| word.parse::<f64>().ok());
-                    let bound = bound.filter(|bound| bound.is_finite() && *bound >= 0.0);
-                    let bound = bound.ok_or_else(|| format!("`{flag}` needs a number that is at least 0"))?;
-                    absolute = Some(bound).filter(|_| flag != "float_relative_tolerance").or(absolute);
-                    relative = Some(bound).filter(|_| flag != "float_absolute_tolerance").or(relative);
-                }
+                "float_tolerance" => [absolute, relative] = [Some(bound()?); 2],
+                "float_absolute_tolerance" => absolute = Some(bound()?),
+                "float_relative_tolerance" => relative = Some(bound()?),
                 _ => return Err(format!("the Kattis default validator does not know the flag `{flag}`")),
             }
         }
@@ -29,17 +29,20 @@ impl Comparison {
     /// The reverse of [`Comparison::from_kattis_flags`].
     pub fn kattis_flags(self) -> String {
         let mut flags = Vec::new();
-        if let Mode::Kattis { case_sensitive, space_change_sensitive } = self.mode {
-            flags.extend(case_sensitive.then(|| "case_sensitive".to_owned()));
-            flags.extend(space_change_sensitive.then(|| "space_change_sensitive".to_owned()));
+        if let Mode::Kattis { case_sensitive: true, .. } = self.mode {
+            flags.push("case_sensitive".to_owned());
         }
-        let bounds = match self.tolerance {
-            Some(Tolerance { absolute, relative }) if absolute == relative => vec![("", absolute)],
-            Some(Tolerance { absolute, relative }) => vec![("absolute_", absolute), ("relative_", relative)],
-            None => Vec::new(),
-        };
-        flags
-            .extend(bounds.into_iter().filter_map(|(kind, bound)| Some(format!("float_{kind}tolerance {:e}", bound?))));
+        if let Mode::Kattis { space_change_sensitive: true, .. } = self.mode {
+            flags.push("space_change_sensitive".to_owned());
+        }
+        if let Some(Tolerance { absolute, relative }) = self.tolerance {
+            if absolute == relative {
+                flags.extend(absolute.map(|bound| format!("float_tolerance {bound:e}")));
+            } else {
+                flags.extend(absolute.map(|bound| format!("float_absolute_tolerance {bound:e}")));
+                flags.extend(relative.map(|bound| format!("float_relative_tolerance {bound:e}")));
+            }
+        }
         flags.join(" ")
     }
 }

@@ -1,13 +1,16 @@
 //! Guesses at why an output differs. Each guess is tried, so a hint is only given when it is true.
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::io::{self, Read, Seek};
 use std::time::Duration;
 
 use encoding_rs::GB18030;
 use similar::{DiffOp, TextDiff};
 
-use super::slab::Slab;
-use crate::compare::{Mismatch, compare};
+use super::excerpt::SideExcerpt;
+use crate::compare::modes::{Looser, method};
+use crate::compare::{Mismatch, compare, is_ordered};
 use crate::model::{Comparison, Mode, Tolerance, text};
 
 /// Guesses that rewrite or reorder the texts are tried only up to this size.
@@ -18,7 +21,7 @@ const SMALL_LINES: u64 = 200;
 pub fn find(
     comparison: Comparison,
     mismatch: &Mismatch,
-    sides: &[Slab; 2],
+    sides: &[SideExcerpt; 2],
     answer: &mut (impl Read + Seek),
     output: &mut (impl Read + Seek),
 ) -> io::Result<Vec<String>> {
@@ -70,8 +73,10 @@ fn encoding(comparison: Comparison, expected: &[u8], found: &[u8]) -> Option<Str
 
 fn carriage_returns(comparison: Comparison, expected: &[u8], found: &[u8]) -> Option<String> {
     let (expected, found) = (str::from_utf8(expected).ok()?, str::from_utf8(found).ok()?);
-    (expected.contains('\r') && !expected.contains('\n') && agree(comparison, &expected.replace('\r', "\n"), found))
-        .then(|| "the answer's lines end in a lone carriage return; save it with LF or CRLF line ends".to_owned())
+    if !expected.contains('\r') || expected.contains('\n') || !agree(comparison, &expected.replace('\r', "\n"), found) {
+        return None;
+    }
+    Some("the answer's lines end in a lone carriage return; save it with LF or CRLF line ends".to_owned())
 }
 
 /// Differences that are hard to see: look-alike characters, and letter case.
@@ -82,21 +87,17 @@ fn spelling(comparison: Comparison, expected: &[u8], found: &[u8]) -> Option<Str
     };
     if agree(comparison, &plain(expected), &plain(found)) {
         let odd = |text: &str, other: &str| {
-            let mut kinds: Vec<char> = text.chars().filter(|&c| look_alike(c).is_some()).collect();
-            kinds.sort_unstable();
-            kinds.dedup();
+            let kinds: BTreeSet<char> = text.chars().filter(|&c| look_alike(c).is_some()).collect();
             let surplus = kinds.into_iter().find(|&c| text.matches(c).count() > other.matches(c).count())?;
             Some(format!("{} (U+{:04X})", look_alike(surplus)?.1, u32::from(surplus)))
         };
-        return match (odd(expected, found), odd(found, expected)) {
-            (Some(odd), _) => {
-                Some(format!("the answer holds {odd}, as text from a web page may; otherwise the two agree"))
-            }
-            (None, odd) => Some(format!("the output holds {}; otherwise the two agree", odd?)),
-        };
+        if let Some(odd) = odd(expected, found) {
+            return Some(format!("the answer holds {odd}, as text from a web page may; otherwise the two agree"));
+        }
+        return Some(format!("the output holds {}; otherwise the two agree", odd(found, expected)?));
     }
-    agree(comparison, &expected.to_ascii_lowercase(), &found.to_ascii_lowercase())
-        .then(|| "only upper and lower case differ".to_owned())
+    let only_case = agree(comparison, &expected.to_ascii_lowercase(), &found.to_ascii_lowercase());
+    if only_case { Some("only upper and lower case differ".to_owned()) } else { None }
 }
 
 /// The ASCII character that `letter` passes for, if it shows at all, and what it really is.
@@ -115,55 +116,43 @@ fn look_alike(letter: char) -> Option<(Option<char>, &'static str)> {
     })
 }
 
+/// The first looser comparison that passes: one that differs in whitespace, then a tolerance, then the rest.
 fn looser_comparison(
     comparison: Comparison,
     is_small: bool,
     passes: &mut impl FnMut(Comparison) -> io::Result<bool>,
 ) -> io::Result<Option<String>> {
-    const LINES: (Mode, &str) = (Mode::Lines, "only line ends or final blanks differ");
-    const TOKENS: (Mode, &str) = (Mode::Tokens, "only whitespace differs");
-    const UNORDERED: (Mode, &str) = (Mode::Unordered, "the lines are right but in another order");
-    const JSON: (Mode, &str) = (Mode::Json, "the values are equal as JSON");
-    const OUTER: (Mode, &str) = (Mode::JsonUnordered, "the items are right but in another order");
-    const DEEP: (Mode, &str) = (Mode::JsonUnorderedDeep, "the arrays hold the right items in another order");
-    let (before_tolerance, after_tolerance): (&[_], &[_]) = match comparison.mode {
-        Mode::Exact => (&[LINES, TOKENS], &[UNORDERED, JSON]),
-        Mode::Lines => (&[TOKENS], &[UNORDERED, JSON, OUTER, DEEP]),
-        Mode::Tokens => (&[], &[UNORDERED, JSON, OUTER, DEEP]),
-        Mode::Json => (&[], &[OUTER, DEEP]),
-        Mode::JsonUnordered => (&[], &[DEEP]),
-        Mode::Unordered | Mode::JsonUnorderedDeep | Mode::Kattis { .. } => (&[], &[]),
-    };
-    let advice = |&(mode, why): &(Mode, &str)| {
-        format!("{why}; it would pass with compare = \"{0}\" (--compare {0})", mode.name())
-    };
-    for looser in before_tolerance {
-        if passes(Comparison { mode: looser.0, ..comparison })? {
-            return Ok(Some(advice(looser)));
-        }
+    let is_by_whitespace = |Looser(mode, _): &&Looser| method(*mode).whole.is_none() && !mode.is_json();
+    let (by_whitespace, others) = method(comparison.mode).looser.iter().partition(is_by_whitespace);
+    if let Some(hint) = looser_mode(comparison, by_whitespace, passes)? {
+        return Ok(Some(hint));
     }
-    if is_small || crate::compare::is_ordered(comparison.mode) {
-        // The loosest goes first, since most wrong answers fail it at once. Trials on a large text are few.
-        let bounds: &[f64] = if is_small { &[1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-9] } else { &[1e-4] };
-        let mut tightest = None;
-        for &bound in bounds {
-            if !passes(Comparison { tolerance: Tolerance::either(bound).ok(), ..comparison })? {
-                break;
-            }
-            tightest = Some(bound);
-        }
-        if let Some(bound) = tightest {
-            return Ok(Some(match comparison.tolerance {
-                Some(tolerance) => format!("the numbers agree within {bound:e}, but the tolerance is {tolerance}"),
-                None => {
-                    format!("the numbers are close; it would pass with tolerance = {bound:e} (--tolerance {bound:e})")
-                }
-            }));
-        }
+    if !is_small && !is_ordered(comparison) {
+        return Ok(None);
     }
-    for looser in after_tolerance.iter().filter(|_| is_small) {
-        if passes(Comparison { mode: looser.0, ..comparison })? {
-            return Ok(Some(advice(looser)));
+    // The loosest goes first, since most wrong answers fail it at once. Trials on a large text are few.
+    let bounds: &[f64] = if is_small { &[1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-9] } else { &[1e-4] };
+    let mut hint = None;
+    for &bound in bounds {
+        if !passes(Comparison { tolerance: Tolerance::either(bound).ok(), ..comparison })? {
+            break;
+        }
+        hint = Some(match comparison.tolerance {
+            Some(tolerance) => format!("the numbers agree within {bound:e}, but the tolerance is {tolerance}"),
+            None => format!("the numbers are close; it would pass with tolerance = {bound:e} (--tolerance {bound:e})"),
+        });
+    }
+    if hint.is_none() && is_small { looser_mode(comparison, others, passes) } else { Ok(hint) }
+}
+
+fn looser_mode(
+    comparison: Comparison,
+    modes: Vec<&Looser>,
+    passes: &mut impl FnMut(Comparison) -> io::Result<bool>,
+) -> io::Result<Option<String>> {
+    for &Looser(mode, why) in modes {
+        if passes(Comparison { mode, ..comparison })? {
+            return Ok(Some(format!("{why}; it would pass with compare = \"{0}\" (--compare {0})", mode.name())));
         }
     }
     Ok(None)
@@ -172,21 +161,22 @@ fn looser_comparison(
 /// The same characters, with whitespace in other places.
 fn line_breaks(expected: &[u8], found: &[u8]) -> Option<String> {
     let solid = |bytes: &[u8]| bytes.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<u8>>();
+    if solid(expected) != solid(found) {
+        return None;
+    }
     let lines = |bytes: &[u8]| bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count();
-    (solid(expected) == solid(found)).then(|| {
-        match lines(found).cmp(&lines(expected)) {
-            std::cmp::Ordering::Greater => {
-                "the answer is the output's lines run together: the sample may have lost a line break when it was copied"
-            }
-            std::cmp::Ordering::Less => "the output is the answer's lines run together: print a line break after each",
-            std::cmp::Ordering::Equal => "the characters are right, but the spaces between them are not",
+    let hint = match lines(found).cmp(&lines(expected)) {
+        Ordering::Greater => {
+            "the answer is the output's lines run together: the sample may have lost a line break when it was copied"
         }
-        .to_owned()
-    })
+        Ordering::Less => "the output is the answer's lines run together: print a line break after each",
+        Ordering::Equal => "the characters are right, but the spaces between them are not",
+    };
+    Some(hint.to_owned())
 }
 
 /// Lines that only one side has, which shift every later line out of position.
-fn stray_lines(comparison: Comparison, sides: &[Slab; 2]) -> Option<String> {
+fn stray_lines(comparison: Comparison, sides: &[SideExcerpt; 2]) -> Option<String> {
     if comparison.mode != Mode::Lines || sides.iter().any(|side| !(1..=SMALL_LINES).contains(&side.line_count)) {
         return None;
     }
@@ -203,17 +193,10 @@ fn stray_lines(comparison: Comparison, sides: &[Slab; 2]) -> Option<String> {
             DiffOp::Replace { .. } => return None,
         }
     }
-    match (&extra[..], &missing[..]) {
-        ([first, ..], []) => Some(format!(
-            "the output is right but for {}, from line {}; debugging output belongs on stderr",
-            text::count(extra.len(), "extra line"),
-            first + 1
-        )),
-        ([], [first, ..]) => Some(format!(
-            "the output is right but for {}, from line {} of the answer",
-            text::count(missing.len(), "missing line"),
-            first + 1
-        )),
-        _ => None,
-    }
+    let (lines, noun, remark) = match (extra.len(), missing.len()) {
+        (1.., 0) => (extra, "extra line", "; debugging output belongs on stderr"),
+        (0, 1..) => (missing, "missing line", " of the answer"),
+        _ => return None,
+    };
+    Some(format!("the output is right but for {}, from line {}{remark}", text::count(lines.len(), noun), lines[0] + 1))
 }

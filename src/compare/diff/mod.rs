@@ -1,24 +1,24 @@
 //! Bounded excerpts that explain a mismatch.
 
+mod excerpt;
 mod hints;
-mod slab;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, Read, Seek};
 use std::ops::Range;
 
-use crate::compare::{self, Mismatch, char_start, visible};
-use crate::model::{Comparison, Diff, DiffRow, Excerpt, Mode};
-use slab::{Line, Slab};
+use super::modes::{Syntax, method};
+use super::text::Spacing;
+use super::{Mismatch, first_difference, is_ordered};
+use crate::model::{Comparison, Diff, DiffRow};
+pub use excerpt::excerpt;
+use excerpt::{Line, SideExcerpt};
 
 const LINES_BEFORE: u64 = 2;
 /// Texts of up to this many lines are shown whole.
 const WHOLE_LINES: u64 = 10;
 const DIFFERING_ROWS: u64 = 6;
-
-const EXCERPT_BYTES: usize = 2048;
-const EXCERPT_LINES: usize = 40;
 
 /// The lines around `mismatch`, the number that differ, and hints. Both sides are read from their start.
 pub fn explain(
@@ -27,9 +27,10 @@ pub fn explain(
     answer: &mut (impl Read + Seek),
     output: &mut (impl Read + Seek),
 ) -> io::Result<Diff> {
-    let sides = [Slab::read(answer, mismatch.answer.as_ref())?, Slab::read(output, mismatch.output.as_ref())?];
+    let sides =
+        [SideExcerpt::read(answer, mismatch.answer.as_ref())?, SideExcerpt::read(output, mismatch.output.as_ref())?];
     let mut diff = Diff { answer_lines: sides[0].line_count, output_lines: sides[1].line_count, ..Diff::default() };
-    if compare::is_ordered(comparison.mode) {
+    if is_ordered(comparison) {
         pair_by_position(comparison, &sides, &mut diff);
     } else if mismatch.answer.is_some() || mismatch.output.is_some() {
         let [expected, found] = sides.each_ref().map(|side| side.lines().next().map(|line| line.show(side.mark())));
@@ -39,7 +40,7 @@ pub fn explain(
     Ok(diff)
 }
 
-fn pair_by_position(comparison: Comparison, sides: &[Slab; 2], diff: &mut Diff) {
+fn pair_by_position(comparison: Comparison, sides: &[SideExcerpt; 2], diff: &mut Diff) {
     let is_short = diff.answer_lines.max(diff.output_lines) <= WHOLE_LINES;
     let first = first_lines(sides);
     let mut earlier = first.map(|(side, number)| side.lines_before(number).peekable());
@@ -51,6 +52,10 @@ fn pair_by_position(comparison: Comparison, sides: &[Slab; 2], diff: &mut Diff) 
     }
 
     let mut later = first.map(|(side, number)| side.lines().skip_while(move |line| line.number < number));
+    let first_mark = |(side, number): (&SideExcerpt, u64)| match side.mark() {
+        Some(mark) if number == side.number => mark,
+        _ => 0..0,
+    };
     let (mut differing, mut follows_difference) = (0, false);
     loop {
         let pair = later.each_mut().map(Iterator::next);
@@ -63,11 +68,7 @@ fn pair_by_position(comparison: Comparison, sides: &[Slab; 2], diff: &mut Diff) 
         if pair.iter().all(Option::is_none) {
             break;
         }
-        let marks = if is_first {
-            Some([0, 1].map(|side| sides[side].mark().filter(|_| first[side].1 == sides[side].number).unwrap_or(0..0)))
-        } else {
-            line_difference(comparison, pair)
-        };
+        let marks = if is_first { Some(first.map(first_mark)) } else { line_difference(comparison, pair) };
         let differs = marks.is_some();
         differing += u64::from(differs);
         if is_short || (differing <= DIFFERING_ROWS && (differs || follows_difference)) {
@@ -79,7 +80,7 @@ fn pair_by_position(comparison: Comparison, sides: &[Slab; 2], diff: &mut Diff) 
 }
 
 /// The line of each side at which pairing starts. A side that has ended has no line beside the other's.
-fn first_lines(sides: &[Slab; 2]) -> [(&Slab, u64); 2] {
+fn first_lines(sides: &[SideExcerpt; 2]) -> [(&SideExcerpt, u64); 2] {
     [0, 1].map(|index| {
         let (side, other) = (&sides[index], &sides[1 - index]);
         (side, if side.is_at_end() { side.number.max(other.number) } else { side.number })
@@ -88,28 +89,14 @@ fn first_lines(sides: &[Slab; 2]) -> [(&Slab, u64); 2] {
 
 fn line_difference(comparison: Comparison, pair: [Option<Line<'_>>; 2]) -> Option<[Range<usize>; 2]> {
     let [expected, found] = pair.map(|line| line.map_or(&[][..], |line| line.bytes));
-    let is_strict = matches!(comparison.mode, Mode::Exact | Mode::Kattis { space_change_sensitive: true, .. });
-    if is_strict && pair.iter().any(Option::is_none) {
+    if method(comparison.mode).syntax == Syntax::Text(Spacing::Exact) && pair.iter().any(Option::is_none) {
         return Some([0..0, 0..0]);
     }
-    if expected == found { None } else { compare::first_difference(comparison, expected, found) }
+    if expected == found { None } else { Some(first_difference(comparison, expected, found)?.spans) }
 }
 
 fn row(pair: [Option<Line<'_>>; 2], marks: Option<[Range<usize>; 2]>) -> DiffRow {
     let [expected, found] =
         [0, 1].map(|side| pair[side].map(|line| line.show(marks.as_ref().map(|marks| marks[side].clone()))));
     DiffRow { differs: marks.is_some(), expected, found }
-}
-
-/// The start of `text`, whose whole size is `bytes`.
-pub fn excerpt(text: impl Read, bytes: u64) -> io::Result<Excerpt> {
-    let mut start = Vec::new();
-    text.take(EXCERPT_BYTES as u64 + 1).read_to_end(&mut start)?;
-    let lines_end = memchr::memchr_iter(b'\n', &start).nth(EXCERPT_LINES - 1).map_or(start.len(), |at| at + 1);
-    let end = char_start(&start, lines_end.min(EXCERPT_BYTES));
-    let lines: Vec<String> = start[..end]
-        .split(|&byte| byte == b'\n')
-        .map(|line| visible(line.strip_suffix(b"\r").unwrap_or(line)))
-        .collect();
-    Ok(Excerpt { text: lines.join("\n"), cut: end < start.len() || (end as u64) < bytes, bytes })
 }

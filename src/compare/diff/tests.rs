@@ -7,10 +7,11 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::model::{DiffLine, Tolerance};
+use crate::compare::compare;
+use crate::model::{DiffLine, Excerpt, Mode, Tolerance};
 
 fn diff_by(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<Diff> {
-    let mismatch = compare::compare(comparison, answer, output).unwrap()?;
+    let mismatch = compare(comparison, answer, output).unwrap()?;
     Some(explain(comparison, &mismatch, &mut Cursor::new(answer), &mut Cursor::new(output)).unwrap())
 }
 
@@ -101,11 +102,11 @@ proptest! {
         tolerant: bool,
     ) {
         let [answer, output] = [1, 2].map(|side| [&texts[0][..], &texts[side]].concat());
-        for (_, mode) in Mode::NAMED {
-            let comparison = Comparison { mode, tolerance: Tolerance::either(0.1).ok().filter(|_| tolerant) };
+        for &mode in Mode::NAMED {
+            let comparison = Comparison { mode, tolerance: if tolerant { Tolerance::either(0.1).ok() } else { None } };
             let Some(found) = diff_by(comparison, &answer, &output) else { continue };
             prop_assert!(!rows(&found).concat().contains(char::is_control));
-            prop_assert!(!compare::is_ordered(mode) || found.rows.iter().any(|row| row.differs), "{:?}", mode);
+            prop_assert!(!is_ordered(comparison) || found.rows.iter().any(|row| row.differs), "{:?}", mode);
         }
     }
 }

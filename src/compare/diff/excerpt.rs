@@ -1,12 +1,16 @@
-//! The part of one side that lies around a mismatch, and windows on its lines.
+//! Excerpts: the start of a text, the part of one side around a mismatch, and windows on its lines.
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::compare::{Spot, char_start, visible};
-use crate::model::DiffLine;
+use crate::compare::Location;
+use crate::compare::snippet::{char_start, visible};
+use crate::model::{DiffLine, Excerpt};
+
+const EXCERPT_BYTES: usize = 2048;
+const EXCERPT_LINES: usize = 40;
 
 const BYTES_BEFORE: u64 = 64 << 10;
 /// Differing lines are counted this far, which keeps a huge mismatch instant.
@@ -16,7 +20,20 @@ const BYTES_AFTER: u64 = 2 << 20;
 const LINE_WIDTH: usize = 64;
 const LEAD_WIDTH: usize = 20;
 
-pub struct Slab {
+/// The start of `text`, whose whole size is `bytes`.
+pub fn excerpt(text: impl Read, bytes: u64) -> io::Result<Excerpt> {
+    let mut start = Vec::new();
+    text.take(EXCERPT_BYTES as u64 + 1).read_to_end(&mut start)?;
+    let lines_end = memchr::memchr_iter(b'\n', &start).nth(EXCERPT_LINES - 1).map_or(start.len(), |at| at + 1);
+    let end = char_start(&start, lines_end.min(EXCERPT_BYTES));
+    let lines: Vec<String> = start[..end]
+        .split(|&byte| byte == b'\n')
+        .map(|line| visible(line.strip_suffix(b"\r").unwrap_or(line)))
+        .collect();
+    Ok(Excerpt { text: lines.join("\n"), cut: end < start.len() || (end as u64) < bytes, bytes })
+}
+
+pub struct SideExcerpt {
     pub bytes: Vec<u8>,
     pub reaches_start: bool,
     pub reaches_end: bool,
@@ -37,23 +54,23 @@ pub struct Line<'a> {
     pub is_cut_after: bool,
 }
 
-impl Slab {
-    pub fn read(stream: &mut (impl Read + Seek), spot: Option<&Spot>) -> io::Result<Slab> {
+impl SideExcerpt {
+    pub fn read(stream: &mut (impl Read + Seek), location: Option<&Location>) -> io::Result<SideExcerpt> {
         let (line_count, size) = measure(stream)?;
-        let offset = spot.map_or(0, |spot| spot.bytes.start.min(size));
+        let offset = location.map_or(0, |location| location.bytes.start.min(size));
         let start = offset.saturating_sub(BYTES_BEFORE);
         let end = size.min(offset + BYTES_AFTER);
         let mut bytes = Vec::with_capacity((end - start) as usize);
         stream.seek(SeekFrom::Start(start))?;
         stream.take(end - start).read_to_end(&mut bytes)?;
         let index = |offset: u64| bytes.len().min(offset.saturating_sub(start) as usize);
-        Ok(Slab {
+        Ok(SideExcerpt {
             reaches_start: start == 0,
             reaches_end: end == size,
             line_count,
-            number: spot.map_or(1, |spot| spot.line),
+            number: location.map_or(1, |location| location.line),
             line_start: memchr::memrchr(b'\n', &bytes[..index(offset)]).map_or(0, |at| at + 1),
-            span: spot.map(|spot| index(spot.bytes.start)..index(spot.bytes.end)),
+            span: location.map(|location| index(location.bytes.start)..index(location.bytes.end)),
             bytes,
         })
     }
@@ -110,7 +127,7 @@ impl Line<'_> {
     /// A window around `mark`, or the start of the line.
     pub fn show(&self, mark: Option<Range<usize>>) -> DiffLine {
         let is_cr_marked = mark.as_ref().is_some_and(|mark| mark.end >= self.bytes.len() && !mark.is_empty());
-        let bytes = self.bytes.strip_suffix(b"\r").filter(|_| !is_cr_marked).unwrap_or(self.bytes);
+        let bytes = if is_cr_marked { self.bytes } else { self.bytes.strip_suffix(b"\r").unwrap_or(self.bytes) };
         let Range { start, end } = mark.clone().unwrap_or(0..0);
         let [start, end] = [start, end].map(|index| char_start(bytes, index.min(bytes.len())));
 
@@ -146,12 +163,11 @@ fn glyphs(bytes: &[u8]) -> Vec<String> {
 /// How many of `glyphs` fit in `width` columns.
 fn fitting<'a>(glyphs: impl Iterator<Item = &'a String>, width: usize) -> usize {
     let mut used = 0;
-    glyphs
-        .take_while(|glyph| {
-            used += glyph.width();
-            used <= width
-        })
-        .count()
+    let fits = |glyph: &&String| {
+        used += glyph.width();
+        used <= width
+    };
+    glyphs.take_while(fits).count()
 }
 
 /// The start of `bytes` in at most `width` columns, and whether that is not all.

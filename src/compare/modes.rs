@@ -1,0 +1,53 @@
+//! The table of comparisons. A new one is a row here and, unless the scanners can already do it, a file in `whole/`.
+
+use super::Mismatch;
+use super::text::Spacing;
+use super::whole::{Sides, unordered_json, unordered_lines};
+use crate::model::Mode;
+
+/// How a mode compares.
+pub struct Method {
+    /// The comparison by position. What passes it passes the mode.
+    pub syntax: Syntax,
+    pub any_case: bool,
+    /// Whether a tolerance covers two integers too.
+    pub all_doubles: bool,
+    /// Decides when the comparison by position fails. Without it the output streams, and is not held in memory.
+    pub whole: Option<fn(&Sides<'_>) -> Option<Mismatch>>,
+    /// The modes to suggest when this one fails, in the order that they are tried.
+    pub looser: &'static [Looser],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Text(Spacing),
+    Json,
+}
+
+/// A mode, and what it shows about an output that passes it but fails a stricter one.
+pub struct Looser(pub Mode, pub &'static str);
+
+const LINES: Looser = Looser(Mode::Lines, "only line ends or final blanks differ");
+const TOKENS: Looser = Looser(Mode::Tokens, "only whitespace differs");
+const UNORDERED: Looser = Looser(Mode::Unordered, "the lines are right but in another order");
+const JSON: Looser = Looser(Mode::Json, "the values are equal as JSON");
+const OUTER: Looser = Looser(Mode::JsonUnordered, "the items are right but in another order");
+const DEEP: Looser = Looser(Mode::JsonUnorderedDeep, "the arrays hold the right items in another order");
+
+pub fn method(mode: Mode) -> Method {
+    use Syntax::{Json, Text};
+    let row = |syntax, whole, looser| Method { syntax, any_case: false, all_doubles: false, whole, looser };
+    match mode {
+        Mode::Exact => row(Text(Spacing::Exact), None, &[LINES, TOKENS, UNORDERED, JSON]),
+        Mode::Lines => row(Text(Spacing::Lines), None, &[TOKENS, UNORDERED, JSON, OUTER, DEEP]),
+        Mode::Tokens => row(Text(Spacing::Free), None, &[UNORDERED, JSON, OUTER, DEEP]),
+        Mode::Unordered => row(Text(Spacing::Lines), Some(unordered_lines::compare), &[]),
+        Mode::Json => row(Json, None, &[OUTER, DEEP]),
+        Mode::JsonUnordered => row(Json, Some(unordered_json::outermost), &[DEEP]),
+        Mode::JsonUnorderedDeep => row(Json, Some(unordered_json::deep), &[]),
+        Mode::Kattis { case_sensitive, space_change_sensitive } => {
+            let spacing = if space_change_sensitive { Spacing::Exact } else { Spacing::Free };
+            Method { any_case: !case_sensitive, all_doubles: true, ..row(Text(spacing), None, &[]) }
+        }
+    }
+}

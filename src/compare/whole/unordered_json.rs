@@ -1,0 +1,51 @@
+//! JSON with the outermost array, or every array, in any order.
+
+use super::Sides;
+use crate::compare::Mismatch;
+use crate::compare::snippet::quoted;
+use crate::compare::value::{MAX_DEPTH, Order, ParseError, Parser, Shape};
+
+pub fn outermost(sides: &Sides<'_>) -> Option<Mismatch> {
+    compare(sides, Order::FreeOutermost)
+}
+
+pub fn deep(sides: &Sides<'_>) -> Option<Mismatch> {
+    compare(sides, Order::Free)
+}
+
+fn compare(sides: &Sides<'_>, order: Order) -> Option<Mismatch> {
+    let mut parser = Parser::new(sides.answer, order, usize::MAX);
+    let expected = match parser.values() {
+        Ok(values) => values,
+        Err(error) => return Some(sides.in_order(&note("answer", error))),
+    };
+    // A flood of tiny values would take many times its own size in memory.
+    let max_values = 2 * (usize::MAX - parser.values_left) + 10_000;
+    let found = match Parser::new(sides.output, order, max_values).values() {
+        Ok(values) => values,
+        Err(error) => return Some(sides.in_order(&note("output", error))),
+    };
+    let index = expected.iter().zip(&found).take_while(|(a, b)| sides.rules.same(a, b)).count();
+    let values = [expected.get(index), found.get(index)];
+    match values.map(|value| value.map(|value| &value.shape)) {
+        [None, None] => None,
+        [Some(Shape::Multiset(expected)), Some(Shape::Multiset(found))] => {
+            let items = sides.rules.unpaired(expected, found);
+            Some(sides.unpaired("item", items.missing, items.extra))
+        }
+        _ => {
+            let [expected, found] = values.map(|value| value.map(|value| value.text));
+            let show = |text: Option<&[u8]>| text.map_or("the end of the output".to_owned(), quoted);
+            let message = format!("value {}: expected {}, found {}", index + 1, show(expected), show(found));
+            Some(sides.mismatch(message, expected, found))
+        }
+    }
+}
+
+fn note(side: &str, error: ParseError) -> String {
+    match error {
+        ParseError::Syntax => format!(" (compared in order, since the {side} is not JSON)"),
+        ParseError::TooDeep => format!(" (compared in order, since the {side} nests over {MAX_DEPTH} deep)"),
+        ParseError::TooMany => " (the output holds far more values than the answer)".to_owned(),
+    }
+}
