@@ -1,8 +1,9 @@
 //! An input with no description, seen as lines of words or as one JSON value a line.
 
-use crate::inputs::description::Span;
+use super::cursor::{Cursor, plain_number};
+use super::outline::Span;
 
-const DEPTH_CAP: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Item<'a> {
@@ -29,9 +30,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn integer(&self) -> Option<i128> {
-        crate::inputs::description::plain_number(self.word()?)
-            .filter(|(_, places)| *places == 0)
-            .map(|(number, _)| number)
+        if let (number, 0) = plain_number(self.word()?)? { Some(number) } else { None }
     }
 
     pub fn list(&self) -> Option<&[Item<'a>]> {
@@ -41,6 +40,14 @@ impl<'a> Item<'a> {
     /// The items of a list; anything else has none.
     pub fn items(&self) -> &[Item<'a>] {
         self.list().unwrap_or_default()
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.word() == Some("null")
+    }
+
+    pub fn is_string(&self) -> bool {
+        matches!(self.content, Content::Quoted(_))
     }
 
     /// The items of a list, or the letters of anything else.
@@ -56,23 +63,19 @@ pub fn plain_lines(text: &str) -> Vec<Item<'_>> {
         start..start + part.len()
     };
     let word = |word| Item { span: span_of(word), content: Content::Word(word) };
-    text.split_inclusive('\n')
-        .map(|line| Item {
-            span: span_of(line),
-            content: Content::List(line.split_ascii_whitespace().map(word).collect()),
-        })
-        .collect()
+    let words = |line| Content::List(str::split_ascii_whitespace(line).map(word).collect());
+    text.split_inclusive('\n').map(|line| Item { span: span_of(line), content: words(line) }).collect()
 }
 
 /// The value on each line, if every line is JSON and one of them is a list or a string.
 pub fn json_lines(text: &str) -> Option<Vec<Item<'_>>> {
-    let (mut values, mut start) = (Vec::new(), 0);
-    for line in text.trim_ascii_end().split_inclusive('\n') {
-        let (mut at, end) = (start, start + line.len());
-        values.push(json_value(&text[..end], &mut at, 0).filter(|_| text[at..end].trim_ascii().is_empty())?);
-        start = end;
+    let mut cursor = Cursor { text: text.trim_ascii_end(), at: 0, json: true };
+    let mut values = Vec::new();
+    while !cursor.is_finished() {
+        values.push(json_value(&mut cursor, 0)?);
+        cursor.end_line().ok()?;
     }
-    values.iter().any(|value| value.word().is_none()).then_some(values)
+    if values.iter().all(|value| value.word().is_some()) { None } else { Some(values) }
 }
 
 /// Whether these are the two lines of a class problem: the names of the calls, then a list of arguments for each.
@@ -85,35 +88,27 @@ pub fn are_calls(values: &[Item<'_>]) -> bool {
         && names.iter().zip(arguments).all(|(name, list)| name.text().is_some() && list.list().is_some())
 }
 
-fn json_value<'a>(text: &'a str, at: &mut usize, depth: usize) -> Option<Item<'a>> {
-    let take = |at: &mut usize, sign: char| {
-        *at = text.len() - text[*at..].trim_ascii_start().len();
-        text[*at..].starts_with(sign).then(|| *at += 1).is_some()
-    };
-    let is_list = take(at, '[');
-    let start = *at - usize::from(is_list);
-    let content = if is_list && depth < DEPTH_CAP {
+fn json_value<'a>(cursor: &mut Cursor<'a>, depth: usize) -> Option<Item<'a>> {
+    let start = cursor.skip_blanks();
+    let content = if depth < MAX_DEPTH && cursor.take('[') {
         let mut items = Vec::new();
-        while !take(at, ']') {
-            (items.is_empty() || take(at, ',')).then_some(())?;
-            items.push(json_value(text, at, depth + 1)?);
+        while !cursor.take(']') {
+            if !items.is_empty() && !cursor.take(',') {
+                return None;
+            }
+            items.push(json_value(cursor, depth + 1)?);
         }
         Content::List(items)
-    } else if is_list {
-        return None;
-    } else if take(at, '"') {
-        while *text.as_bytes().get(*at)? != b'"' {
-            *at += if text.as_bytes()[*at] == b'\\' { 2 } else { 1 };
-        }
-        *at += 1;
-        Content::Quoted(&text[start + 1..*at - 1])
+    } else if cursor.take('"') {
+        cursor.rest_of_string(false).ok()?;
+        Content::Quoted(&cursor.text[start + 1..cursor.at - 1])
     } else {
-        let word = text[start..].split(|letter: char| letter.is_ascii_whitespace() || ",]".contains(letter)).next()?;
-        (matches!(word, "true" | "false" | "null") || word.parse::<f64>().is_ok()).then_some(())?;
-        *at += word.len();
-        Content::Word(word)
+        match cursor.word().1 {
+            word if matches!(word, "true" | "false" | "null") || word.parse::<f64>().is_ok() => Content::Word(word),
+            _ => return None,
+        }
     };
-    Some(Item { span: start..*at, content })
+    Some(Item { span: start..cursor.at, content })
 }
 
 /// How many numbers, words and strings a person must read.

@@ -6,26 +6,26 @@ use super::expression::Scope;
 use super::graphs;
 use super::pick::{Picker, Plan, Reach, Spread};
 use super::syntax::{
-    Calls, Cells, Extent, Field, Grammar, Graph, Grid, INPUT_CAP, Kind, Node, Order, Range, Statement, VALUE_CAP,
-    Variable,
+    Calls, Cells, Extent, Field, Grammar, Graph, Grid, Kind, MAX_INPUT_BYTES, MAX_VALUES, Node, Order, Range,
+    Statement, Variable,
 };
-use super::value::{TreeNode, Value, in_order, level_order};
+use super::value::{Value, in_order, level_order};
 use crate::model::{Error, Result};
 
 /// How often one part is drawn again before the part around it is.
-const ATTEMPTS: usize = 300;
+const MAX_ATTEMPTS: usize = 300;
 /// How many values may be drawn and thrown away in a row.
-const WASTE_CAP: usize = 2_000_000;
+const MAX_WASTED: usize = 2_000_000;
 
 /// Why a part could not be drawn, and its place in the description.
-enum Halt {
+enum Failure {
     /// Other values may do.
     Retry(usize, String),
     GaveUp(usize, String),
     TooLarge(usize),
 }
 
-type Drawn<T> = Result<T, Halt>;
+type Drawn<T> = Result<T, Failure>;
 
 /// What a failed attempt gives back.
 #[derive(Clone, Default)]
@@ -36,7 +36,7 @@ struct Spent {
     totals: BTreeMap<usize, i128>,
 }
 
-struct Drawer<'a> {
+struct Sampler<'a> {
     grammar: &'a Grammar,
     picker: Picker,
     scope: Scope,
@@ -48,7 +48,7 @@ struct Drawer<'a> {
 }
 
 pub fn draw(text: &str, grammar: &Grammar, plan: Plan, seed: u32) -> Result<Vec<u8>> {
-    let mut drawer = Drawer {
+    let mut sampler = Sampler {
         grammar,
         picker: Picker::new(plan, seed),
         scope: Scope { values: vec![None; grammar.variables.len()], index: 0 },
@@ -57,32 +57,31 @@ pub fn draw(text: &str, grammar: &Grammar, plan: Plan, seed: u32) -> Result<Vec<
         wasted: 0,
         loops: Vec::new(),
     };
-    let drawn = drawer.attempt(|drawer| {
-        drawer.picker.restyle();
-        grammar.calls.iter().try_for_each(|calls| drawer.calls(calls))?;
-        drawer.block(&grammar.body)
+    let drawn = sampler.attempt(|sampler| {
+        sampler.picker.restyle();
+        if let Some(calls) = &grammar.calls {
+            sampler.calls(calls)?;
+        }
+        sampler.block(&grammar.body)
     });
-    match (drawn, &grammar.lines) {
-        (Err(Halt::Retry(at, reason) | Halt::GaveUp(at, reason)), _) => {
-            Err(Error::usage(format!("cannot draw an input that fits: {reason}"))
+    drawn.map_err(|error| match error {
+        Failure::Retry(at, reason) | Failure::GaveUp(at, reason) => {
+            let help = "narrow the ranges before it so that it can hold more often, or write a generator";
+            Error::usage(format!("cannot draw an input that fits: {reason}")).at(text, at).help(help)
+        }
+        Failure::TooLarge(at) => {
+            Error::usage(format!("the input would pass {MAX_VALUES} values or {} MiB", MAX_INPUT_BYTES >> 20))
                 .at(text, at)
-                .help("narrow the ranges before it so that it can hold more often, or write a generator"))
+                .help("bound the sizes together, as in `n: 1..2e5 total 2e5` or `m: 1..1e6/n`")
         }
-        (Err(Halt::TooLarge(at)), _) => {
-            Err(Error::usage(format!("the input would pass {VALUE_CAP} values or {} MiB", INPUT_CAP >> 20))
-                .at(text, at)
-                .help("bound the sizes together, as in `n: 1..2e5 total 2e5` or `m: 1..1e6/n`"))
-        }
-        (Ok(()), Some(order)) => {
-            let mut lines: Vec<_> = order.iter().zip(drawer.out.split_inclusive('\n')).collect();
-            lines.sort_unstable_by_key(|(line, _)| **line);
-            Ok(lines.into_iter().flat_map(|(_, line)| line.bytes()).collect())
-        }
-        (Ok(()), None) => Ok(drawer.out.into_bytes()),
-    }
+    })?;
+    let Some(order) = &grammar.lines else { return Ok(sampler.out.into_bytes()) };
+    let mut lines: Vec<_> = order.iter().zip(sampler.out.split_inclusive('\n')).collect();
+    lines.sort_unstable_by_key(|(line, _)| **line);
+    Ok(lines.into_iter().flat_map(|(_, line)| line.bytes()).collect())
 }
 
-impl Drawer<'_> {
+impl Sampler<'_> {
     /// Draws a part until it fits.
     fn attempt<T>(&mut self, mut part: impl FnMut(&mut Self) -> Drawn<T>) -> Drawn<T> {
         let (spent, written, slack, wasted) = (self.spent.clone(), self.out.len(), self.picker.slack, self.wasted);
@@ -90,20 +89,20 @@ impl Drawer<'_> {
         let mut failures = 0;
         loop {
             let result = part(self);
-            let Err(Halt::Retry(at, reason)) = result else {
+            let Err(Failure::Retry(at, reason)) = result else {
                 (self.picker.slack, self.wasted) = (slack, wasted);
                 return result;
             };
             failures += 1;
             // One attempt counts for only so much, or the largest inputs would get no second chance.
             let work = self.spent.values - spent.values + (self.spent.letters - spent.letters) / 8;
-            self.wasted += (work + 4).min(WASTE_CAP / 40);
-            if self.wasted > WASTE_CAP {
-                return Err(Halt::GaveUp(at, reason));
+            self.wasted += (work + 4).min(MAX_WASTED / 40);
+            if self.wasted > MAX_WASTED {
+                return Err(Failure::GaveUp(at, reason));
             }
-            if failures == ATTEMPTS {
+            if failures == MAX_ATTEMPTS {
                 self.picker.slack = slack;
-                return Err(Halt::Retry(at, reason));
+                return Err(Failure::Retry(at, reason));
             }
             (self.spent, self.picker.slack, self.scope.index) = (spent.clone(), slack.max(failures), index);
             self.out.truncate(written);
@@ -129,13 +128,8 @@ impl Drawer<'_> {
     fn spend(&mut self, values: usize, letters: usize, at: usize) -> Drawn<()> {
         self.spent.values = self.spent.values.saturating_add(values);
         self.spent.letters = self.spent.letters.saturating_add(letters);
-        let is_over = self.spent.values > VALUE_CAP || self.spent.letters.max(self.out.len()) > INPUT_CAP;
-        if is_over { Err(Halt::TooLarge(at)) } else { Ok(()) }
-    }
-
-    /// Refuses at once what would pass the caps piece by piece.
-    fn foresee(&self, values: usize, letters: usize, at: usize) -> Drawn<()> {
-        if values > VALUE_CAP || letters > INPUT_CAP { Err(Halt::TooLarge(at)) } else { Ok(()) }
+        let is_over = self.spent.values > MAX_VALUES || self.spent.letters.max(self.out.len()) > MAX_INPUT_BYTES;
+        if is_over { Err(Failure::TooLarge(at)) } else { Ok(()) }
     }
 
     fn block(&mut self, body: &[Statement]) -> Drawn<()> {
@@ -144,9 +138,9 @@ impl Drawer<'_> {
                 Statement::Line(fields) => {
                     let values = self.fields(fields)?;
                     match (fields[0].node.extent(), values.as_slice()) {
-                        _ if self.grammar.json => values.iter().for_each(|value| self.line(value)),
-                        (Extent::Lines, [Value::List(rows)]) => rows.iter().for_each(|row| self.line(row)),
-                        _ => self.line(&Value::List(values)),
+                        _ if self.grammar.json => self.lines(&values),
+                        (Extent::Lines, [Value::List(rows)]) => self.lines(rows),
+                        _ => self.lines(&[Value::List(values)]),
                     }
                     self.spend(0, 0, fields[0].node.at)?;
                 }
@@ -156,17 +150,17 @@ impl Drawer<'_> {
                 }
                 Statement::Repeat { count, body } => {
                     let turns = self.size(count)?;
-                    self.each(turns, count.at, |drawer| {
-                        if drawer.loops.len() == 1 && body.len() > 1 {
-                            drawer.picker.restyle();
+                    self.each(turns, count.at, |sampler| {
+                        if sampler.loops.len() == 1 && body.len() > 1 {
+                            sampler.picker.restyle();
                         }
-                        drawer.block(body)
+                        sampler.block(body)
                     })?;
                 }
                 Statement::Require { at, condition, .. } => match self.scope.integer(condition) {
-                    Ok(0) => return Err(Halt::Retry(*at, "this condition does not hold".to_owned())),
+                    Ok(0) => return Err(Failure::Retry(*at, "this condition does not hold".to_owned())),
                     Ok(_) => {}
-                    Err(reason) => return Err(Halt::Retry(*at, reason)),
+                    Err(reason) => return Err(Failure::Retry(*at, reason)),
                 },
             }
         }
@@ -178,21 +172,22 @@ impl Drawer<'_> {
         let (mut names, mut arguments) = (vec![Value::Text(class.clone())], vec![self.value(constructor, None)?]);
         let methods = &calls.members[1..];
         let count = if methods.is_empty() { 0 } else { self.size(&calls.count)? };
-        for (name, values) in self.each(count, calls.count.at, |drawer| {
-            let (name, tuple) = &methods[drawer.picker.rng.below(methods.len())];
-            Ok((name, drawer.value(tuple, None)?))
+        for (name, values) in self.each(count, calls.count.at, |sampler| {
+            let (name, tuple) = &methods[sampler.picker.rng.below(methods.len())];
+            Ok((name, sampler.value(tuple, None)?))
         })? {
             names.push(Value::Text(name.clone()));
             arguments.push(values);
         }
-        self.line(&Value::List(names));
-        self.line(&Value::List(arguments));
+        self.lines(&[Value::List(names), Value::List(arguments)]);
         self.spend(0, 0, calls.count.at)
     }
 
-    fn line(&mut self, value: &Value) {
-        value.write(self.grammar.json, &mut self.out);
-        self.out.push('\n');
+    fn lines(&mut self, values: &[Value]) {
+        for value in values {
+            value.write(self.grammar.json, &mut self.out);
+            self.out.push('\n');
+        }
     }
 
     fn fields(&mut self, fields: &[Field]) -> Drawn<Vec<Value>> {
@@ -208,7 +203,7 @@ impl Drawer<'_> {
     }
 
     fn bounds(&self, range: &Range) -> Drawn<(i128, i128)> {
-        self.scope.bounds(range).map_err(|reason| Halt::Retry(range.at, reason))
+        self.scope.bounds(range).map_err(|reason| Failure::Retry(range.at, reason))
     }
 
     fn size(&mut self, range: &Range) -> Drawn<usize> {
@@ -217,7 +212,7 @@ impl Drawer<'_> {
 
     fn size_within(&mut self, range: &Range, limits: (i128, i128)) -> Drawn<usize> {
         match self.number(range, limits, true, false)? {
-            size if size > VALUE_CAP as i128 => Err(Halt::TooLarge(range.at)),
+            size if size > MAX_VALUES as i128 => Err(Failure::TooLarge(range.at)),
             size => Ok(size as usize),
         }
     }
@@ -233,7 +228,7 @@ impl Drawer<'_> {
         let stated = self.bounds(range)?;
         let (low, mut high) = (stated.0.max(limits.0), stated.1.min(limits.1));
         if let Some(total) = &range.total {
-            let total = self.scope.integer(total).map_err(|reason| Halt::Retry(range.at, reason))?;
+            let total = self.scope.integer(total).map_err(|reason| Failure::Retry(range.at, reason))?;
             let left = total.saturating_sub(self.spent.totals.get(&range.id).copied().unwrap_or(0));
             let sharers = 1 + self.loops.iter().map(|(to_come, _)| *to_come as i128).sum::<i128>();
             let spare = left.saturating_sub(low.saturating_mul(sharers));
@@ -242,11 +237,11 @@ impl Drawer<'_> {
             high = high.min(low.saturating_add(spare.div_euclid(share)));
         }
         if low > high {
-            let reason = match (range.high.is_some(), stated) {
-                (true, (low, high)) => format!("no value of {low}..{high} is possible"),
-                (false, (size, _)) => format!("a size of {size} is not possible"),
+            let reason = match range.high {
+                Some(_) => format!("no value of {}..{} is possible", stated.0, stated.1),
+                None => format!("a size of {} is not possible", stated.0),
             };
-            return Err(Halt::Retry(range.at, reason));
+            return Err(Failure::Retry(range.at, reason));
         }
         let (picker, is_fixed) = (&mut self.picker, range.top().is_constant());
         let is_greatest = picker.plan.reach == Reach::Greatest && !picker.is_loose();
@@ -275,7 +270,7 @@ impl Drawer<'_> {
             Kind::Integer(range) => {
                 Value::Integer(self.integer(range, variable, variable.is_some_and(|variable| variable.is_size))?)
             }
-            Kind::Decimal { low, high, places } => Value::Decimal(self.picker.integer(*low, *high, node.id), *places),
+            Kind::Decimal(range) => Value::Decimal(self.picker.integer(range.low, range.high, node.id), range.places),
             Kind::Word(word) => self.spend(0, word.len(), node.at).map(|()| Value::Text(word.clone()))?,
             Kind::Bool => Value::Keyword(self.picker.rng.choose(&["false", "true"])),
             Kind::Text { len, alphabet } => {
@@ -285,9 +280,12 @@ impl Drawer<'_> {
             Kind::Array { len, item, order } => Value::List(self.items(len, item, *order)?),
             Kind::Matrix { rows, columns, item } => {
                 let (rows, columns) = (self.size(rows)?, self.size(columns)?);
-                self.foresee(rows.saturating_mul(columns), 0, node.at)?;
-                let row = |drawer: &mut Self| drawer.each(columns, node.at, |drawer| drawer.value(item, None));
-                Value::List(self.each(rows, node.at, |drawer| row(drawer).map(Value::List))?)
+                // Refused at once, rather than row by row.
+                if rows.saturating_mul(columns) > MAX_VALUES {
+                    return Err(Failure::TooLarge(node.at));
+                }
+                let row = |sampler: &mut Self| sampler.each(columns, node.at, |sampler| sampler.value(item, None));
+                Value::List(self.each(rows, node.at, |sampler| row(sampler).map(Value::List))?)
             }
             Kind::Grid(grid) => self.grid(grid, node)?,
             Kind::Permutation { len, from } => {
@@ -301,14 +299,12 @@ impl Drawer<'_> {
             Kind::Graph(graph) => self.graph(graph)?,
             Kind::BinaryTree { len, item, order } => {
                 let items = self.items(len, item, *order)?;
-                let shape = graphs::binary_tree(&mut self.picker, items.len());
-                let mut nodes: Vec<_> = shape
-                    .iter()
-                    .map(|node| TreeNode { value: Value::Keyword("null"), children: node.children })
-                    .collect();
-                in_order(&shape).into_iter().zip(items).for_each(|(node, item)| nodes[node].value = item);
-                let entries = level_order(&nodes, (!nodes.is_empty()).then_some(0));
-                Value::List(entries.into_iter().map(|entry| entry.cloned().unwrap_or(Value::Keyword("null"))).collect())
+                let mut nodes = graphs::binary_tree(&mut self.picker, items.len());
+                for (node, item) in in_order(&nodes).into_iter().zip(items) {
+                    nodes[node].value = item;
+                }
+                let entries = level_order(&nodes, if nodes.is_empty() { None } else { Some(0) });
+                Value::List(entries.into_iter().map(|entry| entry.cloned().unwrap_or(Value::NULL)).collect())
             }
             Kind::Tuple(fields) => {
                 self.spend(fields.len().saturating_sub(1), 0, node.at)?;
@@ -332,19 +328,19 @@ impl Drawer<'_> {
             Kind::Integer(range) if range.total.is_none() && !item.uses_index() => Some(range),
             _ => None,
         };
-        let mut items = match free.filter(|_| order.distinct) {
-            Some(range) => {
+        let mut items = match free {
+            Some(range) if order.distinct => {
                 let (low, high) = self.bounds(range)?;
                 let count = self.size_within(len, (0, (high - low + 1).max(0)))?;
                 self.spend(count, 0, len.at)?;
                 let numbers = if count == 0 { Vec::new() } else { self.picker.distinct(count, low, high, range.id) };
                 numbers.into_iter().map(Value::Integer).collect()
             }
-            None => {
+            _ => {
                 let (count, mut seen) = (self.size(len)?, HashSet::new());
-                self.each(count, len.at, |drawer| match drawer.value(item, None)? {
+                self.each(count, len.at, |sampler| match sampler.value(item, None)? {
                     value if order.distinct && !seen.insert(value.clone()) => {
-                        Err(Halt::Retry(item.at, format!("there are too few different values for {count} items")))
+                        Err(Failure::Retry(item.at, format!("there are too few different values for {count} items")))
                     }
                     value => Ok(value),
                 })?
@@ -362,17 +358,15 @@ impl Drawer<'_> {
         let (rows, columns) = (self.size(&grid.rows)?, self.size(&grid.columns)?);
         let count = rows.saturating_mul(columns);
         if count < grid.once.len() {
-            return Err(Halt::Retry(node.at, "the grid has too few cells for its required letters".to_owned()));
+            return Err(Failure::Retry(node.at, "the grid has too few cells for its required letters".to_owned()));
         }
         self.spend(if grid.cells == Cells::Joined { rows } else { count.max(rows) }, 0, node.at)?;
         let mut cells = self.letters(count, &grid.alphabet, node)?;
         let mut taken = HashSet::new();
         for &letter in &grid.once {
             let is_cornered = self.picker.plan.spread == Spread::Ends && self.picker.rng.one_in(2);
-            let mut place = match is_cornered {
-                true => self.picker.rng.choose(&[0, columns - 1, count - columns, count - 1]),
-                false => self.picker.rng.below(count),
-            };
+            let corners = [0, columns - 1, count - columns, count - 1];
+            let mut place = if is_cornered { self.picker.rng.choose(&corners) } else { self.picker.rng.below(count) };
             while !taken.insert(place) {
                 place = self.picker.rng.below(count);
             }
@@ -390,9 +384,9 @@ impl Drawer<'_> {
         };
         self.spend(count, 0, graph.vertices.at)?;
         let edges = graphs::edges(&mut self.picker, vertices, count, graph.rules);
-        let rows = self.each(count, graph.vertices.at, |drawer| {
-            let ends = edges[drawer.scope.index - 1].map(|vertex| Value::Integer(vertex as i128 + graph.from));
-            let weight = graph.weight.as_ref().map(|weight| drawer.value(weight, None)).transpose()?;
+        let rows = self.each(count, graph.vertices.at, |sampler| {
+            let ends = edges[sampler.scope.index - 1].map(|vertex| Value::Integer(vertex as i128 + graph.from));
+            let weight = graph.weight.as_ref().map(|weight| sampler.value(weight, None)).transpose()?;
             Ok(Value::List(ends.into_iter().chain(weight).collect()))
         })?;
         Ok(Value::List(rows))

@@ -18,38 +18,40 @@ pub fn broken_rule(vertices: usize, edges: &[[usize; 2]], rules: Rules) -> Optio
     if rules.connected && !is_connected(vertices, edges) {
         return Some((None, "these edges do not connect all the vertices"));
     }
-    (rules.acyclic && has_cycle(vertices, edges)).then_some((None, "these edges hold a cycle"))
+    if rules.acyclic && has_cycle(vertices, edges) { Some((None, "these edges hold a cycle")) } else { None }
 }
 
 fn is_connected(vertices: usize, edges: &[[usize; 2]]) -> bool {
-    let mut leaders: Vec<usize> = (0..vertices).collect();
+    let mut parents: Vec<usize> = (0..vertices).collect();
     let mut parts = vertices;
     for edge in edges {
         let [a, b] = edge.map(|mut vertex| {
-            while leaders[vertex] != vertex {
-                leaders[vertex] = leaders[leaders[vertex]];
-                vertex = leaders[vertex];
+            while parents[vertex] != vertex {
+                parents[vertex] = parents[parents[vertex]];
+                vertex = parents[vertex];
             }
             vertex
         });
-        leaders[a] = b;
+        parents[a] = b;
         parts -= usize::from(a != b);
     }
     parts <= 1
 }
 
 fn has_cycle(vertices: usize, edges: &[[usize; 2]]) -> bool {
-    let (mut onward, mut waiting) = (vec![Vec::new(); vertices], vec![0usize; vertices]);
+    let (mut successors, mut in_degrees) = (vec![Vec::new(); vertices], vec![0usize; vertices]);
     for &[from, to] in edges {
-        onward[from].push(to);
-        waiting[to] += 1;
+        successors[from].push(to);
+        in_degrees[to] += 1;
     }
-    let mut ready: Vec<usize> = (0..vertices).filter(|&vertex| waiting[vertex] == 0).collect();
+    let mut ready: Vec<usize> = (0..vertices).filter(|&vertex| in_degrees[vertex] == 0).collect();
     while let Some(vertex) = ready.pop() {
-        for &next in &onward[vertex] {
-            waiting[next] -= 1;
-            ready.extend((waiting[next] == 0).then_some(next));
+        for &next in &successors[vertex] {
+            in_degrees[next] -= 1;
+            if in_degrees[next] == 0 {
+                ready.push(next);
+            }
         }
     }
-    waiting.iter().any(|&count| count > 0)
+    in_degrees.iter().any(|&count| count > 0)
 }

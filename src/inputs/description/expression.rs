@@ -1,8 +1,10 @@
 //! The arithmetic of bounds and the conditions of `require`: reading them, and working them out.
 
+use std::borrow::Cow;
+
 use super::lex::Token;
 use super::parse::Parser;
-use super::syntax::{NUMBER_CAP, Range, Sort};
+use super::syntax::{MAX_NUMBER, Range, Type};
 use super::value::Value;
 use crate::model::{Result, text};
 
@@ -34,13 +36,13 @@ impl Scope {
     pub fn bounds(&self, range: &Range) -> Result<(i128, i128), String> {
         let low = self.integer(&range.low)?;
         let high = range.high.as_ref().map_or(Ok(low), |high| self.integer(high))?;
-        if low.unsigned_abs().max(high.unsigned_abs()) > NUMBER_CAP as u128 {
+        if low.unsigned_abs().max(high.unsigned_abs()) > MAX_NUMBER as u128 {
             return Err("a bound is beyond 1e30".to_owned());
         }
         Ok((low, high))
     }
 
-    /// Truths are 1 and 0.
+    /// Booleans are 1 and 0.
     pub fn integer(&self, expr: &Expr) -> Result<i128, String> {
         let (name, operands) = match expr {
             Expr::Index => return Ok(self.index as i128),
@@ -103,8 +105,8 @@ impl Scope {
 
     fn compare(&self, name: &str, a: &Expr, b: &Expr) -> Result<bool, String> {
         let value = |expr| match self.held(expr)? {
-            Some(value) => Ok(std::borrow::Cow::Borrowed(value)),
-            None => self.integer(expr).map(|number| std::borrow::Cow::Owned(Value::Integer(number))),
+            Some(value) => Ok(Cow::Borrowed(value)),
+            None => self.integer(expr).map(|number| Cow::Owned(Value::Integer(number))),
         };
         let (a, b) = (value(a)?, value(b)?);
         let order = match (&*a, &*b) {
@@ -176,79 +178,79 @@ impl Expr {
     }
 
     pub fn constant(&self) -> Option<i128> {
-        self.is_constant().then(|| Scope::default().integer(self).ok()).flatten()
+        if self.is_constant() { Scope::default().integer(self).ok() } else { None }
     }
 }
 
 impl Parser<'_> {
     pub fn arithmetic(&mut self) -> Result<Expr> {
         let at = self.at();
-        let (expr, sort) = self.operation(ARITHMETIC)?;
-        self.demand(sort, Sort::Integer, at)?;
+        let (expr, ty) = self.operation(ARITHMETIC)?;
+        self.check(ty, Type::Integer, at)?;
+        if !expr.is_constant() {
+            return Ok(expr);
+        }
         match Scope::default().integer(&expr) {
-            Err(reason) if expr.is_constant() => {
-                Err(self.error(at, format!("cannot work this out: {reason}")).help("keep numbers within 1e30"))
-            }
-            Ok(number) if expr.is_constant() => Ok(Expr::Literal(Value::Integer(number))),
-            _ => Ok(expr),
+            Ok(number) => Ok(Expr::Literal(Value::Integer(number))),
+            Err(reason) => self.fail(at, format!("cannot work this out: {reason}"), "keep numbers within 1e30"),
         }
     }
 
     pub fn condition(&mut self) -> Result<Expr> {
         let at = self.at();
-        let (expr, sort) = self.operation(0)?;
-        self.demand(sort, Sort::Truth, at).map(|()| expr)
+        let (expr, ty) = self.operation(0)?;
+        self.check(ty, Type::Bool, at).map(|()| expr)
     }
 
-    fn demand(&self, found: Sort, wanted: Sort, at: usize) -> Result<()> {
+    fn check(&self, found: Type, wanted: Type, at: usize) -> Result<()> {
         let (message, help) = match wanted {
             _ if found == wanted => return Ok(()),
-            Sort::Truth => ("expected a condition", "compare two values, as in `require a != b`"),
-            Sort::Integer => ("expected an integer", "for the length of a list or a string, write `len(NAME)`"),
+            Type::Bool => ("expected a condition", "compare two values, as in `require a != b`"),
+            Type::Integer => ("expected an integer", "for the length of a list or a string, write `len(NAME)`"),
             _ => ("expected a list or a string", "give the name of one that is described above"),
         };
-        Err(self.error(at, message).help(help))
+        self.fail(at, message, help)
     }
 
-    fn operation(&mut self, level: usize) -> Result<(Expr, Sort)> {
+    fn operation(&mut self, level: usize) -> Result<(Expr, Type)> {
         let Some(operators) = LEVELS.get(level) else { return self.nested(Parser::signed) };
         let (start, depth) = (self.at(), self.depth);
-        let (mut left, mut sort) = self.operation(level + 1)?;
+        let (mut left, mut ty) = self.operation(level + 1)?;
         // The last operand of a comparison, so that `a < b < c` reads as it does in a statement.
-        let mut middle: Option<(Expr, Sort)> = None;
+        let mut middle: Option<(Expr, Type)> = None;
         while let Some(&operator) = operators.iter().find(|operator| self.take(operator)) {
             self.descend()?;
             if operator == "not" {
                 self.expect("in", "write `x not in list`")?;
             }
             let at = self.at();
-            let (right, right_sort) = self.operation(level + 1)?;
+            let (right, right_ty) = self.operation(level + 1)?;
             if !COMPARISONS.contains(&operator) {
-                let wanted = if level < ARITHMETIC { Sort::Truth } else { Sort::Integer };
-                self.demand(sort, wanted, start).and(self.demand(right_sort, wanted, at))?;
+                let wanted = if level < ARITHMETIC { Type::Bool } else { Type::Integer };
+                self.check(ty, wanted, start).and(self.check(right_ty, wanted, at))?;
                 left = Expr::Apply(operator, vec![left, right]);
                 continue;
             }
-            let chained = middle.replace((right.clone(), right_sort));
+            let chained = middle.replace((right.clone(), right_ty));
             if matches!(operator, "in" | "not") {
-                self.demand(right_sort, if right_sort == Sort::Text { Sort::Text } else { Sort::List }, at)?;
-            } else if chained.as_ref().map_or(sort, |(_, sort)| *sort) != right_sort {
-                return Err(self.error(at, "these two values are of different kinds").help("compare like with like"));
+                self.check(right_ty, if right_ty == Type::Text { Type::Text } else { Type::List }, at)?;
+            } else if chained.as_ref().map_or(ty, |(_, ty)| *ty) != right_ty {
+                return self.fail(at, "these two values are of different kinds", "compare like with like");
             }
             left = match chained {
                 Some((middle, _)) => Expr::Apply("and", vec![left, Expr::Apply(operator, vec![middle, right])]),
                 None => Expr::Apply(operator, vec![left, right]),
             };
-            sort = Sort::Truth;
+            ty = Type::Bool;
         }
         self.depth = depth;
-        Ok((left, sort))
+        Ok((left, ty))
     }
 
-    fn signed(&mut self) -> Result<(Expr, Sort)> {
+    fn signed(&mut self) -> Result<(Expr, Type)> {
         let start = self.at();
-        let (operator, (left, sort)) = if self.take("-") {
-            ("-", (Expr::Literal(Value::Integer(0)), Sort::Integer))
+        let (operator, (left, ty)) = if self.take("-") {
+            ("-", (Expr::Literal(Value::Integer(0)), Type::Integer))
         } else {
             let base = self.operand()?;
             if !self.take("^") {
@@ -257,16 +259,16 @@ impl Parser<'_> {
             ("^", base)
         };
         let at = self.at();
-        let (right, right_sort) = self.nested(Parser::signed)?;
-        self.demand(sort, Sort::Integer, start).and(self.demand(right_sort, Sort::Integer, at))?;
-        Ok((Expr::Apply(operator, vec![left, right]), Sort::Integer))
+        let (right, right_ty) = self.nested(Parser::signed)?;
+        self.check(ty, Type::Integer, start).and(self.check(right_ty, Type::Integer, at))?;
+        Ok((Expr::Apply(operator, vec![left, right]), Type::Integer))
     }
 
-    fn operand(&mut self) -> Result<(Expr, Sort)> {
+    fn operand(&mut self) -> Result<(Expr, Type)> {
         let at = self.at();
         match self.advance() {
-            Token::Integer(number) => Ok((Expr::Literal(Value::Integer(number)), Sort::Integer)),
-            Token::Quoted(text) => Ok((Expr::Literal(Value::Text(text)), Sort::Text)),
+            Token::Integer(number) => Ok((Expr::Literal(Value::Integer(number)), Type::Integer)),
+            Token::Quoted(text) => Ok((Expr::Literal(Value::Text(text)), Type::Text)),
             Token::Sign("(") => {
                 let inner = self.operation(0)?;
                 self.expect(")", "to group several values, use square brackets: `[1..9, 1..9]`").map(|()| inner)
@@ -275,35 +277,37 @@ impl Parser<'_> {
             Token::Name(name) => match self.lookup(&name) {
                 Some(variable) => {
                     self.uses.push((variable, at));
-                    Ok((Expr::Variable(variable), self.grammar.variables[variable].sort))
+                    Ok((Expr::Variable(variable), self.grammar.variables[variable].ty))
                 }
-                None if name == "index" && self.loops > 0 => Ok((Expr::Index, Sort::Integer)),
-                None => Err(self.unknown_name(&name, at)),
+                None if name == "index" && self.loops > 0 => Ok((Expr::Index, Type::Integer)),
+                None => self.unknown_name(&name, at),
             },
-            Token::Decimal(..) => Err(self
-                .error(at, "expected an integer")
-                .help("a range of decimals has a plain number at each end, as in `0.00..9.99`")),
-            _ => Err(self.error(at, "expected a value").help("a value reads like `1..100` or `array(n, 1..100)`")),
+            Token::Decimal(..) => self.fail(
+                at,
+                "expected an integer",
+                "a range of decimals has a plain number at each end, as in `0.00..9.99`",
+            ),
+            _ => self.fail(at, "expected a value", "a value reads like `1..100` or `array(n, 1..100)`"),
         }
     }
 
-    fn call(&mut self, name: &str, at: usize) -> Result<(Expr, Sort)> {
+    fn call(&mut self, name: &str, at: usize) -> Result<(Expr, Type)> {
         let Some(function) = FUNCTIONS.into_iter().find(|function| *function == name) else {
-            return Err(self.error(at, format!("`{name}` is not a function")).help(text::suggest(name, FUNCTIONS)));
+            return self.fail(at, format!("`{name}` is not a function"), text::suggest(name, FUNCTIONS));
         };
         let mut operands = Vec::new();
         loop {
             let at = self.at();
-            let (operand, sort) = self.operation(ARITHMETIC)?;
-            match (function, sort) {
-                ("len", Sort::Text) | ("len" | "min" | "max" | "sum", Sort::List) => {}
-                ("len", _) => self.demand(sort, Sort::List, at)?,
-                _ => self.demand(sort, Sort::Integer, at)?,
+            let (operand, ty) = self.operation(ARITHMETIC)?;
+            match (function, ty) {
+                ("len", Type::Text) | ("len" | "min" | "max" | "sum", Type::List) => {}
+                ("len", _) => self.check(ty, Type::List, at)?,
+                _ => self.check(ty, Type::Integer, at)?,
             }
             operands.push(operand);
             if matches!(function, "len" | "abs") || !self.take(",") {
                 self.expect(")", &format!("close `{function}(` here"))?;
-                return Ok((Expr::Apply(function, operands), Sort::Integer));
+                return Ok((Expr::Apply(function, operands), Type::Integer));
             }
         }
     }

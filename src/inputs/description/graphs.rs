@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::pick::{Picker, Spread};
 use super::syntax::Rules;
-use super::value::TreeNode;
+use super::value::{TreeNode, Value};
 
 /// The parent of each vertex after the first: a path, a star, a caterpillar, a heap, a deep tree or a shallow one.
 fn parents(picker: &mut Picker, vertices: usize) -> Vec<usize> {
@@ -61,10 +61,10 @@ pub fn edges(picker: &mut Picker, vertices: usize, count: usize, rules: Rules) -
     edges
 }
 
-/// A binary tree of `count` nodes with its root first: a chain to one side, a zigzag, a full tree or a random one.
-pub fn binary_tree(picker: &mut Picker, count: usize) -> Vec<TreeNode<()>> {
+/// A binary tree of `count` nulls with its root first: a chain to one side, a zigzag, a full tree or a random one.
+pub fn binary_tree(picker: &mut Picker, count: usize) -> Vec<TreeNode<Value>> {
     let shape = picker.rng.below(if picker.plan.spread == Spread::Ends { 4 } else { 10 });
-    let mut nodes = vec![TreeNode { value: (), children: [None; 2] }; count];
+    let mut nodes = vec![TreeNode { value: Value::NULL, children: [None; 2] }; count];
     let mut free = vec![(0, 0), (0, 1)];
     for node in 1..count {
         let (parent, side) = match shape {

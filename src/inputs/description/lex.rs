@@ -1,6 +1,6 @@
 //! Splits a description into tokens.
 
-use super::syntax::{NUMBER_CAP, TEXT_CAP};
+use super::syntax::{MAX_NUMBER, MAX_TEXT_BYTES};
 use crate::model::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ const SIGNS: [&str; 24] = [
     "..", "<=", ">=", "==", "!=", "<", ">", "=", ":", ",", "(", ")", "[", "]", "{", "}", "|", "+", "-", "**", "*", "/",
     "%", "^",
 ];
-const MOST_PLACES: usize = 18;
+const MAX_PLACES: usize = 18;
 
 /// The ASCII twin of what a Chinese keyboard or a web page gives.
 fn folded(letter: char) -> char {
@@ -40,56 +40,55 @@ fn folded(letter: char) -> char {
 
 /// Each token with its offset. The last is [`Token::End`].
 pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
-    if text.len() > TEXT_CAP {
-        return Err(Error::usage(format!("the input description is longer than {} KiB", TEXT_CAP >> 10))
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Error::usage(format!("the input description is longer than {} KiB", MAX_TEXT_BYTES >> 10))
             .help("write a generator for an input this intricate"));
     }
     let (mut found, mut at, mut open) = (Vec::new(), 0, 0usize);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let until = |stop: fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
+        let mistake = |message: &str, help: &str| Error::usage(message).at(text, at).help(help);
         let (length, token) = match folded(first) {
-            '\n' | ';' if open == 0 => (first.len_utf8(), Some(Token::Break)),
-            blank if blank.is_whitespace() => (first.len_utf8(), None),
-            '#' => (until(|letter| folded(letter) == '\n'), None),
-            '"' | '\'' => quoted(rest).map(|(length, word)| (length, Some(Token::Quoted(word)))).ok_or_else(|| {
-                Error::usage("this quotation is never closed").at(text, at).help("close it on the same line")
-            })?,
-            '≤' => (first.len_utf8(), Some(Token::Sign("<="))),
-            '≥' => (first.len_utf8(), Some(Token::Sign(">="))),
-            '≠' => (first.len_utf8(), Some(Token::Sign("!="))),
+            '\n' | ';' if open == 0 => (first.len_utf8(), Token::Break),
+            blank if blank.is_whitespace() || blank == '#' => {
+                at += if blank == '#' { until(|letter| folded(letter) == '\n') } else { first.len_utf8() };
+                continue;
+            }
+            '"' | '\'' => {
+                quoted(rest).ok_or_else(|| mistake("this quotation is never closed", "close it on the same line"))?
+            }
+            '≤' => (first.len_utf8(), Token::Sign("<=")),
+            '≥' => (first.len_utf8(), Token::Sign(">=")),
+            '≠' => (first.len_utf8(), Token::Sign("!=")),
             _ if first.is_ascii_digit() => {
-                number(rest).map(|(length, token)| (length, Some(token))).ok_or_else(|| {
-                    Error::usage("this number is too large or too precise")
-                        .at(text, at)
-                        .help(format!("a number is at most 1e30, with at most {MOST_PLACES} decimal places"))
-                })?
+                let help = format!("a number is at most 1e30, with at most {MAX_PLACES} decimal places");
+                number(rest).ok_or_else(|| mistake("this number is too large or too precise", &help))?
             }
             _ if first.is_alphabetic() || first == '_' => {
                 let length = until(|letter| !letter.is_alphanumeric() && letter != '_');
-                (length, Some(Token::Name(rest[..length].to_owned())))
+                (length, Token::Name(rest[..length].to_owned()))
             }
             _ => {
                 let start: String = rest.chars().take(2).map(folded).collect();
-                let sign = SIGNS.into_iter().find(|sign| start.starts_with(sign)).ok_or_else(|| {
-                    Error::usage(format!("`{}` has no meaning here", first.escape_debug()))
-                        .at(text, at)
-                        .help("a line reads like `n: 1..100, s: string(n, \"a-z\")`")
-                })?;
+                let Some(sign) = SIGNS.into_iter().find(|sign| start.starts_with(sign)) else {
+                    let message = format!("`{}` has no meaning here", first.escape_debug());
+                    return Err(mistake(&message, "a line reads like `n: 1..100, s: string(n, \"a-z\")`"));
+                };
                 match sign {
                     "(" | "[" => open += 1,
                     ")" | "]" => open = open.saturating_sub(1),
                     _ => {}
                 }
                 let length = rest.chars().take(sign.len()).map(char::len_utf8).sum();
-                (length, Some(Token::Sign(if sign == "**" { "^" } else { sign })))
+                (length, Token::Sign(if sign == "**" { "^" } else { sign }))
             }
         };
         // A line that starts with `|` goes on from the line before.
-        while token == Some(Token::Sign("|")) && matches!(found.last(), Some((_, Token::Break))) {
+        while token == Token::Sign("|") && matches!(found.last(), Some((_, Token::Break))) {
             found.pop();
         }
-        found.extend(token.map(|token| (at, token)));
+        found.push((at, token));
         at += length;
     }
     found.push((text.trim_end().len(), Token::End));
@@ -97,7 +96,7 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
 }
 
 /// The length and the content of the quotation that starts `rest`.
-fn quoted(rest: &str) -> Option<(usize, String)> {
+fn quoted(rest: &str) -> Option<(usize, Token)> {
     let mut letters = rest.char_indices();
     let (_, opening) = letters.next()?;
     let mut content = String::new();
@@ -106,7 +105,7 @@ fn quoted(rest: &str) -> Option<(usize, String)> {
             (_, '\n' | '\r') => return None,
             (_, '\\') => content.push(letters.next().filter(|(_, letter)| !letter.is_control())?.1),
             (at, letter) if letter == opening || (!opening.is_ascii() && folded(letter) == folded(opening)) => {
-                return Some((at + letter.len_utf8(), content));
+                return Some((at + letter.len_utf8(), Token::Quoted(content)));
             }
             (_, letter) => content.push(letter),
         }
@@ -128,9 +127,9 @@ fn number(rest: &str) -> Option<(usize, Token)> {
     let exponent: usize = if exponent.is_empty() { 0 } else { exponent.parse::<u8>().ok()?.into() };
     let token = match exponent.checked_sub(fraction.len()) {
         Some(zeros) => {
-            Token::Integer(units.checked_mul(10i128.checked_pow(zeros as u32)?).filter(|n| *n <= NUMBER_CAP)?)
+            Token::Integer(units.checked_mul(10i128.checked_pow(zeros as u32)?).filter(|n| *n <= MAX_NUMBER)?)
         }
-        None if units > NUMBER_CAP || fraction.len() > MOST_PLACES => return None,
+        None if units > MAX_NUMBER || fraction.len() > MAX_PLACES => return None,
         None => Token::Decimal(units, (fraction.len() - exponent) as u32),
     };
     Some((end, token))

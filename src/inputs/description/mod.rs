@@ -2,13 +2,11 @@
 //!
 //! The language and the bytes drawn for a seed are frozen. `docs/descriptions.md` is the reference.
 
-mod cursor;
 mod draw;
 mod edges;
 mod expression;
 mod graphs;
 mod lex;
-mod outline;
 mod parameters;
 mod parse;
 mod pick;
@@ -21,12 +19,12 @@ mod tests;
 mod value;
 
 pub use edges::broken_rule;
-pub use outline::*;
 pub use pick::{Plan, Reach, Spread};
 pub use rng::Rng;
 pub use syntax::Rules;
 pub use value::{in_order, level_order, show_decimal, tree_of};
 
+use super::outline::Outline;
 use crate::model::{Error, Result, Signature, text};
 
 /// The sizes that [`Description::generate`] takes.

@@ -1,12 +1,15 @@
 //! Matches the names of a description with the parameters of a function or a class.
 
-use super::syntax::{Calls, Cells, Field, Grammar, Kind, Node, Statement};
-use crate::model::{Error, Function, Parameter, Result, Signature, Type, text};
+use super::syntax::{Calls, Cells, Field, Grammar, Kind, Node, Statement, Variable};
+use crate::model::{Error, Parameter, Result, Signature, Type, text};
 
 pub fn bind(text: &str, grammar: &mut Grammar, signature: &Signature) -> Result<()> {
     match signature {
         Signature::Function(function) => bind_function(text, grammar, &function.parameters),
-        Signature::Design { class, constructor, methods } => bind_class(text, grammar, (class, constructor), methods),
+        Signature::Design { class, constructor, methods } => {
+            let methods = methods.iter().map(|method| (&method.name, &method.parameters));
+            bind_class(text, grammar, [(class, constructor)].into_iter().chain(methods).collect())
+        }
     }
 }
 
@@ -18,7 +21,7 @@ fn bind_function(text: &str, grammar: &mut Grammar, parameters: &[Parameter]) ->
             Statement::Line(fields) => {
                 for field in fields {
                     let line = position(text, &grammar.variables, field, &names)?;
-                    suit(text, &mut field.node, &parameters[line].ty, &parameters[line])?;
+                    check_type(text, &mut field.node, &parameters[line].ty, &parameters[line])?;
                     lines.push(line);
                 }
             }
@@ -32,7 +35,7 @@ fn bind_function(text: &str, grammar: &mut Grammar, parameters: &[Parameter]) ->
     }
     for (line, parameter) in parameters.iter().enumerate() {
         if !lines.contains(&line) {
-            grammar.body.push(Statement::Line(vec![unstated(text, parameter)?]));
+            grammar.body.push(Statement::Line(vec![default_field(text, parameter)?]));
             lines.push(line);
         }
     }
@@ -40,30 +43,25 @@ fn bind_function(text: &str, grammar: &mut Grammar, parameters: &[Parameter]) ->
     Ok(())
 }
 
-fn bind_class(
-    text: &str,
-    grammar: &mut Grammar,
-    class: (&String, &Vec<Parameter>),
-    methods: &[Function],
-) -> Result<()> {
-    let members: Vec<_> =
-        std::iter::once(class).chain(methods.iter().map(|method| (&method.name, &method.parameters))).collect();
+/// `members` are the constructor and then the methods.
+fn bind_class(text: &str, grammar: &mut Grammar, members: Vec<(&String, &Vec<Parameter>)>) -> Result<()> {
     let parameters = members.iter().flat_map(|(_, parameters)| parameters.iter());
     let names: Vec<&str> =
         std::iter::once("calls").chain(parameters.map(|parameter| parameter.name.as_str())).collect();
     let mut described: Vec<(&str, Field)> = Vec::new();
     for statement in std::mem::take(&mut grammar.body) {
-        match statement {
+        let at = match statement {
             Statement::Line(fields) => {
                 for field in fields {
                     described.push((names[position(text, &grammar.variables, &field, &names)?], field));
                 }
+                continue;
             }
-            Statement::Let { range: place, .. } | Statement::Repeat { count: place, .. } => {
-                return Err(only_bounds(text, place.at));
-            }
-            Statement::Require { at, .. } => return Err(only_bounds(text, at)),
-        }
+            Statement::Let { range, .. } | Statement::Repeat { count: range, .. } => range.at,
+            Statement::Require { at, .. } => at,
+        };
+        let help = "keep `calls: 1..1000` and a line for each parameter, or write a generator";
+        return Err(Error::usage("the description of a class holds only bounds").at(text, at).help(help));
     }
     let find = |name: &str| described.iter().find(|(own, _)| *own == name).map(|(_, field)| field.clone());
     let Some(Kind::Integer(count)) = find("calls").map(|field| field.node.kind) else {
@@ -75,8 +73,8 @@ fn bind_class(
     for (name, parameters) in members {
         let mut fields = Vec::new();
         for parameter in parameters {
-            let mut field = find(&parameter.name).map_or_else(|| unstated(text, parameter), Ok)?;
-            suit(text, &mut field.node, &parameter.ty, parameter)?;
+            let mut field = find(&parameter.name).map_or_else(|| default_field(text, parameter), Ok)?;
+            check_type(text, &mut field.node, &parameter.ty, parameter)?;
             fields.push(field);
         }
         calls.members.push((name.clone(), Node { at: 0, id: 0, kind: Kind::Tuple(fields) }));
@@ -85,14 +83,8 @@ fn bind_class(
     Ok(())
 }
 
-fn only_bounds(text: &str, at: usize) -> Error {
-    Error::usage("the description of a class holds only bounds")
-        .at(text, at)
-        .help("keep `calls: 1..1000` and a line for each parameter, or write a generator")
-}
-
 /// Which of `names` the field has.
-fn position(text: &str, variables: &[super::syntax::Variable], field: &Field, names: &[&str]) -> Result<usize> {
+fn position(text: &str, variables: &[Variable], field: &Field, names: &[&str]) -> Result<usize> {
     let Some(variable) = field.variable.map(|variable| &variables[variable]) else {
         return Err(Error::usage("this value does not say which parameter it is")
             .at(text, field.node.at)
@@ -107,8 +99,8 @@ fn position(text: &str, variables: &[super::syntax::Variable], field: &Field, na
     })
 }
 
-/// Only a truth value needs no bounds.
-fn unstated(text: &str, parameter: &Parameter) -> Result<Field> {
+/// Only a boolean needs no bounds.
+fn default_field(text: &str, parameter: &Parameter) -> Result<Field> {
     if parameter.ty == Type::Bool {
         return Ok(Field { variable: None, node: Node { at: 0, id: 0, kind: Kind::Bool } });
     }
@@ -135,7 +127,7 @@ fn example(ty: &Type) -> String {
 }
 
 /// Checks that `node` gives values of type `ty`, and has a grid written as that type is.
-fn suit(text: &str, node: &mut Node, ty: &Type, parameter: &Parameter) -> Result<()> {
+fn check_type(text: &str, node: &mut Node, ty: &Type, parameter: &Parameter) -> Result<()> {
     fn item_of(ty: &Type) -> Option<&Type> {
         match ty {
             Type::Array(item) => Some(item),
@@ -143,7 +135,7 @@ fn suit(text: &str, node: &mut Node, ty: &Type, parameter: &Parameter) -> Result
             _ => None,
         }
     }
-    let inner = |node: &mut Node, ty: &Type| suit(text, node, ty, parameter);
+    let inner = |node: &mut Node, ty: &Type| check_type(text, node, ty, parameter);
     let is_whole = |ty: Option<&Type>| matches!(ty, Some(Type::Int | Type::Long));
     let (item_type, cell_type) = (item_of(ty), item_of(ty).and_then(item_of));
     let suits = match (&mut node.kind, item_type, cell_type) {
@@ -157,15 +149,13 @@ fn suit(text: &str, node: &mut Node, ty: &Type, parameter: &Parameter) -> Result
             }
             true
         }
-        (Kind::Decimal { .. }, ..) => *ty == Type::Double,
+        (Kind::Decimal(_), ..) => *ty == Type::Double,
         (Kind::Bool, ..) => *ty == Type::Bool,
         (Kind::Word(word), ..) => *ty == Type::String || (*ty == Type::Char && word.chars().count() == 1),
         (Kind::Text { len, .. }, ..) => {
             *ty == Type::String || (*ty == Type::Char && len.high.is_none() && len.low.constant() == Some(1))
         }
-        (Kind::Array { item, .. }, Some(ty), _) | (Kind::Matrix { item, .. }, _, Some(ty)) => {
-            return inner(item, ty);
-        }
+        (Kind::Array { item, .. }, Some(ty), _) | (Kind::Matrix { item, .. }, _, Some(ty)) => return inner(item, ty),
         (Kind::BinaryTree { item, .. }, ..) if *ty == Type::TreeNode => return inner(item, &Type::Int),
         (Kind::Tuple(fields), Some(ty), _) => {
             return fields.iter_mut().try_for_each(|field| inner(&mut field.node, ty));

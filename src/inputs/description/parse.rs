@@ -1,16 +1,18 @@
 //! Reads the statements of a description, and keeps track of its names.
 
+use super::expression::Scope;
 use super::lex::{Token, tokens};
-use super::syntax::{DEPTH_CAP, Extent, Field, Grammar, Range, Sort, Statement, Variable};
+use super::syntax::{Extent, Field, Grammar, MAX_DEPTH, Range, Statement, Type, Variable};
 use crate::model::{Error, Result, text};
 
 const KEYWORDS: [&str; 4] = ["repeat", "require", "let", "format"];
 const EXAMPLE: &str = "a description reads like `n: 1..100; a: array(n, -1e9..1e9)`";
 
+#[derive(Default)]
 pub struct Parser<'a> {
     text: &'a str,
     tokens: Vec<(usize, Token)>,
-    next: usize,
+    pub next: usize,
     ids: usize,
     totals: usize,
     /// The variables in scope.
@@ -24,18 +26,8 @@ pub struct Parser<'a> {
 }
 
 pub fn parse(text: &str, json: bool) -> Result<Grammar> {
-    let mut parser = Parser {
-        text,
-        tokens: tokens(text)?,
-        next: 0,
-        ids: 0,
-        totals: 0,
-        visible: Vec::new(),
-        uses: Vec::new(),
-        grammar: Grammar { json, ..Grammar::default() },
-        depth: 0,
-        loops: 0,
-    };
+    let mut parser = Parser { text, tokens: tokens(text)?, ..Parser::default() };
+    parser.grammar.json = json;
     parser.skip_breaks();
     if parser.keyword("format") {
         parser.expect("json", "write `format json`, or leave the line out for plain text")?;
@@ -43,7 +35,7 @@ pub fn parse(text: &str, json: bool) -> Result<Grammar> {
     }
     parser.grammar.body = parser.block()?;
     if *parser.peek(0) != Token::End {
-        return Err(parser.error(parser.at(), "this `}` closes nothing").help("remove it"));
+        return parser.fail(parser.at(), "this `}` closes nothing", "remove it");
     }
     if parser.grammar.body.is_empty() && !json {
         return Err(Error::usage("the input description is empty").help(EXAMPLE));
@@ -78,11 +70,7 @@ impl Parser<'_> {
     }
 
     pub fn expect(&mut self, spelling: &str, help: &str) -> Result<()> {
-        if self.take(spelling) {
-            Ok(())
-        } else {
-            Err(self.error(self.at(), format!("expected `{spelling}`")).help(help))
-        }
+        if self.take(spelling) { Ok(()) } else { self.fail(self.at(), format!("expected `{spelling}`"), help) }
     }
 
     /// No word is reserved: before a `:` a keyword is a name.
@@ -96,8 +84,8 @@ impl Parser<'_> {
         }
     }
 
-    pub fn error(&self, at: usize, message: impl Into<String>) -> Error {
-        Error::usage(message).at(self.text, at)
+    pub fn fail<T>(&self, at: usize, message: impl Into<String>, help: impl Into<String>) -> Result<T> {
+        Err(Error::usage(message).at(self.text, at).help(help))
     }
 
     pub fn new_id(&mut self) -> usize {
@@ -107,9 +95,9 @@ impl Parser<'_> {
 
     pub fn descend(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > DEPTH_CAP {
-            let message = format!("the description nests more than {DEPTH_CAP} deep");
-            return Err(self.error(self.at(), message).help("simplify it, or write a generator"));
+        if self.depth > MAX_DEPTH {
+            let message = format!("the description nests more than {MAX_DEPTH} deep");
+            return self.fail(self.at(), message, "simplify it, or write a generator");
         }
         Ok(())
     }
@@ -135,21 +123,21 @@ impl Parser<'_> {
         self.visible.iter().copied().find(|&variable| self.grammar.variables[variable].name == name)
     }
 
-    pub fn unknown_name(&self, name: &str, at: usize) -> Error {
+    pub fn unknown_name<T>(&self, name: &str, at: usize) -> Result<T> {
         let names = self.visible.iter().map(|&variable| self.grammar.variables[variable].name.as_str());
         let help = match text::nearest(name, names.chain(KEYWORDS)) {
             Some(near) if near != name => format!("did you mean `{near}`?"),
             _ => super::shapes::usage(name)
                 .unwrap_or_else(|| format!("describe it before this point, as in `{name}: 1..100`")),
         };
-        self.error(at, format!("`{name}` is not known here")).help(help)
+        self.fail(at, format!("`{name}` is not known here"), help)
     }
 
-    fn declare(&mut self, name: String, at: usize, sort: Sort) -> Result<usize> {
+    fn declare(&mut self, name: String, at: usize, ty: Type) -> Result<usize> {
         if self.lookup(&name).is_some() {
-            return Err(self.error(at, format!("`{name}` is described twice")).help("give this one another name"));
+            return self.fail(at, format!("`{name}` is described twice"), "give this one another name");
         }
-        self.grammar.variables.push(Variable { name, at, sort, ..Variable::default() });
+        self.grammar.variables.push(Variable { name, at, ty, ..Variable::default() });
         self.visible.push(self.grammar.variables.len() - 1);
         Ok(self.grammar.variables.len() - 1)
     }
@@ -167,7 +155,7 @@ impl Parser<'_> {
                 Token::Sign("<=" | "<") => "write bounds as `n: 1..100`, and any other condition after `require`",
                 _ => "put `,` between the values of one line, and a line end or `;` between lines",
             };
-            return Err(self.error(self.at(), "expected the end of the line").help(help));
+            return self.fail(self.at(), "expected the end of the line", help);
         }
     }
 
@@ -176,16 +164,18 @@ impl Parser<'_> {
         let json = self.grammar.json;
         for (next, statement) in (1..).zip(body) {
             let is_last = || self.loops == 0 && body[next..].iter().all(|later| later.lines(json).is_some());
-            if let Some(at) = statement.open_at(json).filter(|_| !is_last()) {
-                return Err(self.endless(at));
+            if let Some(at) = statement.open_at(json)
+                && !is_last()
+            {
+                return self.endless(at);
             }
         }
         Ok(())
     }
 
-    fn endless(&self, at: usize) -> Error {
-        self.error(at, "nothing in the input shows where this ends")
-            .help("describe its size first, as in `n: 1..100`, and use that name")
+    fn endless<T>(&self, at: usize) -> Result<T> {
+        let help = "describe its size first, as in `n: 1..100`, and use that name";
+        self.fail(at, "nothing in the input shows where this ends", help)
     }
 
     fn statement(&mut self) -> Result<Statement> {
@@ -197,10 +187,10 @@ impl Parser<'_> {
             self.expect("{", HELP)?;
             let body = self.looped(Parser::block)?;
             if !self.take("}") {
-                return Err(self.error(start, "this `repeat` is never closed").help("end its lines with `}`"));
+                return self.fail(start, "this `repeat` is never closed", "end its lines with `}`");
             }
             if !body.iter().any(|statement| matches!(statement, Statement::Line(_) | Statement::Repeat { .. })) {
-                return Err(self.error(start, "this `repeat` has no lines to repeat").help(HELP));
+                return self.fail(start, "this `repeat` has no lines to repeat", HELP);
             }
             if let Some(variable) = count.variable() {
                 self.grammar.variables[variable].shares_total |= self.totals > totals;
@@ -213,15 +203,15 @@ impl Parser<'_> {
         } else if self.keyword("let") {
             let at = self.at();
             let Some(name) = self.label() else {
-                return Err(self.error(at, "expected a name and `:`").help("write `let n: 1..100`"));
+                return self.fail(at, "expected a name and `:`", "write `let n: 1..100`");
             };
             let range = self.range()?;
             self.check_uses()?;
-            let variable = self.declare(name, at, Sort::Integer)?;
+            let variable = self.declare(name, at, Type::Integer)?;
             self.grammar.variables[variable].is_unknown = true;
             Ok(Statement::Let { variable, range })
         } else if self.keyword("format") {
-            Err(self.error(start, "`format` comes too late").help("make it the first line"))
+            self.fail(start, "`format` comes too late", "make it the first line")
         } else {
             let fields = self.fields()?;
             if fields.len() > 1 {
@@ -241,15 +231,15 @@ impl Parser<'_> {
     pub fn fields(&mut self) -> Result<Vec<Field>> {
         let mut fields: Vec<Field> = Vec::new();
         loop {
-            if let Some(Field { node, .. }) = fields.last().filter(|_| !self.grammar.json)
-                && node.is_open()
-                && node.extent() == Extent::Row
+            if let Some(Field { node, .. }) = fields.last()
+                && !self.grammar.json
+                && node.is_open_as(Extent::Row)
             {
-                return Err(self.endless(node.at));
+                return self.endless(node.at);
             }
             let (at, name) = (self.at(), self.label());
             let node = self.node()?;
-            let variable = name.map(|name| self.declare(name, at, node.sort())).transpose()?;
+            let variable = name.map(|name| self.declare(name, at, node.ty())).transpose()?;
             fields.push(Field { variable, node });
             if !self.take(",") {
                 return Ok(fields);
@@ -270,12 +260,9 @@ impl Parser<'_> {
         self.totals += usize::from(total.is_some());
         let range = Range { at, id, low, high, total };
         if range.low.is_constant() && range.top().is_constant() {
-            let bounds = super::expression::Scope::default().bounds(&range);
-            let (low, high) = bounds.map_err(|reason| self.error(at, reason).help("use a smaller one"))?;
+            let (low, high) = Scope::default().bounds(&range).or_else(|why| self.fail(at, why, "use a smaller one"))?;
             if low > high {
-                return Err(self
-                    .error(at, format!("the range {low}..{high} is empty"))
-                    .help("put the lower end first"));
+                return self.fail(at, format!("the range {low}..{high} is empty"), "put the lower end first");
             }
         }
         Ok(range)
@@ -285,7 +272,7 @@ impl Parser<'_> {
     pub fn size(&mut self) -> Result<Range> {
         let range = self.range()?;
         if range.low.constant().is_some_and(|low| low < 0) {
-            return Err(self.error(range.at, "a size cannot be negative").help("give the size first, then the values"));
+            return self.fail(range.at, "a size cannot be negative", "give the size first, then the values");
         }
         if let Some(variable) = range.variable() {
             self.grammar.variables[variable].is_unknown = false;
@@ -303,9 +290,8 @@ impl Parser<'_> {
         for (variable, at) in std::mem::take(&mut self.uses) {
             let Variable { name, is_unknown, .. } = &self.grammar.variables[variable];
             if *is_unknown {
-                return Err(self
-                    .error(at, format!("the input does not show `{name}` before this point"))
-                    .help(format!("use a `let` name as a size first, as in `array({name}, 1..9)`")));
+                let help = format!("use a `let` name as a size first, as in `array({name}, 1..9)`");
+                return self.fail(at, format!("the input does not show `{name}` before this point"), help);
             }
         }
         Ok(())

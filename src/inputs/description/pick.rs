@@ -46,9 +46,9 @@ impl Plan {
 }
 
 /// About how many values an input holds when its sizes are free.
-const ROOM: usize = 1_000_000;
+const FREE_VALUES: usize = 1_000_000;
 /// After this many failed attempts, styles give way to uniform values.
-const PATIENCE: usize = 4;
+const STYLED_ATTEMPTS: usize = 4;
 
 pub struct Picker {
     pub rng: Rng,
@@ -73,22 +73,22 @@ impl Picker {
     }
 
     pub fn is_loose(&self) -> bool {
-        self.slack >= PATIENCE
+        self.slack >= STYLED_ATTEMPTS
     }
 
     /// A size in `low..=high`, for something that is drawn `copies` times.
     pub fn size(&mut self, low: i128, high: i128, copies: usize) -> i128 {
-        let give = 1i128 << (self.slack / PATIENCE).min(40);
+        let give = 1i128 << (self.slack / STYLED_ATTEMPTS).min(40);
         let within = |reach: usize| (high - low).min(reach as i128 + give - 1);
         match self.plan.reach {
-            Reach::Greatest if self.slack < 20 * PATIENCE => high - self.rng.between(0, within(0)),
+            Reach::Greatest if self.slack < 20 * STYLED_ATTEMPTS => high - self.rng.between(0, within(0)),
             Reach::Within(reach) => {
                 // Many test cases hide each other's sizes, and cost a brute force dearly.
                 let reach = if copies > 1 && reach > 20 { (reach / copies).max(20) } else { reach };
                 low + self.rng.between(0, within(reach))
             }
-            Reach::Any if self.rng.one_in(2) => low + self.rng.between(0, within(ROOM / copies.max(1))),
-            _ => low + self.rng.magnitude(within(ROOM / copies.max(1))),
+            Reach::Any if self.rng.one_in(2) => low + self.rng.between(0, within(FREE_VALUES / copies.max(1))),
+            _ => low + self.rng.magnitude(within(FREE_VALUES / copies.max(1))),
         }
     }
 

@@ -1,9 +1,11 @@
 //! Reads the values of a description: ranges, choices, tuples and the named shapes.
 
+use std::collections::HashSet;
+
 use super::expression::FUNCTIONS;
 use super::lex::Token;
 use super::parse::Parser;
-use super::syntax::{Cells, Extent, Graph, Grid, Kind, NUMBER_CAP, Node, Order, Range, Rules};
+use super::syntax::{Cells, Decimals, Extent, Graph, Grid, Kind, MAX_NUMBER, Node, Order, Range, Rules};
 use crate::model::{Result, text};
 
 /// Each shape's name, an example, and its options.
@@ -51,13 +53,13 @@ impl Parser<'_> {
 
     /// Refuses a value that plain text cannot hold in this place.
     pub fn fits(&self, node: &Node, room: Extent) -> Result<()> {
-        match room {
-            _ if self.grammar.json || node.extent() <= room => Ok(()),
-            Extent::Word => Err(self.error(node.at, "only a number or a string fits here").help("use `repeat`")),
-            _ => Err(self
-                .error(node.at, "this takes several lines, so it must stand alone")
-                .help("give it a line of its own, inside `repeat` if there are many")),
+        if self.grammar.json || node.extent() <= room {
+            return Ok(());
+        } else if room == Extent::Word {
+            return self.fail(node.at, "only a number or a string fits here", "use `repeat`");
         }
+        let help = "give it a line of its own, inside `repeat` if there are many";
+        self.fail(node.at, "this takes several lines, so it must stand alone", help)
     }
 
     fn single(&mut self) -> Result<Node> {
@@ -70,7 +72,7 @@ impl Parser<'_> {
             }
             (Token::Quoted(word), _) => {
                 if !self.grammar.json && (word.is_empty() || word.contains(char::is_whitespace)) {
-                    return Err(self.error(at, "this is not one word").help("quote each word by itself"));
+                    return self.fail(at, "this is not one word", "quote each word by itself");
                 }
                 self.advance();
                 Kind::Word(word)
@@ -102,18 +104,18 @@ impl Parser<'_> {
             Some((if minus == 1 { -units } else { units }, places, ahead + minus + 1))
         };
         let Some((low, low_places, dots)) = literal(0) else { return Ok(None) };
-        let second = literal(dots + 1).filter(|_| *self.peek(dots) == Token::Sign(".."));
-        let Some((high, high_places, end)) = second.filter(|second| low_places + second.1 > 0) else { return Ok(None) };
+        let Some((high, high_places, end)) = literal(dots + 1) else { return Ok(None) };
         let places = low_places.max(high_places);
-        let scaled = |units: i128, own| units.checked_mul(10i128.pow(places - own)).filter(|n| n.abs() <= NUMBER_CAP);
+        if *self.peek(dots) != Token::Sign("..") || places == 0 {
+            return Ok(None);
+        }
+        let scaled = |units: i128, own| units.checked_mul(10i128.pow(places - own)).filter(|n| n.abs() <= MAX_NUMBER);
         match (scaled(low, low_places), scaled(high, high_places)) {
             (Some(low), Some(high)) if low <= high => {
-                (0..end).for_each(|_| drop(self.advance()));
-                Ok(Some(Kind::Decimal { low, high, places }))
+                self.next += end;
+                Ok(Some(Kind::Decimal(Decimals { low, high, places })))
             }
-            _ => Err(self
-                .error(self.at(), "this range is empty or has more than 30 digits")
-                .help("write it like `0.00..9.99`")),
+            _ => self.fail(self.at(), "this range is empty or has more than 30 digits", "write it like `0.00..9.99`"),
         }
     }
 
@@ -124,12 +126,13 @@ impl Parser<'_> {
                 "int" | "integer" => "an integer is only its range, as in `n: 1..100`".to_owned(),
                 _ => text::suggest(name, SHAPES.map(|shape| shape.0)),
             };
-            return Err(self.error(at, format!("`{name}` is not a kind of value")).help(help));
+            return self.fail(at, format!("`{name}` is not a kind of value"), help);
         };
-        self.advance();
-        self.advance();
-        if name == "graph" && matches!(self.peek(0), Token::Name(_)) {
-            self.refuse_unknown_vertices()?;
+        self.next += 2;
+        // A graph's edges do not show how many vertices it has, so a `let` name cannot be learnt from them.
+        if let ("graph", Token::Name(vertices)) = (name, self.peek(0)) {
+            self.uses.extend(self.lookup(vertices).map(|variable| (variable, self.at())));
+            self.check_uses()?;
         }
         let len = self.size()?;
         let mut second = None;
@@ -147,10 +150,13 @@ impl Parser<'_> {
         }
         let Options { order, mut rules, from, once, weight } = self.options(name, allowed, &help)?;
         let from = from.unwrap_or(1);
-        if let Some(item) = item.as_ref().filter(|item| (order.sorted || name == "binary_tree") && item.uses_index()) {
-            return Err(self
-                .error(item.at, "these items move after they are drawn, so they cannot use `index`")
-                .help("remove it"));
+        let moves_items = order.sorted || name == "binary_tree";
+        if let Some(item) = item.as_ref().filter(|item| moves_items && item.uses_index()) {
+            return self.fail(
+                item.at,
+                "these items move after they are drawn, so they cannot use `index`",
+                "remove it",
+            );
         }
         Ok(match (name, second, item) {
             ("array", _, Some(item)) => {
@@ -165,16 +171,15 @@ impl Parser<'_> {
                 Kind::BinaryTree { len, item, order }
             }
             (_, _, Some(_)) => {
-                return Err(self
-                    .error(at, "a binary tree is a JSON list of numbers or strings")
-                    .help("start the description with `format json`, or use `tree(n)` for a list of edges"));
+                let help = "start the description with `format json`, or use `tree(n)` for a list of edges";
+                return self.fail(at, "a binary tree is a JSON list of numbers or strings", help);
             }
             ("string", ..) => Kind::Text { len, alphabet },
             ("permutation", ..) => Kind::Permutation { len, from },
             ("grid", Some(columns), _) => {
                 alphabet.retain(|letter| !once.contains(letter));
                 if alphabet.is_empty() {
-                    return Err(self.error(at, "no letter is left for the other cells").help(help));
+                    return self.fail(at, "no letter is left for the other cells", help);
                 }
                 let cells = if self.grammar.json { Cells::Letters } else { Cells::Joined };
                 Kind::Grid(Grid { rows: len, columns, alphabet, once, cells })
@@ -190,23 +195,14 @@ impl Parser<'_> {
         })
     }
 
-    /// A graph's edges do not show how many vertices it has, so a `let` name cannot be learnt from them.
-    fn refuse_unknown_vertices(&mut self) -> Result<()> {
-        if let Token::Name(name) = self.peek(0) {
-            self.uses.extend(self.lookup(name).map(|variable| (variable, self.at())));
-        }
-        self.check_uses()
-    }
-
     /// Lets the number of vertices bound a later number of edges, so that `m: 1..2e5` needs no formula.
     fn tie_edges(&mut self, vertices: &Range, edges: &Range, rules: Rules) -> Result<()> {
         if vertices.high.is_some() {
-            return Err(self
-                .error(vertices.at, "the edges of a graph do not show how many vertices it has")
-                .help("describe that number first, as in `n: 1..100`, and write `graph(n, ...)`"));
+            let help = "describe that number first, as in `n: 1..100`, and write `graph(n, ...)`";
+            return self.fail(vertices.at, "the edges of a graph do not show how many vertices it has", help);
         }
         if rules.acyclic && rules.loops {
-            return Err(self.error(vertices.at, "an acyclic graph has no loops").help("remove one of the two options"));
+            return self.fail(vertices.at, "an acyclic graph has no loops", "remove one of the two options");
         }
         if let Some(count) = edges.variable()
             && vertices.low.variables().iter().all(|&variable| variable < count)
@@ -222,7 +218,7 @@ impl Parser<'_> {
             Token::Quoted(letters) if !letters.is_empty() && !letters.contains(char::is_control) => {
                 Ok(letters.chars().collect())
             }
-            _ => Err(self.error(at, "expected letters in quotes").help(help)),
+            _ => self.fail(at, "expected letters in quotes", help),
         }
     }
 
@@ -234,9 +230,9 @@ impl Parser<'_> {
                 Token::Name(name) if allowed.contains(&name.as_str()) => name,
                 Token::Name(name) if !allowed.is_empty() => {
                     let message = format!("`{name}` is not an option of `{shape}`");
-                    return Err(self.error(at, message).help(text::suggest(&name, allowed.iter().copied())));
+                    return self.fail(at, message, text::suggest(&name, allowed.iter().copied()));
                 }
-                _ => return Err(self.error(at, format!("`{shape}` takes no such argument")).help(help)),
+                _ => return self.fail(at, format!("`{shape}` takes no such argument"), help),
             };
             if matches!(name.as_str(), "from" | "once" | "weight") {
                 self.expect("=", "write `from=0`, `once=\"ST\"` or `weight=1..100`")?;
@@ -257,7 +253,7 @@ impl Parser<'_> {
                 }
                 _ => match self.advance() {
                     Token::Integer(from @ (0 | 1)) => options.from = Some(from),
-                    _ => return Err(self.error(at, "numbering starts from 0 or 1").help("write `from=0`")),
+                    _ => return self.fail(at, "numbering starts from 0 or 1", "write `from=0`"),
                 },
             }
         }
@@ -268,16 +264,14 @@ impl Parser<'_> {
 /// The letters of `a-z0-9_`, each once. A `-` makes a range only between two digits or two letters of one case.
 fn expand(mut spelled: &[char]) -> Vec<char> {
     const CLASSES: [fn(&char) -> bool; 3] = [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase];
-    let mut letters = Vec::new();
+    let (mut letters, mut seen) = (Vec::new(), HashSet::new());
     while let Some(first) = spelled.first() {
         let (last, length) = match spelled {
             [_, '-', last, ..] if first < last && CLASSES.iter().any(|class| class(first) && class(last)) => (last, 3),
             _ => (first, 1),
         };
-        letters.extend(*first..=*last);
+        letters.extend((*first..=*last).filter(|&letter| seen.insert(letter)));
         spelled = &spelled[length..];
     }
-    let mut seen = std::collections::HashSet::new();
-    letters.retain(|letter| seen.insert(*letter));
     letters
 }

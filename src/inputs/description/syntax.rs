@@ -4,15 +4,15 @@ use super::expression::Expr;
 use super::value::Value;
 
 /// The longest description, in bytes.
-pub const TEXT_CAP: usize = 64 << 10;
+pub const MAX_TEXT_BYTES: usize = 64 << 10;
 /// How deep brackets, blocks and operators may nest.
-pub const DEPTH_CAP: usize = 64;
+pub const MAX_DEPTH: usize = 64;
 /// The greatest length of one list or string, and the most values in one input.
-pub const VALUE_CAP: usize = 10_000_000;
+pub const MAX_VALUES: usize = 10_000_000;
 /// The largest input that is drawn, in bytes.
-pub const INPUT_CAP: usize = 64 << 20;
+pub const MAX_INPUT_BYTES: usize = 64 << 20;
 /// The greatest magnitude of a bound.
-pub const NUMBER_CAP: i128 = 10i128.pow(30);
+pub const MAX_NUMBER: i128 = 10i128.pow(30);
 
 #[derive(Debug, Default)]
 pub struct Grammar {
@@ -29,7 +29,7 @@ pub struct Grammar {
 pub struct Variable {
     pub name: String,
     pub at: usize,
-    pub sort: Sort,
+    pub ty: Type,
     /// It decides the size of something.
     pub is_size: bool,
     /// It counts the turns of a `repeat` that share a `total`.
@@ -42,12 +42,12 @@ pub struct Variable {
 
 /// What a name or an expression holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sort {
+pub enum Type {
     #[default]
     Integer,
     Text,
     List,
-    Truth,
+    Bool,
     Other,
 }
 
@@ -64,10 +64,7 @@ impl Statement {
     pub fn open_at(&self, json: bool) -> Option<usize> {
         match self {
             Statement::Repeat { count, .. } => count.high.as_ref().map(|_| count.at),
-            Statement::Line(fields) if !json => {
-                let node = &fields[0].node;
-                (node.extent() == Extent::Lines && node.is_open()).then_some(node.at)
-            }
+            Statement::Line(fields) if !json && fields[0].node.is_open_as(Extent::Lines) => Some(fields[0].node.at),
             _ => None,
         }
     }
@@ -76,8 +73,8 @@ impl Statement {
     pub fn lines(&self, json: bool) -> Option<usize> {
         match self {
             Statement::Line(fields) if json => Some(fields.len()),
-            Statement::Line(fields) => (fields[0].node.extent() != Extent::Lines).then_some(1),
-            Statement::Repeat { .. } => None,
+            Statement::Line(fields) if fields[0].node.extent() != Extent::Lines => Some(1),
+            Statement::Line(_) | Statement::Repeat { .. } => None,
             Statement::Let { .. } | Statement::Require { .. } => Some(0),
         }
     }
@@ -131,41 +128,26 @@ pub struct Node {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Integer(Range),
-    /// The bounds are in units of the last place.
-    Decimal {
-        low: i128,
-        high: i128,
-        places: u32,
-    },
+    Decimal(Decimals),
     Word(String),
     Bool,
-    Text {
-        len: Range,
-        alphabet: Vec<char>,
-    },
-    Array {
-        len: Range,
-        item: Box<Node>,
-        order: Order,
-    },
-    Matrix {
-        rows: Range,
-        columns: Range,
-        item: Box<Node>,
-    },
+    Text { len: Range, alphabet: Vec<char> },
+    Array { len: Range, item: Box<Node>, order: Order },
+    Matrix { rows: Range, columns: Range, item: Box<Node> },
     Grid(Grid),
-    Permutation {
-        len: Range,
-        from: i128,
-    },
+    Permutation { len: Range, from: i128 },
     Graph(Box<Graph>),
-    BinaryTree {
-        len: Range,
-        item: Box<Node>,
-        order: Order,
-    },
+    BinaryTree { len: Range, item: Box<Node>, order: Order },
     Tuple(Vec<Field>),
     Choice(Vec<Node>),
+}
+
+/// A range of decimals, whose bounds are in units of the last place.
+#[derive(Clone, Copy, Debug)]
+pub struct Decimals {
+    pub low: i128,
+    pub high: i128,
+    pub places: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -224,13 +206,11 @@ pub struct Rules {
 impl Rules {
     /// The fewest and the most edges on this many vertices.
     pub fn edge_bounds(self, vertices: i128) -> (i128, i128) {
-        let vertices = vertices.clamp(0, VALUE_CAP as i128);
+        let vertices = vertices.clamp(0, MAX_VALUES as i128);
         let pairs = vertices * (vertices - 1) / if self.directed && !self.acyclic { 1 } else { 2 };
         let simple = pairs + if self.loops { vertices } else { 0 };
-        (
-            if self.connected { (vertices - 1).max(0) } else { 0 },
-            if self.multi && simple > 0 { NUMBER_CAP } else { simple },
-        )
+        let fewest = if self.connected { (vertices - 1).max(0) } else { 0 };
+        (fewest, if self.multi && simple > 0 { MAX_NUMBER } else { simple })
     }
 }
 
@@ -245,7 +225,7 @@ pub enum Extent {
 impl Node {
     pub fn extent(&self) -> Extent {
         match &self.kind {
-            Kind::Integer(_) | Kind::Decimal { .. } | Kind::Word(_) | Kind::Bool | Kind::Text { .. } => Extent::Word,
+            Kind::Integer(_) | Kind::Decimal(_) | Kind::Word(_) | Kind::Bool | Kind::Text { .. } => Extent::Word,
             Kind::Array { item, .. } if item.extent() == Extent::Word => Extent::Row,
             Kind::Permutation { .. } | Kind::BinaryTree { .. } | Kind::Tuple(_) => Extent::Row,
             Kind::Array { .. } | Kind::Matrix { .. } | Kind::Grid(_) | Kind::Graph(_) => Extent::Lines,
@@ -266,6 +246,10 @@ impl Node {
         }
     }
 
+    pub fn is_open_as(&self, extent: Extent) -> bool {
+        self.extent() == extent && self.is_open()
+    }
+
     /// Whether its bounds depend on its own place in a list.
     pub fn uses_index(&self) -> bool {
         match &self.kind {
@@ -278,15 +262,15 @@ impl Node {
         }
     }
 
-    pub fn sort(&self) -> Sort {
+    pub fn ty(&self) -> Type {
         match &self.kind {
-            Kind::Integer(_) => Sort::Integer,
-            Kind::Word(_) | Kind::Text { .. } => Sort::Text,
-            Kind::Decimal { .. } | Kind::Bool => Sort::Other,
+            Kind::Integer(_) => Type::Integer,
+            Kind::Word(_) | Kind::Text { .. } => Type::Text,
+            Kind::Decimal(_) | Kind::Bool => Type::Other,
             Kind::Choice(options) => {
-                options.iter().map(Node::sort).reduce(|a, b| if a == b { a } else { Sort::Other }).unwrap_or_default()
+                options.iter().map(Node::ty).reduce(|a, b| if a == b { a } else { Type::Other }).unwrap_or_default()
             }
-            _ => Sort::List,
+            _ => Type::List,
         }
     }
 }

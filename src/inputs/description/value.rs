@@ -14,27 +14,24 @@ pub enum Value {
 }
 
 impl Value {
+    pub const NULL: Value = Value::Keyword("null");
+
     pub fn write(&self, json: bool, out: &mut String) {
         match self {
-            Value::Integer(number) => drop(write!(out, "{number}")),
+            Value::Integer(number) => _ = write!(out, "{number}"),
             Value::Decimal(units, places) => out.push_str(&show_decimal(*units, *places)),
             Value::Text(text) if json => out.push_str(&serde_json::Value::from(text.as_str()).to_string()),
             Value::Text(text) => out.push_str(text),
             Value::Keyword(word) => out.push_str(word),
-            Value::List(items) if json => {
-                out.push('[');
-                for (index, item) in items.iter().enumerate() {
-                    out.push_str(if index > 0 { "," } else { "" });
-                    item.write(json, out);
-                }
-                out.push(']');
-            }
             Value::List(items) => {
-                let is_written = |item: &&Value| !matches!(item, Value::List(inner) if inner.is_empty());
+                let [open, separator, close] = if json { ["[", ",", "]"] } else { ["", " ", ""] };
+                let is_written = |item: &&Value| json || !matches!(item, Value::List(inner) if inner.is_empty());
+                out.push_str(open);
                 for (index, item) in items.iter().filter(is_written).enumerate() {
-                    out.push_str(if index > 0 { " " } else { "" });
+                    out.push_str(if index > 0 { separator } else { "" });
                     item.write(json, out);
                 }
+                out.push_str(close);
             }
         }
     }
@@ -91,7 +88,7 @@ pub fn level_order<T>(nodes: &[TreeNode<T>], root: Option<usize>) -> Vec<Option<
 /// The positions of the nodes from left to right.
 pub fn in_order<T>(nodes: &[TreeNode<T>]) -> Vec<usize> {
     let (mut order, mut pending) = (Vec::new(), Vec::new());
-    let mut next = (!nodes.is_empty()).then_some(0);
+    let mut next = if nodes.is_empty() { None } else { Some(0) };
     loop {
         while let Some(node) = next {
             pending.push(node);

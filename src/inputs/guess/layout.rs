@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use crate::inputs::items::Item;
 
 /// The most parts in a layout, and the most lines that the search may look at.
-const PARTS_CAP: usize = 16;
-const WORK_CAP: usize = 5_000_000;
+const MAX_PARTS: usize = 16;
+const MAX_WORK: usize = 5_000_000;
 
 /// `times` one of the numbers so far, plus `plus`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,7 +92,9 @@ impl<'s, 'a> Position<'s, 'a> {
             Times::ToTheEnd => self.rest.iter().rposition(|line| !line.items().is_empty()).map_or(0, |last| last + 1),
         };
         let (lines, rest) = self.rest.split_at_checked(count)?;
-        lines.iter().all(|line| self.fits(part.row, line.items())).then_some(())?;
+        if !lines.iter().all(|line| self.fits(part.row, line.items())) {
+            return None;
+        }
         if let (Times::Once, Row::Fixed(_)) = (part.times, part.row) {
             self.numbers.extend(lines[0].items().iter().map(Item::integer));
         }
@@ -121,19 +123,20 @@ impl Layout {
             for index in first..self.parts.len() {
                 visit(index, position.take(self.parts[index])?);
             }
-            (position.rest.len() < before).then(|| done += 1)?;
+            if position.rest.len() == before {
+                return None;
+            }
+            done += 1;
         }
-        position.is_finished().then_some(())
+        if position.is_finished() { Some(()) } else { None }
     }
 
     /// Whether number `number` is the size of something.
     pub fn counts_with(&self, number: usize) -> bool {
-        let times = self.parts.iter().map(|part| part.times).chain(self.tests.map(|(_, times)| times));
-        times.into_iter().any(|times| matches!(times, Times::Counted(count) if count.number == number))
-            || self
-                .parts
-                .iter()
-                .any(|part| matches!(part.row, Row::Words(count) | Row::Letters(count) if count.number == number))
+        let in_times = |times| matches!(times, Times::Counted(count) if count.number == number);
+        let in_row = |row| matches!(row, Row::Words(count) | Row::Letters(count) if count.number == number);
+        self.parts.iter().any(|part| in_times(part.times) || in_row(part.row))
+            || self.tests.is_some_and(|(_, times)| in_times(times))
     }
 
     /// A plain count is likelier than a derived one, and a number that counts nothing yet than one that does.
@@ -172,7 +175,8 @@ pub fn find(samples: &[Vec<Item<'_>>]) -> Option<Layout> {
     // By cost and then by age: each layout, and where it leaves each sample after one test case.
     let mut open = BTreeMap::from([((0, 0), (Layout::default(), starts))]);
     let (mut reached, mut work, mut age) = (HashSet::new(), 0, 0);
-    while let Some(((cost, _), (layout, positions))) = open.pop_first().filter(|_| work < WORK_CAP) {
+    while work < MAX_WORK {
+        let ((cost, _), (layout, positions)) = open.pop_first()?;
         let may_be_whole = match layout.tests {
             Some((first, _)) => layout.parts.len() >= first + 2,
             None => positions.iter().all(Position::is_finished),
@@ -181,11 +185,11 @@ pub fn find(samples: &[Vec<Item<'_>>]) -> Option<Layout> {
             return Some(layout);
         }
         let Some(probe) = positions.iter().find(|position| !position.is_finished()) else { continue };
-        // A dearer way to the same place adds nothing, unless its parts must also fit later test cases.
+        // A costlier way to the same place adds nothing, unless its parts must also fit later test cases.
         let rests: Vec<usize> = positions.iter().map(|position| position.rest.len()).collect();
         let body =
             layout.tests.map(|(first, times)| (times, layout.parts.len(), layout.parts[first..].last().copied()));
-        if layout.parts.len() == PARTS_CAP || !reached.insert((rests, probe.numbers.len(), body)) {
+        if layout.parts.len() == MAX_PARTS || !reached.insert((rests, probe.numbers.len(), body)) {
             continue;
         }
         let mut push = |price: usize, layout, positions| {
@@ -225,15 +229,13 @@ fn candidates(probe: &Position<'_, '_>, layout: &Layout) -> Vec<Part> {
         .collect();
     let words = probe.rest[0].items();
     let own = [(1, 0), (2, 0), (2, 1)].map(|(lead, counter)| Row::Own { lead, counter });
-    let rows = (counts.iter().flat_map(|&count| [Row::Words(count), Row::Letters(count)]))
-        .chain([Row::Fixed(words.len()), Row::Free])
-        .chain(own)
-        .filter(|&row| probe.fits(row, words) && row != Row::Fixed(0));
-    let mut rows: Vec<Row> = rows.collect();
+    let mut rows: Vec<Row> = counts.iter().flat_map(|&count| [Row::Words(count), Row::Letters(count)]).collect();
+    rows.extend([Row::Fixed(words.len()), Row::Free].into_iter().chain(own));
+    rows.retain(|&row| probe.fits(row, words) && row != Row::Fixed(0));
     // This sample may have none of the lines, as a tree of one vertex has no edges.
     let usual: Vec<Row> = [1, 2, 3].map(Row::Fixed).into_iter().filter(|row| !rows.contains(row)).collect();
     rows.extend(usual);
-    let to_the_end = layout.tests.is_none().then_some(Times::ToTheEnd);
+    let to_the_end = if layout.tests.is_none() { Some(Times::ToTheEnd) } else { None };
     let times = [Times::Once].into_iter().chain(counts.iter().map(|&count| Times::Counted(count))).chain(to_the_end);
     times.flat_map(|times| rows.iter().map(move |&row| Part { times, row })).collect()
 }

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::columns::{Guesser, SHORT, Seen, alphabet, children, free_length, integers, quote};
+use super::columns::{Guesser, SHORT, Seen, alphabet, are_lists, children, column_at, free_length, quote};
 use crate::inputs::description::{Rules, broken_rule, in_order, tree_of};
-use crate::inputs::items::{Content, Item};
+use crate::inputs::items::Item;
 
 /// The one length of all these items, if they have but one.
 fn common_length(column: &[Seen]) -> Option<usize> {
     let length = column.first()?.0.length();
-    column.iter().all(|(item, _)| item.length() == length).then_some(length)
+    if column.iter().all(|(item, _)| item.length() == length) { Some(length) } else { None }
 }
 
 /// The options that hold for every one of these lists of numbers.
@@ -19,31 +19,28 @@ fn order(lists: &[Vec<i128>]) -> String {
     }
     let is_distinct = lists.iter().all(|list| list.iter().collect::<BTreeSet<_>>().len() == list.len());
     let is_sorted = lists.iter().all(|list| list.is_sorted());
-    [(is_distinct, ", distinct"), (is_sorted, ", sorted")]
-        .iter()
-        .filter(|(holds, _)| *holds)
-        .map(|(_, name)| *name)
-        .collect()
+    options(&[("distinct", is_distinct), ("sorted", is_sorted)])
 }
 
-fn numbers_of(lists: &[Seen]) -> Option<Vec<Vec<i128>>> {
-    lists.iter().map(|(list, _)| list.items().iter().map(Item::integer).collect()).collect()
+/// The names of the options that hold, each after a comma.
+fn options(options: &[(&str, bool)]) -> String {
+    options.iter().filter(|(_, holds)| *holds).map(|(name, _)| format!(", {name}")).collect()
 }
 
 impl Guesser {
     /// Describes JSON lists.
     pub fn lists(&mut self, lists: &[Seen], is_alone: bool) -> Option<String> {
         let items = children(lists);
-        if items.iter().any(|(item, _)| item.word() == Some("null")) {
+        if items.iter().any(|(item, _)| item.is_null()) {
             return self.binary_tree(lists);
         }
         let length = self.length(lists);
         let is_even = |&list: &Seen| common_length(&children(&[list])).is_some() || list.0.items().is_empty();
         let is_rectangle = is_alone && !items.is_empty() && lists.iter().all(is_even);
         let is_narrow = common_length(&items).is_some_and(|width| width <= SHORT);
-        let firsts: Vec<Seen> = lists.iter().filter_map(|(list, case)| Some((list.items().first()?, *case))).collect();
+        let firsts = column_at(lists, 0);
         if items.iter().all(|(item, _)| item.list().is_none()) {
-            let is_text = items.iter().all(|(item, _)| matches!(item.content, Content::Quoted(_)));
+            let is_text = items.iter().all(|(item, _)| item.is_string());
             if !(is_text && is_rectangle && !is_narrow && lists.iter().any(|(list, _)| list.length() > 2)) {
                 return self.array(lists, &length);
             }
@@ -52,7 +49,7 @@ impl Guesser {
             return Some(format!("array({length}, {})", self.string(&items, &name)?));
         }
         let cells = children(&items);
-        let is_letter = |(cell, _): &Seen| matches!(cell.content, Content::Quoted(_)) && cell.length() == 1;
+        let is_letter = |(cell, _): &Seen| cell.is_string() && cell.length() == 1;
         let is_grid = cells.iter().all(is_letter);
         if !is_rectangle || (is_narrow && !is_grid) {
             return self.table(lists, &length);
@@ -66,18 +63,20 @@ impl Guesser {
             self.lines.push(format!("let {width}: {height}"));
             height = width.clone();
         }
-        match is_grid {
-            true => self.grid(lists, &height, &width),
-            false => Some(format!("matrix({height}, {width}, {})", self.value(&cells, false)?)),
+        if is_grid {
+            return self.grid(lists, &height, &width);
         }
+        Some(format!("matrix({height}, {width}, {})", self.value(&cells, false)?))
     }
 
     /// Describes lists of numbers or strings.
     pub fn array(&mut self, lists: &[Seen], length: &str) -> Option<String> {
         let items = children(lists);
-        let Some(numbers) = numbers_of(lists).filter(|_| !self.is_digits(&items)) else {
+        if self.numbers(&items).is_none() {
             return Some(format!("array({length}, {})", self.value(&items, false)?));
-        };
+        }
+        let integers = |(list, _): &Seen| list.items().iter().filter_map(Item::integer).collect();
+        let numbers: Vec<Vec<i128>> = lists.iter().map(integers).collect();
         let options = order(&numbers);
         let counts_from = |from: i128| {
             numbers.iter().all(|list| list.iter().all(|item| (0..list.len() as i128).contains(&(item - from))))
@@ -101,7 +100,9 @@ impl Guesser {
         for grid in grids {
             let mut tally: BTreeMap<char, usize> = BTreeMap::new();
             for (cell, _) in children(&children(&[*grid])) {
-                cell.text()?.chars().for_each(|letter| *tally.entry(letter).or_default() += 1);
+                for letter in cell.text()?.chars() {
+                    *tally.entry(letter).or_default() += 1;
+                }
             }
             tallies.push(tally);
         }
@@ -115,9 +116,13 @@ impl Guesser {
     /// Describes lists of rows: edges, records, or queries of several kinds.
     pub fn table(&mut self, tables: &[Seen], height: &str) -> Option<String> {
         let rows = children(tables);
-        rows.iter().all(|(row, _)| row.list().is_some()).then_some(())?;
+        if !are_lists(&rows) {
+            return None;
+        }
         let width = common_length(&rows);
-        if let Some(graph) = width.filter(|width| matches!(width, 2 | 3)).and_then(|_| self.graph(tables, height)) {
+        if matches!(width, Some(2 | 3))
+            && let Some(graph) = self.graph(tables, height)
+        {
             return Some(graph);
         }
         let mut kinds: BTreeMap<Option<&str>, Vec<Seen>> = BTreeMap::new();
@@ -139,13 +144,12 @@ impl Guesser {
             Some(width) => self.array(&rows, &width.to_string())?,
             None => self.array(&rows, &free_length(rows.iter().map(|(row, _)| row.length()), 0))?,
         };
-        let spelled =
-            |row: &Item<'_>| row.items().iter().map(|item| item.text().map(str::to_owned)).collect::<Vec<_>>();
-        let is_distinct = rows.len() >= 8
-            && tables
-                .iter()
-                .all(|(table, _)| table.items().iter().map(spelled).collect::<BTreeSet<_>>().len() == table.length());
-        Some(format!("array({height}, {item}{})", if is_distinct { ", distinct" } else { "" }))
+        let has_distinct_rows = |(table, _): &Seen| {
+            let rows = table.items().iter().map(|row| row.items().iter().map(Item::text).collect());
+            rows.collect::<BTreeSet<Vec<_>>>().len() == table.length()
+        };
+        let is_distinct = rows.len() >= 8 && tables.iter().all(has_distinct_rows);
+        Some(format!("array({height}, {item}{})", options(&[("distinct", is_distinct)])))
     }
 
     /// Describes rows of one width, place by place. `kind` is the word that all start with.
@@ -154,17 +158,15 @@ impl Guesser {
         let mut fields: Vec<String> = kind.map(literal).into_iter().collect();
         let mut previous: Option<(String, Vec<i128>)> = None;
         for place in fields.len()..rows.first()?.0.length() {
-            let column: Vec<Seen> = rows.iter().map(|&(row, case)| (&row.items()[place], case)).collect();
-            let (name, numbers) = (self.new_name(), integers(&column).filter(|_| !self.is_digits(&column)));
-            let value = match &numbers {
-                Some(numbers) => {
-                    let after = previous.as_ref().filter(|_| rows.len() >= 8).and_then(|(name, before)| {
-                        let gap = numbers.iter().zip(before).map(|(number, before)| number - before).min()?;
-                        (gap >= 0).then(|| format!("{name}+{}", gap.min(1)))
-                    });
+            let column = column_at(rows, place);
+            let (name, numbers) = (self.new_name(), self.numbers(&column));
+            let value = match (&numbers, &previous) {
+                (Some(numbers), Some((earlier, before))) if rows.len() >= 8 => {
+                    let gap = numbers.iter().zip(before).map(|(number, before)| number - before).min();
+                    let after = gap.filter(|&gap| gap >= 0).map(|gap| format!("{earlier}+{}", gap.min(1)));
                     self.integer(&column, numbers, false, after)?
                 }
-                None => self.value(&column, false)?,
+                _ => self.value(&column, false)?,
             };
             fields.push(format!("{name}: {value}"));
             previous = numbers.map(|numbers| (name, numbers));
@@ -183,7 +185,7 @@ impl Guesser {
             };
             let graphs: Vec<_> = tables.iter().map(graph).collect::<Option<_>>()?;
             let reaches = graphs.iter().any(|(vertices, edges)| edges.iter().flatten().any(|end| end + 1 == *vertices));
-            (reaches && self.known[index].expression != height).then_some((index, from, graphs))
+            if reaches && self.known[index].expression != height { Some((index, from, graphs)) } else { None }
         };
         let (index, from, graphs) =
             (0..self.known.len()).find_map(|index| edges_from(index, 1).or_else(|| edges_from(index, 0)))?;
@@ -198,35 +200,30 @@ impl Guesser {
         let is_tree = connected && graphs.iter().all(|(vertices, edges)| edges.len() + 1 == *vertices);
         let multi = !keeps(Rules { multi: false, directed: true, ..any });
         let has_enough_edges = graphs.iter().any(|(vertices, edges)| edges.len() > *vertices);
-        let options = [
+        let rules = [
             ("connected", connected),
             ("directed", !multi && !keeps(Rules { multi: false, ..any })),
             ("acyclic", has_enough_edges && keeps(Rules { acyclic: true, directed: true, ..any })),
             ("loops", loops),
             ("multi", multi),
         ];
-        let mut options: String =
-            options.iter().filter(|(_, holds)| *holds && !is_tree).map(|(name, _)| format!(", {name}")).collect();
-        let weights: Vec<Seen> =
-            children(tables).into_iter().filter_map(|(row, case)| Some((row.items().get(2)?, case))).collect();
+        let mut options = if is_tree { String::new() } else { options(&rules) };
+        let weights = column_at(&children(tables), 2);
         if !weights.is_empty() {
             options += &format!(", weight={}", self.value(&weights, false)?);
         }
         let vertices = self.promote(index);
-        Some(match is_tree {
-            true => format!("tree({vertices}, from={from}{options})"),
-            false => format!("graph({vertices}, {height}, from={from}{options})"),
-        })
+        let start = if is_tree { format!("tree({vertices}") } else { format!("graph({vertices}, {height}") };
+        Some(format!("{start}, from={from}{options})"))
     }
 
     fn binary_tree(&mut self, lists: &[Seen]) -> Option<String> {
-        let is_node = |item: &&Item<'_>| item.word() != Some("null");
+        let is_node = |item: &&Item<'_>| !item.is_null();
         let mut trees = Vec::new();
         for (list, _) in lists {
             let nodes = tree_of(list.items().iter().map(|item| Some(item).filter(is_node)))?;
-            trees.push(
-                in_order(&nodes).into_iter().map(|node| nodes[node].value.integer()).collect::<Option<Vec<_>>>()?,
-            );
+            let values = in_order(&nodes).into_iter().map(|node| nodes[node].value.integer());
+            trees.push(values.collect::<Option<Vec<_>>>()?);
         }
         let nodes: Vec<Seen> = children(lists).into_iter().filter(|(item, _)| is_node(item)).collect();
         let size = free_length(trees.iter().map(Vec::len), 0);

@@ -15,7 +15,7 @@ use columns::{Guesser, Seen};
 /// A description that every one of `samples` fits.
 pub fn guess(samples: &[&[u8]]) -> Option<Description> {
     let description = Description::parse(&write(samples)?, None).ok()?;
-    samples.iter().all(|sample| description.validate(sample).is_ok()).then_some(description)
+    if samples.iter().all(|sample| description.validate(sample).is_ok()) { Some(description) } else { None }
 }
 
 fn write(samples: &[&[u8]]) -> Option<String> {
@@ -28,7 +28,9 @@ fn write(samples: &[&[u8]]) -> Option<String> {
 
 fn json(samples: &[Vec<Item<'_>>]) -> Option<String> {
     let lines = samples.first()?.len();
-    samples.iter().all(|sample| sample.len() == lines && !are_calls(sample)).then_some(())?;
+    if samples.iter().any(|sample| sample.len() != lines || are_calls(sample)) {
+        return None;
+    }
     let mut guesser = Guesser::new(true);
     for line in 0..lines {
         let column: Vec<Seen> = samples.iter().enumerate().map(|(case, sample)| (&sample[line], case)).collect();

@@ -1,11 +1,11 @@
 //! Describes inputs of plain text, part by part of their layout.
 
-use super::columns::{Guesser, Seen, children, free_length, range};
+use super::columns::{Guesser, Seen, children, column_at, free_length, size_range};
 use super::layout::{self, Count, Layout, Part, Row, Times};
 use crate::inputs::items::{Content, Item, plain_lines};
 
 /// A fixed line with more words than this is a list.
-const FIELDS_CAP: usize = 9;
+const MAX_FIELDS: usize = 9;
 
 pub fn write(texts: &[&str]) -> Option<String> {
     let samples: Vec<_> = texts.iter().map(|text| plain_lines(text)).collect();
@@ -19,11 +19,13 @@ fn closed_by_sentinel(samples: &[Vec<Item<'_>>]) -> Option<String> {
         Some(words.map(|number| Some(number?.to_string())).collect::<Option<Vec<_>>>()?.join(", "))
     };
     let sentinel = last_line(samples.first()?).filter(|line| !line.is_empty())?;
-    samples.iter().all(|lines| last_line(lines).as_ref() == Some(&sentinel)).then_some(())?;
+    if samples.iter().any(|lines| last_line(lines).as_ref() != Some(&sentinel)) {
+        return None;
+    }
     let bodies: Vec<_> = samples.iter().map(|lines| lines[..lines.len() - 1].to_vec()).collect();
     let layout = layout::find(&bodies)?;
     let times = layout.tests.map(|(_, times)| times).or(layout.parts.last().map(|part| part.times));
-    (times == Some(Times::ToTheEnd)).then(|| Some(describe(&bodies, layout)? + &sentinel))?
+    if times == Some(Times::ToTheEnd) { Some(describe(&bodies, layout)? + &sentinel) } else { None }
 }
 
 fn describe(samples: &[Vec<Item<'_>>], layout: Layout) -> Option<String> {
@@ -43,7 +45,7 @@ fn describe(samples: &[Vec<Item<'_>>], layout: Layout) -> Option<String> {
             }
             let block = match layout.parts[part].times {
                 Times::Once => lines[0].clone(),
-                _ => Item { span: 0..0, content: Content::List(lines.to_vec()) },
+                _ => list_of(lines),
             };
             blocks[part].push((block, case));
         })?;
@@ -58,6 +60,10 @@ fn describe(samples: &[Vec<Item<'_>>], layout: Layout) -> Option<String> {
     }
     writer.guesser.lines.extend(first_test.map(|_| "}".to_owned()));
     Some(writer.guesser.finish())
+}
+
+fn list_of<'a>(items: &[Item<'a>]) -> Item<'a> {
+    Item { span: 0..0, content: Content::List(items.to_vec()) }
 }
 
 struct Writer<'l> {
@@ -80,7 +86,7 @@ impl Writer<'_> {
     fn times(&self, times: Times, seen: impl Iterator<Item = usize>) -> String {
         match times {
             Times::Counted(count) => self.count(count),
-            _ => free_length(seen, FIELDS_CAP),
+            _ => free_length(seen, MAX_FIELDS),
         }
     }
 
@@ -112,15 +118,15 @@ impl Writer<'_> {
 
     fn fields(&mut self, width: usize, lines: &[Seen]) -> Option<()> {
         let first = self.numbers.len();
-        if width > FIELDS_CAP && !(first..first + width).any(|number| self.layout.counts_with(number)) {
+        if width > MAX_FIELDS && !(first..first + width).any(|number| self.layout.counts_with(number)) {
             self.numbers.resize(first + width, String::new());
             return self.part(Part { times: Times::Once, row: Row::Free }, lines);
         }
         let mut fields = Vec::new();
         for place in 0..width {
-            let column: Vec<Seen> = lines.iter().map(|&(line, case)| (&line.items()[place], case)).collect();
+            let column = column_at(lines, place);
             let (name, is_size) = (self.guesser.new_name(), self.layout.counts_with(first + place));
-            let value = if is_size { range(&column, true)? } else { self.guesser.value(&column, true)? };
+            let value = if is_size { size_range(&column)? } else { self.guesser.value(&column, true)? };
             fields.push(format!("{name}: {value}"));
             self.guesser.learn(&name, &column, is_size);
             self.numbers.push(name);
@@ -138,19 +144,18 @@ impl Writer<'_> {
                 let mut fields = Vec::new();
                 let name = self.guesser.new_name();
                 for place in 0..lead {
-                    let column: Vec<Seen> = lines.iter().map(|&(line, case)| (&line.items()[place], case)).collect();
-                    fields.push(match place == counter {
-                        true => format!("{name}: {}", range(&column, true)?),
-                        false => self.guesser.value(&column, false)?,
+                    let column = column_at(lines, place);
+                    fields.push(if place == counter {
+                        format!("{name}: {}", size_range(&column)?)
+                    } else {
+                        self.guesser.value(&column, false)?
                     });
                 }
-                let tails: Vec<_> = (lines.iter())
-                    .map(|(line, _)| Item { span: 0..0, content: Content::List(line.items()[lead..].to_vec()) })
-                    .collect();
+                let tails: Vec<_> = lines.iter().map(|(line, _)| list_of(&line.items()[lead..])).collect();
                 let tails: Vec<Seen> = tails.iter().zip(lines).map(|(tail, (_, case))| (tail, *case)).collect();
                 Some(format!("[{}, {}]", fields.join(", "), self.guesser.array(&tails, &name)?))
             }
-            _ => self.guesser.array(lines, &free_length(lines.iter().map(|(line, _)| line.length()), FIELDS_CAP)),
+            _ => self.guesser.array(lines, &free_length(lines.iter().map(|(line, _)| line.length()), MAX_FIELDS)),
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Cuts positions out of a series, and mends the counts, labels and edges that depend on them.
+//! Cuts positions out of a series, and repairs the counts, labels and edges that depend on them.
 
 use std::collections::{HashSet, VecDeque};
 
-use crate::inputs::description::{Edges, Label, List, Outline, Series, Span};
+use crate::inputs::outline::{Edges, Label, List, Outline, Series, Span};
 
 /// Replaces some bytes.
 pub type Edit = (Span, String);
@@ -24,8 +24,8 @@ pub fn apply(input: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
 
 /// What becomes of numbers that name positions.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mending {
-    /// They follow their positions, and a cut vertex melts into a neighbour.
+pub enum Repair {
+    /// They follow their positions, and a cut vertex is merged into a neighbour.
     Merge,
     /// They follow their positions, and a cut vertex takes its edges with it.
     Drop,
@@ -35,18 +35,22 @@ pub enum Mending {
     Leave,
 }
 
-impl Mending {
+impl Repair {
     /// The ways that can differ for this series.
-    pub fn ways(series: &Series) -> Vec<Mending> {
-        let mut ways = vec![Mending::Merge];
-        ways.extend(series.graphs.iter().any(|graph| graph.series.is_some()).then_some(Mending::Drop));
-        ways.extend([Mending::Clamp, Mending::Leave].into_iter().filter(|_| !series.labels.is_empty()));
+    pub fn ways(series: &Series) -> Vec<Repair> {
+        let mut ways = vec![Repair::Merge];
+        if series.graphs.iter().any(|graph| graph.series.is_some()) {
+            ways.push(Repair::Drop);
+        }
+        if !series.labels.is_empty() {
+            ways.extend([Repair::Clamp, Repair::Leave]);
+        }
         ways
     }
 }
 
 /// The edits that leave the positions of `series` for which `kept` is true.
-pub fn cut(outline: &Outline, series: &Series, kept: &[bool], mending: Mending) -> Vec<Edit> {
+pub fn cut(outline: &Outline, series: &Series, kept: &[bool], repair: Repair) -> Vec<Edit> {
     let left = kept.iter().filter(|&&keep| keep).count();
     let mut edits: Vec<Edit> = Vec::new();
     edits.extend(series.count.clone().map(|(span, count)| (span, (count - (kept.len() - left) as i128).to_string())));
@@ -62,27 +66,29 @@ pub fn cut(outline: &Outline, series: &Series, kept: &[bool], mending: Mending) 
     }
     for permutation in &series.permutations {
         let mut stays = vec![false; kept.len()];
-        permutation.iter().zip(kept).for_each(|(label, &keep)| stays[label.position] = keep);
+        for (label, &keep) in permutation.iter().zip(kept) {
+            stays[label.position] = keep;
+        }
         let ranks = ranks(&stays);
         edits.extend(permutation.iter().map(|label| relabel(label, ranks[label.position])));
     }
     let ranks = ranks(kept);
-    let heirs = heirs(series, kept, mending);
-    let renumbered = |position: usize| ranks[heirs.get(position).copied().flatten().unwrap_or(position)];
+    let targets = targets(series, kept, repair);
+    let renumbered = |position: usize| ranks[targets.get(position).copied().flatten().unwrap_or(position)];
     for label in &series.labels {
         let last = if label.position < kept.len() { left.saturating_sub(1) } else { left };
-        match mending {
-            Mending::Merge | Mending::Drop => edits.push(relabel(label, renumbered(label.position).min(last))),
-            Mending::Clamp => edits.push(relabel(label, label.position.min(last))),
-            Mending::Leave => {}
+        match repair {
+            Repair::Merge | Repair::Drop => edits.push(relabel(label, renumbered(label.position).min(last))),
+            Repair::Clamp => edits.push(relabel(label, label.position.min(last))),
+            Repair::Leave => {}
         }
     }
     for graph in &series.graphs {
-        let stays = surviving_edges(graph, &heirs);
+        let stays = surviving_edges(graph, &targets);
         edits.extend(graph.ends.iter().flatten().map(|end| relabel(end, renumbered(end.position))));
         match graph.series.map(|edges| &outline.series[edges]) {
             Some(edges) if edges.graphs.is_empty() && edges.len == stays.len() => {
-                edits.extend(cut(outline, edges, &stays, Mending::Merge));
+                edits.extend(cut(outline, edges, &stays, Repair::Merge));
             }
             _ => edits.extend(remove(&graph.list, |edge| stays[edge])),
         }
@@ -119,32 +125,35 @@ fn remove(list: &List, stays: impl Fn(usize) -> bool) -> Vec<Edit> {
 }
 
 /// The kept vertex that stands for each vertex: itself, or when merging the nearest one.
-fn heirs(series: &Series, kept: &[bool], mending: Mending) -> Vec<Option<usize>> {
-    let mut heirs: Vec<_> = kept.iter().enumerate().map(|(vertex, &keep)| keep.then_some(vertex)).collect();
-    let Some(graph) = series.graphs.first().filter(|_| mending != Mending::Drop) else { return heirs };
+fn targets(series: &Series, kept: &[bool], repair: Repair) -> Vec<Option<usize>> {
+    let mut targets: Vec<_> = kept.iter().enumerate().map(|(vertex, &keep)| keep.then_some(vertex)).collect();
+    let graph = match series.graphs.first() {
+        Some(graph) if repair != Repair::Drop => graph,
+        _ => return targets,
+    };
     let mut neighbours = vec![Vec::new(); kept.len()];
     for [a, b] in &graph.ends {
         neighbours[a.position].push(b.position);
         neighbours[b.position].push(a.position);
     }
-    let mut queue: VecDeque<usize> = heirs.iter().flatten().copied().collect();
+    let mut queue: VecDeque<usize> = targets.iter().flatten().copied().collect();
     while let Some(vertex) = queue.pop_front() {
         for &next in &neighbours[vertex] {
-            if heirs[next].is_none() {
-                heirs[next] = heirs[vertex];
+            if targets[next].is_none() {
+                targets[next] = targets[vertex];
                 queue.push_back(next);
             }
         }
     }
-    heirs
+    targets
 }
 
-/// An edge that lost an end stays only if its heirs make it neither a loop nor a double.
-fn surviving_edges(graph: &Edges, heirs: &[Option<usize>]) -> Vec<bool> {
+/// An edge that lost an end stays only if its targets make it neither a loop nor a double.
+fn surviving_edges(graph: &Edges, targets: &[Option<usize>]) -> Vec<bool> {
     let pairs = || graph.ends.iter().map(|[a, b]| [a.position, b.position]);
-    let is_whole = |pair: &[usize; 2]| pair.iter().all(|&end| heirs[end] == Some(end));
+    let is_whole = |pair: &[usize; 2]| pair.iter().all(|&end| targets[end] == Some(end));
     let mut present: HashSet<_> = pairs().filter(is_whole).map(|[a, b]| (a.min(b), a.max(b))).collect();
-    let survives = |pair: [usize; 2]| match pair.map(|end| heirs[end]) {
+    let survives = |pair: [usize; 2]| match pair.map(|end| targets[end]) {
         [Some(a), Some(b)] => is_whole(&pair) || (a != b && present.insert((a.min(b), a.max(b)))),
         _ => false,
     };

@@ -6,9 +6,9 @@
 mod cuts;
 mod loose;
 mod passes;
+mod simplify;
 #[cfg(test)]
 mod tests;
-mod values;
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -16,38 +16,41 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::description::Description;
 use super::guess::guess;
 use super::items::count_tokens;
-use crate::inputs::description::{Description, Outline};
+use super::outline::Outline;
 use crate::model::{Error, Result};
-use loose::Habits;
+use cuts::{Edit, apply};
+use loose::SeenRanges;
 
 /// Cuts that ignore the description are tried only on inputs of at most this many tokens.
-const LOOSE_TOKENS: usize = 60;
+const MAX_LOOSE_TOKENS: usize = 60;
 
 /// What is known about the form of a valid input.
 pub struct Guide<'a> {
     stated: Option<&'a Description>,
     guessed: Option<Description>,
     /// Set when nothing can tell a valid input, so that candidates must stay like the generator's own.
-    habits: Option<Habits>,
+    seen: Option<SeenRanges>,
 }
 
 impl<'a> Guide<'a> {
     /// `samples` are inputs from the generator, the failing one among them.
     pub fn new(stated: Option<&'a Description>, has_validator: bool, samples: &[&[u8]]) -> Guide<'a> {
         let guessed = if stated.is_none() { guess(samples) } else { None };
-        Guide { stated, guessed, habits: (stated.is_none() && !has_validator).then(|| Habits::of(samples)) }
+        let seen = if stated.is_none() && !has_validator { Some(SeenRanges::of(samples)) } else { None };
+        Guide { stated, guessed, seen }
     }
 
     /// A guess binds only where there is no validator to overrule it.
     fn binding(&self) -> Option<&Description> {
-        self.stated.or(self.guessed.as_ref().filter(|_| self.habits.is_some()))
+        if self.seen.is_some() { self.guessed.as_ref() } else { self.stated }
     }
 
     /// Whether the bounds in an outline are only a hint.
     fn has_soft_bounds(&self) -> bool {
-        self.stated.is_none() && self.habits.is_none()
+        self.stated.is_none() && self.seen.is_none()
     }
 
     fn described(&self, input: &[u8]) -> Option<Outline> {
@@ -56,7 +59,7 @@ impl<'a> Guide<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct Budget {
     /// How many candidates to try at once, on the current rayon pool.
     pub jobs: usize,
     pub deadline: Instant,
@@ -74,7 +77,7 @@ pub type Oracle<'a> = &'a (dyn Fn(&[u8]) -> Result<bool> + Sync);
 struct Shrinker<'a> {
     guide: &'a Guide<'a>,
     oracle: Oracle<'a>,
-    effort: Effort,
+    budget: Budget,
     input: Rc<Vec<u8>>,
     outline: Rc<Outline>,
     /// Set while the outline comes from the look of the input, whatever the description says.
@@ -85,11 +88,11 @@ struct Shrinker<'a> {
     is_late: bool,
 }
 
-pub fn shrink(input: &[u8], guide: &Guide<'_>, oracle: Oracle<'_>, effort: Effort) -> Result<Shrunk> {
+pub fn shrink(input: &[u8], guide: &Guide<'_>, oracle: Oracle<'_>, budget: Budget) -> Result<Shrunk> {
     let mut shrinker = Shrinker {
         guide,
         oracle,
-        effort,
+        budget,
         input: Rc::new(input.to_vec()),
         outline: Rc::default(),
         is_loose: false,
@@ -97,8 +100,8 @@ pub fn shrink(input: &[u8], guide: &Guide<'_>, oracle: Oracle<'_>, effort: Effor
         improvements: 0,
         is_late: false,
     };
-    shrinker.survey(false);
-    // Each stage is dearer than the last, and waits until those before it find nothing more.
+    shrinker.update_outline(false);
+    // Each stage costs more than the last, and waits until those before it find nothing more.
     let stages = [Shrinker::cut_and_simplify, Shrinker::cut_loosely, Shrinker::combine];
     let mut stage = 0;
     while stage < stages.len() && !shrinker.is_late {
@@ -110,10 +113,10 @@ pub fn shrink(input: &[u8], guide: &Guide<'_>, oracle: Oracle<'_>, effort: Effor
 }
 
 impl Shrinker<'_> {
-    fn survey(&mut self, is_loose: bool) {
+    fn update_outline(&mut self, is_loose: bool) {
         self.is_loose = is_loose;
         let described = if is_loose { None } else { self.guide.described(&self.input) };
-        self.outline = Rc::new(described.unwrap_or_else(|| loose::outline(&self.input, self.guide.habits.as_ref())));
+        self.outline = Rc::new(described.unwrap_or_else(|| loose::outline(&self.input, self.guide.seen.as_ref())));
     }
 
     fn cut_and_simplify(&mut self) -> Result<()> {
@@ -129,24 +132,25 @@ impl Shrinker<'_> {
 
     /// A description can miss a way to cut, as a guess that took a list for a fixed line does.
     fn cut_loosely(&mut self) -> Result<()> {
-        if self.guide.habits.is_none() && count_tokens(&self.input) <= LOOSE_TOKENS {
-            self.survey(true);
+        if self.guide.seen.is_none() && count_tokens(&self.input) <= MAX_LOOSE_TOKENS {
+            self.update_outline(true);
             self.cut(usize::MAX)?;
-            self.survey(false);
+            self.update_outline(false);
         }
         Ok(())
     }
 
-    /// Keeps the first candidate that still fails, and gives its tag.
-    fn first<T: Sync>(&mut self, mut candidates: impl Iterator<Item = (T, Vec<u8>)>) -> Result<Option<T>> {
+    /// Keeps the first set of edits after which `input` still fails, and gives its tag.
+    fn first<T: Sync>(&mut self, input: &[u8], mut changes: impl Iterator<Item = (T, Vec<Edit>)>) -> Result<Option<T>> {
         loop {
             let mut batch: Vec<(T, Vec<u8>, blake3::Hash)> = Vec::new();
-            while batch.len() < self.effort.jobs.max(1) {
-                self.is_late = self.is_late || Instant::now() >= self.effort.deadline;
+            while batch.len() < self.budget.jobs.max(1) {
+                self.is_late = self.is_late || Instant::now() >= self.budget.deadline;
                 if self.is_late {
                     return Ok(None);
                 }
-                let Some((tag, candidate)) = candidates.next() else { break };
+                let Some((tag, edits)) = changes.next() else { break };
+                let candidate = apply(input, edits);
                 let hash = blake3::hash(&candidate);
                 let is_new = !self.decided.contains(&hash) && batch.iter().all(|(_, _, other)| *other != hash);
                 if is_new && self.guide.binding().is_none_or(|description| description.validate(&candidate).is_ok()) {
@@ -166,15 +170,15 @@ impl Shrinker<'_> {
                 if !is_interrupted && fails? {
                     self.input = Rc::new(candidate);
                     self.improvements += 1;
-                    self.survey(self.is_loose);
+                    self.update_outline(self.is_loose);
                     return Ok(Some(tag));
                 }
             }
         }
     }
 
-    /// Whether one of the candidates was kept.
-    fn any(&mut self, candidates: impl IntoIterator<Item = Vec<u8>>) -> Result<bool> {
-        Ok(self.first(candidates.into_iter().map(|candidate| ((), candidate)))?.is_some())
+    /// Tries each set of edits to `input` as a candidate, and says whether one was kept.
+    fn try_edits(&mut self, input: &[u8], changes: impl IntoIterator<Item = Vec<Edit>>) -> Result<bool> {
+        Ok(self.first(input, changes.into_iter().map(|edits| ((), edits)))?.is_some())
     }
 }

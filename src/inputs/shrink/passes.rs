@@ -3,18 +3,19 @@
 use std::rc::Rc;
 
 use super::Shrinker;
-use super::cuts::{Edit, Mending, apply, cut};
-use super::values::rewrite;
-use crate::inputs::description::{Number, Outline, Span, level_order, tree_of};
+use super::cuts::{Edit, Repair, cut};
+use super::simplify::rewrite;
+use crate::inputs::description::{level_order, tree_of};
+use crate::inputs::outline::{Number, Outline, Span};
 use crate::model::Result;
 
 /// Two changes at once are tried only while an input has at most this many places to cut.
-const COMBINED_PLACES: usize = 24;
-const RESCUE_CELLS: usize = 24;
+const MAX_COMBINED_PLACES: usize = 24;
+const MAX_MARK_MOVES: usize = 24;
 
 /// `len`, then each power of two below it, down to 1.
 pub fn chunk_sizes(len: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(len).filter(|&len| len > 0), |&size| (size > 1).then(|| size.next_power_of_two() / 2))
+    std::iter::successors(Some(len), |size| Some(size.next_power_of_two() / 2)).take_while(|&size| size > 0)
 }
 
 fn keeping(len: usize, is_cut: impl Fn(usize) -> bool) -> Vec<bool> {
@@ -30,8 +31,8 @@ impl Shrinker<'_> {
     /// Cuts ever shorter runs out of each series, down to runs of one `fineness`th of it.
     pub(super) fn cut(&mut self, fineness: usize) -> Result<()> {
         let mut index = 0;
-        while let Some(len) = self.outline.series.get(index).map(|series| series.len).filter(|_| !self.is_late) {
-            for size in chunk_sizes(len) {
+        while index < self.outline.series.len() && !self.is_late {
+            for size in chunk_sizes(self.outline.series[index].len) {
                 let len = self.outline.series.get(index).map_or(0, |series| series.len);
                 if size.saturating_mul(fineness) >= len {
                     self.cut_runs(index, size)?;
@@ -49,12 +50,12 @@ impl Shrinker<'_> {
             let (input, outline) = self.snapshot();
             let Some(series) = outline.series.get(index) else { return Ok(()) };
             let runs = (1..=end.min(series.len)).rev().step_by(size).map(|end| end.saturating_sub(size)..end);
-            let candidates = runs.flat_map(|run| Mending::ways(series).into_iter().map(move |way| (run.clone(), way)));
+            let candidates = runs.flat_map(|run| Repair::ways(series).into_iter().map(move |way| (run.clone(), way)));
             let candidates = candidates.map(|(run, way)| {
                 let kept = keeping(series.len, |position| run.contains(&position));
-                (run.start, apply(&input, cut(&outline, series, &kept, way)))
+                (run.start, cut(&outline, series, &kept, way))
             });
-            let Some(start) = self.first(candidates)? else { return Ok(()) };
+            let Some(start) = self.first(&input, candidates)? else { return Ok(()) };
             end = start;
         }
     }
@@ -68,18 +69,21 @@ impl Shrinker<'_> {
             let spelled = |span: &Span| String::from_utf8_lossy(&input[span.clone()]).into_owned();
             let nodes = tree_of(entries.iter().map(|span| Some(spelled(span)).filter(|entry| entry != "null")));
             let nodes = nodes.unwrap_or_default();
-            let changes = (from..nodes.len())
-                .flat_map(|node| [None, nodes[node].children[0], nodes[node].children[1]].map(|heir| (node, heir)));
-            let candidates = changes.map(|(node, heir)| {
+            let changes = (from..nodes.len()).flat_map(|node| {
+                [None, nodes[node].children[0], nodes[node].children[1]].map(|replacement| (node, replacement))
+            });
+            let candidates = changes.map(|(node, replacement)| {
                 let mut nodes = nodes.clone();
-                let links = nodes.iter_mut().flat_map(|parent| &mut parent.children);
-                links.filter(|link| **link == Some(node)).for_each(|link| *link = heir);
-                let entries = level_order(&nodes, if node == 0 { heir } else { Some(0) });
+                for link in nodes.iter_mut().flat_map(|parent| &mut parent.children).filter(|link| **link == Some(node))
+                {
+                    *link = replacement;
+                }
+                let entries = level_order(&nodes, if node == 0 { replacement } else { Some(0) });
                 let entries: Vec<&str> =
                     entries.into_iter().map(|entry| entry.map_or("null", String::as_str)).collect();
-                (node, apply(&input, vec![(whole.clone(), format!("[{}]", entries.join(",")))]))
+                (node, vec![(whole.clone(), format!("[{}]", entries.join(",")))])
             });
-            (tree, from) = self.first(candidates)?.map_or((tree + 1, 0), |node| (tree, node));
+            (tree, from) = self.first(&input, candidates)?.map_or((tree + 1, 0), |node| (tree, node));
         }
     }
 
@@ -89,25 +93,29 @@ impl Shrinker<'_> {
         let (input, outline) = self.snapshot();
         let places = outline.series.iter().enumerate().filter(|(_, series)| series.len > 1);
         let places: Vec<_> = places.flat_map(|(index, series)| (0..series.len).map(move |at| (index, at))).collect();
-        let is_checked = self.guide.habits.is_none() || self.guide.binding().is_some();
-        if places.len() > COMBINED_PLACES || !is_checked {
+        let is_checked = self.guide.seen.is_none() || self.guide.binding().is_some();
+        if places.len() > MAX_COMBINED_PLACES || !is_checked {
             return Ok(());
         }
         let without = |index: usize, positions: [usize; 2]| {
             let series = &outline.series[index];
-            cut(&outline, series, &keeping(series.len, |position| positions.contains(&position)), Mending::Merge)
+            cut(&outline, series, &keeping(series.len, |position| positions.contains(&position)), Repair::Merge)
         };
         let mut changes: Vec<Vec<Edit>> = Vec::new();
         for (next, &(index, at)) in (1..).zip(&places) {
             let single = without(index, [at, at]);
-            let amends = compensations(&outline, &single).into_iter().chain(rescues(&input, &outline, &single));
-            changes.extend(amends.map(|edits| [edits, single.clone()].concat()));
-            changes.extend(places[next..].iter().map(|&(other, other_at)| match other == index {
-                true => without(index, [at, other_at]),
-                false => [single.clone(), without(other, [other_at, other_at])].concat(),
-            }));
+            let offsets = compensations(&outline, &single).into_iter().chain(mark_moves(&input, &outline, &single));
+            changes.extend(offsets.map(|edits| [edits, single.clone()].concat()));
+            for &(other, other_at) in &places[next..] {
+                if other == index {
+                    changes.push(without(index, [at, other_at]));
+                } else {
+                    changes.push([single.clone(), without(other, [other_at, other_at])].concat());
+                }
+            }
         }
-        self.any(changes.into_iter().map(|edits| apply(&input, edits))).map(drop)
+        self.try_edits(&input, changes)?;
+        Ok(())
     }
 }
 
@@ -124,11 +132,11 @@ fn compensations(outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
         let (mut before, after): (Vec<_>, Vec<_>) = peers.partition(|number| number.span.start < lost.span.start);
         before.reverse();
         // The nearest on one side takes all that its range allows, and passes on the rest.
-        for heirs in [before.iter().chain(&after), after.iter().chain(&before)] {
-            let shares = heirs.scan(lost.value, |rest, heir: &&&Number| {
-                let value = (heir.value + *rest).min(heir.high.max(heir.value)).max(heir.low.min(heir.value));
-                *rest -= value - heir.value;
-                Some(rewrite(heir, value))
+        for takers in [before.iter().chain(&after), after.iter().chain(&before)] {
+            let shares = takers.scan(lost.value, |rest, taker: &&&Number| {
+                let value = (taker.value + *rest).min(taker.high.max(taker.value)).max(taker.low.min(taker.value));
+                *rest -= value - taker.value;
+                Some(rewrite(taker, value))
             });
             changes.push(shares.collect());
         }
@@ -142,7 +150,7 @@ fn compensations(outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
 }
 
 /// Where a cut would take one required letter of a grid, the nearest cells that could hold it instead.
-fn rescues(input: &[u8], outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
+fn mark_moves(input: &[u8], outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
     let [mark] = outline.marks.iter().filter(|mark| is_cut(cut, mark)).collect::<Vec<_>>()[..] else {
         return Vec::new();
     };
@@ -150,5 +158,5 @@ fn rescues(input: &[u8], outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
         outline.letters.iter().map(|cell| &cell.span).filter(|cell| !is_cut(cut, cell)).collect();
     cells.sort_by_key(|cell| cell.start.abs_diff(mark.start));
     let letter = String::from_utf8_lossy(&input[mark.clone()]);
-    cells.into_iter().take(RESCUE_CELLS).map(|cell| vec![(cell.clone(), letter.to_string())]).collect()
+    cells.into_iter().take(MAX_MARK_MOVES).map(|cell| vec![(cell.clone(), letter.to_string())]).collect()
 }

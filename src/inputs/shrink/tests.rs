@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Effort, Guide, Shrunk, shrink};
+use super::{Budget, Guide, Shrunk, shrink};
 use crate::inputs::description::Description;
 
 type Fails = fn(&str) -> bool;
@@ -34,8 +34,8 @@ fn has_triangle(text: &str) -> bool {
     edges.iter().any(|edge| (1..=numbers(text)[0]).any(|third| joins(edge[0], third) && joins(edge[1], third)))
 }
 
-fn effort(jobs: usize) -> Effort {
-    Effort { jobs, deadline: Instant::now() + Duration::from_secs(3600) }
+fn budget(jobs: usize) -> Budget {
+    Budget { jobs, deadline: Instant::now() + Duration::from_secs(3600) }
 }
 
 /// Shrinks the first drawn input that fails. The description is the truth, whatever the shrinker is told.
@@ -63,7 +63,7 @@ fn shrunk(text: &str, fails: Fails, guidance: Guidance, jobs: usize) -> (String,
         );
         Ok(validity.is_ok() && is_failure(input))
     };
-    let Shrunk { input, is_minimal } = shrink(&original, &guide, &oracle, effort(jobs)).unwrap();
+    let Shrunk { input, is_minimal } = shrink(&original, &guide, &oracle, budget(jobs)).unwrap();
     assert!(is_minimal && is_failure(&input));
     (String::from_utf8(input).unwrap(), calls.into_inner())
 }
@@ -146,7 +146,7 @@ fn the_result_is_the_same_however_many_candidates_are_tried_at_once() {
 
 fn unvalidated(samples: &[&[u8]], fails: Fails) -> String {
     let oracle = |input: &[u8]| Ok(fails(&String::from_utf8_lossy(input)));
-    let shrunk = shrink(samples[0], &Guide::new(None, false, samples), &oracle, effort(1)).unwrap();
+    let shrunk = shrink(samples[0], &Guide::new(None, false, samples), &oracle, budget(1)).unwrap();
     String::from_utf8_lossy(&shrunk.input).into_owned()
 }
 
@@ -175,7 +175,7 @@ fn bytes_that_are_not_text_are_cut_by_the_line() {
 #[test]
 fn a_spent_budget_leaves_the_input_and_says_so() {
     let input = b"3\n1 2 3\n";
-    let late = Effort { jobs: 1, deadline: Instant::now() };
+    let late = Budget { jobs: 1, deadline: Instant::now() };
     let shrunk = shrink(input, &Guide::new(None, true, &[input]), &|_| Ok(true), late).unwrap();
     assert!(shrunk.input == input && !shrunk.is_minimal);
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::programs::{Answer, Failure, StressPrograms};
 use super::schedule::InputSchedule;
 use crate::inputs::items::count_tokens;
-use crate::inputs::shrink::{Effort, Guide, shrink};
+use crate::inputs::shrink::{Budget, Guide, shrink};
 use crate::judging::run::CaseRun;
 use crate::model::{Activity, Bytes, Event, Limits, Result, Verdict};
 
@@ -116,7 +116,7 @@ fn attempt(
         failures.lock().unwrap_or_else(PoisonError::into_inner).insert(blake3::hash(input), (answer, report));
         Ok(true)
     };
-    let shrunk = shrink(&original.input, guide, &oracle, Effort { jobs: programs.request.jobs(), deadline })?;
+    let shrunk = shrink(&original.input, guide, &oracle, Budget { jobs: programs.request.jobs(), deadline })?;
     let known = failures.into_inner().unwrap_or_else(PoisonError::into_inner).remove(&blake3::hash(&shrunk.input));
     let failure = match known {
         Some((answer, report)) => Failure { input: shrunk.input, answer, report, suspect: original.suspect },

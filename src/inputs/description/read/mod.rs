@@ -4,11 +4,11 @@ mod values;
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::cursor::{Cursor, Flaw, Read, flaw};
 use super::expression::Scope;
-use super::outline::{List, Outline, Series, Span};
-use super::syntax::{Calls, Extent, Field, Grammar, Range, Statement, VALUE_CAP};
+use super::syntax::{Calls, Extent, Field, Grammar, MAX_VALUES, Range, Statement};
 use super::value::Value;
+use crate::inputs::cursor::{Cursor, Read, ReadError, fail, spans};
+use crate::inputs::outline::{List, Outline, Series, Span};
 use crate::model::Place;
 
 struct Reader<'a> {
@@ -23,7 +23,7 @@ struct Reader<'a> {
     starts: Vec<usize>,
     /// Values read so far, which bounds the work on counts that consume no input.
     values: usize,
-    /// Whether a value outside its bounds is a flaw.
+    /// Whether a value outside its bounds is an error.
     is_strict: bool,
     outline: Option<Outline>,
     /// The series that each variable counts, or that it is a list of.
@@ -53,7 +53,7 @@ enum Layout {
 pub fn validate(description: &str, grammar: &Grammar, input: &[u8]) -> Result<(), String> {
     let text = str::from_utf8(input).map_err(|failure| format!("byte {} is not UTF-8", failure.valid_up_to() + 1))?;
     let mut reader = Reader::new(description, grammar, text);
-    reader.input().map_err(|Flaw { at, reason }| {
+    reader.input().map_err(|ReadError { at, reason }| {
         let Place { line, column, .. } = Place::of(text, at);
         let name = reader.name.map(|name| format!(", in `{name}`")).unwrap_or_default();
         format!("line {line}, column {column}{name}: {reason}")
@@ -98,7 +98,9 @@ impl<'a> Reader<'a> {
             self.starts = lines.iter().rev().map(|&line| starts[line]).collect();
             end = starts.pop();
         }
-        self.grammar.calls.iter().try_for_each(|calls| self.calls(calls))?;
+        if let Some(calls) = &self.grammar.calls {
+            self.calls(calls)?;
+        }
         self.block(&self.grammar.body)?;
         self.cursor.at = end.unwrap_or(self.cursor.at);
         if self.cursor.is_finished() {
@@ -108,9 +110,9 @@ impl<'a> Reader<'a> {
         self.cursor.expected(extra, "the end of the input")
     }
 
-    /// A flaw in a value rather than in the layout.
-    fn demand(&self, holds: bool, at: usize, reason: impl FnOnce() -> String) -> Read<()> {
-        if holds || !self.is_strict { Ok(()) } else { flaw(at, reason()) }
+    /// Checks a value rather than the layout, so an outline lets it pass.
+    fn check(&self, holds: bool, at: usize, reason: impl FnOnce() -> String) -> Read<()> {
+        if holds || !self.is_strict { Ok(()) } else { fail(at, reason()) }
     }
 
     fn block(&mut self, body: &'a [Statement]) -> Read<()> {
@@ -139,7 +141,7 @@ impl<'a> Reader<'a> {
                 }
                 Statement::Repeat { count, body } => self.repeat(count, body)?,
                 Statement::Require { at, end, condition } => {
-                    self.demand(self.scope.integer(condition).is_ok_and(|truth| truth != 0), line_start, || {
+                    self.check(self.scope.integer(condition).is_ok_and(|truth| truth != 0), line_start, || {
                         format!("`{}` does not hold", self.description[*at..*end].trim())
                     })?;
                 }
@@ -151,22 +153,23 @@ impl<'a> Reader<'a> {
 
     fn repeat(&mut self, range: &'a Range, body: &'a [Statement]) -> Read<()> {
         let (start, known) = (self.cursor.at, self.known(range)?);
-        let early = known.map(|count| self.settle(range, count, start)).transpose()?;
         // Without a count the turns go on to the end, and their series must still come before those inside them.
-        let series = early.map_or_else(|| self.new_series(0), |size| size.series);
+        let series = if let Some(count) = known { self.sized(range, count, start)?.series } else { self.new_series(0) };
         let outer = (self.scope.index, std::mem::replace(&mut self.looping, series));
         let mut turns = Vec::new();
         while known.map_or_else(|| !self.cursor.is_finished(), |count| turns.len() < count) {
             let start = self.cursor.at;
             self.scope.index = turns.len() + 1;
-            self.tally()?;
+            self.count_value()?;
             self.block(body)?;
             turns.push(start..self.cursor.at);
         }
         (self.scope.index, self.looping) = outer;
         if known.is_none() {
             self.check_size(range, turns.len(), start)?;
-            self.series(series).into_iter().for_each(|series| series.len = turns.len());
+            if let Some(series) = self.series(series) {
+                series.len = turns.len();
+            }
         }
         self.note_list(Size { count: turns.len(), series }, turns);
         Ok(())
@@ -174,11 +177,11 @@ impl<'a> Reader<'a> {
 
     fn calls(&mut self, calls: &'a Calls) -> Read<()> {
         let count = self.cursor.count_ahead(false).saturating_sub(1);
-        let size = Size { count: count + 1, ..self.settle(&calls.count, count, self.cursor.at)? };
+        let size = Size { count: count + 1, ..self.sized(&calls.count, count, self.cursor.at)? };
         let mut called = Vec::new();
         self.list(size, Layout::Row, |reader| {
             let (at, is_first) = (reader.cursor.skip_blanks(), called.is_empty());
-            let name: String = reader.cursor.letters(None)?.into_iter().map(|(_, letter)| letter).collect();
+            let name = reader.cursor.string()?;
             let members = if is_first { &calls.members[..1] } else { &calls.members[1..] };
             match members.iter().find(|member| member.0 == name) {
                 Some((_, arguments)) => called.push(arguments),
@@ -196,13 +199,12 @@ impl<'a> Reader<'a> {
         let (declared, outer) = (&self.grammar.variables[variable], self.name);
         self.name = Some(&declared.name);
         let next_series = self.outline.as_ref().map_or(0, |outline| outline.series.len());
-        let start = Cursor::skip_blanks(&mut { self.cursor });
+        let start = self.cursor.after_blanks();
         let value = if declared.is_size { self.count(&field.node)? } else { self.value(&field.node)? };
         self.series_of[variable] = match value {
-            Value::Integer(count) if declared.is_size && (0..=VALUE_CAP as i128).contains(&count) => {
-                let (series, span) = (self.new_series(count as usize), start..self.cursor.at);
-                self.series(series).into_iter().for_each(|series| series.count = Some((span.clone(), count)));
-                series
+            Value::Integer(count) if declared.is_size && (0..=MAX_VALUES as i128).contains(&count) => {
+                let stated = Some((start..self.cursor.at, count));
+                self.add_series(Series { len: count as usize, count: stated, ..Series::default() })
             }
             Value::Integer(_) => None,
             _ => self.series(Some(next_series)).map(|_| next_series),
@@ -212,20 +214,20 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    fn tally(&mut self) -> Read<()> {
+    fn count_value(&mut self) -> Read<()> {
         self.values += 1;
         let is_over = self.values > 2 * self.cursor.text.len() + 1000;
-        if is_over { flaw(self.cursor.at, "the input is too short for the sizes that it states") } else { Ok(()) }
+        if is_over { fail(self.cursor.at, "the input is too short for the sizes that it states") } else { Ok(()) }
     }
 
     fn bounds(&self, range: &Range) -> Read<(i128, i128)> {
-        self.scope.bounds(range).or_else(|reason| flaw(self.cursor.at, format!("cannot work out a bound: {reason}")))
+        self.scope.bounds(range).or_else(|reason| fail(self.cursor.at, format!("cannot work out a bound: {reason}")))
     }
 
     /// Checks a number against its range and its total. `what` introduces it in a message.
     fn check_range(&mut self, range: &Range, number: i128, at: usize, what: &str) -> Read<(i128, i128)> {
         let (low, high) = self.bounds(range)?;
-        self.demand((low..=high).contains(&number), at, || match range.high {
+        self.check((low..=high).contains(&number), at, || match range.high {
             Some(_) => format!("{what}{number} is outside {low}..{high}"),
             None => format!("{what}{number} should be {low}"),
         })?;
@@ -233,7 +235,7 @@ impl<'a> Reader<'a> {
             let sum = self.totals.entry(range.id).or_default();
             *sum = sum.saturating_add(number);
             let sum = *sum;
-            self.demand(sum <= total, at, || format!("{what}{number} brings the total to {sum}, above {total}"))?;
+            self.check(sum <= total, at, || format!("{what}{number} brings the total to {sum}, above {total}"))?;
         }
         Ok((low, high))
     }
@@ -244,8 +246,8 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         match self.bounds(range)?.0 {
-            size if (0..=VALUE_CAP as i128).contains(&size) => Ok(Some(size as usize)),
-            size => flaw(self.cursor.at, format!("{size} cannot be a size")),
+            size if (0..=MAX_VALUES as i128).contains(&size) => Ok(Some(size as usize)),
+            size => fail(self.cursor.at, format!("{size} cannot be a size")),
         }
     }
 
@@ -255,22 +257,23 @@ impl<'a> Reader<'a> {
             Some(count) if !self.grammar.json => count,
             _ => self.cursor.count_ahead(layout == Layout::Lines),
         };
-        self.settle(range, count, self.cursor.at)
+        self.sized(range, count, self.cursor.at)
     }
 
-    fn check_size(&mut self, range: &'a Range, count: usize, at: usize) -> Read<()> {
+    fn check_size(&mut self, mut range: &'a Range, count: usize, at: usize) -> Read<()> {
         if let Some(variable) = range.variable()
             && let Some(declared) = self.pending[variable].take()
         {
             self.scope.values[variable] = Some(Value::Integer(count as i128));
             self.series_of[variable] = self.new_series(count);
-            return self.check_range(declared, count as i128, at, "a size of ").map(drop);
+            range = declared;
         }
-        self.check_range(range, count as i128, at, "a size of ").map(drop)
+        self.check_range(range, count as i128, at, "a size of ")?;
+        Ok(())
     }
 
     /// Checks a size that the input shows, and finds the series that it belongs to.
-    fn settle(&mut self, range: &'a Range, count: usize, at: usize) -> Read<Size> {
+    fn sized(&mut self, range: &'a Range, count: usize, at: usize) -> Read<Size> {
         self.check_size(range, count, at)?;
         let series = match range.high {
             _ if self.outline.is_none() => None,
@@ -290,7 +293,7 @@ impl<'a> Reader<'a> {
         (self.scope.index, self.looping) = outer;
         let items = items?;
         if size.series.is_some() {
-            self.note_list(size, items.iter().map(|(span, _)| span.clone()).collect());
+            self.note_list(size, spans(&items));
         }
         Ok(items)
     }
@@ -314,9 +317,9 @@ impl<'a> Reader<'a> {
             if sets_index {
                 self.scope.index = position + 1;
             }
-            self.tally()?;
+            self.count_value()?;
             let is_line = !json && layout == Layout::Lines;
-            let start = if is_line { self.cursor.at } else { Cursor::skip_blanks(&mut { self.cursor }) };
+            let start = if is_line { self.cursor.at } else { self.cursor.after_blanks() };
             let value = item(self)?;
             if is_line {
                 self.cursor.end_line()?;
@@ -330,9 +333,13 @@ impl<'a> Reader<'a> {
     }
 
     fn new_series(&mut self, len: usize) -> Option<usize> {
-        let series = &mut self.outline.as_mut()?.series;
-        series.push(Series { len, ..Series::default() });
-        Some(series.len() - 1)
+        self.add_series(Series { len, ..Series::default() })
+    }
+
+    fn add_series(&mut self, series: Series) -> Option<usize> {
+        let all = &mut self.outline.as_mut()?.series;
+        all.push(series);
+        Some(all.len() - 1)
     }
 
     fn series(&mut self, index: Option<usize>) -> Option<&mut Series> {

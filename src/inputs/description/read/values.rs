@@ -1,14 +1,22 @@
 //! Reads each kind of value.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Layout, Reader, Size};
-use crate::inputs::description::cursor::{Cursor, Flaw, Read, flaw};
+use crate::inputs::cursor::{Read, fail, plain_number, spans};
 use crate::inputs::description::edges::broken_rule;
-use crate::inputs::description::outline::{Edges, Label, Letter, List, Number, Span, plain_number};
-use crate::inputs::description::syntax::{Cells, Extent, Graph, Grid, Kind, Node, Order, Range};
+use crate::inputs::description::syntax::{Cells, Decimals, Extent, Graph, Grid, Kind, Node, Order, Range};
 use crate::inputs::description::value::{Value, in_order, show_decimal, tree_of};
+use crate::inputs::outline::{Edges, Label, Letter, List, Number, Span};
 use crate::model::text::clip;
+
+/// An option of a choice that fits, and the reader's state after it.
+struct Chosen {
+    index: usize,
+    value: Value,
+    end: usize,
+    totals: BTreeMap<usize, i128>,
+}
 
 fn list_of(items: Vec<(Span, Value)>) -> Value {
     Value::List(items.into_iter().map(|(_, value)| value).collect())
@@ -16,28 +24,26 @@ fn list_of(items: Vec<(Span, Value)>) -> Value {
 
 impl<'a> Reader<'a> {
     pub(super) fn value(&mut self, node: &'a Node) -> Read<Value> {
-        let start = Cursor::skip_blanks(&mut { self.cursor });
+        let start = self.cursor.after_blanks();
         match &node.kind {
             Kind::Integer(range) => self.integer(range),
-            Kind::Decimal { low, high, places } => self.decimal((*low, *high), *places, node.id),
-            Kind::Word(word) => match self.cursor.letters(None)?.iter().map(|(_, letter)| *letter).eq(word.chars()) {
-                true => Ok(Value::Text(word.clone())),
-                false => self.cursor.expected(start, &format!("`{word}`")),
-            },
+            Kind::Decimal(range) => self.decimal(*range, node.id),
+            Kind::Word(word) if self.cursor.string()? == *word => Ok(Value::Text(word.clone())),
+            Kind::Word(word) => self.cursor.expected(start, &format!("`{word}`")),
             Kind::Bool => {
-                const TRUTHS: [&str; 2] = ["false", "true"];
+                const WORDS: [&str; 2] = ["false", "true"];
                 let (span, word) = self.cursor.word();
-                let Some(rank) = TRUTHS.iter().position(|truth| *truth == word) else {
+                let Some(rank) = WORDS.iter().position(|known| *known == word) else {
                     return self.cursor.expected(start, "`true` or `false`");
                 };
-                self.note_letter(span, rank, node.id, || TRUTHS.map(str::to_owned).to_vec());
-                Ok(Value::Keyword(TRUTHS[rank]))
+                self.note_letter(span, rank, node.id, || WORDS.map(str::to_owned).to_vec());
+                Ok(Value::Keyword(WORDS[rank]))
             }
             Kind::Text { len, alphabet } => {
                 let letters = self.string(len, alphabet)?;
-                let size = self.settle(len, letters.len(), start)?;
+                let size = self.sized(len, letters.len(), start)?;
                 self.check_letters(&letters, alphabet, &[], Cells::Joined, node.id)?;
-                self.note_list(size, letters.iter().map(|(span, _)| span.clone()).collect());
+                self.note_list(size, spans(&letters));
                 Ok(Value::Text(letters.into_iter().map(|(_, letter)| letter).collect()))
             }
             Kind::Array { len, item, order } => {
@@ -71,11 +77,11 @@ impl<'a> Reader<'a> {
     /// Reads a value that decides a size, so that a number is not offered for simplifying by itself.
     pub(super) fn count(&mut self, node: &'a Node) -> Read<Value> {
         let Kind::Integer(range) = &node.kind else { return self.value(node) };
-        let (span, number) = self.whole()?;
+        let (span, number) = self.read_integer()?;
         self.check_range(range, number, span.start, "").map(|_| Value::Integer(number))
     }
 
-    fn whole(&mut self) -> Read<(Span, i128)> {
+    fn read_integer(&mut self) -> Read<(Span, i128)> {
         let (span, word) = self.cursor.word();
         match plain_number(word) {
             Some((number, 0)) => Ok((span, number)),
@@ -84,7 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     fn integer(&mut self, range: &Range) -> Read<Value> {
-        let (span, value) = self.whole()?;
+        let (span, value) = self.read_integer()?;
         let (low, high) = self.check_range(range, value, span.start, "")?;
         if self.outline.is_some() {
             let top = range.top();
@@ -100,14 +106,14 @@ impl<'a> Reader<'a> {
         Ok(Value::Integer(value))
     }
 
-    fn decimal(&mut self, (low, high): (i128, i128), places: u32, role: usize) -> Read<Value> {
+    fn decimal(&mut self, Decimals { low, high, places }: Decimals, role: usize) -> Read<Value> {
         let (span, word) = self.cursor.word();
         let short = if word.contains('.') { word.trim_end_matches('0').trim_end_matches('.') } else { word };
         let scaled = |(units, own): (i128, u32)| units.checked_mul(10i128.pow(places.checked_sub(own)?));
         let Some(value) = plain_number(if short == "-0" { "0" } else { short }).and_then(scaled) else {
             return self.cursor.expected(span.start, &format!("a number with at most {places} decimal places"));
         };
-        self.demand((low..=high).contains(&value), span.start, || {
+        self.check((low..=high).contains(&value), span.start, || {
             format!("{word} is outside {}..{}", show_decimal(low, places), show_decimal(high, places))
         })?;
         self.note_number(Number { span, value, low, high, places, role });
@@ -148,7 +154,7 @@ impl<'a> Reader<'a> {
         for (span, letter) in letters {
             match alphabet.iter().position(|allowed| allowed == letter) {
                 Some(rank) => self.note_letter(span.clone(), rank, id, || alphabet.iter().map(spell).collect()),
-                None => self.demand(also.contains(letter), span.start, || {
+                None => self.check(also.contains(letter), span.start, || {
                     let allowed: String = alphabet.iter().chain(also).collect();
                     format!("`{}` is not one of `{}`", letter.escape_debug(), clip(&allowed, 64))
                 })?,
@@ -158,13 +164,17 @@ impl<'a> Reader<'a> {
     }
 
     fn check_order<'v>(&self, items: impl Iterator<Item = &'v (Span, Value)>, order: Order) -> Read<()> {
+        if !self.is_strict {
+            return Ok(());
+        }
         let (mut seen, mut previous) = (HashSet::new(), None);
-        for (span, value) in items.take_while(|_| self.is_strict && (order.distinct || order.sorted)) {
+        for (span, value) in items {
             let shown = || clip(&value.spelled(self.grammar.json), 24);
-            self.demand(!order.distinct || seen.insert(value), span.start, || format!("{} is there twice", shown()))?;
-            self.demand(!order.sorted || previous <= Some(value), span.start, || {
-                format!("{} is out of order", shown())
-            })?;
+            if order.distinct && !seen.insert(value) {
+                return fail(span.start, format!("{} is there twice", shown()));
+            } else if order.sorted && previous > Some(value) {
+                return fail(span.start, format!("{} is out of order", shown()));
+            }
             previous = Some(value);
         }
         Ok(())
@@ -178,28 +188,29 @@ impl<'a> Reader<'a> {
             let cells = match grid.cells {
                 Cells::Joined => {
                     letters = reader.string(&grid.columns, &grid.alphabet)?;
-                    letters.iter().map(|(span, _)| span.clone()).collect()
+                    spans(&letters)
                 }
                 _ => {
                     let cell = |reader: &mut Self| reader.cell(grid.cells).map(|cell| letters.push(cell));
-                    let cells = reader.items(reader.cursor.count_ahead(false), Layout::Row, false, cell)?;
-                    cells.into_iter().map(|(span, ())| span).collect()
+                    spans(&reader.items(reader.cursor.count_ahead(false), Layout::Row, false, cell)?)
                 }
             };
-            let size = width.map_or_else(|| reader.settle(&grid.columns, letters.len(), start), Ok)?;
+            let size = width.map_or_else(|| reader.sized(&grid.columns, letters.len(), start), Ok)?;
             if width.insert(size).count != letters.len() {
-                return flaw(start, format!("this row has {} cells, and the first has {}", letters.len(), size.count));
+                return fail(start, format!("this row has {} cells, and the first has {}", letters.len(), size.count));
             }
             reader.note_list(size, cells);
             reader.check_letters(&letters, &grid.alphabet, &grid.once, grid.cells, id)?;
             for (span, letter) in letters.iter().filter(|(_, letter)| grid.once.contains(letter)) {
-                reader.outline.iter_mut().for_each(|outline| outline.marks.push(span.clone()));
+                if let Some(outline) = &mut reader.outline {
+                    outline.marks.push(span.clone());
+                }
                 let found = missing.iter().position(|wanted| wanted == letter).map(|place| missing.remove(place));
-                reader.demand(found.is_some(), span.start, || format!("this is one `{letter}` too many"))?;
+                reader.check(found.is_some(), span.start, || format!("this is one `{letter}` too many"))?;
             }
             Ok(grid.cells.row(letters.into_iter().map(|(_, letter)| letter)))
         })?;
-        self.demand(missing.is_empty(), start, || format!("the grid lacks a `{}`", missing[0]))?;
+        self.check(missing.is_empty(), start, || format!("the grid lacks a `{}`", missing[0]))?;
         Ok(list_of(rows))
     }
 
@@ -216,21 +227,18 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a number that names one of `count` positions.
-    fn label(&mut self, count: usize, from: i128, role: usize) -> Read<Label> {
-        let ((span, value), high) = (self.whole()?, count as i128 - 1 + from);
+    fn label(&mut self, count: usize, from: i128) -> Read<Label> {
+        let ((span, value), high) = (self.read_integer()?, count as i128 - 1 + from);
         if !(from..=high).contains(&value) {
-            return flaw(span.start, format!("{value} is outside {from}..{high}"));
+            return fail(span.start, format!("{value} is outside {from}..{high}"));
         }
-        self.note_number(Number { span: span.clone(), value, low: from, high, places: 0, role });
         Ok(Label { span, position: (value - from) as usize, from })
     }
 
     fn permutation(&mut self, len: &'a Range, from: i128) -> Read<Value> {
         let size = self.size(len, Layout::Row)?;
-        let numbers = self.outline.as_ref().map_or(0, |outline| outline.numbers.len());
-        let labels = self.list(size, Layout::Row, |reader| reader.label(size.count, from, len.id))?;
-        // No one of its numbers can change by itself.
-        self.outline.iter_mut().for_each(|outline| outline.numbers.truncate(numbers));
+        // None of its numbers can change by itself, so they stay out of the outline's numbers.
+        let labels = self.list(size, Layout::Row, |reader| reader.label(size.count, from))?;
         let value = |label: &Label| Value::Integer(label.position as i128 + from);
         let items: Vec<_> = labels.iter().map(|(span, label)| (span.clone(), value(label))).collect();
         self.check_order(items.iter(), Order { distinct: true, sorted: false })?;
@@ -243,22 +251,27 @@ impl<'a> Reader<'a> {
     fn graph(&mut self, graph: &'a Graph) -> Read<Value> {
         let start = self.cursor.at;
         let count = self.known(&graph.vertices)?.unwrap_or_else(|| self.cursor.count_ahead(true) + 1);
-        let vertices = self.settle(&graph.vertices, count, start)?;
+        let vertices = self.sized(&graph.vertices, count, start)?;
         let size = match &graph.edges {
             Some(edges) => self.size(edges, Layout::Lines)?,
-            None if count == 0 => return flaw(start, "a tree has at least one vertex"),
+            None if count == 0 => return fail(start, "a tree has at least one vertex"),
             None => Size { count: count - 1, series: None },
         };
         let mut ends: Vec<Label> = Vec::new();
         let rows = self.list(size, Layout::Lines, |reader| {
             let done = ends.len();
-            let part = |reader: &mut Self| match &graph.weight {
-                Some(weight) if ends.len() == done + 2 => reader.value(weight),
-                _ => reader.label(count, graph.from, graph.vertices.id).map(|label| {
-                    let value = Value::Integer(label.position as i128 + label.from);
-                    ends.push(label);
-                    value
-                }),
+            let part = |reader: &mut Self| {
+                if let Some(weight) = &graph.weight
+                    && ends.len() == done + 2
+                {
+                    return reader.value(weight);
+                }
+                let label = reader.label(count, graph.from)?;
+                let (span, value) = (label.span.clone(), label.position as i128 + graph.from);
+                let (low, high) = (graph.from, count as i128 - 1 + graph.from);
+                reader.note_number(Number { span, value, low, high, places: 0, role: graph.vertices.id });
+                ends.push(label);
+                Ok(Value::Integer(value))
             };
             reader.items(2 + usize::from(graph.weight.is_some()), Layout::Row, false, part).map(list_of)
         })?;
@@ -266,12 +279,12 @@ impl<'a> Reader<'a> {
         if self.is_strict {
             let edges: Vec<_> = ends.iter().map(|[from, to]| [from.position, to.position]).collect();
             if let Some((edge, reason)) = broken_rule(count, &edges, graph.rules) {
-                return flaw(edge.map_or(start, |edge| rows[edge].0.start), reason);
+                return fail(edge.map_or(start, |edge| rows[edge].0.start), reason);
             }
         }
         if let Some(series) = self.series(vertices.series).filter(|series| series.len == count) {
-            let list = List { items: rows.iter().map(|(span, _)| span.clone()).collect(), first: 0 };
-            let own = size.series.filter(|_| size.series != vertices.series);
+            let list = List { items: spans(&rows), first: 0 };
+            let own = size.series.filter(|&own| Some(own) != vertices.series);
             series.graphs.push(Edges { series: own, list, ends: ends.to_vec() });
         }
         Ok(list_of(rows))
@@ -281,26 +294,23 @@ impl<'a> Reader<'a> {
         let (start, count) = (self.cursor.skip_blanks(), self.cursor.count_ahead(false));
         let mut ahead = self.cursor;
         let line = ahead.sign('[').map(|()| ahead.rest().split([']', '\n']).next().unwrap_or(""))?;
-        self.check_size(
-            len,
-            count.saturating_sub(line.split(',').filter(|entry| entry.trim() == "null").count()),
-            start,
-        )?;
+        let nulls = line.split(',').filter(|entry| entry.trim() == "null").count();
+        self.check_size(len, count.saturating_sub(nulls), start)?;
         let entries = self.items(count, Layout::Row, false, |reader| {
             let mut ahead = reader.cursor;
             if ahead.word().1 != "null" {
                 return reader.value(item);
             }
             reader.cursor = ahead;
-            Ok(Value::Keyword("null"))
+            Ok(Value::NULL)
         })?;
-        let Some(nodes) = tree_of(entries.iter().map(|entry| (entry.1 != Value::Keyword("null")).then_some(entry)))
+        let Some(nodes) = tree_of(entries.iter().map(|entry| Some(entry).filter(|entry| entry.1 != Value::NULL)))
         else {
-            return flaw(start, "a node of this tree has no parent");
+            return fail(start, "a node of this tree has no parent");
         };
         self.check_order(in_order(&nodes).into_iter().map(|node| nodes[node].value), order)?;
         if let Some(outline) = &mut self.outline {
-            outline.trees.push((start..self.cursor.at, entries.iter().map(|(span, _)| span.clone()).collect()));
+            outline.trees.push((start..self.cursor.at, spans(&entries)));
         }
         Ok(Value::List(nodes.into_iter().map(|node| node.value.1.clone()).collect()))
     }
@@ -309,30 +319,32 @@ impl<'a> Reader<'a> {
     fn choice(&mut self, options: &'a [Node], id: usize) -> Read<Value> {
         let (cursor, name, is_strict, values) = (self.cursor, self.name, self.is_strict, self.values);
         let (outline, totals) = (self.outline.take(), self.totals.clone());
-        let mut best: Result<(usize, usize, Value, _), Flaw> = flaw(0, "");
-        for strictness in [true, false].into_iter().take(if is_strict { 1 } else { 2 }) {
-            if best.is_ok() {
-                break;
-            }
+        let mut best: Read<Chosen> = fail(0, "");
+        for strictness in [true, false] {
             self.is_strict = strictness;
             for (index, option) in options.iter().enumerate() {
                 (self.cursor, self.name, self.totals, self.values) = (cursor, name, totals.clone(), values);
                 match (self.value(option), &best) {
-                    (Ok(_), Ok((end, ..))) if *end >= self.cursor.at => {}
-                    (Ok(value), _) => best = Ok((self.cursor.at, index, value, self.totals.clone())),
-                    (Err(flaw), Err(furthest)) if flaw.at >= furthest.at => best = Err(flaw),
+                    (Ok(_), Ok(chosen)) if chosen.end >= self.cursor.at => {}
+                    (Ok(value), _) => {
+                        best = Ok(Chosen { index, value, end: self.cursor.at, totals: self.totals.clone() })
+                    }
+                    (Err(error), Err(furthest)) if error.at >= furthest.at => best = Err(error),
                     (Err(_), _) => {}
                 }
             }
+            if is_strict || best.is_ok() {
+                break;
+            }
         }
         (self.cursor, self.name, self.is_strict, self.outline) = (cursor, name, is_strict, outline);
-        let start = Cursor::skip_blanks(&mut { cursor });
-        let (end, index, value, totals_after) = best.or_else(|flaw| match flaw.at <= start {
-            true => cursor.expected(start, "one of the choices"),
-            false => Err(flaw),
-        })?;
+        let start = cursor.after_blanks();
+        let Chosen { index, value, end, totals } = match best {
+            Err(error) if error.at <= start => return cursor.expected(start, "one of the choices"),
+            best => best?,
+        };
         if self.outline.is_none() {
-            (self.cursor.at, self.totals) = (end, totals_after);
+            (self.cursor.at, self.totals) = (end, totals);
             return Ok(value);
         }
         let json = self.grammar.json;

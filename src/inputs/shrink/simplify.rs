@@ -1,15 +1,16 @@
-//! The passes that make numbers and letters plainer. A number only moves towards zero, a letter towards the first.
+//! The passes that make numbers and letters simpler. A number only moves towards zero, a letter towards the first.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Shrinker;
-use super::cuts::{Edit, apply};
+use super::cuts::Edit;
 use super::passes::chunk_sizes;
-use crate::inputs::description::{Letter, Number, Outline, show_decimal};
+use crate::inputs::description::show_decimal;
+use crate::inputs::outline::{Letter, Number, Outline};
 use crate::model::Result;
 
 /// Pairs of numbers are lowered together only among this many.
-const PAIRED_NUMBERS: usize = 8;
+const MAX_PAIRED_NUMBERS: usize = 8;
 
 pub fn rewrite(number: &Number, value: i128) -> Edit {
     (number.span.clone(), show_decimal(value, number.places))
@@ -19,33 +20,35 @@ fn respell(outline: &Outline, letter: &Letter, rank: usize) -> Edit {
     (letter.span.clone(), outline.alphabets[letter.alphabet][rank].clone())
 }
 
-fn plainest(number: &Number) -> i128 {
+fn simplest(number: &Number) -> i128 {
     0.min(number.high).max(number.low)
 }
 
-fn is_plainer(value: i128, than: i128) -> bool {
+fn is_simpler(value: i128, than: i128) -> bool {
     (value.abs(), value < 0) < (than.abs(), than < 0)
 }
 
 /// The indices of the things that share each key.
 fn grouped<T, K: Ord>(things: &[T], key: impl Fn(&T) -> K) -> Vec<Vec<usize>> {
     let mut groups: BTreeMap<K, Vec<usize>> = BTreeMap::new();
-    things.iter().enumerate().for_each(|(index, thing)| groups.entry(key(thing)).or_default().push(index));
+    for (index, thing) in things.iter().enumerate() {
+        groups.entry(key(thing)).or_default().push(index);
+    }
     groups.into_values().collect()
 }
 
 impl Shrinker<'_> {
-    /// Gives long runs of numbers and letters their plainest value, which often lets more be cut.
+    /// Gives long runs of numbers and letters their simplest value, which often lets more be cut.
     pub(super) fn simplify_in_bulk(&mut self) -> Result<()> {
         let len = self.outline.numbers.len() + self.outline.letters.len();
         for size in chunk_sizes(len).take_while(|&size| size >= 4 && size * 8 >= len) {
             for start in (0..len).step_by(size) {
                 let (input, outline) = self.snapshot();
                 let numbers = outline.numbers.iter().map(|number| {
-                    is_plainer(plainest(number), number.value).then(|| rewrite(number, plainest(number)))
+                    is_simpler(simplest(number), number.value).then(|| rewrite(number, simplest(number)))
                 });
                 let letters = outline.letters.iter().map(|letter| Some(respell(&outline, letter, 0)));
-                self.any([apply(&input, numbers.chain(letters).skip(start).take(size).flatten().collect())])?;
+                self.try_edits(&input, [numbers.chain(letters).skip(start).take(size).flatten().collect()])?;
             }
         }
         Ok(())
@@ -56,17 +59,17 @@ impl Shrinker<'_> {
         let mut groups = vec![(0..count).collect()];
         groups.extend(grouped(&self.outline.numbers, |number| number.role));
         for group in groups.iter().filter(|group| group.len() > 1) {
-            self.squeeze(group)?;
+            self.compress(group)?;
         }
-        for twins in grouped(&self.outline.numbers, |number| number.value).iter().filter(|twins| twins.len() > 1) {
-            self.lower(twins)?;
+        for equal in grouped(&self.outline.numbers, |number| number.value).iter().filter(|equal| equal.len() > 1) {
+            self.lower(equal)?;
         }
         let before = self.improvements;
         for index in 0..count {
             self.lower(&[index])?;
         }
         // Numbers that must keep their distance would otherwise creep down in turns.
-        if count <= PAIRED_NUMBERS {
+        if count <= MAX_PAIRED_NUMBERS {
             groups.extend((0..count).flat_map(|first| (first + 1..count).map(move |second| vec![first, second])));
         } else if self.improvements == before {
             groups.extend((1..count).map(|second| vec![second - 1, second]));
@@ -75,14 +78,14 @@ impl Shrinker<'_> {
     }
 
     /// Replaces numbers by their ranks, or divides them all, which keeps their order.
-    fn squeeze(&mut self, group: &[usize]) -> Result<()> {
+    fn compress(&mut self, group: &[usize]) -> Result<()> {
         loop {
             let (input, outline) = self.snapshot();
             let numbers: Vec<&Number> = group.iter().filter_map(|&index| outline.numbers.get(index)).collect();
             let values: Vec<i128> =
                 numbers.iter().map(|number| number.value).collect::<BTreeSet<_>>().into_iter().collect();
             let rank = |value: i128| values.partition_point(|other| *other < value) as i128;
-            let first_rank = |number: &Number| if self.guide.has_soft_bounds() { 1 } else { plainest(number).max(1) };
+            let first_rank = |number: &Number| if self.guide.has_soft_bounds() { 1 } else { simplest(number).max(1) };
             let ranked = numbers.iter().map(|number| match number.value {
                 value if value > 0 => first_rank(number) + rank(value) - rank(1),
                 value => rank(value) - rank(0),
@@ -90,11 +93,11 @@ impl Shrinker<'_> {
             let divided = |divisor: i128| numbers.iter().map(|number| number.value / divisor).collect();
             let options: [Vec<i128>; 4] = [ranked.collect(), divided(1000), divided(10), divided(2)];
             let candidates = options.into_iter().filter_map(|values| {
-                let changes = numbers.iter().zip(values).filter(|(number, value)| is_plainer(*value, number.value));
+                let changes = numbers.iter().zip(values).filter(|(number, value)| is_simpler(*value, number.value));
                 changes.map(|(number, value)| self.allowed(number, value).then(|| rewrite(number, value))).collect()
             });
             let candidates: Vec<Vec<Edit>> = candidates.collect();
-            if !self.any(candidates.into_iter().map(|edits| apply(&input, edits)))? {
+            if !self.try_edits(&input, candidates)? {
                 return Ok(());
             }
         }
@@ -105,20 +108,21 @@ impl Shrinker<'_> {
         self.guide.binding().is_some() || self.guide.has_soft_bounds() || (number.low..=number.high).contains(&value)
     }
 
-    /// Gives equal numbers one plainer value.
-    fn lower(&mut self, twins: &[usize]) -> Result<()> {
+    /// Gives equal numbers one simpler value.
+    fn lower(&mut self, equal: &[usize]) -> Result<()> {
         let (input, outline) = self.snapshot();
-        let numbers: Vec<&Number> = twins.iter().filter_map(|&index| outline.numbers.get(index)).collect();
-        let Some(first) = numbers.first().filter(|_| !self.is_late) else { return Ok(()) };
+        let numbers: Vec<&Number> = equal.iter().filter_map(|&index| outline.numbers.get(index)).collect();
+        let Some(first) = numbers.first() else { return Ok(()) };
         let (value, unit) = (first.value, 10i128.pow(first.places));
-        let round = [0, unit, -unit, plainest(first), 2 * unit, 3 * unit, -value, value / unit * unit];
+        let round = [0, unit, -unit, simplest(first), 2 * unit, 3 * unit, -value, value / unit * unit];
         let is_worth_trying =
-            |new: &i128| numbers.iter().all(|number| is_plainer(*new, number.value) && self.allowed(number, *new));
+            |new: &i128| numbers.iter().all(|number| is_simpler(*new, number.value) && self.allowed(number, *new));
         let round: Vec<i128> = round.into_iter().filter(is_worth_trying).collect();
-        self.any(
-            round.into_iter().map(|new| apply(&input, numbers.iter().map(|number| rewrite(number, new)).collect())),
+        self.try_edits(
+            &input,
+            round.into_iter().map(|new| numbers.iter().map(|number| rewrite(number, new)).collect()),
         )?;
-        self.slide(twins)
+        self.slide(equal)
     }
 
     /// Moves numbers towards zero by one amount, the greatest that a bisection finds.
@@ -127,25 +131,20 @@ impl Shrinker<'_> {
         let is_soft = self.guide.has_soft_bounds();
         // A bound that follows another number of the group moves with it, so only the description can judge that.
         let is_free = is_soft || (group.len() > 1 && self.guide.binding().is_some());
-        let room = |number: &Number| if is_free { number.value.abs() } else { (number.value - plainest(number)).abs() };
+        let room = |number: &Number| if is_free { number.value.abs() } else { (number.value - simplest(number)).abs() };
         let numbers = group.iter().filter_map(|&index| outline.numbers.get(index));
         let numbers: Vec<&Number> = numbers.filter(|number| number.value != 0 && room(number) > 0).collect();
-        let Some(most) = numbers.iter().map(|number| room(number)).min().filter(|_| !self.is_late) else {
-            return Ok(());
-        };
+        let Some(most) = numbers.iter().map(|number| room(number)).min() else { return Ok(()) };
         let moved = |by: i128| {
-            apply(
-                &input,
-                numbers.iter().map(|number| rewrite(number, number.value - by * number.value.signum())).collect(),
-            )
+            numbers.iter().map(|number| rewrite(number, number.value - by * number.value.signum())).collect()
         };
         // Steps of 2 and 10 keep a parity or a last digit that a step of 1 would lose.
         let steps = [most, most - 1, most / 2, 1, 2, 10].into_iter().filter(|step| (1..=most).contains(step));
-        let Some(mut good) = self.first(steps.map(|step| (step, moved(step))))? else { return Ok(()) };
+        let Some(mut good) = self.first(&input, steps.map(|step| (step, moved(step))))? else { return Ok(()) };
         let (stride, mut bad) = (if matches!(good, 2 | 10) { good } else { 1 }, most);
         while bad - good > stride && !self.is_late {
             let middle = good + ((bad - good) / stride / 2).max(1) * stride;
-            if self.any([moved(middle)])? { good = middle } else { bad = middle }
+            if self.try_edits(&input, [moved(middle)])? { good = middle } else { bad = middle }
         }
         Ok(())
     }
@@ -159,9 +158,8 @@ impl Shrinker<'_> {
             let letters: Vec<&Letter> = group.iter().filter_map(|&index| outline.letters.get(index)).collect();
             let rank = letters.iter().map(|letter| letter.rank).min().unwrap_or(0);
             let ranks = [0, 1, 2, 3, rank / 2, rank.saturating_sub(1)].into_iter().filter(|new| *new < rank);
-            self.any(
-                ranks.map(|new| apply(&input, letters.iter().map(|letter| respell(&outline, letter, new)).collect())),
-            )?;
+            let respelled = |new| letters.iter().map(|letter| respell(&outline, letter, new)).collect();
+            self.try_edits(&input, ranks.map(respelled))?;
         }
         Ok(())
     }

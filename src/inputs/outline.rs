@@ -79,23 +79,10 @@ pub struct Letter {
 impl Outline {
     /// The index of this alphabet, which is added if it is new.
     pub fn alphabet(&mut self, spellings: Vec<String>) -> usize {
-        self.alphabets.iter().position(|known| *known == spellings).unwrap_or_else(|| {
-            self.alphabets.push(spellings);
-            self.alphabets.len() - 1
-        })
+        if let Some(index) = self.alphabets.iter().position(|known| *known == spellings) {
+            return index;
+        }
+        self.alphabets.push(spellings);
+        self.alphabets.len() - 1
     }
-}
-
-/// The units and places of a number written plainly: no `+`, no exponent and no leading zero.
-pub fn plain_number(word: &str) -> Option<(i128, u32)> {
-    let digits = word.strip_prefix('-').unwrap_or(word);
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let is_plain = !whole.is_empty()
-        && (whole == "0" || !whole.starts_with('0'))
-        && !digits.ends_with('.')
-        && word != "-0"
-        && whole.len() + fraction.len() <= 31
-        && whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
-    let units = || whole.bytes().chain(fraction.bytes()).fold(0, |units, digit| units * 10 + i128::from(digit - b'0'));
-    is_plain.then(|| (if digits.len() < word.len() { -units() } else { units() }, fraction.len() as u32))
 }
