@@ -13,6 +13,7 @@ mod print;
 mod problem;
 mod progress;
 mod round;
+pub mod stress;
 pub mod submit;
 mod summary;
 

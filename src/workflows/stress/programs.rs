@@ -10,20 +10,21 @@ use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::cases::{Data, InputPrograms, Validation};
 use crate::judging::run::{CaseJudge, CaseRun, Outcome};
-use crate::model::{Bytes, Case, CaseReport, Error, Limits, Problem, Program, Result, Signature, Solution, Verdict};
+use crate::model::{Bytes, Case, CaseReport, Error, Limits, Problem, Program, Result, Signature, Solution};
 
-/// A brute force is slow and greedy by design, so the problem's own limits are not for it.
-const REFERENCE_TIME: (u32, Duration) = (5, Duration::from_secs(5));
+/// A brute force is slow and uses much memory by design, so the problem's own limits are not for it.
+const REFERENCE_TIME_FACTOR: u32 = 5;
+const REFERENCE_TIME: Duration = Duration::from_secs(5);
 const REFERENCE_MEMORY: Bytes = Bytes::mib(1024);
 
-pub struct Contestants {
-    suspects: Vec<Arc<Program>>,
+pub struct BuiltSolutions {
+    tested: Vec<Arc<Program>>,
     reference: Option<Arc<Program>>,
 }
 
-impl Contestants {
-    pub fn build(request: &Request, task: &Task, debug: bool) -> Result<Contestants> {
-        let solutions: Vec<&Solution> = task.suspects.iter().chain(&task.reference).collect();
+impl BuiltSolutions {
+    pub fn build(request: &Request, task: &Task, debug: bool) -> Result<BuiltSolutions> {
+        let solutions: Vec<&Solution> = task.solutions.iter().chain(&task.reference).collect();
         let build = |solution: &Solution, signature: Option<&Signature>| {
             request.build(&solution.source, &BuildOptions { debug, ..BuildOptions::solution(signature) })
         };
@@ -41,34 +42,39 @@ impl Contestants {
             match built {
                 Built::Ready(program) => programs.push(program),
                 Built::Failed(messages) => {
-                    let error = match programs.len() < task.suspects.len() {
-                        true => Error::usage("the solution does not compile"),
-                        false => Error::system("the reference does not compile"),
+                    let error = if programs.len() < task.solutions.len() {
+                        Error::usage("the solution does not compile")
+                    } else {
+                        Error::system("the reference does not compile")
                     };
                     return Err(error.in_file(&solution.source.path).detail(messages).help("correct it and run again"));
                 }
             }
         }
-        let reference = task.reference.as_ref().and_then(|_| programs.pop());
-        Ok(Contestants { suspects: programs, reference })
+        let reference = if task.reference.is_some() { programs.pop() } else { None };
+        Ok(BuiltSolutions { tested: programs, reference })
     }
 
     /// Lets a description bound the parameters of a function whose signature only the code states.
-    pub fn lend_signature(&self, problem: &mut Problem) {
+    pub fn with_inferred_signature(&self, mut problem: Problem) -> Problem {
         let states_format = problem.description.as_ref().is_some_and(|text| text.contains("format json"));
         if problem.rules.function.is_none() && !states_format {
             problem.rules.function =
-                self.suspects.iter().chain(&self.reference).find_map(|program| program.function.clone());
+                self.tested.iter().chain(&self.reference).find_map(|program| program.function.clone());
         }
+        problem
     }
 }
 
 /// An input and what one solution did with it.
 #[derive(Clone)]
 pub struct Failure {
+    /// The run that made the input, or the one that it was shrunk from.
+    pub run: usize,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
-    pub suspect: usize,
+    /// An index into the task's solutions.
+    pub solution: usize,
     pub report: CaseReport,
 }
 
@@ -84,13 +90,13 @@ pub struct StressPrograms<'a> {
     pub problem: &'a Problem,
     pub input_programs: InputPrograms<'a>,
     case_judge: CaseJudge<'a>,
-    contestants: Contestants,
+    solutions: BuiltSolutions,
     case: Case,
 }
 
 impl<'a> StressPrograms<'a> {
     /// Call it inside the pool.
-    pub fn new(request: &'a Request, problem: &'a Problem, contestants: Contestants) -> Result<StressPrograms<'a>> {
+    pub fn new(request: &'a Request, problem: &'a Problem, solutions: BuiltSolutions) -> Result<StressPrograms<'a>> {
         let wanted: Vec<_> = problem.recipes.iter().map(|recipe| recipe.input_source(0)).collect();
         let (input_programs, case_judge) =
             rayon::join(|| InputPrograms::build(request, problem, &wanted), || CaseJudge::new(request, problem));
@@ -100,62 +106,49 @@ impl<'a> StressPrograms<'a> {
             problem,
             input_programs: input_programs?,
             case_judge: case_judge?,
-            contestants,
+            solutions,
             case,
         })
     }
 
-    pub fn suspects(&self) -> usize {
-        self.contestants.suspects.len()
+    pub fn tested_count(&self) -> usize {
+        self.solutions.tested.len()
     }
 
     pub fn reference(&self) -> Option<&Program> {
-        self.contestants.reference.as_deref()
+        self.solutions.reference.as_deref()
     }
 
     pub fn is_interactive(&self) -> bool {
-        self.problem.rules.interactor.is_some() || self.problem.rules.passes.is_some_and(|passes| passes > 1)
+        self.problem.rules.has_rounds()
     }
 
-    /// Why the input is not valid, if it is not.
-    pub fn refusal(&self, input: &[u8]) -> Result<Option<String>> {
-        Ok(match self.input_programs.validate(Data::Bytes(input), &self.case)? {
-            Validation::Valid => None,
-            Validation::Invalid(reason) => Some(reason),
-        })
+    pub fn validate(&self, input: &[u8]) -> Result<Validation> {
+        self.input_programs.validate(Data::Bytes(input), &self.case)
     }
 
     /// The longest that the reference is ever waited for.
-    pub fn patience(&self) -> Duration {
-        (self.problem.rules.limits.time * REFERENCE_TIME.0).max(REFERENCE_TIME.1)
+    pub fn reference_time_limit(&self) -> Duration {
+        (self.problem.rules.limits.time * REFERENCE_TIME_FACTOR).max(REFERENCE_TIME)
     }
 
     pub fn answer(&self, input: &[u8], time: Duration, explain: bool) -> Result<Answer> {
         let Some(reference) = self.reference() else { return Ok(Answer::Given(None)) };
         let limits = Limits { time, memory: self.problem.rules.limits.memory.max(REFERENCE_MEMORY), output: None };
         let case_run = CaseRun { limits: Some(limits), explain, ..self.case_run(input, None) };
-        let mut output = Vec::new();
-        let Outcome { report, .. } = match self.is_interactive() {
-            true => self.case_judge.judge(reference, &case_run)?,
-            false => self.case_judge.output_of(reference, &case_run, &mut output)?,
+        let mut output = if self.is_interactive() { None } else { Some(Vec::new()) };
+        let Outcome { report, .. } = match &mut output {
+            Some(output) => self.case_judge.output_of(reference, &case_run, output)?,
+            None => self.case_judge.judge(reference, &case_run)?,
         };
-        Ok(match report.verdict.is_failure() {
-            true => Answer::Failed(Box::new(report)),
-            false => Answer::Given((!self.is_interactive()).then_some(output)),
-        })
+        Ok(if report.verdict.is_failure() { Answer::Failed(Box::new(report)) } else { Answer::Given(output) })
     }
 
     pub fn case_run<'t>(&'t self, input: &'t [u8], answer: Option<&'t [u8]>) -> CaseRun<'t> {
         CaseRun::new(&self.case, Data::Bytes(input), answer.map(Data::Bytes))
     }
 
-    pub fn judge(&self, suspect: usize, case_run: &CaseRun<'_>) -> Result<CaseReport> {
-        Ok(self.case_judge.judge(&self.contestants.suspects[suspect], case_run)?.report)
-    }
-}
-
-impl Failure {
-    pub fn verdict(&self) -> Verdict {
-        self.report.verdict
+    pub fn judge(&self, solution: usize, case_run: &CaseRun<'_>) -> Result<CaseReport> {
+        Ok(self.case_judge.judge(&self.solutions.tested[solution], case_run)?.report)
     }
 }

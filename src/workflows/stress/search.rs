@@ -2,22 +2,27 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::Options;
+use parking_lot::Mutex;
+
 use super::programs::{Answer, Failure, StressPrograms};
-use super::schedule::InputSchedule;
+use super::schedule::{InputSchedule, SizeClass};
+use super::{Notice, Options};
+use crate::judging::cases::Validation;
 use crate::judging::run::CaseRun;
-use crate::model::{Activity, CaseReport, Event, Result, Verdict, text};
+use crate::model::{Activity, CaseReport, Event, Result, Verdict};
+
+/// How long a search goes on when neither a time nor a number of runs is given.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 pub struct Searched {
     pub runs: usize,
     /// Without those that were too large for the reference.
     pub distinct: usize,
     /// The run that failed, or with `--slowest` the one that took longest.
-    pub found: Option<(usize, Failure)>,
-    pub warnings: Vec<String>,
+    pub found: Option<Failure>,
+    pub warnings: Vec<Notice>,
 }
 
 struct Search<'a> {
@@ -34,11 +39,16 @@ struct Search<'a> {
 
 #[derive(Default)]
 struct State {
-    /// The first run that had each input, and whether its outputs were left unjudged.
-    first_runs: HashMap<blake3::Hash, (usize, bool)>,
-    /// The earliest run that failed or could not be made.
-    stopped: Option<(usize, Result<Failure>)>,
-    slowest: Option<(usize, Failure)>,
+    inputs: HashMap<blake3::Hash, SeenInput>,
+    /// The earliest run that failed or could not be made, which is the last before `end`.
+    stopped: Option<Result<Failure>>,
+    slowest: Option<Failure>,
+}
+
+struct SeenInput {
+    first_run: usize,
+    /// It was too large for the reference, so the outputs were not judged.
+    is_unanswered: bool,
 }
 
 /// Call it inside the pool.
@@ -52,28 +62,42 @@ pub fn search(programs: &StressPrograms<'_>, schedule: &InputSchedule<'_>, optio
         ceilings: [usize::MAX; 2].map(AtomicUsize::new),
         state: Mutex::default(),
     };
-    let deadline = options.time.map(|time| Instant::now() + time);
+    let time = if options.runs.is_none() { options.time.or(Some(DEFAULT_TIME)) } else { options.time };
+    let deadline = time.map(|time| Instant::now() + time);
     programs.request.on_every_job(|| search.work(deadline));
-    let mut runs = search.next.load(SeqCst).min(search.end.load(SeqCst));
-    let State { first_runs, stopped, slowest } = std::mem::take(&mut *search.state());
+    let mut runs = search.next.into_inner().min(search.end.into_inner());
+    let State { inputs, stopped, slowest } = search.state.into_inner();
     let found = match stopped {
-        Some((run, Err(error))) if error.is_interrupted() => {
-            runs = run;
+        Some(Err(error)) if error.is_interrupted() => {
+            runs -= 1;
             slowest
         }
-        Some((run, failure)) => Some((run, failure?)),
+        Some(failure) => Some(failure?),
         None => slowest,
     };
-    let firsts: Vec<(usize, bool)> = first_runs.into_values().filter(|&(run, _)| run < runs).collect();
-    let distinct = firsts.iter().filter(|(_, is_unjudged)| !is_unjudged).count();
-    Ok(Searched { runs, distinct, found, warnings: search.warnings(runs, &firsts) })
+    let inputs: Vec<SeenInput> = inputs.into_values().filter(|input| input.first_run < runs).collect();
+    let unanswered = inputs.iter().filter(|input| input.is_unanswered).count();
+    let mut warnings = generator_warnings(schedule, runs, &inputs);
+    if unanswered > 0 {
+        warnings.push(Notice::Unanswered { inputs: unanswered });
+    }
+    Ok(Searched { runs, distinct: inputs.len() - unanswered, found, warnings })
+}
+
+fn generator_warnings(schedule: &InputSchedule<'_>, runs: usize, inputs: &[SeenInput]) -> Vec<Notice> {
+    const COUNTED_RUNS: usize = 100_000;
+    let generators = schedule.nondeterministic.iter().cloned();
+    let mut warnings: Vec<Notice> = generators.map(|generator| Notice::Nondeterministic { generator }).collect();
+    let is_counted = |run: usize| run < COUNTED_RUNS && schedule.is_generated(run);
+    let runs = (0..runs).filter(|&run| is_counted(run)).count();
+    let distinct = inputs.iter().filter(|input| is_counted(input.first_run)).count();
+    if (distinct == 1 && runs >= 3) || (runs >= 10 && distinct * 2 < runs) {
+        warnings.push(Notice::FewInputs { distinct, runs });
+    }
+    warnings
 }
 
 impl Search<'_> {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// A run that is taken is finished, so the runs that count are always the first so many.
     fn work(&self, deadline: Option<Instant>) {
         while self.next.load(SeqCst) == 0 || deadline.is_none_or(|deadline| Instant::now() < deadline) {
@@ -82,9 +106,9 @@ impl Search<'_> {
                 return;
             }
             if let Some(result) = self.attempt(run).transpose() {
-                let mut state = self.state();
+                let mut state = self.state.lock();
                 if self.end.fetch_min(run + 1, SeqCst) > run {
-                    state.stopped = Some((run, result));
+                    state.stopped = Some(result);
                 }
             }
         }
@@ -96,67 +120,66 @@ impl Search<'_> {
         let input = self.schedule.input(run)?;
         let hash = blake3::hash(&input);
         {
-            let mut state = self.state();
-            let first = state.first_runs.entry(hash).or_insert((run, false));
-            if first.0 < run {
+            let mut state = self.state.lock();
+            let seen = state.inputs.entry(hash).or_insert(SeenInput { first_run: run, is_unanswered: false });
+            if seen.first_run < run {
                 return Ok(None);
             }
-            first.0 = run;
+            seen.first_run = run;
         }
         request.notify(Event::Working(Activity::Searching { input: run + 1 }));
-        if let Some(reason) = programs.refusal(&input)? {
+        if let Validation::Invalid(reason) = programs.validate(&input)? {
             let error = self.schedule.fault(run, &input, format!("a generated input is refused by {reason}"), "");
             return Err(error.help("correct whichever is wrong: what makes the input, or what checks it"));
         }
-        let answer = self.answer(run, &input)?.unwrap_or_else(|| {
-            self.state().first_runs.entry(hash).and_modify(|first| first.1 = true);
-            None
-        });
-        for suspect in 0..programs.suspects() {
+        let answer = self.answer(run, &input, hash)?;
+        for solution in 0..programs.tested_count() {
             let case_run = programs.case_run(&input, answer.as_deref());
-            let mut report = programs.judge(suspect, &case_run)?;
+            let mut report = programs.judge(solution, &case_run)?;
             // Load may have decided it; but a run that an earlier one has overtaken is not worth the wait.
             if report.verdict == Verdict::Tle && run < self.end.load(SeqCst) {
-                report = CaseReport { rerun: true, ..programs.judge(suspect, &CaseRun { alone: true, ..case_run })? };
+                report = CaseReport { rerun: true, ..programs.judge(solution, &CaseRun { alone: true, ..case_run })? };
             }
             if report.verdict == Verdict::Je {
                 let message = format!("the checker or interactor failed: {}", report.message);
-                return Err(self
-                    .schedule
-                    .fault(run, &input, message, "")
-                    .help("correct it, or the reference if its answer is at fault"));
+                let error = self.schedule.fault(run, &input, message, "");
+                return Err(error.help("correct it, or the reference if its answer is at fault"));
             }
             if report.verdict.is_failure() {
-                return Ok(Some(Failure { input, answer, suspect, report }));
+                return Ok(Some(Failure { run, input, answer, solution, report }));
             }
             if self.options.slowest {
-                let slowest = &mut self.state().slowest;
-                if slowest.as_ref().is_none_or(|(_, slowest)| report.cpu_ms > slowest.report.cpu_ms) {
-                    *slowest = Some((run, Failure { input: input.clone(), answer: None, suspect, report }));
+                let slowest = &mut self.state.lock().slowest;
+                if slowest.as_ref().is_none_or(|slowest| report.cpu_ms > slowest.report.cpu_ms) {
+                    *slowest = Some(Failure { run, input: input.clone(), answer: None, solution, report });
                 }
             }
         }
         Ok(None)
     }
 
-    /// `None` when the input is too large for the reference, which is then spared all that are as large.
-    fn answer(&self, run: usize, input: &[u8]) -> Result<Option<Option<Vec<u8>>>> {
-        let (programs, bulk) = (self.programs, self.schedule.bulk(run));
-        let ceiling = bulk.map(|bulk| (&self.ceilings[usize::from(bulk.is_drawn)], bulk.rank));
-        if ceiling.is_some_and(|(ceiling, rank)| rank >= ceiling.load(SeqCst)) {
-            return Ok(None);
+    /// The reference's answer, if it has one. Once an input is too large for it, it is spared all that are as large.
+    fn answer(&self, run: usize, input: &[u8], hash: blake3::Hash) -> Result<Option<Vec<u8>>> {
+        let (programs, class) = (self.programs, self.schedule.size_class(run));
+        let ceiling = |class: SizeClass| &self.ceilings[usize::from(class.is_drawn)];
+        let unanswered = || {
+            self.state.lock().inputs.entry(hash).and_modify(|seen| seen.is_unanswered = true);
+            Ok(None)
+        };
+        if class.is_some_and(|class| class.rank >= ceiling(class).load(SeqCst)) {
+            return unanswered();
         }
-        let time = if bulk.is_some() { programs.problem.rules.limits.time } else { programs.patience() };
+        let time = if class.is_some() { programs.problem.rules.limits.time } else { programs.reference_time_limit() };
         let mut report = match programs.answer(input, time, false)? {
-            Answer::Given(answer) => return Ok(Some(answer)),
+            Answer::Given(answer) => return Ok(answer),
             Answer::Failed(report) => report,
         };
-        let is_spent = matches!(report.verdict, Verdict::Tle | Verdict::Mle);
-        if let Some((ceiling, rank)) = ceiling.filter(|_| is_spent) {
-            ceiling.fetch_min(rank, SeqCst);
-            return Ok(None);
+        let is_over_limit = matches!(report.verdict, Verdict::Tle | Verdict::Mle);
+        if is_over_limit && let Some(class) = class {
+            ceiling(class).fetch_min(class.rank, SeqCst);
+            return unanswered();
         }
-        if !is_spent && let Answer::Failed(explained) = programs.answer(input, time, true)? {
+        if !is_over_limit && let Answer::Failed(explained) = programs.answer(input, time, true)? {
             report = explained;
         }
         let stderr = report.detail.as_ref().map_or("", |detail| &detail.stderr);
@@ -164,35 +187,5 @@ impl Search<'_> {
         let error = self.schedule.fault(run, input, message, stderr);
         let source = programs.reference().map(|reference| reference.source.clone()).unwrap_or_default();
         Err(error.in_file(source).help("correct the reference, or generate only inputs that it can answer"))
-    }
-
-    fn warnings(&self, runs: usize, firsts: &[(usize, bool)]) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for generator in &self.schedule.erratic {
-            warnings.push(format!(
-                "{generator} ignores its seed: it gave two different inputs for one seed, so --seed cannot repeat this \
-                 search; seed it from its first argument"
-            ));
-        }
-        let generated = (0..runs.min(100_000)).filter(|&run| self.schedule.is_generated(run)).count();
-        let fresh = firsts.iter().filter(|&&(run, _)| run < 100_000 && self.schedule.is_generated(run)).count();
-        if fresh == 1 && generated >= 3 {
-            warnings.push(format!(
-                "the generator ignores its seed: it gave the same input {generated} times; seed it from its first argument"
-            ));
-        } else if generated >= 10 && fresh * 2 < generated {
-            warnings.push(format!(
-                "the generator repeats itself: it gave only {} in {generated} runs; widen its ranges, and seed it from \
-                 its first argument",
-                text::count(fresh, "distinct input")
-            ));
-        }
-        if let unjudged @ 1.. = firsts.iter().filter(|(_, is_unjudged)| *is_unjudged).count() {
-            warnings.push(format!(
-                "the reference cannot answer the larger inputs within the limits, so on {} only crashes and limits were checked",
-                text::count(unjudged, "further input")
-            ));
-        }
-        warnings
     }
 }

@@ -7,7 +7,7 @@ use super::programs::Failure;
 use crate::files;
 use crate::model::Result;
 
-pub struct Kept {
+pub struct Saved {
     /// The folder's name and the case's, such as `regression/stress-1a2b3c4d`.
     pub name: String,
     pub input: PathBuf,
@@ -16,12 +16,12 @@ pub struct Kept {
 }
 
 /// Never changes a file that exists.
-pub fn keep(folder: &Path, prefix: &str, failure: &Failure, original: &[u8]) -> Result<Kept> {
+pub fn save(folder: &Path, prefix: &str, failure: &Failure, original: &[u8]) -> Result<Saved> {
     let short_hash = |bytes: &[u8]| blake3::hash(bytes).to_hex()[..8].to_owned();
     let base = format!("{prefix}-{}", short_hash(&failure.input));
     let (mut stem, mut number) = (base.clone(), 1);
     let path = |stem: &str, extension: &str| folder.join(format!("{stem}.{extension}"));
-    // A case that the user edited, or whose answer has changed, makes way for none.
+    // A case that the user edited, or whose answer has changed, keeps its name.
     let is_taken = |stem: &str| {
         let differs = |extension, content: &[u8]| {
             path(stem, extension).exists() && fs::read(path(stem, extension)).ok().as_deref() != Some(content)
@@ -37,13 +37,9 @@ pub fn keep(folder: &Path, prefix: &str, failure: &Failure, original: &[u8]) -> 
     };
     // The input goes first: an answer alone is an error to every command that reads the folder.
     let input = write("in", &failure.input)?;
-    Ok(Kept {
-        name: format!("{}/{stem}", folder.file_name().unwrap_or_default().display()),
-        answer: failure.answer.as_ref().map(|answer| write("ans", answer)).transpose()?,
-        original: match original == failure.input {
-            true => input.clone(),
-            false => write(&format!("{}.original", short_hash(original)), original)?,
-        },
-        input,
-    })
+    let name = format!("{}/{stem}", folder.file_name().unwrap_or_default().display());
+    let answer = failure.answer.as_ref().map(|answer| write("ans", answer)).transpose()?;
+    let extension = format!("{}.original", short_hash(original));
+    let original = if original == failure.input { input.clone() } else { write(&extension, original)? };
+    Ok(Saved { name, input, answer, original })
 }
