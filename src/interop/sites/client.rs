@@ -9,18 +9,18 @@ use crate::model::{Bytes, Draft, Error};
 
 pub trait Client: Sync {
     /// Asks the site whether the session's login is good, and returns the login to keep.
-    fn sign_in(&self, session: &mut Session) -> Attempt<Login>;
+    fn sign_in(&self, session: &mut Session) -> SiteResult<Login>;
 
     /// Logs in and looks up what [`Client::send`] needs. It submits nothing.
-    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan>;
+    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan>;
 
     /// Makes the one request that submits.
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt>;
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt>;
 
-    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> Attempt<Progress>;
+    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress>;
 
     /// The problem's statement, samples and limits.
-    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft>;
+    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft>;
 }
 
 /// What is to be submitted.
@@ -66,7 +66,7 @@ pub enum Progress {
     Done(Outcome),
 }
 
-pub type Attempt<T> = Result<T, Failure>;
+pub type SiteResult<T> = Result<T, Failure>;
 
 /// Only [`Failure::Unclear`] and an interruption leave it open whether the site acted on the request.
 #[derive(Debug)]

@@ -15,7 +15,7 @@ use ureq::{Agent, SendBody};
 use url::{Url, form_urlencoded};
 
 use super::address::{is_below, is_loopback};
-use super::{Attempt, Failure, Reply};
+use super::{Failure, Reply, SiteResult};
 use crate::model::{Bytes, Cancel, Error, Result, show_duration, text};
 
 const REPLY_CAP: Bytes = Bytes::mib(32);
@@ -64,7 +64,7 @@ impl Http {
     }
 
     /// Follows redirects within the site.
-    pub fn get(&mut self, url: &Url) -> Attempt<Reply> {
+    pub fn get(&mut self, url: &Url) -> SiteResult<Reply> {
         let mut url = url.clone();
         for _ in 0..=REDIRECT_CAP {
             let reply = self.exchange(&url, None)?;
@@ -77,11 +77,11 @@ impl Http {
     }
 
     /// Never follows a redirect, which could send the body again.
-    pub fn post(&mut self, url: &Url, body: Body) -> Attempt<Reply> {
+    pub fn post(&mut self, url: &Url, body: Body) -> SiteResult<Reply> {
         self.exchange(url, Some(body))
     }
 
-    fn exchange(&mut self, url: &Url, body: Option<Body>) -> Attempt<Reply> {
+    fn exchange(&mut self, url: &Url, body: Option<Body>) -> SiteResult<Reply> {
         if !self.scope.iter().any(|base| is_below(url, base)) {
             return Err(Failure::Unclear(format!("it redirects to {url}, outside the site, which is not followed")));
         }
@@ -104,7 +104,7 @@ impl Http {
     }
 
     /// Works on a thread of its own, so that Ctrl-C need not wait for a silent site.
-    fn perform(&self, agent: Agent, request: request::Builder, body: Option<Body>) -> Attempt<Response<Vec<u8>>> {
+    fn perform(&self, agent: Agent, request: request::Builder, body: Option<Body>) -> SiteResult<Response<Vec<u8>>> {
         let started = body.as_ref().map(|body| Arc::clone(&body.started));
         let (sender, receiver) = mpsc::channel();
         thread::spawn(move || sender.send(transfer(&agent, request, body)));

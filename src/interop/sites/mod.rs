@@ -20,7 +20,7 @@ mod site;
 
 use self::address::{below, origin_of, query_value};
 pub use self::address::{is_loopback, path_of, web_address};
-use self::client::{Attempt, Client, Progress, Receipt};
+use self::client::{Client, Progress, Receipt, SiteResult};
 pub use self::client::{Failure, Job, Plan};
 use self::http::Body;
 pub use self::kinds::{Cookie, Extension, Form, Kind, Secret, Transport};

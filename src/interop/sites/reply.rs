@@ -4,7 +4,7 @@ use serde_json::Value;
 use ureq::http::Response;
 use url::Url;
 
-use super::{Attempt, Failure, Page};
+use super::{Failure, Page, SiteResult};
 
 pub struct Reply {
     pub status: u16,
@@ -15,7 +15,7 @@ pub struct Reply {
 
 impl Reply {
     /// The reply from `url`, unless it is one of the failures that look the same on every site.
-    pub fn of(url: &Url, response: Response<Vec<u8>>) -> Attempt<Reply> {
+    pub fn of(url: &Url, response: Response<Vec<u8>>) -> SiteResult<Reply> {
         let (head, body) = response.into_parts();
         let header = |name| head.headers.get(name)?.to_str().ok();
         let mut reply = Reply { status: head.status.as_u16(), url: url.clone(), body };
@@ -69,12 +69,12 @@ impl Reply {
         }
     }
 
-    pub fn ok(self) -> Attempt<Reply> {
+    pub fn ok(self) -> SiteResult<Reply> {
         if (200..300).contains(&self.status) { Ok(self) } else { Err(self.unexpected()) }
     }
 
     /// The JSON of a successful reply.
-    pub fn json(self) -> Attempt<Value> {
+    pub fn json(self) -> SiteResult<Value> {
         let reply = self.ok()?;
         serde_json::from_str(&reply.text()).map_err(|_| reply.unexpected())
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-use super::{Attempt, Failure};
+use super::{Failure, SiteResult};
 use crate::files;
 use crate::interop::paste::read_paste_of;
 use crate::model::{Bytes, Draft, Sample, text};
@@ -11,7 +11,7 @@ use crate::model::{Bytes, Draft, Sample, text};
 const UNPACKED_CAP: Bytes = Bytes::mib(64);
 
 /// The pairs `NAME.in` and `NAME.ans` (or `.out`) whose path starts with `prefix`, but not those in a deeper folder.
-pub fn from_zip(bytes: &[u8], prefix: &str) -> Attempt<Vec<Sample>> {
+pub fn from_zip(bytes: &[u8], prefix: &str) -> SiteResult<Vec<Sample>> {
     let damaged = |cause: &dyn std::fmt::Display| Failure::Unclear(format!("its samples.zip cannot be read: {cause}"));
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(&cause))?;
     let (mut inputs, mut answers) = (Vec::new(), BTreeMap::new());

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::http::Http;
-use super::{Attempt, Client, Failure, Login, Outcome, Plan, Progress, Site};
+use super::{Client, Failure, Login, Outcome, Plan, Progress, Site, SiteResult};
 use crate::model::{Cancel, Error, Result, show_duration};
 
 /// The bounds on how long one request may take.
@@ -39,7 +39,7 @@ impl Session {
         self.http.timeout = wait.clamp(MIN_TIMEOUT, TIMEOUT);
     }
 
-    pub fn login(&self) -> Attempt<Login> {
+    pub fn login(&self) -> SiteResult<Login> {
         self.login.clone().ok_or(Failure::NoLogin)
     }
 

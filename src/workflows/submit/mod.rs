@@ -64,7 +64,7 @@ pub struct Preview<'a> {
     pub language_id: &'a str,
     pub inlined: usize,
     /// An earlier submission of the same source.
-    pub previous: Option<Record>,
+    pub previous: Option<&'a Record>,
 }
 
 pub enum Ending {
@@ -164,7 +164,7 @@ impl Submission<'_> {
             title: self.plan.title.as_deref(),
             language_id: &self.plan.language.id,
             inlined: *inlined,
-            previous: previous.filter(|previous| previous.problem == self.record.problem),
+            previous: previous.as_ref().filter(|previous| previous.problem == self.record.problem),
         }));
     }
 }

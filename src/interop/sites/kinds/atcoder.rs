@@ -5,8 +5,8 @@ use url::Url;
 
 use super::BuiltIn;
 use crate::interop::sites::{
-    Attempt, Body, Client, Cookie, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply,
-    Secret, Session, Site, Task, Transport, languages, markup, samples, scalar,
+    Body, Client, Cookie, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Secret,
+    Session, Site, SiteResult, Task, Transport, languages, markup, samples, scalar,
 };
 use crate::model::{Bytes, Draft, Error, parse_duration, parse_size};
 
@@ -60,7 +60,7 @@ fn screen_name(task: &Task) -> String {
     }
 }
 
-fn open(session: &mut Session, url: &Url) -> Attempt<Reply> {
+fn open(session: &mut Session, url: &Url) -> SiteResult<Reply> {
     match session.http.get(url)? {
         reply if !reply.is_login_page() => reply.ok(),
         _ if session.login.is_some() => Err(Failure::Expired),
@@ -69,7 +69,7 @@ fn open(session: &mut Session, url: &Url) -> Attempt<Reply> {
 }
 
 /// The id of the user's newest submission to the task, or 0.
-fn newest(session: &mut Session, task: &Task) -> Attempt<u64> {
+fn newest(session: &mut Session, task: &Task) -> SiteResult<u64> {
     let page = open(session, &session.site.at(&["contests", contest(task), "submissions", "me"], []))?.page();
     let own = format!("/tasks/{}\"", screen_name(task));
     let rows = page.all("tbody tr").into_iter().map(|row| row.html()).filter(|row| row.contains(&own));
@@ -81,14 +81,14 @@ fn has_bot_check(page: &Page) -> bool {
 }
 
 impl Client for Atcoder {
-    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
         let login = session.login()?;
         let html = open(session, &session.site.at(&["settings"], []))?.text();
         let user = regex!(r#"userScreenName = "([^"]+)""#).captures(&html).map(|found| found[1].to_owned());
         Ok(Login { user, ..login })
     }
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
         session.login()?;
         let reply = open(session, &submit_page(&session.site, &job.task))?;
         let (page, name) = (reply.page(), screen_name(&job.task));
@@ -111,7 +111,7 @@ impl Client for Atcoder {
         })
     }
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
         let fields = [
             ("csrf_token", plan.get("token")),
             ("data.TaskScreenName", &plan.task.problem),
@@ -140,7 +140,7 @@ impl Client for Atcoder {
         Ok(Receipt { link: session.site.at(&["contests", contest(&plan.task), "submissions", &id], []), id: Some(id) })
     }
 
-    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> Attempt<Progress> {
+    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
         let path = ["contests", contest(&plan.task), "submissions", "me", "status", "json"];
         let status = open(session, &session.site.at(&path, [("sids[]", id)]))?.json()?;
         let result = &status["Result"][id];
@@ -161,14 +161,12 @@ impl Client for Atcoder {
         })
     }
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
         let reply = open(session, &session.site.at(&["contests", contest(task), "tasks", &screen_name(task)], []))?;
         let page = reply.page();
         // A page holds the statement, and so each sample, in two languages.
-        let statement = page
-            .first("#task-statement .lang-en")
-            .or(page.first("#task-statement"))
-            .ok_or_else(|| reply.unexpected())?;
+        let statement = page.first("#task-statement .lang-en").or(page.first("#task-statement"));
+        let statement = statement.ok_or_else(|| reply.unexpected())?;
         let facts = page.words("body").unwrap_or_default();
         let limits =
             regex!(r"(?:Time Limit|実行時間制限): ([^/]+)/ (?:Memory Limit|メモリ制限): ([\d.]+ \w+)").captures(&facts);

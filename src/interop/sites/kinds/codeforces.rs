@@ -105,5 +105,6 @@ fn offer(site: &Site, job: &Job, language: &Choice, wait: Duration, cancel: &Can
             Err(refusal) => connection.refuse(&refusal),
         }
     }
-    cancel.check().map(|()| false)
+    cancel.check()?;
+    Ok(false)
 }

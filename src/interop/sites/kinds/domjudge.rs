@@ -9,8 +9,8 @@ use serde_json::Value;
 use url::Url;
 
 use crate::interop::sites::{
-    Attempt, Body, Choice, Client, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Reply, Session,
-    Task, Transport, items, languages, samples, scalar,
+    Body, Choice, Client, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Reply, Session,
+    SiteResult, Task, Transport, items, languages, samples, scalar,
 };
 use crate::model::{Bytes, Draft, Error, text};
 
@@ -41,25 +41,23 @@ fn locate(path: &[&str], _: &Url) -> Option<Task> {
 
 struct Domjudge;
 
-fn authorised(reply: Reply) -> Attempt<Reply> {
+fn authorised(reply: Reply) -> SiteResult<Reply> {
     if reply.status == 401 { Err(Failure::BadLogin(reply.summary())) } else { reply.ok() }
 }
 
-fn get(session: &mut Session, path: &[&str], query: &[(&str, &str)]) -> Attempt<Reply> {
+fn get(session: &mut Session, path: &[&str], query: &[(&str, &str)]) -> SiteResult<Reply> {
     if let Some(login) = &session.login {
         let credentials = BASE64_STANDARD.encode(format!("{}:{}", login.user(), login.password()));
         session.http.add_secret(&credentials);
         session.http.headers.insert("authorization", format!("Basic {credentials}"));
     }
     let url = session.site.at(&[&["api"], path].concat(), query.iter().copied());
-    match session.http.get(&url)? {
-        reply if reply.status == 401 && session.login.is_none() => Err(Failure::NoLogin),
-        reply => authorised(reply),
-    }
+    let reply = session.http.get(&url)?;
+    if reply.status == 401 && session.login.is_none() { Err(Failure::NoLogin) } else { authorised(reply) }
 }
 
 /// The item of `list` that is called `wanted`. The `keys` are tried in order, and the second names the choices.
-fn find<'a>(list: &'a Value, noun: &str, wanted: &str, keys: [&str; 3]) -> Attempt<&'a Value> {
+fn find<'a>(list: &'a Value, noun: &str, wanted: &str, keys: [&str; 3]) -> SiteResult<&'a Value> {
     let has =
         |key| items(list).iter().find(|item| scalar(&item[key]).is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
     keys.into_iter().find_map(has).ok_or_else(|| {
@@ -72,7 +70,7 @@ fn find<'a>(list: &'a Value, noun: &str, wanted: &str, keys: [&str; 3]) -> Attem
 }
 
 /// The contest's id, and the problem.
-fn look_up(session: &mut Session, task: &Task) -> Attempt<(String, Value)> {
+fn look_up(session: &mut Session, task: &Task) -> SiteResult<(String, Value)> {
     let contests = get(session, &["contests"], &[])?.json()?;
     let contest = match (&task.contest, items(&contests)) {
         (Some(wanted), _) => find(&contests, "contest", wanted, ["id", "shortname", "name"])?,
@@ -90,13 +88,13 @@ fn look_up(session: &mut Session, task: &Task) -> Attempt<(String, Value)> {
 }
 
 impl Client for Domjudge {
-    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
         let login = session.login()?;
         get(session, &["user"], &[])?.json()?;
         Ok(login)
     }
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
         self.sign_in(session)?;
         let (contest, problem) = look_up(session, &job.task)?;
         let listed = get(session, &["contests", &contest, "languages"], &[])?.json()?;
@@ -124,7 +122,7 @@ impl Client for Domjudge {
         })
     }
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
         let mut fields = vec![("problem", plan.task.problem.as_str()), ("language", &plan.language.id)];
         fields.extend(plan.found.get("entry").map(|entry| ("entry_point", entry.as_str())));
         let url = session.site.at(&["api", "contests", plan.get("contest"), "submissions"], []);
@@ -136,7 +134,7 @@ impl Client for Domjudge {
         Ok(Receipt { link: session.site.at(&["team", "submission", &id], []), id: Some(id) })
     }
 
-    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> Attempt<Progress> {
+    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
         let judgements =
             get(session, &["contests", plan.get("contest"), "judgements"], &[("submission_id", id)])?.json()?;
         // A server that ignores the filter lists other submissions too, and a rejudging leaves invalid judgements.
@@ -155,7 +153,7 @@ impl Client for Domjudge {
         Ok(Progress::Done(Outcome { time, ..Outcome::of(verdict) }))
     }
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
         let (contest, problem) = look_up(session, task)?;
         let label = scalar(&problem["label"]).unwrap_or_default();
         let zip = get(session, &["contests", &contest, "samples.zip"], &[])?;

@@ -4,8 +4,8 @@ use regex::regex;
 use url::Url;
 
 use crate::interop::sites::{
-    Attempt, Body, Client, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Session,
-    Site, Task, Transport, languages, markup, query_value, samples,
+    Body, Client, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Session, Site,
+    SiteResult, Task, Transport, languages, markup, query_value, samples,
 };
 use crate::model::{Bytes, Draft, Error, Sample, parse_duration, parse_size};
 
@@ -44,17 +44,17 @@ fn address(site: &Site, script: &str, task: &Task) -> Url {
     site.at(&[script], problem_fields(task).iter().map(|(key, value)| (*key, value.as_str())))
 }
 
-fn open(session: &mut Session, url: &Url) -> Attempt<Reply> {
+fn open(session: &mut Session, url: &Url) -> SiteResult<Reply> {
     session.http.headers.insert("referer", session.site.base.to_string());
     session.http.get(url)
 }
 
 /// Posts a form, with the single-use token that a site may ask for.
-fn post(session: &mut Session, url: &Url, fields: &[(&str, &str)], token: &str) -> Attempt<Reply> {
+fn post(session: &mut Session, url: &Url, fields: &[(&str, &str)], token: &str) -> SiteResult<Reply> {
     session.http.post(url, Body::form(&[fields, &[("csrf", token)]].concat()))?.ok()
 }
 
-fn token(session: &mut Session) -> Attempt<String> {
+fn token(session: &mut Session) -> SiteResult<String> {
     let page = open(session, &session.site.at(&["csrf.php"], []))?.page();
     Ok(page.field("csrf").unwrap_or_default().to_owned())
 }
@@ -81,7 +81,7 @@ fn failure_in(html: &str) -> Option<Failure> {
 }
 
 impl Client for Hustoj {
-    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
         if has_captcha(&open(session, &session.site.at(&["loginpage.php"], []))?.page()) {
             return Err(Failure::Challenged);
         }
@@ -96,7 +96,7 @@ impl Client for Hustoj {
         }
     }
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
         // The site reads anything but a positive number as a trial run, which it would report as accepted for judging.
         let is_valid = |(key, value): (&str, String)| value.parse().is_ok_and(|number: u32| number > 0 || key == "pid");
         if !problem_fields(&job.task).into_iter().all(is_valid) {
@@ -116,7 +116,7 @@ impl Client for Hustoj {
         Ok(Plan { task: job.task.clone(), language, found: [("token", token(session)?)].into(), ..Plan::default() })
     }
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
         let problem = problem_fields(&plan.task);
         let mut fields = vec![("language", plan.language.id.as_str()), ("source", &job.code)];
         fields.extend(problem.iter().map(|(key, value)| (*key, value.as_str())));
@@ -133,7 +133,7 @@ impl Client for Hustoj {
         }
     }
 
-    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> Attempt<Progress> {
+    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> SiteResult<Progress> {
         let reply = open(session, &session.site.at(&["status-ajax.php"], [("solution_id", id)]))?.ok()?;
         let text = reply.text();
         let fields: Vec<&str> = text.split(',').map(str::trim).collect();
@@ -161,7 +161,7 @@ impl Client for Hustoj {
         Ok(Progress::Done(outcome))
     }
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
         if session.login.is_some() {
             self.sign_in(session)?;
         }

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::BuiltIn;
 use crate::interop::sites::{
-    Attempt, Body, Choice, Client, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Session, Site,
+    Body, Choice, Client, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Session, Site, SiteResult,
     Task, Transport, items, languages, query_value, samples, scalar,
 };
 use crate::model::{Bytes, Draft, Error, from_millis, show_duration};
@@ -44,7 +44,7 @@ fn address(site: &Site, task: &Task, path: &[&str]) -> Url {
 }
 
 /// The data of a page. Hydro turns a redirect into a 200 that holds a `url`, and a rate limit into a 403.
-fn call(session: &mut Session, url: &Url, form: Option<&[(&str, &str)]>) -> Attempt<Value> {
+fn call(session: &mut Session, url: &Url, form: Option<&[(&str, &str)]>) -> SiteResult<Value> {
     session.http.headers.insert("accept", "application/json".to_owned());
     let reply = match form {
         Some(fields) => session.http.post(url, Body::form(fields))?,
@@ -83,7 +83,7 @@ fn statement(content: &str) -> String {
 
 impl Client for Hydro {
     /// Keeps the session, which lasts 30 days, and not the password.
-    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
         let login = session.login()?;
         let mut fields = vec![("uname", login.user()), ("password", login.password()), ("rememberme", "on")];
         fields.extend(login.code.as_deref().map(|code| ("tfa", code)));
@@ -98,7 +98,7 @@ impl Client for Hydro {
         }
     }
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
         session.login()?;
         let page = call(session, &(KIND.submit_page)(&session.site, &job.task), None)?;
         let listed = page["langRange"].as_object().ok_or_else(|| Failure::Unclear("it listed no languages".into()))?;
@@ -107,7 +107,7 @@ impl Client for Hydro {
         Ok(Plan { task: job.task.clone(), title: scalar(&page["pdoc"]["title"]), language, ..Plan::default() })
     }
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
         let url = (KIND.submit_page)(&session.site, &plan.task);
         let answer = call(session, &url, Some(&[("lang", &plan.language.id), ("code", &job.code)]))?;
         let outside = plan.task.clone().within(None);
@@ -120,7 +120,7 @@ impl Client for Hydro {
         }
     }
 
-    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> Attempt<Progress> {
+    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
         let page = call(session, &address(&session.site, &plan.task.clone().within(None), &["record", id]), None)?;
         let record = &page["rdoc"];
         let cases = items(&record["testCases"]);
@@ -150,7 +150,7 @@ impl Client for Hydro {
         Ok(Progress::Done(outcome))
     }
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
         let page = call(session, &address(&session.site, task, &["p", &task.problem]), None)?;
         let (problem, config) = (&page["pdoc"], &page["pdoc"]["config"]);
         let content = problem["content"].as_str().ok_or_else(|| Failure::Unclear("it gave no problem".into()))?;

@@ -5,8 +5,8 @@ use url::Url;
 
 use super::BuiltIn;
 use crate::interop::sites::{
-    Attempt, Body, Choice, Client, Cookie, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Secret,
-    Session, Site, Task, Transport, items, languages, samples, scalar,
+    Body, Choice, Client, Cookie, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Secret, Session,
+    Site, SiteResult, Task, Transport, items, languages, samples, scalar,
 };
 use crate::languages::function;
 use crate::model::{Draft, Error, Sample};
@@ -49,7 +49,7 @@ const QUESTION: &str = "query questionData($titleSlug: String!) { question(title
 
 struct Leetcode;
 
-fn call(session: &mut Session, url: &Url, body: Option<Value>) -> Attempt<Value> {
+fn call(session: &mut Session, url: &Url, body: Option<Value>) -> SiteResult<Value> {
     let base = &session.site.base;
     session.http.headers.insert("referer", base.to_string());
     session.http.headers.insert("origin", base.origin().ascii_serialization());
@@ -66,7 +66,7 @@ fn call(session: &mut Session, url: &Url, body: Option<Value>) -> Attempt<Value>
     if reply.status == 401 || is_denied || is_sent_to_login { Err(Failure::Expired) } else { reply.json() }
 }
 
-fn query(session: &mut Session, operation: &str, query: &str, variables: Value) -> Attempt<Value> {
+fn query(session: &mut Session, operation: &str, query: &str, variables: Value) -> SiteResult<Value> {
     let body = json!({ "operationName": operation, "query": query, "variables": variables });
     let answer = call(session, &session.site.at(&["graphql"], []), Some(body))?;
     match answer["errors"][0]["message"].as_str() {
@@ -75,7 +75,7 @@ fn query(session: &mut Session, operation: &str, query: &str, variables: Value) 
     }
 }
 
-fn question(session: &mut Session, slug: &str) -> Attempt<Value> {
+fn question(session: &mut Session, slug: &str) -> SiteResult<Value> {
     let question = query(session, "questionData", QUESTION, json!({ "titleSlug": slug }))?["question"].clone();
     if scalar(&question["questionId"]).is_none() {
         let error = Error::usage(format!("{} has no problem `{slug}`", session.site.host()));
@@ -98,7 +98,7 @@ fn failing_case(result: &Value) -> Option<Sample> {
 }
 
 impl Client for Leetcode {
-    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
         let login = session.login()?;
         let status = &query(session, "globalData", STATUS, json!({}))?["userStatus"];
         if status["isSignedIn"] != true {
@@ -107,7 +107,7 @@ impl Client for Leetcode {
         Ok(Login { user: scalar(&status["username"]), ..login })
     }
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
         self.sign_in(session)?;
         let question = question(session, &job.task.problem)?;
         let choice = |snippet: &Value| Some(Choice::new(snippet["langSlug"].as_str()?, snippet["lang"].as_str()?));
@@ -122,7 +122,7 @@ impl Client for Leetcode {
         })
     }
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
         let slug = plan.task.problem.as_str();
         let contest = plan.task.contest.as_ref().map_or(Vec::new(), |contest| vec!["contest", "api", contest]);
         let url = session.site.at(&[&contest[..], &["problems", slug, "submit", ""]].concat(), []);
@@ -138,7 +138,7 @@ impl Client for Leetcode {
         }
     }
 
-    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> Attempt<Progress> {
+    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> SiteResult<Progress> {
         let result = call(session, &session.site.at(&["submissions", "detail", id, "check", ""], []), None)?;
         match result["state"].as_str() {
             Some("SUCCESS") => {}
@@ -168,7 +168,7 @@ impl Client for Leetcode {
         }))
     }
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
         let question = question(session, &task.problem)?;
         // Only leetcode.cn fills the translated fields.
         let text = |translated: &str, own: &str| scalar(&question[translated]).or(scalar(&question[own]));

@@ -34,9 +34,8 @@ type Settings = BTreeMap<String, String>;
 impl Kattisrc {
     /// Reads the machine's file, then the user's. A workspace's is never read, since it could redirect the token.
     pub fn read() -> Result<Option<Kattisrc>> {
-        let Some(own) = dirs::home_dir().map(|home| home.join(".kattisrc")).filter(|path| path.exists()) else {
-            return Ok(None);
-        };
+        let own = dirs::home_dir().map(|home| home.join(".kattisrc"));
+        let Some(own) = own.filter(|path| path.exists()) else { return Ok(None) };
         let shared = Some(PathBuf::from("/usr/local/etc/kattisrc")).filter(|path| path.is_file());
         let mut settings = Settings::new();
         for path in shared.iter().chain([&own]) {

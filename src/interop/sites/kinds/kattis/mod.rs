@@ -8,8 +8,8 @@ use url::Url;
 use self::kattisrc::{Endpoints, Kattisrc};
 use super::BuiltIn;
 use crate::interop::sites::{
-    Attempt, Body, Client, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Secret,
-    Session, Site, Task, Transport, below, languages, origin_of, samples,
+    Body, Client, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Secret, Session,
+    Site, SiteResult, Task, Transport, below, languages, origin_of, samples,
 };
 use crate::model::{Bytes, Draft, Result, parse_duration, parse_size};
 
@@ -51,12 +51,12 @@ fn endpoints(session: &mut Session) -> Result<Endpoints> {
     Ok(endpoints)
 }
 
-fn signed_in(reply: Reply) -> Attempt<Reply> {
+fn signed_in(reply: Reply) -> SiteResult<Reply> {
     if reply.status == 401 || reply.is_login_page() { Err(Failure::Expired) } else { reply.ok() }
 }
 
 impl Client for Kattis {
-    fn sign_in(&self, session: &mut Session) -> Attempt<Login> {
+    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
         let (url, login) = (endpoints(session)?.login, session.login()?);
         let mut fields = vec![("user", login.user()), ("script", "true")];
         fields.extend(login.token.as_deref().map(|token| ("token", token)));
@@ -69,14 +69,14 @@ impl Client for Kattis {
         }
     }
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> Attempt<Plan> {
+    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
         let language = languages::pick_unlisted(job, &LANGUAGES.map(|name| (name, name)))?;
         self.sign_in(session)?;
         let task = Task { problem: job.task.problem.to_lowercase(), ..job.task.clone() };
         Ok(Plan { task, language, ..Plan::default() })
     }
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> Attempt<Receipt> {
+    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
         let endpoints = endpoints(session)?;
         let (name, entry) = languages::file_and_entry(job);
         let mut fields = vec![
@@ -100,7 +100,7 @@ impl Client for Kattis {
         }
     }
 
-    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> Attempt<Progress> {
+    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> SiteResult<Progress> {
         let mut url = below(&endpoints(session)?.submissions, &[id]);
         url.set_query(Some("json"));
         let status = signed_in(session.http.get(&url)?)?.json()?;
@@ -136,7 +136,7 @@ impl Client for Kattis {
     }
 
     /// Problems are public, so it reads them from the host of their own address, without logging in.
-    fn fetch(&self, session: &mut Session, task: &Task) -> Attempt<Draft> {
+    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
         let elsewhere = task.url.as_ref().map(origin_of).filter(|origin| origin.origin() != session.site.base.origin());
         let base = elsewhere.unwrap_or(session.site.base.clone());
         session.http.scope.push(base.clone());
