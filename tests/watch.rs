@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use common::{Desk, SUM_PY, have};
+use common::{Desk, SUM_C, SUM_PY, have};
 
 const IDLE: &str = "watching for saves";
 /// Only a failing test waits this long.
@@ -24,8 +24,12 @@ struct Watching {
 
 impl Watching {
     fn start(desk: &Desk, args: &str) -> Watching {
+        Watching::spawn(desk, &format!("watch {args}"))
+    }
+
+    fn spawn(desk: &Desk, line: &str) -> Watching {
         let (reader, writer) = std::io::pipe().unwrap();
-        let mut command = desk.command(&[vec!["watch"], args.split_whitespace().collect()].concat());
+        let mut command = desk.command(&line.split_whitespace().collect::<Vec<_>>());
         let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
@@ -191,4 +195,37 @@ fn a_problem_from_the_browser_is_created_and_watched() {
     let solution = files.find(|path| path.extension().is_some_and(|extension| extension == "py")).unwrap();
     fs::write(solution, SUM_PY.replace('+', "*")).unwrap();
     watch.round("ok: 1 solution");
+}
+
+#[test]
+fn clean_does_not_wait_for_an_idle_watch_which_goes_on_after_the_cache_is_gone() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = Desk::with_own_cache();
+    desk.write("a.c", SUM_C).case("t/1", "1 2\n", "3\n");
+    let watch = Watching::start(&desk, "a.c --cases t");
+    watch.round("ok: 1 solution");
+
+    let clean = Watching::spawn(&desk, "clean");
+    assert!(clean.until("cache").starts_with("removed"));
+    save(&desk, "t/1.ans", "4\n");
+    watch.round("expected 4, found 3");
+
+    fs::remove_dir_all(&desk.cache).unwrap();
+    save(&desk, "t/1.ans", "3\n");
+    watch.round("ok: 1 solution");
+}
+
+#[test]
+fn saved_settings_apply_to_the_next_round() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a.py", SUM_PY).case("t/1", "1 2\n", "3\n");
+    let watch = Watching::start(&desk, "a.py --cases t");
+    watch.round("ok: 1 solution");
+    desk.user_config("jobs = 1\ntime_limit = '7s'\n");
+    assert!(watch.round("1 case, 7").contains("ok: 1 solution"));
 }

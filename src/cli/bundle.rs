@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::context::{self, existing};
+use super::context;
 use super::flags::MachineFlags;
-use crate::interop::sites::Sites;
-use crate::languages::bundle;
 use crate::model::Result;
-use crate::{files, render};
+use crate::render;
+use crate::workflows::bundle;
 
 /// Print a solution as one file, with the local code that it uses
 #[derive(clap::Args)]
@@ -24,27 +23,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let file = existing(&args.file)?;
-    let context = context::context(Some(&file))?;
-    let family = &context.config.languages.for_file(&file)?.family;
-    let mut options = context.config.bundle_options(family);
-    if let Some(name) = &args.site {
-        let site = Sites::load(&context.config)?.named(name)?;
-        (options.provided, options.edition) = (site.crates, site.edition);
+    let context = context::context(Some(&args.file))?;
+    let start = || Ok(context::start(&context, &MachineFlags::default(), true)?.0);
+    let bundled = bundle::bundle(&context, &args.file, args.site.as_deref(), start)?;
+    for warning in &bundled.warnings {
+        render::warn(warning);
     }
-    let bundle = if family == "rust" && !options.crates.is_empty() {
-        let (request, console) = context::start(&context, &MachineFlags::default(), true)?;
-        let bundle = bundle::bundle_fetching(&|| request.resolved_crates(), &file, &options);
-        console.clear();
-        bundle?
-    } else {
-        bundle::bundle(&file, &options)?
-    };
-    bundle.notes.iter().for_each(|note| render::warn(note));
-    if bundle.inlined.is_empty() {
-        render::write_stdout(&files::read_bytes(&file)?);
-    } else {
-        render::write_stdout(bundle.code.as_bytes());
-    }
+    render::write_stdout(&bundled.content);
     Ok(0)
 }

@@ -1,10 +1,9 @@
 //! `judge clean`.
 
-use crate::cache::Cache;
-use crate::judging::cases::lock;
-use crate::model::{IoContext, Result, text};
+use super::context;
+use crate::model::Result;
 use crate::render;
-use crate::workspace::problem::Workspace;
+use crate::workflows::clean;
 
 /// Remove the cache and the generated files that a lock lists, and nothing else
 #[derive(clap::Args)]
@@ -14,15 +13,6 @@ Examples:
 pub struct Args {}
 
 pub fn run(_: Args) -> Result<u8> {
-    let freed = Cache::clear(|| render::note("waiting for another judge command to finish with the cache"))?;
-    render::say(&format!("removed {freed} from the cache"));
-    if let Some(workspace) = Workspace::find(&std::env::current_dir().reading(".")?) {
-        let removed = workspace
-            .ids()?
-            .iter()
-            .map(|id| lock::remove_listed(&workspace.testdata_dir(id)))
-            .sum::<Result<usize>>()?;
-        render::say(&format!("removed {}", text::count(removed, "generated file")));
-    }
+    clean::clean(&context::here()?, render::commands::clean)?;
     Ok(0)
 }

@@ -12,8 +12,8 @@ use crate::render::{self, Console, ConsoleOptions};
 use crate::workspace::Context;
 use crate::workspace::scaffold::Written;
 
-/// The flag that Ctrl-C, TERM and HUP raise. From the first call on, they no longer end the process by themselves;
-/// a second one still does.
+/// The flag that Ctrl-C, TERM and HUP raise. From the first call on, the first of them only raises it, and
+/// a second one ends the process.
 pub fn interruption() -> Cancel {
     static CANCEL: LazyLock<Cancel> = LazyLock::new(|| {
         let cancel = Cancel::default();
@@ -29,6 +29,7 @@ pub fn here() -> Result<WorkingDir> {
     env::current_dir().map(WorkingDir::new).reading(".").map_err(|error| error.help("change to a folder that exists"))
 }
 
+// SHIM: a workflow resolves paths through its context.
 pub fn existing(path: &Path) -> Result<PathBuf> {
     here()?.existing(path)
 }

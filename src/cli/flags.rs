@@ -15,7 +15,7 @@ use crate::workspace::problem;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct MachineFlags {
-    /// Programs to run at once [default: one a core]
+    /// Programs to run at once [default: one per core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Run programs without the sandbox
@@ -82,9 +82,9 @@ pub struct FileFlags {
 
 impl FileFlags {
     /// Prints and writes a finished report, and gives the exit code.
-    pub fn conclude(&self, report: &Report, console: &Console, json: bool) -> Result<u8> {
+    pub fn conclude(&self, report: &Report, console: &Console) -> Result<u8> {
         console.finish(report);
-        if json {
+        if console.options.json {
             render::print_json(report);
         }
         render::write_files(report, self.junit.as_deref(), self.html.as_deref())?;
@@ -96,13 +96,13 @@ impl FileFlags {
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct ProblemFlags {
-    /// CPU time a case, such as 2s or 500ms [default: 2s]
+    /// CPU time per case, such as 2s or 500ms [default: 2s]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     pub time_limit: Option<Duration>,
     /// Resident memory [default: 256MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     pub memory_limit: Option<Bytes>,
-    /// Output [default: 64MiB, or twice the answer]
+    /// Output size [default: 64MiB, or twice the answer]
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     pub output_limit: Option<Bytes>,
     /// lines, tokens, exact, unordered, json, json-unordered or json-unordered-deep [default: lines; json for a function]
@@ -117,7 +117,7 @@ pub struct ProblemFlags {
     /// An interactor's source
     #[arg(long, value_name = "FILE")]
     pub interactor: Option<PathBuf>,
-    /// Their convention: testlib, kattis, hustoj, cms or oj [default: testlib]
+    /// The checker's or interactor's convention: testlib, kattis, hustoj, cms or oj [default: testlib]
     #[arg(long, value_name = "NAME")]
     pub protocol: Option<Protocol>,
     /// The signature of a LeetCode-style solution, such as 'twoSum(nums: int[], target: int) -> int[]'
@@ -168,10 +168,11 @@ pub fn own_command() -> String {
     let mut args = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
     while let Some(arg) = args.next() {
         let (flag, has_value) = arg.split_once('=').map_or((arg.as_str(), false), |(flag, _)| (flag, true));
-        match flag {
-            "--case" | "--shard" | "--junit" | "--html" if !has_value => drop(args.next()),
-            "--case" | "--shard" | "--junit" | "--html" | "--json" | "--fail-fast" => {}
-            _ => words.push(text::shell_word(&arg)),
+        let takes_value = ["--case", "--shard", "--junit", "--html"].contains(&flag);
+        if takes_value && !has_value {
+            args.next();
+        } else if !takes_value && flag != "--json" && flag != "--fail-fast" {
+            words.push(text::shell_word(&arg));
         }
     }
     words.join(" ")

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::context;
 use super::flags::FileFlags;
 use crate::model::Result;
-use crate::render::{self, Console, ConsoleOptions};
+use crate::render::{Console, ConsoleOptions};
+use crate::workflows::report;
 
 /// Merge the JSON of shards into one verdict, or show saved results again
 #[derive(clap::Args)]
@@ -28,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let merged = render::merge(&args.results)?;
+    let merged = report::merge(&context::here()?, &args.results)?;
     let console = Console::new(ConsoleOptions { json: args.json, verbose: args.verbose });
-    args.files.conclude(&merged, &console, args.json)
+    args.files.conclude(&merged, &console)
 }

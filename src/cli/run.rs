@@ -18,7 +18,7 @@ Examples:
   judge run contest.zip --html report.html
   judge run all --shard 2/4 --json > shard-2.json")]
 pub struct Args {
-    /// `all`, problem ids, solution files or foreign packages [default: the current folder's problem, else all]
+    /// `all`, problem ids, solution files or packages from other judges [default: the current folder's problem, else all]
     #[arg(value_name = "ID|PATH")]
     targets: Vec<String>,
     #[command(flatten)]
@@ -36,14 +36,13 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let here = context::context(None)?;
-    // A path may lead into a workspace from outside it.
-    let context = match args.targets.first() {
-        Some(first) if here.workspace.is_none() => context::context(Some(Path::new(first)))?,
-        _ => here,
-    };
+    let mut context = context::context(None)?;
+    if context.workspace.is_none() {
+        // A path may lead into a workspace from outside it.
+        context = context::context(args.targets.first().map(Path::new))?;
+    }
     let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
     let tasks = targets::tasks(&request, &args.targets)?;
     let report = run::run(&request, &tasks, &run::Options { shard: args.shard, ..args.judging.options() })?;
-    args.files.conclude(&report, &console, args.judging.json)
+    args.files.conclude(&report, &console)
 }

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::context::{self, existing};
+use super::context;
 use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
-use crate::judging::run::{self, Task};
-use crate::model::{Error, Result, Solution, Source};
-use crate::workflows::targets;
+use crate::model::Result;
+use crate::workflows::test;
 
 /// Judge one file against a folder or zip of cases; no workspace is needed
 #[derive(clap::Args)]
@@ -19,7 +18,7 @@ Examples:
 pub struct Args {
     /// The solution's source
     file: PathBuf,
-    /// A folder or zip of NAME.in and NAME.ans (or NAME.out) files, or a foreign package
+    /// A folder or zip of NAME.in and NAME.ans (or NAME.out) files, or a package from another judge
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     /// The language, where the extension does not say it: `pypy`, for one
@@ -34,20 +33,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let file = existing(&args.file)?;
-    if file.is_dir() {
-        return Err(Error::usage("this is a folder")
-            .in_file(&file)
-            .help("name a source file, or judge a package with `judge run`"));
-    }
-    let context = context::context(Some(&file))?;
+    let context = context::context(Some(&args.file))?;
     let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
-    let source = Source { language: args.lang, ..Source::file(&file) };
-    request.language_of(&source)?;
-    let mut problem = targets::problem_for_file(&request, &file, args.cases.as_deref())?;
-    args.problem.apply(&mut problem)?;
-    let solution = Solution { name: args.file.display().to_string(), source, ..Solution::default() };
-    let task = Task { problem, solutions: vec![solution], command: Some(flags::own_command()) };
-    let report = run::run(&request, &[task], &args.judging.options())?;
-    args.files.conclude(&report, &console, args.judging.json)
+    let options = test::Options {
+        cases: args.cases,
+        language: args.lang,
+        overrides: args.problem.overrides(&context.here),
+        command: flags::own_command(),
+        run: args.judging.options(),
+    };
+    args.files.conclude(&test::test(&request, &args.file, &options)?, &console)
 }

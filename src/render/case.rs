@@ -5,10 +5,10 @@ use super::page::{BOLD, CYAN, DIM, PLAIN, Page, verdict_style};
 use crate::model::{Bytes, CaseReport, Detail, Excerpt, Verdict, from_millis, show_duration, text};
 
 const INDENT: usize = 4;
-const LINE_LETTERS: usize = 240;
+const LINE_WIDTH: usize = 240;
 /// An input of more lines is shown by its first few.
 const INPUT_LINES: usize = 12;
-const GLIMPSE_LINES: usize = 3;
+const PREVIEW_LINES: usize = 3;
 /// Longer texts lose their middle.
 const QUOTED_LINES: usize = 40;
 
@@ -35,8 +35,8 @@ pub fn in_full(page: &mut Page, solution: Option<&str>, case: &CaseReport) {
     if let Some(solution) = solution {
         page.put(BOLD, solution).put(PLAIN, " on ");
     }
-    let digest = [vec![time(case.cpu_ms), memory(case.memory_kib)], remarks(case)].concat();
-    page.put(BOLD, &case.name).pad(2).put(DIM, format!("({})", digest.join(", "))).end();
+    let figures = [vec![time(case.cpu_ms), memory(case.memory_kib)], remarks(case)].concat();
+    page.put(BOLD, &case.name).pad(2).put(DIM, format!("({})", figures.join(", "))).end();
     if !case.message.is_empty() {
         page.pad(INDENT).paragraph(INDENT, PLAIN, &text::clip(&case.message, 2000));
     }
@@ -47,17 +47,21 @@ pub fn in_full(page: &mut Page, solution: Option<&str>, case: &CaseReport) {
 }
 
 fn evidence(page: &mut Page, verdict: Verdict, detail: &Detail) {
-    if let Some(input) = detail.input.as_ref().filter(|_| verdict != Verdict::Ac) {
-        let is_short = !input.cut && input.text.lines().count() <= INPUT_LINES;
-        excerpt(page, "input", input, if is_short { (INPUT_LINES, usize::MAX) } else { (GLIMPSE_LINES, 72) });
+    if let Some(input) = &detail.input
+        && verdict != Verdict::Ac
+    {
+        let (lines, width) = if is_short(input) { (INPUT_LINES, usize::MAX) } else { (PREVIEW_LINES, 72) };
+        excerpt(page, "input", input, lines, width);
     }
     if let Some(diff) = &detail.diff {
         diff::write(page, INDENT, diff);
     }
-    let lines = if verdict == Verdict::Ran { usize::MAX } else { INPUT_LINES };
+    let (lines, width) = if verdict == Verdict::Ran { (usize::MAX, usize::MAX) } else { (INPUT_LINES, LINE_WIDTH) };
     for (label, shown) in [("answer", &detail.answer), ("output", &detail.output)] {
-        if let Some(shown) = shown.as_ref().filter(|_| verdict != Verdict::Ac) {
-            excerpt(page, label, shown, (lines, if verdict == Verdict::Ran { usize::MAX } else { LINE_LETTERS }));
+        if let Some(shown) = shown
+            && verdict != Verdict::Ac
+        {
+            excerpt(page, label, shown, lines, width);
         }
     }
     for (label, text) in [("transcript (< judge, > solution)", &detail.transcript), ("stderr", &detail.stderr)] {
@@ -75,32 +79,30 @@ fn next_steps(page: &mut Page, verdict: Verdict, detail: &Detail) {
     if verdict == Verdict::Ac {
         return;
     }
-    let is_input_whole =
-        detail.input.as_ref().is_some_and(|input| !input.cut && input.text.lines().count() <= INPUT_LINES);
-    let is_output_whole = match (&detail.diff, &detail.output) {
-        (Some(diff), _) => diff::shows_whole_output(diff),
-        (None, Some(output)) => {
-            !output.cut && output.text.lines().count() <= INPUT_LINES && output.text.len() <= LINE_LETTERS
-        }
-        (None, None) => false,
+    let is_output_whole = match &detail.diff {
+        Some(diff) => diff::shows_whole_output(diff),
+        None => detail.output.as_ref().is_some_and(|output| is_short(output) && output.text.len() <= LINE_WIDTH),
     };
-    let places = [
-        ("full input", detail.input_path.as_ref().filter(|_| !is_input_whole)),
-        ("full output", detail.output_path.as_ref().filter(|_| !is_output_whole)),
-        ("rerun", detail.rerun.as_ref().filter(|_| verdict.is_failure())),
-    ];
-    for (label, place) in places {
-        if let Some(place) = place {
-            page.labelled(INDENT, DIM, label, place);
+    for (label, text, is_useful) in [
+        ("full input", &detail.input_path, !detail.input.as_ref().is_some_and(is_short)),
+        ("full output", &detail.output_path, !is_output_whole),
+        ("rerun", &detail.rerun, verdict.is_failure()),
+    ] {
+        if is_useful && let Some(text) = text {
+            page.labelled(INDENT, DIM, label, text);
         }
     }
 }
 
-/// At most `lines` lines of at most `letters` characters.
-fn excerpt(page: &mut Page, label: &str, excerpt: &Excerpt, (lines, letters): (usize, usize)) {
+fn is_short(excerpt: &Excerpt) -> bool {
+    !excerpt.cut && excerpt.text.lines().count() <= INPUT_LINES
+}
+
+/// At most `lines` lines of at most `width` characters.
+fn excerpt(page: &mut Page, label: &str, excerpt: &Excerpt, lines: usize, width: usize) {
     page.pad(INDENT).put(DIM, label).put(DIM, if excerpt.bytes == 0 { " (empty)" } else { "" }).end();
     for line in excerpt.text.lines().take(lines) {
-        page.pad(INDENT).put(DIM, "│").pad(1).put(PLAIN, text::clip(line, letters)).end();
+        page.pad(INDENT).put(DIM, "│").pad(1).put(PLAIN, text::clip(line, width)).end();
     }
     if excerpt.cut || excerpt.text.lines().count() > lines {
         page.pad(INDENT).put(DIM, format!("│ … ({} in all)", Bytes(excerpt.bytes))).end();
@@ -113,7 +115,7 @@ pub fn quoted(page: &mut Page, indent: usize, text: &str) {
     let dropped = if lines.len() > QUOTED_LINES + 1 { QUOTED_LINES / 2..lines.len() - QUOTED_LINES / 2 } else { 0..0 };
     for (index, line) in lines.iter().enumerate() {
         if !dropped.contains(&index) {
-            page.pad(indent).put(DIM, "│").pad(1).put(PLAIN, text::clip(line, LINE_LETTERS)).end();
+            page.pad(indent).put(DIM, "│").pad(1).put(PLAIN, text::clip(line, LINE_WIDTH)).end();
         } else if index == dropped.start {
             page.pad(indent).put(DIM, format!("│ … ({} lines left out)", dropped.len())).end();
         }

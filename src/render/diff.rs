@@ -29,13 +29,8 @@ pub fn write(page: &mut Page, indent: usize, diff: &Diff) {
             page.pad(indent + 1 + gutter).put(DIM, "⋮").end();
         }
         next = row.number().saturating_add(1);
-        let pointer = if Some(index) == first {
-            ">"
-        } else if row.differs {
-            "!"
-        } else {
-            " "
-        };
+        let mark = if row.differs { "!" } else { " " };
+        let pointer = if Some(index) == first { ">" } else { mark };
         page.pad(indent).put(RED.bold(), pointer).put(DIM, format!(" {:>gutter$} │", label(row))).pad(1);
         let (good, bad) = if row.differs { (GREEN, RED) } else { (PLAIN, PLAIN) };
         let carets = Some(index) == first && [&row.expected, &row.found].into_iter().flatten().any(is_partly_marked);

@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::case;
-use super::page::{Page, neutral};
+use super::page::{Page, escape_controls};
 use crate::model::{CaseReport, Error, ProblemReport, Report, Result, SolutionReport, Verdict, from_millis};
 
 pub fn render(report: &Report) -> Result<String> {
@@ -26,7 +26,7 @@ pub fn render(report: &Report) -> Result<String> {
 
 /// Text without the characters that XML forbids.
 fn clean(text: &str) -> String {
-    text.lines().map(neutral).collect::<Vec<_>>().join("\n")
+    text.lines().map(escape_controls).collect::<Vec<_>>().join("\n")
 }
 
 fn test(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
@@ -73,11 +73,8 @@ fn suite(problem: &ProblemReport, solution: &SolutionReport) -> TestSuite {
             None => ("expectation", solution.unmet.as_deref().unwrap_or("it was not judged to the end")),
         };
         let messages = solution.compile_error.as_deref().unwrap_or_default();
-        suite.add_test_case(test(
-            &class,
-            name,
-            failed(NonSuccessKind::Failure, solution.verdict.code(), message, messages),
-        ));
+        let status = failed(NonSuccessKind::Failure, solution.verdict.code(), message, messages);
+        suite.add_test_case(test(&class, name, status));
     }
     suite
 }

@@ -1,32 +1,30 @@
 //! Events and results in, bytes out: the terminal, JSON, JUnit and HTML.
 
 mod case;
+pub mod commands;
 mod console;
 mod diff;
 mod event;
 mod html;
 pub mod import;
 mod junit;
-mod merge;
 mod page;
 mod print;
 mod problem;
 mod progress;
-mod round;
 pub mod stress;
 pub mod submit;
 mod summary;
+pub mod verify;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 pub use console::{Console, ConsoleOptions};
-pub use merge::merge;
 pub use print::{
     note, print_case, print_error, print_json, say, set_working_dir, shown, stdout_failed, table, warn, write_stdout,
 };
-pub use round::RoundReporter;
 
 use crate::files;
 use crate::model::{Error, IoContext, Report, Result};

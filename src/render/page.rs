@@ -33,7 +33,7 @@ pub fn is_control(letter: char) -> bool {
 }
 
 /// `text` as one line, with its control characters spelled out. Tabs stay.
-pub fn neutral(text: &str) -> Cow<'_, str> {
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
     let is_unsafe = |letter| letter != '\t' && is_control(letter);
     if !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
@@ -53,7 +53,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn new(style: Style, text: impl AsRef<str>) -> Cell {
-        Cell { text: neutral(text.as_ref()).replace('\t', " "), style, is_figure: false }
+        Cell { text: escape_controls(text.as_ref()).replace('\t', " "), style, is_figure: false }
     }
 
     /// A cell that is aligned to the right.
@@ -79,7 +79,7 @@ impl Page {
     }
 
     pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Page {
-        let text = neutral(text.as_ref());
+        let text = escape_controls(text.as_ref());
         if self.is_unstyled || text.is_empty() {
             self.text.push_str(&text);
         } else {
@@ -108,18 +108,17 @@ impl Page {
     }
 
     /// Ends the current line with `text`, whose later lines start at column `indent`.
-    pub fn paragraph(&mut self, indent: usize, style: Style, text: &str) -> &mut Page {
+    pub fn paragraph(&mut self, indent: usize, style: Style, text: &str) {
         let mut lines = text.lines();
         self.put(style, lines.next().unwrap_or_default()).end();
         for line in lines {
             self.pad(indent).put(style, line).end();
         }
-        self
     }
 
     /// `label: text`, as in `warning: ...`.
-    pub fn labelled(&mut self, indent: usize, style: Style, label: &str, text: &str) -> &mut Page {
-        self.pad(indent).put(style, label).put(style, ":").pad(1).paragraph(indent + label.len() + 2, PLAIN, text)
+    pub fn labelled(&mut self, indent: usize, style: Style, label: &str, text: &str) {
+        self.pad(indent).put(style, label).put(style, ":").pad(1).paragraph(indent + label.len() + 2, PLAIN, text);
     }
 
     /// Aligns `rows`. A column that is empty below the `header` is left out.
@@ -156,7 +155,7 @@ mod tests {
 
     #[test]
     fn control_characters_are_spelled_out() {
-        assert_eq!(neutral("a\x1b[2J\r\u{9b}\u{202e}\t密"), "a\\u{1b}[2J\\r\\u{9b}\\u{202e}\t密");
+        assert_eq!(escape_controls("a\x1b[2J\r\u{9b}\u{202e}\t密"), "a\\u{1b}[2J\\r\\u{9b}\\u{202e}\t密");
     }
 
     #[test]

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::page::{BOLD, CYAN, Cell, DIM, PLAIN, Page, RED, YELLOW, is_control, neutral};
+use super::page::{BOLD, CYAN, Cell, DIM, PLAIN, Page, RED, YELLOW, escape_controls, is_control};
 use super::{case, progress};
 use crate::files::WorkingDir;
 use crate::model::{CaseReport, Error, Place, text};
@@ -41,14 +41,10 @@ fn emit(mut stdout: impl Write, bytes: &[u8]) {
     }
 }
 
-/// A page for stdout. Without colour it skips the styles at once, which spares a pass to strip them.
-fn stdout_page() -> Page {
-    let is_plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
-    if is_plain { Page::unstyled() } else { Page::default() }
-}
-
 pub(super) fn to_stdout(write: impl FnOnce(&mut Page)) {
-    let mut page = stdout_page();
+    // Without colour the page skips the styles at once, which spares a pass to strip them.
+    let is_plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
+    let mut page = if is_plain { Page::unstyled() } else { Page::default() };
     write(&mut page);
     // An old Windows console takes styles as calls, which anstream makes of the escapes.
     if cfg!(windows) { emit(anstream::stdout(), page.text().as_bytes()) } else { write_stdout(page.text().as_bytes()) }
@@ -68,23 +64,17 @@ pub fn write_stdout(bytes: &[u8]) {
 
 /// A line on stdout.
 pub fn say(text: &str) {
-    to_stdout(|page| {
-        page.paragraph(0, PLAIN, text);
-    });
+    to_stdout(|page| page.paragraph(0, PLAIN, text));
 }
 
 /// A line on stderr.
 pub fn note(text: &str) {
-    to_stderr(|page| {
-        page.paragraph(0, PLAIN, text);
-    });
+    to_stderr(|page| page.paragraph(0, PLAIN, text));
 }
 
 /// A line on stderr, after `warning:`.
 pub fn warn(text: &str) {
-    to_stderr(|page| {
-        page.labelled(0, YELLOW.bold(), "warning", text);
-    });
+    to_stderr(|page| page.labelled(0, YELLOW.bold(), "warning", text));
 }
 
 /// Aligned columns on stdout. The header may be empty.
@@ -167,7 +157,7 @@ fn quote(page: &mut Page, place: &Place) {
     let after = text::clip(&String::from_iter(&letters[caret..]), REACH);
     let gutter = format!("{:>4} |", place.line);
     page.put(DIM, &gutter).pad(1).put(PLAIN, &before).put(PLAIN, after).end();
-    page.pad(gutter.len() - 1).put(DIM, "|").pad(1 + neutral(&before).width()).put(RED.bold(), "^").end();
+    page.pad(gutter.len() - 1).put(DIM, "|").pad(1 + escape_controls(&before).width()).put(RED.bold(), "^").end();
 }
 
 #[cfg(test)]

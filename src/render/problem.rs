@@ -5,7 +5,7 @@ use super::page::{BOLD, CYAN, Cell, DIM, GREEN, PLAIN, Page, RED, YELLOW, verdic
 use crate::model::{CaseReport, ProblemReport, SolutionReport, Verdict, show_score, text};
 
 /// How many of one solution's failures get a line each, after the two that are shown in full.
-const IN_BRIEF: usize = 5;
+const MAX_BRIEF: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
@@ -41,18 +41,13 @@ pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
             if depth == Depth::EveryCase {
                 page.gap().pad(2).put(BOLD, &solution.path).end();
             }
-            page.table(
-                2,
-                &["", "case", "cpu", "wall", "memory"],
-                &solution.cases.iter().map(listed).collect::<Vec<_>>(),
-            );
+            let rows: Vec<_> = solution.cases.iter().map(case_row).collect();
+            page.table(2, &["", "case", "cpu", "wall", "memory"], &rows);
         }
         if depth == Depth::Everything {
-            solution
-                .cases
-                .iter()
-                .filter(|case| has_more_to_show(case))
-                .for_each(|case| case::in_full(page, None, case));
+            for case in solution.cases.iter().filter(|case| has_more_to_show(case)) {
+                case::in_full(page, None, case);
+            }
         }
         if !solution.ok || depth == Depth::Everything {
             failures(page, solution, depth);
@@ -65,32 +60,31 @@ pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
 }
 
 fn heading(page: &mut Page, problem: &ProblemReport) {
-    let mut digest = Vec::new();
-    if let Some(cases) = problem.solutions.iter().map(|solution| solution.cases.len()).max().filter(|&cases| cases > 0)
-    {
-        digest.push(text::count(cases, if problem.partial { "selected case" } else { "case" }));
+    let mut facts = Vec::new();
+    if let Some(cases @ 1..) = problem.solutions.iter().map(|solution| solution.cases.len()).max() {
+        facts.push(text::count(cases, if problem.partial { "selected case" } else { "case" }));
     }
     if problem.time_limit_ms > 0.0 {
-        digest.extend([time(problem.time_limit_ms), memory(problem.memory_limit_kib)]);
+        facts.extend([time(problem.time_limit_ms), memory(problem.memory_limit_kib)]);
     }
-    digest.extend(Some(problem.check.clone()).filter(|check| !check.is_empty()));
+    facts.extend(Some(problem.check.clone()).filter(|check| !check.is_empty()));
     page.put(BOLD, &problem.id);
     if let Some(title) = problem.title.as_ref().filter(|&title| *title != problem.id) {
         page.pad(2).put(PLAIN, text::clip(title, 80));
     }
-    if !digest.is_empty() {
-        page.pad(2).put(DIM, format!("({})", digest.join(", ")));
+    if !facts.is_empty() {
+        page.pad(2).put(DIM, format!("({})", facts.join(", ")));
     }
     page.end();
 }
 
 fn has_more_to_show(case: &CaseReport) -> bool {
-    let has_output = |output: bool| output && case.verdict == Verdict::Ran;
-    !case.verdict.is_failure()
-        && case.detail.as_ref().is_some_and(|detail| has_output(detail.output.is_some()) || !detail.stderr.is_empty())
+    let Some(detail) = &case.detail else { return false };
+    let has_unchecked_output = case.verdict == Verdict::Ran && detail.output.is_some();
+    !case.verdict.is_failure() && (has_unchecked_output || !detail.stderr.is_empty())
 }
 
-fn listed(case: &CaseReport) -> Vec<Cell> {
+fn case_row(case: &CaseReport) -> Vec<Cell> {
     let figure = |text: String| Cell::figure(PLAIN, if case.verdict == Verdict::Skip { String::new() } else { text });
     let mut notes = case::remarks(case);
     notes.extend(Some(case::first_line(&case.message)).filter(|message| !message.is_empty()));
@@ -125,13 +119,15 @@ fn failures(page: &mut Page, solution: &SolutionReport, depth: Depth) {
             let verdict = Cell::new(verdict_style(case.verdict), case.verdict.code());
             vec![verdict, Cell::new(PLAIN, &case.name), Cell::new(PLAIN, case::first_line(&case.message))]
         };
-        let rows: Vec<_> = brief.iter().take(IN_BRIEF).map(|&index| row(failed[index])).collect();
+        let rows: Vec<_> = brief.iter().take(MAX_BRIEF).map(|&index| row(failed[index])).collect();
         page.gap().table(2, &[], &rows);
-        if brief.len() > IN_BRIEF {
-            page.pad(2).put(DIM, format!("… and {} more; --verbose lists them", brief.len() - IN_BRIEF)).end();
+        if brief.len() > MAX_BRIEF {
+            page.pad(2).put(DIM, format!("… and {} more; --verbose lists them", brief.len() - MAX_BRIEF)).end();
         }
     }
-    if let Some(unmet) = solution.unmet.as_ref().filter(|_| failed.is_empty() || !solution.expect.0.is_empty()) {
+    if let Some(unmet) = &solution.unmet
+        && (failed.is_empty() || !solution.expect.0.is_empty())
+    {
         page.gap().pad(2).put(BOLD, &solution.path).put(PLAIN, ": ").paragraph(4, RED, unmet);
     }
 }

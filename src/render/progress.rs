@@ -1,13 +1,14 @@
 //! The progress bar. It appears only once a run has lasted long enough to be worth one.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
-use super::page::neutral;
+use super::page::escape_controls;
 use crate::model::{Event, text};
 
 const DELAY: Duration = Duration::from_millis(150);
@@ -16,13 +17,9 @@ const TICK: Duration = Duration::from_millis(80);
 /// The bar on the screen, which anything that prints must step around.
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Runs `print` with the bar off the screen.
 pub fn suspend<T>(print: impl FnOnce() -> T) -> T {
-    match &*lock(&SHOWN) {
+    match &*SHOWN.lock() {
         Some(bar) => bar.suspend(print),
         None => print(),
     }
@@ -42,7 +39,7 @@ pub struct Progress(Arc<Mutex<State>>);
 
 impl Progress {
     pub fn notify(&self, event: Event<'_>) {
-        let mut state = lock(&self.0);
+        let mut state = self.0.lock();
         match event {
             Event::Planned { runs } => state.planned += runs as u64,
             Event::Working(activity) => state.activity = super::event::activity(activity),
@@ -70,8 +67,8 @@ impl Progress {
     }
 
     pub fn clear(&self) {
-        let was_painting = std::mem::take(&mut *lock(&self.0)).painter.is_some();
-        if was_painting && let Some(bar) = lock(&SHOWN).take() {
+        let was_painting = std::mem::take(&mut *self.0.lock()).painter.is_some();
+        if was_painting && let Some(bar) = SHOWN.lock().take() {
             bar.finish_and_clear();
         }
     }
@@ -84,12 +81,12 @@ impl Drop for Progress {
 }
 
 fn paint(shared: &Mutex<State>) {
-    let mut shown = lock(&SHOWN);
-    let state = lock(shared);
+    let mut shown = SHOWN.lock();
+    let state = shared.lock();
     if state.painter.is_none() {
         return;
     }
-    let (planned, done, activity) = (state.planned, state.done, text::clip(&neutral(&state.activity), 100));
+    let (planned, done, activity) = (state.planned, state.done, text::clip(&escape_controls(&state.activity), 100));
     drop(state);
     let template = if planned == 0 { "{spinner} {wide_msg}" } else { "{spinner} [{bar:24}] {pos}/{len} {wide_msg}" };
     let bar = shown.get_or_insert_with(ProgressBar::no_length);

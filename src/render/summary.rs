@@ -6,15 +6,16 @@ use super::problem;
 use crate::model::{CaseReport, ProblemReport, Report, SolutionReport, Verdict, show_score, text};
 
 /// The most problems that the last line names.
-const NAMED: usize = 8;
+const MAX_NAMED: usize = 8;
 
 pub fn write(page: &mut Page, report: &Report) {
+    let has_several = report.problems.len() > 1;
     let mut rows = Vec::new();
     for problem in &report.problems {
-        let mut id = Some(&problem.id).filter(|_| report.problems.len() > 1);
-        let mut lead = || Cell::new(BOLD, id.take().map_or("", String::as_str));
+        let mut id = if has_several { problem.id.as_str() } else { "" };
+        let mut lead = || Cell::new(BOLD, std::mem::take(&mut id));
         rows.extend(problem.solutions.iter().map(|solution| row(lead(), solution)));
-        if !problem.errors.is_empty() && report.problems.len() > 1 {
+        if has_several && !problem.errors.is_empty() {
             rows.push(vec![lead(), Cell::new(DIM, "-"), Cell::new(RED.bold(), "error")]);
         }
     }
@@ -51,14 +52,14 @@ fn row(problem: Cell, solution: &SolutionReport) -> Vec<Cell> {
 fn notes(solution: &SolutionReport, judged: usize) -> Vec<String> {
     let mut notes = Vec::new();
     let first_failure = solution.cases.iter().find(|case| case.verdict.is_failure() && case.verdict != Verdict::Ce);
-    match (solution.ok, first_failure) {
-        (true, Some(case)) => notes.push(format!("as declared, on case {}", case.name)),
-        (true, None) if solution.verdict.is_failure() => notes.push("as declared".to_owned()),
-        (false, _) if !solution.expect.0.is_empty() && solution.unmet.is_some() => {
-            notes.push("not as declared".to_owned())
+    let place = first_failure.map(|case| format!("on case {}", case.name));
+    if !solution.ok && !solution.expect.0.is_empty() && solution.unmet.is_some() {
+        notes.push("not as declared".to_owned());
+    } else {
+        if solution.ok && (place.is_some() || solution.verdict.is_failure()) {
+            notes.push("as declared".to_owned());
         }
-        (false, Some(case)) => notes.push(format!("on case {}", case.name)),
-        _ => {}
+        notes.extend(place);
     }
     match solution.cases.iter().filter(|case| case.cached).count() {
         0 => {}
@@ -66,8 +67,8 @@ fn notes(solution: &SolutionReport, judged: usize) -> Vec<String> {
         cached => notes.push(format!("{cached} cached")),
     }
     if judged > 0 {
-        notes.extend(tallies(&[(count(&solution.cases, Verdict::Ran), "unchecked")]));
-        notes.extend(tallies(&[(count(&solution.cases, Verdict::Skip), "skipped")]));
+        let (unchecked, skipped) = (count(&solution.cases, Verdict::Ran), count(&solution.cases, Verdict::Skip));
+        notes.extend(tallies(&[(unchecked, "unchecked"), (skipped, "skipped")]));
     }
     notes
 }
@@ -126,8 +127,8 @@ fn failure(problems: &[ProblemReport]) -> String {
         problems.iter().filter(|problem| !problem::is_ok(problem)).map(|problem| problem.id.as_str()).collect();
     let place = match ids.len() {
         _ if problems.len() == 1 => String::new(),
-        ..=NAMED => format!(" in {}", ids.join(", ")),
-        more => format!(" in {} and {} more", ids[..NAMED].join(", "), more - NAMED),
+        ..=MAX_NAMED => format!(" in {}", ids.join(", ")),
+        more => format!(" in {} and {} more", ids[..MAX_NAMED].join(", "), more - MAX_NAMED),
     };
     format!("{}{place}; ", what.join(" and "))
 }

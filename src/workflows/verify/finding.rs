@@ -48,11 +48,7 @@ impl From<Error> for Finding {
     fn from(error: Error) -> Finding {
         let reported = run::reported(&error);
         let details = reported.detail.iter().flat_map(|detail| detail.lines()).map(str::to_owned).collect();
-        Finding {
-            details,
-            help: reported.help,
-            exit_code: reported.exit_code,
-            ..Finding::new(Status::Failed, reported.message)
-        }
+        let failed = Finding::new(Status::Failed, reported.message);
+        Finding { details, help: reported.help, exit_code: reported.exit_code, ..failed }
     }
 }

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use rayon::prelude::*;
 use serde::Serialize;
-use serde_json::{Value, json};
 
 pub use self::finding::{Finding, Status};
 use self::timing::Timing;
@@ -20,9 +20,7 @@ use crate::cache::ResultCache;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::run::{self, Options, Task};
 use crate::judging::{Request, cases};
-use crate::model::{
-    Activity, Case, Event, Problem, ProblemReport, Program, Report, Result, Solution, SolutionReport, to_millis,
-};
+use crate::model::{Activity, Case, Event, Problem, ProblemReport, Program, Report, Result, Solution, to_millis};
 use crate::workspace::problem::CaseFilter;
 
 pub struct Verification {
@@ -44,17 +42,6 @@ impl Verification {
         let checks = self.audits.iter().flat_map(|audit| &audit.checks);
         checks.map(|finding| finding.exit_code).fold(self.report.exit_code(), u8::max)
     }
-
-    /// The run's document, with each problem's audit added to it.
-    pub fn to_json(&self) -> Value {
-        let mut document = json!(self.report);
-        for (index, audit) in self.audits.iter().enumerate() {
-            if let (Some(problem), Value::Object(audit)) = (document["problems"][index].as_object_mut(), json!(audit)) {
-                problem.extend(audit);
-            }
-        }
-        document
-    }
 }
 
 /// Judges every task, then examines each problem.
@@ -69,8 +56,8 @@ pub fn verify(request: &Request, tasks: &[Task], options: &Options) -> Result<Ve
         request.notify(Event::Working(Activity::Verifying { problem: &problem.id }));
         let cases = problem.cases.iter().filter(|case| filter.matches(&case.name)).collect();
         let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
-        let subject = Subject { request, options, problem, solutions: &task.solutions, report, cases, result_cache };
-        let audit = request.pool().install(|| subject.audit());
+        let verifier = Verifier { request, options, problem, solutions: &task.solutions, report, cases, result_cache };
+        let audit = request.pool().install(|| verifier.audit());
         if request.cancel.is_raised() {
             break;
         }
@@ -82,8 +69,13 @@ pub fn verify(request: &Request, tasks: &[Task], options: &Options) -> Result<Ve
     Ok(verification)
 }
 
+/// Runs `check` on every item in parallel, and gathers what it has against them.
+fn complaints<T: Sync>(items: &[T], check: impl Fn(&T) -> Result<Option<String>> + Sync) -> Result<Vec<String>> {
+    items.par_iter().map(&check).filter_map(Result::transpose).collect()
+}
+
 /// A problem that has been run, and is now examined.
-struct Subject<'a> {
+struct Verifier<'a> {
     request: &'a Request,
     options: &'a Options,
     problem: &'a Problem,
@@ -94,30 +86,27 @@ struct Subject<'a> {
 }
 
 /// A case whose files exist, as programs are given them.
-struct Ready<'a> {
+struct ReadyCase<'a> {
     case: &'a Case,
     input: PathBuf,
     answer: Option<PathBuf>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Verifier<'a> {
     fn audit(&self) -> Audit {
-        let (timing, time_limit) = match timing::measure(self) {
-            Ok(timing) => (timing.clone(), Ok(timing::judge(timing.as_ref()))),
-            Err(error) => (None, Err(error)),
-        };
+        let timing = timing::measure(self);
         let checks = [
             ("inputs", inputs::are_valid(self)),
             ("invalid inputs", inputs::are_refused(self)),
             ("duplicates", inputs::are_distinct(self)),
-            ("outputs", checker::tells_right_from_wrong(self)),
-            ("generators", generators::repeat_themselves(self)),
+            ("outputs", checker::judges_known_outputs(self)),
+            ("generators", generators::are_deterministic(self)),
             ("accepted solutions", solutions::agree(self)),
             ("wrong solutions", Ok(solutions::fail_as_declared(self))),
-            ("time limit", time_limit),
+            ("time limit", timing.clone().map(|timing| timing::judge(timing.as_ref()))),
         ];
         let named = |(name, result): (_, Result<Finding>)| Finding { name, ..result.unwrap_or_else(Finding::from) };
-        Audit { checks: checks.into_iter().map(named).collect(), timing }
+        Audit { checks: checks.into_iter().map(named).collect(), timing: timing.unwrap_or_default() }
     }
 
     /// A package keeps to its own format's rules, where some of our faults are only oddities.
@@ -129,13 +118,13 @@ impl<'a> Subject<'a> {
         cases::usable(self.request, path, &self.result_cache.digest(path)?, !self.problem.rules.keeps_bytes())
     }
 
-    fn ready(&self, case: &'a Case) -> Result<Ready<'a>> {
+    fn ready(&self, case: &'a Case) -> Result<ReadyCase<'a>> {
         let answer = case.answer.as_deref().map(|answer| self.usable(answer)).transpose()?;
-        Ok(Ready { case, input: self.usable(&case.input)?, answer })
+        Ok(ReadyCase { case, input: self.usable(&case.input)?, answer })
     }
 
     /// The chosen cases, less those that could not be generated, which the generators' check reports.
-    fn ready_cases(&self) -> Result<Vec<Ready<'a>>> {
+    fn ready_cases(&self) -> Result<Vec<ReadyCase<'a>>> {
         let is_lost = |case: &Case| {
             (case.input_source.is_some() && !case.input.exists())
                 || (case.answer_is_generated && case.answer.as_ref().is_some_and(|answer| !answer.exists()))
@@ -143,16 +132,10 @@ impl<'a> Subject<'a> {
         self.cases.iter().filter(|case| !is_lost(case)).map(|case| self.ready(case)).collect()
     }
 
-    fn results(&self) -> impl Iterator<Item = (&'a Solution, &'a SolutionReport)> {
-        self.solutions.iter().zip(&self.report.solutions)
-    }
-
     /// The run has built it already. There is none when it does not compile.
     fn program(&self, solution: &Solution) -> Result<Option<Arc<Program>>> {
-        let options = BuildOptions {
-            debug: self.options.build.debug,
-            ..BuildOptions::solution(self.problem.rules.function.as_ref())
-        };
+        let mut options = BuildOptions::solution(self.problem.rules.function.as_ref());
+        options.debug = self.options.build.debug;
         Ok(match self.request.build(&solution.source, &options)? {
             Built::Ready(program) => Some(program),
             Built::Failed(_) => None,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Finding, Status, Subject};
+use super::{Finding, Status, Verifier};
 use crate::judging::cases::Data;
 use crate::judging::run::{CaseJudge, CaseRun};
 use crate::model::{CaseReport, Limits, Program, Result, SolutionReport, Verdict, from_millis, show_duration};
@@ -11,8 +11,8 @@ use crate::model::{CaseReport, Limits, Program, Result, SolutionReport, Verdict,
 const HEADROOM: f64 = 2.0;
 const SAFETY: f64 = 1.5;
 /// A too-slow solution is timed up to this many times the limit, on at most this many cases.
-const PATIENCE: f64 = 3.0;
-const RETIMED: usize = 5;
+const RETIME_FACTOR: f64 = 3.0;
+const MAX_RETIMED_CASES: usize = 5;
 
 /// Times are CPU times, divided by the time multiplier that the solution was given.
 #[derive(Clone, Debug, Serialize)]
@@ -61,34 +61,39 @@ fn by_time(a: &Run, b: &Run) -> std::cmp::Ordering {
 }
 
 /// There is no timing without an accepted solution that finished, or in a debug build.
-pub fn measure(subject: &Subject<'_>) -> Result<Option<Timing>> {
-    let limit_ms = subject.report.time_limit_ms / subject.request.config().time_multiplier;
+pub fn measure(verifier: &Verifier<'_>) -> Result<Option<Timing>> {
+    if verifier.options.build.debug {
+        return Ok(None);
+    }
+    let limit_ms = verifier.report.time_limit_ms / verifier.request.config().time_multiplier;
     let (mut accepted, mut too_slow) = (Vec::new(), Vec::new());
-    for (solution, report) in subject.results().filter(|_| !subject.options.build.debug) {
+    for (solution, report) in verifier.solutions.iter().zip(&verifier.report.solutions) {
         let is_timed = report.expect.is_accepted() || report.expect.is_too_slow();
         if !is_timed || matches!(report.verdict, Verdict::Skip | Verdict::Je) {
             continue;
         }
-        let Some(program) = subject.program(solution)? else { continue };
+        let Some(program) = verifier.program(solution)? else { continue };
         let finished = report.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Skip));
         let slowest = finished.map(|case| Run::new(report, &program, case)).max_by(by_time);
-        match (report.expect.is_accepted(), time_beyond_limit(subject, report, &program, limit_ms)?) {
-            (true, beyond) => accepted.extend(beyond.or(slowest)),
-            // The case that it is too slow on may be one that was left out.
-            (false, beyond) => too_slow.extend(beyond.or(slowest.filter(|_| !subject.report.partial))),
+        let beyond_limit = time_beyond_limit(verifier, report, &program, limit_ms)?;
+        if report.expect.is_accepted() {
+            accepted.extend(beyond_limit.or(slowest));
+        } else if beyond_limit.is_some() || !verifier.report.partial {
+            // In a partial run, the case that it is too slow on may be one that was left out.
+            too_slow.extend(beyond_limit.or(slowest));
         }
     }
     let Some(slowest_accepted) = accepted.into_iter().max_by(by_time) else { return Ok(None) };
     let fastest_too_slow = too_slow.into_iter().min_by(by_time);
-    let rule = subject.problem.derived_time;
+    let rule = verifier.problem.derived_time;
     let (headroom, safety) = rule.map_or((HEADROOM, SAFETY), |rule| (rule.multiplier, rule.safety_margin));
     let steps = rule.map_or(vec![1000.0, 100.0], |rule| vec![rule.resolution.as_secs_f64() * 1e3]);
     let most = fastest_too_slow.as_ref().map_or(f64::INFINITY, |run| run.cpu_ms / safety);
+    let least = slowest_accepted.cpu_ms * headroom;
     Ok(Some(Timing {
         limit_ms,
         margin: fastest_too_slow.as_ref().map(|run| run.cpu_ms / slowest_accepted.cpu_ms.max(0.1)),
-        suggested_limit_ms: suggest(slowest_accepted.cpu_ms * headroom, most, &steps)
-            .filter(|_| !slowest_accepted.stopped),
+        suggested_limit_ms: if slowest_accepted.stopped { None } else { suggest(least, most, &steps) },
         slowest_accepted,
         fastest_too_slow,
         headroom,
@@ -103,19 +108,19 @@ fn suggest(least: f64, most: f64, steps: &[f64]) -> Option<f64> {
 
 /// A run that was stopped at the limit says little about the margin, so it is run again with more time.
 fn time_beyond_limit(
-    subject: &Subject<'_>,
+    verifier: &Verifier<'_>,
     report: &SolutionReport,
     program: &Program,
     limit_ms: f64,
 ) -> Result<Option<Run>> {
-    let timed_out = subject.cases.iter().zip(&report.cases).filter(|(_, result)| result.verdict == Verdict::Tle);
-    let patience = subject.problem.derived_time.map_or(PATIENCE, |rule| rule.safety_margin.max(PATIENCE));
+    let timed_out = verifier.cases.iter().zip(&report.cases).filter(|(_, result)| result.verdict == Verdict::Tle);
+    let factor = verifier.problem.derived_time.map_or(RETIME_FACTOR, |rule| rule.safety_margin.max(RETIME_FACTOR));
     let mut runs = Vec::new();
     // The largest cases tend to come last, and one that is stopped again settles the matter.
-    for (case, _) in timed_out.rev().take(RETIMED) {
-        let (case_judge, ready) = (CaseJudge::new(subject.request, subject.problem)?, subject.ready(case)?);
-        let stated = case.limits.unwrap_or(Limits { time: from_millis(limit_ms), ..subject.problem.rules.limits });
-        let limits = Limits { time: stated.time.mul_f64(patience), ..stated };
+    for (case, _) in timed_out.rev().take(MAX_RETIMED_CASES) {
+        let (case_judge, ready) = (CaseJudge::new(verifier.request, verifier.problem)?, verifier.ready(case)?);
+        let stated = case.limits.unwrap_or(Limits { time: from_millis(limit_ms), ..verifier.problem.rules.limits });
+        let limits = Limits { time: stated.time.mul_f64(factor), ..stated };
         let case_run = CaseRun::new(case, Data::File(&ready.input), ready.answer.as_deref().map(Data::File));
         let result = case_judge.judge(program, &CaseRun { limits: Some(limits), ..case_run })?.report;
         let run = Run::new(report, program, &result);
@@ -123,11 +128,8 @@ fn time_beyond_limit(
             return Ok(Some(Run { cpu_ms: limits.time.as_secs_f64() * 1e3, stopped: true, ..run }));
         }
         // One that timed out asleep is as slow as the clock says.
-        runs.push(if run.cpu_ms * 2.0 < limit_ms {
-            Run { cpu_ms: result.wall_ms / program.time_multiplier, ..run }
-        } else {
-            run
-        });
+        let cpu_ms = if run.cpu_ms * 2.0 < limit_ms { result.wall_ms / program.time_multiplier } else { run.cpu_ms };
+        runs.push(Run { cpu_ms, ..run });
     }
     Ok(runs.into_iter().max_by(by_time))
 }
@@ -142,18 +144,18 @@ pub fn judge(timing: Option<&Timing>) -> Finding {
         details.push(run.describe("fastest too slow"));
         details.push(format!("margin: {}{margin:.1}x", if run.stopped { "over " } else { "" }));
     }
-    let worry = if slowest_accepted.cpu_ms * headroom > *limit_ms {
-        Some(format!("is under {headroom}x the slowest accepted run"))
+    let (status, judgement) = if slowest_accepted.cpu_ms * headroom > *limit_ms {
+        (Status::Warning, format!("is under {headroom}x the slowest accepted run"))
+    } else if fastest_too_slow.as_ref().is_some_and(|run| run.cpu_ms < limit_ms * safety) {
+        (Status::Warning, format!("is within {safety}x of a too-slow solution"))
     } else {
-        let is_near = fastest_too_slow.as_ref().is_some_and(|run| run.cpu_ms < limit_ms * safety);
-        is_near.then(|| format!("is within {safety}x of a too-slow solution"))
+        (Status::Passed, "leaves room".to_owned())
     };
-    let advice = timing.suggested_limit_ms.map_or("no limit leaves room on both sides".to_owned(), |limit| {
-        format!("the suggested limit is {}", show(limit))
-    });
-    let status = if worry.is_some() { Status::Warning } else { Status::Passed };
-    let message = format!("{} {}; {advice}", show(*limit_ms), worry.as_deref().unwrap_or("leaves room"));
-    Finding::new(status, message).details(details)
+    let advice = match timing.suggested_limit_ms {
+        Some(limit) => format!("the suggested limit is {}", show(limit)),
+        None => "no limit leaves room on both sides".to_owned(),
+    };
+    Finding::new(status, format!("{} {judgement}; {advice}", show(*limit_ms))).details(details)
 }
 
 #[cfg(test)]

@@ -1,46 +1,218 @@
 //! Judging again on every save: what to watch, when to start over, and what a save calls for.
 
 mod monitor;
+mod observer;
 mod scope;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub use monitor::Monitor;
-pub use scope::{Scope, survey};
+use serde::Serialize;
 
-use crate::model::{Report, Verdict};
+use self::monitor::Monitor;
+use self::observer::{Failures, RoundObserver};
+use self::scope::Scope;
+use super::targets::{self, Target};
+use super::test;
+use crate::files::WorkingDir;
+use crate::interop::companion::{Arrival, Listener};
+use crate::judging::run::{self, Task};
+use crate::judging::{Engine, EngineSettings, Request};
+use crate::model::{Cancel, CaseReport, Error, Event, Report, Result, Verdict};
+use crate::workspace::Context;
 
 /// The files that have changed since the last round that ran to its end.
-pub type Saved = BTreeSet<PathBuf>;
+type Saved = BTreeSet<PathBuf>;
 
-/// The unexpected failures of each solution's latest run, by problem, solution and case.
-#[derive(Clone, Default)]
-pub struct Failures(BTreeMap<(String, String), BTreeMap<String, Verdict>>);
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WatchEvent<'a> {
+    Judging(Event<'a>),
+    /// A result that is worth telling ahead of the round's report, and how its case failed last time.
+    EarlyResult {
+        solution: &'a str,
+        case: &'a CaseReport,
+        before: Option<Verdict>,
+    },
+    Idle,
+    Changed(&'a Saved),
+}
 
-impl Failures {
-    pub fn record(&mut self, report: &Report) {
-        for problem in &report.problems {
-            // A solution that does not compile has mended nothing yet.
-            for solution in problem.solutions.iter().filter(|solution| solution.verdict != Verdict::Ce) {
-                let failed = self.0.entry((problem.id.clone(), solution.path.clone())).or_default();
-                for case in solution.cases.iter().filter(|case| case.verdict != Verdict::Skip) {
-                    if case.verdict.is_failure() && !solution.ok {
-                        failed.insert(case.name.clone(), case.verdict);
-                    } else {
-                        failed.remove(&case.name);
-                    }
+/// Whoever shows a watch to the user.
+pub trait Frontend: Send + Sync {
+    /// Called for each round, since the settings may be what was saved.
+    fn load_context(&self) -> Result<Context>;
+    /// Saves what the browser sent, and returns the new solution if it was a problem.
+    fn receive(&self, arrival: Arrival) -> Result<Option<PathBuf>>;
+    fn notify(&self, event: WatchEvent<'_>);
+    fn show_report(&self, report: &Report) -> Result<()>;
+    fn show_error(&self, error: &Error);
+}
+
+enum Watched {
+    File(PathBuf),
+    /// Whatever `judge run` makes of these arguments.
+    Named(Vec<String>),
+    Workspace,
+}
+
+struct Watch {
+    watched: Watched,
+    options: test::Options,
+    here: WorkingDir,
+    frontend: Arc<dyn Frontend>,
+    monitor: Monitor,
+    engine: Option<Arc<Engine>>,
+    failures: Failures,
+}
+
+/// Watches `target`, or with a `listener` the whole workspace, until `interruption` ends it with an error.
+pub fn watch(
+    target: Option<&str>,
+    listener: Option<Listener>,
+    options: test::Options,
+    frontend: Arc<dyn Frontend>,
+    interruption: Cancel,
+) -> Result<()> {
+    let context = frontend.load_context()?;
+    let is_listening = listener.is_some();
+    let watched = if is_listening { Watched::Workspace } else { resolve(&context, target, &options)? };
+    let mut monitor = Monitor::new(interruption, listener)?;
+    monitor.cover(first_scope(&context, &watched, &options)?)?;
+    let failures = Failures::default();
+    Watch { watched, options, here: context.here, frontend, monitor, engine: None, failures }.run(!is_listening)
+}
+
+fn resolve(context: &Context, target: Option<&str>, options: &test::Options) -> Result<Watched> {
+    let is_outside_problems = context.workspace.is_some() && targets::problem_id(context, None).is_err();
+    if target.map_or(is_outside_problems, |name| name == "all") {
+        return Ok(Watched::Workspace);
+    }
+    if let Some(name) = target
+        && (options.language.is_some() || context.config.languages.recognise(Path::new(name)).is_some())
+    {
+        match Target::resolve(context, name) {
+            Target::File(file) => return Ok(Watched::File(file)),
+            Target::Missing(error) => return Err(error),
+            Target::Id(_) | Target::Folder(_) => {}
+        }
+    }
+    if options.cases.is_some() {
+        return Err(Error::usage("--cases is for a single file").help("name a source file, or drop --cases"));
+    }
+    Ok(Watched::Named(Vec::from_iter(target.map(str::to_owned))))
+}
+
+/// What can be watched before anything is loaded.
+fn first_scope(context: &Context, watched: &Watched, options: &test::Options) -> Result<Scope> {
+    let mut scope = Scope::of_config(&context.config);
+    match watched {
+        Watched::File(file) => {
+            scope.files.insert(file.clone());
+            if let Some(cases) = &options.cases {
+                let cases = context.here.existing(cases)?;
+                let paths = if cases.is_dir() { &mut scope.case_folders } else { &mut scope.files };
+                paths.insert(cases);
+            }
+        }
+        Watched::Workspace => {
+            scope.source_folders.insert(context.workspace()?.problems_dir());
+            scope.case_folders.insert(context.workspace()?.root.join("testdata"));
+        }
+        Watched::Named(_) => {}
+    }
+    Ok(scope)
+}
+
+impl Watch {
+    fn run(&mut self, judge_at_once: bool) -> Result<()> {
+        // What is still to be judged: an empty set is everything.
+        let mut due = judge_at_once.then(Saved::new);
+        let mut is_first = true;
+        loop {
+            let cancel = self.monitor.begin_round();
+            let outcome = due.as_ref().map_or(Ok(()), |saved| self.round(saved, &cancel));
+            if !cancel.is_raised() {
+                outcome.or_else(|error| self.recover(error, is_first))?;
+                due = None;
+                self.frontend.notify(WatchEvent::Idle);
+            }
+            is_first = false;
+            let saved = self.next_saves()?;
+            self.frontend.notify(WatchEvent::Changed(&saved));
+            if due.as_ref().is_none_or(|due| !due.is_empty()) {
+                due.get_or_insert_default().extend(saved);
+            }
+        }
+    }
+
+    /// Shows an error that a save may mend. One in the command itself ends the watch.
+    fn recover(&mut self, error: Error, is_first: bool) -> Result<()> {
+        let file = error.parts().path.as_deref().and_then(|path| self.here.existing(path).ok());
+        if is_first && file.is_none() {
+            return Err(error);
+        }
+        self.frontend.show_error(&error);
+        self.monitor.cover(Scope { files: file.into_iter().collect(), ..Scope::default() })
+    }
+
+    /// Waits for saved files, saving the problems that the browser sends meanwhile.
+    fn next_saves(&mut self) -> Result<Saved> {
+        let mut saved = Saved::new();
+        loop {
+            let arrivals = self.monitor.wait(&mut saved)?;
+            if arrivals.is_empty() {
+                return Ok(saved);
+            }
+            for arrival in arrivals {
+                match self.frontend.receive(arrival) {
+                    Ok(solution) => saved.extend(solution),
+                    Err(error) => self.frontend.show_error(&error),
                 }
             }
         }
     }
 
-    /// The names of the cases that any solution of `problem` failed.
-    pub fn cases(&self, problem: &str) -> HashSet<String> {
-        self.0.iter().filter(|((id, _), _)| id == problem).flat_map(|(_, cases)| cases.keys().cloned()).collect()
+    fn round(&mut self, saved: &Saved, cancel: &Cancel) -> Result<()> {
+        let context = self.frontend.load_context()?;
+        let settings = EngineSettings::of(&context.config)?;
+        let engine = match self.engine.take() {
+            Some(engine) if engine.can_serve(&settings) => engine,
+            _ => Engine::start(settings)?,
+        };
+        let observer = Arc::new(RoundObserver::new(self.frontend.clone(), cancel.clone(), self.failures.clone()));
+        // A request remembers its builds and locks the cache, so it lasts for one round only.
+        let request = self.engine.insert(engine).request(context, cancel.clone(), observer.clone())?;
+        let mut tasks = self.tasks(&request, saved)?;
+        let are_whole = !matches!(self.watched, Watched::File(_));
+        self.monitor.cover(scope::keep_affected(&request, &mut tasks, are_whole, saved))?;
+        if tasks.is_empty() {
+            return Ok(());
+        }
+        observer.set_tasks(&tasks);
+        self.options.run.first = tasks.iter().flat_map(|task| self.failures.cases(&task.problem.id)).collect();
+        let report = run::run(&request, &tasks, &self.options.run)?;
+        self.failures.record(&report);
+        cancel.check()?;
+        self.frontend.show_report(&report)
     }
 
-    pub fn verdict(&self, problem: &str, solution: &str, case: &str) -> Option<Verdict> {
-        self.0.get(&(problem.to_owned(), solution.to_owned()))?.get(case).copied()
+    fn tasks(&self, request: &Request, saved: &Saved) -> Result<Vec<Task>> {
+        let names = match &self.watched {
+            Watched::File(file) => return Ok(vec![test::file_task(request, file, request.show(file), &self.options)?]),
+            Watched::Named(names) => names.clone(),
+            Watched::Workspace => {
+                // Loading only the problems that were touched keeps a large workspace quick.
+                let workspace = request.context.workspace()?;
+                let touched: Option<BTreeSet<String>> = saved.iter().map(|path| workspace.id_at(path)).collect();
+                touched.filter(|ids| !ids.is_empty()).map_or(vec!["all".to_owned()], Vec::from_iter)
+            }
+        };
+        let mut tasks = targets::tasks(request, &names)?;
+        for task in &mut tasks {
+            self.options.overrides.apply(&self.here, &mut task.problem)?;
+        }
+        Ok(tasks)
     }
 }

@@ -71,34 +71,29 @@ fn lies_in(folders: &BTreeSet<PathBuf>, path: &Path) -> bool {
     path.ancestors().take_while(is_users).filter_map(Path::parent).any(|folder| folders.contains(folder))
 }
 
-/// The scope of `tasks`, and the part of them that `saved` bears on; with nothing saved, all of them.
+/// Keeps the part of `tasks` that `saved` bears on (with nothing saved, all), and returns the scope of them all.
 /// New solutions count only when the tasks are `whole` problems.
-pub fn survey(request: &Request, tasks: Vec<Task>, whole: bool, saved: &Saved) -> (Scope, Vec<Task>) {
-    let common = Scope::of_config(request.config());
-    let one = |mut task: Task| {
+pub fn keep_affected(request: &Request, tasks: &mut Vec<Task>, whole: bool, saved: &Saved) -> Scope {
+    let mut total = Scope::of_config(request.config());
+    let narrow = |mut task: Task| {
         let mut scope = of_problem(request, &task.problem, whole);
-        scope.add(common.clone());
+        scope.add(total.clone());
         let own: Vec<Vec<PathBuf>> = task.solutions.iter().map(|solution| read_by(request, &solution.source)).collect();
-        let is_a_solutions = |path: &PathBuf| own.iter().any(|files| files.contains(path));
+        let is_own = |path: &PathBuf| own.iter().any(|files| files.contains(path));
         let is_gone = |path: &Path| !path.exists() && scope.folders().any(|folder| path.starts_with(folder));
-        let bears_on_all = |path: &PathBuf| {
-            scope.files.contains(path) || (!is_a_solutions(path) && (scope.covers(path) || is_gone(path)))
-        };
-        let is_affected = saved.is_empty() || saved.iter().any(bears_on_all) || {
-            let mut is_saved = own.iter().map(|files| files.iter().any(|file| saved.contains(file)));
-            task.solutions.retain(|_| is_saved.next() == Some(true));
-            !task.solutions.is_empty()
-        };
+        let affects_all =
+            |path: &PathBuf| scope.files.contains(path) || (!is_own(path) && (scope.covers(path) || is_gone(path)));
+        let keeps_all = saved.is_empty() || saved.iter().any(affects_all);
+        let mut is_saved = own.iter().map(|files| files.iter().any(|file| saved.contains(file)));
+        task.solutions.retain(|_| keeps_all || is_saved.next() == Some(true));
         scope.files.extend(own.into_iter().flatten());
-        (scope, is_affected.then_some(task))
+        (scope, (keeps_all || !task.solutions.is_empty()).then_some(task))
     };
-    let surveyed: Vec<(Scope, Option<Task>)> = request.pool().install(|| tasks.into_par_iter().map(one).collect());
-    let (mut all, mut affected) = (common, Vec::new());
-    for (scope, task) in surveyed {
-        all.add(scope);
-        affected.extend(task);
+    for (scope, task) in request.pool().install(|| tasks.par_drain(..).map(narrow).collect::<Vec<_>>()) {
+        total.add(scope);
+        tasks.extend(task);
     }
-    (all, affected)
+    total
 }
 
 /// What every solution's verdict depends on.
@@ -113,16 +108,17 @@ fn of_problem(request: &Request, problem: &Problem, whole: bool) -> Scope {
         match &case.input_source {
             Some(InputSource::Run { source, .. }) if !sources.contains(&source) => sources.push(source),
             Some(_) => {}
-            None => drop(scope.files.insert(case.input.clone())),
+            None if case.answer_is_generated => scope.files.extend([case.input.clone()]),
+            None => scope.files.extend(case.answer.iter().chain([&case.input]).cloned()),
         }
-        scope.files.extend(case.answer.clone().filter(|_| !case.answer_is_generated && case.input_source.is_none()));
     }
     if problem.cases.iter().any(|case| case.answer_is_generated) {
         sources.extend(problem.reference().map(|reference| &reference.source));
     }
     scope.files.extend(sources.into_iter().flat_map(|source| read_by(request, source)));
     scope.case_folders.extend(problem.testdata.clone());
-    if whole { &mut scope.source_folders } else { &mut scope.case_folders }.insert(problem.dir.clone());
+    let folders = if whole { &mut scope.source_folders } else { &mut scope.case_folders };
+    folders.insert(problem.dir.clone());
     // An unpacked package lies in the cache, where only the harness writes.
     if let Ok(cache) = home::cache_dir() {
         for paths in [&mut scope.files, &mut scope.case_folders, &mut scope.source_folders] {

@@ -4,39 +4,46 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use crate::files::{self, WorkingDir};
 use crate::model::{Bytes, Error, IoContext, ProblemReport, Report, Result, Shard, SolutionReport, text};
 
-const LARGEST: Bytes = Bytes::mib(1024);
+const MAX_SIZE: Bytes = Bytes::mib(1024);
 const HOW_TO_SAVE: &str = "save results with `judge run all --shard K/N --json > FILE`, keeping stderr out of the file";
 
+struct Part {
+    shard: Shard,
+    path: PathBuf,
+    report: Report,
+}
+
 /// The one run that `paths` hold: a whole report, or each of its shards once.
-pub fn merge(paths: &[PathBuf]) -> Result<Report> {
-    let mut shards = Vec::new();
-    for path in paths {
-        let mut report = read(path)?;
+pub fn merge(here: &WorkingDir, paths: &[PathBuf]) -> Result<Report> {
+    let mut parts = Vec::new();
+    for path in paths.iter().map(|path| here.join(path)) {
+        let mut report = read(&path)?;
         match report.shard.take() {
-            Some(shard) => shards.push((shard, path.as_path(), report)),
-            None if paths.len() == 1 => return Ok(totalled(report)),
+            Some(shard) => parts.push(Part { shard, path, report }),
+            None if paths.len() == 1 => return Ok(Report { ok: report.exit_code() == 0, ..report }),
             None => {
-                return Err(Error::usage("this is a whole run, not a shard")
-                    .in_file(path)
-                    .help("pass it alone, or pass only files that were made with --shard"));
+                let help = "pass it alone, or pass only files that were made with --shard";
+                return Err(Error::usage("this is a whole run, not a shard").in_file(path).help(help));
             }
         }
     }
-    check_complete(&shards)?;
-    shards.sort_by_key(|(shard, ..)| shard.index);
+    check_complete(here, &parts)?;
+    parts.sort_by_key(|part| part.shard.index);
 
     let mut whole = Report::new(Vec::new());
     let mut places: HashMap<String, usize> = HashMap::new();
-    for (shard, path, report) in shards {
+    for Part { shard, path, report } in parts {
         whole.interrupted |= report.interrupted;
         whole.wall_ms = whole.wall_ms.max(report.wall_ms);
         let known = places.clone();
         for problem in report.problems {
             match known.get(&problem.id) {
-                Some(&place) => absorb(&mut whole.problems[place], problem).map_err(|error| error.in_file(path))?,
+                Some(&place) => {
+                    merge_problem(&mut whole.problems[place], problem).map_err(|error| error.in_file(&path))?
+                }
                 None => {
                     places.insert(problem.id.clone(), whole.problems.len());
                     whole.problems.push(ProblemReport { partial: shard.partial.contains(&problem.id), ..problem });
@@ -51,65 +58,56 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
             solution.conclude(scoring.as_ref(), problem.partial || whole.interrupted);
         }
     }
-    Ok(totalled(whole))
-}
-
-fn totalled(report: Report) -> Report {
-    Report { ok: report.exit_code() == 0, ..report }
+    Ok(Report { ok: whole.exit_code() == 0, ..whole })
 }
 
 fn read(path: &Path) -> Result<Report> {
-    let bytes = files::read_capped(File::open(path).reading(path)?, LARGEST, path)?;
+    let bytes = files::read_capped(File::open(path).reading(path)?, MAX_SIZE, path)?;
     let (json, _) = files::decode(&bytes, path)?;
-    let flawed = |message: String| Error::usage(message).in_file(path).help(HOW_TO_SAVE);
+    let invalid = |message: String| Error::usage(message).in_file(path).help(HOW_TO_SAVE);
     if json.trim().is_empty() {
-        return Err(flawed("it is empty, so the run that should have written it did not get that far".to_owned()));
+        return Err(invalid("it is empty, so the run that should have written it did not get that far".to_owned()));
     }
     let report: Report =
-        serde_json::from_str(&json).map_err(|cause| flawed(format!("these are not judge's results: {cause}")))?;
+        serde_json::from_str(&json).map_err(|cause| invalid(format!("these are not judge's results: {cause}")))?;
     match &report.shard {
         _ if report.version != 1 => Err(Error::usage(format!("its format is version {}, not 1", report.version))
             .in_file(path)
             .help("use the same release of judge on every machine")),
         Some(Shard { index, count, .. }) if !(1..=*count).contains(index) => {
-            Err(flawed(format!("there is no shard {index} of {count}")))
+            Err(invalid(format!("there is no shard {index} of {count}")))
         }
-        None if report.problems.is_empty() => Err(flawed("it holds no results".to_owned())),
+        None if report.problems.is_empty() => Err(invalid("it holds no results".to_owned())),
         _ => Ok(report),
     }
 }
 
-fn check_complete(shards: &[(Shard, &Path, Report)]) -> Result<()> {
-    let Some((first, first_path, _)) = shards.first() else { return Err(Error::usage("there is nothing to merge")) };
+fn check_complete(here: &WorkingDir, parts: &[Part]) -> Result<()> {
+    let Some(first) = parts.first() else { return Err(Error::usage("there is nothing to merge")) };
+    let count = first.shard.count;
     let mut seen = HashMap::new();
-    for (shard, path, _) in shards {
-        if (shard.count, &shard.plan) != (first.count, &first.plan) {
-            return Err(Error::usage(format!("this shard is from another run than {}", files::shown(first_path)))
+    for Part { shard, path, .. } in parts {
+        if shard.count != count || shard.plan != first.shard.plan {
+            return Err(Error::usage(format!("this shard is from another run than {}", here.show(&first.path)))
                 .in_file(path)
                 .help("run every shard on the same files, with the same arguments and the same N"));
         }
-        if let Some(twin) = seen.insert(shard.index, path) {
-            return Err(Error::usage(format!(
-                "shard {}/{} is also in {}",
-                shard.index,
-                shard.count,
-                files::shown(twin)
-            ))
-            .in_file(path)
-            .help("pass each shard once"));
+        if let Some(other) = seen.insert(shard.index, path) {
+            let message = format!("shard {}/{count} is also in {}", shard.index, here.show(other));
+            return Err(Error::usage(message).in_file(path).help("pass each shard once"));
         }
     }
-    let mut missing = (1..=first.count).filter(|index| !seen.contains_key(index));
-    let Some(next) = missing.next() else { return Ok(()) };
-    let named: Vec<String> = [next].into_iter().chain(missing.take(9)).map(|index| index.to_string()).collect();
-    let count = first.count - seen.len();
-    let more = if count > named.len() { ", ..." } else { "" };
-    Err(Error::usage(format!("{} of {} missing: {}{more}", text::count(count, "shard"), first.count, named.join(", ")))
-        .help(format!("run it with `--shard {next}/{} --json`, and pass its file too", first.count)))
+    let missing = (1..=count).filter(|index| !seen.contains_key(index));
+    let named: Vec<String> = missing.take(10).map(|index| index.to_string()).collect();
+    let Some(next) = named.first() else { return Ok(()) };
+    let missing = count - seen.len();
+    let more = if missing > named.len() { ", ..." } else { "" };
+    Err(Error::usage(format!("{} of {count} missing: {}{more}", text::count(missing, "shard"), named.join(", ")))
+        .help(format!("run it with `--shard {next}/{count} --json`, and pass its file too")))
 }
 
 /// Adds another shard's part of the same problem.
-fn absorb(whole: &mut ProblemReport, part: ProblemReport) -> Result<()> {
+fn merge_problem(whole: &mut ProblemReport, part: ProblemReport) -> Result<()> {
     fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
         for item in more {
             if !list.contains(&item) {

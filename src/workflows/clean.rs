@@ -1,0 +1,29 @@
+//! Removing what can be made again: the cache, and the generated files that a lock lists.
+
+use serde::Serialize;
+
+use crate::cache::Cache;
+use crate::files::WorkingDir;
+use crate::judging::cases::lock;
+use crate::model::Result;
+use crate::workspace::problem::Workspace;
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CleanEvent {
+    WaitingForCache,
+    CacheRemoved { bytes: u64 },
+    GeneratedRemoved { files: usize },
+}
+
+/// It reads no settings, so it works when they are broken.
+pub fn clean(here: &WorkingDir, notify: impl Fn(CleanEvent)) -> Result<()> {
+    let freed = Cache::clear(|| notify(CleanEvent::WaitingForCache))?;
+    notify(CleanEvent::CacheRemoved { bytes: freed.0 });
+    if let Some(workspace) = Workspace::find(here.path()) {
+        let files =
+            workspace.ids()?.iter().map(|id| lock::remove_listed(&workspace.testdata_dir(id))).sum::<Result<_>>()?;
+        notify(CleanEvent::GeneratedRemoved { files });
+    }
+    Ok(())
+}

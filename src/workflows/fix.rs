@@ -1,0 +1,55 @@
+//! Repairing pasted code in place, with a backup.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use crate::files;
+use crate::languages::source;
+use crate::model::{IoContext, Result};
+use crate::workspace::Context;
+
+pub struct Fixed {
+    pub summary: String,
+    pub backup: PathBuf,
+}
+
+/// Repairs the absolute `file`, unless there is nothing to repair.
+pub fn fix(context: &Context, file: &Path) -> Result<Option<Fixed>> {
+    let original = files::read_bytes(file)?;
+    let family = &context.config.languages.for_file(file)?.family;
+    source::check_family(family).map_err(|error| error.in_file(file))?;
+    let (code, encoding) = files::decode(&original, file)?;
+    let Some(repair) = source::repair(family, &code) else { return Ok(None) };
+    let backup = back_up(file, &original)?;
+    // A link stays a link.
+    let real = fs::canonicalize(file).reading(file)?;
+    files::write_atomic(&real, &encoded_like(&original, encoding, &repair.text))?;
+    Ok(Some(Fixed { summary: repair.summary, backup }))
+}
+
+/// `text` as `original` was saved: in its encoding, behind its byte-order mark.
+fn encoded_like(original: &[u8], encoding: &'static Encoding, text: &str) -> Vec<u8> {
+    let mut bytes = original[..Encoding::for_bom(original).map_or(0, |(_, length)| length)].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend_from_slice(&encoding.encode(text).0);
+    }
+    bytes
+}
+
+/// Saves `original` beside `file` under the first free name of `FILE.bak`, `FILE.2.bak`, ...
+fn back_up(file: &Path, original: &[u8]) -> Result<PathBuf> {
+    let mut backup = file.with_added_extension("bak");
+    let mut number = 1;
+    while !files::write_new(&backup, original)? {
+        number += 1;
+        backup = file.with_added_extension(format!("{number}.bak"));
+    }
+    fs::set_permissions(&backup, fs::metadata(file).reading(file)?.permissions()).writing(&backup)?;
+    Ok(backup)
+}
