@@ -1,7 +1,7 @@
 //! What only the command line knows: the current folder, Ctrl-C and the terminal.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use super::flags::MachineFlags;
@@ -27,11 +27,6 @@ pub fn interruption() -> Cancel {
 
 pub fn here() -> Result<WorkingDir> {
     env::current_dir().map(WorkingDir::new).reading(".").map_err(|error| error.help("change to a folder that exists"))
-}
-
-// SHIM: a workflow resolves paths through its context.
-pub fn existing(path: &Path) -> Result<PathBuf> {
-    here()?.existing(path)
 }
 
 /// The context of the current folder, or of the workspace that holds `target`.

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::context;
 use crate::files::WorkingDir;
 use crate::judging::build::BuildOptions;
 use crate::judging::run;
@@ -87,7 +88,9 @@ impl FileFlags {
         if console.options.json {
             render::print_json(report);
         }
-        render::write_files(report, self.junit.as_deref(), self.html.as_deref())?;
+        let here = context::here()?;
+        let [junit, html] = [&self.junit, &self.html].map(|path| path.as_ref().map(|path| here.join(path)));
+        render::write_files(report, junit.as_deref(), html.as_deref())?;
         Ok(report.exit_code())
     }
 }
@@ -153,12 +156,6 @@ impl ProblemFlags {
             render::note(&format!("{name} is taken to follow the testlib convention; --protocol names another"));
         }
         overrides
-    }
-
-    // SHIM: a workflow takes `overrides` and applies them itself.
-    pub fn apply(&self, problem: &mut crate::model::Problem) -> Result<()> {
-        let here = super::context::here()?;
-        self.overrides(&here).apply(&here, problem)
     }
 }
 

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 pub use cases::{find_problem_for_file, problem_for_file};
 pub use tasks::{package, tasks};
 
-use crate::files::{self, WorkingDir};
-use crate::judging::run::Task;
+use crate::files::WorkingDir;
 use crate::model::{Error, Problem, Result, Solution, Source};
 use crate::workspace::Context;
 
@@ -68,12 +67,4 @@ pub fn home_problem(context: &Context, file: &Path) -> Result<Option<Problem>> {
 pub fn solution_at(here: &WorkingDir, problem: &Problem, path: &Path) -> Solution {
     let own = problem.solutions.iter().find(|solution| solution.source.path == path).cloned();
     own.unwrap_or_else(|| Solution { name: here.show(path), source: Source::file(path), ..Solution::default() })
-}
-
-// SHIM: `solution_at` replaces it.
-pub fn solution_task(problem: Problem, path: &Path) -> Task {
-    let own = problem.solutions.iter().find(|solution| solution.source.path == path).cloned();
-    let solution =
-        own.unwrap_or_else(|| Solution { name: files::shown(path), source: Source::file(path), ..Solution::default() });
-    Task { problem, solutions: vec![solution], command: None }
 }
