@@ -18,7 +18,7 @@ pub struct Number<'a> {
 pub fn leading(bytes: &[u8], in_word: impl Fn(u8) -> bool) -> Option<Number<'_>> {
     let (value, size) = fast_float2::parse_partial::<f64, _>(&bytes[..bytes.len().min(MAX_LEN)]).ok()?;
     let is_whole = !bytes.get(size).is_some_and(|&next| in_word(next));
-    (is_whole && value.is_finite()).then(|| Number { text: &bytes[..size], value })
+    if is_whole && value.is_finite() { Some(Number { text: &bytes[..size], value }) } else { None }
 }
 
 pub fn parse(token: &[u8]) -> Option<Number<'_>> {

@@ -61,6 +61,13 @@ fn decimals_that_share_enough_places_pass_only_when_the_rest_is_digits() {
     check(relative, &[], &[("0 0.0000001 7\n", "0 0.0000009 7\n")]);
 }
 
+#[test]
+fn a_mode_is_scanned_as_json_exactly_when_it_says_so() {
+    for &mode in Mode::NAMED {
+        assert_eq!(method(mode).syntax == modes::Syntax::Json, mode.is_json(), "{}", mode.name());
+    }
+}
+
 /// Gives out at most so many bytes per read.
 struct Trickle<'a>(&'a [u8], usize);
 

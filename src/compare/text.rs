@@ -139,7 +139,7 @@ fn pass_agreeing_decimals(answer: &mut Cursor<'_>, output: &mut Cursor<'_>, plac
         |bytes: &[u8]| bytes.iter().rev().take(MAX_DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
     let digits_left = |side: &Cursor<'_>| {
         let count = side.rest().iter().take(MAX_DIGITS).take_while(|byte| byte.is_ascii_digit()).count();
-        side.rest().get(count).is_some_and(|&next| is_space(next)).then_some(count)
+        if is_space(*side.rest().get(count)?) { Some(count) } else { None }
     };
     let before = &answer.bytes[..answer.at];
     let agreed = digits_ending(before);

@@ -1,4 +1,4 @@
-//! An input with no description, seen as lines of words or as one JSON value a line.
+//! An input with no description, seen as lines of words or as one JSON value per line.
 
 use super::cursor::{Cursor, plain_number};
 use super::outline::Span;

@@ -76,7 +76,7 @@ fn pair_by_position(comparison: Comparison, sides: &[SideExcerpt; 2], diff: &mut
         }
         follows_difference = differs;
     }
-    diff.differing_lines = (first[0].1 == first[1].1).then_some(differing);
+    diff.differing_lines = if first[0].1 == first[1].1 { Some(differing) } else { None };
 }
 
 /// The line of each side at which pairing starts. A side that has ended has no line beside the other's.

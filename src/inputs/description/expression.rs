@@ -282,11 +282,10 @@ impl Parser<'_> {
                 None if name == "index" && self.loops > 0 => Ok((Expr::Index, Type::Integer)),
                 None => self.unknown_name(&name, at),
             },
-            Token::Decimal(..) => self.fail(
-                at,
-                "expected an integer",
-                "a range of decimals has a plain number at each end, as in `0.00..9.99`",
-            ),
+            Token::Decimal(..) => {
+                let help = "a range of decimals has a plain number at each end, as in `0.00..9.99`";
+                self.fail(at, "expected an integer", help)
+            }
             _ => self.fail(at, "expected a value", "a value reads like `1..100` or `array(n, 1..100)`"),
         }
     }

@@ -22,8 +22,8 @@ const SIGNS: [&str; 24] = [
 ];
 const MAX_PLACES: usize = 18;
 
-/// The ASCII twin of what a Chinese keyboard or a web page gives.
-fn folded(letter: char) -> char {
+/// The ASCII form of what a Chinese keyboard or a web page gives.
+fn to_ascii(letter: char) -> char {
     match letter {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(letter as u32 - 0xfee0).unwrap_or(letter),
         '“' | '”' => '"',
@@ -49,10 +49,10 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
         let rest = &text[at..];
         let until = |stop: fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
         let mistake = |message: &str, help: &str| Error::usage(message).at(text, at).help(help);
-        let (length, token) = match folded(first) {
+        let (length, token) = match to_ascii(first) {
             '\n' | ';' if open == 0 => (first.len_utf8(), Token::Break),
             blank if blank.is_whitespace() || blank == '#' => {
-                at += if blank == '#' { until(|letter| folded(letter) == '\n') } else { first.len_utf8() };
+                at += if blank == '#' { until(|letter| to_ascii(letter) == '\n') } else { first.len_utf8() };
                 continue;
             }
             '"' | '\'' => {
@@ -70,7 +70,7 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
                 (length, Token::Name(rest[..length].to_owned()))
             }
             _ => {
-                let start: String = rest.chars().take(2).map(folded).collect();
+                let start: String = rest.chars().take(2).map(to_ascii).collect();
                 let Some(sign) = SIGNS.into_iter().find(|sign| start.starts_with(sign)) else {
                     let message = format!("`{}` has no meaning here", first.escape_debug());
                     return Err(mistake(&message, "a line reads like `n: 1..100, s: string(n, \"a-z\")`"));
@@ -95,7 +95,7 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
     Ok(found)
 }
 
-/// The length and the content of the quotation that starts `rest`.
+/// The length and the token of the quotation that starts `rest`.
 fn quoted(rest: &str) -> Option<(usize, Token)> {
     let mut letters = rest.char_indices();
     let (_, opening) = letters.next()?;
@@ -104,7 +104,7 @@ fn quoted(rest: &str) -> Option<(usize, Token)> {
         match letters.next()? {
             (_, '\n' | '\r') => return None,
             (_, '\\') => content.push(letters.next().filter(|(_, letter)| !letter.is_control())?.1),
-            (at, letter) if letter == opening || (!opening.is_ascii() && folded(letter) == folded(opening)) => {
+            (at, letter) if letter == opening || (!opening.is_ascii() && to_ascii(letter) == to_ascii(opening)) => {
                 return Some((at + letter.len_utf8(), Token::Quoted(content)));
             }
             (_, letter) => content.push(letter),

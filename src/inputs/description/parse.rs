@@ -205,8 +205,7 @@ impl Parser<'_> {
             let Some(name) = self.label() else {
                 return self.fail(at, "expected a name and `:`", "write `let n: 1..100`");
             };
-            let range = self.range()?;
-            self.check_uses()?;
+            let range = self.known_range()?;
             let variable = self.declare(name, at, Type::Integer)?;
             self.grammar.variables[variable].is_unknown = true;
             Ok(Statement::Let { variable, range })
@@ -247,7 +246,7 @@ impl Parser<'_> {
         }
     }
 
-    pub fn range(&mut self) -> Result<Range> {
+    fn range(&mut self) -> Result<Range> {
         let (at, id, low) = (self.at(), self.new_id(), self.arithmetic()?);
         let high = if self.take("..") {
             // Rust's spelling of a range that includes its end, as these all do.
@@ -266,6 +265,12 @@ impl Parser<'_> {
             }
         }
         Ok(range)
+    }
+
+    /// A range whose bounds the input has shown by this point.
+    pub fn known_range(&mut self) -> Result<Range> {
+        let range = self.range()?;
+        self.check_uses().map(|()| range)
     }
 
     /// A range that decides how large something is.

@@ -86,7 +86,7 @@ impl Parser<'_> {
             }
             _ => match self.decimals()? {
                 Some(kind) => kind,
-                None => Kind::Integer(self.range().and_then(|range| self.check_uses().map(|()| range))?),
+                None => Kind::Integer(self.known_range()?),
             },
         };
         Ok(Node { at, id, kind })
@@ -152,11 +152,8 @@ impl Parser<'_> {
         let from = from.unwrap_or(1);
         let moves_items = order.sorted || name == "binary_tree";
         if let Some(item) = item.as_ref().filter(|item| moves_items && item.uses_index()) {
-            return self.fail(
-                item.at,
-                "these items move after they are drawn, so they cannot use `index`",
-                "remove it",
-            );
+            let message = "these items move after they are drawn, so they cannot use `index`";
+            return self.fail(item.at, message, "remove it");
         }
         Ok(match (name, second, item) {
             ("array", _, Some(item)) => {

@@ -22,7 +22,7 @@ impl SeenRanges {
     }
 }
 
-/// With `seen` there is no validator, so it offers only what is unlikely to break the format.
+/// `seen` is given when there is no validator, so it offers only what is unlikely to break the format.
 pub fn outline(input: &[u8], seen: Option<&SeenRanges>) -> Outline {
     let mut outline = by_look(input, seen.is_some());
     let Some(SeenRanges(ranges)) = seen else { return outline };

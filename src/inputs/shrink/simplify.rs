@@ -44,8 +44,9 @@ impl Shrinker<'_> {
         for size in chunk_sizes(len).take_while(|&size| size >= 4 && size * 8 >= len) {
             for start in (0..len).step_by(size) {
                 let (input, outline) = self.snapshot();
-                let numbers = outline.numbers.iter().map(|number| {
-                    is_simpler(simplest(number), number.value).then(|| rewrite(number, simplest(number)))
+                let numbers = outline.numbers.iter().map(|number| match simplest(number) {
+                    value if is_simpler(value, number.value) => Some(rewrite(number, value)),
+                    _ => None,
                 });
                 let letters = outline.letters.iter().map(|letter| Some(respell(&outline, letter, 0)));
                 self.try_edits(&input, [numbers.chain(letters).skip(start).take(size).flatten().collect()])?;
@@ -92,11 +93,13 @@ impl Shrinker<'_> {
             });
             let divided = |divisor: i128| numbers.iter().map(|number| number.value / divisor).collect();
             let options: [Vec<i128>; 4] = [ranked.collect(), divided(1000), divided(10), divided(2)];
-            let candidates = options.into_iter().filter_map(|values| {
+            let mut candidates: Vec<Vec<Edit>> = Vec::new();
+            for values in options {
                 let changes = numbers.iter().zip(values).filter(|(number, value)| is_simpler(*value, number.value));
-                changes.map(|(number, value)| self.allowed(number, value).then(|| rewrite(number, value))).collect()
-            });
-            let candidates: Vec<Vec<Edit>> = candidates.collect();
+                if changes.clone().all(|(number, value)| self.allowed(number, value)) {
+                    candidates.push(changes.map(|(number, value)| rewrite(number, value)).collect());
+                }
+            }
             if !self.try_edits(&input, candidates)? {
                 return Ok(());
             }
