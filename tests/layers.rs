@@ -10,7 +10,7 @@ fn sources() -> Vec<(String, String, String)> {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let paths = walkdir::WalkDir::new(&src).min_depth(2).into_iter().map(|entry| entry.unwrap().into_path());
     // The Rust driver is text that goes into solutions, not a part of this crate.
-    let is_driver = |path: &Path| path.starts_with(src.join("languages/function/rust")) && !path.ends_with("mod.rs");
+    let is_driver = |path: &Path| path.starts_with(src.join("languages/rust/driver"));
     let is_module = |path: &Path| {
         path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") && !is_driver(path)
     };

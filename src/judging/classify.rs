@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::languages::crash;
 use crate::model::text::clip;
 use crate::model::{Bytes, Caps, Ending, Execution, Limits, Program, Stop, Verdict, show_duration};
 
@@ -59,12 +60,7 @@ impl Budget {
     pub fn failure(&self, execution: &Execution) -> Option<(Verdict, String)> {
         let caps = self.caps();
         let stopped = |stop| execution.ending == Ending::Stopped(stop);
-        let heap_is_full = || {
-            !execution.succeeded()
-                && ["java.lang.OutOfMemoryError", "JavaScript heap out of memory"]
-                    .iter()
-                    .any(|sign| execution.stderr_text().contains(sign))
-        };
+        let heap_is_full = || !execution.succeeded() && crash::ran_out_of_memory(&execution.stderr_text());
         let limit = show_duration(self.time);
         Some(if [Stop::Stdout, Stop::Stderr, Stop::Files].into_iter().any(stopped) {
             (Verdict::Ole, describe_ending(execution, &caps))
@@ -112,19 +108,12 @@ pub fn describe_ending(execution: &Execution, caps: &Caps) -> String {
         }
     };
     let signal = if let Ending::Signalled(name) = &execution.ending { name.as_str() } else { "" };
-    let overflow_signs = [
-        "has overflowed its stack",
-        "StackOverflowError",
-        "stack-overflow",
-        "goroutine stack exceeds",
-        "Maximum call stack size",
-    ];
-    let cause = if overflow_signs.iter().any(|sign| stderr.contains(sign)) || signal == "STATUS_STACK_OVERFLOW" {
+    let cause = if crash::overflowed_stack(&stderr) || signal == "STATUS_STACK_OVERFLOW" {
         Some("stack overflow".to_owned())
     } else if signal == "SIGSEGV" && execution.memory.0 > caps.memory.0 / 10 * 8 {
         Some("likely a stack overflow".to_owned())
     } else {
-        crash_line(&stderr).or_else(|| signal_meaning(signal).map(str::to_owned))
+        crash::cause(&stderr).or_else(|| signal_meaning(signal).map(str::to_owned))
     };
     cause.map_or(ending.clone(), |cause| format!("{ending}: {}", clip(&cause, 300)))
 }
@@ -138,46 +127,5 @@ fn signal_meaning(signal: &str) -> Option<&'static str> {
         "SIGILL" | "SIGTRAP" => "an illegal instruction, often from a function that does not return its value",
         "SIGSYS" => "a system call that the sandbox forbids",
         _ => return None,
-    })
-}
-
-/// The panic, exception, assertion or sanitizer line in `stderr`.
-fn crash_line(stderr: &str) -> Option<String> {
-    let lines: Vec<&str> = stderr.lines().map(str::trim).collect();
-    let following = |index: usize| lines.get(index + 1).copied().unwrap_or("");
-    let is_exception = |line: &str| {
-        let name = line.split([':', ' ']).next().unwrap_or("");
-        name.ends_with("Error") || name.ends_with("Exception")
-    };
-    let marked = lines.iter().enumerate().find_map(|(index, line)| {
-        if let Some((_, place)) = line.split_once("panicked at ") {
-            Some(format!("panicked at {place} {}", following(index)))
-        } else if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
-            Some(
-                format!(
-                    "uncaught {} {}",
-                    thrown.replace('\'', ""),
-                    following(index).trim_start_matches("what():").trim()
-                )
-                .trim_end()
-                .to_owned(),
-            )
-        } else if let Some((_, thrown)) =
-            line.strip_prefix("Exception in thread ").and_then(|rest| rest.split_once("\" "))
-        {
-            Some(format!("{thrown} {}", following(index)))
-        } else if let Some(summary) = line.strip_prefix("SUMMARY: AddressSanitizer: ") {
-            Some(summary.to_owned())
-        } else {
-            ["runtime error: ", "Assertion", "memory allocation of"]
-                .iter()
-                .any(|sign| line.contains(sign) && !is_exception(line))
-                .then(|| (*line).to_owned())
-        }
-    });
-    marked.or_else(|| {
-        let index = lines.iter().rposition(|line| is_exception(line))?;
-        let place = lines[..index].iter().rev().find_map(|line| line.strip_prefix("File \"")?.split(", ").nth(1));
-        Some(place.map_or(lines[index].to_owned(), |place| format!("{} ({place})", lines[index])))
     })
 }

@@ -1,13 +1,55 @@
-//! The language table, and the compilers and interpreters that it names.
+//! The language table, and a folder for each built-in language.
+//!
+//! To add one, implement [`Support`] in a folder of its own and list it in [`BUILT_IN`].
 
 pub mod bundle;
+pub mod crash;
+mod custom;
+pub mod dependencies;
+mod diagnostics;
 pub mod function;
 pub mod source;
-mod table;
+mod support;
+pub mod tool;
+
+pub mod cpp;
+mod go;
+pub mod java;
+pub mod javascript;
+mod kotlin;
+pub mod python;
+pub mod rust;
 
 use std::path::Path;
 
+pub use self::support::{Entry, Facts, Script, ScriptWords, Support};
+pub use self::tool::Tool;
 use crate::model::{Bytes, Error, Result, text};
+
+const BUILT_IN: &[&dyn Support] = &[
+    &rust::Rust,
+    &cpp::Dialect::Cpp,
+    &cpp::Dialect::C,
+    &python::Python,
+    &java::Java,
+    &go::Go,
+    &kotlin::Kotlin,
+    &javascript::JavaScript,
+];
+
+/// The built-in language that another judge's files or pages call `name`. Of any other, nothing is known.
+pub fn support_for(name: &str) -> &'static dyn Support {
+    BUILT_IN.iter().copied().find(|support| support.facts().name == name).unwrap_or_default()
+}
+
+fn words(text: &str) -> Vec<String> {
+    text.split_whitespace().map(str::to_owned).collect()
+}
+
+fn variables(text: &str) -> Vec<(String, String)> {
+    let pairs = text.split_whitespace().filter_map(|pair| pair.split_once('='));
+    pairs.map(|(name, value)| (name.into(), value.into())).collect()
+}
 
 /// One row. In `compile` and `run` the first word is a tool, or several with `|` between them, and these stand in:
 ///
@@ -22,8 +64,9 @@ use crate::model::{Bytes, Error, Result, text};
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     pub name: String,
-    /// The built-in language whose syntax it has: `pypy` is of the `python` family.
+    /// The row that it is a variant of, by which templates and sites know it: `python` for `pypy`.
     pub family: String,
+    pub support: &'static dyn Support,
     pub extensions: Vec<String>,
     pub compile: Vec<String>,
     pub flags: Vec<String>,
@@ -43,6 +86,19 @@ pub struct Language {
 }
 
 impl Language {
+    fn new(support: &'static dyn Support, extensions: &str, compile: &str, run: &str, install: &str) -> Language {
+        Language {
+            name: support.facts().name.to_owned(),
+            family: support.facts().name.to_owned(),
+            support,
+            extensions: words(extensions),
+            compile: words(compile),
+            run: words(run),
+            install: install.to_owned(),
+            ..Language::default()
+        }
+    }
+
     /// The tools that it needs, the compiler first.
     pub fn tool_names(&self) -> impl Iterator<Item = &str> {
         [&self.compile, &self.run]
@@ -62,7 +118,7 @@ pub struct Languages(Vec<Language>);
 
 impl Default for Languages {
     fn default() -> Languages {
-        Languages(table::built_in())
+        Languages(BUILT_IN.iter().flat_map(|support| support.rows()).collect())
     }
 }
 
@@ -117,6 +173,6 @@ impl Languages {
         if let Some(index) = old {
             self.0.remove(index);
         }
-        self.0.insert(old.filter(|_| !first).unwrap_or(0), language);
+        self.0.insert(if first { 0 } else { old.unwrap_or(0) }, language);
     }
 }

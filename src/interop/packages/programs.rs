@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::folder::{self, DEPTH_CAP};
 use super::package::Package;
 use crate::files;
+use crate::languages::{self, Support};
 use crate::model::{Error, Result, Solution, Source, text};
 
 /// Languages by their Kattis code, which names the folders in `include/`, with their extensions.
@@ -43,6 +44,11 @@ pub fn language_code(path: &Path) -> Option<&'static str> {
     LANGUAGES.iter().find(|(_, extensions)| extensions.contains(&folder::extension(path))).map(|&(code, _)| code)
 }
 
+/// The built-in language of a file.
+pub fn support(path: &Path) -> &'static dyn Support {
+    languages::support_for(language_code(path).map_or("", |code| code.trim_end_matches('3')))
+}
+
 /// Whether `dir` builds or runs itself.
 pub fn is_scripted(dir: &Path) -> bool {
     dir.join("build").is_file() || dir.join("run").is_file()
@@ -75,10 +81,8 @@ fn main_file(paths: &[PathBuf], entry: Option<&str>) -> Option<usize> {
                 || [class, class.trim_end_matches("kt")].contains(&stem(index).as_str())
         });
     }
-    let starts = |index: usize| {
-        files::read_text(&paths[index])
-            .is_ok_and(|code| ["main(", "main (", "__main__"].iter().any(|m| code.contains(m)))
-    };
+    let starts =
+        |index: usize| files::read_text(&paths[index]).is_ok_and(|code| support(&paths[index]).defines_main(&code));
     sources.min_by_key(|&index| (stem(index) != "__main__", stem(index) != "main", !starts(index)))
 }
 

@@ -26,19 +26,22 @@ impl Standalone {
             return Ok(Standalone { files: files.collect::<Result<_>>()?, main: String::new(), edition: None });
         }
         let language = programs::language_code(&source.path);
-        let mut options = bundle::Options { family: family(&source.path).to_owned(), ..library.clone() };
+        let support = programs::support(&source.path);
+        let mut options = library.clone();
         let beside = source.companions.iter().filter_map(|path| path.parent().map(Path::to_owned));
         options.include_dirs.splice(..0, source.include_dirs.iter().cloned().chain(beside));
-        let bundle::Bundle { mut code, inlined, .. } = bundle::bundle(&source.path, &options)?;
+        let bundle::Bundle { mut code, inlined, .. } = support.bundle(&source.path, &options)?;
         let mut files = Tree::new();
         for path in &source.companions {
             let is_inlined = |other: &std::path::PathBuf| folder::real_path(other).ok() == folder::real_path(path).ok();
             let is_unit = programs::language_code(path) == language;
-            match language {
+            match support.facts().bundler {
                 _ if inlined.iter().any(is_inlined) => {}
-                Some("c" | "cpp") if is_unit => code = format!("{code}\n{}", bundle::bundle(path, &options)?.code),
+                Some(bundler) if bundler.joins_units && is_unit => {
+                    code = format!("{code}\n{}", support.bundle(path, &options)?.code)
+                }
                 // The bundle holds every header and module that the program uses.
-                Some("c" | "cpp" | "rust" | "python3") if is_unit || folder::extension(path).starts_with('h') => {}
+                Some(_) if is_unit || folder::extension(path).starts_with('h') => {}
                 _ => files.extend([read(path, folder::file_name(path))?]),
             }
         }
@@ -58,7 +61,7 @@ impl Standalone {
     }
 }
 
-/// The name that the bundler and the function drivers have for a file's language.
+// SHIM
 pub fn family(path: &Path) -> &'static str {
-    programs::language_code(path).map_or("", |code| code.trim_end_matches('3'))
+    programs::support(path).facts().name
 }

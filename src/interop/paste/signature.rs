@@ -18,16 +18,7 @@ pub fn in_code(page: &Page) -> Vec<Signature> {
     let unfenced = starts.take(4).map(|start| page.text[start.start()..].split("```").next().unwrap_or("").to_owned());
     let fenced = page.fences.iter().filter(|lines| lines.iter().any(|line| prose::is_code(line)));
     let blocks = fenced.take(16).map(|lines| lines.join("\n")).chain(unfenced);
-    blocks.filter_map(|code| function::infer(family_of(&code), &code)).collect()
-}
-
-fn family_of(code: &str) -> &'static str {
-    match code {
-        _ if regex!(r"(?m)^\s*(?:impl |(?:pub )?fn )").is_match(code) => "rust",
-        _ if regex!(r"(?m)^\s*def ").is_match(code) => "python",
-        _ if regex!(r"(?m)^\s*public [A-Za-z]").is_match(code) => "java",
-        _ => "cpp",
-    }
+    blocks.filter_map(|code| function::infer_from_snippet(&code)).collect()
 }
 
 /// Whether the examples are calls that `signature` can take.

@@ -1,22 +1,18 @@
 //! Leaves out what a function-style site defines itself, and would refuse to see twice.
 
-use regex::regex;
+use crate::languages::{Support, support_for};
 
-use super::languages::depth;
-use crate::languages::source;
+// SHIM
+pub fn strip(family: &str, code: &str) -> (String, Vec<String>) {
+    without_site_items(support_for(family), code)
+}
 
 /// `code` without its own `main`, node types and empty Rust `Solution`, and the names of those that it had.
-pub fn strip(family: &str, code: &str) -> (String, Vec<String>) {
-    let item = match family {
-        "rust" => regex!(
-            r"(?:#\[[^\]]*\]\s*)*\b(?:pub(?:\([a-z]+\))?\s+)?(?:struct\s+(Solution|ListNode|TreeNode)\s*[;{]|impl\s+(ListNode|TreeNode)\s*\{|fn\s+(main)\s*\([^{]*\{)"
-        ),
-        "cpp" | "c" => {
-            regex!(r"\b(?:(?:struct|class)\s+(ListNode|TreeNode)\s*\{|(?:int|signed|int32_t)\s+(main)\s*\([^{;]*\{)")
-        }
-        _ => return (code.to_owned(), Vec::new()),
+pub fn without_site_items(support: &dyn Support, code: &str) -> (String, Vec<String>) {
+    let (Some(item), Some(syntax)) = (support.site_items(), support.facts().syntax) else {
+        return (code.to_owned(), Vec::new());
     };
-    let bare = source::code_only(family, code);
+    let bare = syntax.code_only(code);
     let (mut kept, mut names, mut done) = (String::new(), Vec::new(), 0);
     for found in item.captures_iter(&bare) {
         let head = found.get_match();
@@ -32,6 +28,11 @@ pub fn strip(family: &str, code: &str) -> (String, Vec<String>) {
     }
     names.dedup();
     (kept + &code[done..], names)
+}
+
+/// How many braces are open at the end of `bare`.
+fn depth(bare: &str) -> usize {
+    bare.matches('{').count().saturating_sub(bare.matches('}').count())
 }
 
 /// The end of the item whose `;` or `{` is at `start`.
@@ -53,10 +54,10 @@ mod tests {
     fn only_the_sites_own_items_are_left_out() {
         let code = "pub struct Solution;\n// struct TreeNode {\n#[derive(Clone)]\nstruct ListNode { val: i32 }\n\
                     impl Solution { fn main() {} }\nfn main() { let _ = \"}\"; }\n";
-        let (kept, names) = strip("rust", code);
+        let (kept, names) = without_site_items(support_for("rust"), code);
         assert_eq!(kept, "\n// struct TreeNode {\n\n\nimpl Solution { fn main() {} }\n\n");
         assert_eq!(names, ["Solution", "ListNode", "main"]);
         let code = "struct TreeNode { int val; };\nclass Solution { struct ListNode {}; };\nint main() {}";
-        assert_eq!(strip("cpp", code).0, "\nclass Solution { struct ListNode {}; };\n");
+        assert_eq!(without_site_items(support_for("cpp"), code).0, "\nclass Solution { struct ListNode {}; };\n");
     }
 }

@@ -5,7 +5,8 @@ use scraper::ElementRef;
 
 use super::client::Job;
 use super::markup;
-use crate::languages::source;
+use crate::languages::python::PYPY;
+use crate::languages::{Support, java, support_for};
 use crate::model::{Error, Result, text};
 
 /// A language as a site knows it.
@@ -58,21 +59,15 @@ pub fn pick_unlisted(job: &Job, known: &[(&str, &str)]) -> Result<Choice> {
 }
 
 fn best<'a>(job: &Job, offered: &'a [Choice]) -> Option<&'a Choice> {
-    let pattern = match job.family.as_str() {
-        "cpp" => r"(?:c|g|clang)\+\+|cpp\b".to_owned(),
-        "c" => r"(?:gcc )?c(?:\d\d)?(?:$|[ (])".to_owned(),
-        "python" => "(?:c?python|pypy)".to_owned(),
-        "go" => r"go(?:lang)?\b".to_owned(),
-        "javascript" => "javascript|node".to_owned(),
-        other => format!(r"{}(?:$|[^a-z+#])", regex::escape(other)),
-    };
+    let plain_name = format!(r"{}(?:$|[^a-z+#])", regex::escape(&job.family));
+    let pattern = support_for(&job.family).facts().site_name.unwrap_or(&plain_name);
     let of_family = Regex::new(&format!("(?i)^(?:gnu )?(?:{pattern})")).ok()?;
     let is_python2 = regex!(r"(?i)^(?:python|pypy) ?\(?(?:cpython |pypy ?)?2");
     let is_unusual = regex!(r"(?i)clang|ioi|cython|codon|mamba|sage|/native|/js|gccgo|spider|deno|\bbun\b");
     let rank = |choice: &&Choice| {
         let name = choice.name.to_lowercase();
         let version: Vec<u32> = regex!(r"\d+").find_iter(&name).filter_map(|part| part.as_str().parse().ok()).collect();
-        let is_same_runtime = name.contains("pypy") == (job.language == "pypy");
+        let is_same_runtime = name.contains(PYPY) == (job.language == PYPY);
         (is_same_runtime, !is_unusual.is_match(&name), choice.cpp_standard(), version)
     };
     // Of equals, the first listed wins.
@@ -83,28 +78,18 @@ fn best<'a>(job: &Job, offered: &'a [Choice]) -> Option<&'a Choice> {
         .max_by_key(rank)
 }
 
-/// The Java class that holds `main`.
+// SHIM
 pub fn java_class(code: &str) -> String {
-    let code = source::code_only("java", code);
-    let main = regex!(r"\bvoid\s+main\s*\(").find(&code).map_or(code.len(), |main| main.start());
-    let classes = regex!(r"\bclass\s+([\w$]+)").captures_iter(&code[..main]);
-    let outermost = classes.filter(|class| depth(&code[..class.get_match().start()]) == 0).last();
-    outermost.map_or("Main".to_owned(), |class| class[1].to_owned())
-}
-
-/// How many braces are open at the end of `code`, which has no comments or strings.
-pub fn depth(code: &str) -> usize {
-    code.matches('{').count().saturating_sub(code.matches('}').count())
+    java::Java.entry(code).map(|entry| entry.class_without_package().to_owned()).unwrap_or_default()
 }
 
 /// A file name that every site takes, and the entry point in it.
 pub fn file_and_entry(job: &Job) -> (String, String) {
-    match job.family.as_str() {
-        "java" => {
-            let class = java_class(&job.code);
-            (format!("{class}.java"), class)
+    let support = support_for(&job.family);
+    match (support.site_entry(&job.code), support.rows().first()) {
+        (Some(entry), Some(row)) => {
+            (format!("{}.{}", entry.file_stem, row.extension()), entry.class_without_package().to_owned())
         }
-        "kotlin" => ("Main.kt".to_owned(), "MainKt".to_owned()),
         _ => (format!("main.{}", job.extension), format!("main.{}", job.extension)),
     }
 }
@@ -168,6 +153,6 @@ mod tests {
     #[test]
     fn the_java_class_is_the_outer_one_around_main() {
         let code = "class Edge {} // class Note\npublic class Box { static class In {} public static void main(String[] a) {} }";
-        assert_eq!(java_class(code), "Box");
+        assert_eq!(java::Java.entry(code).unwrap().class, "Box");
     }
 }

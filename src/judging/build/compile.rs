@@ -276,7 +276,7 @@ impl<'a> Job<'a> {
             .iter()
             .map(|(name, value)| (name.into(), value.replace("{cache}", &cache.to_string_lossy()).into()))
             .collect();
-        env.push(search_path(self.tools.iter().map(|tool| tool.path.as_path())));
+        env.push(search_path(&self.tools));
         if self.debug {
             env.push(("RUST_BACKTRACE".into(), "1".into()));
         }

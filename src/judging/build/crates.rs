@@ -16,8 +16,8 @@ use super::compile::Compiled;
 use super::tree::Tree;
 use crate::cache::Key;
 use crate::judging::Request;
+use crate::languages::Language;
 use crate::languages::bundle::Crate;
-use crate::languages::{Language, source};
 use crate::model::{IoContext, Result};
 
 use self::cargo::Project;
@@ -91,7 +91,7 @@ fn stem(name: &str) -> String {
 fn path_roots(tree: &Tree) -> HashSet<String> {
     let mut roots = HashSet::new();
     for content in tree.files.values().chain(tree.outside.values()) {
-        let code = source::code_only("rust", &String::from_utf8_lossy(content));
+        let code = crate::languages::support_for("rust").bare(&String::from_utf8_lossy(content));
         let mut previous = "";
         for piece in code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != ':') {
             let path = piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');

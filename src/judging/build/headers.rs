@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::compile::{self, Compiled};
+use super::place;
 use super::tree::Tree;
-use super::{place, references};
 use crate::cache::Key;
 use crate::exec::{Launch, Role};
 use crate::judging::Request;
 use crate::judging::build::Tool;
-use crate::languages::source;
+use crate::languages::cpp;
 use crate::model::{Activity, Event, IoContext, Program, Result};
 
 const HEADER: &str = "bits/stdc++.h";
@@ -28,13 +28,6 @@ fn stand_in() -> String {
     format!("#if __has_include_next(<{HEADER}>)\n#include_next <{HEADER}>\n#else\n{each}#endif\n")
 }
 
-/// Whether the header comes before anything that could change its meaning, such as a macro or a pragma.
-fn comes_first(code: &str) -> bool {
-    let bare = source::code_only("cpp", code);
-    let first = bare.lines().zip(code.lines()).find(|(bare, _)| !bare.trim().is_empty());
-    first.and_then(|(_, line)| references::included(line)).is_some_and(|(name, _)| name == HEADER)
-}
-
 /// A folder to search first, when `tree` includes the header and gains by one.
 pub fn standard_library(
     request: &Request,
@@ -46,7 +39,7 @@ pub fn standard_library(
     let is_used = tree.files.values().any(|content| memchr::memmem::find(content, HEADER.as_bytes()).is_some());
     let Some(compiler) = compiler.filter(|compiler| is_used && !compiler.version.is_empty()) else { return Ok(None) };
     let is_clang = compiler.version.contains("clang");
-    let precompile = !is_clang && comes_first(&tree.main_text());
+    let precompile = !is_clang && cpp::opening_include(&tree.main_text()).is_some_and(|include| include.name == HEADER);
     if !is_clang && !precompile {
         return Ok(None);
     }

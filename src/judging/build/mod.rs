@@ -3,23 +3,23 @@
 mod compile;
 mod crates;
 mod headers;
-mod references;
 mod script;
 mod tools;
 mod tree;
 
-use std::ffi::OsString;
+use crate::languages::tool::search_path;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::compile::Compiled;
 use self::compile::Job;
-pub use self::tools::{Tool, Toolbox};
+pub use self::tools::Toolbox;
 use self::tree::Tree;
 use crate::files;
 use crate::judging::Request;
-use crate::languages::{Language, function, source};
+use crate::languages::Language;
+pub use crate::languages::Tool;
 use crate::model::{Error, Program, Result, Signature, Source, text};
 
 #[derive(Clone, Debug, Default)]
@@ -71,7 +71,7 @@ impl Request {
         let code = tree.main_text();
         let mut signature = None;
         if options.is_solution && source.companions.is_empty() {
-            match function::drive(&language.family, &code, options.signature.as_ref()) {
+            match language.support.drive(&code, options.signature.as_ref()) {
                 Ok(Some(driven)) => signature = Some(tree.adopt(driven, language)),
                 Ok(None) => {}
                 Err(error) => {
@@ -110,7 +110,7 @@ fn explain(messages: &str, source: &Source, language: &Language, code: &str) -> 
     const LINES: usize = 30;
     const WIDTH: usize = 300;
     let shown = files::shown(&source.path);
-    if let Some(damage) = source::paste_damage(&language.family, code) {
+    if let Some(damage) = language.syntax().ok().and_then(|syntax| syntax.paste_damage(code)) {
         // On one line, its list would be cut off.
         let damage = damage.replacen(": ", ":\n  ", 1);
         return format!(
@@ -142,13 +142,6 @@ pub fn local_files(request: &Request, source: &Source) -> Vec<PathBuf> {
         .language_of(source)
         .and_then(|language| Tree::gather(source, language, &request.config().include_dirs, false));
     tree.map(|tree| tree.originals).unwrap_or_default()
-}
-
-/// `PATH` with the folders of `tools` in front, for scripts and for compilers that start other tools.
-fn search_path<'a>(tools: impl Iterator<Item = &'a Path>) -> (OsString, OsString) {
-    let inherited = std::env::var_os("PATH").unwrap_or_default();
-    let dirs = tools.filter_map(|tool| tool.parent().map(Path::to_owned)).chain(std::env::split_paths(&inherited));
-    ("PATH".into(), std::env::join_paths(dirs).unwrap_or_default())
 }
 
 /// Writes a file of a build, with its folders.

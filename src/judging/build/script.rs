@@ -49,7 +49,7 @@ pub fn build(request: &Request, source: &Source) -> Result<Built> {
         contents.iter().fold(Key::new("folder"), |key, (name, content)| key.with(name).with(content)).finish();
     let key = Key::new("scripted build").with(&source_key).with_fields(&tools).finish();
     let mut program = Program {
-        env: vec![search_path(tools.iter().map(|tool| tool.path.as_path()))],
+        env: vec![search_path(&tools)],
         readable: tools.iter().flat_map(Tool::readable).collect(),
         key: key.clone(),
         source: source.path.clone(),

@@ -1,23 +1,21 @@
 //! A snapshot of a program's source files. The compiler sees this copy alone, so its hash is exact.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
-use super::references;
 use crate::cache::Key;
 use crate::files;
 use crate::languages::Language;
+use crate::languages::dependencies::{Scan, mirrored, normalize};
 use crate::languages::function::Driven;
+use crate::languages::javascript::MODULE_EXTENSION;
 use crate::model::{Error, IoContext, Notice, Result, Signature, Source};
 
 /// The copy's folder in a build. It is unusual, so that messages can be rewritten by plain replacement.
 pub const ROOT: &str = "judge-src";
 const MOST_FILES: usize = 2000;
-const CODE_EXTENSIONS: [&str; 14] =
-    ["h", "hpp", "hh", "hxx", "inc", "inl", "ipp", "tcc", "c", "cc", "cpp", "cxx", "rs", "py"];
 /// The compiler searches it without being told, and people install libraries there.
 const SYSTEM_INCLUDE: &str = "/usr/local/include";
 
@@ -40,37 +38,17 @@ pub struct Tree {
     base: PathBuf,
 }
 
-/// `path` without `.` and `..`.
-fn normal(path: &Path) -> PathBuf {
-    let mut parts = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(parts.pop()),
-            Component::CurDir => {}
-            other => parts.push(other),
-        }
-    }
-    parts
-}
-
-/// Whether a source may pull in this file: code, but never an answer or a login.
-fn is_includable(path: &Path) -> bool {
-    let Ok(real) = fs::canonicalize(path) else { return false };
-    match real.extension() {
-        _ if !real.is_file() => false,
-        Some(extension) => {
-            CODE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) || extension == "md"
-        }
-        None => files::read_text(&real).is_ok_and(|text| {
-            text.lines().any(|line| references::included(line).is_some() || line.starts_with("#pragma once"))
-        }),
-    }
+/// A file that is yet to be scanned.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Pending {
+    path: PathBuf,
+    module_dir: Option<PathBuf>,
 }
 
 impl Tree {
     /// Reads `source` and, unless it must stand `alone`, every local file that it leads to.
     pub fn gather(source: &Source, language: &Language, shared_dirs: &[PathBuf], alone: bool) -> Result<Tree> {
-        let absolute = |path: &PathBuf| std::path::absolute(path).map(|path| normal(&path)).reading(path);
+        let absolute = |path: &PathBuf| std::path::absolute(path).map(|path| normalize(&path)).reading(path);
         let main = absolute(&source.path)?;
         let main_dir = main.parent().unwrap_or(&main);
         let companions: Vec<PathBuf> = source.companions.iter().map(absolute).collect::<Result<_>>()?;
@@ -80,21 +58,26 @@ impl Tree {
 
         let mut tree = Tree::default();
         let mut contents: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
-        let mut pending: Vec<(PathBuf, bool)> =
-            companions.iter().chain([&main]).map(|path| (path.clone(), false)).collect();
-        let mut seen: HashSet<PathBuf> = pending.iter().map(|(path, _)| path.clone()).collect();
-        while let Some((path, in_place)) = pending.pop() {
+        let given = companions.iter().chain([&main]).map(|path| Pending { path: path.clone(), module_dir: None });
+        let mut seen: HashSet<Pending> = given.clone().collect();
+        let mut pending: Vec<(Pending, bool)> = given.map(|file| (file, false)).collect();
+        while let Some((Pending { path, module_dir }, in_place)) = pending.pop() {
             let bytes = tree.read(&path, path == main, language)?;
-            let scanned = if alone {
-                Vec::new()
-            } else {
-                references::scan(&language.family, &String::from_utf8_lossy(&bytes), &path, main_dir, &include_dirs)
+            let code = String::from_utf8_lossy(&bytes);
+            let scan = Scan {
+                code: &code,
+                file: &path,
+                module_dir: module_dir.as_deref(),
+                main_dir,
+                include_dirs: &include_dirs,
             };
-            for found in scanned.iter().filter_map(|places| places.iter().find(|place| is_includable(place))) {
-                let named_absolutely =
-                    memchr::memmem::find(&bytes, format!("\"{}\"", found.display()).as_bytes()).is_some();
-                if seen.insert(normal(found)) {
-                    pending.push((normal(found), in_place || named_absolutely || found.starts_with(SYSTEM_INCLUDE)));
+            let references = if alone { Vec::new() } else { language.support.references(&scan) };
+            for reference in &references {
+                let Some(found) = reference.resolve_to_code() else { continue };
+                let named_absolutely = code.contains(&format!("\"{}\"", found.display()));
+                let file = Pending { path: normalize(found), module_dir: reference.module_dir.clone() };
+                if seen.insert(file.clone()) {
+                    pending.push((file, in_place || named_absolutely || found.starts_with(SYSTEM_INCLUDE)));
                 }
             }
             if seen.len() > MOST_FILES {
@@ -118,14 +101,7 @@ impl Tree {
         let holds_all = |dir: &&Path| contents.keys().chain(&include_dirs).all(|path| path.starts_with(dir));
         tree.base = main_dir.ancestors().find(holds_all).unwrap_or(Path::new("")).to_owned();
         let base = tree.base.clone();
-        let copy = |path: &Path| {
-            let below = path
-                .strip_prefix(&base)
-                .unwrap_or(path)
-                .components()
-                .filter(|part| matches!(part, Component::Normal(_)));
-            Path::new(ROOT).join(below.collect::<PathBuf>())
-        };
+        let copy = |path: &Path| mirrored(Path::new(ROOT), path.strip_prefix(&base).unwrap_or(path));
         tree.files = contents.into_iter().map(|(path, content)| (copy(&path), content)).collect();
         tree.include_dirs = include_dirs.iter().map(|dir| copy(dir)).collect();
         let name = tree.main_name(&code, &main, language, !companions.is_empty());
@@ -150,16 +126,12 @@ impl Tree {
     fn read(&mut self, path: &Path, is_main: bool, language: &Language) -> Result<Vec<u8>> {
         let bytes = files::read_bytes(path)?;
         self.originals.push(path.to_owned());
-        let declares_encoding = |text: &str| {
-            language.family == "python"
-                && text.lines().take(2).any(|line| {
-                    line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf")
-                })
-        };
         let converted = match files::decode(&bytes, path) {
             // A stray Latin-1 byte in a comment is no trouble to a C compiler.
             Ok((_, encoding)) if encoding.is_single_byte() => None,
-            Ok((text, encoding)) if encoding != UTF_8 && encoding.is_ascii_compatible() && declares_encoding(&text) => {
+            Ok((text, encoding))
+                if encoding != UTF_8 && encoding.is_ascii_compatible() && language.support.declares_encoding(&text) =>
+            {
                 None
             }
             Ok((text, encoding)) => {
@@ -177,14 +149,14 @@ impl Tree {
 
     /// An ASCII name, since some compilers cannot open others.
     fn main_name(&mut self, code: &[u8], path: &Path, language: &Language, has_companions: bool) -> String {
-        let extension = if path.extension().is_some_and(|own| own == "mjs") { "mjs" } else { language.extension() };
+        let extension = if path.extension().is_some_and(|own| own == MODULE_EXTENSION) {
+            MODULE_EXTENSION
+        } else {
+            language.extension()
+        };
         let mut stem = "main".to_owned();
-        if language.family == "java" {
-            let (file, class) = references::java_names(&String::from_utf8_lossy(code));
-            stem = file
-                .filter(|name| name.chars().all(|c| c.is_alphanumeric() || "_$".contains(c)))
-                .unwrap_or_else(|| "Main".to_owned());
-            self.class = class.unwrap_or_else(|| stem.clone());
+        if let Some(entry) = language.support.entry(&String::from_utf8_lossy(code)) {
+            (stem, self.class) = (entry.file_stem, entry.class);
         } else if let Some(own) =
             path.file_stem().and_then(|own| own.to_str()).filter(|own| has_companions && own.is_ascii())
         {
@@ -203,7 +175,7 @@ impl Tree {
         let main = self.sources.remove(0);
         self.files.remove(&main);
         self.users_file = main.with_file_name(&driven.users_file);
-        let compiles_each_file = matches!(language.family.as_str(), "java" | "python");
+        let compiles_each_file = language.support.facts().driver.is_some_and(|driver| driver.compiles_each_file);
         for (name, content) in driven.files {
             let path = main.with_file_name(name);
             if self.sources.is_empty() {

@@ -2,26 +2,26 @@
 //!
 //! Every language is bundled by editing spans of the original text, so comments and layout survive.
 
-mod edits;
-mod includes;
-mod python;
-mod rust;
+pub(super) mod edits;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::Value;
 
+use super::{Support, support_for};
 use crate::files;
 use crate::model::{Bytes, Error, IoContext, Result};
 
-const SIZE_CAP: Bytes = Bytes::mib(16);
+const MAX_SIZE: Bytes = Bytes::mib(16);
 /// How deep files may include one another.
-const DEPTH_CAP: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
+/// How many times files may be read for one bundle.
+pub(super) const MAX_READS: usize = 5000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// `rust`, `cpp`, `python`, ...
+    // SHIM
     pub family: String,
     pub crates: Vec<Crate>,
     /// Folders searched for headers and for Python modules.
@@ -57,7 +57,7 @@ impl Crate {
     }
 }
 
-fn strings(list: Option<&Value>) -> impl Iterator<Item = String> {
+pub(super) fn strings(list: Option<&Value>) -> impl Iterator<Item = String> {
     list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).map(str::to_owned)
 }
 
@@ -74,42 +74,54 @@ pub struct Bundle {
 /// Has Cargo fetch the declared crates, and lists them with all that they depend on.
 pub type FetchCrates<'a> = &'a (dyn Fn() -> Result<Vec<Crate>> + Sync);
 
-/// Bundles from what is on this machine.
+/// How one language inlines local code.
+pub struct Bundler {
+    pub(super) run: fn(FetchCrates<'_>, file: &Path, code: &str, &Options) -> Result<Bundle>,
+    /// Files that are compiled apart and linked can be joined end to end instead.
+    pub joins_units: bool,
+}
+
+// SHIM
 pub fn bundle(file: &Path, options: &Options) -> Result<Bundle> {
-    bundle_fetching(&|| Ok(Vec::new()), file, options)
+    support_for(&options.family).bundle(file, options)
 }
 
-/// Also calls `fetch`, if a crate from a registry has to be inlined.
+// SHIM
 pub fn bundle_fetching(fetch: FetchCrates<'_>, file: &Path, options: &Options) -> Result<Bundle> {
-    let bytes = files::read_bytes(file)?;
-    let original = files::decode(&bytes, file)?.0;
-    let code = files::unix_lines(&original);
-    let mut bundle = match options.family.as_str() {
-        "rust" => rust::bundle(fetch, file, &code, options)?,
-        "c" | "cpp" => includes::bundle(file, &code, options)?,
-        "python" => python::bundle(file, &code, options)?,
-        _ => Bundle::default(),
-    };
-    if bundle.inlined.is_empty() {
-        bundle.code = original.into_owned();
-    }
-    within_cap(bundle.code.len(), file)?;
-    Ok(bundle)
+    support_for(&options.family).bundle_fetching(fetch, file, options)
 }
 
-fn within_cap(length: usize, file: &Path) -> Result<()> {
-    if length as u64 > SIZE_CAP.0 {
-        let message = format!("the bundle grows past the limit of {SIZE_CAP}");
+impl dyn Support {
+    /// Bundles from what is on this machine.
+    pub fn bundle(&self, file: &Path, options: &Options) -> Result<Bundle> {
+        self.bundle_fetching(&|| Ok(Vec::new()), file, options)
+    }
+
+    /// Also calls `fetch`, if a crate from a registry has to be inlined.
+    pub fn bundle_fetching(&self, fetch: FetchCrates<'_>, file: &Path, options: &Options) -> Result<Bundle> {
+        let bytes = files::read_bytes(file)?;
+        let original = files::decode(&bytes, file)?.0;
+        let mut bundle = match self.facts().bundler {
+            Some(bundler) => (bundler.run)(fetch, file, &files::unix_lines(&original), options)?,
+            None => Bundle::default(),
+        };
+        if bundle.inlined.is_empty() {
+            bundle.code = original.into_owned();
+        }
+        check_size(bundle.code.len(), file)?;
+        Ok(bundle)
+    }
+}
+
+pub(super) fn check_size(length: usize, file: &Path) -> Result<()> {
+    if length as u64 > MAX_SIZE.0 {
+        let message = format!("the bundle grows past the limit of {MAX_SIZE}");
         return Err(Error::usage(message).in_file(file).help("look for a file that is included many times over"));
     }
     Ok(())
 }
 
 /// The one name of a file that can be reached by several paths.
-fn real_path(path: &Path) -> Result<PathBuf> {
+pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
     fs::canonicalize(path).reading(path)
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(Path::new(""))
 }

@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::outline::{Argument, Class, Outline, Returns, Routine, recognise};
-use super::tokens::Tokens;
+use crate::languages::source::Tokens;
 
 /// Whether a member that says nothing of it can be called from outside.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Access {
+pub enum Access {
     /// `public:` and `private:` labels decide, and a `class` starts private.
     ByLabel,
     /// The member's own `public` decides.
     ByModifier,
 }
 
-pub(super) fn outline(tokens: &Tokens, access: Access) -> Outline {
+pub fn outline(tokens: &Tokens, access: Access) -> Outline {
     let mut outline = Outline::default();
     for Declaration { head, body, .. } in declarations(tokens, tokens.all(), true) {
         let Some(body) = body else { continue };

@@ -1,27 +1,23 @@
 //! Function-style solutions: signatures, and the drivers that turn a function into a program.
 //!
-//! A language's module outlines the source, `plan` matches the outline with a signature, and the language's
-//! module then writes the few lines that join the solution to its driver. The drivers lie beside those modules.
+//! A language's [`Driver`] outlines the source, `plan` matches the outline with a signature, and the driver then
+//! writes the few lines that join the solution to the code that reads a case.
 
-mod braces;
-mod cpp;
-mod java;
+pub(super) mod braces;
 mod metadata;
-mod outline;
-mod plan;
-mod python;
-mod rust;
+pub(super) mod outline;
+pub(super) mod plan;
 mod signature;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 pub use metadata::from_leetcode_metadata;
 pub use signature::parse_signature;
 
-use self::plan::Source;
-use self::tokens::Tokens;
-use crate::languages::source::{code_only, repair};
+use self::outline::Outline;
+use self::plan::{Plan, Source};
+use super::source::Tokens;
+use super::{BUILT_IN, Support, cpp, support_for};
 use crate::model::{Result, Signature};
 
 /// The name for a function whose real name is unknown. It stands for whichever one the solution offers.
@@ -29,101 +25,99 @@ pub const UNNAMED: &str = "solve";
 /// The exit code of a driver that cannot read the case.
 const MALFORMED_CASE: i32 = 65;
 
+/// Names and contents, all in one folder. The first is the main file.
+pub type Files = Vec<(String, String)>;
+
 /// A program made of a user's function and a driver.
 pub struct Driven {
     pub signature: Signature,
-    /// Names and contents, all in one folder. The first is the main file.
-    pub files: Vec<(String, String)>,
+    pub files: Files,
     /// The name that compiler messages and tracebacks give the user's code, with the user's line numbers.
     pub users_file: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Family {
-    Rust,
-    Cpp,
-    Python,
-    Java,
+/// How one language turns a function into a program.
+pub struct Driver {
+    /// Whether a snippet of unknown language has this one's keywords.
+    pub(super) recognises: fn(code: &str) -> bool,
+    /// `None` for a program.
+    pub(super) outline: fn(code: &str, &Tokens) -> Option<Outline>,
+    pub(super) files: fn(code: &str, &Source, &Plan) -> Result<Files>,
+    /// Which of the files holds the user's code.
+    pub(super) users_file: usize,
+    /// The compiler is given every file, and not just the main one.
+    pub compiles_each_file: bool,
+    pub(super) template: fn(&Signature) -> String,
 }
 
-impl Family {
-    fn named(name: &str) -> Option<Family> {
-        let all = [("rust", Family::Rust), ("cpp", Family::Cpp), ("python", Family::Python), ("java", Family::Java)];
-        all.into_iter().find(|(known, _)| *known == name).map(|(_, family)| family)
+impl dyn Support {
+    /// Gives `then` the outline of `code`, unless it is a program or the language has no driver.
+    pub(super) fn outlined<T>(&self, code: &str, then: impl FnOnce(&Driver, &Source) -> T) -> Option<T> {
+        let driver = self.facts().driver?;
+        // Damage from pasting must not hide the function: the compile that follows is what reports it.
+        let repaired = self.facts().syntax?.repair(code);
+        let code = repaired.as_ref().map_or(code, |repaired| &repaired.text);
+        let bare = self.bare(code);
+        let tokens = Tokens::new(&bare);
+        // With a bracket missing, a `main` may seem to lie inside something else.
+        if tokens.unmatched.is_some() && tokens.has(&["main", "("]) {
+            return None;
+        }
+        let outline = (driver.outline)(code, &tokens)?;
+        Some(then(driver, &Source { code, tokens: &tokens, outline: &outline }))
+    }
+
+    /// Wraps `code` in a driver, or gives `None` for a program. An error lies in `code`, and names no file yet.
+    pub fn drive(&self, code: &str, stated: Option<&Signature>) -> Result<Option<Driven>> {
+        let code = code.trim_start_matches('\u{feff}');
+        let driven = self.outlined(code, |driver, source| {
+            let Some(plan) = source.plan(stated)? else { return Ok(None) };
+            let files = (driver.files)(code, source, &plan)?;
+            Ok(Some(Driven { signature: plan.signature, users_file: files[driver.users_file].0.clone(), files }))
+        });
+        driven.unwrap_or(Ok(None))
+    }
+
+    /// The signature that `code` makes plain, if it is function-style.
+    pub fn infer_signature(&self, code: &str) -> Option<Signature> {
+        let plan = self.outlined(code, |_, source| source.plan(None))?;
+        plan.ok()?.map(|plan| plan.signature)
+    }
+
+    /// An empty solution for `signature`, as LeetCode would offer it.
+    pub fn function_template(&self, signature: &Signature) -> Option<String> {
+        self.facts().driver.map(|driver| (driver.template)(signature))
     }
 }
 
-/// Gives `then` the outline of `code`, unless it is a program or its family has no driver.
-fn outlined<T>(name: &str, code: &str, then: impl FnOnce(Family, &Source) -> T) -> Option<T> {
-    let family = Family::named(name)?;
-    // Damage from pasting must not hide the function: the compile that follows is what reports it.
-    let repaired = repair(name, code);
-    let code = repaired.as_ref().map_or(code, |repaired| &repaired.text);
-    let mut blanked = code_only(name, code);
-    if family == Family::Cpp {
-        blanked = cpp::preprocess(&blanked);
-    }
-    let tokens = Tokens::new(&blanked);
-    if tokens.unmatched.is_some() && tokens.has(&["main", "("]) {
-        return None;
-    }
-    let outline = match family {
-        Family::Rust => rust::outline(&blanked, &tokens),
-        Family::Cpp => cpp::outline(code, &tokens),
-        Family::Python => python::outline(code, &tokens),
-        Family::Java => java::outline(&tokens),
-    }?;
-    Some(then(family, &Source { code, tokens: &tokens, outline: &outline }))
+/// The signature of a snippet in any language that has a driver.
+pub fn infer_from_snippet(code: &str) -> Option<Signature> {
+    let recognises =
+        |support: &&'static dyn Support| support.facts().driver.is_some_and(|driver| (driver.recognises)(code));
+    BUILT_IN.iter().copied().find(recognises).unwrap_or(&cpp::Dialect::Cpp).infer_signature(code)
 }
 
-/// Wraps `code` in a driver, or gives `None` when it is a program of its own. `family` is `rust`, `cpp`, `python`, ...
-/// An error lies in `code`, and names no file yet.
+// SHIM
 pub fn drive(family: &str, code: &str, stated: Option<&Signature>) -> Result<Option<Driven>> {
-    let code = code.trim_start_matches('\u{feff}');
-    let driven = outlined(family, code, |family, source| {
-        let Some(plan) = source.plan(stated)? else { return Ok(None) };
-        let (files, users) = match family {
-            Family::Rust => (rust::files(code, source, &plan)?, 0),
-            Family::Cpp => (cpp::files(code, source, &plan), 1),
-            Family::Python => (python::files(code, &plan), 1),
-            Family::Java => (java::files(code, source, &plan), 1),
-        };
-        Ok(Some(Driven { signature: plan.signature, users_file: files[users].0.clone(), files }))
-    });
-    driven.unwrap_or(Ok(None))
+    support_for(family).drive(code, stated)
+}
+
+// SHIM
+pub fn infer(family: &str, code: &str) -> Option<Signature> {
+    support_for(family).infer_signature(code)
 }
 
 /// A driver's complaint that the case does not fit the signature, if that is how a run ended.
 pub fn malformed_case(exit_code: i32, stderr: &str) -> Option<String> {
-    let last = stderr.lines().next_back().filter(|_| exit_code == MALFORMED_CASE)?;
+    if exit_code != MALFORMED_CASE {
+        return None;
+    }
+    let last = stderr.lines().next_back()?;
     let complaint = &last[last[..last.find(" of the case: expected ")?].rfind("line ")?..];
     Some(complaint.to_owned())
 }
 
-/// The signature that `code` makes plain, if it is function-style.
-pub fn infer(family: &str, code: &str) -> Option<Signature> {
-    outlined(family, code, |_, source| Some(source.plan(None).ok()??.signature))?
-}
-
-/// An empty solution for `signature`, as LeetCode would offer it.
-pub fn template(family: &str, signature: &Signature) -> Option<String> {
-    Some(match Family::named(family)? {
-        Family::Rust => rust::template(signature),
-        Family::Cpp => cpp::template(signature),
-        Family::Python => python::template(signature),
-        Family::Java => java::template(signature),
-    })
-}
-
-/// A Rust file that lets Cargo and rust-analyzer check the function-style file at `path`; `None` for a program.
-pub fn cargo_wrapper(code: &str, path: &str) -> Option<String> {
-    outlined("rust", code, |_, source| {
-        let is_function = source.outline.class("Solution").is_some() || !source.outline.may_be_program;
-        is_function.then(|| rust::cargo_wrapper(source, path))
-    })?
-}
-
 /// `name`, with an underscore after it if it is one of `keywords`. Names match without their underscores.
-fn unreserved(name: &str, keywords: &str) -> String {
+pub(super) fn unreserved(name: &str, keywords: &str) -> String {
     format!("{name}{}", if keywords.split(' ').any(|keyword| keyword == name) { "_" } else { "" })
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::signature::{DEEPEST_ARRAY, is_in_name};
-use super::tokens::Tokens;
+use super::signature::MAX_ARRAY_DEPTH;
+use crate::languages::source::{Tokens, is_in_name};
 use crate::model::Type;
 
 #[derive(Default)]
-pub(super) struct Outline {
+pub struct Outline {
     pub classes: Vec<Class>,
     pub functions: Vec<Routine>,
     /// It may be a program though no `main` is in sight, so only a plain signature makes it a function.
@@ -15,7 +15,7 @@ pub(super) struct Outline {
 }
 
 #[derive(Default)]
-pub(super) struct Class {
+pub struct Class {
     pub name: String,
     pub is_public: bool,
     pub constructors: Vec<Routine>,
@@ -25,7 +25,7 @@ pub(super) struct Class {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Routine {
+pub struct Routine {
     pub name: String,
     /// The byte offset of its name.
     pub at: usize,
@@ -38,7 +38,7 @@ pub(super) struct Routine {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Argument {
+pub struct Argument {
     pub name: String,
     /// `None` when it is not stated, or is not one that a case can hold.
     pub ty: Option<Type>,
@@ -48,7 +48,7 @@ pub(super) struct Argument {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub(super) enum Returns {
+pub enum Returns {
     #[default]
     Nothing,
     Known(Type),
@@ -71,7 +71,7 @@ impl Outline {
 }
 
 const ARRAY_WORDS: [&str; 8] = ["Vec", "vector", "List", "list", "ArrayList", "LinkedList", "Sequence", "Collection"];
-const IDLE_WORDS: [&str; 22] = [
+const IGNORED_WORDS: [&str; 22] = [
     "std",
     "const",
     "constexpr",
@@ -97,7 +97,7 @@ const IDLE_WORDS: [&str; 22] = [
 ];
 
 /// The type that `text` spells in Rust, C++, Python or Java.
-pub(super) fn recognise(text: &str) -> Option<Type> {
+pub fn recognise(text: &str) -> Option<Type> {
     let tokens = Tokens::new(text);
     let mut arrays = 0;
     let mut words = Vec::new();
@@ -106,7 +106,7 @@ pub(super) fn recognise(text: &str) -> Option<Type> {
         let is_lifetime = before == "'" && tokens.before(index - 1) == "&";
         if ARRAY_WORDS.contains(&word) || (word == "[" && (next == "]" || matches!(before, "&" | "mut"))) {
             arrays += 1;
-        } else if tokens.is_name(index) && !IDLE_WORDS.contains(&word) && !is_lifetime {
+        } else if tokens.is_name(index) && !IGNORED_WORDS.contains(&word) && !is_lifetime {
             words.push(word);
         }
     }
@@ -130,7 +130,7 @@ pub(super) fn recognise(text: &str) -> Option<Type> {
         ["string" | "String" | "str" | "string_view"] => Type::String,
         _ => return None,
     };
-    (arrays <= DEEPEST_ARRAY).then(|| (0..arrays).fold(leaf, |ty, _| ty.array()))
+    (arrays <= MAX_ARRAY_DEPTH).then(|| (0..arrays).fold(leaf, |ty, _| ty.array()))
 }
 
 #[cfg(test)]

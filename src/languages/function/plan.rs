@@ -6,13 +6,13 @@ use std::ops::Range;
 use super::UNNAMED;
 use super::outline::{Argument, Class, Outline, Returns, Routine};
 use super::signature::{camel_case, checked, folded};
-use super::tokens::Tokens;
+use crate::languages::source::Tokens;
 use crate::model::{Error, Function, Parameter, Result, Signature, Type, text};
 
 const STATE_IT: &str = "state the signature, with `function = \"...\"` in problem.toml or `--function '...'`";
 
 /// What a driver calls.
-pub(super) struct Plan {
+pub struct Plan {
     pub signature: Signature,
     /// `None` for a bare function.
     pub class: Option<String>,
@@ -21,13 +21,13 @@ pub(super) struct Plan {
     pub calls: Vec<Call>,
 }
 
-pub(super) struct Call {
+pub struct Call {
     pub function: Function,
     pub routine: Routine,
 }
 
 /// One argument of a [`Call`].
-pub(super) struct Slot<'a> {
+pub struct Slot<'a> {
     /// What the case holds.
     pub stated: &'a Type,
     /// What the code takes, which may be wider or narrower.
@@ -53,7 +53,7 @@ impl Call {
     }
 }
 
-pub(super) struct Source<'a> {
+pub struct Source<'a> {
     pub code: &'a str,
     pub tokens: &'a Tokens<'a>,
     pub outline: &'a Outline,

@@ -1,9 +1,10 @@
 //! Reads the text form of a signature, and checks that a driver can call it.
 
+use crate::languages::source::is_in_name;
 use crate::model::{Error, Function, Parameter, Result, Signature, Type, text};
 
-const LONGEST: usize = 64 * 1024;
-pub(super) const DEEPEST_ARRAY: usize = 8;
+const MAX_LENGTH: usize = 64 * 1024;
+pub const MAX_ARRAY_DEPTH: usize = 8;
 const EXAMPLE: &str = "write it as in `twoSum(nums: int[], target: int) -> int[]`";
 const TYPES: &str =
     "the types are int, long, double, bool, char, string, ListNode, TreeNode, and arrays such as int[][]";
@@ -11,7 +12,7 @@ const TYPES: &str =
 /// Reads `openLock(deadends: string[], target: string) -> int`, `rotate(mut nums: int[], k: int)` or
 /// `class MinStack() { push(val: int); top() -> int }`. `Signature`'s `Display` writes the same forms.
 pub fn parse_signature(text: &str) -> Result<Signature> {
-    if text.len() > LONGEST {
+    if text.len() > MAX_LENGTH {
         return Err(Error::usage("the signature is longer than the limit of 64 KiB").help(EXAMPLE));
     }
     let mut reader = Reader { text, at: 0 };
@@ -21,7 +22,9 @@ pub fn parse_signature(text: &str) -> Result<Signature> {
         let mut methods = Vec::new();
         while !reader.take("}") {
             methods.push(reader.function(false)?);
-            let _ = reader.take(";") || reader.take(",");
+            if !reader.take(";") {
+                reader.take(",");
+            }
         }
         Signature::Design { class: head.name, constructor: head.parameters, methods }
     } else if is_class {
@@ -34,18 +37,19 @@ pub fn parse_signature(text: &str) -> Result<Signature> {
 }
 
 /// Reads one type, in our spelling or in that of LeetCode's metadata.
-pub(super) fn parse_type(text: &str) -> Result<Type> {
+pub fn parse_type(text: &str) -> Result<Type> {
     let mut reader = Reader { text, at: 0 };
     let ty = reader.ty(0)?;
     reader.end().map(|()| ty)
 }
 
 /// A name without what differs between `twoSum` and `two_sum`.
-pub(super) fn folded(name: &str) -> String {
+pub fn folded(name: &str) -> String {
     name.trim_start_matches("r#").replace('_', "").to_lowercase()
 }
 
-pub(super) fn camel_case(name: &str) -> String {
+/// Only underscores part the words, so `isValidBST` stays as it is.
+pub fn camel_case(name: &str) -> String {
     let mut words = name.trim_start_matches("r#").split('_').filter(|word| !word.is_empty());
     let first = words.next().unwrap_or(name).to_owned();
     words.fold(first, |camel, word| {
@@ -54,23 +58,8 @@ pub(super) fn camel_case(name: &str) -> String {
     })
 }
 
-/// `isValidBST` gives `is_valid_bst`, and `KMPTable` gives `kmp_table`.
-pub(super) fn snake_case(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
-    let mut snake = String::new();
-    for (index, letter) in letters.iter().enumerate() {
-        let starts_word =
-            |before: &char| !before.is_uppercase() || letters.get(index + 1).is_some_and(|it| it.is_lowercase());
-        if letter.is_ascii_uppercase() && letters[..index].last().is_some_and(|it| *it != '_' && starts_word(it)) {
-            snake.push('_');
-        }
-        snake.push(letter.to_ascii_lowercase());
-    }
-    snake
-}
-
 /// Refuses what no driver can call. A function that returns nothing is judged by the first argument that it can change.
-pub(super) fn checked(mut signature: Signature) -> Result<Signature> {
+pub fn checked(mut signature: Signature) -> Result<Signature> {
     match &mut signature {
         Signature::Function(function) => check_function(function)?,
         Signature::Design { class, constructor, methods } => {
@@ -129,10 +118,6 @@ fn check_names(owner: &str, parameters: &[Parameter]) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-pub(super) fn is_in_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 struct Reader<'a> {
@@ -222,7 +207,7 @@ impl<'a> Reader<'a> {
         let start = self.at - word.len();
         let text = self.text;
         let too_deep = || {
-            Error::usage(format!("arrays nest deeper than the limit of {DEEPEST_ARRAY}")).at(text, start).help(TYPES)
+            Error::usage(format!("arrays nest deeper than the limit of {MAX_ARRAY_DEPTH}")).at(text, start).help(TYPES)
         };
         let mut ty = match word.to_ascii_lowercase().as_str() {
             "int" | "integer" | "i32" => Type::Int,
@@ -233,7 +218,7 @@ impl<'a> Reader<'a> {
             "string" | "str" => Type::String,
             "listnode" => Type::ListNode,
             "treenode" => Type::TreeNode,
-            "list" | "vec" | "vector" if outer_arrays == DEEPEST_ARRAY => return Err(too_deep()),
+            "list" | "vec" | "vector" if outer_arrays == MAX_ARRAY_DEPTH => return Err(too_deep()),
             "list" | "vec" | "vector" => {
                 let closer = if self.take("[") { "]" } else { self.need("<").map(|()| ">")? };
                 let element = self.ty(outer_arrays + 1)?;
@@ -248,7 +233,7 @@ impl<'a> Reader<'a> {
         while self.take("[") {
             self.need("]")?;
             ty = ty.array();
-            if outer_arrays + ty.to_string().matches('[').count() > DEEPEST_ARRAY {
+            if outer_arrays + ty.to_string().matches('[').count() > MAX_ARRAY_DEPTH {
                 return Err(too_deep());
             }
         }

@@ -3,12 +3,14 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::*;
+use super::parse_signature;
+use crate::languages::rust::cargo_wrapper;
+use crate::languages::support_for;
 
 const FAMILIES: [&str; 4] = ["rust", "cpp", "python", "java"];
 
 fn inferred(family: &str, code: &str) -> String {
-    match drive(family, code, None) {
+    match support_for(family).drive(code, None) {
         Ok(Some(driven)) => driven.signature.to_string(),
         Ok(None) => "a program".to_owned(),
         Err(error) => error.to_string(),
@@ -68,7 +70,7 @@ fn a_file_that_runs_by_itself_is_a_program() {
         ("go", "func f(a int) int { return a }"),
     ] {
         assert_eq!(inferred(family, code), "a program", "{code}");
-        assert!(drive(family, code, Some(&stated)).unwrap().is_none(), "{code}");
+        assert!(support_for(family).drive(code, Some(&stated)).unwrap().is_none(), "{code}");
     }
 }
 
@@ -112,7 +114,7 @@ fn what_is_not_plain_is_refused_with_the_reason() {
 #[test]
 fn only_an_unnamed_signature_yields_to_the_source() {
     let code = "class Solution { public: long long best(TreeNode* root) { solve(root); } void solve(TreeNode* a) {} };";
-    let driven = |stated| drive("cpp", code, Some(&parse_signature(stated).unwrap()));
+    let driven = |stated| support_for("cpp").drive(code, Some(&parse_signature(stated).unwrap()));
     let signature = driven("solve(arg1: int[]) -> int").unwrap().unwrap().signature;
     assert_eq!(signature.to_string(), "best(root: TreeNode) -> long");
     assert!(driven("most(root: TreeNode) -> long").is_err());
@@ -136,7 +138,13 @@ fn a_template_gives_back_its_signature() {
     ] {
         let signature = parse_signature(text).unwrap();
         for family in FAMILIES {
-            assert_eq!(infer(family, &template(family, &signature).unwrap()).as_ref(), Some(&signature), "{family}");
+            assert_eq!(
+                support_for(family)
+                    .infer_signature(&support_for(family).function_template(&signature).unwrap())
+                    .as_ref(),
+                Some(&signature),
+                "{family}"
+            );
         }
     }
 }
@@ -152,13 +160,13 @@ proptest! {
         let text = if design { "class C(a: int) { f(b: int[]) -> int }" } else { "f(mut a: int[], b: TreeNode)" };
         let signature = parse_signature(text).unwrap();
         for family in FAMILIES {
-            let mut code = template(family, &signature).unwrap();
+            let mut code = support_for(family).function_template(&signature).unwrap();
             for (place, length, inserted) in &edits {
                 let start = code.floor_char_boundary((place * code.len() as f64) as usize);
                 code.replace_range(start..code.floor_char_boundary(start + length), inserted);
             }
             for stated in [None, Some(&signature)] {
-                if let Ok(Some(driven)) = drive(family, &code, stated) {
+                if let Ok(Some(driven)) = support_for(family).drive(&code, stated) {
                     prop_assert!(driven.files.iter().any(|(name, _)| *name == driven.users_file));
                 }
             }

@@ -1,7 +1,11 @@
-//! Source text: telling code from strings and comments, and finding damage from pasting.
+//! Source text: telling code from strings and comments, splitting it into tokens, and finding damage from pasting.
 
 mod lexer;
 mod paste;
+mod syntax;
+mod tokens;
 
-pub use lexer::{Kind, blank, code_only, spans};
-pub use paste::{check_family, paste_damage, repair};
+pub use lexer::{Kind, blank};
+pub use paste::{check_family, repair};
+pub use syntax::{BlockComments, Quote, Quoting, Syntax};
+pub use tokens::{Tokens, is_in_name};

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::lexer::{Kind, Span, Syntax, span_at, spans};
+use super::Syntax;
+use super::lexer::{Kind, Span};
+use crate::languages::{Language, support_for};
 use crate::model::text::count;
 use crate::model::{Error, Result};
 
 /// How many times over the code may be read again after unclosed strings. With no bound, that takes quadratic time.
-const REREADINGS: usize = 32;
+const MAX_REREADS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Damage {
@@ -38,40 +40,65 @@ pub struct Repair {
     pub summary: String,
 }
 
-/// Refuses a family whose strings and comments cannot be told from its code.
+// SHIM
 pub fn check_family(family: &str) -> Result<()> {
-    Syntax::of(family).map(drop).ok_or_else(|| {
-        Error::usage(format!("the strings and comments of {family} cannot be told from its code"))
-            .help("repair it in an editor; Rust, C, C++, Python, Java, Go, Kotlin and JavaScript are known")
-    })
+    Language { family: family.to_owned(), support: support_for(family), ..Language::default() }.syntax().map(drop)
 }
 
-/// One message that names the no-break spaces, curly quotes and full-width punctuation in the code, if it has any.
-pub fn paste_damage(family: &str, code: &str) -> Option<String> {
-    let summary = repair(family, code)?.summary;
-    Some(format!(
-        "the code holds characters from a web page or an input method, outside its strings and comments: {summary}"
-    ))
-}
-
-/// `code` with plain characters for the damaged ones, if it has any. Strings, comments and line ends stay as they are.
+// SHIM
 pub fn repair(family: &str, code: &str) -> Option<Repair> {
-    let syntax = Syntax::of(family).filter(|_| !code.is_ascii())?;
-    let ends_in_string = spans(family, code).last().is_some_and(is_unclosed);
-    let mut mender =
-        Mender { syntax, code, ends_in_string, at: 0, reread: 0, text: String::new(), found: BTreeMap::new() };
-    while let Some(next) = code[mender.at..].chars().next() {
-        mender.step(next);
+    support_for(family).facts().syntax?.repair(code)
+}
+
+impl Language {
+    /// Refuses a language whose strings and comments cannot be told from its code.
+    pub fn syntax(&self) -> Result<&'static Syntax> {
+        self.support.facts().syntax.ok_or_else(|| {
+            Error::usage(format!("the strings and comments of {} cannot be told from its code", self.family))
+                .help("repair it in an editor; Rust, C, C++, Python, Java, Go, Kotlin and JavaScript are known")
+        })
     }
-    let each = mender.found.iter().map(|(damage, &(times, at))| {
-        let line = code[..at].matches('\n').count() + 1;
-        let first = if times > 1 { "first " } else { "" };
-        let example = code[at..].chars().next().filter(|_| *damage >= Damage::CurlyQuote);
-        let example = example.map_or(String::new(), |it| format!("`{it}` "));
-        format!("{} ({first}{example}on line {line})", count(times, damage.noun()))
-    });
-    let summary = each.collect::<Vec<_>>().join(", ");
-    (!summary.is_empty()).then_some(Repair { text: mender.text, summary })
+}
+
+impl Syntax {
+    /// One message that names the no-break spaces, curly quotes and full-width punctuation in the code, if it has any.
+    pub fn paste_damage(&self, code: &str) -> Option<String> {
+        let summary = self.repair(code)?.summary;
+        Some(format!(
+            "the code holds characters from a web page or an input method, outside its strings and comments: {summary}"
+        ))
+    }
+
+    /// `code` with plain characters for the damaged ones, if it has any. Strings, comments and line ends stay as they are.
+    pub fn repair(&self, code: &str) -> Option<Repair> {
+        if code.is_ascii() {
+            return None;
+        }
+        let ends_in_string = self.spans(code).last().is_some_and(is_unclosed);
+        let mut repairer = Repairer {
+            syntax: self,
+            code,
+            ends_in_string,
+            at: 0,
+            reread: 0,
+            text: String::new(),
+            found: BTreeMap::new(),
+        };
+        while let Some(next) = code[repairer.at..].chars().next() {
+            repairer.step(next);
+        }
+        let each = repairer.found.iter().map(|(damage, &(times, at))| {
+            let line = code[..at].matches('\n').count() + 1;
+            let first = if times > 1 { "first " } else { "" };
+            let example = match code[at..].chars().next() {
+                Some(visible) if *damage >= Damage::CurlyQuote => format!("`{visible}` "),
+                _ => String::new(),
+            };
+            format!("{} ({first}{example}on line {line})", count(times, damage.noun()))
+        });
+        let summary = each.collect::<Vec<_>>().join(", ");
+        (!summary.is_empty()).then_some(Repair { text: repairer.text, summary })
+    }
 }
 
 fn is_unclosed(span: &Span) -> bool {
@@ -108,8 +135,8 @@ fn closing_quote(text: &str, quote: char) -> Option<usize> {
     candidates.iter().find(ends_it).or(candidates.first()).map(|&(at, _)| at)
 }
 
-struct Mender<'a> {
-    syntax: Syntax,
+struct Repairer<'a> {
+    syntax: &'a Syntax,
     code: &'a str,
     ends_in_string: bool,
     at: usize,
@@ -120,7 +147,7 @@ struct Mender<'a> {
     found: BTreeMap<Damage, (usize, usize)>,
 }
 
-impl Mender<'_> {
+impl Repairer<'_> {
     fn keep_to(&mut self, end: usize) {
         self.text.push_str(&self.code[self.at..end]);
         self.at = end;
@@ -135,17 +162,19 @@ impl Mender<'_> {
     /// Takes `times` quotes.
     fn straighten(&mut self, times: usize) {
         for old in self.code[self.at..].chars().take(times) {
-            match straight(old).filter(|_| !old.is_ascii()) {
-                Some(new) => self.replace(old, Damage::CurlyQuote, &new.to_string()),
-                None => self.keep_to(self.at + old.len_utf8()),
+            match straight(old) {
+                Some(new) if new != old => self.replace(old, Damage::CurlyQuote, &new.to_string()),
+                _ => self.keep_to(self.at + old.len_utf8()),
             }
         }
     }
 
     fn step(&mut self, next: char) {
-        if let Some(span) = span_at(self.syntax, self.code, self.at) {
+        if let Some(span) = self.syntax.span_at(self.code, self.at) {
             self.span(&span, next);
-        } else if let Some(quote) = straight(next).filter(|_| !next.is_ascii()) {
+        } else if let Some(quote) = straight(next)
+            && quote != next
+        {
             self.curly_string(quote);
         } else if let Some((damage, plain)) = self.plain_form(next) {
             self.replace(next, damage, &plain);
@@ -157,31 +186,33 @@ impl Mender<'_> {
     /// A string that opens with a plain quote and never closes may close with a curly one.
     fn span(&mut self, span: &Span, opener: char) {
         let content = &self.code[span.content.clone()];
-        let runs_on = self.syntax == Syntax::Rust && self.ends_in_string && content.contains('\n');
+        let runs_on = self.syntax.has_multiline_strings && self.ends_in_string && content.contains('\n');
         let is_broken = span.kind == Kind::String && (is_unclosed(span) || runs_on);
-        let may_reread = self.reread / REREADINGS <= self.code.len();
-        match (is_broken && may_reread).then(|| closing_quote(rest_of_line(content), opener)).flatten() {
-            Some(length) => {
-                self.reread += content.len() - length;
-                self.keep_to(span.content.start + length);
-                self.straighten(1);
-            }
-            None => self.keep_to(span.whole.end),
+        let may_reread = self.reread / MAX_REREADS <= self.code.len();
+        if is_broken
+            && may_reread
+            && let Some(length) = closing_quote(rest_of_line(content), opener)
+        {
+            self.reread += content.len() - length;
+            self.keep_to(span.content.start + length);
+            self.straighten(1);
+        } else {
+            self.keep_to(span.whole.end);
         }
     }
 
     fn curly_string(&mut self, quote: char) {
         let code = self.code;
         let is_triple = |text: &str| text.chars().take(3).filter(|&c| straight(c) == Some(quote)).count() == 3;
-        let triples = matches!(self.syntax, Syntax::Python | Syntax::Java | Syntax::Kotlin);
-        let quotes = if triples && is_triple(&code[self.at..]) { 3 } else { 1 };
+        let quotes = if self.syntax.has_triple_quotes && is_triple(&code[self.at..]) { 3 } else { 1 };
         self.straighten(quotes);
         let rest = &code[self.at..];
         let length = if quotes == 3 {
             rest.char_indices().map(|(at, _)| at).find(|&at| is_triple(&rest[at..]))
         } else {
             let is_lifetime = |length: &usize| {
-                (self.syntax, quote) == (Syntax::Rust, '\'')
+                self.syntax.has_lifetimes
+                    && quote == '\''
                     && !rest.starts_with('\\')
                     && rest[..*length].chars().count() > 1
             };
@@ -221,7 +252,7 @@ impl Mender<'_> {
     /// Blogs print both ` - ` and `--` as a dash. Where either would compile, a guess could change the answer.
     fn dash(&self, dash: char) -> Option<&'static str> {
         let after = &self.code[self.at + dash.len_utf8()..];
-        if matches!(self.syntax, Syntax::Rust | Syntax::Python) {
+        if !self.syntax.has_decrement {
             Some("-")
         } else if after.starts_with([';', ')', ']', ',']) {
             Some("--")
@@ -238,6 +269,10 @@ mod tests {
 
     use super::*;
 
+    fn syntax(family: &str) -> &'static Syntax {
+        crate::languages::support_for(family).facts().syntax.unwrap()
+    }
+
     #[test]
     fn only_code_is_repaired() {
         for (family, pasted, repaired) in [
@@ -249,15 +284,15 @@ mod tests {
             ("python", "\u{3000}\u{3000}名字 = “他说“好””\u{200b}", "    名字 = \"他说“好”\""),
             ("python", "“””a，\nb”””；x = ‘’", "\"\"\"a，\nb\"\"\";x = ''"),
         ] {
-            assert_eq!(repair(family, pasted).unwrap().text, repaired);
+            assert_eq!(syntax(family).repair(pasted).unwrap().text, repaired);
         }
     }
 
     #[test]
     fn unclosed_strings_are_mended_on_every_line_but_not_without_end_on_one() {
-        let mended = |code: String| repair("python", &code).unwrap().text.matches(',').count();
+        let mended = |code: String| syntax("python").repair(&code).unwrap().text.matches(',').count();
         assert_eq!(mended("f\"{”，\n".repeat(2000)), 2000);
-        assert!(mended("f\"{”，".repeat(2000)) < 2 * REREADINGS);
+        assert!(mended("f\"{”，".repeat(2000)) < 2 * MAX_REREADS);
     }
 
     #[test]
@@ -266,13 +301,13 @@ mod tests {
             ("rust", "\u{feff}let 名 = \"“a”\n，\"; /* ； */ let c = '，';"),
             ("python", "print(f\"{\"，\".join(a)}\")  # 注释：\n'''\u{a0}'''"),
         ] {
-            assert_eq!(paste_damage(family, code), None);
+            assert_eq!(syntax(family).paste_damage(code), None);
         }
     }
 
     #[test]
     fn the_message_counts_each_kind_and_says_where_it_starts() {
-        let message = paste_damage("c", "int\n\u{a0}\u{a0}a\n；").unwrap();
+        let message = syntax("c").paste_damage("int\n\u{a0}\u{a0}a\n；").unwrap();
         assert!(
             message.ends_with("2 no-break spaces (first on line 2), 1 full-width character (`；` on line 3)"),
             "{message}"
@@ -286,7 +321,7 @@ mod tests {
         fn a_repair_keeps_every_letter_and_line_end(code in r#"[\\"'/*#“”‘’（；\u{a0}\u{200b}–a好\r\n ]{0,30}"#) {
             let kept = |text: &str| text.replace(|c: char| !c.is_alphabetic() && !c.is_control(), "");
             for family in ["rust", "cpp", "python", "javascript"] {
-                let repaired = repair(family, &code).map_or(code.clone(), |repair| repair.text);
+                let repaired = syntax(family).repair(&code).map_or(code.clone(), |repair| repair.text);
                 prop_assert_eq!(kept(&repaired), kept(&code));
             }
         }

@@ -9,7 +9,8 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::Written;
 use crate::files;
-use crate::languages::{function, source};
+use crate::languages::Support;
+use crate::languages::rust::{self, Rust};
 use crate::model::{Error, IoContext, Result};
 use crate::workspace::config::Config;
 use crate::workspace::problem::Workspace;
@@ -32,7 +33,7 @@ fn target_name(path: &str, taken: &mut HashSet<String>) -> String {
 pub fn sync_cargo_manifest(workspace: &Workspace, config: &Config, written: &mut Written) -> Result<()> {
     let dir = workspace.problems_dir();
     let path = dir.join("Cargo.toml");
-    let old = path.exists().then(|| files::read_text(&path)).transpose()?;
+    let old = if path.exists() { Some(files::read_text(&path)?) } else { None };
     if old.as_ref().is_some_and(|text| !text.contains(MARK)) {
         return Ok(());
     }
@@ -86,8 +87,8 @@ fn examples(dir: &Path) -> Result<ArrayOfTables> {
     {
         let Ok(code) = files::read_text(file) else { continue };
         let mut path = files::relative_name(file, dir);
-        let wrapper = function::cargo_wrapper(&code, &format!("../{path}"));
-        if wrapper.is_none() && !source::code_only("rust", &code).contains("fn main") {
+        let wrapper = rust::cargo_wrapper(&code, &format!("../{path}"));
+        if wrapper.is_none() && !<dyn Support>::defines_main(&Rust, &code) {
             continue;
         }
         let name = target_name(&path, &mut taken);

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 pub use self::cargo::sync_cargo_manifest;
 pub use self::cases::{Added, add_case};
 use crate::files;
-use crate::languages::{Language, function};
+use crate::languages::Language;
 use crate::model::{Error, IoContext, JudgingRules, Result, Signature};
 use crate::workspace::config::{self, Config};
 use crate::workspace::problem::{MANIFEST, Manifest, RESERVED, Workspace, plain_file_name};
@@ -84,12 +84,12 @@ pub fn check_id(workspace: &Workspace, id: &str) -> Result<()> {
 
 /// Starting code: an empty function for a `signature`, else the user's template, else a program that adds two numbers.
 pub fn template(config: &Config, language: &Language, signature: Option<&Signature>) -> Result<String> {
-    if let Some(code) = signature.and_then(|signature| function::template(&language.family, signature)) {
+    if let Some(code) = signature.and_then(|signature| language.support.function_template(signature)) {
         return Ok(code);
     }
     match own_template(config, language) {
         Some(path) => files::read_text(path),
-        None => Ok(files::unix_lines(built_in_template(language).unwrap_or(""))),
+        None => Ok(files::unix_lines(language.support.facts().template.unwrap_or(""))),
     }
 }
 
@@ -97,23 +97,9 @@ fn own_template<'a>(config: &'a Config, language: &Language) -> Option<&'a PathB
     config.templates.get(&language.name).or_else(|| config.templates.get(&language.family))
 }
 
-fn built_in_template(language: &Language) -> Option<&'static str> {
-    Some(match language.family.as_str() {
-        "rust" => include_str!("templates/main.rs.txt"),
-        "cpp" => include_str!("templates/main.cpp.txt"),
-        "c" => include_str!("templates/main.c.txt"),
-        "python" => include_str!("templates/main.py.txt"),
-        "java" => include_str!("templates/main.java.txt"),
-        "go" => include_str!("templates/main.go.txt"),
-        "kotlin" => include_str!("templates/main.kt.txt"),
-        "javascript" => include_str!("templates/main.js.txt"),
-        _ => return None,
-    })
-}
-
 /// Where the first solution in `language` goes.
 pub fn solution_path(workspace: &Workspace, id: &str, language: &Language) -> PathBuf {
-    let stem = if language.family == "java" { "Main" } else { "main" };
+    let stem = language.support.facts().main_stem;
     workspace.problem_dir(id).join("solutions").join(format!("{stem}.{}", language.extension()))
 }
 
@@ -145,7 +131,7 @@ pub fn new_problem(
         let (input, answer) = cases::placeholder_paths(workspace, id);
         written.create(input, PLACEHOLDER.0)?;
         // The user's own template does not add numbers, so it has no answer to meet.
-        if own_template(config, language).is_none() && built_in_template(language).is_some() {
+        if own_template(config, language).is_none() && language.support.facts().template.is_some() {
             written.create(answer, PLACEHOLDER.1)?;
         }
     }

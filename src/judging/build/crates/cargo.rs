@@ -116,7 +116,7 @@ impl<'a> Project<'a> {
                 version => Table::from_iter([("version".to_owned(), version.clone())]),
             };
             if let Some(folder) = local::folder_of(declared) {
-                let copy = local::mirrored(&self.dir.join("local"), folder);
+                let copy = crate::languages::dependencies::mirrored(&self.dir.join("local"), folder);
                 table.insert("path".to_owned(), copy.to_string_lossy().into_owned().into());
             }
             table.insert("optional".to_owned(), true.into());
@@ -222,7 +222,7 @@ impl<'a> Project<'a> {
         }
         let flags = format!("--cap-lints=allow\x1f--remap-path-prefix={}=/", self.dir.join("local").display());
         let env = vec![
-            search_path([self.rustc.path.as_path()].into_iter()),
+            search_path([&self.rustc]),
             ("RUSTC".into(), self.rustc.path.clone().into()),
             ("CARGO_ENCODED_RUSTFLAGS".into(), flags.into()),
         ];

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use toml::{Table, Value};
@@ -11,6 +11,7 @@ use crate::cache::Key;
 use crate::files;
 use crate::judging::Request;
 use crate::judging::build::place;
+use crate::languages::dependencies::mirrored;
 use crate::model::{Bytes, Error, IoContext, Result};
 
 const MANIFEST: &str = "Cargo.toml";
@@ -30,19 +31,6 @@ fn manifest(folder: &Path) -> Table {
 
 pub fn library_name(folder: &Path) -> Option<String> {
     Some(manifest(folder).get("lib")?.get("name")?.as_str()?.to_owned())
-}
-
-/// Where the copy of `path` lies below `root`. Crates keep their places, so their paths to one another hold.
-pub fn mirrored(root: &Path, path: &Path) -> PathBuf {
-    let mut below = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => below.push(name),
-            Component::ParentDir => drop(below.pop()),
-            _ => {}
-        }
-    }
-    root.join(below)
 }
 
 /// The dependencies that `table` needs in order to build, on any platform.

@@ -1,7 +1,6 @@
 //! Rust: module files are put in place, and each library crate that is used becomes a module at the end.
 
 mod flatten;
-mod manifest;
 mod outline;
 mod prune;
 mod rewrite;
@@ -15,14 +14,16 @@ use proc_macro2::TokenStream;
 use regex::regex;
 
 use self::flatten::Flattener;
-use self::manifest::{Manifest, code_name};
 use self::outline::Outline;
 use self::prune::{Kept, Usage};
 use self::rewrite::{Inlined, Rewriter};
-use super::edits::Edits;
-use super::{Bundle, Crate, Options, folder_of, real_path};
-use crate::languages::source;
+use super::manifest::{Manifest, code_name};
+use crate::languages::bundle::edits::Edits;
+use crate::languages::bundle::{Bundle, Bundler, Crate, FetchCrates, Options, real_path};
+use crate::languages::rust::SYNTAX;
 use crate::model::{Error, Result};
+
+pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: false };
 
 /// The parser recurses once for each operator of a long expression.
 const STACK: usize = 512 << 20;
@@ -44,8 +45,8 @@ struct Unit {
     used: BTreeMap<String, usize>,
 }
 
-struct Bundler<'a> {
-    fetch: super::FetchCrates<'a>,
+struct Inliner<'a> {
+    fetch: FetchCrates<'a>,
     /// What Cargo fetched, once it has been asked.
     fetched: Option<Vec<Crate>>,
     file: &'a Path,
@@ -54,10 +55,10 @@ struct Bundler<'a> {
     bundle: Bundle,
 }
 
-pub fn bundle(fetch: super::FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
+fn bundle(fetch: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
     thread::scope(|scope| {
         let work =
-            || Bundler { fetch, fetched: None, file, options, units: Vec::new(), bundle: Bundle::default() }.run(code);
+            || Inliner { fetch, fetched: None, file, options, units: Vec::new(), bundle: Bundle::default() }.run(code);
         let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
         let worker = worker.map_err(|cause| Error::system(format!("cannot start a thread: {cause}")))?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -94,13 +95,13 @@ impl Unit {
     }
 }
 
-impl Bundler<'_> {
+impl Inliner<'_> {
     fn run(mut self, code: &str) -> Result<Bundle> {
         let provided = self.options.provided.iter().map(|name| Crate { name: name.clone(), ..Crate::default() });
         let crates = by_code_name(provided.chain(cargo_crates(self.file)).chain(self.options.crates.clone()));
-        let bare = source::code_only("rust", code);
+        let bare = SYNTAX.code_only(code);
         let mut flattener = Flattener::new(None);
-        let text = match flattener.flatten(self.file, code, folder_of(self.file).to_owned()) {
+        let text = match flattener.flatten(self.file, code, None) {
             // A standalone file is for the site's compiler to judge.
             Err(_)
                 if !regex!(r"\bmod\s+[^\s;{]+\s*;|\binclude[a-z_]*!").is_match(&bare)
@@ -180,7 +181,7 @@ impl Bundler<'_> {
         let features = manifest.features(known.features.as_deref());
         let dependencies = by_code_name(manifest.dependencies(&features));
         let mut flattener = Flattener::new(Some(features));
-        let text = flattener.file(&root, folder_of(&root).to_owned())?;
+        let text = flattener.file(&root, None)?;
         self.bundle.inlined.extend(flattener.read);
         let unit = Unit::new(text, &root, dependencies)?;
         self.units.push(Unit {

@@ -1,28 +1,21 @@
 //! C and C++: local headers take the place of their `#include` lines.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use regex::regex;
 
-use super::edits::Edits;
-use super::{Bundle, DEPTH_CAP, Options, folder_of, real_path, within_cap};
+use super::SYNTAX;
+use super::preprocessor::{Directive, directives};
 use crate::files;
-use crate::languages::source;
+use crate::languages::bundle::edits::Edits;
+use crate::languages::bundle::{Bundle, Bundler, FetchCrates, MAX_DEPTH, MAX_READS, Options, check_size, real_path};
+use crate::languages::dependencies::folder_of;
 use crate::model::{Error, Result};
 
-/// How many times headers may be read for one bundle.
-const READ_CAP: usize = 5000;
+pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: true };
+
 const SYSTEM_HEADERS: &str = "assert complex conio ctype errno fenv float immintrin inttypes limits locale malloc math \
     memory setjmp signal stdarg stdbool stddef stdint stdio stdlib string strings time unistd wchar windows x86intrin";
-
-struct Directive<'a> {
-    name: &'a str,
-    /// The rest of its line, without comments.
-    argument: &'a str,
-    /// From the `#` to the end of the argument.
-    range: Range<usize>,
-}
 
 /// The branches of `#if`s that a line stands in, each with a number of its own.
 type Branches = Vec<usize>;
@@ -38,20 +31,11 @@ struct Inliner<'a> {
     bundle: Bundle,
 }
 
-pub fn bundle(file: &Path, code: &str, options: &Options) -> Result<Bundle> {
+fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
     let (copies, branches, bundle) = Default::default();
     let mut inliner = Inliner { options, copies, branches, branch_count: 0, depth: 0, reads: 0, bundle };
     let code = inliner.expand(file, code)?;
     Ok(Bundle { code, ..inliner.bundle })
-}
-
-fn directives(bare: &str) -> Vec<Directive<'_>> {
-    let line = regex!(r#"(?m)^[ \t]*(#[ \t]*([a-z]+)[ \t]*("[^"\n]*"|<[^>\n]*>|(?:[^\n]*[^\s])?))"#);
-    let directive = |found: regex::Captures<'_>| {
-        let range = |group| found.get(group).map_or(0..0, |part| part.range());
-        Directive { name: &bare[range(2)], argument: &bare[range(3)], range: range(1) }
-    };
-    line.captures_iter(bare).map(directive).collect()
 }
 
 /// The indices of the `#ifndef` and the `#endif` of a guard around the whole file.
@@ -77,11 +61,11 @@ fn guard(bare: &str, directives: &[Directive]) -> Option<(usize, usize)> {
 
 impl Inliner<'_> {
     fn expand(&mut self, file: &Path, code: &str) -> Result<String> {
-        let bare = source::code_only("cpp", code);
+        let bare = SYNTAX.code_only(code);
         let directives = directives(&bare);
         let guard = guard(&bare, &directives);
-        let is_once = |directive: &Directive| directive.name == "pragma" && directive.argument == "once";
-        let has_pragma = directives.iter().any(is_once);
+
+        let has_pragma = directives.iter().any(Directive::is_pragma_once);
         let mut edits = Edits::of(code);
         let mut stand_in_guard = None;
         if has_pragma || guard.is_some() {
@@ -103,17 +87,19 @@ impl Inliner<'_> {
             self.branch_count += 1;
             match directive.name {
                 _ if guard.is_some_and(|(start, end)| index == start || index == end) => {}
-                _ if is_once(directive) => edits.remove(directive.range.clone()),
+                _ if directive.is_pragma_once() => edits.remove(directive.range.clone()),
                 "if" | "ifdef" | "ifndef" => self.branches.push(self.branch_count),
                 "else" | "elif" | "elifdef" | "elifndef" | "endif" if is_open => {
                     self.branches.pop();
-                    self.branches.extend((directive.name != "endif").then_some(self.branch_count));
+                    if directive.name != "endif" {
+                        self.branches.push(self.branch_count);
+                    }
                 }
                 "include" => match self.include(file, code, directive)? {
                     Some(text) if text.trim().is_empty() => edits.remove(directive.range.clone()),
                     Some(text) => {
                         length += text.len();
-                        within_cap(length, file)?;
+                        check_size(length, file)?;
                         edits.replace(directive.range.clone(), text.trim_end_matches('\n').to_owned() + "\n");
                     }
                     None => {}
@@ -130,36 +116,34 @@ impl Inliner<'_> {
 
     /// The text that stands for an `#include`, or `None` when the line stays.
     fn include(&mut self, file: &Path, code: &str, directive: &Directive) -> Result<Option<String>> {
-        let written = &code[directive.range.end - directive.argument.len()..directive.range.end];
         let at_line = |error: Error| error.in_file(file).at(code, directive.range.start);
-        let quoted = written.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
-        let Some(name) = quoted.or_else(|| written.strip_prefix('<')?.strip_suffix('>')) else {
+        let Some(include) = directive.include(code) else {
+            let written = directive.written(code);
             self.bundle.notes.push(format!("`#include {written}` names its file by a macro, so it is left as it is"));
             return Ok(None);
         };
-        let name = name.replace('\\', "/");
+        let name = &include.name;
         let is_provided =
             name.split_once('/').is_some_and(|(top, _)| self.options.provided.iter().any(|own| own == top));
-        let shared = self.options.include_dirs.iter().map(PathBuf::as_path).filter(|_| !is_provided);
-        let mut candidates = quoted.map(|_| folder_of(file)).into_iter().chain(shared).map(|dir| dir.join(&name));
-        let Some(header) = candidates.find(|path| path.is_file()) else {
-            if quoted.is_none() || is_provided || is_system_header(&name) || !self.branches.is_empty() {
+        let reference = include.reference(folder_of(file), if is_provided { &[] } else { &self.options.include_dirs });
+        let Some(header) = reference.resolve() else {
+            if !include.is_quoted || is_provided || is_system_header(name) || !self.branches.is_empty() {
                 return Ok(None);
             }
             let help = "check the path, or list the header's folder under `include` in judge.toml";
             return Err(at_line(Error::usage(format!("cannot find the header `{name}`")).help(help)));
         };
         self.reads += 1;
-        if self.depth >= DEPTH_CAP || self.reads > READ_CAP {
-            let message = format!("headers are included more than {DEPTH_CAP} deep or {READ_CAP} times");
+        if self.depth >= MAX_DEPTH || self.reads > MAX_READS {
+            let message = format!("headers are included more than {MAX_DEPTH} deep or {MAX_READS} times");
             return Err(at_line(Error::usage(message).help("give each header `#pragma once` or a guard")));
         }
-        let real = real_path(&header)?;
+        let real = real_path(header)?;
         if !self.bundle.inlined.contains(&real) {
             self.bundle.inlined.push(real);
         }
         self.depth += 1;
-        let text = self.expand(&header, &files::read_text(&header)?)?;
+        let text = self.expand(header, &files::read_text(header)?)?;
         self.depth -= 1;
         Ok(Some(text))
     }

@@ -7,29 +7,26 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 use syn::{Attribute, Item};
 
-use crate::languages::source;
+use crate::languages::rust::{MAX_NESTING, SYNTAX};
 use crate::model::{Error, Result};
-
-const NESTING_CAP: usize = 256;
 
 pub fn range(node: &impl Spanned) -> Range<usize> {
     node.span().byte_range()
 }
 
 pub fn parse(text: &str, file: &Path) -> Result<(syn::File, TokenStream)> {
-    let bare = source::code_only("rust", text);
+    let bare = SYNTAX.code_only(text);
     let mut depth = 0usize;
     let too_deep = bare.bytes().position(|byte| {
         depth = (depth + usize::from(b"([{".contains(&byte))).saturating_sub(usize::from(b")]}".contains(&byte)));
-        depth > NESTING_CAP
+        depth > MAX_NESTING
     });
     let fault = |message: String, at: usize| {
-        let help =
-            source::paste_damage("rust", text).unwrap_or_else(|| "make the file compile, then bundle it".to_owned());
+        let help = SYNTAX.paste_damage(text).unwrap_or_else(|| "make the file compile, then bundle it".to_owned());
         Error::usage(message).in_file(file).at(text, at).help(help)
     };
     if let Some(at) = too_deep {
-        return Err(fault(format!("brackets nest deeper than the limit of {NESTING_CAP}"), at));
+        return Err(fault(format!("brackets nest deeper than the limit of {MAX_NESTING}"), at));
     }
     let unreadable =
         |cause: syn::Error| fault(format!("this is not valid Rust: {cause}"), cause.span().byte_range().start);

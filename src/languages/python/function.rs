@@ -4,11 +4,21 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::outline::{Argument, Class, Outline, Returns, Routine, recognise};
-use super::plan::{Call, Plan};
-use super::tokens::Tokens;
-use crate::languages::source::{Kind, spans};
-use crate::model::{Parameter, Signature, Type};
+use super::SYNTAX;
+use crate::languages::function::outline::{Argument, Class, Outline, Returns, Routine, recognise};
+use crate::languages::function::plan::{Call, Plan, Source};
+use crate::languages::function::{Driver, Files, unreserved};
+use crate::languages::source::{Kind, Tokens};
+use crate::model::{Parameter, Result, Signature, Type};
+
+pub const DRIVER: Driver = Driver {
+    recognises: |code| regex::regex!(r"(?m)^\s*def ").is_match(code),
+    outline,
+    files,
+    users_file: 1,
+    compiles_each_file: true,
+    template,
+};
 
 const USERS_FILE: &str = "judge_solution.py";
 const KEYWORDS: &str = "and as class def del from global import in is lambda not or pass raise with yield";
@@ -59,14 +69,14 @@ fn reads_stdin(code: &str, tokens: &Tokens) -> bool {
         word => matches!(word, "stdin" | "__stdin__" | "fileinput"),
     });
     in_code
-        || spans("python", code).into_iter().filter(|span| span.kind == Kind::String).any(|span| {
+        || SYNTAX.spans(code).into_iter().filter(|span| span.kind == Kind::String).any(|span| {
             let text = &code[span.content];
             text == "/dev/stdin" || (code[..span.whole.start].ends_with('f') && text.contains("input("))
         })
 }
 
 /// `None` for a script. One that only tries its class on fixed values, as LeetCode allows, is no script.
-pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
+fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
     if !tokens.has(&["def"]) || reads_stdin(code, tokens) {
         return None;
     }
@@ -131,7 +141,7 @@ fn routine(code: &str, tokens: &Tokens, Statement { head, block }: &Statement, i
     })
 }
 
-pub(super) fn files(code: &str, plan: &Plan) -> Vec<(String, String)> {
+fn files(code: &str, _: &Source, plan: &Plan) -> Result<Files> {
     let describe = |call: &Call| {
         json!({
             "name": call.routine.name,
@@ -149,7 +159,7 @@ pub(super) fn files(code: &str, plan: &Plan) -> Vec<(String, String)> {
         "calls": plan.calls.iter().map(describe).collect::<Vec<_>>(),
     });
     let main = format!("{}\n\nmain({})\n", include_str!("driver.py"), Value::from(described.to_string()));
-    vec![("judge_main.py".to_owned(), main), (USERS_FILE.to_owned(), code.to_owned())]
+    Ok(vec![("judge_main.py".to_owned(), main), (USERS_FILE.to_owned(), code.to_owned())])
 }
 
 fn spell(ty: &Type) -> String {
@@ -163,11 +173,10 @@ fn spell(ty: &Type) -> String {
     }
 }
 
-pub(super) fn template(signature: &Signature) -> String {
+fn template(signature: &Signature) -> String {
     let method = |name: &str, parameters: &[Parameter], returns: Option<&Type>, body: &str| {
-        let each =
-            parameters.iter().map(|it| format!(", {}: {}", super::unreserved(&it.name, KEYWORDS), spell(&it.ty)));
-        let (name, returns) = (super::unreserved(name, KEYWORDS), returns.map_or("None".to_owned(), spell));
+        let each = parameters.iter().map(|it| format!(", {}: {}", unreserved(&it.name, KEYWORDS), spell(&it.ty)));
+        let (name, returns) = (unreserved(name, KEYWORDS), returns.map_or("None".to_owned(), spell));
         format!("    def {name}(self{}) -> {returns}:\n        {body}\n", each.collect::<String>())
     };
     let mut members = Vec::new();

@@ -1,64 +1,39 @@
 //! Function-style C++: finding `class Solution` or a bare function, and calling it.
 
-use std::collections::HashSet;
+use super::includes;
+use crate::languages::function::braces::{self, Access};
+use crate::languages::function::outline::Outline;
+use crate::languages::function::plan::{Call, Plan, Source};
+use crate::languages::function::{Driver, Files, unreserved};
+use crate::languages::source::Tokens;
+use crate::model::{Function, Parameter, Result, Signature, Type};
 
-use super::braces::{self, Access};
-use super::outline::Outline;
-use super::plan::{Call, Plan, Source};
-use super::signature::is_in_name;
-use super::tokens::Tokens;
-use crate::languages::source::blank;
-use crate::model::{Function, Parameter, Signature, Type};
+pub const DRIVER: Driver = Driver {
+    // It has no keyword of its own, and is assumed when no other language is recognised.
+    recognises: |_| false,
+    outline,
+    files,
+    users_file: 1,
+    compiles_each_file: false,
+    template,
+};
 
 const USERS_FILE: &str = "judge_solution.cpp";
 const KEYWORDS: &str = "and auto bool case char class const default delete double float friend int long new not \
     operator or register short signed template this union unsigned xor";
 
-/// Blanks the directives of `code`, and the branches that a judge does not compile, such as `#ifdef LOCAL`.
-/// A condition that is not plain counts as true, and so does its `#else`.
-pub(super) fn preprocess(code: &str) -> String {
-    let mut defined = HashSet::from(["ONLINE_JUDGE", "1"]);
-    let mut conditions: Vec<Option<bool>> = Vec::new();
-    let mut in_directive = false;
-    let mut kept = String::with_capacity(code.len());
-    for line in code.split_inclusive('\n') {
-        let directive = line.trim_start().strip_prefix('#').filter(|_| !in_directive);
-        let is_on = !conditions.iter().rev().take(64).any(|condition| *condition == Some(false));
-        let words = directive.unwrap_or("").split(|c| !is_in_name(c)).filter(|word| !word.is_empty());
-        let truth = |name: &str| (!name.starts_with('_') || defined.contains(name)).then(|| defined.contains(name));
-        match words.filter(|word| *word != "defined").collect::<Vec<_>>()[..] {
-            ["define", name, ..] if is_on => drop(defined.insert(name)),
-            ["ifdef", name] => conditions.push(truth(name)),
-            ["ifndef", name] => conditions.push(truth(name).map(|it| !it)),
-            ["if", name] => conditions.push(truth(name).map(|it| it != line.contains('!'))),
-            ["if" | "ifdef" | "ifndef", ..] => conditions.push(None),
-            ["else", ..] => conditions.last_mut().into_iter().for_each(|last| *last = last.map(|it| !it)),
-            ["elif", ..] => {
-                conditions.last_mut().into_iter().for_each(|last| *last = (*last == Some(true)).then_some(false))
-            }
-            ["endif", ..] => drop(conditions.pop()),
-            _ => {}
-        }
-        in_directive |= directive.is_some();
-        if is_on && !in_directive {
-            kept.push_str(line);
-        } else {
-            kept.extend(blank(line));
-        }
-        in_directive &= line.trim_end().ends_with('\\');
-    }
-    kept
+pub fn has_main(tokens: &Tokens) -> bool {
+    tokens.outermost(tokens.all()).any(|index| tokens.text(index) == "main" && tokens.text(index + 1) == "(")
 }
 
-/// `None` for a program.
-pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
-    if tokens.outermost(tokens.all()).any(|index| tokens.text(index) == "main" && tokens.text(index + 1) == "(") {
+fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
+    if has_main(tokens) {
         return None;
     }
     // A macro, a header or a grader may hold the `main`.
-    let mut directives = code.lines().filter(|line| line.trim_start().starts_with('#'));
     let may_be_program = tokens.has(&["main", "("])
-        || directives.any(|line| line.contains("main") || (line.contains("include") && line.contains('"')));
+        || code.lines().any(|line| line.trim_start().starts_with('#') && line.contains("main"))
+        || includes(code).iter().any(|include| include.is_quoted);
     Some(Outline { may_be_program, ..braces::outline(tokens, Access::ByLabel) })
 }
 
@@ -72,9 +47,10 @@ fn spell(ty: &Type) -> String {
 }
 
 /// The solution's text goes into the main file, and lies beside it for the compiler to quote.
-pub(super) fn files(code: &str, source: &Source, plan: &Plan) -> Vec<(String, String)> {
-    let mut main = format!("#include <bits/stdc++.h>\n{}using namespace std;\n", include_str!("driver.hpp"));
-    for (node, definition) in [("ListNode", include_str!("list_node.hpp")), ("TreeNode", include_str!("tree_node.hpp"))]
+fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
+    let mut main = format!("#include <bits/stdc++.h>\n{}using namespace std;\n", include_str!("driver/driver.hpp"));
+    for (node, definition) in
+        [("ListNode", include_str!("driver/list_node.hpp")), ("TreeNode", include_str!("driver/tree_node.hpp"))]
     {
         main += if source.outline.class(node).is_some() { "" } else { definition };
     }
@@ -88,7 +64,7 @@ pub(super) fn files(code: &str, source: &Source, plan: &Plan) -> Vec<(String, St
         "#define main judge_trial_main\n#line 1 \"{USERS_FILE}\"\n{code}\n\n#line 1 \"judge_call\"\n#undef main\n\
          signed main() {{\n{body}judge_case.finish();\n}}\n"
     );
-    vec![("judge_main.cpp".to_owned(), main), (USERS_FILE.to_owned(), code.to_owned())]
+    Ok(vec![("judge_main.cpp".to_owned(), main), (USERS_FILE.to_owned(), code.to_owned())])
 }
 
 /// Statements that read the arguments, and the list that passes them.
@@ -135,11 +111,11 @@ fn design_body(class: &str, constructor: &Call, calls: &[Call]) -> String {
     body + "}\n"
 }
 
-pub(super) fn template(signature: &Signature) -> String {
+fn template(signature: &Signature) -> String {
     let list = |parameters: &[Parameter]| {
         let each = parameters.iter().map(|Parameter { name, ty }| {
             let reference = if matches!(ty, Type::Array(_)) { "&" } else { "" };
-            format!("{}{reference} {}", spell(ty), super::unreserved(name, KEYWORDS))
+            format!("{}{reference} {}", spell(ty), unreserved(name, KEYWORDS))
         });
         each.collect::<Vec<_>>().join(", ")
     };
@@ -151,7 +127,7 @@ pub(super) fn template(signature: &Signature) -> String {
         members.push(format!(
             "    {} {}({}) {{\n        throw logic_error(\"not written yet\");\n    }}\n",
             returns.as_ref().map_or("void".to_owned(), spell),
-            super::unreserved(name, KEYWORDS),
+            unreserved(name, KEYWORDS),
             list(parameters)
         ));
     }

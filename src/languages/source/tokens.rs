@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::signature::is_in_name;
+pub fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
 
 struct Token<'a> {
     text: &'a str,
@@ -11,7 +13,8 @@ struct Token<'a> {
     last: usize,
 }
 
-pub(super) struct Tokens<'a> {
+pub struct Tokens<'a> {
+    code: &'a str,
     tokens: Vec<Token<'a>>,
     /// The byte offset of a bracket that has no partner.
     pub unmatched: Option<usize>,
@@ -32,16 +35,15 @@ impl<'a> Tokens<'a> {
             let (at, index) = (code.len() - rest.len(), tokens.len());
             match first {
                 '(' | '[' | '{' => open.push(index),
-                ')' | ']' | '}' => {
-                    let opener = open.pop().map(|opener| &mut tokens[opener]);
-                    if !opener
-                        .as_ref()
-                        .is_some_and(|it| matches!((it.text, first), ("(", ')') | ("[", ']') | ("{", '}')))
-                    {
-                        unmatched.get_or_insert(opener.as_ref().map_or(at, |it| it.at));
+                ')' | ']' | '}' => match open.pop().map(|opener| &mut tokens[opener]) {
+                    Some(opener) => {
+                        opener.last = index;
+                        if !matches!((opener.text, first), ("(", ')') | ("[", ']') | ("{", '}')) {
+                            unmatched.get_or_insert(opener.at);
+                        }
                     }
-                    opener.into_iter().for_each(|opener| opener.last = index);
-                }
+                    None => unmatched = unmatched.or(Some(at)),
+                },
                 _ => {}
             }
             tokens.push(Token { text: &rest[..length], at, last: index });
@@ -51,7 +53,7 @@ impl<'a> Tokens<'a> {
         for opener in open {
             tokens[opener].last = tokens.len();
         }
-        Tokens { tokens, unmatched }
+        Tokens { code, tokens, unmatched }
     }
 
     pub fn all(&self) -> Range<usize> {
@@ -82,6 +84,11 @@ impl<'a> Tokens<'a> {
             [first, .., last] => first.at..last.at + last.text.len(),
             [] => 0..0,
         }
+    }
+
+    /// The text from the first token of `range` to its last.
+    pub fn slice(&self, range: Range<usize>) -> &'a str {
+        &self.code[self.bytes(range)]
     }
 
     pub fn offset(&self, index: usize) -> usize {

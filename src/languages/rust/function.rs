@@ -2,19 +2,39 @@
 
 use std::ops::Range;
 
-use super::outline::{Argument, Class, Outline, Returns, Routine, recognise};
-use super::plan::{Call, Plan, Source};
-use super::signature::snake_case;
-use super::tokens::Tokens;
+use heck::ToSnakeCase;
+
+use super::Rust;
+use crate::languages::Support;
+use crate::languages::function::outline::{Argument, Class, Outline, Returns, Routine, recognise};
+use crate::languages::function::plan::{Call, Plan, Source};
+use crate::languages::function::{Driver, Files, unreserved};
+use crate::languages::source::Tokens;
 use crate::model::{Error, Function, Parameter, Result, Signature, Type};
 
-const SITE: &str = include_str!("site.rs");
+pub const DRIVER: Driver = Driver {
+    recognises: |code| regex::regex!(r"(?m)^\s*(?:impl |(?:pub )?fn )").is_match(code),
+    outline,
+    files,
+    users_file: 0,
+    compiles_each_file: false,
+    template,
+};
+
+const SITE: &str = include_str!("driver/site.rs");
 const USERS_FILE: &str = "judge_solution.rs";
 const KEYWORDS: &str = "as async box const crate dyn enum fn gen impl in let loop match mod move mut pub ref self \
     static struct super trait type use where yield";
 
-/// `None` for a program.
-pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
+pub fn has_main(tokens: &Tokens) -> bool {
+    let mut functions = items(tokens, tokens.all()).into_iter().filter_map(|(head, body)| routine(tokens, head, body));
+    functions.any(|function| function.name == "main")
+}
+
+fn outline(_: &str, tokens: &Tokens) -> Option<Outline> {
+    if has_main(tokens) {
+        return None;
+    }
     // A macro or an import may bring the `main`.
     let may_be_program = tokens.outermost(tokens.all()).any(|index| match tokens.text(index) {
         "!" => !matches!(tokens.before(index), "#" | "macro_rules" | "thread_local"),
@@ -22,10 +42,7 @@ pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
     });
     let mut outline = Outline { may_be_program, ..Outline::default() };
     for (head, body) in items(tokens, tokens.all()) {
-        if let Some(function) = routine(code, tokens, head.clone(), body.clone()) {
-            if function.name == "main" {
-                return None;
-            }
+        if let Some(function) = routine(tokens, head.clone(), body.clone()) {
             outline.functions.push(function);
             continue;
         }
@@ -42,7 +59,7 @@ pub(super) fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
         let class = &mut outline.classes[known];
         class.bodies.push(body.clone());
         let members = if has_methods { items(tokens, body) } else { Vec::new() };
-        for method in members.into_iter().filter_map(|(head, body)| routine(code, tokens, head, body)) {
+        for method in members.into_iter().filter_map(|(head, body)| routine(tokens, head, body)) {
             if method.name == "new" { &mut class.constructors } else { &mut class.methods }.push(method);
         }
     }
@@ -70,14 +87,14 @@ fn items(tokens: &Tokens, scope: Range<usize>) -> Vec<(Range<usize>, Range<usize
     found
 }
 
-fn routine(code: &str, tokens: &Tokens, head: Range<usize>, body: Range<usize>) -> Option<Routine> {
+fn routine(tokens: &Tokens, head: Range<usize>, body: Range<usize>) -> Option<Routine> {
     let keyword = tokens.find(head.clone(), "fn")?;
     let open = tokens.find(keyword..head.end, "(")?;
     let name = if tokens.text(keyword + 2) == "#" { keyword + 1..keyword + 4 } else { keyword + 1..keyword + 2 };
     let end = tokens.find(open..head.end, "where").unwrap_or(head.end);
-    let returns = tokens.find(open..end, "->").map_or("", |arrow| &code[tokens.bytes(arrow + 1..end)]);
+    let returns = tokens.find(open..end, "->").map_or("", |arrow| tokens.slice(arrow + 1..end));
     let mut routine = Routine {
-        name: code[tokens.bytes(name)].to_owned(),
+        name: tokens.slice(name).to_owned(),
         at: tokens.offset(keyword + 1),
         returns: Returns::written(returns),
         is_public: tokens.text(head.start) == "pub",
@@ -93,7 +110,7 @@ fn routine(code: &str, tokens: &Tokens, head: Range<usize>, body: Range<usize>) 
         let is_mutable = tokens.words(colon..item.end).any(|word| word == "mut");
         routine.parameters.push(Argument {
             name: tokens.before(colon).to_owned(),
-            ty: recognise(&code[tokens.bytes(colon + 1..item.end)]),
+            ty: recognise(tokens.slice(colon + 1..item.end)),
             has_default: false,
             borrow: match tokens.text(colon + 1) {
                 "&" if is_mutable => "&mut ",
@@ -121,9 +138,11 @@ fn spell(ty: &Type) -> String {
 }
 
 /// The solution stays the crate's root, so its lines, inner attributes and `mod` files are as the user has them.
-pub(super) fn files(code: &str, source: &Source, plan: &Plan) -> Result<Vec<(String, String)>> {
-    let mut driver = include_str!("driver.rs").to_owned();
-    for (node, conversions) in [(Type::ListNode, include_str!("list.rs")), (Type::TreeNode, include_str!("tree.rs"))] {
+fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
+    let mut driver = include_str!("driver/driver.rs").to_owned();
+    for (node, conversions) in
+        [(Type::ListNode, include_str!("driver/list.rs")), (Type::TreeNode, include_str!("driver/tree.rs"))]
+    {
         driver += if plan.signature.uses(&node) { conversions } else { "" };
     }
     let class = plan.class.as_deref().unwrap_or("");
@@ -197,8 +216,8 @@ fn design_body(class: &str, constructor: &Call, calls: &[Call]) -> String {
     body + "_ => unreachable!(),\n}\n}\ncase.end_calls();\n"
 }
 
-pub(super) fn template(signature: &Signature) -> String {
-    let name = |name: &str| super::unreserved(&snake_case(name), KEYWORDS);
+fn template(signature: &Signature) -> String {
+    let name = |name: &str| unreserved(&name.to_snake_case(), KEYWORDS);
     let list = |receiver: Option<&str>, parameters: &[Parameter], in_place: Option<usize>| {
         let each = parameters.iter().enumerate().map(|(index, parameter)| {
             let borrow = if in_place == Some(index) { "&mut " } else { "" };
@@ -225,7 +244,15 @@ pub(super) fn template(signature: &Signature) -> String {
     }
 }
 
-pub(super) fn cargo_wrapper(Source { code, tokens, .. }: &Source, path: &str) -> String {
+/// A file that lets Cargo and rust-analyzer check the function-style file at `path`; `None` for a program.
+pub fn cargo_wrapper(code: &str, path: &str) -> Option<String> {
+    <dyn Support>::outlined(&Rust, code, |_, source| {
+        let is_function = source.outline.class("Solution").is_some() || !source.outline.may_be_program;
+        is_function.then(|| wrapper(source, path))
+    })?
+}
+
+fn wrapper(Source { code, tokens, .. }: &Source, path: &str) -> String {
     let start = &code[..tokens.offset(0)];
     let check = if start.contains("//!") || start.contains("/*!") || tokens.words(0..2).eq(["#", "!"]) {
         "// `include!` refuses a file that opens with `//!` or `#![...]`, so this one goes unchecked.".to_owned()

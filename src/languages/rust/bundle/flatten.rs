@@ -1,20 +1,20 @@
 //! A crate as one text: module files and included files are put in place, and tests are taken out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use proc_macro2::{TokenStream, TokenTree};
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Expr, ImplItem, Item, ItemMod, Lit, LitStr, Meta, Token};
+use syn::{Attribute, Expr, ImplItem, Item, ItemMod, Lit, Meta, Token};
 
 use super::syntax::{self, is_punct, is_word, range};
 use crate::files;
 use crate::languages::bundle::edits::Edits;
-use crate::languages::bundle::{DEPTH_CAP, folder_of, real_path, within_cap};
+use crate::languages::bundle::{MAX_DEPTH, MAX_READS, check_size, real_path};
+use crate::languages::dependencies::{Reference, Scan, folder_of};
+use crate::languages::rust::modules;
 use crate::model::{Error, Result};
-
-const READ_CAP: usize = 5000;
 
 pub struct Flattener {
     /// A library's enabled features. A solution's own `cfg`s are left for the site's compiler.
@@ -28,15 +28,14 @@ impl Flattener {
         Flattener { features, read: Vec::new(), depth: 0 }
     }
 
-    /// Flattens `text`, the content of `file`, whose modules' files lie in `dir`.
-    pub fn flatten(&mut self, file: &Path, text: &str, dir: PathBuf) -> Result<String> {
+    /// Flattens `text`, the content of `file`, whose modules lie in `module_dir` or else beside it.
+    pub fn flatten(&mut self, file: &Path, text: &str, module_dir: Option<&Path>) -> Result<String> {
         let (tree, tokens) = syntax::parse(text, file)?;
         let mut visitor = Visitor {
             flattener: self,
             file,
             text,
-            dir,
-            is_nested: false,
+            references: modules::scan(&Scan { module_dir, ..Scan::of(text, file) }),
             edits: Edits::of(text),
             length: 0,
             fault: None,
@@ -50,18 +49,18 @@ impl Flattener {
     }
 
     fn read(&mut self, file: &Path) -> Result<String> {
-        if self.depth >= DEPTH_CAP || self.read.len() >= READ_CAP {
-            let message = format!("files are included more than {DEPTH_CAP} deep or {READ_CAP} times");
+        if self.depth >= MAX_DEPTH || self.read.len() >= MAX_READS {
+            let message = format!("files are included more than {MAX_DEPTH} deep or {MAX_READS} times");
             return Err(Error::usage(message).in_file(file).help("look for a file that includes itself"));
         }
         self.read.push(real_path(file)?);
         files::read_text(file)
     }
 
-    pub fn file(&mut self, file: &Path, dir: PathBuf) -> Result<String> {
+    pub fn file(&mut self, file: &Path, module_dir: Option<&Path>) -> Result<String> {
         let text = self.read(file)?;
         self.depth += 1;
-        let flat = self.flatten(file, &text, dir);
+        let flat = self.flatten(file, &text, module_dir);
         self.depth -= 1;
         flat
     }
@@ -97,9 +96,8 @@ struct Visitor<'a> {
     flattener: &'a mut Flattener,
     file: &'a Path,
     text: &'a str,
-    dir: PathBuf,
-    /// Within a `mod name { ... }` of this file.
-    is_nested: bool,
+    /// By their byte offsets.
+    references: BTreeMap<usize, Reference>,
     edits: Edits<'a>,
     length: usize,
     fault: Option<Error>,
@@ -122,7 +120,7 @@ impl Visitor<'_> {
         }
         let made = make(self.flattener).and_then(|text| {
             self.length += text.len();
-            within_cap(self.length, self.file).map(|()| text)
+            check_size(self.length, self.file).map(|()| text)
         });
         match made {
             Ok(text) => self.edits.replace(span, text),
@@ -130,31 +128,29 @@ impl Visitor<'_> {
         }
     }
 
-    fn module_file(&mut self, module: &ItemMod, stated: Option<String>) {
-        let name = syntax::name_of(&module.ident);
-        let own_dir = self.dir.join(&name);
-        let candidates = match &stated {
-            Some(path) => vec![if self.is_nested { &self.dir } else { folder_of(self.file) }.join(path)],
-            None => vec![self.dir.join(format!("{name}.rs")), own_dir.join("mod.rs")],
-        };
-        match candidates.iter().find(|path| path.is_file()) {
-            Some(file) => {
-                let dir = if stated.is_some() { folder_of(file).to_owned() } else { own_dir };
-                self.splice(range(&module.semi), |flattener| {
-                    Ok(format!(" {{\n{}\n}}", flattener.file(file, dir)?.trim_end()))
-                });
-                let paths = module.attrs.iter().filter(|attribute| attribute.path().is_ident("path"));
-                paths.for_each(|attribute| self.edits.remove(range(attribute)));
+    fn module_file(&mut self, module: &ItemMod) {
+        let Some(reference) = self.references.remove(&range(&module.mod_token).start) else { return };
+        if let Some(file) = reference.resolve() {
+            self.splice(range(&module.semi), |flattener| {
+                Ok(format!(" {{\n{}\n}}", flattener.file(file, reference.module_dir.as_deref())?.trim_end()))
+            });
+            for attribute in module.attrs.iter().filter(|attribute| attribute.path().is_ident("path")) {
+                self.edits.remove(range(attribute));
             }
-            None if syntax::has_attribute(&module.attrs, "cfg") => {}
-            None => {
-                let fault = Error::usage(format!("cannot find the file of the module `{name}`"))
+        } else if !syntax::has_attribute(&module.attrs, "cfg") {
+            let wanted = files::relative_name(&reference.candidates[0], folder_of(self.file));
+            let fault =
+                Error::usage(format!("cannot find the file of the module `{}`", syntax::name_of(&module.ident)))
                     .in_file(self.file)
                     .at(self.text, range(&module.ident).start)
-                    .help(format!("create {}, or remove the line", files::shown(&candidates[0])));
-                self.fault.get_or_insert(fault);
-            }
+                    .help(format!("create {wanted}, or remove the line"));
+            self.fault.get_or_insert(fault);
         }
+    }
+
+    /// The file that a call of one of the `include` macros names.
+    fn included_file(&mut self, call: &syn::Macro) -> Option<PathBuf> {
+        self.references.remove(&range(&call.path).start)?.candidates.pop()
     }
 
     /// The site's compiler knows none of a library's features, so each test of one becomes its result.
@@ -184,9 +180,8 @@ impl<'ast> Visit<'ast> for Visitor<'_> {
         match item {
             _ if self.is_left_out(syntax::parts(item).0) => self.edits.remove(range(item)),
             Item::Macro(call) if call.mac.path.is_ident("include") => {
-                let Ok(path) = call.mac.parse_body::<LitStr>() else { return };
-                let file = folder_of(self.file).join(path.value());
-                self.splice(range(item), |flattener| Ok(flattener.file(&file, folder_of(&file).to_owned())? + "\n"));
+                let Some(file) = self.included_file(&call.mac) else { return };
+                self.splice(range(item), |flattener| Ok(flattener.file(&file, None)? + "\n"));
             }
             _ => visit::visit_item(self, item),
         }
@@ -200,18 +195,10 @@ impl<'ast> Visit<'ast> for Visitor<'_> {
     }
 
     fn visit_item_mod(&mut self, module: &'ast ItemMod) {
-        let stated = module
-            .attrs
-            .iter()
-            .find(|attribute| attribute.path().is_ident("path"))
-            .and_then(|path| string_value(&path.meta));
-        if module.content.is_none() {
-            return self.module_file(module, stated);
+        match module.content {
+            Some(_) => visit::visit_item_mod(self, module),
+            None => self.module_file(module),
         }
-        let dir = self.dir.join(stated.unwrap_or_else(|| syntax::name_of(&module.ident)));
-        let outer = (std::mem::replace(&mut self.dir, dir), std::mem::replace(&mut self.is_nested, true));
-        visit::visit_item_mod(self, module);
-        (self.dir, self.is_nested) = outer;
     }
 
     fn visit_attribute(&mut self, attribute: &'ast Attribute) {
@@ -222,8 +209,7 @@ impl<'ast> Visit<'ast> for Visitor<'_> {
     }
 
     fn visit_macro(&mut self, call: &'ast syn::Macro) {
-        let (Some(name), Ok(path)) = (call.path.get_ident(), call.parse_body::<LitStr>()) else { return };
-        let file = folder_of(self.file).join(path.value());
+        let (Some(name), Some(file)) = (call.path.get_ident(), self.included_file(call)) else { return };
         match name.to_string().as_str() {
             "include" => self.splice(range(call), |flattener| Ok(format!("({}\n)", flattener.read(&file)?))),
             "include_str" => self.splice(range(call), |flattener| Ok(format!("{:?}", flattener.read(&file)?))),

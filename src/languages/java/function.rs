@@ -1,31 +1,41 @@
 //! Function-style Java: finding `class Solution`, and telling the driver what to call by reflection.
 
-use super::braces::{self, Access};
-use super::outline::Outline;
-use super::plan::{Call, Plan, Source};
-use super::tokens::Tokens;
-use crate::languages::source::{blank, code_only};
-use crate::model::{Function, Parameter, Signature, Type};
+use super::{Java, SYNTAX};
+use crate::languages::Support;
+use crate::languages::function::braces::{self, Access};
+use crate::languages::function::outline::Outline;
+use crate::languages::function::plan::{Call, Plan, Source};
+use crate::languages::function::{Driver, Files, unreserved};
+use crate::languages::source::{Tokens, blank};
+use crate::model::{Function, Parameter, Result, Signature, Type};
+
+pub const DRIVER: Driver = Driver {
+    recognises: |code| regex::regex!(r"(?m)^\s*public [A-Za-z]").is_match(code),
+    outline,
+    files,
+    users_file: 1,
+    compiles_each_file: true,
+    template,
+};
 
 /// They share the solution's first line, which keeps its numbering.
 const IMPORTS: &str = "import java.util.*; import java.util.function.*; import java.util.stream.*; \
     import java.util.regex.*; import java.util.concurrent.*; import java.util.concurrent.atomic.*; \
     import java.math.*; import java.io.*; ";
 const SITE_CLASSES: [(&str, &str); 3] = [
-    ("ListNode", include_str!("ListNode.java")),
-    ("TreeNode", include_str!("TreeNode.java")),
-    ("Pair", include_str!("Pair.java")),
+    ("ListNode", include_str!("driver/ListNode.java")),
+    ("TreeNode", include_str!("driver/TreeNode.java")),
+    ("Pair", include_str!("driver/Pair.java")),
 ];
 const KEYWORDS: &str = "boolean byte case char class default double final float import int long native new package \
     short static super switch this";
 
-/// `None` for a program.
-pub(super) fn outline(tokens: &Tokens) -> Option<Outline> {
-    (!tokens.has(&["void", "main", "("])).then(|| braces::outline(tokens, Access::ByModifier))
+fn outline(_: &str, tokens: &Tokens) -> Option<Outline> {
+    (!Java.has_main(tokens)).then(|| braces::outline(tokens, Access::ByModifier))
 }
 
 /// The main file comes first, and the solution second.
-pub(super) fn files(code: &str, source: &Source, plan: &Plan) -> Vec<(String, String)> {
+fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
     let class = plan.class.as_deref().unwrap_or("Solution");
     let describe = |call: &Call| {
         let labels: String = call.slots().map(|slot| format!(", \"{}\"", slot.label)).collect();
@@ -44,18 +54,18 @@ pub(super) fn files(code: &str, source: &Source, plan: &Plan) -> Vec<(String, St
     let mut files = vec![
         ("JudgeMain.java".to_owned(), main),
         (format!("{public}.java"), format!("{IMPORTS}{}", without_packages(code))),
-        ("JudgeDriver.java".to_owned(), include_str!("JudgeDriver.java").to_owned()),
-        ("JudgeCase.java".to_owned(), include_str!("JudgeCase.java").to_owned()),
+        ("JudgeDriver.java".to_owned(), include_str!("driver/JudgeDriver.java").to_owned()),
+        ("JudgeCase.java".to_owned(), include_str!("driver/JudgeCase.java").to_owned()),
     ];
     let lacking =
         SITE_CLASSES.iter().filter(|(name, _)| source.tokens.has(&[name]) && source.outline.class(name).is_none());
     files.extend(lacking.map(|(name, text)| (format!("{name}.java"), (*text).to_owned())));
-    files
+    Ok(files)
 }
 
-/// Blanks the `package` line that an editor adds, and the import of JavaFX's `Pair`, which JDKs no longer have.
+/// Blanks the `package` line that an editor adds, and the import of JavaFX's `Pair`, which the JDK lacks.
 fn without_packages(code: &str) -> String {
-    let blanked = code_only("java", code);
+    let blanked = SYNTAX.code_only(code);
     let tokens = Tokens::new(&blanked);
     let mut kept = String::with_capacity(code.len());
     let mut start = 0;
@@ -80,9 +90,9 @@ fn spell(ty: &Type) -> String {
     }
 }
 
-pub(super) fn template(signature: &Signature) -> String {
+fn template(signature: &Signature) -> String {
     let list = |parameters: &[Parameter]| {
-        let each = parameters.iter().map(|it| format!("{} {}", spell(&it.ty), super::unreserved(&it.name, KEYWORDS)));
+        let each = parameters.iter().map(|it| format!("{} {}", spell(&it.ty), unreserved(&it.name, KEYWORDS)));
         each.collect::<Vec<_>>().join(", ")
     };
     let constructor = match signature {
@@ -92,7 +102,7 @@ pub(super) fn template(signature: &Signature) -> String {
         Signature::Function(_) => String::new(),
     };
     let method = |Function { name, parameters, returns, .. }: &Function| {
-        let (returns, name) = (returns.as_ref().map_or("void".to_owned(), spell), super::unreserved(name, KEYWORDS));
+        let (returns, name) = (returns.as_ref().map_or("void".to_owned(), spell), unreserved(name, KEYWORDS));
         let body = "throw new UnsupportedOperationException(\"not written yet\");";
         format!("    public {returns} {name}({}) {{\n        {body}\n    }}\n", list(parameters))
     };

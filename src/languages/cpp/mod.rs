@@ -1,0 +1,144 @@
+//! C++ and C, which share their preprocessor, their compilers and their crashes.
+
+mod bundle;
+mod function;
+mod preprocessor;
+
+use std::path::Path;
+
+use regex::{Regex, regex};
+
+pub use self::preprocessor::{includes, is_header, opening_include};
+use super::dependencies::{Reference, Scan, folder_of};
+use super::source::{Quote, Quoting, Syntax, Tokens};
+use super::{Facts, Language, Script, ScriptWords, Support, Tool, crash, diagnostics, variables, words};
+
+/// macOS calls clang `g++`, so a real GCC is looked for first.
+const CPP_TOOLS: &str =
+    if cfg!(target_os = "macos") { "g++-16|g++-15|g++-14|g++-13|g++|clang++" } else { "g++|clang++" };
+/// Static programs start sooner. Where no limit can be raised at run time, the linker sets the stack to 512 MiB.
+const LINK: &str = if cfg!(windows) {
+    "-static -Wl,--stack,536870912"
+} else if cfg!(target_os = "macos") {
+    "-Wl,-stack_size,0x20000000"
+} else {
+    "-static"
+};
+/// MinGW has no sanitizers.
+const SANITIZE: &str =
+    if cfg!(windows) { "-g -O1 -ftrapv" } else { "-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all" };
+const INSTALL: &str =
+    "GCC (Debian and Ubuntu: `apt install g++`; macOS: `brew install gcc`; Windows: MSYS2 or WinLibs)";
+
+const SYNTAX: Syntax = Syntax { continues_comments: true, ..Syntax::like_c(quoting) };
+
+fn quoting(quote: Quote) -> Option<Quoting> {
+    let prefix = quote.prefix();
+    if quote.mark() == b'\'' {
+        // A digit separator, as in 1'000'000 and 0xFF'FF'FF.
+        let is_separator =
+            prefix.first().is_some_and(|first| first.is_ascii_digit() || prefix.iter().all(u8::is_ascii_hexdigit));
+        return (!is_separator).then(|| quote.plain());
+    }
+    let after = quote.after();
+    if matches!(prefix, b"R" | b"LR" | b"uR" | b"UR" | b"u8R")
+        && let Some(length) = after.bytes().take(17).position(|byte| byte == b'(')
+    {
+        return Some(Quoting::raw(length + 2, format!("){}\"", &after[..length]).into_bytes()));
+    }
+    Some(quote.plain())
+}
+
+const CPP_FACTS: Facts = Facts {
+    name: "cpp",
+    syntax: Some(&SYNTAX),
+    template: Some(include_str!("template.cpp.txt")),
+    main_stem: "main",
+    tools: &["gcc", "g++", "cc", "c++", "clang", "clang++"],
+    includable: &["h", "hpp", "hh", "hxx", "inc", "inl", "ipp", "tcc", "c", "cc", "cpp", "cxx"],
+    driver: Some(&function::DRIVER),
+    bundler: Some(&bundle::BUNDLER),
+    diagnostics: &[diagnostics::GNU],
+    stack_overflow_signs: &["stack-overflow"],
+    out_of_memory_signs: &[],
+    site_name: Some(r"(?:c|g|clang)\+\+|cpp\b"),
+};
+const C_FACTS: Facts = Facts {
+    name: "c",
+    template: Some(include_str!("template.c.txt")),
+    driver: None,
+    site_name: Some(r"(?:gcc )?c(?:\d\d)?(?:$|[ (])"),
+    ..CPP_FACTS
+};
+
+#[derive(Debug)]
+pub enum Dialect {
+    Cpp,
+    C,
+}
+
+fn row(dialect: &'static Dialect, extensions: &str, tools: &str, standard: &str) -> Language {
+    let compile = format!("{tools} {{flags}} {{link}} -w -o {{output}} {{sources}} -lm");
+    Language {
+        flags: words(&format!("-O2 {standard} -DONLINE_JUDGE")),
+        debug_flags: words(&format!("{SANITIZE} {standard} -DONLINE_JUDGE -D_GLIBCXX_ASSERTIONS")),
+        link_flags: words(LINK),
+        // A contest program need not free its memory.
+        env: variables("ASAN_OPTIONS=detect_leaks=0:handle_abort=1 UBSAN_OPTIONS=print_stacktrace=1 CCACHE_DISABLE=1"),
+        ..Language::new(dialect, extensions, &compile, "{output}", INSTALL)
+    }
+}
+
+impl Support for Dialect {
+    fn facts(&self) -> &'static Facts {
+        match self {
+            Dialect::Cpp => &CPP_FACTS,
+            Dialect::C => &C_FACTS,
+        }
+    }
+
+    fn rows(&self) -> Vec<Language> {
+        let cpp = |standard| row(&Dialect::Cpp, "cpp cc cxx c++ C", CPP_TOOLS, standard);
+        match self {
+            // The second is for packages written before C++20 took names such as `integral`.
+            Dialect::Cpp => vec![cpp("-std=gnu++20"), Language { name: "cpp17".to_owned(), ..cpp("-std=gnu++17") }],
+            Dialect::C => vec![row(&Dialect::C, "c", "gcc|clang|cc", "-std=gnu17")],
+        }
+    }
+
+    fn probe(&self, found: &Path) -> Option<Tool> {
+        Tool::with_version(found, "--version")
+    }
+
+    fn has_main(&self, tokens: &Tokens) -> bool {
+        function::has_main(tokens)
+    }
+
+    fn crash_cause(&self, line: &str, next: &str) -> Option<String> {
+        if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
+            let what = next.trim_start_matches("what():").trim();
+            return Some(format!("uncaught {} {what}", thrown.replace('\'', "")).trim_end().to_owned());
+        }
+        let summary = line.strip_prefix("SUMMARY: AddressSanitizer: ").map(str::to_owned);
+        summary.or_else(|| crash::marked_line(line, &["runtime error: ", "Assertion"]))
+    }
+
+    fn script(&self, ScriptWords { sources, .. }: &ScriptWords) -> Option<Script> {
+        Some(Script::native(match self {
+            Dialect::Cpp => format!("c++ -O2 -std=gnu++20 -I. -o ../program {sources}"),
+            Dialect::C => format!("cc -O2 -I. -o ../program {sources} -lm"),
+        }))
+    }
+
+    fn references(&self, scan: &Scan) -> Vec<Reference> {
+        includes(scan.code).iter().map(|include| include.reference(folder_of(scan.file), scan.include_dirs)).collect()
+    }
+
+    fn preprocess(&self, bare: String) -> String {
+        preprocessor::active_code(&bare)
+    }
+
+    fn site_items(&self) -> Option<&'static Regex> {
+        Some(regex!(r"\b(?:(?:struct|class)\s+(ListNode|TreeNode)\s*\{|(?:int|signed|int32_t)\s+(main)\s*\([^{;]*\{)"))
+    }
+}

@@ -1,0 +1,136 @@
+//! Preprocessor directives: the files that they include, and the branches that they turn off.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::SYNTAX;
+use crate::languages::dependencies::Reference;
+use crate::languages::source::{blank, is_in_name};
+
+pub struct Directive<'a> {
+    pub name: &'a str,
+    /// The rest of its line, without comments.
+    pub argument: &'a str,
+    /// From the `#` to the end of the argument.
+    pub range: Range<usize>,
+}
+
+pub struct Include {
+    pub name: String,
+    pub is_quoted: bool,
+}
+
+/// `bare` has its comments and strings blanked.
+pub fn directives(bare: &str) -> Vec<Directive<'_>> {
+    let mut found = Vec::new();
+    let mut line_end = 0;
+    for line in bare.split_inclusive('\n') {
+        line_end += line.len();
+        let Some(text) = line.trim_start().strip_prefix('#') else { continue };
+        let start = line_end - text.len() - 1;
+        let text = text.trim_start();
+        let (name, rest) = text.split_at(text.find(|c| !is_in_name(c)).unwrap_or(text.len()));
+        let rest = rest.trim_start();
+        let length = match rest.as_bytes().first() {
+            Some(b'"') => rest[1..].find('"').map(|inner| inner + 2),
+            Some(b'<') => rest.find('>').map(|closer| closer + 1),
+            _ => None,
+        };
+        let argument = length.map_or(rest.trim_end(), |length| &rest[..length]);
+        let end = if argument.is_empty() {
+            line_end - text.len() + name.len()
+        } else {
+            line_end - rest.len() + argument.len()
+        };
+        if !name.is_empty() {
+            found.push(Directive { name, argument, range: start..end });
+        }
+    }
+    found
+}
+
+impl Directive<'_> {
+    /// Its argument as it stands in `code`, before strings were blanked.
+    pub fn written<'c>(&self, code: &'c str) -> &'c str {
+        &code[self.range.end - self.argument.len()..self.range.end]
+    }
+
+    /// `None` for another directive, or an `#include` of a macro.
+    pub fn include(&self, code: &str) -> Option<Include> {
+        if self.name != "include" {
+            return None;
+        }
+        let written = self.written(code);
+        let quoted = written.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+        let name = quoted.or_else(|| written.strip_prefix('<')?.strip_suffix('>'))?;
+        Some(Include { name: name.replace('\\', "/"), is_quoted: quoted.is_some() })
+    }
+
+    pub fn is_pragma_once(&self) -> bool {
+        self.name == "pragma" && self.argument == "once"
+    }
+}
+
+impl Include {
+    /// For a file in `dir`.
+    pub fn reference(&self, dir: &Path, include_dirs: &[PathBuf]) -> Reference {
+        let beside = self.is_quoted.then(|| dir.join(&self.name));
+        Reference::to(beside.into_iter().chain(include_dirs.iter().map(|dir| dir.join(&self.name))))
+    }
+}
+
+/// The includes of `code`, in every branch.
+pub fn includes(code: &str) -> Vec<Include> {
+    directives(&SYNTAX.code_only(code)).iter().filter_map(|directive| directive.include(code)).collect()
+}
+
+/// The include that comes before anything that could change its meaning, such as a macro or a pragma.
+pub fn opening_include(code: &str) -> Option<Include> {
+    let bare = SYNTAX.code_only(code);
+    directives(&bare).first().filter(|first| bare[..first.range.start].trim().is_empty())?.include(code)
+}
+
+/// Whether a file with no extension is a header.
+pub fn is_header(text: &str) -> bool {
+    let bare = SYNTAX.code_only(text);
+    directives(&bare).iter().any(|directive| directive.include(text).is_some() || directive.is_pragma_once())
+}
+
+/// Blanks the directives of `bare`, and the branches that a judge does not compile, such as `#ifdef LOCAL`.
+/// A condition that is not plain counts as true, and so does its `#else`.
+pub fn active_code(bare: &str) -> String {
+    let mut defined = HashSet::from(["ONLINE_JUDGE", "1"]);
+    let mut conditions: Vec<Option<bool>> = Vec::new();
+    let mut in_directive = false;
+    let mut kept = String::with_capacity(bare.len());
+    for line in bare.split_inclusive('\n') {
+        let directive = if in_directive { None } else { line.trim_start().strip_prefix('#') };
+        let is_on = !conditions.iter().rev().take(64).any(|condition| *condition == Some(false));
+        let words = directive.unwrap_or("").split(|c| !is_in_name(c)).filter(|word| !word.is_empty());
+        let truth = |name: &str| (!name.starts_with('_') || defined.contains(name)).then(|| defined.contains(name));
+        match (&words.filter(|word| *word != "defined").collect::<Vec<_>>()[..], conditions.last_mut()) {
+            (["define", name, ..], _) if is_on => {
+                defined.insert(name);
+            }
+            (["ifdef", name], _) => conditions.push(truth(name)),
+            (["ifndef", name], _) => conditions.push(truth(name).map(|it| !it)),
+            (["if", name], _) => conditions.push(truth(name).map(|it| it != line.contains('!'))),
+            (["if" | "ifdef" | "ifndef", ..], _) => conditions.push(None),
+            (["else", ..], Some(last)) => *last = last.map(|it| !it),
+            (["elif", ..], Some(last)) => *last = (*last == Some(true)).then_some(false),
+            (["endif", ..], _) => {
+                conditions.pop();
+            }
+            _ => {}
+        }
+        in_directive |= directive.is_some();
+        if is_on && !in_directive {
+            kept.push_str(line);
+        } else {
+            kept.extend(blank(line));
+        }
+        in_directive &= line.trim_end().ends_with('\\');
+    }
+    kept
+}

@@ -1,0 +1,98 @@
+//! Java.
+
+mod function;
+
+use std::path::Path;
+
+use super::source::{Quote, Quoting, Syntax, Tokens};
+use super::{Entry, Facts, Language, Script, ScriptWords, Support, Tool, words};
+use crate::model::Bytes;
+
+pub const JVM: &str = "java -Xmx{memory}m -Xss512m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -DONLINE_JUDGE=true";
+pub const JVM_ALLOWANCE: Bytes = Bytes::mib(128);
+const COMPILE: &str = "javac -J-XX:-UsePerfData -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none {flags} -d {dir} {sources}";
+const INSTALL: &str = "a JDK (Debian and Ubuntu: `apt install default-jdk`)";
+
+const SYNTAX: Syntax = Syntax { has_triple_quotes: true, ..Syntax::like_c(quoting) };
+
+fn quoting(quote: Quote) -> Option<Quoting> {
+    match quote.triple() {
+        Some(block) if quote.mark() == b'"' => Some(block),
+        _ => Some(quote.plain()),
+    }
+}
+
+#[derive(Debug)]
+pub struct Java;
+
+impl Support for Java {
+    fn facts(&self) -> &'static Facts {
+        &Facts {
+            name: "java",
+            syntax: Some(&SYNTAX),
+            template: Some(include_str!("template.java.txt")),
+            main_stem: "Main",
+            tools: &["java", "javac"],
+            includable: &[],
+            driver: Some(&function::DRIVER),
+            bundler: None,
+            diagnostics: &[r"^(?<file>\S.*?):(?<line>\d+): error: (?<message>.*)(?:\n.*\n(?<indent> *)\^)?"],
+            stack_overflow_signs: &["StackOverflowError"],
+            out_of_memory_signs: &["java.lang.OutOfMemoryError"],
+            site_name: None,
+        }
+    }
+
+    fn rows(&self) -> Vec<Language> {
+        let row = Language::new(&Java, "java", COMPILE, &format!("{JVM} -cp {{dir}} {{class}}"), INSTALL);
+        vec![Language { debug_flags: words("-g"), memory_allowance: JVM_ALLOWANCE, ..row }]
+    }
+
+    fn probe(&self, found: &Path) -> Option<Tool> {
+        Tool::with_version(found, "-version")
+    }
+
+    fn has_main(&self, tokens: &Tokens) -> bool {
+        tokens.has(&["void", "main", "("])
+    }
+
+    fn crash_cause(&self, line: &str, next: &str) -> Option<String> {
+        let (_, thrown) = line.strip_prefix("Exception in thread ")?.split_once("\" ")?;
+        Some(format!("{thrown} {next}"))
+    }
+
+    fn script(&self, ScriptWords { sources, main_stem, .. }: &ScriptWords) -> Option<Script> {
+        Some(Script {
+            build: format!("javac -encoding UTF-8 -d ../classes {sources}"),
+            start: format!("java -Xss64m -cp \"$here/classes\" {main_stem}"),
+        })
+    }
+
+    /// The file is named after the public class, and the program starts in the top-level class around `main`.
+    fn entry(&self, code: &str) -> Option<Entry> {
+        let bare = SYNTAX.code_only(code).replace('{', " { ").replace('}', " } ");
+        let words: Vec<&str> =
+            bare.split(|c: char| c.is_whitespace() || "();<>,".contains(c)).filter(|word| !word.is_empty()).collect();
+        let package = if let ["package", name, ..] = words[..] { format!("{name}.") } else { String::new() };
+        let (mut depth, mut is_public, mut current, mut public, mut main) = (0, false, None, None, None);
+        for pair in words.windows(2) {
+            match (pair[0], pair[1]) {
+                ("{", _) => depth += 1,
+                ("}", _) => depth -= 1,
+                ("public", _) if depth == 0 => is_public = true,
+                ("class" | "interface" | "enum" | "record", name) if depth == 0 => {
+                    current = Some(name);
+                    if std::mem::take(&mut is_public) {
+                        public = public.or(current);
+                    }
+                }
+                ("void", "main") if main.is_none() || current == public => main = current,
+                _ => {}
+            }
+        }
+        let is_file_name = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "_$".contains(c));
+        let stem = public.or(main).filter(is_file_name).unwrap_or("Main");
+        let class = main.or(public).map_or(stem.to_owned(), |class| format!("{package}{class}"));
+        Some(Entry { file_stem: stem.to_owned(), class })
+    }
+}

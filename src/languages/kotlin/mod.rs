@@ -1,0 +1,71 @@
+//! Kotlin, on the JVM.
+
+use std::path::Path;
+
+use super::java::{JVM, JVM_ALLOWANCE, Java};
+use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
+use super::{Entry, Facts, Language, Script, ScriptWords, Support, Tool, diagnostics};
+
+const COMPILE: &str = "kotlinc -J-XX:-UsePerfData -nowarn {flags} {sources} -include-runtime -d {output}.jar";
+const INSTALL: &str = "Kotlin and a JDK (Debian and Ubuntu: `apt install kotlin`)";
+const SYNTAX: Syntax =
+    Syntax { block_comments: BlockComments::Nested, has_triple_quotes: true, ..Syntax::like_c(quoting) };
+
+fn quoting(quote: Quote) -> Option<Quoting> {
+    Some(match quote.triple() {
+        _ if quote.mark() == b'\'' => quote.plain(),
+        Some(block) => Quoting { escapes: false, ..block },
+        None => Quoting { interpolation: Some("${"), ..quote.plain() },
+    })
+}
+
+#[derive(Debug)]
+pub struct Kotlin;
+
+impl Support for Kotlin {
+    fn facts(&self) -> &'static Facts {
+        &Facts {
+            name: "kotlin",
+            syntax: Some(&SYNTAX),
+            template: Some(include_str!("template.kt.txt")),
+            main_stem: "main",
+            tools: &["kotlinc"],
+            includable: &[],
+            driver: None,
+            bundler: None,
+            diagnostics: &[diagnostics::GNU],
+            stack_overflow_signs: &["StackOverflowError"],
+            out_of_memory_signs: &["java.lang.OutOfMemoryError"],
+            site_name: None,
+        }
+    }
+
+    fn rows(&self) -> Vec<Language> {
+        let row = Language::new(&Kotlin, "kt", COMPILE, &format!("{JVM} -jar {{output}}.jar"), INSTALL);
+        vec![Language { memory_allowance: JVM_ALLOWANCE, ..row }]
+    }
+
+    /// It takes seconds to start, so it is not asked for its version.
+    fn probe(&self, found: &Path) -> Option<Tool> {
+        Some(Tool::new(found, "", &[]))
+    }
+
+    fn has_main(&self, tokens: &Tokens) -> bool {
+        tokens.has(&["fun", "main", "("])
+    }
+
+    fn crash_cause(&self, line: &str, next: &str) -> Option<String> {
+        Java.crash_cause(line, next)
+    }
+
+    fn script(&self, ScriptWords { sources, .. }: &ScriptWords) -> Option<Script> {
+        Some(Script {
+            build: format!("kotlinc {sources} -include-runtime -d ../program.jar"),
+            start: "java -Xss64m -jar \"$here/program.jar\"".to_owned(),
+        })
+    }
+
+    fn site_entry(&self, _: &str) -> Option<Entry> {
+        Some(Entry { file_stem: "Main".to_owned(), class: "MainKt".to_owned() })
+    }
+}

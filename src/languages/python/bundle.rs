@@ -1,0 +1,92 @@
+//! Python: local modules travel as strings, and a small importer runs them as the modules that they were.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use regex::regex;
+
+use super::SYNTAX;
+use super::imports::{self, Import, PACKAGE_FILE};
+use crate::files;
+use crate::languages::bundle::{Bundle, Bundler, FetchCrates, Options, check_size, real_path};
+use crate::languages::dependencies::folder_of;
+use crate::model::Result;
+
+pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: false };
+
+const IMPORTER: &str = include_str!("importer.py");
+
+fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
+    let roots = imports::roots(folder_of(file), &options.include_dirs);
+    let main = real_path(file)?;
+    let mut bundle = Bundle::default();
+    let mut sources = BTreeMap::new();
+    let mut wanted = imported_names(code, file, &[]);
+    while let Some(name) = wanted.pop() {
+        if name.first().is_none_or(|top| options.provided.contains(top)) {
+            continue;
+        }
+        let Some(path) = find(&name, &roots) else { continue };
+        let (key, package) = if path.ends_with(PACKAGE_FILE) {
+            (package_key(&name), &name[..])
+        } else {
+            (format!("{}.py", name.join("/")), &name[..name.len() - 1])
+        };
+        let real = real_path(&path)?;
+        if real == main || sources.contains_key(&key) {
+            continue;
+        }
+        let text = files::read_text(&path)?;
+        wanted.extend(imported_names(&text, &path, package));
+        for parent in (1..name.len()).map(|length| &name[..length]) {
+            if find(parent, &roots).is_some() {
+                wanted.push(parent.to_vec());
+            } else {
+                // A folder without `__init__.py` is a package all the same.
+                sources.insert(package_key(parent), String::new());
+            }
+        }
+        sources.insert(key, text);
+        check_size(sources.values().map(String::len).sum(), file)?;
+        bundle.inlined.push(real);
+    }
+    if regex!(r"sys\.path\.(?:append|insert)|import_module\(|__import__\(").is_match(&SYNTAX.code_only(code)) {
+        let note = "a module that is found at run time is not bundled; list its folder under `include` in judge.toml";
+        bundle.notes.push(note.to_owned());
+    }
+    let entry = |(key, text): (&String, &String)| {
+        format!(
+            "\"{key}\": '''\\\n{}''',\n",
+            format!("{}\n", text.trim_end_matches('\n')).replace('\\', r"\\").replace("'''", r"\'\'\'")
+        )
+    };
+    let entries: String = sources.iter().map(entry).collect();
+    let (head, body) = code.split_at(preamble_length(code));
+    let head = regex!(r"(?m)^(#.*coding[:=] ?)[-A-Za-z0-9_.]+").replace(head, "${1}utf-8");
+    bundle.code = format!("{head}{IMPORTER}\n\n_import_from_bundle({{\n{entries}}})\n\n{body}");
+    Ok(bundle)
+}
+
+fn find(name: &[String], roots: &[&Path]) -> Option<PathBuf> {
+    imports::module(name, roots).resolve().cloned()
+}
+
+fn package_key(name: &[String]) -> String {
+    format!("{}/{PACKAGE_FILE}", name.join("/"))
+}
+
+/// The absolute names of what `code`, a module of `package`, may import.
+fn imported_names(code: &str, file: &Path, package: &[String]) -> Vec<Vec<String>> {
+    let absolute = |Import { level, name }| match level {
+        0 => name,
+        _ => [&package[..(package.len() + 1).saturating_sub(level)], &name].concat(),
+    };
+    imports::imports(code, file).into_iter().map(absolute).collect()
+}
+
+/// The length of what has to come first: the opening comments, the docstring and imports from `__future__`.
+fn preamble_length(code: &str) -> usize {
+    let preamble =
+        regex!(r#"^(?:[ \t]*\n|[rRuU]?["']+\s*["']+[ \t]*\n|from __future__ import[ \t]*(?:\([^)]*\))?[^\n]*\n)*"#);
+    preamble.find(&SYNTAX.code_only(code)).map_or(0, |found| found.end())
+}

@@ -1,0 +1,108 @@
+//! Python, on CPython and PyPy.
+
+mod bundle;
+mod function;
+mod imports;
+
+use std::path::Path;
+
+use super::dependencies::{Reference, Scan};
+use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
+use super::{Facts, Language, Script, ScriptWords, Support, Tool, tool, variables, words};
+
+/// The name of PyPy's row, and the word by which sites name it.
+pub const PYPY: &str = "pypy";
+/// On Windows `python3` may be a stub that only opens the Store.
+const CPYTHON_TOOLS: &str = if cfg!(windows) { "python|py|python3" } else { "python3|python" };
+const PROBE: &str = "import sys, site; assert sys.version_info[0] == 3; \
+    print(sys.executable, ' '.join(sys.version.split()), sys.prefix, sys.base_prefix, \
+    *site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
+
+const SYNTAX: Syntax = Syntax {
+    line_comment: "#",
+    block_comments: BlockComments::None,
+    has_triple_quotes: true,
+    has_decrement: false,
+    ..Syntax::like_c(quoting)
+};
+
+fn quoting(quote: Quote) -> Option<Quoting> {
+    let formats = matches!(&quote.prefix().to_ascii_lowercase()[..], b"f" | b"fr" | b"rf");
+    Some(Quoting { interpolation: formats.then_some("{"), ..quote.triple().unwrap_or_else(|| quote.plain()) })
+}
+
+/// The line, as in `line 3`, that a traceback ends at.
+pub fn innermost_frame<'a>(traceback: &[&'a str]) -> Option<&'a str> {
+    traceback.iter().rev().find_map(|line| line.strip_prefix("File \"")?.split(", ").nth(1))
+}
+
+#[derive(Debug)]
+pub struct Python;
+
+fn row(tools: &str, install: &str) -> Language {
+    let (compile, run) = (format!("{tools} -m py_compile {{sources}}"), format!("{tools} {{flags}} {{source}}"));
+    Language {
+        // A fixed hash seed keeps set order, and so generated data, the same from run to run.
+        env: variables("PYTHONUTF8=1 PYTHONHASHSEED=0 PYTHONDONTWRITEBYTECODE=1"),
+        debug_flags: words("-X faulthandler"),
+        ..Language::new(&Python, "py py3", &compile, &run, install)
+    }
+}
+
+impl Support for Python {
+    fn facts(&self) -> &'static Facts {
+        &Facts {
+            name: "python",
+            syntax: Some(&SYNTAX),
+            template: Some(include_str!("template.py.txt")),
+            main_stem: "main",
+            tools: &["python", "py", "pypy"],
+            includable: &["py"],
+            driver: Some(&function::DRIVER),
+            bundler: Some(&bundle::BUNDLER),
+            // The quoted line has lost its indentation, so its caret tells no column.
+            diagnostics: &[
+                r#"^ *File "(?<file>.+)", line (?<line>\d+)\n(?: .*\n|\n)*(?<message>\w+Error: .*)"#,
+                r"^Sorry: (?<message>\w+Error: .*) \((?<file>.+), line (?<line>\d+)\)",
+            ],
+            stack_overflow_signs: &[],
+            out_of_memory_signs: &[],
+            site_name: Some("c?python|pypy"),
+        }
+    }
+
+    fn rows(&self) -> Vec<Language> {
+        vec![
+            row(CPYTHON_TOOLS, "Python 3 (Debian and Ubuntu: `apt install python3`)"),
+            Language { name: PYPY.to_owned(), ..row("pypy3|pypy", "PyPy (Debian and Ubuntu: `apt install pypy3`)") },
+        ]
+    }
+
+    fn probe(&self, found: &Path) -> Option<Tool> {
+        let [path, version, homes @ ..] = &tool::ask(found, &["-X", "utf8", "-c", PROBE])?[..] else { return None };
+        Some(Tool::new(path, &format!("Python {version}"), homes))
+    }
+
+    fn has_main(&self, tokens: &Tokens) -> bool {
+        tokens.has(&["__name__", "=", "="]) || tokens.has(&["main", "("])
+    }
+
+    /// A traceback ends with its cause, and the last exception is what is reported for any language.
+    fn crash_cause(&self, _: &str, _: &str) -> Option<String> {
+        None
+    }
+
+    fn script(&self, ScriptWords { main, .. }: &ScriptWords) -> Option<Script> {
+        Some(Script { build: String::new(), start: format!("python3 -B \"$here/source/\"{main}") })
+    }
+
+    fn references(&self, scan: &Scan) -> Vec<Reference> {
+        imports::references(scan)
+    }
+
+    fn declares_encoding(&self, code: &str) -> bool {
+        let declares =
+            |line: &str| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf");
+        code.lines().take(2).any(declares)
+    }
+}

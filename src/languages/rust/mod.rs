@@ -1,0 +1,116 @@
+//! Rust.
+
+mod bundle;
+mod function;
+mod manifest;
+mod modules;
+
+use std::path::Path;
+
+use regex::{Regex, regex};
+
+pub use self::function::cargo_wrapper;
+use super::dependencies::{Reference, Scan};
+use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
+use super::{Facts, Language, Script, ScriptWords, Support, Tool, crash, tool, words};
+
+const COMPILE: &str = "rustc --edition={edition} --crate-name=main {flags} {link} -Awarnings -o {output} {source}";
+/// Static programs start sooner. Where no limit can be raised at run time, the linker sets the stack to 512 MiB.
+const LINK: &str = if cfg!(target_env = "msvc") {
+    "-Clink-arg=/STACK:536870912"
+} else if cfg!(windows) {
+    "-Clink-arg=-Wl,--stack,536870912"
+} else if cfg!(target_os = "macos") {
+    "-Clink-arg=-Wl,-stack_size,0x20000000"
+} else {
+    "-Ctarget-feature=+crt-static -Crelocation-model=static -Cstrip=debuginfo"
+};
+
+/// How deep brackets may nest in code that is read here.
+const MAX_NESTING: usize = 256;
+
+const SYNTAX: Syntax = Syntax {
+    block_comments: BlockComments::Nested,
+    has_lifetimes: true,
+    has_multiline_strings: true,
+    has_decrement: false,
+    ..Syntax::like_c(quoting)
+};
+
+fn quoting(quote: Quote) -> Option<Quoting> {
+    if quote.mark() == b'\'' {
+        let mut next = quote.after().chars();
+        let is_character = next.next() == Some('\\') || next.next() == Some('\'');
+        return is_character.then(|| quote.plain());
+    }
+    let before_hashes = Quote { at: quote.code[..quote.at].trim_end_matches('#').len(), ..quote };
+    Some(match before_hashes.prefix() {
+        b"r" | b"br" | b"cr" => Quoting::raw(1, format!("\"{}", &quote.code[before_hashes.at..quote.at]).into_bytes()),
+        _ => Quoting { multiline: true, ..quote.plain() },
+    })
+}
+
+#[derive(Debug)]
+pub struct Rust;
+
+impl Support for Rust {
+    fn facts(&self) -> &'static Facts {
+        &Facts {
+            name: "rust",
+            syntax: Some(&SYNTAX),
+            template: Some(include_str!("template.rs.txt")),
+            main_stem: "main",
+            tools: &["rustc"],
+            // Documentation is often included from Markdown.
+            includable: &["rs", "md"],
+            driver: Some(&function::DRIVER),
+            bundler: Some(&bundle::BUNDLER),
+            diagnostics: &[
+                r"^error(?:\[E\d+\])?: (?<message>.*)\n(?: +\S.*\n)*? *--> (?<file>.+):(?<line>\d+):(?<column>\d+)$",
+            ],
+            stack_overflow_signs: &["has overflowed its stack"],
+            out_of_memory_signs: &[],
+            site_name: None,
+        }
+    }
+
+    fn rows(&self) -> Vec<Language> {
+        vec![Language {
+            flags: words("-Copt-level=3"),
+            debug_flags: words("-g -Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on"),
+            link_flags: words(LINK),
+            ..Language::new(&Rust, "rs", COMPILE, "{output}", "Rust, with rustup")
+        }]
+    }
+
+    fn probe(&self, found: &Path) -> Option<Tool> {
+        let sysroot = tool::ask(found, &["--print", "sysroot"])?.pop()?;
+        let path = tool::past_shim(found, &sysroot);
+        Some(Tool::new(&path, tool::ask(&path, &["--version"])?.last()?, &[sysroot]))
+    }
+
+    fn has_main(&self, tokens: &Tokens) -> bool {
+        function::has_main(tokens)
+    }
+
+    fn crash_cause(&self, line: &str, next: &str) -> Option<String> {
+        match line.split_once("panicked at ") {
+            Some((_, place)) => Some(format!("panicked at {place} {next}")),
+            None => crash::marked_line(line, &["memory allocation of"]),
+        }
+    }
+
+    fn script(&self, ScriptWords { main, edition, .. }: &ScriptWords) -> Option<Script> {
+        Some(Script::native(format!("rustc -O --edition={edition} --crate-name=program -o ../program ./{main}")))
+    }
+
+    fn references(&self, scan: &Scan) -> Vec<Reference> {
+        modules::scan(scan).into_values().collect()
+    }
+
+    fn site_items(&self) -> Option<&'static Regex> {
+        Some(regex!(
+            r"(?:#\[[^\]]*\]\s*)*\b(?:pub(?:\([a-z]+\))?\s+)?(?:struct\s+(Solution|ListNode|TreeNode)\s*[;{]|impl\s+(ListNode|TreeNode)\s*\{|fn\s+(main)\s*\([^{]*\{)"
+        ))
+    }
+}

@@ -1,0 +1,142 @@
+//! What a built-in language has to provide. Each language's folder implements [`Support`].
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
+use std::path::Path;
+
+use regex::Regex;
+
+use super::Language;
+use super::bundle::Bundler;
+use super::dependencies::{Reference, Scan};
+use super::function::Driver;
+use super::source::{Syntax, Tokens};
+use super::tool::Tool;
+
+/// All that is particular to a language. The methods with a body are those that most languages have no use for.
+pub trait Support: Any + Debug + Sync {
+    fn facts(&self) -> &'static Facts;
+
+    /// Its rows of the language table.
+    fn rows(&self) -> Vec<Language>;
+
+    /// Runs one of [`Facts::tools`] to learn what it is. `None` means that it does not work.
+    fn probe(&self, found: &Path) -> Option<Tool>;
+
+    fn has_main(&self, tokens: &Tokens) -> bool;
+
+    /// The cause of a crash, if `line` of stderr reports one. `next` is the line after it.
+    fn crash_cause(&self, line: &str, next: &str) -> Option<String>;
+
+    /// The shell commands that build and start a program on another judge.
+    fn script(&self, program: &ScriptWords) -> Option<Script>;
+
+    /// The local files that one source file refers to.
+    fn references(&self, _scan: &Scan) -> Vec<Reference> {
+        Vec::new()
+    }
+
+    /// Takes code without its comments and strings, and blanks what else the compiler does not see.
+    fn preprocess(&self, bare: String) -> String {
+        bare
+    }
+
+    /// Whether `code` tells the compiler that it is in an encoding other than UTF-8.
+    fn declares_encoding(&self, _code: &str) -> bool {
+        false
+    }
+
+    /// The names that the compiler demands for `code`, where the file's name matters.
+    fn entry(&self, _code: &str) -> Option<Entry> {
+        None
+    }
+
+    /// The names under which a site takes `code`.
+    fn site_entry(&self, code: &str) -> Option<Entry> {
+        self.entry(code)
+    }
+
+    /// Matches the head of each item that a function-style site defines itself, and captures its name.
+    fn site_items(&self) -> Option<&'static Regex> {
+        None
+    }
+}
+
+/// The part of [`Support`] that is plain data.
+pub struct Facts {
+    pub name: &'static str,
+    /// `None` when its strings and comments cannot be told from its code.
+    pub syntax: Option<&'static Syntax>,
+    /// A program that adds two numbers.
+    pub template: Option<&'static str>,
+    /// The name of a new solution's file.
+    pub main_stem: &'static str,
+    /// The names, without a version, of the tools that [`Support::probe`] knows.
+    pub tools: &'static [&'static str],
+    /// The extensions of its files that other source files may pull in.
+    pub includable: &'static [&'static str],
+    pub driver: Option<&'static Driver>,
+    pub bundler: Option<&'static Bundler>,
+    /// Patterns for a compile error, with the groups `file`, `line`, `message`, and `column` or a caret's `indent`.
+    pub diagnostics: &'static [&'static str],
+    /// What a crashed program leaves on stderr.
+    pub stack_overflow_signs: &'static [&'static str],
+    pub out_of_memory_signs: &'static [&'static str],
+    /// A pattern for its name in a site's list, where its own name will not do.
+    pub site_name: Option<&'static str>,
+}
+
+pub struct Entry {
+    pub file_stem: String,
+    /// The class that has `main`, with its package.
+    pub class: String,
+}
+
+impl Entry {
+    pub fn class_without_package(&self) -> &str {
+        self.class.rsplit('.').next().unwrap_or(&self.class)
+    }
+}
+
+/// The parts of a program, each quoted for the shell.
+pub struct ScriptWords {
+    pub sources: String,
+    pub main: String,
+    pub main_stem: String,
+    pub edition: String,
+}
+
+/// `build` runs in `$here/source`, where the files are.
+pub struct Script {
+    pub build: String,
+    pub start: String,
+}
+
+impl Script {
+    /// For a `build` that writes the executable `../program`.
+    pub fn native(build: String) -> Script {
+        Script { build, start: "\"$here/program\"".to_owned() }
+    }
+}
+
+impl dyn Support {
+    pub fn is<T: Support>(&self) -> bool {
+        (self as &dyn Any).is::<T>()
+    }
+
+    /// What the compiler sees of `code`, at the same offsets: no comments, and nothing inside strings.
+    pub fn bare(&self, code: &str) -> String {
+        self.preprocess(self.facts().syntax.map_or_else(|| code.to_owned(), |syntax| syntax.code_only(code)))
+    }
+
+    pub fn defines_main(&self, code: &str) -> bool {
+        self.has_main(&Tokens::new(&self.bare(code)))
+    }
+}
+
+impl Hash for dyn Support {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.facts().name.hash(state);
+    }
+}
