@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use crate::cache::ResultCache;
 use crate::interop::packages::{self, Export, Exported, Writer};
 use crate::judging::Request;
 use crate::judging::cases::{self, RegenMode};
 use crate::judging::run::{self, Task};
 use crate::languages::bundle;
-use crate::model::{Case, Problem, ProblemReport, Result, Solution};
+use crate::model::{Problem, ProblemReport, Result, Solution};
 
 /// Writes `problem` to `output`, a path that the user typed.
 pub fn export(request: &Request, problem: &Problem, writer: &Writer, output: &Path) -> Result<Exported> {
@@ -24,12 +23,7 @@ pub fn export(request: &Request, problem: &Problem, writer: &Writer, output: &Pa
 
 /// Makes the cases that are missing or stale.
 pub(super) fn generate(request: &Request, problem: &Problem) -> Result<()> {
-    let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
-    let all: Vec<&Case> = problem.cases.iter().collect();
-    let generated =
-        request.pool().install(|| cases::generate(request, problem, &all, &result_cache, RegenMode::Stale))?;
-    result_cache.save(request.cache());
-    generated.broken_reference.map_or(Ok(()), Err)
+    cases::update(request, problem, &Vec::from_iter(&problem.cases), RegenMode::Stale).map(drop)
 }
 
 /// Judges the solutions that are `wanted`. With none, the report is empty.

@@ -50,7 +50,7 @@ impl Budget {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     File,
     Executable,
@@ -58,10 +58,12 @@ enum Kind {
     Link,
 }
 
+#[derive(Hash)]
 struct Member {
     index: usize,
     path: PathBuf,
     size: u64,
+    checksum: u32,
     kind: Kind,
 }
 
@@ -75,13 +77,11 @@ pub fn unpack(zip: &Path, scratch: &Path, budget: &mut Budget) -> Result<PathBuf
     let metadata = file.metadata().reading(zip)?;
     budget.packed.get_or_insert(metadata.len());
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|cause| damaged(cause).in_file(zip))?;
-    let mut version = blake3::Hasher::new();
-    version.update(format!("{} {:?}", metadata.len(), metadata.modified().ok()).as_bytes());
     let encoding = name_encoding(&archive, zip)?;
-    let members = members(&archive, encoding, budget, &mut version).map_err(|error| error.in_file(zip))?;
+    let members = members(&archive, encoding, budget).map_err(|error| error.in_file(zip))?;
 
-    let versions = scratch.join(format!("zip-{}", short_hash(blake3::hash(zip.as_os_str().as_encoded_bytes()))));
-    let current = short_hash(version.finalize());
+    let versions = scratch.join(format!("zip-{}", short_hash(&zip)));
+    let current = short_hash(&(metadata.len(), metadata.modified().ok(), &members));
     let root = versions.join(&current);
     scratch::fill_once(&root, |staging| extract(&mut archive, &members, staging))
         .map_err(|error| error.in_file(zip))?;
@@ -115,12 +115,7 @@ fn name_encoding(archive: &Archive, zip: &Path) -> Result<&'static Encoding> {
 }
 
 /// Checks the whole table of contents before a byte is written.
-fn members(
-    archive: &Archive,
-    encoding: &'static Encoding,
-    budget: &mut Budget,
-    version: &mut blake3::Hasher,
-) -> Result<Vec<Member>> {
+fn members(archive: &Archive, encoding: &'static Encoding, budget: &mut Budget) -> Result<Vec<Member>> {
     if archive.has_duplicate_names() {
         return Err(damaged("two members have the same name"));
     }
@@ -137,18 +132,16 @@ fn members(
         if entry.encrypted() {
             return Err(damaged("it is protected by a password"));
         }
-        let mode = entry.unix_mode().unwrap_or(0);
-        version.update(format!("{name}\0{} {} {mode}\0", entry.size(), entry.crc32()).as_bytes());
         let kind = if name.ends_with(['/', '\\']) || path.as_os_str().is_empty() {
             Kind::Folder
         } else if entry.is_symlink() {
             Kind::Link
-        } else if mode & 0o100 != 0 || scratch::is_script(&name) {
+        } else if entry.unix_mode().unwrap_or(0) & 0o100 != 0 || scratch::is_script(&name) {
             Kind::Executable
         } else {
             Kind::File
         };
-        members.push(Member { index, path, size: entry.size(), kind });
+        members.push(Member { index, path, size: entry.size(), checksum: entry.crc32(), kind });
     }
     let leaves: HashSet<&Path> = members.iter().filter(|m| m.kind != Kind::Folder).map(|m| m.path.as_path()).collect();
     match members.iter().find(|member| member.path.ancestors().skip(1).any(|parent| leaves.contains(parent))) {

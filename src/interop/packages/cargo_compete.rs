@@ -2,19 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use globset::GlobBuilder;
 use serde::Deserialize;
 
-use super::cph;
 use super::documents::{self, malformed};
 use super::folder::{self, DEPTH_CAP};
 use super::package::{FileReader, Listing, Package, Read, Reader, unsupported};
 use super::scratch::Tree;
 use crate::files;
 use crate::model::{
-    Case, Check, Comparison, Error, JuryProgram, Limits, Mode, Problem, Protocol, Result, Solution, Source, Tolerance,
+    Bytes, Case, Check, Comparison, Error, JuryProgram, Limits, Mode, Problem, Protocol, Result, Source, Tolerance,
+    parse_duration,
 };
 
 pub const READER: Reader =
@@ -91,10 +89,8 @@ fn read_project(package: &Package) -> Result<Vec<Problem>> {
         }
         let target = targets.iter().find(|target| string(target, "name") == Some(name));
         let source = target.and_then(|target| string(target, "path"));
-        let mut problem = convert(package, suite, &file, source)?;
-        problem.id = format!("{}/{alias}", package.id);
-        problem.url = string(bin, "problem").map(str::to_owned);
-        problems.push(problem);
+        let (id, url) = (format!("{}/{alias}", package.id), string(bin, "problem").map(str::to_owned));
+        problems.push(Problem { id, url, ..convert(package, suite, &file, source)? });
     }
     let Some(first) = problems.first_mut() else {
         return Err(Error::usage("none of its binaries has a test suite with cases")
@@ -123,55 +119,48 @@ fn read_suite(package: &Package, file: &Path) -> Result<Problem> {
 
 fn convert(package: &Package, suite: Suite, file: &Path, source: Option<&str>) -> Result<Problem> {
     let mut problem = package.problem();
-    problem.rules.limits.time = time_limit(suite.timelimit.as_deref(), file)?.unwrap_or(problem.rules.limits.time);
-    problem.rules.limits.memory = crate::model::Bytes::mib(1024);
-    problem.rules.check = check(package, suite.matching.as_ref(), file)?.unwrap_or_default();
+    let usual = Limits { memory: Bytes::mib(1024), ..Limits::default() };
+    let limits = with_time_limit(usual, &suite.timelimit, file)?.unwrap_or(usual);
+    problem.rules.limits = limits;
+    problem.rules.check = check(package, &suite.matching, file)?.unwrap_or_default();
     let name = source.map_or_else(|| format!("src/bin/{}.rs", folder::file_stem(file)), str::to_owned);
-    if let Some(path) = package.find(&name)? {
-        problem.solutions.push(Solution { name, source: Source::file(path), ..Solution::default() });
-    }
+    problem.solutions.extend(package.solution(&name)?);
 
-    let limits = problem.rules.limits;
     let adjusted = |case: Case, time: &Option<String>, matching: &Option<Match>| -> Result<Case> {
-        let limits = time_limit(time.as_deref(), file)?.map(|time| Limits { time, ..limits });
-        Ok(Case { limits, check: check(package, matching.as_ref(), file)?, ..case })
+        Ok(Case { limits: with_time_limit(limits, time, file)?, check: check(package, matching, file)?, ..case })
     };
-    let texts = suite.cases.iter().enumerate().map(|(index, case)| {
-        let is_unique =
-            |name: &&String| suite.cases.iter().filter(|other| other.name.as_ref() == Some(name)).count() == 1;
-        let name = case.name.as_ref().filter(is_unique).cloned().unwrap_or_else(|| (index + 1).to_string());
+    for (number, InlineCase { name, input, out, timelimit, matching }) in (1..).zip(&suite.cases) {
+        let name = match name {
+            Some(own) if suite.cases.iter().filter(|other| other.name == *name).count() == 1 => format!("sample/{own}"),
+            _ => format!("sample/{number}"),
+        };
         // A command needs no answer, and a case without one would not be checked.
-        let is_checked = matches!(case.matching.as_ref().or(suite.matching.as_ref()), Some(Match::Checker { .. }));
-        (format!("sample/{name}"), case.input.clone(), case.out.clone().or(is_checked.then(String::new)))
-    });
-    for (case, written) in cph::inline_cases(package, texts.collect())?.into_iter().zip(&suite.cases) {
-        problem.cases.push(adjusted(case, &written.timelimit, &written.matching)?);
+        let is_checked = matches!(matching.as_ref().or(suite.matching.as_ref()), Some(Match::Checker { .. }));
+        let case = package.inline_case(name, input, out.as_deref().or(is_checked.then_some("")))?;
+        problem.cases.push(adjusted(case, timelimit, matching)?);
     }
-    for extension in &suite.extend {
-        if extension.kind != "Text" {
-            problem
-                .warnings
-                .push(format!("the cases of `extend: {}` are not fetched, and are left out", extension.kind));
+    for extension @ Extension { kind, timelimit, matching, .. } in &suite.extend {
+        if kind != "Text" {
+            problem.warnings.push(format!("the cases of `extend: {kind}` are not fetched, and are left out"));
             continue;
         }
         for case in text_cases(package, extension, file)? {
-            problem.cases.push(adjusted(case, &extension.timelimit, &extension.matching)?);
+            problem.cases.push(adjusted(case, timelimit, matching)?);
         }
     }
     Ok(problem)
 }
 
-fn time_limit(text: Option<&str>, file: &Path) -> Result<Option<Duration>> {
-    let parse = |text: &str| {
-        let time = humantime::parse_duration(text).map_err(|cause| format!("`{text}` is not a duration: {cause}"))?;
-        crate::model::parse_duration(&format!("{}ms", time.as_millis()))
-    };
-    text.map(parse).transpose().map_err(documents::bad_value("timelimit", file))
+fn with_time_limit(limits: Limits, text: &Option<String>, file: &Path) -> Result<Option<Limits>> {
+    let Some(text) = text else { return Ok(None) };
+    let time = humantime::parse_duration(text).map_err(|cause| format!("`{text}` is not a duration: {cause}"));
+    let time = time.and_then(|time| parse_duration(&format!("{}ms", time.as_millis())));
+    Ok(Some(Limits { time: time.map_err(documents::bad_value("timelimit", file))?, ..limits }))
 }
 
-fn check(package: &Package, matching: Option<&Match>, file: &Path) -> Result<Option<Check>> {
+fn check(package: &Package, matching: &Option<Match>, file: &Path) -> Result<Option<Check>> {
     let compare = |mode, tolerance| Ok(Some(Check::Compare(Comparison { mode, tolerance })));
-    match matching {
+    match matching.as_ref() {
         None => Ok(None),
         Some(Match::Exact) => compare(Mode::Exact, None),
         Some(Match::Lines) => compare(Mode::Lines, None),
@@ -203,17 +192,14 @@ fn text_cases(package: &Package, extension: &Extension, file: &Path) -> Result<V
     folder::confine(&dir, &package.boundary)?;
     let all = files::walk(&dir, DEPTH_CAP)?;
     let matching = |pattern: &str| -> Result<Vec<(String, PathBuf)>> {
-        let glob = GlobBuilder::new(pattern.trim_start_matches('/')).literal_separator(true).build();
-        let glob = glob.map_err(|cause| malformed(cause, file))?.compile_matcher();
+        let glob = documents::glob(pattern.trim_start_matches('/'), file)?;
         let found = all.iter().filter(|path| glob.is_match(files::relative_name(path, &dir)));
         Ok(found.map(|path| (folder::file_stem(path), path.clone())).collect())
     };
     let answers: BTreeMap<_, _> = matching(extension.out.as_deref().unwrap_or("/out/*.txt"))?.into_iter().collect();
-    let case = |(stem, input): (String, PathBuf)| Case {
-        name: format!("{}/{stem}", folder::file_name(&dir)),
-        answer: answers.get(&stem).cloned(),
-        input,
-        ..Case::default()
+    let case = |(stem, input): (String, PathBuf)| {
+        let name = format!("{}/{stem}", folder::file_name(&dir));
+        Case { name, input, answer: answers.get(&stem).cloned(), ..Case::default() }
     };
     Ok(matching(extension.input.as_deref().unwrap_or("/in/*.txt"))?.into_iter().map(case).collect())
 }

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::documents::{self, Scalar, bad_value};
+use super::documents::{self, Scalar};
 use super::folder;
 use super::package::{FileReader, Package, Read, Reader, unsupported};
-use super::scratch::Tree;
-use crate::model::{Case, Check, Error, JuryProgram, Problem, Protocol, Result, Solution, Source};
+use crate::model::{Check, Error, JuryProgram, Problem, Protocol, Result, Source};
 
 pub const READER: Reader = Reader {
     manifests: &[],
@@ -79,12 +78,8 @@ fn read_file(package: &Package, file: &Path) -> Result<Problem> {
     problem.url = prob.url.filter(|url| url.starts_with("http"));
     problem.rules.input_file = prob.input.and_then(|stream| stream.file_name);
     problem.rules.output_file = prob.output.and_then(|stream| stream.file_name);
-    if let Some(time) = prob.time_limit {
-        problem.rules.limits.time = time.duration("ms").map_err(bad_value("timeLimit", file))?;
-    }
-    if let Some(memory) = prob.memory_limit {
-        problem.rules.limits.memory = memory.size("MiB").map_err(bad_value("memoryLimit", file))?;
-    }
+    let (time, memory) = (("timeLimit", &prob.time_limit), ("memoryLimit", &prob.memory_limit));
+    problem.rules.limits = documents::limits(problem.rules.limits, time, memory, "MiB", file)?;
     if let Some(checker) = prob.custom_checker_path.filter(|path| !path.is_empty()) {
         let source = Source::file(package.file(base_name(&checker), file)?);
         problem.rules.check = Check::Programs(vec![JuryProgram { source, protocol: Protocol::Oj }]);
@@ -94,12 +89,8 @@ fn read_file(package: &Package, file: &Path) -> Result<Problem> {
     let by_prefix = stem.strip_prefix('.').and_then(|name| name.rsplit_once('_')).map(|(name, _hash)| name);
     let name = by_prefix.or(prob.src_path.as_deref().map(base_name)).unwrap_or(&stem);
     problem.id = folder::file_stem(Path::new(name));
-    match package.find(name)? {
-        Some(path) => problem.solutions.push(Solution {
-            name: name.to_owned(),
-            source: Source::file(path),
-            ..Solution::default()
-        }),
+    match package.solution(name)? {
+        Some(solution) => problem.solutions.push(solution),
         None => problem.warnings.push(format!("the solution {name} is not beside the .cph folder")),
     }
 
@@ -107,33 +98,13 @@ fn read_file(package: &Package, file: &Path) -> Result<Problem> {
         return Err(Error::usage("it holds no test cases").in_file(file).help("add one in the editor"));
     }
     if prob.tests.iter().flat_map(|test| test.output.lines()).any(|line| line.starts_with([' ', '\t'])) {
-        problem
-            .warnings
-            .push("an answer has blanks at the start of a line: cph ignores them, judge does not".to_owned());
+        let warning = "an answer has blanks at the start of a line: cph ignores them, judge does not";
+        problem.warnings.push(warning.to_owned());
     }
-    let has_checker = problem.rules.check != Check::Usual;
-    let texts = prob.tests.into_iter().enumerate().map(|(index, test)| {
+    for (number, Test { input, output }) in (1..).zip(&prob.tests) {
         // cph cannot tell an empty answer from one that was never filled in.
-        let answer = Some(test.output).filter(|answer| has_checker || !answer.trim().is_empty());
-        (format!("sample/{}", index + 1), test.input, answer)
-    });
-    problem.cases = inline_cases(package, texts.collect())?;
-    Ok(problem)
-}
-
-/// Cases from the names, inputs and answers that a manifest spells out.
-pub fn inline_cases(package: &Package, texts: Vec<(String, String, Option<String>)>) -> Result<Vec<Case>> {
-    let mut tree = Tree::new();
-    for (index, (_, input, answer)) in texts.iter().enumerate() {
-        tree.insert(format!("{}.in", index + 1), input.clone().into());
-        tree.extend(answer.iter().map(|answer| (format!("{}.ans", index + 1), answer.clone().into())));
+        let has_answer = problem.rules.check != Check::Usual || !output.trim().is_empty();
+        problem.cases.push(package.inline_case(format!("sample/{number}"), input, has_answer.then_some(output))?);
     }
-    let dir = package.scratch.folder(&tree)?;
-    let case = |(index, (name, _, answer)): (usize, (String, String, Option<String>))| Case {
-        name,
-        input: dir.join(format!("{}.in", index + 1)),
-        answer: answer.map(|_| dir.join(format!("{}.ans", index + 1))),
-        ..Case::default()
-    };
-    Ok(texts.into_iter().enumerate().map(case).collect())
+    Ok(problem)
 }

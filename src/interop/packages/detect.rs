@@ -150,7 +150,8 @@ impl Detector {
 
     /// What the user named: a package, a contest, or one problem's data in subfolders.
     fn search(&mut self, dir: &Path, id: String) -> Result<()> {
-        if let (Some(parent), true) = (dir.parent(), dir.ends_with(cph::FILE_READER.folder)) {
+        if dir.ends_with(cph::FILE_READER.folder) {
+            let parent = dir.parent().unwrap_or(dir);
             self.found.push((self.package(id, parent, parent), cph::READER.read));
             return Ok(());
         }

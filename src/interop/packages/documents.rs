@@ -5,12 +5,13 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
+use globset::{GlobBuilder, GlobMatcher};
 use serde::de::{self, DeserializeOwned, IgnoredAny, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_saphyr::UserMessageFormatter;
 
 use crate::files;
-use crate::model::{Bytes, Error, Result, parse_duration, parse_size, text};
+use crate::model::{Bytes, Error, Limits, Result, parse_duration, parse_size, text};
 use crate::workspace::config::document::offset_of;
 
 /// The keys of a map that no field took.
@@ -27,16 +28,12 @@ pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
 /// An empty document is the default.
 pub fn parse_yaml<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
     let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    match serde_saphyr::from_str_with_options::<Option<T>>(text, options) {
-        Ok(document) => Ok(document.unwrap_or_default()),
-        Err(cause) => {
-            let error = malformed(without_place(&cause.render_with_formatter(&UserMessageFormatter)), path);
-            Err(match cause.location() {
-                Some(place) => error.at(text, offset_of(text, place.line() as usize, place.column() as usize)),
-                None => error,
-            })
-        }
-    }
+    let document = serde_saphyr::from_str_with_options::<Option<T>>(text, options).map_err(|cause| {
+        let error = malformed(without_place(&cause.render_with_formatter(&UserMessageFormatter)), path);
+        let Some(place) = cause.location() else { return error };
+        error.at(text, offset_of(text, place.line() as usize, place.column() as usize))
+    });
+    Ok(document?.unwrap_or_default())
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -56,16 +53,34 @@ fn without_place(message: &str) -> &str {
     message.rsplit_once(" at line ").map_or(message, |(message, _)| message)
 }
 
-/// A warning for each key that is neither read nor known to have no bearing on judging.
-pub fn unknown_keys<'a>(other: &'a OtherKeys, known: &'a [&str], file: &'a str) -> impl Iterator<Item = String> + 'a {
-    other.keys().filter(|key| !known.contains(&key.as_str())).map(move |key| {
-        let near = text::nearest(key, known.iter().copied()).map(|near| format!("; did you mean `{near}`?"));
+/// A warning for each of the `other` keys of `map`, but those `ignored` for having no bearing on judging.
+pub fn unknown_keys(map: &impl Serialize, other: &OtherKeys, ignored: &[&str], file: &str) -> Vec<String> {
+    let warning = |key: &String| {
+        // Serialising lists the keys that are read, which a mistyped one may be meant for.
+        let fields = serde_json::to_value(map).unwrap_or_default();
+        let read = fields.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+        let near = text::nearest(key, read.chain(ignored.to_vec())).map(|near| format!("; did you mean `{near}`?"));
         format!("{file}: the key `{}` is not known, and is ignored{}", text::clip(key, 80), near.unwrap_or_default())
-    })
+    };
+    other.keys().filter(|key| !ignored.contains(&key.as_str())).map(warning).collect()
+}
+
+/// A key and its value, if it has one.
+type Stated<'a> = (&'a str, &'a Option<Scalar>);
+
+/// `limits` with those that `path` states. A bare number counts in milliseconds, or in `memory_unit`.
+pub fn limits(mut limits: Limits, time: Stated, memory: Stated, memory_unit: &str, path: &Path) -> Result<Limits> {
+    if let (key, Some(time)) = time {
+        limits.time = time.duration("ms").map_err(bad_value(key, path))?;
+    }
+    if let (key, Some(memory)) = memory {
+        limits.memory = memory.size(memory_unit).map_err(bad_value(key, path))?;
+    }
+    Ok(limits)
 }
 
 /// A string, a number or a truth value, as text.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Scalar(pub String);
 
 impl Scalar {
@@ -95,11 +110,11 @@ impl<'de> Deserialize<'de> for Scalar {
 }
 
 /// A value that may be written as one scalar, as a list of them, or as the map `M`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Shape<M> {
     One(String),
     List(Vec<String>),
-    Map(M),
+    Map(#[serde(skip)] M),
 }
 
 /// A list, or a string of words.
@@ -163,6 +178,12 @@ impl<'de, M: Deserialize<'de>> Visitor<'de> for ShapeVisitor<M> {
     fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Shape<M>, A::Error> {
         M::deserialize(de::value::MapAccessDeserializer::new(map)).map(Shape::Map)
     }
+}
+
+/// A glob in `path`, whose `*` stays within a folder.
+pub fn glob(pattern: &str, path: &Path) -> Result<GlobMatcher> {
+    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+    Ok(glob.map_err(|cause| malformed(cause, path))?.compile_matcher())
 }
 
 /// A finite number.

@@ -25,7 +25,7 @@ impl Entry {
     }
 
     pub fn stem(&self) -> &str {
-        self.name.rsplit_once('.').filter(|_| !self.is_dir).map_or(&self.name, |(stem, _)| stem)
+        if self.is_dir { &self.name } else { self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem) }
     }
 }
 
@@ -79,13 +79,12 @@ pub fn enclosed(name: &str) -> Option<PathBuf> {
     if name.starts_with(['/', '\\']) || name.contains('\0') || name.as_bytes().get(1) == Some(&b':') {
         return None;
     }
-    name.split(['/', '\\'])
-        .filter(|part| !matches!(*part, "" | "."))
-        .map(|part| {
-            let plain = Path::new(part).components().all(|piece| matches!(piece, Component::Normal(_)));
-            (plain && !(cfg!(windows) && part.contains(':'))).then_some(part)
-        })
-        .collect()
+    let is_plain = |part: &str| {
+        Path::new(part).components().all(|piece| matches!(piece, Component::Normal(_)))
+            && !(cfg!(windows) && part.contains(':'))
+    };
+    let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+    parts.map(|part| is_plain(part).then_some(part)).collect()
 }
 
 /// `path` with its links resolved, in the spelling that compilers take on Windows too.

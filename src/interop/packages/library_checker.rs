@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::documents::{self, OtherKeys, Scalar, bad_value, malformed};
 use super::folder::{self, DEPTH_CAP, ENTRY_CAP};
 use super::package::{Package, Read, Reader};
 use super::scratch::Tree;
 use crate::files;
+use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{
     Bytes, Case, Check, Error, Expectation, InputSource, JuryProgram, Problem, Protocol, Result, Rule, Solution,
-    Source, Validator, Verdict,
+    Source, Validator,
 };
 
 pub const READER: Reader = Reader {
@@ -21,7 +22,7 @@ pub const READER: Reader = Reader {
     read: Read::Problem(read),
 };
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 struct Info {
     title: Option<String>,
     timelimit: Scalar,
@@ -32,17 +33,17 @@ struct Info {
     solutions: Vec<Declared>,
     #[serde(default)]
     params: BTreeMap<String, toml::Value>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     other: OtherKeys,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 struct Tests {
     name: String,
     number: u32,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct Declared {
     name: String,
@@ -51,7 +52,7 @@ struct Declared {
     allow_tle: bool,
     allow_re: bool,
     function: bool,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     other: OtherKeys,
 }
 
@@ -90,7 +91,7 @@ fn read(package: &Package) -> Result<Problem> {
     problem.rules.limits.time = info.timelimit.duration("s").map_err(bad_value("timelimit", manifest))?;
     problem.rules.limits.memory = Bytes::mib(1024);
     problem.rules.verbatim = true;
-    problem.warnings.extend(documents::unknown_keys(&info.other, &["forum"], "info.toml"));
+    problem.warnings.extend(documents::unknown_keys(&info, &info.other, &["forum"], "info.toml"));
 
     let common =
         package.dir.ancestors().take(3).map(|dir| dir.join("common")).find(|dir| dir.join("random.h").is_file());
@@ -106,7 +107,7 @@ fn read(package: &Package) -> Result<Problem> {
 
     let reference = Declared { name: "correct.cpp".to_owned(), ..Declared::default() };
     for declared in [&reference].into_iter().chain(info.solutions.iter().filter(|other| other.name != reference.name)) {
-        problem.warnings.extend(documents::unknown_keys(&declared.other, &[], "info.toml"));
+        problem.warnings.extend(documents::unknown_keys(declared, &declared.other, &[], "info.toml"));
         problem.solutions.push(solution(declared, &sources)?);
     }
     problem.solutions[0].is_reference = true;
@@ -140,20 +141,18 @@ fn solution(declared: &Declared, sources: &Sources<'_>) -> Result<Solution> {
         source.include_dirs.push(sources.copy.join("grader"));
     }
     // Its script knows no memory or output limit: a solution that needs too much crashes.
-    let kin =
-        |verdict| if verdict == Verdict::Re { vec![Verdict::Re, Verdict::Mle, Verdict::Ole] } else { vec![verdict] };
-    let flags =
-        [(declared.allow_wa, Verdict::Wa), (declared.allow_tle, Verdict::Tle), (declared.allow_re, Verdict::Re)];
+    let widened = |verdict| if verdict == Re { vec![Re, Mle, Ole] } else { vec![verdict] };
+    let flags = [(declared.allow_wa, Wa), (declared.allow_tle, Tle), (declared.allow_re, Re)];
     let allowed = flags.into_iter().filter_map(|(is_set, verdict)| is_set.then_some(verdict));
-    let mut permitted = vec![Verdict::Ac];
-    for verdict in allowed.chain(declared.expect).flat_map(kin) {
+    let mut permitted = vec![Ac];
+    for verdict in allowed.chain(declared.expect).flat_map(widened) {
         if !permitted.contains(&verdict) {
             permitted.push(verdict);
         }
     }
-    let required = declared.expect.map(kin).unwrap_or_default();
-    let rules = (permitted.len() > 1).then(|| Rule { permitted, required, ..Rule::default() });
-    Ok(Solution { name, source, expect: Expectation(rules.into_iter().collect()), ..Solution::default() })
+    let required = declared.expect.map(widened).unwrap_or_default();
+    let rules = if permitted == [Ac] { Vec::new() } else { vec![Rule { permitted, required, ..Rule::default() }] };
+    Ok(Solution { name, source, expect: Expectation(rules), ..Solution::default() })
 }
 
 fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> Result<()> {
@@ -167,8 +166,8 @@ fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> R
         package.find("hash.json")?.map(|path| documents::read_json(&path)).transpose()?.unwrap_or_default();
     let generated = package.scratch.generated_dir();
     for family in tests {
-        let generator =
-            (!family.name.ends_with(".in")).then(|| sources.get(&format!("gen/{}", family.name))).transpose()?;
+        let is_stored = family.name.ends_with(".in");
+        let generator = if is_stored { None } else { Some(sources.get(&format!("gen/{}", family.name))?) };
         for index in 0..family.number {
             let name = format!("{}_{index:02}", folder::file_stem(Path::new(&family.name)));
             let input = match generator {
@@ -181,15 +180,8 @@ fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> R
             }
             let input_source =
                 generator.clone().map(|source| InputSource::Run { source, args: vec![index.to_string()], file: None });
-            let answer = Some(answer);
-            problem.cases.push(Case {
-                name,
-                input,
-                answer,
-                input_source,
-                answer_is_generated: true,
-                ..Case::default()
-            });
+            let case = Case { name, input, input_source, answer_is_generated: true, ..Case::default() };
+            problem.cases.push(Case { answer: Some(answer), ..case });
         }
     }
     problem.generated_dir = Some(generated);

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::folder::{self, Entry};
-use super::scratch::Scratch;
-use crate::model::{Error, Problem, Result, text};
+use super::scratch::{Scratch, Tree};
+use crate::model::{Case, Error, Problem, Result, Solution, Source, text};
 
 /// A format of folders.
 pub struct Reader {
@@ -98,6 +98,22 @@ impl Package {
                 .in_file(manifest)
                 .help("add the file, or correct the name")
         })
+    }
+
+    /// The solution in the file `name`, if it exists.
+    pub fn solution(&self, name: &str) -> Result<Option<Solution>> {
+        Ok(self.find(name)?.map(|path| Solution {
+            name: name.into(),
+            source: Source::file(path),
+            ..Solution::default()
+        }))
+    }
+
+    /// A case whose text a manifest spells out.
+    pub fn inline_case(&self, name: String, input: &str, answer: Option<&str>) -> Result<Case> {
+        let files = [("case.in", input), ("case.ans", answer.unwrap_or_default())];
+        let dir = self.scratch.folder(&Tree::from(files.map(|(name, text)| (name.into(), text.into()))))?;
+        Ok(Case { name, input: dir.join("case.in"), answer: answer.and(Some(dir.join("case.ans"))), ..Case::default() })
     }
 
     /// The first of `names` that exists.

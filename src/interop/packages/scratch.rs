@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::hash::Hash;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::folder;
+use crate::cache;
 use crate::model::{IoContext, Result};
 
 /// Files by relative name.
@@ -17,7 +19,7 @@ pub struct Scratch(PathBuf);
 
 impl Scratch {
     pub fn new(root: &Path, id: &str) -> Scratch {
-        Scratch(root.join(short_hash(blake3::hash(id.as_bytes()))))
+        Scratch(root.join(short_hash(&id)))
     }
 
     pub fn generated_dir(&self) -> PathBuf {
@@ -27,11 +29,7 @@ impl Scratch {
     /// A folder that holds exactly `tree`. It is named for its content, so it is written once and never changes
     /// under another command that is using it.
     pub fn folder(&self, tree: &Tree) -> Result<PathBuf> {
-        let mut hasher = blake3::Hasher::new();
-        for part in tree.iter().flat_map(|(name, content)| [name.as_bytes(), content]) {
-            hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
-        }
-        let dir = self.0.join(short_hash(hasher.finalize()));
+        let dir = self.0.join(short_hash(tree));
         fill_once(&dir, |staging| {
             tree.iter().try_for_each(|(name, content)| create(staging, name, &content[..]).writing(dir.join(name)))
         })?;
@@ -39,8 +37,8 @@ impl Scratch {
     }
 }
 
-pub fn short_hash(hash: blake3::Hash) -> String {
-    hash.to_hex()[..20].to_owned()
+pub fn short_hash(value: &impl Hash) -> String {
+    cache::key_of(value)[..20].to_owned()
 }
 
 /// Whether a file of this name is run directly.

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{checkers, pairing};
+use crate::compare::stock::stock_name;
 use crate::files;
 use crate::interop::packages::documents::{self, OtherKeys, Scalar, Shape, bad_value, malformed};
 use crate::interop::packages::package::{Package, unsupported};
@@ -19,25 +20,12 @@ use crate::model::{
 
 pub const USUAL_LIMITS: Limits = Limits { time: Duration::from_secs(1), memory: Bytes::mib(256), output: None };
 
-const KEYS: [&str; 12] = [
-    "type",
-    "time",
-    "memory",
-    "filename",
-    "checker_type",
-    "checker",
-    "interactor",
-    "subtasks",
-    "cases",
-    "score",
-    "langs",
-    "detail",
-];
+const IGNORED_KEYS: [&str; 2] = ["langs", "detail"];
 
 /// A file name, or `{file, lang}`.
 type Program = Shape<BTreeMap<String, String>>;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct Config {
     #[serde(rename = "type")]
@@ -55,11 +43,11 @@ struct Config {
     judge_extra_files: Vec<String>,
     cases: Vec<Listed>,
     subtasks: Vec<Subtask>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     other: OtherKeys,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct Subtask {
     id: Option<u32>,
@@ -71,11 +59,11 @@ struct Subtask {
     time: Option<Scalar>,
     memory: Option<Scalar>,
     cases: Vec<Listed>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     other: OtherKeys,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct Listed {
     input: Option<String>,
@@ -101,9 +89,10 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
     for key in ["time_limit_rate", "memory_limit_rate"].into_iter().filter(|key| config.other.remove(*key).is_some()) {
         problem.warnings.push(format!("{shown}: `{key}` is not supported; every language has the same limits"));
     }
-    for other in config.subtasks.iter().map(|subtask| &subtask.other).chain([&config.other]) {
-        problem.warnings.extend(documents::unknown_keys(other, &KEYS, &shown));
+    for subtask in &config.subtasks {
+        problem.warnings.extend(documents::unknown_keys(subtask, &subtask.other, &IGNORED_KEYS, &shown));
     }
+    problem.warnings.extend(documents::unknown_keys(&config, &config.other, &IGNORED_KEYS, &shown));
     problem.rules.limits = narrowed(USUAL_LIMITS, &config.time, &config.memory, path)?;
     if let Some(stem) = config.filename.as_ref().filter(|stem| !stem.is_empty()) {
         (problem.rules.input_file, problem.rules.output_file) =
@@ -128,7 +117,9 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
         let read =
             |name: &String| Ok((folder::file_name(Path::new(name)), files::read_bytes(&package.file(name, path)?)?));
         let dir = package.scratch.folder(&config.user_extra_files.iter().map(read).collect::<Result<Tree>>()?)?;
-        problem.cases.iter_mut().for_each(|case| case.files = Some(dir.clone()));
+        for case in &mut problem.cases {
+            case.files = Some(dir.clone());
+        }
     }
     let programs = [&config.checker, &config.interactor, &config.validator].map(file_name);
     let programs = programs.into_iter().flatten().map(str::to_owned);
@@ -154,25 +145,23 @@ fn add_jury(package: &Package, config: &Config, path: &Path, problem: &mut Probl
         }
         other => return Err(unsupported(&format!("Hydro's problems of type `{other}`"), path)),
     }
-    let checker = file_name(&config.checker);
-    problem.rules.check = match config.checker_type.as_deref().unwrap_or("default") {
-        kind @ ("default" | "strict") => {
-            problem
-                .warnings
-                .extend(checker.map(|name| format!("the checker {name} is not used: `checker_type` is `{kind}`")));
-            if kind == "strict" {
-                Check::Compare(Comparison { mode: Mode::Exact, tolerance: None })
-            } else {
-                Check::Usual
-            }
+    let kind = config.checker_type.as_deref().unwrap_or("default");
+    match (kind, file_name(&config.checker)) {
+        ("default" | "strict", None) => {}
+        ("default" | "strict", Some(name)) => {
+            problem.warnings.push(format!("the checker {name} is not used: `checker_type` is `{kind}`"));
         }
-        kind => match checker.ok_or_else(|| missing("checker"))? {
-            name if !name.contains('.') => {
-                Check::Stock(crate::compare::stock::stock_name(name).map_err(bad_value("checker", path))?.to_owned())
-            }
-            name => checkers::checker(package, kind, &package.file(name, path)?, &extras)?,
-        },
-    };
+        (_, None) => return Err(missing("checker")),
+        (_, Some(name)) if name.contains('.') => {
+            problem.rules.check = checkers::checker(package, kind, &package.file(name, path)?, &extras)?
+        }
+        (_, Some(name)) => {
+            problem.rules.check = Check::Stock(stock_name(name).map_err(bad_value("checker", path))?.into())
+        }
+    }
+    if kind == "strict" {
+        problem.rules.check = Check::Compare(Comparison { mode: Mode::Exact, tolerance: None });
+    }
     Ok(())
 }
 
@@ -201,18 +190,13 @@ pub fn apply_ini(package: &Package, path: &Path, problem: &mut Problem) -> Resul
         });
     }
     if count != Some(cases.len()) {
-        return Err(
-            malformed(format!("its first line must be the number of cases, {}", cases.len()), path).at(&text, 0)
-        );
+        let message = format!("its first line must be the number of cases, {}", cases.len());
+        return Err(malformed(message, path).at(&text, 0));
     }
     problem.rules.limits = USUAL_LIMITS;
     let score = Some(cases.iter().filter_map(|case| case.score).sum());
-    add_subtasks(
-        package,
-        vec![Subtask { cases, score, kind: Some(Aggregate::Sum), ..Subtask::default() }],
-        path,
-        problem,
-    )
+    let whole = Subtask { cases, score, kind: Some(Aggregate::Sum), ..Subtask::default() };
+    add_subtasks(package, vec![whole], path, problem)
 }
 
 /// The title and statement of a whole problem exported from Hydro.
@@ -226,10 +210,7 @@ pub fn describe(package: &Package, problem: Problem) -> Result<Problem> {
 }
 
 fn narrowed(limits: Limits, time: &Option<Scalar>, memory: &Option<Scalar>, path: &Path) -> Result<Limits> {
-    let time = time.as_ref().map_or(Ok(limits.time), |time| time.duration("ms")).map_err(bad_value("time", path))?;
-    let memory =
-        memory.as_ref().map_or(Ok(limits.memory), |size| size.size("MiB")).map_err(bad_value("memory", path))?;
-    Ok(Limits { time, memory, ..limits })
+    documents::limits(limits, ("time", time), ("memory", memory), "MiB", path)
 }
 
 fn list_by_names(cases: &[Case], dir: &Path, subtasks: &mut Vec<Subtask>) {
@@ -240,12 +221,9 @@ fn list_by_names(cases: &[Case], dir: &Path, subtasks: &mut Vec<Subtask>) {
             subtasks.push(Subtask { id, kind: named.is_none().then_some(Aggregate::Sum), ..Subtask::default() });
             subtasks.len() - 1
         });
-        let output = case.answer.as_ref().map(|answer| files::relative_name(answer, dir));
-        subtasks[index].cases.push(Listed {
-            input: Some(files::relative_name(&case.input, dir)),
-            output,
-            ..Listed::default()
-        });
+        let [input, output] =
+            [Some(&case.input), case.answer.as_ref()].map(|path| Some(files::relative_name(path?, dir)));
+        subtasks[index].cases.push(Listed { input, output, ..Listed::default() });
     }
     subtasks.retain(|subtask| !subtask.cases.is_empty());
 }
@@ -256,11 +234,9 @@ fn add_subtasks(package: &Package, mut subtasks: Vec<Subtask>, path: &Path, prob
         subtask.id.get_or_insert(number);
     }
     subtasks.sort_by_key(|subtask| subtask.id);
-    let file = |name: &Option<String>| {
-        name.as_deref()
-            .filter(|name| !["", "/dev/null"].contains(name))
-            .map(|name| package.file(name, path))
-            .transpose()
+    let file = |name: &Option<String>| match name.as_deref() {
+        None | Some("" | "/dev/null") => Ok(None),
+        Some(name) => package.file(name, path).map(Some),
     };
     let (mut known, mut groups) = (HashMap::new(), Vec::new());
     let scores = points::shares(100.0, &subtasks.iter().map(|subtask| stated(subtask.score)).collect::<Vec<_>>());

@@ -3,24 +3,25 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{checkers, hydro, pairing};
-use crate::interop::packages::documents::{self, OtherKeys, Scalar, bad_value, malformed};
+use crate::interop::packages::documents::{self, OtherKeys, Scalar, malformed};
 use crate::interop::packages::package::Package;
 use crate::interop::packages::{folder, points};
 use crate::model::{Bytes, Group, Limits, Member, Problem, Result};
 
 pub const CHECKER: &str = "checker.cpp";
+const USUAL_LIMITS: Limits = Limits { memory: Bytes::mib(128), ..hydro::USUAL_LIMITS };
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Settings {
     time_limit: Option<Scalar>,
     memory_limit: Option<Scalar>,
     score: Option<f64>,
     subtask_id: Option<u32>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     other: OtherKeys,
 }
 
@@ -44,16 +45,9 @@ pub fn apply(package: &Package, config: Option<&Path>, problem: &mut Problem) ->
     for case in &mut problem.cases {
         let names = [&case.input].into_iter().chain(&case.answer).map(|path| folder::file_name(path));
         let settings = names.filter_map(|name| by_file.remove(&name)).reduce(|first, _| first).unwrap_or_default();
-        let known = ["timeLimit", "memoryLimit", "score", "subtaskId", "isPretest"];
-        problem.warnings.extend(documents::unknown_keys(&settings.other, &known, "config.yml"));
-        let mut limits = Limits { memory: Bytes::mib(128), ..hydro::USUAL_LIMITS };
-        if let Some(time) = settings.time_limit {
-            limits.time = time.duration("ms").map_err(bad_value("timeLimit", config))?;
-        }
-        if let Some(memory) = settings.memory_limit {
-            limits.memory = memory.size("KiB").map_err(bad_value("memoryLimit", config))?;
-        }
-        case.limits = Some(limits);
+        problem.warnings.extend(documents::unknown_keys(&settings, &settings.other, &["isPretest"], "config.yml"));
+        let (time, memory) = (("timeLimit", &settings.time_limit), ("memoryLimit", &settings.memory_limit));
+        case.limits = Some(documents::limits(USUAL_LIMITS, time, memory, "KiB", config)?);
         ids.push(settings.subtask_id.unwrap_or(0));
         scores.push(settings.score.filter(|score| score.is_finite()));
     }
@@ -66,9 +60,8 @@ pub fn apply(package: &Package, config: Option<&Path>, problem: &mut Problem) ->
         subtasks.entry(id).or_default().push(Member::Case { name: case.name.clone(), points });
     }
     if subtasks.len() > 1 {
-        problem
-            .warnings
-            .push("Luogu keeps each subtask's way of scoring on its site; here the cases' points add up".to_owned());
+        let warning = "Luogu keeps each subtask's way of scoring on its site; here the cases' points add up";
+        problem.warnings.push(warning.to_owned());
     }
     let group = |(id, members): (u32, _)| Member::Group(Group { name: id.to_string(), members, ..Group::default() });
     problem.scoring = Some(points::root(subtasks.into_iter().map(group)));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::metadata::{Metadata, Version};
 use crate::files;
@@ -13,21 +13,7 @@ use crate::interop::packages::folder::{self, Entry};
 use crate::interop::packages::package::Package;
 use crate::model::{Case, Error, Result};
 
-const KEYS: [&str; 22] = [
-    "args",
-    "input_validator_args",
-    "input_validator_flags",
-    "output_validator_args",
-    "output_validator_flags",
-    "on_reject",
-    "grading",
-    "grader_flags",
-    "accept_score",
-    "reject_score",
-    "range",
-    "max_score",
-    "score_aggregation",
-    "require_pass",
+const IGNORED_KEYS: [&str; 7] = [
     "hint",
     "description",
     "full_feedback",
@@ -35,14 +21,13 @@ const KEYS: [&str; 22] = [
     "output_visualizer_args",
     "static_validator_args",
     "static_validation_score",
-    "scoring",
 ];
 
 /// Arguments for every validator, or a map of them by validator.
 type Args = Shape<BTreeMap<String, Words>>;
 
 /// `testdata.yaml`, `test_group.yaml`, or a case's own `.yaml`.
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Settings {
     args: Option<Words>,
@@ -61,11 +46,11 @@ pub struct Settings {
     pub require_pass: Option<Words>,
     /// Where the draft kept the last three.
     scoring: Option<DraftScoring>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     other: OtherKeys,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 struct DraftScoring {
     score: Option<Scalar>,
     aggregation: Option<String>,
@@ -77,8 +62,7 @@ impl Settings {
     /// The range and the keys of 2025-09 scoring belong to one group, and all others are inherited.
     fn below(self, parent: &Settings) -> Settings {
         let parent = parent.clone();
-        let (score, aggregation, needs) =
-            self.scoring.map_or((None, None, None), |s| (s.score, s.aggregation, s.require_pass));
+        let DraftScoring { score, aggregation, require_pass } = self.scoring.unwrap_or_default();
         Settings {
             args: self.args.or(parent.args),
             input_validator_args: self.input_validator_args.or(parent.input_validator_args),
@@ -91,7 +75,7 @@ impl Settings {
             range: self.range,
             max_score: self.max_score.or(score),
             score_aggregation: self.score_aggregation.or(aggregation),
-            require_pass: self.require_pass.or(needs),
+            require_pass: self.require_pass.or(require_pass),
             ..Settings::default()
         }
     }
@@ -115,7 +99,8 @@ impl Item {
                 let is_it = |name: &str| Some(folder::file_stem(Path::new(name)).as_str()) == validator;
                 let is_named = map.get("name").is_some_and(|name| name.words().iter().any(|name| is_it(name)));
                 let by_key = map.iter().find(|(name, _)| is_it(name)).map(|(_, args)| args);
-                map.get("flags").filter(|_| is_named).or(by_key).map(Shape::words).unwrap_or_default()
+                let by_name = if is_named { map.get("flags") } else { None };
+                by_name.or(by_key).map(Shape::words).unwrap_or_default()
             }
             args => args.iter().flat_map(Shape::words).collect(),
         }
@@ -209,7 +194,7 @@ impl FolderReader<'_> {
         let Some(file) = file else { return Ok(Rc::new(Settings::default().below(parent))) };
         let own: Settings = documents::parse_yaml(&self.metadata.expand(&files::read_text(file)?), file)?;
         let name = files::relative_name(file, &self.package.dir);
-        self.warnings.extend(documents::unknown_keys(&own.other, &KEYS, &name));
+        self.warnings.extend(documents::unknown_keys(&own, &own.other, &IGNORED_KEYS, &name));
         Ok(Rc::new(own.below(parent)))
     }
 
@@ -234,8 +219,8 @@ impl FolderReader<'_> {
 
         let mut members: Vec<(&str, &Entry)> = Vec::new();
         for entry in &entries {
-            if let Some(base) = entry.name.strip_suffix(".in").filter(|_| !entry.is_dir) {
-                members.push((base, entry));
+            if !entry.is_dir && entry.extension() == "in" {
+                members.push((entry.stem(), entry));
             } else if entry.is_dir && !entry.name.ends_with(".files") {
                 members.push((&entry.name, entry));
             } else if entry.name.strip_suffix(".ans").is_some_and(|base| beside(base, ".in").is_none()) {

@@ -4,49 +4,29 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use regex::{Captures, regex};
+use serde::{Deserialize, Serialize};
 
 use crate::files;
 use crate::interop::packages::documents::{self, OtherKeys, Scalar, Shape, Words, bad_value, malformed};
 use crate::interop::packages::package::{Package, unsupported};
-use crate::model::{Bytes, DerivedTime, Problem, Result};
+use crate::model::{Bytes, DerivedTime, Problem, Result, text};
 
 /// How long a submission may run while the time limit is being derived from it.
-const TIME_CEILING: Duration = Duration::from_secs(60);
+const MAX_DERIVED_TIME: Duration = Duration::from_secs(60);
 
-/// The keys that are read are here too, as suggestions for mistyped ones.
-const KEYS: [&str; 20] = [
-    "problem_format_version",
-    "type",
-    "name",
-    "validation",
-    "validator_flags",
-    "limits",
-    "constants",
-    "grading",
+const IGNORED_KEYS: [&str; 11] = [
     "uuid",
     "version",
     "author",
     "credits",
     "source",
-    "source_url",
     "license",
     "rights_owner",
     "keywords",
     "embargo_until",
     "languages",
     "allow_file_writing",
-];
-const LIMIT_KEYS: [&str; 8] = [
-    "time_limit",
-    "time_resolution",
-    "time_multiplier",
-    "time_multipliers",
-    "time_safety_margin",
-    "memory",
-    "output",
-    "validation_passes",
 ];
 const UNAPPLIED_LIMITS: [&str; 6] =
     ["code", "compilation_time", "compilation_memory", "validation_time", "validation_memory", "validation_output"];
@@ -59,7 +39,7 @@ pub enum Version {
     Final,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct Document {
     problem_format_version: Option<String>,
@@ -73,16 +53,16 @@ struct Document {
     grading: Option<Grading>,
     limits: Option<LimitKeys>,
     constants: Option<BTreeMap<String, Shape<BTreeMap<String, Scalar>>>>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     other: OtherKeys,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 struct Grading {
     objective: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct LimitKeys {
     time_limit: Option<Scalar>,
@@ -93,11 +73,11 @@ struct LimitKeys {
     memory: Option<Scalar>,
     output: Option<Scalar>,
     validation_passes: Option<u32>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     other: OtherKeys,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Multipliers {
     ac_to_time_limit: Option<f64>,
@@ -115,8 +95,8 @@ pub struct Metadata {
     pub is_interactive: bool,
     pub has_custom_validator: bool,
     pub validator_flags: Vec<String>,
-    /// Each sequence such as `{{max_n}}`, and what stands for it.
-    pub constants: Vec<(String, String)>,
+    /// What stands for `{{max_n}}` or `{{max_n.tex}}`, by the name in the braces.
+    pub constants: BTreeMap<String, String>,
 }
 
 impl Metadata {
@@ -133,7 +113,7 @@ impl Metadata {
                     .help("the versions that it reads are legacy, legacy-icpc, 2023-07-draft and 2025-09"));
             }
         };
-        problem.warnings.extend(documents::unknown_keys(&document.other, &KEYS, "problem.yaml"));
+        problem.warnings.extend(documents::unknown_keys(&document, &document.other, &IGNORED_KEYS, "problem.yaml"));
         problem.url = document.source_url;
         problem.title = match document.name {
             Some(Shape::Map(names)) => names.get("en").or(names.values().next()).cloned(),
@@ -153,15 +133,12 @@ impl Metadata {
         let known = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
         if let Some(word) = traits.iter().find(|word| !known.contains(&word.as_str())) {
             return Err(malformed(format!("`{word}` is not a problem type or a kind of validation"), &path)
-                .help(crate::model::text::suggest(word, known)));
+                .help(text::suggest(word, known)));
         }
         let limits = document.limits.unwrap_or_default();
         problem.rules.passes = has("multi-pass").then(|| limits.validation_passes.unwrap_or(2));
         apply_limits(&limits, version, &path, problem)?;
-        let domjudge = domjudge_settings(package, problem)?;
-        if limits.time_limit.is_none() {
-            apply_side_limit(package, &domjudge, problem)?;
-        }
+        apply_domjudge_files(package, problem)?;
 
         Ok(Metadata {
             version,
@@ -171,44 +148,30 @@ impl Metadata {
             is_interactive: has("interactive"),
             has_custom_validator: has("custom"),
             validator_flags: document.validator_flags.iter().flat_map(Shape::words).collect(),
-            constants: sequences(document.constants.unwrap_or_default()),
+            constants: constants(document.constants.unwrap_or_default()),
             path,
         })
     }
 
     /// `text` with the constants filled in.
     pub fn expand(&self, text: &str) -> String {
-        let mut pieces = text.split("{{");
-        let mut expanded = pieces.next().unwrap_or("").to_owned();
-        for piece in pieces {
-            // In `{{{n}}}` the first brace is the program's own.
-            let name = piece.trim_start_matches('{');
-            let known = self.constants.iter().find_map(|(key, value)| Some((value, name.strip_prefix(&key[2..])?)));
-            match known {
-                Some((value, rest)) => expanded.extend([&piece[..piece.len() - name.len()], value, rest]),
-                None => expanded.extend(["{{", piece]),
-            }
-        }
-        expanded
+        let value = |found: &Captures<'_>| self.constants.get(&found[1]).map_or(&found[0], String::as_str).to_owned();
+        regex!(r"\{\{([^{}]*)\}\}").replace_all(text, value).into_owned()
     }
 }
 
-fn sequences(constants: BTreeMap<String, Shape<BTreeMap<String, Scalar>>>) -> Vec<(String, String)> {
-    let mut sequences = Vec::new();
-    for (name, constant) in constants {
+fn constants(declared: BTreeMap<String, Shape<BTreeMap<String, Scalar>>>) -> BTreeMap<String, String> {
+    let mut constants = BTreeMap::new();
+    for (name, constant) in declared {
         let variants = match constant {
             Shape::Map(variants) => variants,
             Shape::One(value) => BTreeMap::from([("value".to_owned(), Scalar(value))]),
             Shape::List(_) => continue,
         };
-        for (variant, Scalar(value)) in variants {
-            if variant == "value" {
-                sequences.push((format!("{{{{{name}}}}}"), value.clone()));
-            }
-            sequences.push((format!("{{{{{name}.{variant}}}}}"), value));
-        }
+        constants.extend(variants.get("value").map(|value| (name.clone(), value.0.clone())));
+        constants.extend(variants.into_iter().map(|(variant, value)| (format!("{name}.{variant}"), value.0)));
     }
-    sequences
+    constants
 }
 
 fn apply_limits(limits: &LimitKeys, version: Version, path: &Path, problem: &mut Problem) -> Result<()> {
@@ -221,7 +184,7 @@ fn apply_limits(limits: &LimitKeys, version: Version, path: &Path, problem: &mut
     problem.rules.limits.memory = size(&limits.memory, "memory", 2048)?;
     problem.rules.limits.output = Some(size(&limits.output, "output", 8)?);
     let stated = seconds(&limits.time_limit, "time_limit")?;
-    problem.rules.limits.time = stated.unwrap_or(TIME_CEILING);
+    problem.rules.limits.time = stated.unwrap_or(MAX_DERIVED_TIME);
 
     let newer = limits.time_multipliers.unwrap_or_default();
     let usual = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
@@ -233,44 +196,36 @@ fn apply_limits(limits: &LimitKeys, version: Version, path: &Path, problem: &mut
     let resolution = seconds(&limits.time_resolution, "time_resolution")?.unwrap_or(Duration::from_secs(1));
     problem.derived_time = stated.is_none().then_some(DerivedTime { multiplier, resolution, safety_margin });
 
-    let (unapplied, unknown): (OtherKeys, OtherKeys) = limits
-        .other
-        .keys()
-        .map(|key| (key.clone(), IgnoredAny))
-        .partition(|(key, _)| UNAPPLIED_LIMITS.contains(&key.as_str()));
-    problem.warnings.extend(documents::unknown_keys(&unknown, &LIMIT_KEYS, "problem.yaml"));
-    problem
-        .warnings
-        .extend(unapplied.keys().map(|key| format!("problem.yaml: judge's own limit applies, not `{key}`")));
+    problem.warnings.extend(documents::unknown_keys(limits, &limits.other, &UNAPPLIED_LIMITS, "problem.yaml"));
+    let unapplied = limits.other.keys().filter(|key| UNAPPLIED_LIMITS.contains(&key.as_str()));
+    problem.warnings.extend(unapplied.map(|key| format!("problem.yaml: judge's own limit applies, not `{key}`")));
     Ok(())
 }
 
-/// The `key = 'value'` lines of `domjudge-problem.ini`.
-fn domjudge_settings(package: &Package, problem: &mut Problem) -> Result<BTreeMap<String, String>> {
-    let Some(path) = package.find("domjudge-problem.ini")? else { return Ok(BTreeMap::new()) };
-    let settings: BTreeMap<String, String> = files::read_text(&path)?
-        .lines()
-        .filter_map(|line| line.split_once('='))
-        .map(|(key, value)| (key.trim().to_owned(), value.trim().trim_matches(['\'', '"']).to_owned()))
-        .collect();
-    for key in
-        ["special_run", "special_compare"].into_iter().filter(|key| settings.get(*key).is_some_and(|v| !v.is_empty()))
-    {
-        problem
-            .warnings
-            .push(format!("domjudge-problem.ini: `{key}` names a program on a DOMjudge server, and is ignored"));
+/// `.timelimit` and the `key = 'value'` lines of `domjudge-problem.ini` give what `problem.yaml` leaves out.
+fn apply_domjudge_files(package: &Package, problem: &mut Problem) -> Result<()> {
+    const INI: &str = "domjudge-problem.ini";
+    let read = |name| package.find(name)?.as_deref().map(files::read_text).transpose();
+    let ini = read(INI)?.unwrap_or_default();
+    let pairs = ini.lines().filter_map(|line| line.split_once('='));
+    let settings: BTreeMap<_, _> =
+        pairs.map(|(key, value)| (key.trim(), value.trim().trim_matches(['\'', '"']))).collect();
+    for key in ["special_run", "special_compare"] {
+        if settings.get(key).is_some_and(|value| !value.is_empty()) {
+            problem.warnings.push(format!("{INI}: `{key}` names a program on a DOMjudge server, and is ignored"));
+        }
     }
-    problem.title = problem.title.take().or(settings.get("name").cloned());
-    Ok(settings)
-}
-
-fn apply_side_limit(package: &Package, domjudge: &BTreeMap<String, String>, problem: &mut Problem) -> Result<()> {
-    let (text, path) = match (package.find(".timelimit")?, domjudge.get("timelimit")) {
-        (Some(path), _) => (files::read_text(&path)?, path),
-        (None, Some(text)) => (text.clone(), package.dir.join("domjudge-problem.ini")),
+    problem.title = problem.title.take().or(settings.get("name").map(ToString::to_string));
+    if problem.derived_time.is_none() {
+        return Ok(());
+    }
+    let (text, file) = match (read(".timelimit")?, settings.get("timelimit")) {
+        (Some(text), _) => (text, ".timelimit"),
+        (None, Some(text)) => (text.to_string(), INI),
         (None, None) => return Ok(()),
     };
-    problem.rules.limits.time = Scalar(text).duration("s").map_err(bad_value("the time limit", &path))?;
+    problem.rules.limits.time =
+        Scalar(text).duration("s").map_err(bad_value("the time limit", &package.dir.join(file)))?;
     problem.derived_time = None;
     Ok(())
 }

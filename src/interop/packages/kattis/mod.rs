@@ -6,7 +6,7 @@ mod programs;
 mod scoring;
 mod submissions;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::documents::malformed;
 use super::folder;
@@ -26,15 +26,14 @@ fn read(package: &Package) -> Result<Problem> {
     let mut problem = package.problem();
     problem.rules.verbatim = true;
     let mut metadata = Metadata::read(package, &mut problem)?;
-    problem.statement = statement(&package.dir)?;
+    problem.statement = statement(package)?;
     let validator_names = add_validators(package, &metadata, &mut problem)?;
     add_output_validators(package, &metadata, &mut problem)?;
 
     let data = data::read(package, &metadata, &mut problem.warnings)?;
     metadata.has_graders |= metadata.version == Version::Draft && scoring::has_grader_keys(&data.judged);
     let judged = data.judged.cases();
-    let uses_default = problem.rules.interactor.is_none() && problem.rules.check == Check::Usual;
-    if let Some(first) = judged.first().filter(|_| uses_default) {
+    if let (None, Check::Usual, Some(first)) = (&problem.rules.interactor, &problem.rules.check, judged.first()) {
         problem.rules.check = default_check(&first.output_args(&metadata), &package.dir)?;
     }
     for item in judged {
@@ -50,14 +49,13 @@ fn read(package: &Package) -> Result<Problem> {
         problem.jury_tests.known_outputs.push(KnownOutput { case, output: output.clone(), valid: *valid });
     }
     let is_tolerant = |check: &Check| matches!(check, Check::Compare(Comparison { tolerance: Some(_), .. }));
-    if is_tolerant(&problem.rules.check) || problem.cases.iter().filter_map(|case| case.check.as_ref()).any(is_tolerant)
-    {
+    if problem.cases.iter().map(|case| problem.rules.check_for(case)).any(is_tolerant) {
         problem.warnings.push("as in every Kattis package, the float tolerance applies to integers too".to_owned());
     }
 
     if metadata.is_scored {
         problem.scoring = Some(scoring::groups(&data.judged, &metadata, &mut problem.warnings)?);
-    } else if scoring::bends_verdicts(&data.judged) {
+    } else if scoring::overrides_verdicts(&data.judged) {
         problem.warnings.push("`grader_flags` are ignored in a pass-fail problem: every case has to pass".to_owned());
     }
     submissions::add(package, &metadata, &mut problem)?;
@@ -68,9 +66,8 @@ fn read(package: &Package) -> Result<Problem> {
 }
 
 /// Markdown before TeX, and English before other languages.
-fn statement(dir: &Path) -> Result<Option<std::path::PathBuf>> {
-    let mut entries = folder::list(&dir.join("statement"))?;
-    entries.extend(folder::list(&dir.join("problem_statement"))?);
+fn statement(package: &Package) -> Result<Option<PathBuf>> {
+    let mut entries = programs::list(package, &["statement", "problem_statement"])?;
     entries.retain(|entry| entry.name.starts_with("problem.") && ["md", "tex"].contains(&entry.extension()));
     let is_english = |entry: &folder::Entry| ["problem", "problem.en"].contains(&entry.stem());
     Ok(entries.into_iter().min_by_key(|entry| (!is_english(entry), entry.extension() != "md")).map(|entry| entry.path))
@@ -145,8 +142,6 @@ fn case(item: &Item, metadata: &Metadata, validator_names: &[String], problem: &
 
 /// The default output validator under these flags.
 fn default_check(flags: &[String], dir: &Path) -> Result<Check> {
-    Comparison::from_kattis_flags(&flags.join(" ")).map(Check::Compare).map_err(|why| {
-        malformed(why, dir)
-            .help("correct the output validator's flags, in problem.yaml or in the test group's .yaml file")
-    })
+    let help = "correct the output validator's flags, in problem.yaml or in the test group's .yaml file";
+    Comparison::from_kattis_flags(&flags.join(" ")).map(Check::Compare).map_err(|why| malformed(why, dir).help(help))
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use regex::regex;
+
 use super::metadata::Metadata;
 use crate::files;
 use crate::interop::packages::folder::{self, DEPTH_CAP, Entry};
@@ -37,20 +39,16 @@ pub fn submission(
     entry: Option<&str>,
 ) -> Result<Source> {
     let alone = programs::program(path, entry)?;
-    let is_python2 = folder::extension(&alone.path) == "py"
-        && files::read_text(&alone.path)?
-            .lines()
-            .next()
-            .is_some_and(|line| line.starts_with("#!") && line.contains("python2"));
+    let is_python2 =
+        folder::extension(&alone.path) == "py" && regex!(r"\A#!.*python2").is_match(&files::read_text(&alone.path)?);
     let by_name = programs::language_code(&alone.path);
     let code = language.or(is_python2.then_some("python2")).or(by_name);
     let included = code.into_iter().chain(["default"]).map(|name| package.dir.join("include").join(name));
     let included = included.into_iter().find(|dir| dir.parent() == Some(&package.dir.join("include")) && dir.is_dir());
     let mut source = programs::program(&prepared(package, metadata, path, included.as_deref())?, entry)?;
     // Codes such as `cppgmp` and `python3numpy` only add a library to the language that the extension gives.
-    let plain = code
-        .map(|code| ["gmp", "numpy", "algs4"].iter().find_map(|library| code.strip_suffix(library)).unwrap_or(code));
-    source.language = plain.filter(|_| plain != by_name).map(str::to_owned);
+    let plain = code.map(|code| regex!("(gmp|numpy|algs4)$").replace(code, ""));
+    source.language = plain.filter(|plain| Some(&**plain) != by_name).map(String::from);
     Ok(source)
 }
 
@@ -61,9 +59,10 @@ fn prepared(package: &Package, metadata: &Metadata, path: &Path, included: Optio
     }
     let (mut tree, mut is_changed) = (Tree::new(), included.is_some());
     for part in [path].into_iter().chain(included) {
-        let (base, paths) = match part.parent().filter(|_| !part.is_dir()) {
-            Some(parent) => (parent, vec![part.to_owned()]),
-            None => (part, files::walk(part, DEPTH_CAP)?),
+        let (base, paths) = if part.is_dir() {
+            (part, files::walk(part, DEPTH_CAP)?)
+        } else {
+            (part.parent().unwrap_or(part), vec![part.to_owned()])
         };
         for file in paths {
             let original = files::read_bytes(&file)?;

@@ -26,17 +26,17 @@ pub fn has_grader_keys(folder: &Folder) -> bool {
 }
 
 /// Whether some group would pass although one of its cases fails.
-pub fn bends_verdicts(folder: &Folder) -> bool {
+pub fn overrides_verdicts(folder: &Folder) -> bool {
     let mut flags = folder.settings.grader_flags.iter().flat_map(Shape::words);
-    flags.any(|flag| flag.contains("accept") || flag == "ignore_sample") || folder.folders().any(bends_verdicts)
+    flags.any(|flag| flag.contains("accept") || flag == "ignore_sample") || folder.folders().any(overrides_verdicts)
 }
 
-fn place(folder: &Folder) -> &Path {
+fn settings_path(folder: &Folder) -> &Path {
     folder.file.as_deref().unwrap_or(&folder.path)
 }
 
 fn graded(folder: &Folder, is_root: bool) -> Result<Group> {
-    let (settings, file) = (&folder.settings, place(folder));
+    let (settings, file) = (&folder.settings, settings_path(folder));
     if settings.grading.as_deref().is_some_and(|grading| grading != "default") {
         return Err(unsupported("custom graders (`grading: custom`)", file));
     }
@@ -101,16 +101,16 @@ fn cases(folder: &Folder, points: f64) -> Vec<Member> {
 
 /// `secret`, or one of the groups in it.
 fn secret_group(folder: &Folder, data: &Folder) -> Result<Group> {
-    let (settings, file, is_secret) = (&folder.settings, place(folder), folder.name == "secret");
-    let most = match settings.max_score.as_ref().map(|score| score.0.as_str()) {
+    let (settings, file, is_secret) = (&folder.settings, settings_path(folder), folder.name == "secret");
+    let max_score = match settings.max_score.as_ref().map(|score| score.0.as_str()) {
         None if is_secret => Some(100.0),
         None | Some("unbounded") => None,
         Some(score) => Some(documents::number(score, "max_score", file)?),
     };
     let aggregation = settings.score_aggregation.as_deref().unwrap_or(if is_secret { "sum" } else { "pass-fail" });
-    let (aggregate, points) = match (aggregation, most) {
-        ("sum", _) => (Aggregate::Sum, most.unwrap_or(0.0) / folder.cases().len() as f64),
-        ("min", _) | ("pass-fail", Some(_)) => (Aggregate::Min, most.unwrap_or(0.0)),
+    let (aggregate, points) = match (aggregation, max_score) {
+        ("sum", _) => (Aggregate::Sum, max_score.unwrap_or(0.0) / folder.cases().len() as f64),
+        ("min", _) | ("pass-fail", Some(_)) => (Aggregate::Min, max_score.unwrap_or(0.0)),
         ("pass-fail", None) => return Err(malformed("a pass-fail group needs a `max_score`", file)),
         (other, _) => {
             return Err(malformed(format!("`score_aggregation` is `pass-fail`, `sum` or `min`, not `{other}`"), file));
@@ -127,14 +127,8 @@ fn secret_group(folder: &Folder, data: &Folder) -> Result<Group> {
     } else {
         cases(folder, points)
     };
-    Ok(Group {
-        name: folder.name.clone(),
-        members,
-        aggregate,
-        max_score: most,
-        needs: needs(folder, data)?,
-        ..Group::default()
-    })
+    let (name, needs) = (folder.name.clone(), needs(folder, data)?);
+    Ok(Group { name, members, aggregate, max_score, needs, ..Group::default() })
 }
 
 fn needs(folder: &Folder, data: &Folder) -> Result<Vec<String>> {
@@ -145,10 +139,8 @@ fn needs(folder: &Folder, data: &Folder) -> Result<Vec<String>> {
         match named.filter(|other| other.name < folder.name && other.name != "secret") {
             Some(other) if !other.cases().is_empty() => needs.push(other.name.clone()),
             None if name != "sample" => {
-                return Err(malformed(
-                    format!("`require_pass` names `{name}`, which is no earlier group"),
-                    place(folder),
-                ));
+                let message = format!("`require_pass` names `{name}`, which is no earlier group");
+                return Err(malformed(message, settings_path(folder)));
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::GlobMatcher;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -81,11 +81,6 @@ fn covers(glob: &GlobMatcher, path: &str) -> bool {
     glob.is_match(path) || path.match_indices('/').any(|(end, _)| glob.is_match(&path[..end]))
 }
 
-fn glob(pattern: &str, file: &Path) -> Result<GlobMatcher> {
-    let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
-    Ok(glob.map_err(|cause| malformed(cause, file))?.compile_matcher())
-}
-
 pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Result<()> {
     let root = package.dir.join("submissions");
     let file = &root.join("submissions.yaml");
@@ -93,7 +88,7 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
         if file.is_file() { documents::read_yaml(file)? } else { BTreeMap::new() };
     let mut globs = Vec::new();
     for (pattern, demand) in declared {
-        globs.push((glob(&pattern, file)?, pattern, demand.unwrap_or_default()));
+        globs.push((documents::glob(pattern.trim_end_matches('/'), file)?, pattern, demand.unwrap_or_default()));
     }
     let mut unused: Vec<&String> = globs.iter().map(|(_, pattern, _)| pattern).collect();
 
@@ -105,10 +100,14 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
             for (_, pattern, demand) in globs.iter().filter(|(glob, ..)| covers(glob, &name)) {
                 unused.retain(|other| *other != pattern);
                 // The folder's bare name replaces its defaults, key by key. Any other glob adds to them.
-                let usual = by_folder.take_if(|_| *pattern == dir.name).unwrap_or_default();
-                let (permitted, required) =
-                    (demand.permitted.clone().or(usual.permitted), demand.required.clone().or(usual.required));
-                demands.push(Demand { permitted, required, ..demand.clone() });
+                let mut demand = demand.clone();
+                if *pattern == dir.name
+                    && let Some(usual) = by_folder.take()
+                {
+                    demand.permitted = demand.permitted.or(usual.permitted);
+                    demand.required = demand.required.or(usual.required);
+                }
+                demands.push(demand);
             }
             demands.extend(by_folder);
             let language = demands.iter().find_map(|demand| demand.language.as_deref());
@@ -116,7 +115,8 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
             let source = programs::submission(package, metadata, &entry.path, language, entrypoint)?;
             let mut solution = Solution { name: format!("submissions/{name}"), source, ..Solution::default() };
 
-            if let Some(verdicts) = commented_verdicts(&solution.source.path)? {
+            let verdicts = commented_verdicts(&solution.source.path)?;
+            if !verdicts.is_empty() {
                 solution.timed = (verdicts == [Ac]).then_some(Scope::All);
                 solution.expect = Expectation::verdicts(verdicts);
             } else if dir.name == "partially_accepted" && demands.is_empty() {
@@ -124,7 +124,7 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
             } else if demands.is_empty() {
                 problem
                     .warnings
-                    .push(format!("submissions/{name} is left out: nothing says what verdict it should get"));
+                    .push(format!("{} is left out: nothing says what verdict it should get", solution.name));
                 continue;
             } else {
                 // Only 2025-09 lets wrong submissions bound the time limit.
@@ -134,21 +134,20 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
             problem.solutions.push(solution);
         }
     }
-    problem
-        .warnings
-        .extend(unused.iter().map(|pattern| format!("submissions.yaml: `{pattern}` matches no submission")));
+    let unmatched = |pattern| format!("submissions.yaml: `{pattern}` matches no submission");
+    problem.warnings.extend(unused.iter().map(unmatched));
     problem.solutions.sort_by_key(|solution| !solution.expect.0.is_empty());
     Ok(())
 }
 
 /// The list after `@EXPECTED_RESULTS@:`, which DOMjudge and BAPCtools put before the folder's name.
-fn commented_verdicts(path: &Path) -> Result<Option<Vec<Verdict>>> {
+fn commented_verdicts(path: &Path) -> Result<Vec<Verdict>> {
     let bytes = if path.is_file() { files::read_bytes(path)? } else { Vec::new() };
     let code = String::from_utf8_lossy(&bytes);
-    let Some((_, rest)) = code.split_once("@EXPECTED_RESULTS@:") else { return Ok(None) };
+    let Some((_, rest)) = code.split_once("@EXPECTED_RESULTS@:") else { return Ok(Vec::new()) };
     let words = rest.lines().next().unwrap_or("").split(|c: char| !c.is_ascii_alphabetic() && c != '_' && c != '-');
     let names: Vec<String> = words.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_owned).collect();
-    verdicts(&names, path).map(|verdicts| Some(verdicts).filter(|verdicts| !verdicts.is_empty()))
+    verdicts(&names, path)
 }
 
 /// Accepted by the graders, and short of the best score.
@@ -168,7 +167,7 @@ fn apply(demands: &[Demand], may_bound: bool, file: &Path, problem: &Problem, so
     for demand in demands {
         scoped.push((demand, Scope::All, None));
         for (pattern, narrower) in &demand.by_cases {
-            let glob = glob(pattern, file)?;
+            let glob = documents::glob(pattern.trim_end_matches('/'), file)?;
             let names = problem.cases.iter().map(|case| &case.name).filter(|name| covers(&glob, name));
             let names: Vec<String> = names.cloned().collect();
             if names.is_empty() {
@@ -195,16 +194,12 @@ fn apply(demands: &[Demand], may_bound: bool, file: &Path, problem: &Problem, so
                 _ => Scope::All,
             });
         }
-        if let Some(scores) = demand.score {
-            let score = Some(match scores {
-                Scores::Exactly(score) => (score, score),
-                Scores::Between(low, high) => (low, high),
-            });
+        if let Some(Scores::Exactly(low @ high) | Scores::Between(low, high)) = demand.score {
             let scopes = match glob {
                 None => vec![Scope::All],
                 Some((glob, pattern)) => scored_groups(problem, &glob, pattern, file)?,
             };
-            rules.extend(scopes.into_iter().map(|scope| Rule { scope, score, ..Rule::default() }));
+            rules.extend(scopes.into_iter().map(|scope| Rule { scope, score: Some((low, high)), ..Rule::default() }));
         }
         if !permitted.is_empty() || !required.is_empty() || demand.message.is_some() {
             rules.push(Rule { scope, permitted, required, message: demand.message.clone(), ..Rule::default() });

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
 
-use super::documents::{Scalar, bad_value};
+use super::documents::{self, Scalar};
 use super::package::{Package, Read, Reader};
 use super::{folder, programs};
 use crate::files;
@@ -38,7 +38,7 @@ fn read(package: &Package) -> Result<Problem> {
     {
         name.clone_into(&mut problem.id);
     }
-    let english_first = |node: &Node<'_, '_>| node.attribute("language") != Some("english");
+    let english_first = |node: &Node| node.attribute("language") != Some("english");
     let title = all(root, "names/name").into_iter().min_by_key(english_first);
     problem.title = title.and_then(|name| name.attribute("value")).map(str::to_owned);
     let statements = all(root, "statements/statement").into_iter();
@@ -58,19 +58,16 @@ fn read(package: &Package) -> Result<Problem> {
             .help("judge this problem on Polygon"));
     }
     let testsets = all(judging, "testset");
-    let name = |testset: &Node<'_, '_>| testset.attribute("name").unwrap_or("").to_owned();
+    let name = |testset: &Node| testset.attribute("name").unwrap_or("").to_owned();
     let testset = testsets.iter().min_by_key(|testset| name(testset) != "tests").copied();
     let testset = testset.map_or_else(|| manifest.require(judging, "testset"), Ok)?;
     for other in testsets.iter().filter(|other| **other != testset) {
-        problem.warnings.push(format!(
-            "the testset `{}` is left out; only `{}` is judged",
-            name(other),
-            name(&testset)
-        ));
+        let (other, judged) = (name(other), name(&testset));
+        problem.warnings.push(format!("the testset `{other}` is left out; only `{judged}` is judged"));
     }
-    let value = |key| manifest.content(testset, key).map(|text| Scalar(text.to_owned()));
-    problem.rules.limits.time = value("time-limit")?.duration("ms").map_err(bad_value("time-limit", &path))?;
-    problem.rules.limits.memory = value("memory-limit")?.size("b").map_err(bad_value("memory-limit", &path))?;
+    let value = |key| manifest.content(testset, key).map(|text| Some(Scalar(text.to_owned())));
+    let (time, memory) = (("time-limit", &value("time-limit")?), ("memory-limit", &value("memory-limit")?));
+    problem.rules.limits = documents::limits(problem.rules.limits, time, memory, "b", &path)?;
 
     add_jury(manifest, root, &mut problem)?;
     add_solutions(manifest, root, &mut problem)?;
@@ -79,7 +76,7 @@ fn read(package: &Package) -> Result<Problem> {
 }
 
 /// The program that the `source` below `node` names.
-fn program(manifest: &Manifest<'_>, node: Node<'_, '_>) -> Result<Source> {
+fn program(manifest: &Manifest, node: Node) -> Result<Source> {
     let source = manifest.require(node, "source")?;
     let path = manifest.file(source)?;
     let kind = source.attribute("type").unwrap_or("");
@@ -94,7 +91,7 @@ fn program(manifest: &Manifest<'_>, node: Node<'_, '_>) -> Result<Source> {
     Ok(Source { path, language: language.map(str::to_owned), companions: Vec::new(), include_dirs })
 }
 
-fn add_jury(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) -> Result<()> {
+fn add_jury(manifest: &Manifest, root: Node, problem: &mut Problem) -> Result<()> {
     let testlib = |node| program(manifest, node).map(|source| JuryProgram { source, protocol: Protocol::Testlib });
     problem.rules.interactor = first(root, "assets/interactor").map(testlib).transpose()?;
     if let Some(checker) = first(root, "assets/checker") {
@@ -117,7 +114,7 @@ fn add_jury(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) 
         problem.validators.push(Validator { source: program(manifest, validator)?, ..Validator::default() });
         for (number, test) in (1..).zip(all(validator, "testset/tests/test")) {
             let input = manifest.numbered(manifest.require(validator, "testset")?, "input-path-pattern", number)?;
-            if let Some(input) = input.filter(|_| test.attribute("verdict") == Some("invalid")) {
+            if let (Some(input), Some("invalid")) = (input, test.attribute("verdict")) {
                 let (name, validator_args) =
                     (format!("validator-tests/{number:02}"), testset::validator_args(test, None));
                 problem.jury_tests.invalid_inputs.push(Case { name, input, validator_args, ..Case::default() });
@@ -130,19 +127,14 @@ fn add_jury(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) 
     Ok(())
 }
 
-fn add_checker_tests(manifest: &Manifest<'_>, checker: Node<'_, '_>, problem: &mut Problem) -> Result<()> {
+fn add_checker_tests(manifest: &Manifest, checker: Node, problem: &mut Problem) -> Result<()> {
     for (number, test) in (1..).zip(all(checker, "testset/tests/test")) {
         let file = |key| manifest.numbered(manifest.require(checker, "testset")?, key, number);
         let name = format!("checker-tests/{number:02}");
-        let valid = match test.attribute("verdict") {
-            Some("ok") => Some(true),
-            Some("wrong-answer" | "presentation-error") => Some(false),
-            _ => None,
-        };
-        match (file("input-path-pattern")?, file("output-path-pattern")?, valid) {
-            (Some(input), Some(output), Some(valid)) => {
+        match (file("input-path-pattern")?, file("output-path-pattern")?, test.attribute("verdict")) {
+            (Some(input), Some(output), Some(verdict @ ("ok" | "wrong-answer" | "presentation-error"))) => {
                 let case = Case { name, input, answer: file("answer-path-pattern")?, ..Case::default() };
-                problem.jury_tests.known_outputs.push(KnownOutput { case, output, valid });
+                problem.jury_tests.known_outputs.push(KnownOutput { case, output, valid: verdict == "ok" });
             }
             _ => problem.warnings.push(format!("{name} is left out: it lacks a file, or expects the checker to fail")),
         }
@@ -150,7 +142,7 @@ fn add_checker_tests(manifest: &Manifest<'_>, checker: Node<'_, '_>, problem: &m
     Ok(())
 }
 
-fn add_solutions(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Problem) -> Result<()> {
+fn add_solutions(manifest: &Manifest, root: Node, problem: &mut Problem) -> Result<()> {
     let mut nodes = all(root, "assets/solutions/solution");
     nodes.sort_by_key(|node| node.attribute("tag") != Some("main"));
     for node in nodes {
@@ -171,9 +163,9 @@ fn add_solutions(manifest: &Manifest<'_>, root: Node<'_, '_>, problem: &mut Prob
 }
 
 /// The resources that are compiled with each solution in the language of `solution`.
-fn graders(manifest: &Manifest<'_>, root: Node<'_, '_>, solution: &Path) -> Result<Vec<PathBuf>> {
+fn graders(manifest: &Manifest, root: Node, solution: &Path) -> Result<Vec<PathBuf>> {
     let language = programs::language_code(solution).unwrap_or("").trim_end_matches('3');
-    let applies = |file: &Node<'_, '_>| {
+    let applies = |file: &Node| {
         let families =
             file.attribute("for-types").unwrap_or("").split(';').filter_map(|kind| kind.split(['.', '*']).next());
         all(*file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))

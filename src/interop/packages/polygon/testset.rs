@@ -6,32 +6,31 @@ use super::xml::{Manifest, all};
 use crate::interop::packages::{folder, points};
 use crate::model::{Aggregate, Case, Group, InputSource, Member, Problem, Result};
 
-pub fn validator_args(test: Node<'_, '_>, testset: Option<&str>) -> Vec<String> {
+pub fn validator_args(test: Node, testset: Option<&str>) -> Vec<String> {
     let named = [("--testset", test.attribute("testset").or(testset)), ("--group", test.attribute("group"))];
     let given = named.into_iter().filter_map(|(flag, value)| Some([flag, value.filter(|value| !value.is_empty())?]));
     given.flatten().map(str::to_owned).collect()
 }
 
-pub fn add(manifest: &Manifest<'_>, root: Node<'_, '_>, testset: Node<'_, '_>, problem: &mut Problem) -> Result<()> {
+pub fn add(manifest: &Manifest, root: Node, testset: Node, problem: &mut Problem) -> Result<()> {
     let tests = all(testset, "tests/test");
     let declared = manifest.content(testset, "test-count")?;
     if declared != tests.len().to_string() {
-        return Err(
-            manifest.error(testset, format!("<test-count> is {declared}, but {} tests are listed", tests.len()))
-        );
+        let message = format!("<test-count> is {declared}, but {} tests are listed", tests.len());
+        return Err(manifest.error(testset, message));
     }
     let generated = manifest.package.scratch.generated_dir();
     for (number, &test) in (1..).zip(&tests) {
         let folder = if test.attribute("sample") == Some("true") { "sample" } else { "tests" };
         let input = manifest.numbered(testset, "input-path-pattern", number)?;
         // An answer is worth nothing without the very input that it was made from.
-        let answer = manifest.numbered(testset, "answer-path-pattern", number)?.filter(|_| input.is_some());
+        let answer = input.as_ref().and(manifest.numbered(testset, "answer-path-pattern", number)?);
         if answer.is_none() && problem.reference().is_none() {
             return Err(manifest.error(test, format!("test {number} has no answer, and no solution is tagged `main`")));
         }
         problem.cases.push(Case {
             name: format!("{folder}/{number:02}"),
-            input_source: input.is_none().then(|| input_source(manifest, root, test, number)).transpose()?,
+            input_source: if input.is_some() { None } else { Some(input_source(manifest, root, test, number)?) },
             input: input.unwrap_or_else(|| generated.join(format!("{number:02}.in"))),
             answer_is_generated: answer.is_none(),
             answer: Some(answer.unwrap_or_else(|| generated.join(format!("{number:02}.ans")))),
@@ -44,14 +43,14 @@ pub fn add(manifest: &Manifest<'_>, root: Node<'_, '_>, testset: Node<'_, '_>, p
     Ok(())
 }
 
-fn input_source(manifest: &Manifest<'_>, root: Node<'_, '_>, test: Node<'_, '_>, number: usize) -> Result<InputSource> {
+fn input_source(manifest: &Manifest, root: Node, test: Node, number: usize) -> Result<InputSource> {
     let command = test.attribute("cmd").unwrap_or("");
     // Polygon's scripts have double quotes and no other shell syntax.
     let parts = command.split('"').zip([false, true].into_iter().cycle());
     let mut words =
         parts.flat_map(|(part, is_quoted)| if is_quoted { vec![part] } else { part.split_whitespace().collect() });
     let name = words.next().ok_or_else(|| manifest.error(test, format!("the input of test {number} is missing")))?;
-    let is_it = |executable: &Node<'_, '_>| {
+    let is_it = |executable: &Node| {
         let paths = all(*executable, "source").into_iter().filter_map(|source| source.attribute("path"));
         paths.map(std::path::Path::new).any(|path| folder::file_stem(path) == name.trim_end_matches(".exe"))
     };
@@ -62,19 +61,11 @@ fn input_source(manifest: &Manifest<'_>, root: Node<'_, '_>, test: Node<'_, '_>,
     if file.as_deref().is_some_and(|file| folder::enclosed(file).is_none()) {
         return Err(manifest.error(test, "`from-file` leads outside the generator's folder"));
     }
-    Ok(InputSource::Run {
-        source: super::program(manifest, executable)?,
-        args: words.map(str::to_owned).collect(),
-        file,
-    })
+    let args = words.map(str::to_owned).collect();
+    Ok(InputSource::Run { source: super::program(manifest, executable)?, args, file })
 }
 
-fn scoring(
-    manifest: &Manifest<'_>,
-    testset: Node<'_, '_>,
-    tests: &[Node<'_, '_>],
-    cases: &[Case],
-) -> Result<Option<Group>> {
+fn scoring(manifest: &Manifest, testset: Node, tests: &[Node], cases: &[Case]) -> Result<Option<Group>> {
     let declared = all(testset, "groups/group");
     if tests.iter().chain(&declared).all(|node| node.attribute("points").is_none()) {
         return Ok(None);

@@ -53,7 +53,7 @@ impl<'a> Manifest<'a> {
         })
     }
 
-    pub fn error(&self, node: Node<'_, '_>, message: impl Into<String>) -> Error {
+    pub fn error(&self, node: Node, message: impl Into<String>) -> Error {
         let error = Error::usage(message).in_file(self.path).at(self.text, node.range().start);
         error.help("correct the file, or download the package from Polygon again")
     }
@@ -68,20 +68,20 @@ impl<'a> Manifest<'a> {
     }
 
     /// The file in the `path` attribute.
-    pub fn file(&self, node: Node<'_, '_>) -> Result<PathBuf> {
+    pub fn file(&self, node: Node) -> Result<PathBuf> {
         let name = node.attribute("path").ok_or_else(|| self.error(node, "this element has no `path`"))?;
         self.package.file(name, self.path).map_err(|error| error.at(self.text, node.range().start))
     }
 
     /// A testset's file for test `number`, by the pattern in its element `key`, if the package has it.
-    pub fn numbered(&self, testset: Node<'_, '_>, key: &str, number: usize) -> Result<Option<PathBuf>> {
+    pub fn numbered(&self, testset: Node, key: &str, number: usize) -> Result<Option<PathBuf>> {
         let name = fill(self.content(testset, key)?, number);
         let name = name.ok_or_else(|| self.error(testset, format!("<{key}> is not a pattern like `tests/%02d`")))?;
         self.package.find(&name).map_err(|error| error.in_file(self.path))
     }
 
     /// The number in the attribute `key`, if there is one.
-    pub fn number(&self, node: Node<'_, '_>, key: &str) -> Result<Option<f64>> {
+    pub fn number(&self, node: Node, key: &str) -> Result<Option<f64>> {
         let number = node.attribute(key).map(|text| documents::number(text, key, self.path));
         number.transpose().map_err(|error| error.at(self.text, node.range().start))
     }
