@@ -181,7 +181,8 @@ fn extract(archive: &mut Archive, members: &[Member], root: &Path) -> Result<()>
             .and_then(|real| fs::hard_link(real, path));
         linked.map_err(|cause| refusal(member.path.display(), &format!("is a link that cannot be made: {cause}")))?;
     }
-    links.iter().try_for_each(|(member, path, _)| folder::resolve(path, root).map(drop).map_err(|_| outside(member)))
+    let escaping = links.iter().find(|(_, path, _)| folder::resolve(path, root).is_err());
+    escaping.map_or(Ok(()), |(member, ..)| Err(outside(member)))
 }
 
 /// Writes no more than the size that the table of contents declared, which is what the caps were held to.

@@ -70,10 +70,10 @@ impl Layout {
     pub fn write_folder(&self, dir: &Path) -> Result<()> {
         refuse_existing(dir)?;
         let fill = |staging: &Path| {
-            let write = |(name, content): (&String, &Content)| {
-                scratch::create(staging, name, content.open()?).writing(dir.join(name))
-            };
-            self.0.iter().try_for_each(write)
+            for (name, content) in &self.0 {
+                scratch::create(staging, name, content.open()?).writing(dir.join(name))?;
+            }
+            Ok(())
         };
         if scratch::fill_once(dir, fill)? { Ok(()) } else { Err(taken(dir)) }
     }

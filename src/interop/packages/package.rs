@@ -102,11 +102,8 @@ impl Package {
 
     /// The solution in the file `name`, if it exists.
     pub fn solution(&self, name: &str) -> Result<Option<Solution>> {
-        Ok(self.find(name)?.map(|path| Solution {
-            name: name.into(),
-            source: Source::file(path),
-            ..Solution::default()
-        }))
+        let source = self.find(name)?.map(Source::file);
+        Ok(source.map(|source| Solution { name: name.to_owned(), source, ..Solution::default() }))
     }
 
     /// A case whose text a manifest spells out.

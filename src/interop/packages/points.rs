@@ -38,11 +38,12 @@ pub fn by_names(cases: &[Case]) -> Option<Group> {
     for case in cases {
         subtasks.entry(subtask_in_name(&case.name)?).or_default().push(case.name.clone());
     }
-    let points = shares(100.0, &vec![None; subtasks.len()]);
-    let group = |((id, names), points): ((u32, _), _)| {
-        Member::Group(Group::subtask(id.to_string(), points, Aggregate::Min, names))
-    };
-    (subtasks.len() > 1).then(|| root(subtasks.into_iter().zip(points).map(group)))
+    if subtasks.len() < 2 {
+        return None;
+    }
+    let subtasks = shares(100.0, &vec![None; subtasks.len()]).into_iter().zip(subtasks);
+    let groups = subtasks.map(|(points, (id, names))| Group::subtask(id.to_string(), points, Aggregate::Min, names));
+    Some(root(groups.map(Member::Group)))
 }
 
 #[cfg(test)]

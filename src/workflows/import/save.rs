@@ -50,16 +50,12 @@ pub fn save(context: &Context, draft: &Draft, options: Options) -> Result<Import
     let folder = dir.join("solutions");
     let present = if folder.is_dir() { files::walk(&folder, 1)? } else { Vec::new() };
     let is_wanted = |other: &Language| options.language.is_none() || other.family == language.family;
-    let solution = present.into_iter().find(|path| config.languages.recognise(path).is_some_and(is_wanted));
-    written.kept.extend(solution.clone());
-    let solution = match solution {
-        Some(solution) => solution,
-        None => {
-            let path = scaffold::solution_path(workspace, &id, language);
-            written.create(path.clone(), &starting_code(draft, config, language)?)?;
-            path
-        }
-    };
+    let present = present.into_iter().find(|path| config.languages.recognise(path).is_some_and(is_wanted));
+    let solution = present.clone().unwrap_or_else(|| scaffold::solution_path(workspace, &id, language));
+    match present {
+        Some(path) => written.kept.push(path),
+        None => written.create(solution.clone(), &starting_code(draft, config, language)?)?,
+    }
     let samples = add_samples(&draft.samples, workspace, &id, &mut notes)?;
     scaffold::sync_cargo_manifest(workspace, config, &mut written)?;
     if draft.interactive {

@@ -17,13 +17,13 @@ struct ExpectTable {
 fn verdicts(value: &Value) -> Result<Vec<Verdict>> {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let malformed = || Error::usage("this is not a verdict").help("write it like `\"WA\"` or `[\"WA\", \"TLE\"]`");
-    let verdict =
-        |item: &Value| match item.as_str().ok_or_else(malformed)?.parse().map_err(parser_error)? {
-            Verdict::Je | Verdict::Skip => Err(Error::usage("JE and SKIP say nothing about a solution")
-                .help("declare AC, WA, TLE, MLE, OLE, RE or CE")),
-            verdict => Ok(verdict),
-        };
-    if items.is_empty() { Err(malformed()) } else { items.iter().map(verdict).collect() }
+    let verdict = |item: &Value| item.as_str().ok_or_else(malformed)?.parse().map_err(parser_error);
+    let verdicts: Vec<Verdict> = items.iter().map(verdict).collect::<Result<_>>()?;
+    if verdicts.contains(&Verdict::Je) || verdicts.contains(&Verdict::Skip) {
+        let help = "declare AC, WA, TLE, MLE, OLE, RE or CE";
+        return Err(Error::usage("JE and SKIP say nothing about a solution").help(help));
+    }
+    if verdicts.is_empty() { Err(malformed()) } else { Ok(verdicts) }
 }
 
 fn score_range(value: &Value) -> Result<(f64, f64)> {

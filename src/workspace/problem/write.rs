@@ -8,8 +8,9 @@ use toml::{Spanned, Table, Value};
 use toml_edit::{DocumentMut, Item};
 
 use super::manifest::{Manifest, Score, SubtaskTable};
-use crate::model::{Aggregate, Bytes, Check, Error, JudgingRules, JuryProgram, Limits, Mode, Result, SCORE_SLACK};
-use crate::model::{Verdict, to_millis};
+use crate::model::{
+    Aggregate, Bytes, Check, Error, JudgingRules, JuryProgram, Limits, Mode, Result, SCORE_SLACK, Verdict, to_millis,
+};
 
 /// A value that was read from no file.
 fn unplaced<T>(value: impl Into<T>) -> Spanned<T> {
@@ -90,13 +91,8 @@ impl Manifest {
     pub fn add_subtask(&mut self, name: &str, points: f64, by: Aggregate, cases: Vec<String>, needs: Vec<&str>) {
         let (name, points, cases) = (unplaced(name), unplaced(points), unplaced(cases));
         let score = if by == Aggregate::Sum { Score::Sum } else { Score::Min };
-        self.subtask.push(SubtaskTable {
-            name,
-            points,
-            cases,
-            score,
-            needs: needs.into_iter().map(unplaced).collect(),
-        });
+        let needs = needs.into_iter().map(unplaced).collect();
+        self.subtask.push(SubtaskTable { name, points, cases, score, needs });
     }
 
     /// Declares that `solution` gets one of `verdicts`, and a score in the closed range `score`.

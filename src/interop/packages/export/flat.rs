@@ -17,11 +17,8 @@ pub const WRITER: Writer = Writer {
 fn lay_out(export: &mut Export<'_>) -> Result<()> {
     put_cases(export)?;
     let rules = &export.problem.rules;
-    export.note(format!(
-        "set the limits on the site: {} and {}",
-        show_duration(rules.limits.time),
-        rules.limits.memory
-    ));
+    let (time, memory) = (show_duration(rules.limits.time), rules.limits.memory);
+    export.note(format!("set the limits on the site: {time} and {memory}"));
     if rules.interactor.is_some() {
         return Err(cannot_hold("an interactor").help("use `--format hydro` or `--format kattis`"));
     }

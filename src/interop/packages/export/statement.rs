@@ -1,4 +1,4 @@
-//! A Markdown statement as the TeX that a legacy package needs: headings, lists, code, emphasis and formulas.
+//! A Markdown statement as the TeX that a legacy package needs: headings, lists, code, bold text and formulas.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::{Captures, regex};
@@ -39,6 +39,11 @@ fn is_safe_formula(formula: &str) -> bool {
         && formula.matches('{').count() == formula.matches('}').count()
 }
 
+fn verbatim(text: &str) -> String {
+    let text = text.trim_end_matches('\n').replace("\\end{verbatim}", "\\end {verbatim}");
+    format!("\n\\begin{{verbatim}}\n{text}\n\\end{{verbatim}}\n")
+}
+
 pub fn to_tex(title: &str, markdown: &str) -> String {
     let markdown = regex!(r"\A\s*# .*").replace(markdown, "");
     let mut events = Parser::new_ext(&markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES).into_offset_iter();
@@ -47,15 +52,16 @@ pub fn to_tex(title: &str, markdown: &str) -> String {
     while let Some((event, range)) = events.next() {
         let source = &markdown[range];
         tex += &match event {
-            Event::Start(tag @ (Tag::CodeBlock(_) | Tag::Table(_))) => {
-                let inner =
-                    events.by_ref().map(|(event, _)| event).take_while(|event| *event != Event::End(tag.to_end()));
-                let code: String = inner
-                    .map(|event| if let Event::Text(text) = event { text.into_string() } else { String::new() })
-                    .collect();
-                let text = if matches!(tag, Tag::Table(_)) { source } else { &code };
-                let text = text.trim_end_matches('\n').replace("\\end{verbatim}", "\\end {verbatim}");
-                format!("\n\\begin{{verbatim}}\n{text}\n\\end{{verbatim}}\n")
+            Event::Start(Tag::Table(_)) => {
+                events.find(|(event, _)| *event == Event::End(TagEnd::Table));
+                verbatim(source)
+            }
+            Event::Start(Tag::CodeBlock(_)) => {
+                let mut code = String::new();
+                while let Some((Event::Text(text), _)) = events.next() {
+                    code += &text;
+                }
+                verbatim(&code)
             }
             Event::InlineMath(formula) | Event::DisplayMath(formula) if is_safe_formula(&formula) => {
                 format!("${}$", regex!(r"\\gt\b").replace_all(&regex!(r"\\lt\b").replace_all(&formula, "<"), ">"))
@@ -86,13 +92,11 @@ mod tests {
 
     #[test]
     fn text_stays_text_and_only_plain_formulas_pass() {
-        let tex = to_tex(
-            "A & B",
-            "# A & B\n\n## Input\n50% of `a_i`, $1 \\le n$ and $\\input{x}$\n- one\n\n```\n\\end{verbatim}\n",
-        );
+        let markdown =
+            "# A & B\n\n## Input\n50% of `a_i`, $1 \\le n$ and $\\input{x}$\n- one\n\n```\n\\end{verbatim}\n";
         let expected = "\\problemname{A \\& B}\n\n\\section*{Input}\n\n\
             50\\% of \\texttt{a\\_i}, $1 \\le n$ and \\$\\textbackslash{}input\\{x\\}\\$\n\n\
             \\begin{itemize}\n\\item one\n\\end{itemize}\n\n\\begin{verbatim}\n\\end {verbatim}\n\\end{verbatim}\n";
-        assert_eq!(tex, expected);
+        assert_eq!(to_tex("A & B", markdown), expected);
     }
 }

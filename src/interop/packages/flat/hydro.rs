@@ -221,8 +221,8 @@ fn list_by_names(cases: &[Case], dir: &Path, subtasks: &mut Vec<Subtask>) {
             subtasks.push(Subtask { id, kind: named.is_none().then_some(Aggregate::Sum), ..Subtask::default() });
             subtasks.len() - 1
         });
-        let [input, output] =
-            [Some(&case.input), case.answer.as_ref()].map(|path| Some(files::relative_name(path?, dir)));
+        let name = |path: &PathBuf| files::relative_name(path, dir);
+        let (input, output) = (Some(name(&case.input)), case.answer.as_ref().map(name));
         subtasks[index].cases.push(Listed { input, output, ..Listed::default() });
     }
     subtasks.retain(|subtask| !subtask.cases.is_empty());

@@ -34,32 +34,34 @@ fn candidate(name: &str) -> Option<Candidate> {
     Some(Candidate { name: stem.to_owned(), answers, needs_answer: extension == "in" || output == stem })
 }
 
-fn odd_cases(entries: &[Entry]) -> Vec<Case> {
+fn unusual_cases(entries: &[Entry]) -> Vec<Case> {
     let files = || entries.iter().filter(|entry| !entry.is_dir).map(|entry| (entry.name.to_lowercase(), &entry.path));
     let inputs: Vec<_> = files().filter_map(|(name, path)| Some((candidate(&name)?, path))).collect();
     if inputs.is_empty() {
         return Vec::new();
     }
     let by_name: HashMap<_, _> = files().collect();
-    let pairs = inputs.into_iter().filter_map(|(Candidate { name, answers, needs_answer }, input)| {
+    let mut cases = Vec::new();
+    for (Candidate { name, answers, needs_answer }, input) in inputs {
         // `1.txt` beside `1.in` is a note.
-        if by_name.get(&format!("{name}.in")).is_some_and(|usual| *usual != input) {
-            return None;
-        }
+        let is_note = by_name.get(&format!("{name}.in")).is_some_and(|usual| *usual != input);
         let answer = answers.iter().find_map(|answer| by_name.get(answer)).map(|&path| path.clone());
-        (answer.is_some() || !needs_answer).then(|| Case { name, input: input.clone(), answer, ..Case::default() })
-    });
-    pairs.collect()
+        if !is_note && (answer.is_some() || !needs_answer) {
+            cases.push(Case { name, input: input.clone(), answer, ..Case::default() });
+        }
+    }
+    cases
 }
 
 pub fn has_cases(entries: &[Entry]) -> bool {
     let is_input = |name: String| name.ends_with(".in") || name.ends_with(".in.txt");
-    entries.iter().any(|entry| !entry.is_dir && is_input(entry.name.to_lowercase())) || !odd_cases(entries).is_empty()
+    entries.iter().any(|entry| !entry.is_dir && is_input(entry.name.to_lowercase()))
+        || !unusual_cases(entries).is_empty()
 }
 
 /// Every case at or below `dir`, in natural order.
 pub fn cases(dir: &Path) -> Result<Vec<Case>> {
-    let mut cases = odd_cases(&folder::list(dir)?);
+    let mut cases = unusual_cases(&folder::list(dir)?);
     let taken: HashSet<_> =
         cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer)).cloned().collect();
     let mut rest = files::walk(dir, folder::DEPTH_CAP)?;

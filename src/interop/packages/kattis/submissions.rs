@@ -122,9 +122,8 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
             } else if dir.name == "partially_accepted" && demands.is_empty() {
                 solution.expect = partially_accepted(metadata, problem);
             } else if demands.is_empty() {
-                problem
-                    .warnings
-                    .push(format!("{} is left out: nothing says what verdict it should get", solution.name));
+                let warning = format!("submissions/{name} is left out: nothing says what verdict it should get");
+                problem.warnings.push(warning);
                 continue;
             } else {
                 // Only 2025-09 lets wrong submissions bound the time limit.
