@@ -2,6 +2,7 @@
 //!
 //! To add one, implement [`Support`] in a folder of its own and list it in [`BUILT_IN`].
 
+pub mod build;
 pub mod bundle;
 pub mod crash;
 mod custom;
@@ -20,6 +21,7 @@ mod kotlin;
 pub mod python;
 pub mod rust;
 
+use std::hash::{Hash, Hasher};
 use std::path::Path;
 
 pub use self::support::{Entry, Facts, Script, ScriptWords, Support};
@@ -61,7 +63,7 @@ fn variables(text: &str) -> Vec<(String, String)> {
 /// | `{class}`, `{edition}` | the main class; the Rust edition |
 /// | `{memory}` | the memory limit in MiB |
 /// | `{cache}` | a lasting folder for the compiler's own cache |
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Language {
     pub name: String,
     /// The row that it is a variant of, by which templates and sites know it: `python` for `pypy`.
@@ -78,11 +80,20 @@ pub struct Language {
     pub env: Vec<(String, String)>,
     /// Memory that the runtime may use on top of the limit.
     pub memory_allowance: Bytes,
-    pub time_multiplier: Option<f64>,
+    pub time_multiplier: Option<Multiplier>,
     /// What to install when its tool is missing.
     pub install: String,
     /// A workspace's config chose its commands, so they run only in the sandbox.
     pub untrusted: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Multiplier(pub f64);
+
+impl Hash for Multiplier {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_bits().hash(state);
+    }
 }
 
 impl Language {

@@ -1,6 +1,7 @@
 //! What a built-in language has to provide. Each language's folder implements [`Support`].
 
 use std::any::Any;
+use std::ffi::OsString;
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
@@ -8,11 +9,14 @@ use std::path::Path;
 use regex::Regex;
 
 use super::Language;
+use super::build::{BuildHost, BuildSpec, Compiled, Extras, FastLinker};
 use super::bundle::Bundler;
 use super::dependencies::{Reference, Scan};
 use super::function::Driver;
+use super::rust::LibraryQuery;
 use super::source::{Syntax, Tokens};
 use super::tool::Tool;
+use crate::model::{Program, Result};
 
 /// All that is particular to a language. The methods with a body are those that most languages have no use for.
 pub trait Support: Any + Debug + Sync {
@@ -35,6 +39,25 @@ pub trait Support: Any + Debug + Sync {
     /// The local files that one source file refers to.
     fn references(&self, _scan: &Scan) -> Vec<Reference> {
         Vec::new()
+    }
+
+    /// Builds the declared libraries that the sources name.
+    fn libraries(&self, _query: &LibraryQuery, _host: &dyn BuildHost) -> Result<Compiled<Extras>> {
+        Ok(Compiled::Into(Extras::default()))
+    }
+
+    /// Prepares a run of the compiler, whose environment is that of `base`.
+    fn compile_extras(&self, _spec: &BuildSpec, _base: &Program, _host: &dyn BuildHost) -> Result<Extras> {
+        Ok(Extras::default())
+    }
+
+    fn fast_linker(&self) -> Option<FastLinker> {
+        None
+    }
+
+    /// A variable that depends on the build in `dir`, for the compiler and the program.
+    fn environment(&self, _spec: &BuildSpec, _dir: &Path) -> Option<(OsString, OsString)> {
+        None
     }
 
     /// Takes code without its comments and strings, and blanks what else the compiler does not see.

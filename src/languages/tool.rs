@@ -13,7 +13,7 @@ use crate::exec;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(60);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Tool {
     /// The executable itself, past any shim.
     pub path: PathBuf,
@@ -23,6 +23,13 @@ pub struct Tool {
     installation: Option<PathBuf>,
     /// Those of the executable and of each home, so that an upgrade or a new package is noticed.
     stamps: Vec<Option<Stamp>>,
+}
+
+// SHIM: `Stamp` can derive it.
+impl std::hash::Hash for Stamp {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        format!("{self:?}").hash(state);
+    }
 }
 
 impl Tool {

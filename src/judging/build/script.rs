@@ -5,16 +5,15 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::compile::{self, Compiled};
-use super::{Built, place, search_path};
-use crate::cache::Key;
-use crate::exec::{Launch, Role};
-use crate::files;
+use super::Built;
 use crate::judging::Request;
-use crate::judging::build::Tool;
+use crate::languages::Tool;
+use crate::languages::build::{BuildHost, Compiled, place};
+use crate::languages::tool::search_path;
 use crate::model::{Error, IoContext, Program, Result, Source};
+use crate::{cache, files};
 
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 /// The command for a script that may lack its first line or, having been in a zip, its permission to run.
 fn invoke(script: &Path) -> Vec<OsString> {
@@ -33,7 +32,7 @@ fn allow_running(_: &Path) -> std::io::Result<()> {
 }
 
 pub fn build(request: &Request, source: &Source) -> Result<Built> {
-    let paths = files::walk(&source.path, DEEPEST)?;
+    let paths = files::walk(&source.path, MAX_DEPTH)?;
     let contents = paths
         .iter()
         .map(|path| Ok((files::relative_name(path, &source.path), files::read_bytes(path)?)))
@@ -45,53 +44,56 @@ pub fn build(request: &Request, source: &Source) -> Result<Built> {
         .filter(|language| !language.untrusted);
     let mut tools: Vec<Tool> = languages.flat_map(|language| request.tools_of(language).unwrap_or_default()).collect();
     tools.dedup_by(|a, b| a.path == b.path);
-    let source_key =
-        contents.iter().fold(Key::new("folder"), |key, (name, content)| key.with(name).with(content)).finish();
-    let key = Key::new("scripted build").with(&source_key).with_fields(&tools).finish();
+    let spec = ScriptSpec { contents, tools, sandboxed: request.is_sandboxed() };
+    let key = cache::key_of(&spec);
+    let dir = match request.cached(&key, &|| spec.build(&key, &source.path, request))? {
+        Compiled::Into(dir) => dir,
+        Compiled::Refused(messages) => return Ok(Built::Failed(messages)),
+    };
     let mut program = Program {
-        env: vec![search_path(&tools)],
-        readable: tools.iter().flat_map(Tool::readable).collect(),
-        key: key.clone(),
+        key,
         source: source.path.clone(),
         language: "script".to_owned(),
         time_multiplier: request.config().time_multiplier,
-        ..Program::default()
+        aliases: vec![(dir.display().to_string(), request.show(&source.path))],
+        ..spec.program(&dir.join("run"))
     };
+    program.readable.push(dir);
+    Ok(Built::Ready(Arc::new(program)))
+}
 
-    let built = request.once(&key, || {
-        if let Some(dir) = request.cache().entry(&key) {
-            return Ok(Compiled::Into(dir));
-        }
-        let staged = request.cache().temp_dir()?;
+/// Everything that a scripted build may depend on.
+#[derive(Hash)]
+struct ScriptSpec {
+    contents: Vec<(String, Vec<u8>)>,
+    tools: Vec<Tool>,
+    sandboxed: bool,
+}
+
+impl ScriptSpec {
+    fn program(&self, script: &Path) -> Program {
+        let readable = self.tools.iter().flat_map(Tool::readable).collect();
+        Program { command: invoke(script), env: vec![search_path(&self.tools)], readable, ..Program::default() }
+    }
+
+    /// `folder` is for messages.
+    fn build(&self, key: &str, folder: &Path, host: &dyn BuildHost) -> Result<Compiled> {
+        let staged = host.cache().temp_dir()?;
         let dir = staged.path();
-        for (name, content) in &contents {
+        for (name, content) in &self.contents {
             place(&dir.join(name), content).and_then(|()| allow_running(&dir.join(name))).writing(dir)?;
         }
-        if dir.join("build").is_file() {
-            let builder = Program { command: invoke(&dir.join("build")), ..program.clone() };
-            if let Some(messages) = compile::run(
-                request,
-                &Launch { cwd: Some(dir), ..Launch::new(&builder, Role::Compiler, compile::CAPS) },
-                dir,
-            )? {
-                return Ok(Compiled::Refused(messages));
-            }
+        if dir.join("build").is_file()
+            && let Some(messages) = host.run_compiler(&self.program(&dir.join("build")), &[], dir)?
+        {
+            return Ok(Compiled::Refused(messages));
         }
         if !dir.join("run").is_file() {
             return Err(Error::usage("this folder has no `run` script, and no `build` script that makes one")
-                .in_file(&source.path)
+                .in_file(folder)
                 .help("name a source file instead"));
         }
         allow_running(&dir.join("run")).writing(dir)?;
-        request.cache().store_entry(&key, staged).map(Compiled::Into)
-    })?;
-    Ok(match built {
-        Compiled::Refused(messages) => Built::Failed(messages),
-        Compiled::Into(dir) => {
-            program.command = invoke(&dir.join("run"));
-            program.aliases.push((dir.display().to_string(), files::shown(&source.path)));
-            program.readable.push(dir);
-            Built::Ready(Arc::new(program))
-        }
-    })
+        host.cache().store_entry(key, staged).map(Compiled::Into)
+    }
 }

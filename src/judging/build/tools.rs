@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::env;
+use std::ffi::OsString;
 use std::path::Path;
 
 use parking_lot::Mutex;
 
-use crate::cache::{Bucket, Cache, Key, Stamp};
+use crate::cache::{self, Bucket, Cache, Stamp};
 use crate::languages::{Language, Tool};
 use crate::model::{Error, Result};
 
@@ -24,6 +25,15 @@ const SHIM_VARIABLES: [&str; 9] = [
 ];
 const SHIM_FILES: [&str; 4] = [".rustup/settings.toml", ".pyenv/version", ".tool-versions", ".config/mise/config.toml"];
 
+/// Everything that decides which tool answers a probe.
+#[derive(Hash)]
+struct ProbeSpec<'a> {
+    found: &'a Path,
+    stamp: Option<Stamp>,
+    variables: [Option<OsString>; SHIM_VARIABLES.len()],
+    shim_files: Vec<Option<Stamp>>,
+}
+
 fn locate(name: &str, untrusted: bool, cache: &Cache) -> Option<Tool> {
     let found = which::which(name).ok()?;
     if untrusted && Path::new(name).components().count() > 1 {
@@ -33,11 +43,13 @@ fn locate(name: &str, untrusted: bool, cache: &Cache) -> Option<Tool> {
     let home = dirs::home_dir().unwrap_or_default();
     let moved = [("RUSTUP_HOME", "settings.toml"), ("PYENV_ROOT", "version")]
         .map(|(variable, file)| Path::new(&env::var_os(variable).unwrap_or_default()).join(file));
-    let key = Key::new("tool")
-        .with_fields((&found, Stamp::of(&found).ok(), SHIM_VARIABLES.map(env::var_os)))
-        .with_fields(SHIM_FILES.map(|file| Stamp::of(&home.join(file)).ok()))
-        .with_fields(moved.map(|file| Stamp::of(&file).ok().filter(|_| file.is_absolute())))
-        .finish();
+    let shim_files = SHIM_FILES.map(|file| home.join(file)).into_iter().chain(moved).filter(|file| file.is_absolute());
+    let key = cache::key_of(&ProbeSpec {
+        found: &found,
+        stamp: Stamp::of(&found).ok(),
+        variables: SHIM_VARIABLES.map(env::var_os),
+        shim_files: shim_files.map(|file| Stamp::of(&file).ok()).collect(),
+    });
     if let Some(tool) = cache.recall::<Tool>(Bucket::Records, &key).filter(|tool| tool.is_current()) {
         return Some(tool);
     }

@@ -82,11 +82,6 @@ pub struct Bundler {
 }
 
 // SHIM
-pub fn bundle(file: &Path, options: &Options) -> Result<Bundle> {
-    support_for(&options.family).bundle(file, options)
-}
-
-// SHIM
 pub fn bundle_fetching(fetch: FetchCrates<'_>, file: &Path, options: &Options) -> Result<Bundle> {
     support_for(&options.family).bundle_fetching(fetch, file, options)
 }

@@ -2,16 +2,19 @@
 
 mod bundle;
 mod function;
+mod header;
 mod preprocessor;
 
 use std::path::Path;
 
 use regex::{Regex, regex};
 
-pub use self::preprocessor::{includes, is_header, opening_include};
+pub use self::preprocessor::{includes, is_header};
+use super::build::{BuildHost, BuildSpec, Extras, FastLinker};
 use super::dependencies::{Reference, Scan, folder_of};
 use super::source::{Quote, Quoting, Syntax, Tokens};
 use super::{Facts, Language, Script, ScriptWords, Support, Tool, crash, diagnostics, variables, words};
+use crate::model::{Program, Result};
 
 /// macOS calls clang `g++`, so a real GCC is looked for first.
 const CPP_TOOLS: &str =
@@ -140,5 +143,18 @@ impl Support for Dialect {
 
     fn site_items(&self) -> Option<&'static Regex> {
         Some(regex!(r"\b(?:(?:struct|class)\s+(ListNode|TreeNode)\s*\{|(?:int|signed|int32_t)\s+(main)\s*\([^{;]*\{)"))
+    }
+
+    fn compile_extras(&self, spec: &BuildSpec, base: &Program, host: &dyn BuildHost) -> Result<Extras> {
+        let readable = Vec::from_iter(header::standard_library(spec, base, host)?);
+        let args =
+            spec.snapshot.include_dirs.iter().chain(&readable).flat_map(|dir| ["-I".into(), dir.into()]).collect();
+        Ok(Extras { args, readable })
+    }
+
+    /// Gold links statically in half the usual linker's time.
+    fn fast_linker(&self) -> Option<FastLinker> {
+        let applies = cfg!(all(target_os = "linux", target_arch = "x86_64")) && which::which("ld.gold").is_ok();
+        applies.then_some(FastLinker { flag: "-fuse-ld=gold", failure_signs: &["ld.gold", "cannot find 'ld'"] })
     }
 }

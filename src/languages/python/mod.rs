@@ -4,8 +4,10 @@ mod bundle;
 mod function;
 mod imports;
 
+use std::ffi::OsString;
 use std::path::Path;
 
+use super::build::BuildSpec;
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
 use super::{Facts, Language, Script, ScriptWords, Support, Tool, tool, variables, words};
@@ -104,5 +106,13 @@ impl Support for Python {
         let declares =
             |line: &str| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf");
         code.lines().take(2).any(declares)
+    }
+
+    fn environment(&self, spec: &BuildSpec, dir: &Path) -> Option<(OsString, OsString)> {
+        let homes = spec.toolchain.tools.iter().flat_map(Tool::readable);
+        let own_packages =
+            homes.filter(|home| home.ends_with("site-packages") && home.iter().any(|part| part == ".local"));
+        let folders = spec.snapshot.include_dirs.iter().map(|include| dir.join(include)).chain(own_packages);
+        Some(("PYTHONPATH".into(), std::env::join_paths(folders).unwrap_or_default()))
     }
 }

@@ -1,18 +1,23 @@
 //! Rust.
 
 mod bundle;
+mod crates;
 mod function;
 mod manifest;
 mod modules;
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use regex::{Regex, regex};
 
+pub use self::crates::{Declared, LibraryQuery, resolve_crates};
 pub use self::function::cargo_wrapper;
+use super::build::{BuildHost, BuildSpec, Compiled, Extras};
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
 use super::{Facts, Language, Script, ScriptWords, Support, Tool, crash, tool, words};
+use crate::model::Result;
 
 const COMPILE: &str = "rustc --edition={edition} --crate-name=main {flags} {link} -Awarnings -o {output} {source}";
 /// Static programs start sooner. Where no limit can be raised at run time, the linker sets the stack to 512 MiB.
@@ -112,5 +117,13 @@ impl Support for Rust {
         Some(regex!(
             r"(?:#\[[^\]]*\]\s*)*\b(?:pub(?:\([a-z]+\))?\s+)?(?:struct\s+(Solution|ListNode|TreeNode)\s*[;{]|impl\s+(ListNode|TreeNode)\s*\{|fn\s+(main)\s*\([^{]*\{)"
         ))
+    }
+
+    fn libraries(&self, query: &LibraryQuery, host: &dyn BuildHost) -> Result<Compiled<Extras>> {
+        crates::provide(query, host)
+    }
+
+    fn environment(&self, spec: &BuildSpec, _: &Path) -> Option<(OsString, OsString)> {
+        spec.toolchain.debug.then(|| ("RUST_BACKTRACE".into(), "1".into()))
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::document::Document;
-use crate::languages::{Language, Languages};
+use crate::languages::{Language, Languages, Multiplier};
 use crate::model::Result;
 
 #[derive(Default, Deserialize)]
@@ -89,10 +89,14 @@ impl LanguageTable {
         for (value, command) in [(&self.compile, &mut row.compile), (&self.run, &mut row.run)] {
             if let Some(value) = value {
                 *command = document.words(value)?;
-                command.iter_mut().take(1).for_each(|tool| *tool = anchor(tool));
+                if let Some(tool) = command.first_mut() {
+                    *tool = anchor(tool);
+                }
             }
         }
-        if let Some(empty) = self.run.as_ref().filter(|_| row.run.is_empty()) {
+        if let Some(empty) = &self.run
+            && row.run.is_empty()
+        {
             return Err(document.error(empty, "`run` is empty").help("write it like `run = [\"ruby\", \"{source}\"]`"));
         }
         let mut names_commands = commands != (row.compile.clone(), row.run.clone());
@@ -107,7 +111,7 @@ impl LanguageTable {
             row.extensions = extensions.iter().map(|extension| extension.trim_start_matches('.').to_owned()).collect();
         }
         if let Some(multiplier) = &self.time_multiplier {
-            row.time_multiplier = Some(document.multiplier(multiplier)?);
+            row.time_multiplier = Some(Multiplier(document.multiplier(multiplier)?));
         }
         if let Some(allowance) = &self.memory_allowance {
             row.memory_allowance = document.size(allowance)?;

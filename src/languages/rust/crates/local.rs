@@ -7,17 +7,16 @@ use std::time::{Duration, SystemTime};
 
 use toml::{Table, Value};
 
-use crate::cache::Key;
+use super::Declared;
 use crate::files;
-use crate::judging::Request;
-use crate::judging::build::place;
+use crate::languages::build::place;
 use crate::languages::dependencies::mirrored;
 use crate::model::{Bytes, Error, IoContext, Result};
 
 const MANIFEST: &str = "Cargo.toml";
-const MOST_FILES: usize = 5000;
-const LARGEST: Bytes = Bytes::mib(64);
-const DEEPEST: usize = 32;
+const MAX_FILES: usize = 5000;
+const MAX_SIZE: Bytes = Bytes::mib(64);
+const MAX_DEPTH: usize = 32;
 
 /// The folder of a dependency that has a `path`.
 pub fn folder_of(dependency: &Value) -> Option<&Path> {
@@ -43,23 +42,19 @@ fn dependencies(table: &Table) -> impl Iterator<Item = (&String, &Value)> {
         .flatten()
 }
 
-#[derive(Default)]
-pub struct Snapshot {
+#[derive(Clone, Default, Hash)]
+pub struct LocalCrates {
     /// By their [`mirrored`] paths.
     files: BTreeMap<PathBuf, Vec<u8>>,
     folders: BTreeSet<PathBuf>,
     size: u64,
 }
 
-impl Snapshot {
-    pub fn of<'a>(request: &Request, names: impl Iterator<Item = &'a str>) -> Result<Snapshot> {
-        Snapshot::default().with(request, names)
-    }
-
+impl LocalCrates {
     /// Adds those of the declared crates called `names` that are local, and the local crates that they depend on.
-    pub fn with<'a>(mut self, request: &Request, names: impl Iterator<Item = &'a str>) -> Result<Snapshot> {
-        let declared = names.filter_map(|name| folder_of(request.config().crates.get(name)?));
-        let mut pending: Vec<PathBuf> = declared.map(Path::to_owned).collect();
+    pub fn with<'a>(mut self, declared: Declared, names: impl Iterator<Item = &'a str>) -> Result<LocalCrates> {
+        let folders = names.filter_map(|name| folder_of(declared.crates.get(name)?));
+        let mut pending: Vec<PathBuf> = folders.map(Path::to_owned).collect();
         while let Some(folder) = pending.pop() {
             if !self.folders.insert(mirrored(Path::new(""), &folder)) {
                 continue;
@@ -69,15 +64,15 @@ impl Snapshot {
                     .in_file(&folder)
                     .help("correct its `path`, which is relative to the file that declares it"));
             }
-            self.add_folder(&folder, request.config().root.as_deref(), 0)?;
+            self.add_folder(&folder, declared.root, 0)?;
             let own = manifest(&folder);
             // Settings and dependencies may be inherited from a Cargo workspace.
             let inherits = |value: &Value| value.get("workspace").is_some();
             let settings = own.get("package").and_then(Value::as_table).into_iter().flatten();
             let has_parent = settings.chain(dependencies(&own)).any(|(_, it)| inherits(it))
                 || own.get("lints").is_some_and(inherits);
-            let mut above = folder.ancestors().filter(|_| has_parent);
-            let parent = above.find_map(|dir| Some((dir, manifest(dir).remove("workspace")?)));
+            let find_parent = || folder.ancestors().find_map(|dir| Some((dir, manifest(dir).remove("workspace")?)));
+            let parent = if has_parent { find_parent() } else { None };
             if let Some((dir, _)) = &parent {
                 self.add_file(&dir.join(MANIFEST))?;
             }
@@ -108,7 +103,7 @@ impl Snapshot {
                 fs::canonicalize(&path)
                     .is_ok_and(|real| real.is_file() && real.extension().is_some_and(|it| it == "rs"))
             };
-            if kind.is_dir() && depth < DEEPEST && !path.join("CACHEDIR.TAG").exists() {
+            if kind.is_dir() && depth < MAX_DEPTH && !path.join("CACHEDIR.TAG").exists() {
                 self.add_folder(&path, workspace, depth + 1)?;
             } else if kind.is_file() || (kind.is_symlink() && links_to_code()) {
                 self.add_file(&path)?;
@@ -125,21 +120,14 @@ impl Snapshot {
         let content = files::read_bytes(path)?;
         self.size += content.len() as u64;
         self.files.insert(place, content);
-        if self.files.len() > MOST_FILES || self.size > LARGEST.0 {
+        if self.files.len() > MAX_FILES || self.size > MAX_SIZE.0 {
             return Err(Error::usage(format!(
-                "local crates hold more than the limit of {MOST_FILES} files or {LARGEST}"
+                "local crates hold more than the limit of {MAX_FILES} files or {MAX_SIZE}"
             ))
             .in_file(path)
             .help("give each crate a folder of its own, with only its sources"));
         }
         Ok(())
-    }
-
-    pub fn key(&self) -> String {
-        self.files
-            .iter()
-            .fold(Key::new("local crates"), |key, (path, content)| key.with_fields(path).with(content))
-            .finish()
     }
 
     /// Cargo goes by file times, and would miss an edit within one tick of its last build. So the copy is dated ahead.

@@ -1,41 +1,34 @@
-//! A snapshot of a program's source files. The compiler sees this copy alone, so its hash is exact.
+//! Takes the snapshot of a program's source files, and remembers where they came from.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
-use crate::cache::Key;
-use crate::files;
+use crate::files::{self, WorkingDir};
 use crate::languages::Language;
+use crate::languages::build::Snapshot;
 use crate::languages::dependencies::{Scan, mirrored, normalize};
 use crate::languages::function::Driven;
 use crate::languages::javascript::MODULE_EXTENSION;
-use crate::model::{Error, IoContext, Notice, Result, Signature, Source};
+use crate::model::{Error, Notice, Program, Result, Signature, Source};
 
 /// The copy's folder in a build. It is unusual, so that messages can be rewritten by plain replacement.
 pub const ROOT: &str = "judge-src";
-const MOST_FILES: usize = 2000;
+const MAX_FILES: usize = 2000;
 /// The compiler searches it without being told, and people install libraries there.
 const SYSTEM_INCLUDE: &str = "/usr/local/include";
 
 #[derive(Default)]
-pub struct Tree {
-    /// By path from the build folder.
-    pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// The main file, then the others that go on the compiler's command line.
-    pub sources: Vec<PathBuf>,
-    pub include_dirs: Vec<PathBuf>,
-    /// Files that the compiler reads where they lie, with their content.
-    pub outside: BTreeMap<PathBuf, Vec<u8>>,
-    /// The main class, on the JVM.
-    pub class: String,
+pub struct Sources {
+    pub snapshot: Snapshot,
     /// Every file that was read.
     pub originals: Vec<PathBuf>,
     pub notices: Vec<Notice>,
     /// The user's code as messages name it, and the folder that the copy stands for.
     users_file: PathBuf,
     base: PathBuf,
+    here: WorkingDir,
 }
 
 /// A file that is yet to be scanned.
@@ -45,24 +38,29 @@ struct Pending {
     module_dir: Option<PathBuf>,
 }
 
-impl Tree {
+impl Sources {
     /// Reads `source` and, unless it must stand `alone`, every local file that it leads to.
-    pub fn gather(source: &Source, language: &Language, shared_dirs: &[PathBuf], alone: bool) -> Result<Tree> {
-        let absolute = |path: &PathBuf| std::path::absolute(path).map(|path| normalize(&path)).reading(path);
-        let main = absolute(&source.path)?;
+    pub fn gather(
+        source: &Source,
+        language: &Language,
+        shared_dirs: &[PathBuf],
+        alone: bool,
+        here: &WorkingDir,
+    ) -> Result<Sources> {
+        let absolute = |path: &PathBuf| normalize(&here.join(path));
+        let main = absolute(&source.path);
         let main_dir = main.parent().unwrap_or(&main);
-        let companions: Vec<PathBuf> = source.companions.iter().map(absolute).collect::<Result<_>>()?;
-        let mut include_dirs: Vec<PathBuf> =
-            source.include_dirs.iter().chain(shared_dirs).map(absolute).collect::<Result<_>>()?;
+        let companions: Vec<PathBuf> = source.companions.iter().map(absolute).collect();
+        let mut include_dirs: Vec<PathBuf> = source.include_dirs.iter().chain(shared_dirs).map(absolute).collect();
         include_dirs.push(SYSTEM_INCLUDE.into());
 
-        let mut tree = Tree::default();
+        let mut gathered = Sources { here: here.clone(), ..Sources::default() };
         let mut contents: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
         let given = companions.iter().chain([&main]).map(|path| Pending { path: path.clone(), module_dir: None });
         let mut seen: HashSet<Pending> = given.clone().collect();
         let mut pending: Vec<(Pending, bool)> = given.map(|file| (file, false)).collect();
         while let Some((Pending { path, module_dir }, in_place)) = pending.pop() {
-            let bytes = tree.read(&path, path == main, language)?;
+            let bytes = gathered.read(&path, path == main, language)?;
             let code = String::from_utf8_lossy(&bytes);
             let scan = Scan {
                 code: &code,
@@ -80,12 +78,12 @@ impl Tree {
                     pending.push((file, in_place || named_absolutely || found.starts_with(SYSTEM_INCLUDE)));
                 }
             }
-            if seen.len() > MOST_FILES {
-                return Err(Error::usage(format!("it pulls in more than {MOST_FILES} files"))
+            if seen.len() > MAX_FILES {
+                return Err(Error::usage(format!("it pulls in more than {MAX_FILES} files"))
                     .in_file(&main)
                     .help("include only what it uses"));
             }
-            if in_place { &mut tree.outside } else { &mut contents }.insert(path, bytes);
+            if in_place { &mut gathered.snapshot.outside } else { &mut contents }.insert(path, bytes);
         }
 
         let code = contents.remove(&main).unwrap_or_default();
@@ -99,27 +97,27 @@ impl Tree {
         }
         include_dirs.retain(|dir| contents.keys().any(|path| path.starts_with(dir)));
         let holds_all = |dir: &&Path| contents.keys().chain(&include_dirs).all(|path| path.starts_with(dir));
-        tree.base = main_dir.ancestors().find(holds_all).unwrap_or(Path::new("")).to_owned();
-        let base = tree.base.clone();
+        gathered.base = main_dir.ancestors().find(holds_all).unwrap_or(Path::new("")).to_owned();
+        let base = gathered.base.clone();
         let copy = |path: &Path| mirrored(Path::new(ROOT), path.strip_prefix(&base).unwrap_or(path));
-        tree.files = contents.into_iter().map(|(path, content)| (copy(&path), content)).collect();
-        tree.include_dirs = include_dirs.iter().map(|dir| copy(dir)).collect();
-        let name = tree.main_name(&code, &main, language, !companions.is_empty());
+        gathered.snapshot.files = contents.into_iter().map(|(path, content)| (copy(&path), content)).collect();
+        gathered.snapshot.include_dirs = include_dirs.iter().map(|dir| copy(dir)).collect();
+        let name = gathered.main_name(&code, &main, language, !companions.is_empty());
         let mut target = copy(main_dir).join(&name);
-        while tree.files.contains_key(&target) {
+        while gathered.snapshot.files.contains_key(&target) {
             target.set_file_name(format!("_{}", target.file_name().unwrap_or_default().display()));
         }
-        tree.files.insert(target.clone(), code);
-        tree.users_file = target.clone();
+        gathered.snapshot.files.insert(target.clone(), code);
+        gathered.users_file = target.clone();
         let compiled = companions.iter().filter(|path| {
             *path != &main
                 && path
                     .extension()
                     .is_some_and(|extension| language.extensions.iter().any(|known| extension == known.as_str()))
         });
-        tree.sources = [target].into_iter().chain(compiled.map(|path| copy(&beside(path)))).collect();
-        tree.originals.sort_by_key(|path| *path != main);
-        Ok(tree)
+        gathered.snapshot.sources = [target].into_iter().chain(compiled.map(|path| copy(&beside(path)))).collect();
+        gathered.originals.sort_by_key(|path| *path != main);
+        Ok(gathered)
     }
 
     /// A file's bytes, as UTF-8 where they were text in another encoding.
@@ -136,7 +134,8 @@ impl Tree {
             }
             Ok((text, encoding)) => {
                 if encoding != UTF_8 {
-                    self.notices.push(Notice::SourceConverted { file: files::shown(path), encoding: encoding.name() });
+                    self.notices
+                        .push(Notice::SourceConverted { file: self.here.show(path), encoding: encoding.name() });
                 }
                 // Old Mac line ends would make one long line, and so one long comment.
                 Some(if text.contains('\n') { text.into_owned() } else { files::unix_lines(&text) }.into_bytes())
@@ -156,9 +155,9 @@ impl Tree {
         };
         let mut stem = "main".to_owned();
         if let Some(entry) = language.support.entry(&String::from_utf8_lossy(code)) {
-            (stem, self.class) = (entry.file_stem, entry.class);
-        } else if let Some(own) =
-            path.file_stem().and_then(|own| own.to_str()).filter(|own| has_companions && own.is_ascii())
+            (stem, self.snapshot.class) = (entry.file_stem, entry.class);
+        } else if has_companions
+            && let Some(own) = path.file_stem().and_then(|own| own.to_str()).filter(|own| own.is_ascii())
         {
             // Its companions may refer to it by name.
             stem = own.to_owned();
@@ -166,46 +165,41 @@ impl Tree {
         format!("{stem}.{extension}")
     }
 
-    pub fn main_text(&self) -> String {
-        String::from_utf8_lossy(&self.files[&self.sources[0]]).into_owned()
-    }
-
     /// Puts a function and its driver in place of the main file.
     pub fn adopt(&mut self, driven: Driven, language: &Language) -> Signature {
-        let main = self.sources.remove(0);
-        self.files.remove(&main);
+        let main = self.snapshot.sources.remove(0);
+        self.snapshot.files.remove(&main);
         self.users_file = main.with_file_name(&driven.users_file);
         let compiles_each_file = language.support.facts().driver.is_some_and(|driver| driver.compiles_each_file);
         for (name, content) in driven.files {
             let path = main.with_file_name(name);
-            if self.sources.is_empty() {
-                self.class = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            if self.snapshot.sources.is_empty() {
+                self.snapshot.class = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             }
-            if self.sources.is_empty() || compiles_each_file {
-                self.sources.push(path.clone());
+            if self.snapshot.sources.is_empty() || compiles_each_file {
+                self.snapshot.sources.push(path.clone());
             }
-            self.files.insert(path, content.into_bytes());
+            self.snapshot.files.insert(path, content.into_bytes());
         }
         driven.signature
     }
 
-    pub fn key(&self) -> String {
-        let files = self.files.iter().chain(&self.outside);
-        files
-            .fold(Key::new("sources"), |key, (path, content)| key.with_fields(path).with(content))
-            .with_fields((&self.sources, &self.include_dirs))
-            .finish()
+    /// A compiler's `messages` with the user's own file names.
+    pub fn in_users_terms(&self, messages: &str) -> String {
+        Program { aliases: self.aliases(Path::new("")), ..Program::default() }.in_users_terms(messages)
     }
 
-    pub fn write_to(&self, dir: &Path) -> Result<()> {
-        self.files.iter().try_for_each(|(path, content)| super::place(&dir.join(path), content).writing(dir))
+    /// The user's name for a file that a compiler names.
+    pub fn users_name(&self, file: &Path) -> String {
+        let is_bare = self.users_file.file_name() == Some(file.as_os_str());
+        self.in_users_terms(&if is_bare { &self.users_file } else { file }.to_string_lossy())
     }
 
     /// The names that messages from a build in `dir` use, with the user's own for each, longest first.
     pub fn aliases(&self, dir: &Path) -> Vec<(String, String)> {
-        let real = self.originals.first().map_or(String::new(), |main| files::shown(main));
+        let real = self.originals.first().map_or(String::new(), |main| self.here.show(main));
         let separator = std::path::MAIN_SEPARATOR;
-        let base = format!("{}{separator}", files::shown(&self.base).trim_end_matches(separator));
+        let base = format!("{}{separator}", self.here.show(&self.base).trim_end_matches(separator));
         let bare = self.users_file.file_name().unwrap_or_default().display();
         let mut aliases = Vec::new();
         if !dir.as_os_str().is_empty() {

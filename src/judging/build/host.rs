@@ -1,0 +1,74 @@
+//! What a request does for every kind of build: caching it, and running its compiler.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use crate::cache::Cache;
+use crate::exec::{Launch, Role};
+use crate::files::home;
+use crate::judging::{Head, Request, describe_ending};
+use crate::languages::build::{BuildHost, CAPS, Compiled};
+use crate::model::{Activity, Cancel, Ending, Error, Event, Execution, Program, Result, Stop};
+use crate::workspace::config::{self, Config};
+
+/// The file in a build that holds the messages of a compile error.
+pub const REFUSAL: &str = "compile-error.txt";
+
+impl BuildHost for Request {
+    fn cache(&self) -> &Cache {
+        self.cache()
+    }
+
+    fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    fn announce(&self, activity: Activity<'_>) {
+        self.notify(Event::Working(activity));
+    }
+
+    fn cached(&self, key: &str, build: &dyn Fn() -> Result<Compiled>) -> Result<Compiled> {
+        self.once(key, || match self.cache().entry(key) {
+            Some(dir) => Ok(fs::read_to_string(dir.join(REFUSAL)).map_or(Compiled::Into(dir), Compiled::Refused)),
+            None => build(),
+        })
+    }
+
+    /// A full disk is never blamed on the source.
+    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Result<Option<String>> {
+        let launch = Launch { writable, cwd: Some(dir), ..Launch::new(compiler, Role::Compiler, CAPS) };
+        let mut stdout = Head::default();
+        let execution = self.execute(&launch, &mut stdout)?;
+        if execution.succeeded() {
+            return Ok(None);
+        }
+        let messages = stdout.after_stderr(&execution).replace(&format!("{}{MAIN_SEPARATOR}", dir.display()), "");
+        self.cache().check_room(&messages)?;
+        let ending = format!("the compiler {}", self.describe_ending(&execution));
+        match execution.ending {
+            Ending::Exited(_) | Ending::Stopped(Stop::Stderr) => Ok(Some(messages)),
+            Ending::Stopped(Stop::Cpu | Stop::Memory | Stop::Files) => Ok(Some(ending)),
+            _ => Err(Error::system(ending).detail(messages).help("run again; `judge doctor` shows the compilers")),
+        }
+    }
+
+    fn execute(&self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution> {
+        self.execute(launch, stdout)
+    }
+
+    fn describe_ending(&self, execution: &Execution) -> String {
+        describe_ending(execution, &CAPS)
+    }
+
+    fn trusted_crates(&self) -> Result<BTreeMap<String, toml::Value>> {
+        Ok(Config::load(None)?.crates)
+    }
+
+    fn settings_file(&self) -> PathBuf {
+        let workspace = self.config().root.as_ref().map(|root| root.join(config::FILE_NAME));
+        let users = || home::config_dir().unwrap_or_default().join(config::FILE_NAME);
+        workspace.filter(|file| file.is_file()).unwrap_or_else(users)
+    }
+}

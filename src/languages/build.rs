@@ -1,0 +1,104 @@
+//! What a build depends on, and what a language may ask of the engine that runs it.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use super::{Language, Tool};
+use crate::cache::Cache;
+use crate::exec::Launch;
+use crate::model::{Activity, Bytes, Cancel, Caps, Execution, Program, Result};
+
+pub const CAPS: Caps = Caps {
+    cpu: Duration::from_secs(180),
+    wall: Duration::from_secs(600),
+    memory: Bytes::mib(4096),
+    output: Bytes::mib(1024),
+};
+
+/// Everything that a build may depend on. The compile step is given nothing else, and its key is this value's.
+#[derive(Hash)]
+pub struct BuildSpec<'a> {
+    pub toolchain: Toolchain,
+    pub snapshot: &'a Snapshot,
+}
+
+#[derive(Hash)]
+pub struct Toolchain {
+    /// With the flags that are in effect.
+    pub language: Language,
+    pub tools: Vec<Tool>,
+    pub edition: String,
+    pub debug: bool,
+    pub sandboxed: bool,
+    /// Their paths hold their own key.
+    pub libraries: Extras,
+}
+
+/// A copy of a program's source files. The compiler sees this copy alone, so its hash is exact.
+#[derive(Default, Hash)]
+pub struct Snapshot {
+    /// By path from the build folder.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The main file, then the others that go on the compiler's command line.
+    pub sources: Vec<PathBuf>,
+    pub include_dirs: Vec<PathBuf>,
+    /// Files that the compiler reads where they lie, with their content.
+    pub outside: BTreeMap<PathBuf, Vec<u8>>,
+    /// The main class, on the JVM.
+    pub class: String,
+}
+
+impl Snapshot {
+    pub fn main_text(&self) -> String {
+        String::from_utf8_lossy(&self.files[&self.sources[0]]).into_owned()
+    }
+}
+
+/// More arguments for a compiler, and what it has to read because of them.
+#[derive(Default, Hash)]
+pub struct Extras {
+    pub args: Vec<OsString>,
+    pub readable: Vec<PathBuf>,
+}
+
+/// A linker that is tried before the usual one.
+pub struct FastLinker {
+    pub flag: &'static str,
+    /// What the compiler says when the linker, and not the code, is at fault.
+    pub failure_signs: &'static [&'static str],
+}
+
+#[derive(Clone)]
+pub enum Compiled<T = PathBuf> {
+    /// By default, the folder of the build.
+    Into(T),
+    /// The compiler's messages.
+    Refused(String),
+}
+
+/// The engine, as a language's own build steps see it.
+pub trait BuildHost {
+    fn cache(&self) -> &Cache;
+    fn cancel(&self) -> &Cancel;
+    fn announce(&self, activity: Activity<'_>);
+    /// The cache's entry for `key`, or else what `build` makes, once however many threads ask.
+    fn cached(&self, key: &str, build: &dyn Fn() -> Result<Compiled>) -> Result<Compiled>;
+    /// Runs a compiler in `dir`, and returns its messages if it refuses.
+    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Result<Option<String>>;
+    fn execute(&self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution>;
+    fn describe_ending(&self, execution: &Execution) -> String;
+    /// The crates that the user's own settings declare, whatever the workspace says.
+    fn trusted_crates(&self) -> Result<BTreeMap<String, toml::Value>>;
+    /// The settings file that an error about a declaration points to.
+    fn settings_file(&self) -> PathBuf;
+}
+
+/// Writes a file of a build, with its folders.
+pub fn place(path: &Path, content: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, content)
+}
