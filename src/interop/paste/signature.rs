@@ -10,7 +10,7 @@ use crate::languages::function;
 use crate::model::{Function, Parameter, Signature, Type};
 
 /// More values than this are data, and not the arguments of a call.
-const PARAMETER_CAP: usize = 64;
+const MAX_PARAMETERS: usize = 64;
 
 /// The signatures of the function-style code in the paste.
 pub fn in_code(page: &Page) -> Vec<Signature> {
@@ -58,17 +58,13 @@ fn holds(ty: &Type, value: &Value) -> bool {
     }
 }
 
-fn array(inner: Type) -> Type {
-    Type::Array(Box::new(inner))
-}
-
 /// The plainest type that holds all of `values`.
 fn type_of(values: &[&Value]) -> Option<Type> {
     let holds_all = |ty: &Type| values.iter().all(|value| holds(ty, value));
     [Type::Int, Type::Long, Type::Double, Type::Bool, Type::String].into_iter().find(holds_all).or_else(|| {
         let items = values.iter().map(|value| value.items()).collect::<Option<Vec<_>>>()?;
         let items: Vec<&Value> = items.into_iter().flatten().collect();
-        type_of(&items).map(array).or(Some(Type::TreeNode).filter(holds_all))
+        type_of(&items).map(Type::array).or(Some(Type::TreeNode).filter(holds_all))
     })
 }
 
@@ -81,9 +77,9 @@ fn parameter_type(name: &str, values: &[&Value], text: &str) -> Option<Type> {
         "root" | "subRoot" => vec![Type::TreeNode],
         "p" | "q" | "t" | "tree" if of_trees() => vec![Type::TreeNode],
         "head" => vec![Type::ListNode],
-        "l" | "list" | "lists" if of_lists() => vec![Type::ListNode, array(Type::ListNode)],
-        "s" | "chars" | "letters" | "tasks" => vec![array(Type::Char)],
-        "grid" | "board" | "matrix" | "maze" | "box" | "boxGrid" | "seats" | "mat" => vec![array(array(Type::Char))],
+        "l" | "list" | "lists" if of_lists() => vec![Type::ListNode, Type::ListNode.array()],
+        "s" | "chars" | "letters" | "tasks" => vec![Type::Char.array()],
+        "grid" | "board" | "matrix" | "maze" | "box" | "boxGrid" | "seats" | "mat" => vec![Type::Char.array().array()],
         _ => Vec::new(),
     };
     let has_content = values.iter().any(|value| value.to_string().contains(|c: char| !"[],".contains(c)));
@@ -91,13 +87,16 @@ fn parameter_type(name: &str, values: &[&Value], text: &str) -> Option<Type> {
 }
 
 fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Option<Vec<Parameter>> {
-    let count = Some(calls.first()?.len()).filter(|&count| count <= PARAMETER_CAP)?;
+    let count = Some(calls.first()?.len()).filter(|&count| count <= MAX_PARAMETERS)?;
     let parameter = |index: usize| {
         let name = names.get(index).cloned().flatten().unwrap_or_else(|| format!("arg{}", index + 1));
         let values: Vec<&Value> = calls.iter().map(|values| &values[index]).collect();
         Some(Parameter { ty: parameter_type(&name, &values, text)?, name })
     };
-    calls.iter().all(|values| values.len() == count).then(|| (0..count).map(parameter).collect())?
+    if calls.iter().any(|values| values.len() != count) {
+        return None;
+    }
+    (0..count).map(parameter).collect()
 }
 
 pub fn guess(examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
@@ -127,16 +126,17 @@ fn single_function(examples: &[Example], text: &str) -> Option<Signature> {
     let first = &parameters.first()?.ty;
     let in_place =
         (says_in_place && matches!(first, Type::Array(_) | Type::TreeNode) && holds_results(first)).then_some(0);
-    let returns = match () {
-        () if in_place.is_some() => None,
-        () if (takes_a(Type::ListNode) || takes_a(array(Type::ListNode))) && holds_results(&Type::ListNode) => Some(
-            type_of(&results)
-                .filter(|_| regex!(r"return[^.]{0,20}array|返回[^。]{0,10}数组").is_match(text))
-                .unwrap_or(Type::ListNode),
-        ),
-        () if takes_a(Type::TreeNode) && returns_root && holds_results(&Type::TreeNode) => Some(Type::TreeNode),
-        () if *first == array(array(Type::Char)) && holds_results(first) => Some(first.clone()),
-        () => Some(type_of(&results)?),
+    let returns = if in_place.is_some() {
+        None
+    } else if (takes_a(Type::ListNode) || takes_a(Type::ListNode.array())) && holds_results(&Type::ListNode) {
+        let says_array = regex!(r"return[^.]{0,20}array|返回[^。]{0,10}数组").is_match(text);
+        Some(if says_array { type_of(&results).unwrap_or(Type::ListNode) } else { Type::ListNode })
+    } else if takes_a(Type::TreeNode) && returns_root && holds_results(&Type::TreeNode) {
+        Some(Type::TreeNode)
+    } else if *first == Type::Char.array().array() && holds_results(first) {
+        Some(first.clone())
+    } else {
+        Some(type_of(&results)?)
     };
     Some(Signature::Function(Function { name: function::UNNAMED.to_owned(), parameters, returns, in_place }))
 }
@@ -212,5 +212,5 @@ fn declared_type(text: &str) -> Option<Type> {
             "treenode" => Type::TreeNode,
             _ => return None,
         };
-    Some(text.matches(['[', '<']).take(8).fold(base, |inner, _| array(inner)))
+    Some(text.matches(['[', '<']).take(8).fold(base, |inner, _| inner.array()))
 }

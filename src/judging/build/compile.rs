@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::host::REFUSAL;
 use super::sources::ROOT;
 use crate::cache::{self, Bucket};
 use crate::languages::Tool;
@@ -12,13 +11,15 @@ use crate::languages::build::{BuildHost, BuildSpec, Compiled, Toolchain, place};
 use crate::languages::tool::search_path;
 use crate::model::{IoContext, Program, Result};
 
+/// The file in a build that holds the messages of a compile error.
+const REFUSAL: &str = "compile-error.txt";
 const OUTPUT: &str = if cfg!(windows) { "program.exe" } else { "program" };
 const MISSING_LIBRARY_SIGNS: &[&str] = &["cannot find -l", "unable to find library", "library not found"];
 
 pub struct Compilation<'a> {
     host: &'a dyn BuildHost,
     spec: &'a BuildSpec<'a>,
-    pub key: String,
+    key: String,
     /// The key of everything but the sources.
     pub toolchain_key: String,
 }
@@ -28,7 +29,19 @@ impl<'a> Compilation<'a> {
         Compilation { host, spec, key: cache::key_of(spec), toolchain_key: cache::key_of(&spec.toolchain) }
     }
 
-    pub fn run(&self) -> Result<Compiled> {
+    /// The cached build or compile error. With neither, calls `on_start` and compiles.
+    pub fn run(&self, on_start: impl Fn()) -> Result<Compiled> {
+        let compile = || {
+            on_start();
+            self.compile()
+        };
+        Ok(match self.host.cached(&self.key, &compile)? {
+            Compiled::Into(dir) => fs::read_to_string(dir.join(REFUSAL)).map_or(Compiled::Into(dir), Compiled::Refused),
+            refused => refused,
+        })
+    }
+
+    fn compile(&self) -> Result<Compiled> {
         let cache = self.host.cache();
         let staged = cache.temp_dir()?;
         for (path, content) in &self.spec.snapshot.files {

@@ -1,7 +1,6 @@
 //! What a request does for every kind of build: caching it, and running its compiler.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::Write;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -12,9 +11,6 @@ use crate::judging::{Head, Request, describe_ending};
 use crate::languages::build::{BuildHost, CAPS, Compiled};
 use crate::model::{Activity, Cancel, Ending, Error, Event, Execution, Program, Result, Stop};
 use crate::workspace::config::{self, Config};
-
-/// The file in a build that holds the messages of a compile error.
-pub const REFUSAL: &str = "compile-error.txt";
 
 impl BuildHost for Request {
     fn cache(&self) -> &Cache {
@@ -30,10 +26,7 @@ impl BuildHost for Request {
     }
 
     fn cached(&self, key: &str, build: &dyn Fn() -> Result<Compiled>) -> Result<Compiled> {
-        self.once(key, || match self.cache().entry(key) {
-            Some(dir) => Ok(fs::read_to_string(dir.join(REFUSAL)).map_or(Compiled::Into(dir), Compiled::Refused)),
-            None => build(),
-        })
+        self.once(key, || self.cache().entry(key).map_or_else(build, |dir| Ok(Compiled::Into(dir))))
     }
 
     /// A full disk is never blamed on the source.

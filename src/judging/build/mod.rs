@@ -119,12 +119,11 @@ impl Request {
         };
         let spec = BuildSpec { toolchain, snapshot };
         let compilation = Compilation::new(self, &spec);
-        let compiled = self.cached(&compilation.key, &|| {
+        let compiled = compilation.run(|| {
             let reason = self.compile_reason(&source.path, sources, &compilation.toolchain_key);
             self.announce(Activity::Compiling { source: &self.show(&source.path), reason: &reason });
-            compilation.run().map_err(|error| error.in_file(&source.path))
-        })?;
-        Ok(match compiled {
+        });
+        Ok(match compiled.map_err(|error| error.in_file(&source.path))? {
             Compiled::Refused(messages) => Compiled::Refused(messages),
             Compiled::Into(dir) => Compiled::Into(Program {
                 source: source.path.clone(),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::preprocessor::opening_include;
 use crate::cache;
-use crate::languages::Tool;
 use crate::languages::build::{BuildHost, BuildSpec, Compiled, place};
+use crate::languages::{Language, Tool};
 use crate::model::{Activity, IoContext, Program, Result};
 
 const HEADER: &str = "bits/stdc++.h";
@@ -28,10 +28,10 @@ fn stand_in() -> String {
 #[derive(Hash)]
 struct HeaderSpec<'a> {
     compiler: &'a Tool,
+    language: &'a Language,
     sandboxed: bool,
     text: String,
-    /// The compiler's run, if the header is precompiled.
-    precompile: Option<Program>,
+    precompile: bool,
 }
 
 /// A folder to search first, when the sources include the header and gain by one.
@@ -42,19 +42,19 @@ pub fn standard_library(spec: &BuildSpec, base: &Program, host: &dyn BuildHost) 
     if !is_used || compiler.version.is_empty() {
         return Ok(None);
     }
-    let mut header = HeaderSpec { compiler, sandboxed: toolchain.sandboxed, text: stand_in(), precompile: None };
-    if !compiler.version.contains("clang") {
-        if opening_include(&snapshot.main_text()).is_none_or(|include| include.name != HEADER) {
-            return Ok(None);
-        }
-        let output = format!("{HEADER}.gch");
-        let flags = toolchain.language.flags.iter().map(String::as_str);
-        let words = flags.chain(["-w", "-c", "-x", "c++-header", "all.h", "-o", &output]);
-        let command = [compiler.path.clone().into()].into_iter().chain(words.map(OsString::from)).collect();
-        header.precompile = Some(Program { command, ..base.clone() });
+    let precompile = !compiler.version.contains("clang");
+    if precompile && opening_include(&snapshot.main_text()).is_none_or(|include| include.name != HEADER) {
+        return Ok(None);
     }
+    let header = HeaderSpec {
+        compiler,
+        language: &toolchain.language,
+        sandboxed: toolchain.sandboxed,
+        text: stand_in(),
+        precompile,
+    };
     let key = cache::key_of(&header);
-    Ok(match host.cached(&key, &|| header.build(&key, host))? {
+    Ok(match host.cached(&key, &|| header.build(&key, base, host))? {
         Compiled::Into(dir) => Some(dir),
         // The plain compile will show why.
         Compiled::Refused(_) => None,
@@ -62,14 +62,18 @@ pub fn standard_library(spec: &BuildSpec, base: &Program, host: &dyn BuildHost) 
 }
 
 impl HeaderSpec<'_> {
-    fn build(&self, key: &str, host: &dyn BuildHost) -> Result<Compiled> {
+    fn build(&self, key: &str, base: &Program, host: &dyn BuildHost) -> Result<Compiled> {
         let staged = host.cache().temp_dir()?;
         let dir = staged.path();
         place(&dir.join(HEADER), self.text.as_bytes()).writing(dir)?;
-        if let Some(compiler) = &self.precompile {
+        if self.precompile {
+            let output = format!("{HEADER}.gch");
+            let flags = self.language.flags.iter().map(String::as_str);
+            let words = flags.chain(["-w", "-c", "-x", "c++-header", "all.h", "-o", &output]);
+            let command = [self.compiler.path.clone().into()].into_iter().chain(words.map(OsString::from)).collect();
             host.announce(Activity::Precompiling { header: HEADER });
             place(&dir.join("all.h"), format!("#include <{HEADER}>\n").as_bytes()).writing(dir)?;
-            if let Some(messages) = host.run_compiler(compiler, &[], dir)? {
+            if let Some(messages) = host.run_compiler(&Program { command, ..base.clone() }, &[], dir)? {
                 return Ok(Compiled::Refused(messages));
             }
         }

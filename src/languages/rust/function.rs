@@ -60,7 +60,8 @@ fn outline(_: &str, tokens: &Tokens) -> Option<Outline> {
         class.bodies.push(body.clone());
         let members = if has_methods { items(tokens, body) } else { Vec::new() };
         for method in members.into_iter().filter_map(|(head, body)| routine(tokens, head, body)) {
-            if method.name == "new" { &mut class.constructors } else { &mut class.methods }.push(method);
+            let list = if method.name == "new" { &mut class.constructors } else { &mut class.methods };
+            list.push(method);
         }
     }
     // A bare `struct Solution;` beside a design class says nothing.

@@ -51,8 +51,11 @@ impl Manifest {
 
     /// The name by which code knows the crate when it is declared as `declared`.
     pub fn code_name(&self, declared: &str) -> String {
-        let own = self.get("lib", "name").and_then(Value::as_str).filter(|_| self.package_name() == Some(declared));
-        own.unwrap_or(declared).replace('-', "_")
+        match self.get("lib", "name").and_then(Value::as_str) {
+            Some(own) if self.package_name() == Some(declared) => own,
+            _ => declared,
+        }
+        .replace('-', "_")
     }
 
     pub fn root_file(&self) -> PathBuf {

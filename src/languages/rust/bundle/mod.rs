@@ -70,11 +70,15 @@ fn cargo_crates(file: &Path) -> Vec<Crate> {
     let file = real_path(file).unwrap_or_default();
     let Some(dir) = file.ancestors().find(|dir| dir.join("Cargo.toml").is_file()) else { return Vec::new() };
     let Ok(manifest) = Manifest::read(dir) else { return Vec::new() };
-    let own = manifest.package_name().filter(|_| manifest.root_file().is_file() && manifest.root_file() != file);
-    let own = own.map(|name| Crate { name: name.to_owned(), dir: Some(dir.to_owned()), ..Crate::default() });
-    own.into_iter()
-        .chain(manifest.dependencies(&manifest.features(None)).into_iter().filter(|known| known.dir.is_some()))
-        .collect()
+    let mut crates = manifest.dependencies(&manifest.features(None));
+    crates.retain(|known| known.dir.is_some());
+    if let Some(name) = manifest.package_name()
+        && manifest.root_file().is_file()
+        && manifest.root_file() != file
+    {
+        crates.insert(0, Crate { name: name.to_owned(), dir: Some(dir.to_owned()), ..Crate::default() });
+    }
+    crates
 }
 
 fn by_code_name(crates: impl IntoIterator<Item = Crate>) -> BTreeMap<String, Crate> {

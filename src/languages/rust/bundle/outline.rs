@@ -98,7 +98,9 @@ impl Outline {
                 }
                 Item::Use(import) => {
                     module.imports.extend(imports(&import.tree));
-                    module.exports.extend((!matches!(import.vis, Visibility::Inherited)).then(|| import.clone()));
+                    if !matches!(import.vis, Visibility::Inherited) {
+                        module.exports.push(import.clone());
+                    }
                 }
                 Item::Macro(call) if name.is_none() => {
                     // Any name that a macro is given may be one that it defines.
@@ -106,9 +108,10 @@ impl Outline {
                     module.defined.extend(words(&text[range(&call.mac.tokens)]));
                 }
                 Item::Macro(_) => {
-                    let is_shared = shares_macros || has_attribute(attributes, "macro_export");
                     module.own_macros.extend(name.map(name_of));
-                    module.macros.extend(name.filter(|_| is_shared).map(name_of));
+                    if shares_macros || has_attribute(attributes, "macro_export") {
+                        module.macros.extend(name.map(name_of));
+                    }
                 }
                 Item::Trait(definition) => {
                     let member = |item: &TraitItem| match item {
@@ -139,10 +142,13 @@ impl Outline {
             let (module, word) = (self.module_at(at), tokens[index].to_string());
             let back = |count: usize| index.checked_sub(count).and_then(|at| tokens.get(at));
             let defines = |module: &Module| module.defined.contains(&word) && !module.calls_macros;
-            let is_near = match back(3).filter(|_| syntax::is_separator(tokens, index - 2)).map(TokenTree::to_string) {
-                Some(owner) => self.0.iter().any(|module| module.name == owner && defines(module)),
-                None if syntax::is_punct(back(1), '.') => !syntax::is_punct(back(2), '.'),
-                None => at >= use_end && (defines(&self.0[module]) || syntax::is_word(back(1), "fn")),
+            let is_near = match back(3) {
+                Some(owner) if syntax::is_separator(tokens, index - 2) => {
+                    let owner = owner.to_string();
+                    self.0.iter().any(|module| module.name == owner && defines(module))
+                }
+                _ if syntax::is_punct(back(1), '.') => !syntax::is_punct(back(2), '.'),
+                _ => at >= use_end && (defines(&self.0[module]) || syntax::is_word(back(1), "fn")),
             };
             let mentions = &mut self.0[module].mentions;
             if word == "use" || word == "extern" {
@@ -154,7 +160,9 @@ impl Outline {
                 }
                 if !syntax::is_word(back(1), "mod") {
                     mentions.names.insert(name_of(ident));
-                    mentions.imported.extend((!is_near).then(|| name_of(ident)));
+                    if !is_near {
+                        mentions.imported.insert(name_of(ident));
+                    }
                 }
             } else {
                 // A format string can name a constant.
@@ -180,7 +188,12 @@ pub fn imports(tree: &UseTree) -> Vec<Import> {
         let with = |ident| [prefix, &[name_of(ident)]].concat();
         let (path, bound) = match tree {
             UseTree::Path(path) => return gather(&path.tree, &with(&path.ident), found),
-            UseTree::Group(group) => return group.items.iter().for_each(|tree| gather(tree, prefix, found)),
+            UseTree::Group(group) => {
+                for tree in &group.items {
+                    gather(tree, prefix, found);
+                }
+                return;
+            }
             UseTree::Name(name) if name.ident == "self" => (prefix.to_vec(), prefix.last().cloned()),
             UseTree::Name(name) => (with(&name.ident), Some(name_of(&name.ident))),
             UseTree::Rename(rename) => (with(&rename.ident), Some(name_of(&rename.rename))),

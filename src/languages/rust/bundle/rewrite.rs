@@ -64,10 +64,9 @@ impl<'a> Rewriter<'a, '_> {
                 attribute.path().is_ident("allow")
                     || (attribute.path().is_ident("doc") && attribute.meta.require_list().is_err())
             };
-            tree.attrs
-                .iter()
-                .filter(|attribute| !is_harmless(attribute))
-                .for_each(|attribute| self.edits.remove(range(attribute)));
+            for attribute in tree.attrs.iter().filter(|attribute| !is_harmless(attribute)) {
+                self.edits.remove(range(attribute));
+            }
         }
         self.tokens(tokens, Context::default());
         for module in &self.outline.0 {
@@ -78,7 +77,7 @@ impl<'a> Rewriter<'a, '_> {
     fn extern_crates(&mut self, items: &[Item]) {
         for item in items {
             match item {
-                Item::Mod(module) => module.content.iter().for_each(|(_, items)| self.extern_crates(items)),
+                Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => self.extern_crates(items),
                 Item::ExternCrate(import) => self.extern_crate(import),
                 _ => {}
             }
@@ -90,7 +89,9 @@ impl<'a> Rewriter<'a, '_> {
         let macro_use = import.attrs.iter().find(|attribute| attribute.path().is_ident("macro_use"));
         let alias = import.rename.as_ref().map(|(_, alias)| name_of(alias));
         if let Some(&target) = self.dependencies.get(name.as_str()) {
-            self.macro_sources.extend(macro_use.map(|_| target));
+            if macro_use.is_some() {
+                self.macro_sources.push(target);
+            }
             match alias.or_else(|| self.own.map(|_| name)) {
                 Some(alias) => {
                     self.edits.replace(range(import), format!("pub(crate) use crate::{} as {alias};", target.module))
@@ -98,7 +99,9 @@ impl<'a> Rewriter<'a, '_> {
                 None => self.edits.remove(range(import)),
             }
         } else if self.own.is_some() {
-            macro_use.into_iter().for_each(|attribute| self.edits.remove(range(attribute)));
+            if let Some(attribute) = macro_use {
+                self.edits.remove(range(attribute));
+            }
             if name != "std" && name != "self" {
                 let alias = alias.map_or(String::new(), |alias| format!(" as {alias}"));
                 let attribute =
@@ -145,7 +148,10 @@ impl<'a> Rewriter<'a, '_> {
                 TokenTree::Ident(word) if word == "use" => in_use = !is_punct(tokens.get(index + 1), '<'),
                 TokenTree::Ident(word) if word == "crate" => {
                     // Alone it is the `crate` of `pub(crate)`.
-                    if let Some(own) = self.own.filter(|_| tokens.len() > 1 && !is_word(back(1), "extern")) {
+                    if let Some(own) = self.own
+                        && tokens.len() > 1
+                        && !is_word(back(1), "extern")
+                    {
                         self.edits.replace(range(word), format!("crate::{}", own.module));
                     }
                 }
@@ -155,8 +161,7 @@ impl<'a> Rewriter<'a, '_> {
                 TokenTree::Ident(_) if continues_path || is_punct(back(1), '$') || context.in_use == Some(true) => {}
                 TokenTree::Ident(word) => {
                     let name = name_of(word);
-                    let start =
-                        back(2).filter(|_| follows_separator).map_or(range(word).start, |colon| range(colon).start);
+                    let start = range(if follows_separator { &tokens[index - 2] } else { token }).start;
                     let is_call = is_punct(tokens.get(index + 1), '!')
                         && matches!(tokens.get(index + 2), Some(TokenTree::Group(_)));
                     let is_definition = is_word(back(2), "macro_rules");
@@ -177,7 +182,9 @@ impl<'a> Rewriter<'a, '_> {
                     } else {
                         None
                     };
-                    changed.into_iter().for_each(|text| self.edits.replace(start..range(word).end, text));
+                    if let Some(text) = changed {
+                        self.edits.replace(start..range(word).end, text);
+                    }
                 }
                 TokenTree::Punct(punct) if punct.as_char() == ';' => in_use = false,
                 _ => {}
@@ -198,7 +205,9 @@ impl<'a> Rewriter<'a, '_> {
         let (module, top) = (&self.outline.0[index], &self.outline.0[0]);
         let is_from_root = self.uses_from_root && (in_use || is_absolute);
         let is_whole = !is_punct(root.next, ':');
-        if let Some(target) = self.dependencies.get(name).filter(|_| is_absolute || !module.types.contains(name)) {
+        if let Some(target) = self.dependencies.get(name)
+            && (is_absolute || !module.types.contains(name))
+        {
             let is_in_scope =
                 self.own.is_none() && index == 0 && !context.in_macro && !is_absolute && target.module == name;
             return (!is_in_scope).then(|| format!("crate::{}", target.module));
