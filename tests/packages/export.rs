@@ -170,3 +170,11 @@ fn a_rust_function_and_its_driver_are_exported_as_one_file() {
     assert!(desk.read("p/submissions/accepted/site.rs").contains("fn main"));
     desk.judge("test p/submissions/accepted/site.rs --cases testdata/p --json").exits(0).earns("", "AC");
 }
+
+#[test]
+fn a_java_submission_is_named_after_its_class() {
+    let desk = problem("", "");
+    desk.write("problems/a-sum/solutions/fast.java", "public class Sum { public static void main(String[] a) {} }\n");
+    desk.judge("export a-sum").exits(0);
+    assert!(desk.exists("asum/submissions/accepted/fast/Sum.java"));
+}

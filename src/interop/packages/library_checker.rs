@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::documents::{self, OtherKeys, Scalar, bad_value, malformed};
@@ -10,6 +11,7 @@ use super::folder::{self, DEPTH_CAP, ENTRY_CAP};
 use super::package::{Package, Read, Reader};
 use super::scratch::Tree;
 use crate::files;
+use crate::languages::cpp;
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{
     Bytes, Case, Check, Error, Expectation, InputSource, JuryProgram, Problem, Protocol, Result, Rule, Solution,
@@ -70,10 +72,8 @@ impl Sources<'_> {
         // Messages name the package's own file wherever it needs no header of the problem's.
         let code = files::read_bytes(&original)?;
         let is_common = |name: &str| self.common.as_ref().is_some_and(|dir| dir.join(name).is_file());
-        let needs_copy = String::from_utf8_lossy(&code)
-            .lines()
-            .filter(|line| line.contains("include"))
-            .any(|line| line.split('"').nth(1).is_some_and(|name| !is_common(name)));
+        let includes = cpp::includes(&String::from_utf8_lossy(&code));
+        let needs_copy = includes.iter().any(|include| include.is_quoted && !is_common(&include.name));
         let path =
             if needs_copy { self.copy.join(files::relative_name(&original, &self.package.dir)) } else { original };
         let language = (folder::extension(&path) == "cpp").then(|| "cpp17".to_owned());
@@ -144,12 +144,7 @@ fn solution(declared: &Declared, sources: &Sources<'_>) -> Result<Solution> {
     let widened = |verdict| if verdict == Re { vec![Re, Mle, Ole] } else { vec![verdict] };
     let flags = [(declared.allow_wa, Wa), (declared.allow_tle, Tle), (declared.allow_re, Re)];
     let allowed = flags.into_iter().filter_map(|(is_set, verdict)| is_set.then_some(verdict));
-    let mut permitted = vec![Ac];
-    for verdict in allowed.chain(declared.expect).flat_map(widened) {
-        if !permitted.contains(&verdict) {
-            permitted.push(verdict);
-        }
-    }
+    let permitted = [Ac].into_iter().chain(allowed).chain(declared.expect).flat_map(widened).unique().collect_vec();
     let required = declared.expect.map(widened).unwrap_or_default();
     let rules = if permitted == [Ac] { Vec::new() } else { vec![Rule { permitted, required, ..Rule::default() }] };
     Ok(Solution { name, source, expect: Expectation(rules), ..Solution::default() })

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::PLACEHOLDER;
+use super::{PLACEHOLDER_ANSWER, PLACEHOLDER_INPUT};
 use crate::files;
 use crate::model::{Error, IoContext, Result};
 use crate::workspace::problem::{Workspace, plain_file_name};
@@ -27,7 +27,7 @@ fn remove_placeholder(workspace: &Workspace, id: &str) -> Result<bool> {
     let holds = |path: &PathBuf, text: &str| fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
     let is_only_case = files::walk(&workspace.testdata_dir(id), 2)
         .is_ok_and(|found| found.iter().all(|path| [&input, &answer].contains(&path)));
-    if !(is_only_case && holds(&input, PLACEHOLDER.0) && (holds(&answer, PLACEHOLDER.1) || !answer.exists())) {
+    if !(is_only_case && holds(&input, PLACEHOLDER_INPUT) && (holds(&answer, PLACEHOLDER_ANSWER) || !answer.exists())) {
         return Ok(false);
     }
     files::remove_if_present(&answer).and_then(|_| files::remove_if_present(&input)).writing(&input)

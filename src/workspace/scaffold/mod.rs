@@ -6,19 +6,22 @@ mod cases;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 pub use self::cargo::sync_cargo_manifest;
 pub use self::cases::{Added, add_case};
 use crate::files;
 use crate::languages::Language;
 use crate::model::{Error, IoContext, JudgingRules, Result, Signature};
 use crate::workspace::config::{self, Config};
-use crate::workspace::problem::{MANIFEST, Manifest, RESERVED, Workspace, plain_file_name};
+use crate::workspace::problem::{MANIFEST, Manifest, RESERVED, Workspace, check_file_name};
 
 /// The sample that the built-in templates solve, so that a new problem runs at once.
-const PLACEHOLDER: (&str, &str) = ("20 22\n", "42\n");
+const PLACEHOLDER_INPUT: &str = "20 22\n";
+const PLACEHOLDER_ANSWER: &str = "42\n";
 
 /// The files that a command made, and those that it left as they were.
-#[derive(Debug, Default, serde::Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Written {
     pub created: Vec<PathBuf>,
     pub kept: Vec<PathBuf>,
@@ -27,7 +30,8 @@ pub struct Written {
 impl Written {
     /// Writes `path` unless it exists.
     pub fn create(&mut self, path: PathBuf, content: &str) -> Result<()> {
-        if files::write_new(&path, content.as_bytes())? { &mut self.created } else { &mut self.kept }.push(path);
+        let list = if files::write_new(&path, content.as_bytes())? { &mut self.created } else { &mut self.kept };
+        list.push(path);
         Ok(())
     }
 }
@@ -60,24 +64,21 @@ pub fn init(root: &Path, language: &Language, written: &mut Written) -> Result<W
 
 /// Refuses an id that is reserved, is not a portable path, or would nest one problem in another.
 pub fn check_id(workspace: &Workspace, id: &str) -> Result<()> {
-    let refuse =
-        |why: String, help: &str| Err(Error::usage(format!("`{id}` cannot be a problem id: {why}")).help(help));
+    let error = |why: &str| Error::usage(format!("`{id}` cannot be a problem id: {why}")).help("choose another name");
     for part in id.split('/') {
         if RESERVED.contains(&part) || part == "solutions" {
-            return refuse(format!("`{part}` is reserved"), "choose another name");
+            return Err(error(&format!("`{part}` is reserved")));
         }
-        if plain_file_name(part).is_err() || part.ends_with([' ', '.', '~']) || part.starts_with(['-', ' ']) {
-            return refuse(
-                "it is not a plain folder name".to_owned(),
-                "use letters, digits, `-` and `_`, with `/` between a contest and a problem",
-            );
+        if check_file_name(part).is_err() || part.ends_with([' ', '.', '~']) || part.starts_with(['-', ' ']) {
+            let help = "use letters, digits, `-` and `_`, with `/` between a contest and a problem";
+            return Err(error("it is not a plain folder name").help(help));
         }
     }
     if let Some(outer) = id.match_indices('/').map(|(end, _)| &id[..end]).find(|outer| workspace.has(outer)) {
-        return refuse(format!("`{outer}` is a problem, and cannot hold others"), "choose another name");
+        return Err(error(&format!("`{outer}` is a problem, and cannot hold others")));
     }
     if !workspace.has(id) && workspace.problem_dir(id).is_dir() && !workspace.matching(id)?.is_empty() {
-        return refuse("it is a folder of other problems".to_owned(), "choose another name");
+        return Err(error("it is a folder of other problems"));
     }
     Ok(())
 }
@@ -129,10 +130,10 @@ pub fn new_problem(
     written.create(solution_path(workspace, id, language), &code)?;
     if is_new && signature.is_none() && !workspace.testdata_dir(id).exists() {
         let (input, answer) = cases::placeholder_paths(workspace, id);
-        written.create(input, PLACEHOLDER.0)?;
+        written.create(input, PLACEHOLDER_INPUT)?;
         // The user's own template does not add numbers, so it has no answer to meet.
         if own_template(config, language).is_none() && language.support.facts().template.is_some() {
-            written.create(answer, PLACEHOLDER.1)?;
+            written.create(answer, PLACEHOLDER_ANSWER)?;
         }
     }
     sync_cargo_manifest(workspace, config, written)

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::validators::{self, Judging};
 use super::{Export, Subtask, Writer, mebibytes, quoted, statement};
 use crate::files;
-use crate::interop::packages::folder;
 use crate::interop::packages::layout::portable;
-use crate::interop::packages::standalone::{self, Standalone};
-use crate::languages::function;
+use crate::interop::packages::standalone::Standalone;
+use crate::interop::packages::{folder, programs};
+use crate::languages::rust::Rust;
 use crate::model::{Aggregate, Bytes, Case, Error, Result, Solution, SolutionReport, Verdict};
 
 pub const WRITER: Writer = Writer {
@@ -46,7 +48,7 @@ fn lay_out(export: &mut Export<'_>) -> Result<()> {
     let mut yaml = format!("name: {}\nuuid: {}\n", quoted(title), uuid(&problem.id, title));
     let traits = |first, scored, separator| {
         let words = [Some(first), rules.interactor.as_ref().and(Some("interactive")), is_scored.then_some(scored)];
-        words.into_iter().flatten().collect::<Vec<_>>().join(separator)
+        words.into_iter().flatten().join(separator)
     };
     if let Some(passes) = passes {
         yaml += &format!("problem_format_version: 2023-07-draft\ntype: [{}]\n", traits("multi-pass", "scoring", ", "));
@@ -183,12 +185,13 @@ fn put_submission(export: &mut Export<'_>, solution: &Solution) -> Result<()> {
     };
     let (folder, path) = (format!("submissions/{folder}"), &solution.source.path);
     let mut program = Standalone::of(&solution.source, export.library)?;
-    let family = standalone::family(path);
+    let support = programs::support(path);
     let code = String::from_utf8_lossy(program.single_file().unwrap_or_default()).into_owned();
-    if let Some(mut driven) =
-        function::drive(family, &code, export.problem.rules.function.as_ref()).map_err(|error| error.in_file(path))?
-    {
-        if family == "rust" {
+    // Set where the compiler demands a file name, which only a folder of its own can keep.
+    let entry = support.entry(&code);
+    let driven = support.drive(&code, export.problem.rules.function.as_ref()).map_err(|error| error.in_file(path))?;
+    if let Some(mut driven) = driven {
+        if support.is::<Rust>() {
             // Of several Rust files, the other judge would guess which is the main one.
             for (name, included) in driven.files.split_off(1) {
                 driven.files[0].1 = driven.files[0].1.replace(&format!("include!({name:?});"), &included);
@@ -196,17 +199,12 @@ fn put_submission(export: &mut Export<'_>, solution: &Solution) -> Result<()> {
         }
         program.main.clone_from(&driven.files[0].0);
         program.files = driven.files.into_iter().map(|(name, code)| (name, code.into())).collect();
-    } else if family == "java" {
-        // A public class has to be in a file of its name.
-        let class =
-            regex::regex!(r"public\s+(?:final\s+)?class\s+(\w+)").captures(&code).map(|found| found[1].to_owned());
-        if let Some(class) = class.filter(|class| *class != folder::file_stem(path)) {
-            program.files = [(format!("{class}.java"), code.into())].into();
-        }
+    } else if let (Some(entry), Some(_)) = (&entry, program.single_file()) {
+        program.files = [(format!("{}.{}", entry.file_stem, folder::extension(path)), code.into())].into();
     }
     let stem = plain(&folder::file_stem(path));
     match program.single_file() {
-        Some(code) if family != "java" => {
+        Some(code) if entry.is_none() => {
             export.layout.put(export.layout.free_name(&folder, &stem, folder::extension(path)), code)
         }
         _ => export.layout.put_tree(&export.layout.free_name(&folder, &stem, ""), program.files),

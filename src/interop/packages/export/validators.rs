@@ -2,8 +2,9 @@
 
 use super::Export;
 use crate::interop::packages::scratch::Tree;
-use crate::interop::packages::scripts;
 use crate::interop::packages::standalone::Standalone;
+use crate::interop::packages::{programs, scripts};
+use crate::languages::{cpp, python::Python};
 use crate::model::{Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Result, Tolerance, text};
 
 const PRELUDE: &str = include_str!("scripts/prelude.sh");
@@ -89,7 +90,8 @@ fn comparing_program(rule: &Rule) -> Result<Tree> {
 fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool, is_scored: bool) -> Result<Tree> {
     let program = Standalone::of(&jury.source, export.library)?;
     // A package may leave a validator in C, C++ or Python without scripts.
-    let is_plain = matches!(crate::interop::packages::standalone::family(&jury.source.path), "c" | "cpp" | "python");
+    let support = programs::support(&jury.source.path);
+    let is_plain = support.is::<cpp::Dialect>() || support.is::<Python>();
     let has_partner = export.problem.rules.interactor.is_some() && export.problem.rules.check != Check::Usual;
     if jury.protocol == Protocol::Kattis && (is_plain || program.main.is_empty()) && !is_scored && !has_partner {
         return Ok(program.files);

@@ -1,5 +1,6 @@
 //! A Polygon testset: its cases, how to make the missing ones, and its groups and points.
 
+use itertools::Itertools;
 use roxmltree::Node;
 
 use super::xml::{Manifest, all};
@@ -70,12 +71,7 @@ fn scoring(manifest: &Manifest, testset: Node, tests: &[Node], cases: &[Case]) -
     if tests.iter().chain(&declared).all(|node| node.attribute("points").is_none()) {
         return Ok(None);
     }
-    let mut names: Vec<&str> = Vec::new();
-    for name in tests.iter().map(|test| test.attribute("group").unwrap_or("")) {
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
+    let names = tests.iter().map(|test| test.attribute("group").unwrap_or("")).unique().collect_vec();
     let mut members = Vec::new();
     for &name in &names {
         let mut worth = Vec::new();
