@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::flags::MachineFlags;
 use crate::files::WorkingDir;
+use crate::interop::sites;
 use crate::judging::{Engine, EngineSettings, Request};
 use crate::model::{Cancel, IoContext, Result};
 use crate::render::{self, Console, ConsoleOptions};
@@ -31,7 +32,9 @@ pub fn here() -> Result<WorkingDir> {
 
 /// The context of the current folder, or of the workspace that holds `target`.
 pub fn context(target: Option<&Path>) -> Result<Context> {
-    Context::load(here()?, target)
+    let context = Context::load(here()?, target)?;
+    sites::check_kinds(&context.config)?;
+    Ok(context)
 }
 
 /// A request that reports to the terminal and stops on Ctrl-C.

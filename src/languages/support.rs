@@ -80,6 +80,14 @@ pub trait Support: Any + Debug + Sync {
         self.entry(code)
     }
 
+    /// How well the compiler that a site calls `name`, in lower case, suits `row`. `None` rules it out.
+    fn site_rank(&self, _row: &Language, _name: &str) -> Option<u32> {
+        Some(0)
+    }
+
+    /// Adapts `flags` to the compiler that a site calls `name`.
+    fn adapt_flags(&self, _flags: &mut Vec<String>, _name: &str) {}
+
     /// Matches the head of each item that a function-style site defines itself, and captures its name.
     fn site_items(&self) -> Option<&'static Regex> {
         None

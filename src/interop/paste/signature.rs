@@ -6,7 +6,7 @@ use super::examples::Example;
 use super::page::Page;
 use super::value::Value;
 use super::{Notes, prose};
-use crate::languages::function;
+use crate::languages::function::{self, folded};
 use crate::model::{Function, Parameter, Signature, Type};
 
 /// More values than this are data, and not the arguments of a call.
@@ -27,15 +27,11 @@ pub fn fits(signature: &Signature, examples: &[Example]) -> bool {
         Signature::Function(function) => takes(&function.parameters, &example.arguments.values),
         Signature::Design { constructor, methods, .. } => example.arguments.calls().is_some_and(|calls| {
             let has = |(name, values): &(&str, &[Value])| {
-                methods.iter().any(|method| same_name(&method.name, name) && takes(&method.parameters, values))
+                methods.iter().any(|method| folded(&method.name) == folded(name) && takes(&method.parameters, values))
             };
             takes(constructor, calls[0].1) && calls[1..].iter().all(has)
         }),
     })
-}
-
-fn same_name(a: &str, b: &str) -> bool {
-    a.replace('_', "").eq_ignore_ascii_case(&b.replace('_', ""))
 }
 
 fn takes(parameters: &[Parameter], values: &[Value]) -> bool {
@@ -201,16 +197,6 @@ fn declarations(text: &str) -> Vec<Function> {
 
 fn declared_type(text: &str) -> Option<Type> {
     let base =
-        match text.split(|c: char| !c.is_ascii_alphabetic()).rfind(|word| !word.is_empty())?.to_lowercase().as_str() {
-            "int" | "integer" => Type::Int,
-            "long" => Type::Long,
-            "double" | "float" => Type::Double,
-            "bool" | "boolean" => Type::Bool,
-            "char" | "character" => Type::Char,
-            "string" | "str" => Type::String,
-            "listnode" => Type::ListNode,
-            "treenode" => Type::TreeNode,
-            _ => return None,
-        };
+        function::parse_type(text.split(|c: char| !c.is_ascii_alphabetic()).rfind(|word| !word.is_empty())?).ok()?;
     Some(text.matches(['[', '<']).take(8).fold(base, |inner, _| inner.array()))
 }

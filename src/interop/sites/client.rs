@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use url::Url;
 
 use super::{Choice, Login, Outcome, Session, Task};
+use crate::languages::Language;
 use crate::model::{Bytes, Draft, Error};
 
 pub trait Client: Sync {
@@ -28,10 +29,7 @@ pub trait Client: Sync {
 pub struct Job {
     pub task: Task,
     pub code: String,
-    /// Our name for the language, and for the one whose syntax it has.
-    pub language: String,
-    pub family: String,
-    pub extension: String,
+    pub language: Language,
     /// The site's id or name for the language, when the user chose one.
     pub wanted_language: Option<String>,
 }

@@ -1,11 +1,6 @@
 //! Leaves out what a function-style site defines itself, and would refuse to see twice.
 
-use crate::languages::{Support, support_for};
-
-// SHIM
-pub fn strip(family: &str, code: &str) -> (String, Vec<String>) {
-    without_site_items(support_for(family), code)
-}
+use crate::languages::Support;
 
 /// `code` without its own `main`, node types and empty Rust `Solution`, and the names of those that it had.
 pub fn without_site_items(support: &dyn Support, code: &str) -> (String, Vec<String>) {
@@ -49,6 +44,7 @@ fn end_of_item(bare: &str, start: usize) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::languages::support_for;
 
     #[test]
     fn only_the_sites_own_items_are_left_out() {

@@ -5,8 +5,7 @@ use scraper::ElementRef;
 
 use super::client::Job;
 use super::markup;
-use crate::languages::python::PYPY;
-use crate::languages::{Support, java, support_for};
+use crate::languages::Language;
 use crate::model::{Error, Result, text};
 
 /// A language as a site knows it.
@@ -19,12 +18,6 @@ pub struct Choice {
 impl Choice {
     pub fn new(id: &str, name: &str) -> Choice {
         Choice { id: id.to_owned(), name: name.to_owned() }
-    }
-
-    /// The C++ standard in its name, as a year.
-    pub fn cpp_standard(&self) -> Option<u32> {
-        let digits: u32 = regex!(r"\+\+ ?(98|03|1[147]|2[0369])\b").captures(&self.name)?[1].parse().ok()?;
-        Some(if digits == 98 { 1998 } else { 2000 + digits })
     }
 }
 
@@ -39,16 +32,14 @@ pub fn pick(job: &Job, offered: &[Choice]) -> Result<Choice> {
     let found = match &job.wanted_language {
         Some(wanted) => (offered.iter().find(|choice| choice.id == *wanted))
             .or_else(|| offered.iter().find(|choice| choice.name.eq_ignore_ascii_case(wanted))),
-        None => best(job, offered),
+        None => best(&job.language, offered),
     };
     found.cloned().ok_or_else(|| {
         let listed: Vec<_> = offered.iter().map(|choice| format!("{} ({})", choice.id, choice.name)).collect();
-        Error::usage(format!(
-            "the site does not offer `{}` here",
-            job.wanted_language.as_ref().unwrap_or(&job.language)
-        ))
-        .detail(text::clip(&format!("it offers: {}", listed.join(", ")), 4000))
-        .help("name one of its languages with --language, or under `languages` in the site's table in judge.toml")
+        let wanted = job.wanted_language.as_ref().unwrap_or(&job.language.name);
+        Error::usage(format!("the site does not offer `{wanted}` here"))
+            .detail(text::clip(&format!("it offers: {}", listed.join(", ")), 4000))
+            .help("name one of its languages with --language, or under `languages` in the site's table in judge.toml")
     })
 }
 
@@ -58,57 +49,37 @@ pub fn pick_unlisted(job: &Job, known: &[(&str, &str)]) -> Result<Choice> {
     pick(job, &known).or_else(|error| job.wanted_language.as_ref().map(|id| Choice::new(id, id)).ok_or(error))
 }
 
-fn best<'a>(job: &Job, offered: &'a [Choice]) -> Option<&'a Choice> {
-    let plain_name = format!(r"{}(?:$|[^a-z+#])", regex::escape(&job.family));
-    let pattern = support_for(&job.family).facts().site_name.unwrap_or(&plain_name);
+fn best<'a>(language: &Language, offered: &'a [Choice]) -> Option<&'a Choice> {
+    let plain_name = format!(r"{}(?:$|[^a-z+#])", regex::escape(&language.family));
+    let pattern = language.support.facts().site_name.unwrap_or(&plain_name);
     let of_family = Regex::new(&format!("(?i)^(?:gnu )?(?:{pattern})")).ok()?;
-    let is_python2 = regex!(r"(?i)^(?:python|pypy) ?\(?(?:cpython |pypy ?)?2");
-    let is_unusual = regex!(r"(?i)clang|ioi|cython|codon|mamba|sage|/native|/js|gccgo|spider|deno|\bbun\b");
-    let rank = |choice: &&Choice| {
+    let is_unusual = regex!(r"clang|ioi|/native|/js|gccgo|spider|deno|\bbun\b");
+    let rank = |choice: &Choice| {
         let name = choice.name.to_lowercase();
         let version: Vec<u32> = regex!(r"\d+").find_iter(&name).filter_map(|part| part.as_str().parse().ok()).collect();
-        let is_same_runtime = name.contains(PYPY) == (job.language == PYPY);
-        (is_same_runtime, !is_unusual.is_match(&name), choice.cpp_standard(), version)
+        Some((!is_unusual.is_match(&name), language.support.site_rank(language, &name)?, version))
     };
+    let usable = offered.iter().filter(|choice| of_family.is_match(&choice.name) && rank(choice).is_some());
     // Of equals, the first listed wins.
-    offered
-        .iter()
-        .rev()
-        .filter(|choice| of_family.is_match(&choice.name) && !is_python2.is_match(&choice.name))
-        .max_by_key(rank)
+    usable.rev().max_by_key(|choice| rank(choice))
 }
 
-// SHIM
-pub fn java_class(code: &str) -> String {
-    java::Java.entry(code).map(|entry| entry.class_without_package().to_owned()).unwrap_or_default()
-}
-
-/// A file name that every site takes, and the entry point in it.
-pub fn file_and_entry(job: &Job) -> (String, String) {
-    let support = support_for(&job.family);
-    match (support.site_entry(&job.code), support.rows().first()) {
-        (Some(entry), Some(row)) => {
-            (format!("{}.{}", entry.file_stem, row.extension()), entry.class_without_package().to_owned())
-        }
-        _ => (format!("main.{}", job.extension), format!("main.{}", job.extension)),
-    }
+/// A file name that every site takes, and the entry point in it. `extension` serves where the language demands none.
+pub fn file_and_entry(Job { language, code, .. }: &Job, extension: &str) -> (String, String) {
+    let (Some(entry), Some(row)) = (language.support.site_entry(code), language.support.rows().pop()) else {
+        return (format!("main.{extension}"), format!("main.{extension}"));
+    };
+    (format!("{}.{}", entry.file_stem, row.extension()), entry.class_without_package().to_owned())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::languages::{Languages, support_for};
 
-    fn picked(language: &str, family: &str, names: &[&str]) -> Option<String> {
-        let job = Job {
-            task: Default::default(),
-            code: String::new(),
-            language: language.to_owned(),
-            family: family.to_owned(),
-            extension: String::new(),
-            wanted_language: None,
-        };
+    fn picked(language: &str, names: &[&str]) -> Option<String> {
         let offered: Vec<_> = names.iter().map(|name| Choice::new("id", name)).collect();
-        pick(&job, &offered).ok().map(|choice| choice.name)
+        best(Languages::default().named(language).unwrap(), &offered).map(|choice| choice.name.clone())
     }
 
     #[test]
@@ -129,30 +100,30 @@ mod tests {
             "Python 2",
             "Rust (rustc 1.89.0)",
         ];
-        for (language, family, name) in [
-            ("cpp", "cpp", "C++23 (GCC 15.2.0)"),
-            ("c", "c", "C23 (GCC 14.2.0)"),
-            ("java", "java", "Java24 (OpenJDK 24.0.2)"),
-            ("python", "python", "Python (CPython 3.13.7)"),
-            ("pypy", "python", "Python (PyPy 3.11-v7.3.20)"),
-            ("rust", "rust", "Rust (rustc 1.89.0)"),
+        for (language, name) in [
+            ("cpp", "C++23 (GCC 15.2.0)"),
+            ("c", "C23 (GCC 14.2.0)"),
+            ("java", "Java24 (OpenJDK 24.0.2)"),
+            ("python", "Python (CPython 3.13.7)"),
+            ("pypy", "Python (PyPy 3.11-v7.3.20)"),
+            ("rust", "Rust (rustc 1.89.0)"),
         ] {
-            assert_eq!(picked(language, family, &names).as_deref(), Some(name));
+            assert_eq!(picked(language, &names).as_deref(), Some(name));
         }
-        assert_eq!(picked("cpp", "cpp", &["C++17", "C++17(O2)", "C++98(O2)"]).as_deref(), Some("C++17(O2)"));
-        assert_eq!(picked("pypy", "python", &["Python", "Python3"]).as_deref(), Some("Python3"));
+        assert_eq!(picked("cpp", &["C++17", "C++17(O2)", "C++98(O2)"]).as_deref(), Some("C++17(O2)"));
+        assert_eq!(picked("pypy", &["Python", "Python3"]).as_deref(), Some("Python3"));
     }
 
     #[test]
     fn a_similar_name_is_not_the_language() {
-        assert_eq!(picked("c", "c", &["C++", "C#", "Cobol"]), None);
-        assert_eq!(picked("java", "java", &["JavaScript"]), None);
-        assert_eq!(picked("python", "python", &["Python 2"]), None);
+        assert_eq!(picked("c", &["C++", "C#", "Cobol"]), None);
+        assert_eq!(picked("java", &["JavaScript"]), None);
+        assert_eq!(picked("python", &["Python 2"]), None);
     }
 
     #[test]
     fn the_java_class_is_the_outer_one_around_main() {
         let code = "class Edge {} // class Note\npublic class Box { static class In {} public static void main(String[] a) {} }";
-        assert_eq!(java::Java.entry(code).unwrap().class, "Box");
+        assert_eq!(support_for("java").entry(code).unwrap().class, "Box");
     }
 }

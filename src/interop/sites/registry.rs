@@ -1,8 +1,7 @@
 //! The known sites, built in and from `judge.toml`, and which of them an address belongs to.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use toml::Spanned;
 use url::Url;
 
 use super::address::{is_below, origin_of, web_address};
@@ -34,11 +33,7 @@ impl Sites {
             }
         }
         for table in &config.sites {
-            let file = match &config.root {
-                Some(root) if !table.trusted => root.join(config::FILE_NAME),
-                _ => home::config_dir()?.join(config::FILE_NAME),
-            };
-            let kind = table.kind.as_ref().map(|name| kind_named(name, &file)).transpose()?;
+            let (kind, file) = (kind_of(table, config)?, file_of(table, config)?);
             let in_table = |error: Error| error.context(format!("[sites.{}]", table.name)).in_file(&file);
             sites.add(table, kind, config).map_err(in_table)?;
         }
@@ -102,11 +97,24 @@ impl Sites {
     }
 }
 
-fn kind_named(name: &Spanned<String>, file: &Path) -> Result<&'static Kind> {
+/// Refuses a `kind` that is not known, which the config cannot do by itself.
+pub fn check_kinds(config: &Config) -> Result<()> {
+    config.sites.iter().try_for_each(|table| kind_of(table, config).map(drop))
+}
+
+fn kind_of(table: &SiteConfig, config: &Config) -> Result<Option<&'static Kind>> {
+    let Some(name) = &table.kind else { return Ok(None) };
     if let Some(kind) = KINDS.iter().find(|kind| kind.name == name.get_ref()) {
-        return Ok(kind);
+        return Ok(Some(kind));
     }
-    let choices = text::suggest(name.get_ref(), KINDS.iter().map(|kind| kind.name));
-    let error = Error::usage(format!("unknown value `{}`", name.get_ref())).help(choices);
-    Err(error.in_file(file).at(&files::read_text(file)?, name.span().start))
+    let file = file_of(table, config)?;
+    let error = Error::usage(format!("unknown value `{name}`")).at(&files::read_text(&file)?, name.span().start);
+    Err(error.in_file(file).help(text::suggest(name.get_ref(), KINDS.iter().map(|kind| kind.name))))
+}
+
+fn file_of(table: &SiteConfig, config: &Config) -> Result<PathBuf> {
+    match &config.root {
+        Some(root) if !table.trusted => Ok(root.join(config::FILE_NAME)),
+        _ => Ok(home::config_dir()?.join(config::FILE_NAME)),
+    }
 }

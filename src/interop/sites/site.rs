@@ -133,15 +133,8 @@ impl Site {
         let stock = self.kind.flags.iter().find(|(name, _)| *name == language.name);
         let mut flags =
             stock.map_or(language.flags.clone(), |(_, flags)| flags.split(' ').map(str::to_owned).collect());
-        // A newer standard takes what ours does, and this machine's compiler may not know it.
-        if language.family == "cpp"
-            && let Some(year @ ..=2020) = choice.and_then(Choice::cpp_standard)
-        {
-            let standard = format!("-std=gnu++{:02}", year % 100);
-            match flags.iter_mut().find(|flag| flag.starts_with("-std=")) {
-                Some(flag) => *flag = standard,
-                None => flags.push(standard),
-            }
+        if let Some(choice) = choice {
+            language.support.adapt_flags(&mut flags, &choice.name);
         }
         flags
     }

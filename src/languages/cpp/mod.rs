@@ -92,6 +92,12 @@ fn row(dialect: &'static Dialect, extensions: &str, tools: &str, standard: &str)
     }
 }
 
+/// The C++ standard in a site's name for a compiler, as a year.
+fn standard_in(name: &str) -> Option<u32> {
+    let digits: u32 = regex!(r"\+\+ ?(98|03|1[147]|2[0369])\b").captures(name)?[1].parse().ok()?;
+    Some(if digits == 98 { 1998 } else { 2000 + digits })
+}
+
 impl Support for Dialect {
     fn facts(&self) -> &'static Facts {
         match self {
@@ -139,6 +145,20 @@ impl Support for Dialect {
 
     fn preprocess(&self, bare: String) -> String {
         preprocessor::active_code(&bare)
+    }
+
+    fn site_rank(&self, _: &Language, name: &str) -> Option<u32> {
+        standard_in(name).or(Some(0))
+    }
+
+    /// A newer standard takes what ours does, and this machine's compiler may not know it.
+    fn adapt_flags(&self, flags: &mut Vec<String>, name: &str) {
+        let (Dialect::Cpp, Some(year @ ..=2020)) = (self, standard_in(name)) else { return };
+        let standard = format!("-std=gnu++{:02}", year % 100);
+        match flags.iter_mut().find(|flag| flag.starts_with("-std=")) {
+            Some(flag) => *flag = standard,
+            None => flags.push(standard),
+        }
     }
 
     fn site_items(&self) -> Option<&'static Regex> {

@@ -12,7 +12,7 @@ mod signature;
 mod tests;
 
 pub use metadata::from_leetcode_metadata;
-pub use signature::parse_signature;
+pub use signature::{folded, parse_signature, parse_type};
 
 use self::outline::Outline;
 use self::plan::{Plan, Source};

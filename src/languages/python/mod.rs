@@ -7,13 +7,15 @@ mod imports;
 use std::ffi::OsString;
 use std::path::Path;
 
+use regex::regex;
+
 use super::build::BuildSpec;
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
 use super::{Facts, Language, Script, ScriptWords, Support, Tool, tool, variables, words};
 
 /// The name of PyPy's row, and the word by which sites name it.
-pub const PYPY: &str = "pypy";
+const PYPY: &str = "pypy";
 /// On Windows `python3` may be a stub that only opens the Store.
 const CPYTHON_TOOLS: &str = if cfg!(windows) { "python|py|python3" } else { "python3|python" };
 const PROBE: &str = "import sys, site; assert sys.version_info[0] == 3; \
@@ -83,6 +85,14 @@ impl Support for Python {
     fn probe(&self, found: &Path) -> Option<Tool> {
         let [path, version, homes @ ..] = &tool::ask(found, &["-X", "utf8", "-c", PROBE])?[..] else { return None };
         Some(Tool::new(path, &format!("Python {version}"), homes))
+    }
+
+    fn site_rank(&self, row: &Language, name: &str) -> Option<u32> {
+        if regex!(r"^(?:python|pypy) ?\(?(?:cpython |pypy ?)?2").is_match(name) {
+            return None;
+        }
+        let is_same_runtime = name.contains(PYPY) == (row.name == PYPY);
+        Some(2 * u32::from(is_same_runtime) + u32::from(!regex!("cython|codon|mamba|sage").is_match(name)))
     }
 
     fn has_main(&self, tokens: &Tokens) -> bool {

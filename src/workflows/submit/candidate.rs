@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use super::{Event, Options};
 use crate::interop::sites::{self, Form, History, Job, Record, Site, Sites, Task};
 use crate::judging::Request;
-use crate::languages::{Language, bundle, function};
+use crate::languages::{Support, bundle};
 use crate::model::{Error, Problem, Result, Solution, text};
 use crate::workflows::targets::{self, Target};
 use crate::workspace::Context;
 
 pub struct Candidate {
     pub solution: Solution,
-    pub language: Language,
     /// It may have no cases.
     pub problem: Problem,
     /// The id of the workspace's problem, if it belongs to one.
@@ -47,36 +46,29 @@ impl Candidate {
 
         let (provided, edition) = (site.crates.clone(), site.edition.clone());
         let bundling = bundle::Options { provided, edition, ..context.config.bundle_options(&language.family) };
-        let bundle = bundle::bundle_fetching(&|| request.resolved_crates(), &file, &bundling)?;
+        let bundle = language.support.bundle_fetching(&|| request.resolved_crates(), &file, &bundling)?;
         for message in &bundle.notes {
             notify(Event::Warning { message });
         }
         let (mut code, mut left_out) = (bundle.code, Vec::new());
         if site.kind.form == Form::Function {
-            (code, left_out) = sites::function_only::strip(&language.family, &code);
+            (code, left_out) = sites::function_only::without_site_items(language.support, &code);
         }
         if !options.force {
-            check_form(&code, &language.family, &site, &problem).map_err(|error| error.in_file(&file))?;
+            check_form(&code, language.support, &site, &problem).map_err(|error| error.in_file(&file))?;
         }
         if !left_out.is_empty() {
             notify(Event::LeftOut { items: &left_out });
         }
         let configured = site.settings.languages.get(&language.name).map(|id| id.0.clone());
-        let job = Job {
-            task,
-            code,
-            language: language.name.clone(),
-            family: language.family.clone(),
-            extension: language.extension().to_owned(),
-            wanted_language: options.language.clone().or(configured),
-        };
+        let job = Job { task, code, language, wanted_language: options.language.clone().or(configured) };
         let home = home.map(|problem| problem.id);
         let history = match context.workspace.as_ref().zip(home.as_ref()) {
             Some((workspace, id)) => History::of(&workspace.root, id),
             None => History::loose()?,
         };
         let (inlined, site_crates) = (bundle.inlined.len(), bundle.site_crates);
-        Ok(Candidate { solution, language, problem, home, site, job, inlined, site_crates, history })
+        Ok(Candidate { solution, problem, home, site, job, inlined, site_crates, history })
     }
 
     pub fn record(&self) -> Record {
@@ -84,7 +76,7 @@ impl Candidate {
             site: self.site.name.clone(),
             problem: self.job.task.name(),
             solution: self.solution.name.clone(),
-            language: self.job.language.clone(),
+            language: self.job.language.name.clone(),
             bytes: self.job.code.len(),
             ..Record::now()
         }
@@ -137,22 +129,22 @@ fn destination(sites: &Sites, options: &Options, problem: &Problem) -> Result<(S
 }
 
 /// The local check drives a function by itself, so it cannot notice that the site takes another form.
-fn check_form(code: &str, family: &str, site: &Site, problem: &Problem) -> Result<()> {
+fn check_form(code: &str, support: &'static dyn Support, site: &Site, problem: &Problem) -> Result<()> {
     let signature = problem.rules.function.as_ref();
-    let driven = || function::drive(family, code, signature);
+    let driven = || support.drive(code, signature);
     let is_program = || {
         let has_no_function =
-            !code.contains("Solution") && signature.is_none() && function::infer(family, code).is_none();
+            !code.contains("Solution") && signature.is_none() && support.infer_signature(code).is_none();
         has_no_function || matches!(driven(), Ok(None))
     };
     let (wanted, help) = match site.kind.form {
-        Form::Function if matches!(family, "rust" | "cpp" | "python" | "java") && is_program() => {
+        Form::Function if support.facts().driver.is_some() && is_program() => {
             ("a function, and this is a whole program", "write it as the site's editor starts it")
         }
         Form::Program | Form::MainProgram if matches!(driven(), Ok(Some(_))) => {
             ("a whole program, and this is a function", "read stdin and write stdout in a `main`")
         }
-        Form::MainProgram if family == "java" && sites::java_class(code) != "Main" => {
+        Form::MainProgram if support.entry(code).is_some_and(|entry| entry.class_without_package() != "Main") => {
             ("only a Java class called `Main`", "rename the class")
         }
         _ => return Ok(()),

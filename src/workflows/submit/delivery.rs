@@ -52,7 +52,7 @@ impl Submission<'_> {
     pub(super) fn deliver(&mut self, route: Route) -> Result<Ending> {
         let Candidate { site, job, history, .. } = self.candidate;
         self.request.cancel.check()?;
-        let entry = history.add(&job.code, &job.extension)?;
+        let entry = history.add(&job.code, job.language.extension())?;
         let page = (site.kind.submit_page)(site, &self.plan.task);
         // The record goes first, so that not even a crash hides a submission.
         (self.record.status, self.record.source) = (Status::Unknown, Some(self.request.show(&entry.source)));

@@ -2,6 +2,7 @@
 
 use super::{Candidate, Ending, Event, FORCE_HELP, Submission};
 use crate::files;
+use crate::interop::sites::Job;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::run::{self, Task};
 use crate::model::{Error, Result, Solution, Source, Verdict, text};
@@ -28,9 +29,9 @@ impl Submission<'_> {
 
     /// How it was compiled, as the end of a sentence, where that is not how `judge run` compiles it.
     fn unusual_settings(&self, flags: &[String]) -> String {
-        let Candidate { site, language, .. } = self.candidate;
+        let Candidate { site, job: Job { language, .. }, .. } = self.candidate;
         let mut settings = Vec::new();
-        if language.family == "rust" {
+        if language.compile.iter().any(|word| word.contains("{edition}")) {
             settings.extend(site.edition.iter().map(|edition| format!("edition {edition}")));
         }
         if flags != language.flags {
@@ -45,7 +46,7 @@ impl Submission<'_> {
     /// Gives the exit code that `judge run` would.
     fn judge_locally(&mut self, flags: &[String]) -> Result<u8> {
         let (request, candidate) = (self.request, self.candidate);
-        let Candidate { site, language, problem, job, solution, .. } = candidate;
+        let Candidate { site, problem, job, solution, .. } = candidate;
         if site.has_workspace_flags && !request.is_sandboxed() {
             let help = format!("turn the sandbox on, or move `flags` of [sites.{}] to your own judge.toml", site.name);
             return Err(
@@ -58,7 +59,7 @@ impl Submission<'_> {
         // A file that is sent as it stands is judged under its own name, which its messages then carry.
         let is_unchanged = files::read_bytes(file).is_ok_and(|bytes| bytes == job.code.as_bytes());
         let path = if is_unchanged { file } else { &copy };
-        let source = Source { language: Some(language.name.clone()), ..Source::file(path) };
+        let source = Source { language: Some(job.language.name.clone()), ..Source::file(path) };
         let build = BuildOptions {
             edition: site.edition.clone(),
             flags: Some(flags.to_vec()),

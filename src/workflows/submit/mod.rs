@@ -104,7 +104,7 @@ pub fn submit(
 ) -> Result<Submitted> {
     let candidate = &Candidate::of(request, options, notify)?;
     let job = &candidate.job;
-    let language = Choice::new(job.wanted_language.as_ref().unwrap_or(&job.language), &job.language);
+    let language = Choice::new(job.wanted_language.as_ref().unwrap_or(&job.language.name), &job.language.name);
     let plan = Plan { task: job.task.clone(), language, ..Plan::default() };
     let record = candidate.record();
     let mut submission = Submission { request, options, notify, candidate, plan, checked_flags: None, record };
@@ -119,14 +119,14 @@ pub fn submit(
 
 impl Submission<'_> {
     fn run(&mut self, confirm: &dyn Fn(&Route) -> Result<()>) -> Result<Ending> {
-        let Candidate { site, language, .. } = self.candidate;
-        if let Some(ending) = self.check(site.flags(language, None))? {
+        let Candidate { site, job, .. } = self.candidate;
+        if let Some(ending) = self.check(site.flags(&job.language, None))? {
             return Ok(ending);
         }
         let route = self.choose_route()?;
         // Only the route tells which of the site's compilers takes it.
         let choice = if let Route::Browser(_) = route { None } else { Some(&self.plan.language) };
-        if let Some(ending) = self.check(site.flags(language, choice))? {
+        if let Some(ending) = self.check(site.flags(&job.language, choice))? {
             return Ok(ending);
         }
         if !self.options.force {
@@ -156,7 +156,7 @@ impl Submission<'_> {
         let Candidate { site, job, history, inlined, .. } = self.candidate;
         (self.record.problem, self.record.language) = (self.plan.task.name(), self.plan.language.name.clone());
         let login = if let Route::Direct(session) = route { session.login.as_ref() } else { None };
-        let previous = history.same(&site.name, &job.code, &job.extension);
+        let previous = history.same(&site.name, &job.code, job.language.extension());
         (self.notify)(Event::Ready(Preview {
             record: &self.record,
             url: site.base.as_str(),

@@ -103,9 +103,9 @@ impl Client for Domjudge {
         let row = find(&listed, "language", &language.id, ["id", "id", "name"])?;
 
         let extensions: Vec<_> = items(&row["extensions"]).iter().filter_map(scalar).collect();
-        let extension = extensions.iter().find(|&listed| *listed == job.extension).or(extensions.first());
-        let (file, entry) =
-            languages::file_and_entry(&Job { extension: extension.unwrap_or(&job.extension).clone(), ..job.clone() });
+        let own = job.language.extension();
+        let extension = extensions.iter().find(|listed| *listed == own).or(extensions.first());
+        let (file, entry) = languages::file_and_entry(job, extension.map_or(own, String::as_str));
         let mut found = BTreeMap::from([("contest", contest.clone()), ("file", file)]);
         if row["entry_point_required"] == true {
             found.insert("entry", entry);

@@ -78,7 +78,7 @@ impl Client for Kattis {
 
     fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
         let endpoints = endpoints(session)?;
-        let (name, entry) = languages::file_and_entry(job);
+        let (name, entry) = languages::file_and_entry(job, job.language.extension());
         let mut fields = vec![
             ("submit", "true"),
             ("submit_ctr", "2"),
