@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use strum::{AsRefStr, VariantNames};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -24,32 +25,19 @@ const USAGE: &str = "usage";
 /// The cache is measured again after this many commands have added to it.
 const USAGE_LINES: usize = 200;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, AsRefStr, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub enum Bucket {
     /// Sealed folders of build products.
     Builds,
-    /// One file per problem, of hashes and results.
+    /// One file per problem, of hashes and results. The folder keeps the name that the first release cleans.
+    #[strum(serialize = "ledgers")]
     Results,
     /// Whole outputs of failed cases.
     Outputs,
     /// Folders that their users manage: unpacked packages, compilers' own caches.
     Folders,
     Records,
-}
-
-impl Bucket {
-    const ALL: [Bucket; 5] = [Bucket::Builds, Bucket::Results, Bucket::Outputs, Bucket::Folders, Bucket::Records];
-
-    fn name(self) -> &'static str {
-        match self {
-            Bucket::Builds => "builds",
-            // The name under which the first release counts and removes them.
-            Bucket::Results => "ledgers",
-            Bucket::Outputs => "outputs",
-            Bucket::Folders => "folders",
-            Bucket::Records => "records",
-        }
-    }
 }
 
 /// An open cache, with a scratch folder of its own. Entries may be used only under a [`Lease`].
@@ -74,6 +62,10 @@ fn open_lock(dir: &Path) -> io::Result<File> {
     OpenOptions::new().create(true).append(true).read(true).open(dir.join("lock"))
 }
 
+fn shared_lock(root: &Path) -> Result<File> {
+    open_lock(root).and_then(|lock| lock.lock_shared().map(|()| lock)).writing(root)
+}
+
 /// Scratch folders that killed commands left behind. Ask only under the exclusive lock.
 fn orphans(root: &Path) -> Vec<PathBuf> {
     let is_in_use = |dir: &Path| open_lock(dir).is_ok_and(|lock| lock.try_lock().is_err());
@@ -87,8 +79,7 @@ impl Cache {
             .writing(&root)
             .map_err(|error| error.help("set JUDGE_CACHE_DIR to a folder that you may write to"))?;
         // Until it has an owner, the scratch folder looks like an orphan.
-        let lock = open_lock(&root).writing(&root)?;
-        lock.lock_shared().writing(&root)?;
+        let _lock = shared_lock(&root)?;
         let scratch = tempfile::Builder::new().prefix("").tempdir_in(root.join(SCRATCH)).writing(&root)?;
         let owner = open_lock(scratch.path()).writing(&root)?;
         owner.lock().writing(&root)?;
@@ -96,9 +87,7 @@ impl Cache {
     }
 
     pub fn lease(&self) -> Result<Lease> {
-        let lock = open_lock(&self.root).writing(&self.root)?;
-        lock.lock_shared().writing(&self.root)?;
-        Ok(Lease { root: self.root.clone(), lock, cap: self.cap, added: self.added.clone() })
+        Ok(Lease { root: self.root.clone(), lock: shared_lock(&self.root)?, cap: self.cap, added: self.added.clone() })
     }
 
     /// A private folder that goes with this value.
@@ -120,7 +109,7 @@ impl Cache {
     }
 
     pub fn path(&self, bucket: Bucket, key: &str) -> PathBuf {
-        self.root.join(bucket.name()).join(key)
+        self.root.join(bucket.as_ref()).join(key)
     }
 
     /// A lasting folder for whatever belongs to the package at `package`. It is not created.
@@ -159,8 +148,8 @@ impl Cache {
             lock.lock().writing(&root)?;
         }
         let size = measure(&root).0;
-        let buckets = Bucket::ALL.map(|bucket| root.join(bucket.name()));
-        for path in buckets.into_iter().chain([root.join(USAGE)]).chain(orphans(&root)) {
+        let contents = Bucket::VARIANTS.iter().chain(&[USAGE]).map(|name| root.join(name));
+        for path in contents.chain(orphans(&root)) {
             remove(&path).writing(&path)?;
         }
         Ok(Bytes(size))
@@ -185,7 +174,7 @@ impl Lease {
         if estimate.is_some_and(|size| size <= self.cap.0) && log.lines().count() < USAGE_LINES {
             return Ok(());
         }
-        let paths = Bucket::ALL.iter().flat_map(|bucket| children(&self.root.join(bucket.name())));
+        let paths = Bucket::VARIANTS.iter().flat_map(|bucket| children(&self.root.join(bucket)));
         let mut entries: Vec<_> = paths.map(|path| (measure(&path), path)).collect();
         entries.sort_by_key(|((_, used), _)| *used);
         let mut total: u64 = entries.iter().map(|((size, _), _)| size).sum();
@@ -203,7 +192,6 @@ impl Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         // Whatever fails here is left to the next command.
-
         self.tidy().ok();
     }
 }
@@ -219,7 +207,7 @@ fn measure(path: &Path) -> (u64, Option<SystemTime>) {
     files.fold((0, None), |(size, latest), file| (size + file.len(), latest.max(file.modified().ok())))
 }
 
-pub(super) fn remove(path: &Path) -> io::Result<()> {
+fn remove(path: &Path) -> io::Result<()> {
     match fs::symlink_metadata(path) {
         Ok(metadata) if metadata.is_dir() => fs::remove_dir_all(path),
         Ok(_) => fs::remove_file(path),

@@ -38,24 +38,19 @@ pub fn walk(dir: &Path, depth: usize) -> Result<Vec<PathBuf>> {
 /// [`walk`] that does not enter the folder `except`.
 pub fn walk_except(dir: &Path, depth: usize, except: Option<&Path>) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
+    let is_wanted =
+        |path: &Path| Some(path) != except && !is_litter(&path.file_name().unwrap_or_default().to_string_lossy());
     let walker = WalkDir::new(dir).min_depth(1).max_depth(depth).follow_links(true);
-    for entry in walker
-        .into_iter()
-        .filter_entry(|entry| Some(entry.path()) != except && !is_litter(&entry.file_name().to_string_lossy()))
-    {
-        let entry = match entry {
-            Ok(entry) => entry,
+    for entry in walker.into_iter().filter_entry(|entry| is_wanted(entry.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => found.push(entry.into_path()),
+            Ok(_) => {}
+            // Emacs marks an open file with a dangling link.
+            Err(failure) if failure.path().is_some_and(|path| path != dir && !is_wanted(path)) => {}
             Err(failure) => {
                 let path = failure.path().unwrap_or(dir).to_owned();
-                // Emacs marks an open file with a dangling link.
-                if path != dir && path.file_name().is_some_and(|name| is_litter(&name.to_string_lossy())) {
-                    continue;
-                }
                 return Err(io::Error::from(failure)).reading(path);
             }
-        };
-        if entry.file_type().is_file() {
-            found.push(entry.into_path());
         }
     }
     found.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));

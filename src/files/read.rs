@@ -18,9 +18,8 @@ pub fn read_capped(reader: impl Read, cap: Bytes, name: &Path) -> Result<Vec<u8>
     let mut bytes = Vec::new();
     reader.take(cap.0 + 1).read_to_end(&mut bytes).reading(name)?;
     if bytes.len() as u64 > cap.0 {
-        return Err(Error::usage(format!("it is larger than the limit of {cap}"))
-            .in_file(name)
-            .help("check that this is the right file"));
+        let error = Error::usage(format!("it is larger than the limit of {cap}"));
+        return Err(error.in_file(name).help("check that this is the right file"));
     }
     Ok(bytes)
 }
@@ -34,9 +33,8 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 pub fn decode<'a>(bytes: &'a [u8], name: &Path) -> Result<(Cow<'a, str>, &'static Encoding)> {
     let (text, encoding, is_malformed) = detect_encoding(bytes).decode(bytes);
     if is_malformed || text.contains('\0') {
-        return Err(Error::usage("it is not text, or its encoding cannot be told")
-            .in_file(name)
-            .help("save it as UTF-8"));
+        let error = Error::usage("it is not text, or its encoding cannot be told");
+        return Err(error.in_file(name).help("save it as UTF-8"));
     }
     Ok((text, encoding))
 }

@@ -43,16 +43,14 @@ impl Budget {
 
     /// Whether a second run, alone on the machine, might earn another verdict.
     pub fn is_close(&self, execution: &Execution) -> bool {
-        match execution.ending {
-            Ending::Stopped(Stop::Cpu | Stop::Wall) => true,
-            _ => execution.cpu >= self.time.mul_f64(NEAR_TIME),
-        }
+        matches!(execution.ending, Ending::Stopped(Stop::Cpu | Stop::Wall))
+            || execution.cpu >= self.time.mul_f64(NEAR_TIME)
     }
 
     /// Whether the same run would surely end the same way, so that its result may be cached.
     pub fn is_repeatable(&self, execution: &Execution) -> bool {
         let share = execution.memory.0 as f64 / self.memory.0 as f64;
-        let killed_from_outside = matches!(&execution.ending, Ending::Signalled(name) if ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"].contains(&name.as_str()));
+        let killed_from_outside = matches!(signal_of(execution), "SIGKILL" | "SIGTERM" | "SIGINT" | "SIGHUP");
         !self.is_close(execution) && !(NEAR_MEMORY..1.0 / NEAR_MEMORY).contains(&share) && !killed_from_outside
     }
 
@@ -61,7 +59,7 @@ impl Budget {
         let caps = self.caps();
         let stopped = |stop| execution.ending == Ending::Stopped(stop);
         let heap_is_full = || !execution.succeeded() && crash::ran_out_of_memory(&execution.stderr_text());
-        let limit = show_duration(self.time);
+        let (cpu, limit) = (show_duration(execution.cpu), show_duration(self.time));
         Some(if [Stop::Stdout, Stop::Stderr, Stop::Files].into_iter().any(stopped) {
             (Verdict::Ole, describe_ending(execution, &caps))
         } else if stopped(Stop::Memory) || execution.memory > self.memory {
@@ -69,12 +67,9 @@ impl Budget {
         } else if heap_is_full() {
             (Verdict::Mle, format!("its heap outgrew the limit of {}", self.heap))
         } else if stopped(Stop::Cpu) {
-            (
-                Verdict::Tle,
-                format!("still running after {} of CPU time; the limit is {limit}", show_duration(execution.cpu)),
-            )
+            (Verdict::Tle, format!("still running after {cpu} of CPU time; the limit is {limit}"))
         } else if execution.cpu > self.time {
-            (Verdict::Tle, format!("took {} of CPU time; the limit is {limit}", show_duration(execution.cpu)))
+            (Verdict::Tle, format!("took {cpu} of CPU time; the limit is {limit}"))
         } else if stopped(Stop::Wall) {
             (Verdict::Tle, describe_ending(execution, &caps))
         } else if execution.succeeded() {
@@ -87,27 +82,28 @@ impl Budget {
 
 /// How a run ended, as a phrase with the program for its subject.
 pub fn describe_ending(execution: &Execution, caps: &Caps) -> String {
-    let stderr = execution.stderr_text();
-    let ending = match &execution.ending {
-        Ending::Exited(code) => format!("exited with code {code}"),
-        Ending::Signalled(name) => format!("was killed by {name}"),
-        Ending::Stopped(stop) => {
-            return match stop {
-                Stop::Cpu => format!("was still running after {}", show_duration(caps.cpu)),
-                Stop::Wall => format!(
-                    "sat idle: {} passed for {} of CPU time, so it was sleeping or waiting for input",
-                    show_duration(execution.wall),
-                    show_duration(execution.cpu)
-                ),
-                Stop::Memory => format!("used more than {} of memory", caps.memory),
-                Stop::Stdout => format!("printed more than the limit of {}", caps.output),
-                Stop::Stderr => "flooded stderr".to_owned(),
-                Stop::Files => "wrote too much to files".to_owned(),
-                Stop::Processes => "started too many processes or threads".to_owned(),
-            };
+    match &execution.ending {
+        Ending::Exited(code) => with_cause(format!("exited with code {code}"), execution, caps),
+        Ending::Signalled(name) => with_cause(format!("was killed by {name}"), execution, caps),
+        Ending::Stopped(Stop::Cpu) => format!("was still running after {}", show_duration(caps.cpu)),
+        Ending::Stopped(Stop::Wall) => {
+            let (wall, cpu) = (show_duration(execution.wall), show_duration(execution.cpu));
+            format!("sat idle: {wall} passed for {cpu} of CPU time, so it was sleeping or waiting for input")
         }
-    };
-    let signal = if let Ending::Signalled(name) = &execution.ending { name.as_str() } else { "" };
+        Ending::Stopped(Stop::Memory) => format!("used more than {} of memory", caps.memory),
+        Ending::Stopped(Stop::Stdout) => format!("printed more than the limit of {}", caps.output),
+        Ending::Stopped(Stop::Stderr) => "flooded stderr".to_owned(),
+        Ending::Stopped(Stop::Files) => "wrote too much to files".to_owned(),
+        Ending::Stopped(Stop::Processes) => "started too many processes or threads".to_owned(),
+    }
+}
+
+fn signal_of(execution: &Execution) -> &str {
+    if let Ending::Signalled(name) = &execution.ending { name } else { "" }
+}
+
+fn with_cause(ending: String, execution: &Execution, caps: &Caps) -> String {
+    let (stderr, signal) = (execution.stderr_text(), signal_of(execution));
     let cause = if crash::overflowed_stack(&stderr) || signal == "STATUS_STACK_OVERFLOW" {
         Some("stack overflow".to_owned())
     } else if signal == "SIGSEGV" && execution.memory.0 > caps.memory.0 / 10 * 8 {

@@ -55,14 +55,12 @@ impl Engine {
         let cache = Cache::open(&settings.cache_dir, settings.cache_size)?;
         let jobs = settings.jobs;
         let pool = ThreadPoolBuilder::new().num_threads(jobs).stack_size(WORKER_STACK).build();
-        let pool = pool.map_err(|cause| {
-            Error::system(format!("cannot start {jobs} workers: {cause}")).help("pass a smaller -j")
-        })?;
+        let failed = |cause| Error::system(format!("cannot start {jobs} workers: {cause}")).help("pass a smaller -j");
         Ok(Arc::new(Engine {
             settings,
             launchers: Arc::new(Launchers::new(cache.scratch())),
             cache,
-            pool,
+            pool: pool.map_err(failed)?,
             turn: FairMutex::default(),
             free_jobs: Mutex::new(jobs),
             job_freed: Condvar::new(),
@@ -82,17 +80,6 @@ impl Engine {
         self.job_freed.wait_while(&mut free, |free| *free < count);
         *free -= count;
         Jobs { engine: self, count }
-    }
-
-    /// Runs `work` once per job, on threads outside the pool, so that a long queue keeps no other request waiting.
-    pub(super) fn on_every_job(&self, work: impl Fn() + Sync) {
-        thread::scope(|scope| {
-            for _ in 1..self.settings.jobs {
-                // If a thread cannot be started, the others do its share.
-                thread::Builder::new().spawn_scoped(scope, &work).ok();
-            }
-            work();
-        });
     }
 }
 

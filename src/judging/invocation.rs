@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 16;
 /// Everything besides its input and its limits that a solution's output may depend on.
 #[derive(Clone, Copy, Hash)]
 pub struct Invocation<'a> {
-    program: &'a Program,
+    pub program: &'a Program,
     args: &'a [String],
     /// A folder whose files are copied into the working folder.
     files: Option<&'a Path>,
@@ -33,13 +33,8 @@ pub struct Solved {
 
 impl<'a> Invocation<'a> {
     pub fn new(program: &'a Program, rules: &'a JudgingRules, case: &'a Case) -> Invocation<'a> {
-        Invocation {
-            program,
-            args: &case.solution_args,
-            files: case.files.as_deref(),
-            input_file: rules.input_file.as_deref(),
-            output_file: rules.output_file.as_deref(),
-        }
+        let (input_file, output_file) = (rules.input_file.as_deref(), rules.output_file.as_deref());
+        Invocation { program, args: &case.solution_args, files: case.files.as_deref(), input_file, output_file }
     }
 
     /// Does `work` with a slot that holds the case's files, and a launch of the program.

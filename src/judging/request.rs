@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::thread;
 
 use parking_lot::Mutex;
 use rayon::ThreadPool;
@@ -32,12 +33,7 @@ pub struct Request {
 }
 
 impl Engine {
-    pub fn request(
-        self: &Arc<Engine>,
-        context: Context,
-        cancel: Cancel,
-        observer: Arc<dyn Observer>,
-    ) -> Result<Request> {
+    pub fn request(self: &Arc<Self>, context: Context, cancel: Cancel, observer: Arc<dyn Observer>) -> Result<Request> {
         let mut secret = vec![self.settings.cache_dir.clone(), home::config_dir()?];
         secret.extend(context.config.root.clone());
         if context.here.path().parent().is_some() {
@@ -107,9 +103,15 @@ impl Request {
         language.tool_names().map(|names| self.tools.find(names, language, self.cache())).collect()
     }
 
-    /// Runs `work`, which drains a queue, once per job.
+    /// Runs `work` once per job, on threads outside the pool, so that a long queue keeps no other request waiting.
     pub fn on_every_job(&self, work: impl Fn() + Sync) {
-        self.engine.on_every_job(work);
+        thread::scope(|scope| {
+            for _ in 1..self.jobs() {
+                // If a thread cannot be started, the others do its share.
+                thread::Builder::new().spawn_scoped(scope, &work).ok();
+            }
+            work();
+        });
     }
 
     /// Does `work`, which runs programs, as one of the engine's jobs or `alone`. It must not nest or use the pool.

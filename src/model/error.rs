@@ -6,17 +6,18 @@ use std::path::{Path, PathBuf};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Whose fault an error is, which decides the exit code.
+/// Whose fault an error is, and the exit code for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// Bad usage, configuration or input, or nothing to judge.
-    Usage,
+    Usage = 2,
     /// The jury's programs, the harness or a remote site.
-    System,
-    Interrupted,
+    System = 3,
+    Interrupted = 130,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Deref)]
+#[deref(forward)]
 pub struct Error(Box<ErrorParts>);
 
 #[derive(Clone, Debug)]
@@ -99,11 +100,7 @@ impl Error {
     }
 
     pub fn exit_code(&self) -> u8 {
-        match self.0.fault {
-            Fault::Usage => 2,
-            Fault::System => 3,
-            Fault::Interrupted => 130,
-        }
+        self.fault as u8
     }
 
     /// The same error with its file named as `rename` says.

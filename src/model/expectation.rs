@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Verdict, show_score, text};
@@ -70,7 +71,7 @@ impl Expectation {
 
 /// `WA or TLE`.
 pub fn show_verdicts(list: &[Verdict]) -> String {
-    list.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+    list.iter().join(" or ")
 }
 
 pub fn show_range((low, high): (f64, f64)) -> String {

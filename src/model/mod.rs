@@ -1,7 +1,6 @@
 //! The data that every layer shares. Nothing here does I/O.
 
 mod cancel;
-
 mod comparison;
 mod diff;
 mod draft;
@@ -20,7 +19,6 @@ mod units;
 mod verdict;
 
 pub use cancel::*;
-
 pub use comparison::*;
 pub use diff::*;
 pub use draft::*;

@@ -261,6 +261,12 @@ pub enum InputSource {
     Describe { size: String, seed: u32 },
 }
 
+impl InputSource {
+    pub fn generator(&self) -> Option<&Source> {
+        if let InputSource::Run { source, .. } = self { Some(source) } else { None }
+    }
+}
+
 /// A family of inputs, one per seed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {

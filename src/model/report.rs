@@ -1,5 +1,7 @@
 //! The results of a run. These types are the `--json` document, so fields are added and never renamed.
 
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Award, Diff, Error, Excerpt, Expectation, Group, Verdict};
@@ -9,7 +11,7 @@ pub struct Report {
     pub version: u32,
     /// Everything was judged, and came out as expected.
     pub ok: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "Not::not")]
     pub interrupted: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -41,7 +43,7 @@ pub struct ProblemReport {
     /// How outputs were judged, in words: `lines`, `checker checker.rs`.
     pub check: String,
     /// Only some of the problem's cases were selected.
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     pub partial: bool,
     /// What kept the problem from being judged, or from passing as a whole.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -80,7 +82,7 @@ pub struct SolutionReport {
     pub unmet: Option<String>,
     pub expect: Expectation,
     /// It wrote the generated answers.
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     pub reference: bool,
     /// The compiler's first messages, on CE.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,7 +118,7 @@ pub struct CaseReport {
     pub cached: bool,
     pub message: String,
     /// The result was close to the limit, and this is the second run, alone on the machine.
-    #[serde(skip_serializing_if = "is_false")]
+    #[serde(skip_serializing_if = "Not::not")]
     pub rerun: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub award: Option<Award>,
@@ -166,28 +168,18 @@ impl Report {
         if self.interrupted {
             return 130;
         }
-        let reported_errors =
-            self.problems.iter().flat_map(|problem| &problem.errors).map(|reported| reported.exit_code);
+        let errors = self.problems.iter().flat_map(|problem| &problem.errors).map(|error| error.exit_code);
         let solutions = self.problems.iter().flat_map(|problem| &problem.solutions).filter(|solution| !solution.ok);
         let blames_jury = |solution: &SolutionReport| {
             solution.verdict == Verdict::Je || solution.cases.iter().any(|case| case.verdict == Verdict::Je)
         };
-        reported_errors.chain(solutions.map(|solution| if blames_jury(solution) { 3 } else { 1 })).max().unwrap_or(0)
+        errors.chain(solutions.map(|solution| if blames_jury(solution) { 3 } else { 1 })).max().unwrap_or(0)
     }
 }
 
 impl From<&Error> for ReportedError {
     fn from(error: &Error) -> ReportedError {
-        let parts = error.parts();
-        ReportedError {
-            message: error.to_string(),
-            detail: parts.detail.clone(),
-            help: parts.help.clone(),
-            exit_code: error.exit_code(),
-        }
+        let (detail, help) = (error.detail.clone(), error.help.clone());
+        ReportedError { message: error.to_string(), detail, help, exit_code: error.exit_code() }
     }
-}
-
-fn is_false(flag: &bool) -> bool {
-    !flag
 }

@@ -122,13 +122,11 @@ impl Group {
 
     /// The score of a solution that is accepted everywhere.
     pub fn best(&self) -> f64 {
-        self.max_score.unwrap_or_else(|| {
-            let worth = self.counted().map(|member| match member {
-                Member::Case { points, .. } => *points,
-                Member::Group(group) => group.best(),
-            });
-            self.aggregate.of(worth.collect::<Vec<_>>().into_iter())
-        })
+        let worth = |member: &Member| match member {
+            Member::Case { points, .. } => *points,
+            Member::Group(group) => group.best(),
+        };
+        self.max_score.unwrap_or_else(|| self.aggregate.of(self.counted().map(worth).collect::<Vec<_>>().into_iter()))
     }
 
     pub fn counted(&self) -> impl Iterator<Item = &Member> {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Signature {
     Function(Function),
@@ -29,7 +31,8 @@ pub struct Parameter {
     pub ty: Type,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Type {
     Int,
     Long,
@@ -37,8 +40,11 @@ pub enum Type {
     Bool,
     Char,
     String,
+    #[strum(to_string = "ListNode")]
     ListNode,
+    #[strum(to_string = "TreeNode")]
     TreeNode,
+    #[strum(to_string = "{0}[]")]
     Array(Box<Type>),
 }
 
@@ -99,27 +105,13 @@ impl Signature {
     }
 }
 
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Type::Int => "int",
-            Type::Long => "long",
-            Type::Double => "double",
-            Type::Bool => "bool",
-            Type::Char => "char",
-            Type::String => "string",
-            Type::ListNode => "ListNode",
-            Type::TreeNode => "TreeNode",
-            Type::Array(element) => return write!(f, "{element}[]"),
-        })
-    }
-}
-
 fn parameter_list(parameters: &[Parameter], in_place: Option<usize>) -> String {
-    let each = parameters.iter().enumerate().map(|(index, Parameter { name, ty })| {
-        format!("{}{name}: {ty}", if in_place == Some(index) { "mut " } else { "" })
-    });
-    each.collect::<Vec<_>>().join(", ")
+    let prefix = |index| if in_place == Some(index) { "mut " } else { "" };
+    parameters
+        .iter()
+        .enumerate()
+        .map(|(index, Parameter { name, ty })| format!("{}{name}: {ty}", prefix(index)))
+        .join(", ")
 }
 
 impl fmt::Display for Function {
@@ -134,8 +126,7 @@ impl fmt::Display for Signature {
         match self {
             Signature::Function(function) => function.fmt(f),
             Signature::Design { class, constructor, methods } => {
-                let methods: Vec<String> = methods.iter().map(Function::to_string).collect();
-                write!(f, "class {class}({}) {{ {} }}", parameter_list(constructor, None), methods.join("; "))
+                write!(f, "class {class}({}) {{ {} }}", parameter_list(constructor, None), methods.iter().join("; "))
             }
         }
     }

@@ -28,17 +28,16 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = clip(word, 200).to_lowercase();
-    candidates
-        .into_iter()
-        .map(|candidate| {
-            let lower = candidate.to_lowercase();
-            let score = strsim::normalized_damerau_levenshtein(&word, &lower);
-            let is_part = word.len() >= 3 && lower.contains(&word);
-            (if is_part { score.max(0.6) } else { score }, candidate)
-        })
-        .filter(|&(score, _)| score >= 0.5)
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map(|(_, candidate)| candidate)
+    let mut best = None;
+    for candidate in candidates {
+        let lower = candidate.to_lowercase();
+        let least = if word.len() >= 3 && lower.contains(&word) { 0.6 } else { 0.0 };
+        let score = strsim::normalized_damerau_levenshtein(&word, &lower).max(least);
+        if score >= 0.5 && best.is_none_or(|(highest, _)| score > highest) {
+            best = Some((score, candidate));
+        }
+    }
+    best.map(|(_, candidate)| candidate)
 }
 
 /// The next step after a mistyped name: the nearest one, or else the choices.
@@ -60,7 +59,7 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// At most `most` of `items`, and then how many more there are.
 pub fn first_few(items: &[String], most: usize) -> Vec<String> {
-    let more = items.len().checked_sub(most).filter(|&more| more > 0).map(|more| format!("and {more} more"));
+    let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
     items.iter().take(most).cloned().chain(more).collect()
 }
 

@@ -1,12 +1,15 @@
 //! The verdicts.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Verdict {
     Ac,
     Wa,
@@ -25,24 +28,8 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub const ALL: [Verdict; 10] = {
-        use Verdict::*;
-        [Ac, Wa, Tle, Mle, Ole, Re, Ce, Je, Ran, Skip]
-    };
-
     pub fn code(self) -> &'static str {
-        match self {
-            Verdict::Ac => "AC",
-            Verdict::Wa => "WA",
-            Verdict::Tle => "TLE",
-            Verdict::Mle => "MLE",
-            Verdict::Ole => "OLE",
-            Verdict::Re => "RE",
-            Verdict::Ce => "CE",
-            Verdict::Je => "JE",
-            Verdict::Ran => "RAN",
-            Verdict::Skip => "SKIP",
-        }
+        self.into()
     }
 
     pub fn is_failure(self) -> bool {
@@ -64,18 +51,12 @@ impl Verdict {
     }
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.code())
-    }
-}
-
 impl FromStr for Verdict {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Verdict, String> {
-        Verdict::ALL.into_iter().find(|verdict| verdict.code().eq_ignore_ascii_case(text)).ok_or_else(|| {
-            format!("`{text}` is not a verdict; {}", super::text::suggest(text, Verdict::ALL.map(Verdict::code)))
-        })
+        let all = || Verdict::VARIANTS.iter().copied();
+        let unknown = || format!("`{text}` is not a verdict; {}", super::text::suggest(text, all().map(Verdict::code)));
+        all().find(|verdict| verdict.code().eq_ignore_ascii_case(text)).ok_or_else(unknown)
     }
 }

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::lock::{self, Hashes};
 use crate::cache::{Bucket, Cache, ResultCache, key_of};
 use crate::files;
@@ -79,68 +81,57 @@ impl Folder<'_> {
     /// Compares `made` with the lock and, unless this is only a check, puts it in place.
     pub fn settle(&self, cache: &Cache, made: &[Made], mode: RegenMode) -> Result<Generated> {
         let hashes: Hashes = made.iter().map(|file| (self.name(&file.place), file.hash.clone())).collect();
-        let differences =
-            self.locked.as_ref().map_or(Vec::new(), |locked| lock::differences(locked, &hashes, self.whole));
-        let mut generated = Generated { hashes, differences, ..Generated::default() };
-        let new: Vec<&Made> =
-            made.iter().filter(|file| file.content != file.place && !self.holds(&file.place, &file.hash)).collect();
+        let (mut differences, mut stale, mut strays) = (Vec::new(), Vec::new(), Vec::new());
+        if let Some(locked) = &self.locked {
+            differences = lock::differences(locked, &hashes, self.whole);
+        }
+        let is_new = |file: &&Made| file.content != file.place && !self.holds(&file.place, &file.hash);
+        let new = made.iter().filter(is_new).collect_vec();
+        let lacks_lock = self.locked.is_none() && self.testdata.is_some() && !made.is_empty();
         if mode == RegenMode::Check {
-            if self.locked.is_none() && self.testdata.is_some() && !made.is_empty() {
-                generated.differences.push(format!("there is no {}", lock::FILE_NAME));
+            if lacks_lock {
+                differences.push(format!("there is no {}", lock::FILE_NAME));
             }
-            let is_locked = |file: &Made| {
-                self.locked.as_ref().is_some_and(|locked| locked.get(&self.name(&file.place)) == Some(&file.hash))
-            };
-            let edited = new.iter().filter(|file| file.place.exists() && is_locked(file));
-            generated
-                .differences
-                .extend(edited.map(|file| format!("{} on disk is not what the lock says", self.name(&file.place))));
-            return Ok(generated);
+            for file in new.iter().filter(|file| file.place.exists()) {
+                let name = self.name(&file.place);
+                if self.locked_hash(&name) == Some(&file.hash) {
+                    differences.push(format!("{name} on disk is not what the lock says"));
+                }
+            }
+            return Ok(Generated { hashes, differences, ..Generated::default() });
         }
 
-        let mut stale = Vec::new();
-        if self.whole && self.testdata.is_some() {
+        let testdata = if self.whole { self.testdata } else { None };
+        if testdata.is_some() {
             // A run leaves the lock alone, so the cache also remembers which files were generated.
             let key = key_of(&("generated files", self.dir.as_os_str()));
-            (stale, generated.strays) =
-                self.leftovers(&generated.hashes, || cache.recall(Bucket::Records, &key).unwrap_or_default());
+            (stale, strays) = self.leftovers(&hashes, || cache.recall(Bucket::Records, &key).unwrap_or_default());
             if !new.is_empty() {
-                cache.remember(Bucket::Records, &key, &generated.hashes.keys().collect::<Vec<_>>());
+                cache.remember(Bucket::Records, &key, &hashes.keys().collect_vec());
             }
         }
-        let lock_is_due = match mode {
-            RegenMode::All => self.locked.as_ref() != Some(&generated.hashes),
-            _ => self.locked.is_none() && !made.is_empty(),
-        };
-        let _held = if new.is_empty() && stale.is_empty() {
-            None
-        } else {
-            Some(install(self.dir, &new, &stale).writing(self.dir)?)
-        };
-        if self.whole
-            && lock_is_due
-            && let Some(testdata) = self.testdata
+        let has_changes = !new.is_empty() || !stale.is_empty();
+        let _held = if has_changes { Some(install(self.dir, &new, &stale).writing(self.dir)?) } else { None };
+        if let Some(testdata) = testdata
+            && (lacks_lock || (mode == RegenMode::All && self.locked.as_ref() != Some(&hashes)))
         {
-            lock::write(testdata, &generated.hashes)?;
+            lock::write(testdata, &hashes)?;
         }
-        Ok(Generated { written: new.len(), removed: stale.len(), ..generated })
+        Ok(Generated { hashes, written: new.len(), removed: stale.len(), differences, strays, broken_reference: None })
+    }
+
+    fn locked_hash(&self, name: &str) -> Option<&String> {
+        self.locked.as_ref()?.get(name)
     }
 
     /// The case files here that are not `current`: those that were generated `earlier`, and the inputs that were not.
     fn leftovers(&self, current: &Hashes, earlier: impl FnOnce() -> Vec<String>) -> (Vec<String>, Vec<String>) {
-        let names = fs::read_dir(self.dir)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        let mut others: Vec<String> =
-            names.filter(|name| !current.contains_key(name) && lock::is_case_file(name)).collect();
-        others.sort();
-        let earlier = if others.is_empty() { Vec::new() } else { earlier() };
-        let is_ours = |name: &String| {
-            earlier.contains(name) || self.locked.as_ref().is_some_and(|locked| locked.contains_key(name))
-        };
-        others.into_iter().filter(|name| is_ours(name) || name.ends_with(".in")).partition(is_ours)
+        let entries = fs::read_dir(self.dir).into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let others = names.filter(|name| !current.contains_key(name) && lock::is_case_file(name)).sorted();
+        let earlier = if others.len() == 0 { Vec::new() } else { earlier() };
+        let is_ours = |name: &String| earlier.contains(name) || self.locked_hash(name).is_some();
+        others.filter(|name| is_ours(name) || name.ends_with(".in")).partition(is_ours)
     }
 }
 

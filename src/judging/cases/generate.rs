@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
@@ -91,10 +92,7 @@ pub fn update(request: &Request, problem: &Problem, cases: &[&Case], mode: Regen
     let result_cache = ResultCache::open(request.cache(), &problem.dir, &problem.id);
     let mut generated = request.pool().install(|| generate(request, problem, cases, &result_cache, mode))?;
     result_cache.save(request.cache());
-    match generated.broken_reference.take() {
-        Some(error) => Err(error),
-        None => Ok(generated),
-    }
+    generated.broken_reference.take().map_or(Ok(generated), Err)
 }
 
 fn build_reference<'a>(request: &Request, problem: &'a Problem) -> Result<(&'a Path, Built)> {
@@ -120,7 +118,7 @@ impl Generation<'_> {
             })
         };
         let outcomes: Vec<Result<Vec<Made>>> = cases.par_iter().enumerate().map(attempt).collect();
-        Ok(outcomes.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        outcomes.into_iter().flatten_ok().collect()
     }
 
     fn make_case(&self, index: usize, case: &Case) -> Result<Vec<Made>> {
@@ -146,7 +144,7 @@ impl Generation<'_> {
                 input_hash: &input.hash,
                 case_files: self.result_cache.digests_in(case.files.as_deref())?,
             };
-            let write = |out: &mut dyn Write| self.answer(reference, spec.invocation, case, &input, out);
+            let write = |out: &mut dyn Write| self.answer(spec.invocation, case, &input, out);
             made.push(self.file(&spec, place, &format!("{index}.ans"), write).map_err(in_case)?);
         }
         Ok(made)
@@ -208,14 +206,8 @@ impl Generation<'_> {
     }
 
     /// The reference gets room to finish here. Whether it keeps to the limits is judged like any solution's.
-    fn answer(
-        &self,
-        reference: &Program,
-        invocation: Invocation<'_>,
-        case: &Case,
-        input: &Made,
-        out: &mut dyn Write,
-    ) -> Result<()> {
+    fn answer(&self, invocation: Invocation<'_>, case: &Case, input: &Made, out: &mut dyn Write) -> Result<()> {
+        let reference = invocation.program;
         let stated = case.limits.unwrap_or(self.problem.rules.limits);
         let limits = Limits {
             time: (stated.time * 10).max(Duration::from_secs(10)),

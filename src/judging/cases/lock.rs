@@ -1,9 +1,9 @@
 //! `generated.lock`: the hash of every generated file.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -52,14 +52,10 @@ pub fn write(testdata: &Path, hashes: &Hashes) -> Result<()> {
     if hashes.is_empty() {
         return files::remove_if_present(&path(testdata)).map(drop).writing(path(testdata));
     }
-    let mut entries: Vec<_> = hashes.iter().collect();
-    entries.sort_by(|a, b| text::natural_order(a.0, b.0));
-    let mut content = format!(
-        "# The BLAKE3 hash of each file in generated/. `judge gen` writes this file; commit it.\nversion = {VERSION}\n\n[files]\n"
-    );
-    for (name, hash) in entries {
-        writeln!(content, "\"{name}\" = \"{hash}\"").ok();
-    }
+    let comment = "# The BLAKE3 hash of each file in generated/. `judge gen` writes this file; commit it.";
+    let entries = hashes.iter().sorted_by(|a, b| text::natural_order(a.0, b.0));
+    let lines: String = entries.map(|(name, hash)| format!("\"{name}\" = \"{hash}\"\n")).collect();
+    let content = format!("{comment}\nversion = {VERSION}\n\n[files]\n{lines}");
     files::write_atomic(&path(testdata), content.as_bytes())
 }
 
@@ -70,13 +66,9 @@ pub fn differences(locked: &Hashes, made: &Hashes, whole: bool) -> Vec<String> {
         Some(_) => Some(format!("{name} has changed")),
         None => Some(format!("{name} is new")),
     });
-    let gone = locked
-        .keys()
-        .filter(|name| whole && !made.contains_key(*name))
-        .map(|name| format!("{name} is no longer generated"));
-    let mut all: Vec<String> = changed.chain(gone).collect();
-    all.sort_by(|a, b| text::natural_order(a, b));
-    all
+    let gone = locked.keys().filter(|name| whole && !made.contains_key(*name));
+    let all = changed.chain(gone.map(|name| format!("{name} is no longer generated")));
+    all.sorted_by(|a, b| text::natural_order(a, b)).collect()
 }
 
 /// Removes the generated files that the lock lists, and returns how many there were.

@@ -8,10 +8,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Data;
-
 use crate::cache::{Keyed, key_of};
 use crate::exec::{Launch, Role};
 use crate::files;
@@ -60,14 +60,7 @@ impl<'a> InputPrograms<'a> {
         problem: &'a Problem,
         wanted: impl IntoIterator<Item = &'s InputSource>,
     ) -> Result<InputPrograms<'a>> {
-        let mut sources: Vec<&Source> = Vec::new();
-        for input_source in wanted {
-            if let InputSource::Run { source, .. } = input_source
-                && !sources.contains(&source)
-            {
-                sources.push(source);
-            }
-        }
+        let sources = wanted.into_iter().filter_map(InputSource::generator).unique().collect_vec();
         let generator = |source: &&Source| Ok(((*source).clone(), request.build_jury(source, "generator")?));
         let validator = |validator: &'a Validator| Ok((request.build_jury(&validator.source, "validator")?, validator));
         let (generators, validators) = rayon::join(
@@ -114,10 +107,10 @@ impl<'a> InputPrograms<'a> {
         match self.spec(source)? {
             InputSpec::Run { generator, args, file } => run_generator(self.request, &generator, args, file, input),
             InputSpec::Describe { size, seed, .. } => {
-                let description = self.description.as_ref().ok_or_else(|| {
-                    Error::usage("there is no input description to draw from")
-                        .help("add the `input` key to problem.toml")
-                })?;
+                let Some(description) = &self.description else {
+                    let error = Error::usage("there is no input description to draw from");
+                    return Err(error.help("add the `input` key to problem.toml"));
+                };
                 input.write_all(&description.generate(size, seed)?).writing(self.request.cache().scratch())
             }
         }
@@ -139,26 +132,19 @@ impl<'a> InputPrograms<'a> {
             let mut stdout = Head::default();
             let launch = Launch { args: &args, stdin: input.stdin(), ..Launch::new(program, Role::Jury, CAPS) };
             let execution = self.request.execute(&launch, &mut stdout)?;
-            match execution.ending {
-                Ending::Exited(code) if code == validator.valid_exit => {}
-                Ending::Stopped(_) => {
-                    return Err(Error::system(format!("the validator {}", describe_ending(&execution, &CAPS)))
-                        .in_file(&program.source)
-                        .help("correct it and run again"));
-                }
-                // A failed assertion is a usual way to refuse, so a signal counts as a refusal.
-                _ => {
-                    let said = stdout.after_stderr(&execution);
-                    let is_brief = (1..=2).contains(&said.trim().lines().count());
-                    let reason =
-                        if is_brief { text::clip(said.trim(), 400) } else { describe_ending(&execution, &CAPS) };
-                    return Ok(Validation::Invalid(format!(
-                        "{}: {}",
-                        files::relative_name(&program.source, self.dir),
-                        program.in_users_terms(&reason)
-                    )));
-                }
+            if execution.ending == Ending::Exited(validator.valid_exit) {
+                continue;
             }
+            let ending = describe_ending(&execution, &CAPS);
+            // A failed assertion is a usual way to refuse, so a signal counts as a refusal.
+            if let Ending::Stopped(_) = execution.ending {
+                let error = Error::system(format!("the validator {ending}")).in_file(&program.source);
+                return Err(error.help("correct it and run again"));
+            }
+            let said = stdout.after_stderr(&execution);
+            let is_brief = (1..=2).contains(&said.trim().lines().count());
+            let reason = program.in_users_terms(&if is_brief { text::clip(said.trim(), 400) } else { ending });
+            return Ok(Validation::Invalid(format!("{}: {reason}", files::relative_name(&program.source, self.dir))));
         }
         Ok(Validation::Valid)
     }
@@ -175,10 +161,8 @@ fn run_generator(
     let args: Vec<OsString> = words.iter().map(OsString::from).collect();
     let launch = Launch { args: &args, ..Launch::new(generator, Role::Jury, CAPS) };
     let failed = |how: String| {
-        let command: Vec<String> = words.iter().map(|word| text::shell_word(word)).collect();
-        Error::system(format!("the generator {how}"))
-            .in_file(&generator.source)
-            .help(format!("its arguments were: {}", command.join(" ")))
+        let help = format!("its arguments were: {}", words.iter().map(|word| text::shell_word(word)).join(" "));
+        Error::system(format!("the generator {how}")).in_file(&generator.source).help(help)
     };
     let mut slot = request.executor.slot()?;
     let stdout: &mut dyn Write = if file.is_some() { &mut io::sink() } else { &mut *input };

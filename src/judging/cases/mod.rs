@@ -4,7 +4,6 @@ mod folder;
 mod generate;
 pub mod lock;
 mod make;
-
 mod tidy;
 
 use std::fs::File;
@@ -14,7 +13,6 @@ use std::path::Path;
 pub use folder::{Generated, RegenMode};
 pub use generate::{generate, update};
 pub use make::{InputPrograms, Validation};
-
 pub use tidy::{UnixLines, usable};
 
 use crate::exec::Stdin;

@@ -30,10 +30,8 @@ impl<'a> Capture<'a> {
     /// The output is kept only when there is a `scratch` folder for it.
     pub fn new(comparison: Comparison, answer: Option<Data<'a>>, scratch: Option<&Path>) -> Result<Capture<'a>> {
         let matcher = answer.map(Data::open).transpose()?.map(|answer| Matcher::new(comparison, answer));
-        Ok(Capture {
-            matcher,
-            output: Output { same: 0, rest: scratch.map(|dir| spooled_tempfile_in(IN_MEMORY, dir)) },
-        })
+        let rest = scratch.map(|dir| spooled_tempfile_in(IN_MEMORY, dir));
+        Ok(Capture { matcher, output: Output { same: 0, rest } })
     }
 
     pub fn finish(self) -> io::Result<(Option<Mismatch>, Output)> {
@@ -46,10 +44,10 @@ impl Write for Capture<'_> {
         if let Some(matcher) = &mut self.matcher {
             matcher.push(bytes)?;
         }
-        match &mut self.output.rest {
-            _ if self.matcher.as_ref().is_some_and(Matcher::is_identical) => self.output.same += bytes.len() as u64,
-            Some(rest) => rest.write_all(bytes)?,
-            None => {}
+        if self.matcher.as_ref().is_some_and(Matcher::is_identical) {
+            self.output.same += bytes.len() as u64;
+        } else if let Some(rest) = &mut self.output.rest {
+            rest.write_all(bytes)?;
         }
         Ok(bytes.len())
     }
@@ -64,7 +62,7 @@ impl Output {
     pub fn restore(self, answer: Option<Data<'_>>, scratch: &Path) -> Result<Box<dyn Reader>> {
         let mut whole = self.rest.unwrap_or_else(|| spooled_tempfile_in(IN_MEMORY, scratch));
         whole.rewind().writing(scratch)?;
-        if let Some(answer) = answer.filter(|_| self.same > 0) {
+        if let (Some(answer), 1..) = (answer, self.same) {
             let mut parts = answer.open()?.take(self.same).chain(whole);
             whole = spooled_tempfile_in(IN_MEMORY, scratch);
             io::copy(&mut parts, &mut whole).and_then(|_| whole.rewind()).writing(scratch)?;

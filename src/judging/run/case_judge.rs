@@ -5,10 +5,11 @@ use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::capture::Capture;
-use super::detail::{self, Observed};
+use super::detail;
 use crate::cache::Keyed;
 use crate::compare::stock::stock_name;
 use crate::judging::cases::Data;
@@ -66,6 +67,7 @@ impl<'a> CaseRun<'a> {
 
 pub struct Outcome {
     pub report: CaseReport,
+    pub(super) execution: Execution,
     /// The time was so near the limit, or past it, that load may have decided the verdict.
     pub is_close: bool,
     /// It was killed for its time.
@@ -76,8 +78,8 @@ pub struct Outcome {
 
 impl Outcome {
     /// What the run itself shows: a broken limit, a crash, or else RAN.
-    pub(super) fn of(execution: &Execution, program: &Program, budget: &Budget) -> Outcome {
-        let (verdict, mut message) = budget.failure(execution).unwrap_or((Verdict::Ran, String::new()));
+    pub(super) fn of(execution: Execution, program: &Program, budget: &Budget) -> Outcome {
+        let (verdict, mut message) = budget.failure(&execution).unwrap_or((Verdict::Ran, String::new()));
         if program.function.is_some()
             && verdict == Verdict::Re
             && let Ending::Exited(code) = &execution.ending
@@ -93,9 +95,10 @@ impl Outcome {
                 message: if message.is_empty() { message } else { program.in_users_terms(&message) },
                 ..CaseReport::default()
             },
-            is_close: budget.is_close(execution) && !matches!(verdict, Verdict::Ole | Verdict::Mle),
+            is_close: budget.is_close(&execution) && !matches!(verdict, Verdict::Ole | Verdict::Mle),
             was_stopped: matches!(execution.ending, Ending::Stopped(Stop::Cpu | Stop::Wall)),
-            is_repeatable: budget.is_repeatable(execution),
+            is_repeatable: budget.is_repeatable(&execution),
+            execution,
         }
     }
 
@@ -128,12 +131,9 @@ impl<'a> CaseJudge<'a> {
             if let Check::Stock(name) = check {
                 stock_name(name).map_err(|message| Error::usage(message).in_file(problem.dir.join(MANIFEST)))?;
             }
-            for checker in check.programs() {
-                if !sources.contains(&(&checker.source, "checker")) {
-                    sources.push((&checker.source, "checker"));
-                }
-            }
+            sources.extend(check.programs().iter().map(|checker| (&checker.source, "checker")));
         }
+        let sources = sources.into_iter().unique().collect_vec();
         let build = |&(source, role): &(&'a Source, &str)| Ok((source, request.build_jury(source, role)?));
         let programs = sources.par_iter().map(build).collect::<Result<_>>()?;
         let spec = Keyed::new(JudgeSpec { rules, programs, sandbox: request.is_sandboxed() });
@@ -178,23 +178,18 @@ impl<'a> CaseJudge<'a> {
 
     /// Runs `program` for its output alone. The verdict is RAN, or that of a crash or a broken limit.
     pub fn output_of(&self, program: &Program, run: &CaseRun<'_>, output: &mut dyn Write) -> Result<Outcome> {
-        let (execution, mut outcome) = self.request.gated(run.alone, || self.solve(program, run, output))?;
+        let mut outcome = self.request.gated(run.alone, || self.solve(program, run, output))?;
         if run.explain {
-            outcome.report.detail = Some(Box::new(detail::basics(program, run, &execution)?));
+            outcome.report.detail = Some(Box::new(detail::basics(program, run, &outcome.execution)?));
         }
         Ok(outcome)
     }
 
-    pub(super) fn solve(
-        &self,
-        program: &Program,
-        run: &CaseRun<'_>,
-        output: &mut dyn Write,
-    ) -> Result<(Execution, Outcome)> {
+    pub(super) fn solve(&self, program: &Program, run: &CaseRun<'_>, output: &mut dyn Write) -> Result<Outcome> {
         let (rules, budget) = (self.spec.rules, self.budget(program, run));
         let Solved { execution, has_output } =
             Invocation::new(program, rules, run.case).solve(self.request, run.input, &budget, output)?;
-        let mut outcome = Outcome::of(&execution, program, &budget);
+        let mut outcome = Outcome::of(execution, program, &budget);
         if !has_output
             && !outcome.has_failed()
             && let Some(name) = &rules.output_file
@@ -205,7 +200,7 @@ impl<'a> CaseJudge<'a> {
         if rules.output_file.is_some() || outcome.report.verdict == Verdict::Re {
             self.request.cache().check_room("")?;
         }
-        Ok((execution, outcome))
+        Ok(outcome)
     }
 
     fn judge_by_comparison(&self, program: &Program, run: &CaseRun<'_>) -> Result<Outcome> {
@@ -213,7 +208,7 @@ impl<'a> CaseJudge<'a> {
         let function = program.function.as_ref().or(self.spec.rules.function.as_ref());
         let comparison = self.spec.rules.check_for(run.case).comparison(function).unwrap_or_default();
         let mut capture = Capture::new(comparison, run.answer, run.explain.then_some(scratch))?;
-        let (execution, mut outcome) = self.solve(program, run, &mut capture)?;
+        let mut outcome = self.solve(program, run, &mut capture)?;
         let (mismatch, output) = capture.finish().writing(scratch)?;
         if !outcome.has_failed() {
             match (&mismatch, run.answer) {
@@ -224,8 +219,8 @@ impl<'a> CaseJudge<'a> {
         }
         if run.explain {
             let mismatch = mismatch.as_ref().map(|mismatch| (comparison, mismatch));
-            let observed = Observed { execution: &execution, verdict: outcome.report.verdict, mismatch };
-            outcome.report.detail = self.explain(program, run, observed, || output.restore(run.answer, scratch))?;
+            let output = || output.restore(run.answer, scratch);
+            outcome.report.detail = self.explain(program, run, &outcome, mismatch, output)?;
         }
         Ok(outcome)
     }

@@ -23,12 +23,11 @@ fn program_key(built: &BuiltSolution<'_>) -> Option<String> {
 fn time(request: &Request, prepared: &Prepared<'_>, options: &Options) -> Vec<Timed> {
     let reports = queue::judge_all(request, slice::from_ref(prepared), options, false);
     let reports = reports.into_iter().flat_map(|report| report.solutions);
-    let timed = |(built, report): (&BuiltSolution<'_>, _)| Timed {
-        solution: built.solution.clone(),
-        program: program_key(built),
-        report,
-    };
-    prepared.solutions.iter().zip(reports).map(timed).collect()
+    let mut timed = Vec::new();
+    for (built, report) in prepared.solutions.iter().zip(reports) {
+        timed.push(Timed { solution: built.solution.clone(), program: program_key(built), report });
+    }
+    timed
 }
 
 /// Times the solutions that set the limit on every case, whatever part of the problem is being judged,
@@ -36,10 +35,8 @@ fn time(request: &Request, prepared: &Prepared<'_>, options: &Options) -> Vec<Ti
 fn time_all(request: &Request, prepared: &mut Prepared<'_>, options: &Options) -> Vec<Timed> {
     let problem = &prepared.task.problem;
     let timing = Options { fresh: options.fresh, ..Options::default() };
-    let solutions: Vec<Solution> =
-        problem.solutions.iter().filter(|solution| solution.timed.is_some()).cloned().collect();
-    let ready: Vec<BuiltSolution<'_>> =
-        prepared.solutions.iter().filter(|built| built.solution.timed.is_some()).cloned().collect();
+    let solutions: Vec<_> = problem.solutions.iter().filter(|solution| solution.timed.is_some()).cloned().collect();
+    let ready: Vec<_> = prepared.solutions.iter().filter(|built| built.solution.timed.is_some()).cloned().collect();
     // A whole run has everything at hand, and preparing it again would double the cost of a cached one.
     if ready.len() == solutions.len() && prepared.cases.len() == problem.cases.len() && !options.build.debug {
         let solutions = mem::replace(&mut prepared.solutions, ready);
@@ -70,10 +67,8 @@ pub fn set_time_limit(request: &Request, prepared: &mut Prepared<'_>, options: &
     let counted = timed.iter().flat_map(|timed| timed.report.cases.iter().filter(|case| counts(&timed.solution, case)));
     let Some(slowest) = counted.map(|case| from_millis(case.cpu_ms)).max() else {
         prepared.limits.time = request.config().limits.time;
-        prepared.warnings.push(format!(
-            "the package states no time limit, and no accepted solution ran to set one; using {}",
-            show_duration(prepared.limits.time)
-        ));
+        let warning = "the package states no time limit, and no accepted solution ran to set one";
+        prepared.warnings.push(format!("{warning}; using {}", show_duration(prepared.limits.time)));
         return;
     };
     let steps = (slowest.as_secs_f64() * rule.multiplier / rule.resolution.as_secs_f64()).ceil().max(1.0);

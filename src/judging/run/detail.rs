@@ -1,9 +1,9 @@
 //! What a report shows beside a verdict: excerpts, the diff, stderr and hints.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 use std::sync::atomic::Ordering;
 
-use super::{CaseJudge, CaseRun};
+use super::{CaseJudge, CaseRun, Outcome};
 use crate::cache::{Bucket, key_of};
 use crate::compare::{Mismatch, diff};
 use crate::files;
@@ -17,66 +17,55 @@ const SHOWN_WHOLE: u64 = 64;
 /// The characters of stderr that a report holds, from each end.
 const STDERR_ENDS: usize = 2000;
 
-/// How a run went.
-pub struct Observed<'a> {
-    pub execution: &'a Execution,
-    pub verdict: Verdict,
-    pub mismatch: Option<(Comparison, &'a Mismatch)>,
-}
-
 fn excerpt(data: Data<'_>) -> Result<Excerpt> {
     diff::excerpt(data.open()?, data.size()).reading("a case file")
 }
 
-pub fn stderr(program: &Program, execution: &Execution) -> String {
+fn stderr(program: &Program, execution: &Execution) -> String {
     let text = program.in_users_terms(&execution.stderr_text());
     if text.len() <= 2 * STDERR_ENDS {
         return text;
     }
-    format!(
-        "{}\n…\n{}",
-        &text[..text.floor_char_boundary(STDERR_ENDS)],
-        &text[text.floor_char_boundary(text.len() - STDERR_ENDS)..]
-    )
+    let (head_end, tail_start) = (STDERR_ENDS, text.len() - STDERR_ENDS);
+    format!("{}\n…\n{}", &text[..text.floor_char_boundary(head_end)], &text[text.floor_char_boundary(tail_start)..])
 }
 
 /// The input, stderr, and hints that need no output.
 pub fn basics(program: &Program, run: &CaseRun<'_>, execution: &Execution) -> Result<Detail> {
-    let mut detail =
-        Detail { input: Some(excerpt(run.input)?), stderr: stderr(program, execution), ..Detail::default() };
     let mut start = Vec::new();
     run.input.open()?.take(1 << 16).read_to_end(&mut start).reading("a case file")?;
-    if std::str::from_utf8(&start).is_err_and(|flaw| flaw.error_len().is_some()) {
-        detail.hints.push(
-            "the input is not UTF-8 (it may be GBK); if the solution expects UTF-8, save the case in that encoding"
-                .to_owned(),
-        );
+    let mut hints = Vec::from_iter(input_hint(&start).map(str::to_owned));
+    let stderr = stderr(program, execution);
+    if ["Permission denied", "Operation not permitted"].iter().any(|sign| stderr.contains(sign)) {
+        let hint = "the sandbox keeps a solution to its own folder and off the network; `--no-sandbox` turns it off";
+        hints.push(hint.to_owned());
+    }
+    Ok(Detail { input: Some(excerpt(run.input)?), stderr, hints, ..Detail::default() })
+}
+
+fn input_hint(start: &[u8]) -> Option<&'static str> {
+    if std::str::from_utf8(start).is_err_and(|flaw| flaw.error_len().is_some()) {
+        Some("the input is not UTF-8 (it may be GBK); if the solution expects UTF-8, save the case in that encoding")
     } else if start.trim_ascii_end().contains(&b'\r') && !start.trim_ascii_end().contains(&b'\n') {
-        detail.hints.push("the input's lines end in CR alone, so programs see one line; save it with LF".to_owned());
+        Some("the input's lines end in CR alone, so programs see one line; save it with LF")
     } else if start.windows(2).any(|pair| pair == "\u{a0}".as_bytes()) {
-        detail.hints.push(
-            "the input holds no-break spaces, as text from a web page often does; programs do not read them as spaces"
-                .to_owned(),
-        );
+        Some("the input holds no-break spaces, as text from a web page often does; programs do not read them as spaces")
+    } else {
+        None
     }
-    if ["Permission denied", "Operation not permitted"].iter().any(|sign| detail.stderr.contains(sign)) {
-        detail.hints.push(
-            "the sandbox keeps a solution to its own folder and off the network; `--no-sandbox` turns it off"
-                .to_owned(),
-        );
-    }
-    Ok(detail)
 }
 
 impl CaseJudge<'_> {
     /// The detail for a run. `output` is asked for only when it is to be shown.
-    pub(super) fn explain(
+    pub(super) fn explain<'o>(
         &self,
         program: &Program,
         run: &CaseRun<'_>,
-        Observed { execution, verdict, mismatch }: Observed<'_>,
-        output: impl FnOnce() -> Result<Box<dyn Reader>>,
+        outcome: &Outcome,
+        mismatch: Option<(Comparison, &Mismatch)>,
+        output: impl FnOnce() -> Result<Box<dyn Reader + 'o>>,
     ) -> Result<Option<Box<Detail>>> {
+        let (execution, verdict) = (&outcome.execution, outcome.report.verdict);
         if verdict == Verdict::Ac {
             if execution.stderr.is_empty() {
                 return Ok(None);
@@ -105,28 +94,18 @@ impl CaseJudge<'_> {
                 }
             }
         }
-        if size > SHOWN_WHOLE && matches!(verdict, Verdict::Wa | Verdict::Ran | Verdict::Je) {
-            detail.output_path = self.keep(program, run, &mut *output, size).ok().flatten();
+        if size > SHOWN_WHOLE
+            && matches!(verdict, Verdict::Wa | Verdict::Ran | Verdict::Je)
+            && self.kept.fetch_add(size, Ordering::Relaxed) < KEPT_OUTPUTS.0
+        {
+            let cache = self.request.cache();
+            let path = cache.path(Bucket::Outputs, &format!("{}.out", &key_of(&(program, run.case))[..16]));
+            // The verdict stands without the copy.
+            if output.rewind().is_ok() && files::write_cached(&path, output).is_ok() {
+                cache.grew_by(size);
+                detail.output_path = Some(path.display().to_string());
+            }
         }
         Ok(Some(Box::new(detail)))
-    }
-
-    /// Saves a whole output in the cache, while there is room, and gives its path.
-    fn keep(
-        &self,
-        program: &Program,
-        run: &CaseRun<'_>,
-        output: &mut dyn Reader,
-        size: u64,
-    ) -> io::Result<Option<String>> {
-        if self.kept.fetch_add(size, Ordering::Relaxed) >= KEPT_OUTPUTS.0 {
-            return Ok(None);
-        }
-        let key = key_of(&(program, run.case));
-        let path = self.request.cache().path(Bucket::Outputs, &format!("{}.out", &key[..16]));
-        output.rewind()?;
-        files::write_cached(&path, output).map_err(io::Error::other)?;
-        self.request.cache().grew_by(size);
-        Ok(Some(path.display().to_string()))
     }
 }

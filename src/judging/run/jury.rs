@@ -5,11 +5,12 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::detail::Observed;
+use itertools::Itertools;
+
 use super::{CaseJudge, CaseRun, Outcome};
 use crate::compare;
 use crate::exec::{Launch, Slot};
-use crate::judging::cases::{Data, Reader, UnixLines};
+use crate::judging::cases::{Data, UnixLines};
 use crate::judging::check::{self, CheckResult, CheckerInput, InteractorResult};
 use crate::judging::invocation::Invocation;
 use crate::model::{Case, Check, Execution, IoContext, JuryProgram, Program, Result, Verdict};
@@ -24,7 +25,6 @@ fn as_file(data: Data<'_>, spare: PathBuf) -> Result<PathBuf> {
 
 /// One run of the solution, and what the jury made of it.
 struct Pass {
-    execution: Execution,
     outcome: Outcome,
     /// Absent when the solution's own failure decides.
     result: Option<CheckResult>,
@@ -130,7 +130,7 @@ impl CaseJudge<'_> {
             }
         };
         let (earlier, last) = self.passes(input, one_pass, |pass| pass.result.as_ref()?.next_input.clone())?;
-        let Pass { execution, mut outcome, result, transcript, hint } = last;
+        let Pass { mut outcome, result, transcript, hint } = last;
         for pass in &earlier {
             outcome.include(&pass.outcome);
         }
@@ -153,22 +153,14 @@ impl CaseJudge<'_> {
             }
         }
         if run.explain {
-            let open_output = || -> Result<Box<dyn Reader>> {
-                if output.exists() {
-                    Ok(Box::new(File::open(&output).reading(&output)?))
-                } else {
-                    Data::Bytes(b"").open()
-                }
-            };
-            let observed = Observed { execution: &execution, verdict: outcome.report.verdict, mismatch: None };
-            outcome.report.detail = self.explain(program, run, observed, open_output)?;
+            let open_output = || if output.exists() { Data::File(&output) } else { Data::Bytes(b"") }.open();
+            outcome.report.detail = self.explain(program, run, &outcome, None, open_output)?;
         }
         if rules.interactor.is_some()
             && let Some(detail) = &mut outcome.report.detail
         {
-            let transcripts: Vec<String> =
-                earlier.into_iter().map(|pass| pass.transcript).chain([transcript]).collect();
-            (detail.output, detail.answer, detail.transcript) = (None, None, transcripts.join("---\n"));
+            detail.transcript = earlier.into_iter().map(|pass| pass.transcript).chain([transcript]).join("---\n");
+            (detail.output, detail.answer) = (None, None);
             detail.hints.extend(hint);
         }
         Ok(outcome)
@@ -177,7 +169,7 @@ impl CaseJudge<'_> {
     fn batch_pass(&self, program: &Program, run: &CaseRun<'_>, given: CheckerInput<'_>, output: &Path) -> Result<Pass> {
         let run = CaseRun { input: Data::File(given.input), ..*run };
         let mut file = BufWriter::new(File::create(output).writing(output)?);
-        let (execution, outcome) = if self.spec.rules.keeps_bytes() {
+        let outcome = if self.spec.rules.keeps_bytes() {
             self.solve(program, &run, &mut file)?
         } else {
             self.solve(program, &run, &mut UnixLines::new(&mut file))?
@@ -187,7 +179,7 @@ impl CaseJudge<'_> {
         if !outcome.has_failed() {
             result = Some(self.check_output(run.case, given.input, given.answer, output, given.feedback)?);
         }
-        Ok(Pass { execution, outcome, result, transcript: String::new(), hint: None })
+        Ok(Pass { outcome, result, transcript: String::new(), hint: None })
     }
 
     fn interactive_pass(
@@ -205,11 +197,11 @@ impl CaseJudge<'_> {
                 let given = CheckerInput { feedback: &feedback, ..given };
                 check::converse(&self.request.executor, (slot, &launch), self.jury(interactor)?, given)
             })?;
-        let outcome = Outcome::of(&talk.solution, program, &budget);
+        let outcome = Outcome::of(talk.solution, program, &budget);
         let mut result = None;
         if talk.interactor.result.verdict == Verdict::Je || talk.rejected_first || !outcome.has_failed() {
             result = Some(self.after_interactor(run.case, given, talk.interactor)?);
         }
-        Ok(Pass { execution: talk.solution, outcome, result, transcript: talk.transcript, hint: talk.hint })
+        Ok(Pass { outcome, result, transcript: talk.transcript, hint: talk.hint })
     }
 }

@@ -1,10 +1,11 @@
 //! Choosing the cases of a run: by pattern, and by shard.
 
+use itertools::Itertools;
+
 use super::{Options, Task};
-use crate::cache::Key;
-use crate::files;
 use crate::model::{Error, Result, Shard, text};
 use crate::workspace::problem::CaseFilter;
+use crate::{cache, files};
 
 pub struct Selection<'a> {
     pub task: &'a Task,
@@ -35,21 +36,9 @@ fn cut_shard(selections: &mut Vec<Selection<'_>>, index: usize, count: usize) ->
     let total: u128 = selections.iter().map(|selection| weight(selection) * selection.cases.len() as u128).sum();
     let is_partial = |selection: &&Selection<'_>| selection.cases.len() < selection.task.problem.cases.len();
     let partial = selections.iter().filter(is_partial).map(|selection| selection.task.problem.id.clone()).collect();
-    // Shards from any machine and any release are compared by this hash, so its parts are fixed.
-    let mut plan = Key::new("plan");
+    let plan = selections.iter().fold(hash_parts(&["plan".to_owned()]), add_to_plan);
     let mut before = 0;
     selections.retain_mut(|selection| {
-        let Task { problem, solutions, .. } = selection.task;
-        let case_names: Vec<&str> = selection.cases.iter().map(|&case| problem.cases[case].name.as_str()).collect();
-        let solution_names: Vec<&str> = solutions.iter().map(|solution| solution.name.as_str()).collect();
-        plan = Key::new(&plan.clone().finish())
-            .with(&problem.id)
-            .with(case_names.join("\n"))
-            .with(solution_names.join("\n"));
-        // Shards of two versions of a solution must not merge into one pass.
-        for solution in solutions {
-            plan = plan.clone().with(files::read_text(&solution.source.path).unwrap_or_default());
-        }
         // A problem with no cases is an error, which the first shard reports.
         if selection.cases.is_empty() {
             return index == 1;
@@ -61,5 +50,21 @@ fn cut_shard(selections: &mut Vec<Selection<'_>>, index: usize, count: usize) ->
         });
         !selection.cases.is_empty()
     });
-    Shard { index, count, plan: plan.finish(), partial }
+    Shard { index, count, plan, partial }
+}
+
+/// Shards from any machine and any release are compared by this hash, so its parts are fixed.
+fn add_to_plan(plan: String, Selection { task, cases }: &Selection<'_>) -> String {
+    let case_names = cases.iter().map(|&case| &task.problem.cases[case].name).join("\n");
+    let solution_names = task.solutions.iter().map(|solution| &solution.name).join("\n");
+    let mut parts = vec![plan, task.problem.id.clone(), case_names, solution_names];
+    // Shards of two versions of a solution must not merge into one pass.
+    parts.extend(task.solutions.iter().map(|solution| files::read_text(&solution.source.path).unwrap_or_default()));
+    hash_parts(&parts)
+}
+
+/// Lengths are hashed too, so no two lists run together.
+fn hash_parts(parts: &[String]) -> String {
+    let bytes = parts.iter().flat_map(|part| (part.len() as u64).to_le_bytes().into_iter().chain(part.bytes()));
+    cache::hash(&bytes.collect_vec())[..32].to_owned()
 }

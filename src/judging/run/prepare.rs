@@ -62,7 +62,7 @@ impl NotRun {
     }
 
     fn after(error: &Error, reason: &'static str) -> NotRun {
-        NotRun { verdict: if error.parts().fault == Fault::System { Verdict::Je } else { Verdict::Skip }, reason }
+        NotRun { verdict: if error.fault == Fault::System { Verdict::Je } else { Verdict::Skip }, reason }
     }
 }
 
@@ -113,11 +113,8 @@ impl<'a> Prepared<'a> {
         prepared.report_on(&generated);
 
         let obstacle = |case: &Case| if case.is_generated() { no_judge.or(not_generated) } else { no_judge };
-        let hash = |case: &&Case| match obstacle(case) {
-            None => Some(hash_files(problem, case, &generated, &prepared.result_cache)),
-            Some(_) => None,
-        };
-        let hashed: Vec<_> = cases.par_iter().map(hash).collect();
+        let hash = |case: &Case| hash_files(problem, case, &generated, &prepared.result_cache);
+        let hashed: Vec<_> = cases.par_iter().map(|case| obstacle(case).is_none().then(|| hash(case))).collect();
         for ((&index, case), files) in chosen.iter().zip(cases).zip(hashed) {
             let files = files.and_then(|files| prepared.record(files));
             let files = files.ok_or(obstacle(case).unwrap_or(NotRun::skipped("its files could not be read")));
@@ -164,12 +161,9 @@ impl<'a> Prepared<'a> {
             }
         }
         if !generated.differences.is_empty() {
+            let count = text::count(generated.differences.len(), "file");
             self.errors.push(ReportedError {
-                message: format!(
-                    "the generated data differs from {} in {}",
-                    lock::FILE_NAME,
-                    text::count(generated.differences.len(), "file")
-                ),
+                message: format!("the generated data differs from {} in {count}", lock::FILE_NAME),
                 detail: Some(text::first_few(&generated.differences, 5).join("\n")),
                 help: Some(format!("if the change is meant, accept it with `judge gen {id}`")),
                 exit_code: 1,
@@ -205,9 +199,8 @@ fn check_not_empty(request: &Request, Task { problem, solutions, .. }: &Task) ->
 
 fn is_same_text(a: &Path, b: &Path) -> bool {
     let size = |path: &Path| path.metadata().map(|file| file.len()).ok();
-    a == b
-        || (size(a) == size(b)
-            && files::read_bytes(a).is_ok_and(|text| files::read_bytes(b).is_ok_and(|other| other == text)))
+    let texts = || (files::read_bytes(a), files::read_bytes(b));
+    a == b || (size(a) == size(b) && matches!(texts(), (Ok(first), Ok(second)) if first == second))
 }
 
 fn hash_files(problem: &Problem, case: &Case, generated: &Generated, result_cache: &ResultCache) -> Result<CaseFiles> {

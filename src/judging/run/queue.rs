@@ -32,15 +32,9 @@ struct Item<'a> {
     case: usize,
 }
 
-pub fn judge_all(
-    request: &Request,
-    problems: &[Prepared<'_>],
-    options: &Options,
-    announce: bool,
-) -> Vec<ProblemReport> {
-    let problems = problems.iter().map(ProblemResults::new).collect();
-    let queue =
-        Queue { request, options, problems, announce, stopped: AtomicBool::new(false), announced: Mutex::new(0) };
+pub fn judge_all(request: &Request, work: &[Prepared<'_>], options: &Options, announce: bool) -> Vec<ProblemReport> {
+    let problems = work.iter().map(ProblemResults::new).collect();
+    let queue = Queue { request, options, problems, announce, stopped: false.into(), announced: Mutex::new(0) };
     let mut items = Vec::new();
     for results in &queue.problems {
         for (solution, built) in results.prepared.solutions.iter().enumerate() {
@@ -123,7 +117,7 @@ impl Queue<'_> {
             if errors.len() < MAX_ERRORS {
                 super::record_error(self.request, &mut errors, &error);
             }
-            not_run(Verdict::Skip, &error.parts().message)
+            not_run(Verdict::Skip, &error.message)
         })
     }
 

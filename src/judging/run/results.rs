@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::prepare::{BuiltSolution, Prepared};
@@ -58,9 +59,7 @@ impl<'a> ProblemResults<'a> {
         let name = |program: &JuryProgram| files::relative_name(&program.source.path, &task.problem.dir);
         match (&rules.interactor, &rules.check) {
             (Some(interactor), _) => format!("interactor {}", name(interactor)),
-            (None, Check::Programs(checkers)) => {
-                format!("checker {}", checkers.iter().map(name).collect::<Vec<_>>().join(", "))
-            }
+            (None, Check::Programs(checkers)) => format!("checker {}", checkers.iter().map(name).join(", ")),
             (None, Check::Stock(stock)) => format!("checker {stock}"),
             (None, check) => {
                 let inferred = solutions.iter().find_map(|built| built.program.as_ref()?.function.as_ref());

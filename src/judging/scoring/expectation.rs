@@ -12,11 +12,7 @@ impl Expectation {
     pub fn unmet(&self, solution: &SolutionReport, partial: bool) -> Option<String> {
         let declares = |verdict| self.on_all_cases().any(|rule| rule.verdict.contains(&verdict));
         if solution.verdict == Verdict::Ce {
-            return if declares(Verdict::Ce) {
-                None
-            } else {
-                Some(format!("expected {self}, but it does not compile"))
-            };
+            return (!declares(Verdict::Ce)).then(|| format!("expected {self}, but it does not compile"));
         }
         if !declares(Verdict::Je)
             && let Some(place) = jury_failure(solution)
@@ -67,10 +63,9 @@ impl<'a> Earned<'a> {
 
     fn within(scope: &Scope, solution: &'a SolutionReport) -> Result<Earned<'a>, String> {
         let all = || Earned::on(solution.cases.iter());
+        let total = solution.score.zip(solution.max_score);
         match scope {
-            Scope::All => {
-                Ok(Earned { verdict: solution.verdict, score: solution.score.zip(solution.max_score), ..all() })
-            }
+            Scope::All => Ok(Earned { verdict: solution.verdict, score: total, ..all() }),
             Scope::Cases(names) => {
                 let names: HashSet<&String> = names.iter().collect();
                 Ok(Earned::on(solution.cases.iter().filter(|case| names.contains(&case.name))))
@@ -122,11 +117,8 @@ impl Rule {
     fn check_whole(&self, earned: &Earned<'_>) -> Result<(), String> {
         let scope = &self.scope;
         if !self.required.is_empty() && !earned.parts.iter().any(|part| allows(&self.required, part.1)) {
-            return Err(format!(
-                "expected {}{scope} at least once, got {}",
-                show_verdicts(&self.required),
-                earned.verdict
-            ));
+            let required = show_verdicts(&self.required);
+            return Err(format!("expected {required}{scope} at least once, got {}", earned.verdict));
         }
         if let Some(wanted) = self.message.as_ref().filter(|&m| !earned.messages.iter().any(|said| said.contains(m))) {
             return Err(format!("expected a message containing `{wanted}`{scope}, got none"));
@@ -135,8 +127,8 @@ impl Rule {
             return Ok(());
         }
         let (score, best) = earned.score.ok_or_else(|| format!("expected a score{scope}, but none is given"))?;
-        if let Some(range) = self.score.filter(|(low, high)| !(low - SCORE_SLACK..=high + SCORE_SLACK).contains(&score))
-        {
+        let holds_score = |(low, high): (f64, f64)| (low - SCORE_SLACK..=high + SCORE_SLACK).contains(&score);
+        if let Some(range) = self.score.filter(|&range| !holds_score(range)) {
             return Err(format!("expected a score of {}{scope}, got {score}", show_range(range)));
         }
         if self.imperfect && score >= best - SCORE_SLACK {

@@ -18,12 +18,8 @@ impl Group {
         };
         let report = |group: &Group| {
             let Outcome { verdict, score } = scorer.group(group);
-            GroupReport {
-                name: group.name.clone(),
-                verdict,
-                score: round_score(score),
-                max_score: round_score(group.best()),
-            }
+            let (score, max_score) = (round_score(score), round_score(group.best()));
+            GroupReport { name: group.name.clone(), verdict, score, max_score }
         };
         groups.iter().copied().map(report).collect()
     }
@@ -37,10 +33,8 @@ impl Group {
             GroupVerdict::WorstFailure => first_of(&[Ce, Re, Mle, Tle, Ole, Wa]),
             GroupVerdict::AlwaysAccept => members.iter().any(|member| member.verdict.is_failure()).then_some(Ac),
         };
-        first_of(if self.accept_if_any { &[Je, Ac, Ran] } else { &[Je] })
-            .or(failure)
-            .or(first_of(&[Skip, Ac]))
-            .unwrap_or(Ran)
+        let overriding = first_of(if self.accept_if_any { &[Je, Ac, Ran] } else { &[Je] });
+        overriding.or(failure).or(first_of(&[Skip, Ac])).unwrap_or(Ran)
     }
 }
 

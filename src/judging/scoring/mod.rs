@@ -8,11 +8,8 @@ use crate::model::{Group, SolutionReport, Verdict};
 impl SolutionReport {
     /// Works out the verdict, the scores and `ok` from the cases, which may be a `partial` set.
     pub fn conclude(&mut self, scoring: Option<&Group>, partial: bool) {
-        if self.compile_error.is_some() {
-            self.verdict = Verdict::Ce;
-        } else {
-            self.verdict = Verdict::overall(self.cases.iter().map(|case| case.verdict));
-        }
+        let earned = Verdict::overall(self.cases.iter().map(|case| case.verdict));
+        self.verdict = if self.compile_error.is_some() { Verdict::Ce } else { earned };
         if let Some(scoring) = scoring {
             self.groups = scoring.score(&self.cases);
             let total = self.groups.first();
