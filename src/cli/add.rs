@@ -1,5 +1,3 @@
-//! `judge add`.
-
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -33,7 +31,7 @@ pub struct Args {
     /// The case's name [default: the next number]
     #[arg(long)]
     name: Option<String>,
-    /// Store it under sample/ rather than regression/
+    /// Store the case under sample/ instead of regression/
     #[arg(long)]
     sample: bool,
 }

@@ -1,9 +1,6 @@
-//! `judge bundle`.
-
 use std::path::PathBuf;
 
-use super::context;
-use super::flags::MachineFlags;
+use super::{context, flags};
 use crate::model::Result;
 use crate::render;
 use crate::workflows::bundle;
@@ -13,18 +10,18 @@ use crate::workflows::bundle;
 #[command(after_help = "\
 Examples:
   judge bundle main.rs > submit.rs
-  judge bundle main.cpp --site atcoder      Leave alone what AtCoder provides")]
+  judge bundle main.cpp --site atcoder      Do not inline the libraries that AtCoder provides")]
 pub struct Args {
-    /// The solution
+    /// The solution's source file
     file: PathBuf,
-    /// Leave alone what this site provides, and write for its Rust edition
+    /// Do not inline the libraries that this site provides, and use its Rust edition
     #[arg(long)]
     site: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<u8> {
     let context = context::context(Some(&args.file))?;
-    let start = || Ok(context::start(&context, &MachineFlags::default(), true)?.0);
+    let start = || Ok(context::start(&context, &flags::MachineFlags::default(), true)?.0);
     let bundled = bundle::bundle(&context, &args.file, args.site.as_deref(), start)?;
     for warning in &bundled.warnings {
         render::warn(warning);

@@ -1,11 +1,9 @@
-//! `judge clean`.
-
 use super::context;
 use crate::model::Result;
 use crate::render;
 use crate::workflows::clean;
 
-/// Remove the cache and the generated files that a lock lists, and nothing else
+/// Remove the cache and the generated files listed in generated.lock; nothing else is touched
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -1,12 +1,10 @@
-//! `judge completions`.
-
 use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::model::Result;
 use crate::render;
 
-/// Print a script that completes commands and flags in a shell
+/// Print a shell completion script
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -15,7 +13,7 @@ Examples:
   judge completions fish > ~/.config/fish/completions/judge.fish
   judge completions powershell >> $PROFILE")]
 pub struct Args {
-    /// The shell to write it for
+    /// The shell that the script is for
     shell: Shell,
 }
 

@@ -9,9 +9,8 @@ use crate::files::WorkingDir;
 use crate::interop::sites;
 use crate::judging::{Engine, EngineSettings, Request};
 use crate::model::{Cancel, IoContext, Result};
-use crate::render::{self, Console, ConsoleOptions};
+use crate::render::Console;
 use crate::workspace::Context;
-use crate::workspace::scaffold::Written;
 
 /// The flag that Ctrl-C, TERM and HUP raise. From the first call on, the first of them only raises it, and
 /// a second one ends the process.
@@ -39,18 +38,9 @@ pub fn context(target: Option<&Path>) -> Result<Context> {
 
 /// A request that reports to the terminal and stops on Ctrl-C.
 pub fn start(context: &Context, flags: &MachineFlags, json: bool) -> Result<(Request, Arc<Console>)> {
-    let console = Arc::new(Console::new(ConsoleOptions { json, verbose: flags.verbose }));
+    let console = Arc::new(Console::new(json, flags.verbose));
     let mut context = context.clone();
     flags.apply(&mut context.config);
     let engine = Engine::start(EngineSettings::of(&context.config)?)?;
     Ok((engine.request(context, interruption(), console.clone())?, console))
-}
-
-/// Lists the files that were made, and those that were there already.
-pub fn show_written(written: &Written) {
-    for (verb, paths) in [("created", &written.created), ("kept   ", &written.kept)] {
-        for path in paths {
-            render::say(&format!("{verb} {}", render::shown(path)));
-        }
-    }
 }

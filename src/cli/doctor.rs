@@ -1,5 +1,3 @@
-//! `judge doctor`.
-
 use super::context;
 use crate::model::Result;
 use crate::render;

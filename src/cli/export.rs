@@ -1,11 +1,8 @@
-//! `judge export`.
-
 use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 
-use super::context;
-use super::flags::MachineFlags;
+use super::{context, flags};
 use crate::interop::packages::{WRITERS, Writer};
 use crate::model::Result;
 use crate::render;
@@ -21,14 +18,14 @@ Examples:
 pub struct Args {
     /// The problem [default: the one in the current folder]
     id: Option<String>,
-    /// The kind of package
+    /// The package's format
     #[arg(long, value_enum, default_value_t = WRITERS[0])]
     format: Writer,
-    /// A new zip (.zip, .kpp) or folder [default: named after the problem]
+    /// The zip (.zip, .kpp) or folder to create [default: named after the problem]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    machine: MachineFlags,
+    machine: flags::MachineFlags,
 }
 
 impl clap::ValueEnum for Writer {

@@ -1,5 +1,3 @@
-//! `judge fix`.
-
 use std::path::PathBuf;
 
 use super::context;
@@ -7,7 +5,7 @@ use crate::model::Result;
 use crate::render;
 use crate::workflows::fix;
 
-/// Repair the no-break spaces, curly quotes and full-width punctuation of pasted code
+/// Repair no-break spaces, curly quotes and full-width punctuation in pasted code
 #[derive(clap::Args)]
 #[command(after_help = "\
 Strings and comments stay as they are, and the original is kept as FILE.bak.

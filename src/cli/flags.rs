@@ -11,12 +11,13 @@ use crate::judging::run;
 use crate::model::{Bytes, Mode, Protocol, Report, Result, Tolerance, parse_size_limit, parse_time_limit, text};
 use crate::render::{self, Console};
 use crate::workflows::overrides::Overrides;
+use crate::workflows::test;
 use crate::workspace::config::Config;
 use crate::workspace::problem;
 
-#[derive(Clone, Default, clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct MachineFlags {
-    /// Programs to run at once [default: one per core]
+    /// How many programs to run at once [default: one per core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Run programs without the sandbox
@@ -34,7 +35,7 @@ impl MachineFlags {
     }
 }
 
-#[derive(Clone, Default, clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct JudgingFlags {
     /// Judge only these cases: a name, a folder such as `sample`, or a glob (repeatable)
     #[arg(long = "case", value_name = "GLOB")]
@@ -42,7 +43,7 @@ pub struct JudgingFlags {
     /// Stop at the first unexpected failure
     #[arg(long)]
     pub fail_fast: bool,
-    /// Run every case again; builds stay cached
+    /// Ignore cached results and run every case again; builds stay cached
     #[arg(long)]
     pub fresh: bool,
     /// Build with overflow checks, sanitizers and line numbers, and allow five times the time and memory
@@ -60,18 +61,12 @@ impl JudgingFlags {
         if self.debug {
             render::note("debug build: the time and memory limits are five times the stated ones");
         }
-        let build = BuildOptions { debug: self.debug, ..BuildOptions::default() };
-        run::Options {
-            cases: self.case.clone(),
-            fail_fast: self.fail_fast,
-            fresh: self.fresh,
-            build,
-            ..run::Options::default()
-        }
+        let (cases, build) = (self.case.clone(), BuildOptions { debug: self.debug, ..BuildOptions::default() });
+        run::Options { cases, fail_fast: self.fail_fast, fresh: self.fresh, build, ..run::Options::default() }
     }
 }
 
-#[derive(Clone, Default, clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct FileFlags {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
@@ -85,51 +80,50 @@ impl FileFlags {
     /// Prints and writes a finished report, and gives the exit code.
     pub fn conclude(&self, report: &Report, console: &Console) -> Result<u8> {
         console.finish(report);
-        if console.options.json {
+        if console.json {
             render::print_json(report);
         }
-        let here = context::here()?;
-        let [junit, html] = [&self.junit, &self.html].map(|path| path.as_ref().map(|path| here.join(path)));
-        render::write_files(report, junit.as_deref(), html.as_deref())?;
+        render::write_files(report, &context::here()?, self.junit.as_deref(), self.html.as_deref())?;
         Ok(report.exit_code())
     }
 }
 
 /// What `problem.toml` would say, for a file that has none or to override it.
-#[derive(Clone, Default, clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct ProblemFlags {
     /// CPU time per case, such as 2s or 500ms [default: 2s]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     pub time_limit: Option<Duration>,
-    /// Resident memory [default: 256MiB]
+    /// Resident memory per case [default: 256MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     pub memory_limit: Option<Bytes>,
-    /// Output size [default: 64MiB, or twice the answer]
+    /// Output size per case [default: 64MiB, or twice the size of the answer if that is more]
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     pub output_limit: Option<Bytes>,
-    /// lines, tokens, exact, unordered, json, json-unordered or json-unordered-deep [default: lines; json for a function]
+    /// How to compare output: lines, tokens, exact, unordered, json, json-unordered or json-unordered-deep
+    /// [default: lines, or json for a function]
     #[arg(long, value_name = "MODE", conflicts_with = "checker")]
     pub compare: Option<Mode>,
     /// The absolute or relative error allowed in numbers, such as 1e-6
     #[arg(long, value_name = "ERROR", allow_hyphen_values = true, conflicts_with = "checker")]
     pub tolerance: Option<Tolerance>,
-    /// A checker's source, or a stock checker's name such as wcmp
+    /// The source file of a checker, or the name of a stock checker such as wcmp
     #[arg(long, value_name = "FILE")]
     pub checker: Option<String>,
-    /// An interactor's source
+    /// The source file of an interactor
     #[arg(long, value_name = "FILE")]
     pub interactor: Option<PathBuf>,
-    /// The checker's or interactor's convention: testlib, kattis, hustoj, cms or oj [default: testlib]
+    /// The protocol of the checker or interactor: testlib, kattis, hustoj, cms or oj [default: testlib]
     #[arg(long, value_name = "NAME")]
     pub protocol: Option<Protocol>,
     /// The signature of a LeetCode-style solution, such as 'twoSum(nums: int[], target: int) -> int[]'
     #[arg(long, value_name = "SIGNATURE")]
     pub function: Option<String>,
-    /// The file that the solution reads in place of stdin
+    /// The file that the solution reads instead of stdin
     #[arg(long, value_name = "NAME", value_parser = problem::plain_file_name)]
     pub input_file: Option<String>,
-    /// The file that the solution writes in place of stdout
+    /// The file that the solution writes instead of stdout
     #[arg(long, value_name = "NAME", value_parser = problem::plain_file_name)]
     pub output_file: Option<String>,
 }
@@ -137,19 +131,18 @@ pub struct ProblemFlags {
 impl ProblemFlags {
     /// Also tells the user which programs' protocol is a guess.
     pub fn overrides(&self, here: &WorkingDir) -> Overrides {
-        let flags = self.clone();
         let overrides = Overrides {
-            time_limit: flags.time_limit,
-            memory_limit: flags.memory_limit,
-            output_limit: flags.output_limit,
-            compare: flags.compare,
-            tolerance: flags.tolerance,
-            checker: flags.checker,
-            interactor: flags.interactor,
-            protocol: flags.protocol,
-            function: flags.function,
-            input_file: flags.input_file,
-            output_file: flags.output_file,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            protocol: self.protocol,
+            function: self.function.clone(),
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
         };
         for path in overrides.with_guessed_protocol(here) {
             let name = path.display();
@@ -159,13 +152,47 @@ impl ProblemFlags {
     }
 }
 
-/// This command as the user typed it, without the flags that pick cases or outputs, for a rerun of one case.
-pub fn own_command() -> String {
-    let mut words = vec!["judge".to_owned()];
-    let mut args = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
+/// The arguments that `run` and `verify` share.
+#[derive(clap::Args)]
+pub struct RunFlags {
+    /// `all`, problem ids, solution files or packages from other judges [default: the current folder's problem, or all]
+    #[arg(value_name = "ID|PATH")]
+    pub targets: Vec<String>,
+    #[command(flatten)]
+    pub judging: JudgingFlags,
+}
+
+/// The flags that `test` and `watch` share. Each calls its operand `target`.
+#[derive(clap::Args)]
+pub struct TestFlags {
+    /// The cases for FILE: a folder or zip of NAME.in and NAME.ans (or NAME.out) files, or a package from another judge
+    #[arg(long, value_name = "DIR", requires = "target")]
+    cases: Option<PathBuf>,
+    /// The language of FILE, such as `pypy` [default: chosen by its extension]
+    #[arg(long, value_name = "NAME")]
+    pub lang: Option<String>,
+    #[command(flatten)]
+    pub judging: JudgingFlags,
+    #[command(flatten)]
+    pub files: FileFlags,
+    #[command(flatten)]
+    problem: ProblemFlags,
+}
+
+impl TestFlags {
+    pub fn options(&self, here: &WorkingDir) -> test::Options {
+        let (cases, language, overrides) = (self.cases.clone(), self.lang.clone(), self.problem.overrides(here));
+        test::Options { cases, language, overrides, command: test_command(), run: self.judging.options() }
+    }
+}
+
+/// `judge test` with the arguments that the user typed, less those that pick cases or outputs, for a rerun of one case.
+fn test_command() -> String {
+    let mut words = vec!["judge test".to_owned()];
+    let mut args = std::env::args_os().skip(2).map(|arg| arg.to_string_lossy().into_owned());
     while let Some(arg) = args.next() {
         let (flag, has_value) = arg.split_once('=').map_or((arg.as_str(), false), |(flag, _)| (flag, true));
-        let takes_value = ["--case", "--shard", "--junit", "--html"].contains(&flag);
+        let takes_value = ["--case", "--junit", "--html"].contains(&flag);
         if takes_value && !has_value {
             args.next();
         } else if !takes_value && flag != "--json" && flag != "--fail-fast" {

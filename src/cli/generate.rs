@@ -1,27 +1,24 @@
-//! `judge gen`.
-
-use super::context;
-use super::flags::MachineFlags;
+use super::{context, flags};
 use crate::model::Result;
 use crate::render;
 use crate::workflows::{generate, targets};
 
-/// Regenerate cases and answers, and rewrite the lock
+/// Regenerate cases and answers, and update generated.lock
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   judge gen all
   judge gen push-box
-  judge gen all --check             In CI: fail if the data has drifted from the lock")]
+  judge gen all --check             In CI: fail if the data differs from generated.lock")]
 pub struct Args {
-    /// `all` or problem ids [default: the current folder's problem, else all]
+    /// `all` or problem ids [default: the current folder's problem, or all]
     #[arg(value_name = "ID")]
     targets: Vec<String>,
-    /// Change nothing, and fail on any difference from the lock
+    /// Change nothing, and fail if the data differs from generated.lock
     #[arg(long)]
     check: bool,
     #[command(flatten)]
-    machine: MachineFlags,
+    machine: flags::MachineFlags,
 }
 
 pub fn run(args: Args) -> Result<u8> {

@@ -1,11 +1,7 @@
-//! `judge import`.
-
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use super::add::read_input;
-use super::context::{self, interruption};
-use super::flags::MachineFlags;
+use super::{add, context, flags};
 use crate::interop::paste::{self, PASTE_CAP};
 use crate::interop::sites;
 use crate::model::{Draft, Result};
@@ -37,10 +33,10 @@ pub fn run(args: Args) -> Result<u8> {
     let options = Options { id: args.id.as_deref().map(|id| id.trim_end_matches('/')), language: args.lang.as_deref() };
     options.check(&context)?;
     let draft = match import::origin(&context, &args.source) {
-        Origin::Url => sites::fetch_problem(&context.config, args.source.trim(), &interruption())?,
+        Origin::Url => sites::fetch_problem(&context.config, args.source.trim(), &context::interruption())?,
         Origin::Paste => read_paste(&args.source)?,
         Origin::Package => {
-            let (request, console) = context::start(&context, &MachineFlags::default(), false)?;
+            let (request, console) = context::start(&context, &flags::MachineFlags::default(), false)?;
             let ids = import::import_package(&request, Path::new(&args.source), options, |progress| {
                 console.clear();
                 render::import::package_progress(progress);
@@ -60,6 +56,6 @@ fn read_paste(source: &str) -> Result<Draft> {
     if source == "-" && io::stdin().is_terminal() {
         render::note(&format!("Paste the problem, then press {END_OF_INPUT} on a line of its own."));
     }
-    let (bytes, name) = (read_input(Path::new(source), PASTE_CAP)?, if source == "-" { "stdin" } else { source });
+    let (bytes, name) = (add::read_input(Path::new(source), PASTE_CAP)?, if source == "-" { "stdin" } else { source });
     paste::read_paste(&files::decode(&bytes, Path::new(name))?.0).map_err(|error| error.in_file(name))
 }

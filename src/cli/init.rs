@@ -1,5 +1,3 @@
-//! `judge init`.
-
 use std::path::PathBuf;
 
 use super::context;

@@ -1,5 +1,3 @@
-//! `judge list`.
-
 use super::context;
 use crate::model::{Error, Result};
 use crate::render;
@@ -12,7 +10,7 @@ Examples:
   judge list
   judge list --json")]
 pub struct Args {
-    /// Print one JSON document
+    /// Print one JSON document on stdout, and nothing else there
     #[arg(long)]
     json: bool,
 }

@@ -1,5 +1,3 @@
-//! `judge man`.
-
 use std::io::{self, Write};
 
 use clap::{Command, CommandFactory};
@@ -16,7 +14,7 @@ Examples:
   judge man > ~/.local/share/man/man1/judge.1")]
 pub struct Args {}
 
-pub fn run(_args: Args) -> Result<u8> {
+pub fn run(_: Args) -> Result<u8> {
     let mut page = Vec::new();
     write_page(&mut page).writing("the man page")?;
     render::write_stdout(&page);
@@ -46,14 +44,9 @@ fn write_page(page: &mut Vec<u8>) -> io::Result<()> {
         write_examples(page, command)?;
     }
     writeln!(page, ".SH ENVIRONMENT")?;
-    for (name, meaning) in [
-        ("JUDGE_CACHE_DIR", "Where builds and results are cached."),
-        ("JUDGE_CONFIG_DIR", "Where your own judge.toml and your logins are kept."),
-        ("NO_COLOR", "Turns colour off."),
-    ] {
-        writeln!(page, ".TP\n.B {name}\n{meaning}")?;
-    }
-    Ok(())
+    writeln!(page, ".TP\n.B JUDGE_CACHE_DIR\nWhere builds and results are cached.")?;
+    writeln!(page, ".TP\n.B JUDGE_CONFIG_DIR\nWhere your own judge.toml and your logins are kept.")?;
+    writeln!(page, ".TP\n.B NO_COLOR\nTurns colour off.")
 }
 
 /// The text after a command's help, with its indented lines kept as they are.

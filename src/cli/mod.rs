@@ -30,7 +30,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::model::Result;
 use crate::render;
 
 /// Judges competitive-programming solutions: runs them on sample and generated cases, finds failing inputs, and submits.
@@ -83,8 +82,9 @@ enum Command {
     Man(man::Args),
 }
 
-fn dispatch(command: Command) -> Result<u8> {
-    match command {
+pub fn main() -> ExitCode {
+    render::set_working_dir(context::here().unwrap_or_default());
+    let outcome = match Cli::parse().command {
         Command::Run(args) => run::run(args),
         Command::Test(args) => test::run(args),
         Command::Watch(args) => watch::run(args),
@@ -108,17 +108,7 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Clean(args) => clean::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Man(args) => man::run(args),
-    }
-}
-
-pub fn main() -> ExitCode {
-    render::set_working_dir(context::here().unwrap_or_default());
-    let code = dispatch(Cli::parse().command).unwrap_or_else(|error| {
-        render::print_error(&error);
-        error.exit_code()
-    });
-    if render::stdout_failed() {
-        return ExitCode::from(3);
-    }
-    ExitCode::from(code)
+    };
+    let code = outcome.inspect_err(render::print_error).unwrap_or_else(|error| error.exit_code());
+    ExitCode::from(if render::stdout_failed() { 3 } else { code })
 }

@@ -1,5 +1,3 @@
-//! `judge new`.
-
 use super::context;
 use crate::languages::function;
 use crate::model::Result;

@@ -1,14 +1,9 @@
-//! `judge run`.
-
-use std::path::Path;
-
-use super::context;
-use super::flags::{FileFlags, JudgingFlags};
+use super::{context, flags};
 use crate::judging::run;
 use crate::model::Result;
 use crate::workflows::targets;
 
-/// Build, generate what is stale, and judge
+/// Build solutions, regenerate stale cases, and judge
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -18,14 +13,11 @@ Examples:
   judge run contest.zip --html report.html
   judge run all --shard 2/4 --json > shard-2.json")]
 pub struct Args {
-    /// `all`, problem ids, solution files or packages from other judges [default: the current folder's problem, else all]
-    #[arg(value_name = "ID|PATH")]
-    targets: Vec<String>,
     #[command(flatten)]
-    judging: JudgingFlags,
+    flags: flags::RunFlags,
     #[command(flatten)]
-    files: FileFlags,
-    /// Do only part K of N; `judge report` merges the parts
+    files: flags::FileFlags,
+    /// Run only shard K of N; `judge report` merges the shards
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
 }
@@ -36,13 +28,10 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let mut context = context::context(None)?;
-    if context.workspace.is_none() {
-        // A path may lead into a workspace from outside it.
-        context = context::context(args.targets.first().map(Path::new))?;
-    }
-    let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
-    let tasks = targets::tasks(&request, &args.targets)?;
-    let report = run::run(&request, &tasks, &run::Options { shard: args.shard, ..args.judging.options() })?;
+    let flags::RunFlags { targets, judging } = args.flags;
+    let context = targets::context(context::here()?, &targets)?;
+    let (request, console) = context::start(&context, &judging.machine, judging.json)?;
+    let tasks = targets::tasks(&request, &targets)?;
+    let report = run::run(&request, &tasks, &run::Options { shard: args.shard, ..judging.options() })?;
     args.files.conclude(&report, &console)
 }

@@ -1,9 +1,6 @@
-//! `judge test`.
-
 use std::path::PathBuf;
 
-use super::context;
-use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
+use super::{context, flags};
 use crate::model::Result;
 use crate::workflows::test;
 
@@ -16,31 +13,15 @@ Examples:
   judge test area.py --cases tests --tolerance 1e-6
   judge test two_sum.py --cases tests --compare json-unordered")]
 pub struct Args {
-    /// The solution's source
-    file: PathBuf,
-    /// A folder or zip of NAME.in and NAME.ans (or NAME.out) files, or a package from another judge
-    #[arg(long, value_name = "DIR")]
-    cases: Option<PathBuf>,
-    /// The language, where the extension does not say it: `pypy`, for one
-    #[arg(long, value_name = "NAME")]
-    lang: Option<String>,
+    /// The solution's source file
+    #[arg(value_name = "FILE")]
+    target: PathBuf,
     #[command(flatten)]
-    judging: JudgingFlags,
-    #[command(flatten)]
-    files: FileFlags,
-    #[command(flatten)]
-    problem: ProblemFlags,
+    flags: flags::TestFlags,
 }
 
-pub fn run(args: Args) -> Result<u8> {
-    let context = context::context(Some(&args.file))?;
-    let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
-    let options = test::Options {
-        cases: args.cases,
-        language: args.lang,
-        overrides: args.problem.overrides(&context.here),
-        command: flags::own_command(),
-        run: args.judging.options(),
-    };
-    args.files.conclude(&test::test(&request, &args.file, &options)?, &console)
+pub fn run(Args { target, flags }: Args) -> Result<u8> {
+    let context = context::context(Some(&target))?;
+    let (request, console) = context::start(&context, &flags.judging.machine, flags.judging.json)?;
+    flags.files.conclude(&test::test(&request, &target, &flags.options(&context.here))?, &console)
 }

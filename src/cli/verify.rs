@@ -1,9 +1,4 @@
-//! `judge verify`.
-
-use std::path::Path;
-
-use super::context;
-use super::flags::JudgingFlags;
+use super::{context, flags};
 use crate::model::Result;
 use crate::render;
 use crate::workflows::{targets, verify};
@@ -16,18 +11,15 @@ Examples:
   judge verify push-box --json
   judge verify package.zip")]
 pub struct Args {
-    /// `all`, problem ids or packages from other judges [default: the current folder's problem, else all]
-    #[arg(value_name = "ID|PATH")]
-    targets: Vec<String>,
     #[command(flatten)]
-    judging: JudgingFlags,
+    flags: flags::RunFlags,
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = context::context(args.targets.first().map(Path::new))?;
-    let (request, console) = context::start(&context, &args.judging.machine, args.judging.json)?;
-    let tasks = targets::tasks(&request, &args.targets)?;
-    let verification = verify::verify(&request, &tasks, &args.judging.options())?;
+    let flags::RunFlags { targets, judging } = args.flags;
+    let context = context::context(targets.first().map(AsRef::as_ref))?;
+    let (request, console) = context::start(&context, &judging.machine, judging.json)?;
+    let verification = verify::verify(&request, &targets::tasks(&request, &targets)?, &judging.options())?;
     render::verify::print(&console, &verification);
     Ok(verification.exit_code())
 }

@@ -1,78 +1,44 @@
-//! `judge watch`.
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::context::{self, interruption};
-use super::flags::{self, FileFlags, JudgingFlags, ProblemFlags};
-use super::listen;
-use crate::interop::companion::{Arrival, Listener};
+use super::{context, flags, listen};
+use crate::interop::companion::Arrival;
 use crate::model::{Error, Report, Result};
-use crate::render::{self, Console, ConsoleOptions};
-use crate::workflows::test;
-use crate::workflows::watch::{self, Frontend, WatchEvent};
+use crate::render::{self, Console};
+use crate::workflows::watch::{self, Frontend, Subject, WatchEvent};
 use crate::workspace::Context;
-use crate::workspace::scaffold::{self, Written};
 
-/// Judge again on every save
+/// Judge again whenever a file is saved
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   judge watch push-box
   judge watch a.cpp --cases tests   One file; no workspace is needed
-  judge watch --listen              Create and watch each problem that is clicked in the browser")]
+  judge watch --listen              Create and watch each problem that the browser sends")]
 pub struct Args {
-    /// A problem, a folder of problems, `all`, or one solution [default: the current folder's problem, else all]
+    /// A problem, a folder of problems, `all`, or one solution [default: the current folder's problem, or all]
     #[arg(value_name = "ID|FILE")]
     target: Option<String>,
-    /// A folder or zip of cases for FILE
-    #[arg(long, value_name = "DIR", requires = "target")]
-    cases: Option<PathBuf>,
-    /// The language of FILE where its extension does not say it; with --listen, that of new solutions
-    #[arg(long, value_name = "NAME")]
-    lang: Option<String>,
-    /// Watch the whole workspace, and add problems to it from the Competitive Companion browser extension
+    /// Watch the whole workspace, and add problems from the Competitive Companion browser extension; --lang then sets
+    /// the language of their solutions
     #[arg(long, conflicts_with_all = ["target", "json"])]
     listen: bool,
     /// The port for --listen; 0 takes any free one [default: the first free port that the extension sends to]
     #[arg(long, requires = "listen")]
     port: Option<u16>,
     #[command(flatten)]
-    judging: JudgingFlags,
-    #[command(flatten)]
-    files: FileFlags,
-    #[command(flatten)]
-    problem: ProblemFlags,
+    flags: flags::TestFlags,
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let cancel = interruption();
-    let listener = if args.listen { Some(start_listening(&args)?) } else { None };
-    let options = test::Options {
-        cases: args.cases.clone(),
-        language: args.lang.clone(),
-        overrides: args.problem.overrides(&context::here()?),
-        command: flags::own_command().replacen("judge watch", "judge test", 1),
-        run: args.judging.options(),
-    };
-    let console = Console::new(ConsoleOptions { json: args.judging.json, verbose: args.judging.machine.verbose });
-    let target = args.target.clone();
-    match watch::watch(target.as_deref(), listener, options, Arc::new(Terminal { args, console }), cancel) {
+    let subject = if args.listen { Subject::Browser { port: args.port } } else { Subject::Target(args.target.clone()) };
+    let options = args.flags.options(&context::here()?);
+    let console = Console::new(args.flags.judging.json, args.flags.judging.machine.verbose);
+    match watch::watch(subject, options, Arc::new(Terminal { args, console }), context::interruption()) {
         // Ctrl-C is how a watch is meant to end, so it is no error to print.
         Err(error) if error.is_interrupted() => Ok(error.exit_code()),
         outcome => outcome.map(|()| 0),
     }
-}
-
-fn start_listening(args: &Args) -> Result<Listener> {
-    let context = context::context(None)?;
-    let language = scaffold::language(&context.config, args.lang.as_deref())?;
-    let listener = Listener::bind(args.port, &interruption())?;
-    let mut written = Written::default();
-    context.workspace_or_init(language, &mut written)?;
-    context::show_written(&written);
-    render::note(&format!("listening on localhost:{} for Competitive Companion", listener.port()));
-    Ok(listener)
 }
 
 struct Terminal {
@@ -83,12 +49,12 @@ struct Terminal {
 impl Frontend for Terminal {
     fn load_context(&self) -> Result<Context> {
         let mut context = context::context(self.args.target.as_deref().map(Path::new))?;
-        self.args.judging.machine.apply(&mut context.config);
+        self.args.flags.judging.machine.apply(&mut context.config);
         Ok(context)
     }
 
     fn receive(&self, arrival: Arrival) -> Result<Option<PathBuf>> {
-        Ok(listen::take(&context::context(None)?, arrival, self.args.lang.as_deref())?.map(|new| new.solution))
+        Ok(listen::take(&context::context(None)?, arrival, self.args.flags.lang.as_deref())?.map(|new| new.solution))
     }
 
     fn notify(&self, event: WatchEvent<'_>) {
@@ -96,7 +62,7 @@ impl Frontend for Terminal {
     }
 
     fn show_report(&self, report: &Report) -> Result<()> {
-        self.args.files.conclude(report, &self.console).map(|_| ())
+        self.args.flags.files.conclude(report, &self.console).map(drop)
     }
 
     fn show_error(&self, error: &Error) {

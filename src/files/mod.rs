@@ -62,8 +62,3 @@ pub fn relative_name(path: &Path, base: &Path) -> String {
     let name = path.strip_prefix(base).unwrap_or(path).to_string_lossy();
     if cfg!(windows) { name.replace('\\', "/") } else { name.into_owned() }
 }
-
-/// `path` as the user would type it from the current folder.
-pub fn shown(path: &Path) -> String {
-    WorkingDir::new(std::env::current_dir().unwrap_or_default()).show(path)
-}

@@ -20,14 +20,9 @@ pub fn memory(kib: u64) -> String {
     Bytes::kib(kib).to_string()
 }
 
-pub fn first_line(message: &str) -> String {
-    text::clip(message.lines().next().unwrap_or_default(), 100)
-}
-
 /// How the result came about, where that is unusual.
-pub fn remarks(case: &CaseReport) -> Vec<String> {
-    let remarks = [(case.cached, "cached"), (case.rerun, "run again alone")];
-    remarks.into_iter().filter(|&(applies, _)| applies).map(|(_, remark)| remark.to_owned()).collect()
+pub fn remarks(case: &CaseReport) -> impl Iterator<Item = String> {
+    [case.cached.then_some("cached"), case.rerun.then_some("run again alone")].into_iter().flatten().map(str::to_owned)
 }
 
 pub fn in_full(page: &mut Page, solution: Option<&str>, case: &CaseReport) {
@@ -35,34 +30,14 @@ pub fn in_full(page: &mut Page, solution: Option<&str>, case: &CaseReport) {
     if let Some(solution) = solution {
         page.put(BOLD, solution).put(PLAIN, " on ");
     }
-    let figures = [vec![time(case.cpu_ms), memory(case.memory_kib)], remarks(case)].concat();
+    let figures: Vec<String> = [time(case.cpu_ms), memory(case.memory_kib)].into_iter().chain(remarks(case)).collect();
     page.put(BOLD, &case.name).pad(2).put(DIM, format!("({})", figures.join(", "))).end();
     if !case.message.is_empty() {
         page.pad(INDENT).paragraph(INDENT, PLAIN, &text::clip(&case.message, 2000));
     }
-    if let Some(detail) = &case.detail {
+    let Some(detail) = &case.detail else { return };
+    if case.verdict != Verdict::Ac {
         evidence(page, case.verdict, detail);
-        next_steps(page, case.verdict, detail);
-    }
-}
-
-fn evidence(page: &mut Page, verdict: Verdict, detail: &Detail) {
-    if let Some(input) = &detail.input
-        && verdict != Verdict::Ac
-    {
-        let (lines, width) = if is_short(input) { (INPUT_LINES, usize::MAX) } else { (PREVIEW_LINES, 72) };
-        excerpt(page, "input", input, lines, width);
-    }
-    if let Some(diff) = &detail.diff {
-        diff::write(page, INDENT, diff);
-    }
-    let (lines, width) = if verdict == Verdict::Ran { (usize::MAX, usize::MAX) } else { (INPUT_LINES, LINE_WIDTH) };
-    for (label, shown) in [("answer", &detail.answer), ("output", &detail.output)] {
-        if let Some(shown) = shown
-            && verdict != Verdict::Ac
-        {
-            excerpt(page, label, shown, lines, width);
-        }
     }
     for (label, text) in [("transcript (< judge, > solution)", &detail.transcript), ("stderr", &detail.stderr)] {
         if !text.trim().is_empty() {
@@ -70,15 +45,27 @@ fn evidence(page: &mut Page, verdict: Verdict, detail: &Detail) {
             quoted(page, INDENT, text);
         }
     }
-}
-
-fn next_steps(page: &mut Page, verdict: Verdict, detail: &Detail) {
     for hint in detail.diff.iter().flat_map(|diff| &diff.hints).chain(&detail.hints) {
         page.labelled(INDENT, CYAN.bold(), "hint", hint);
     }
-    if verdict == Verdict::Ac {
-        return;
+    if case.verdict != Verdict::Ac {
+        next_steps(page, case.verdict, detail);
     }
+}
+
+fn evidence(page: &mut Page, verdict: Verdict, detail: &Detail) {
+    let is_input_short = detail.input.as_ref().is_some_and(is_short);
+    let (lines, width) = if is_input_short { (INPUT_LINES, usize::MAX) } else { (PREVIEW_LINES, 72) };
+    excerpt(page, "input", &detail.input, lines, width);
+    if let Some(diff) = &detail.diff {
+        diff::write(page, INDENT, diff);
+    }
+    let (lines, width) = if verdict == Verdict::Ran { (usize::MAX, usize::MAX) } else { (INPUT_LINES, LINE_WIDTH) };
+    excerpt(page, "answer", &detail.answer, lines, width);
+    excerpt(page, "output", &detail.output, lines, width);
+}
+
+fn next_steps(page: &mut Page, verdict: Verdict, detail: &Detail) {
     let is_output_whole = match &detail.diff {
         Some(diff) => diff::shows_whole_output(diff),
         None => detail.output.as_ref().is_some_and(|output| is_short(output) && output.text.len() <= LINE_WIDTH),
@@ -99,7 +86,8 @@ fn is_short(excerpt: &Excerpt) -> bool {
 }
 
 /// At most `lines` lines of at most `width` characters.
-fn excerpt(page: &mut Page, label: &str, excerpt: &Excerpt, lines: usize, width: usize) {
+fn excerpt(page: &mut Page, label: &str, excerpt: &Option<Excerpt>, lines: usize, width: usize) {
+    let Some(excerpt) = excerpt else { return };
     page.pad(INDENT).put(DIM, label).put(DIM, if excerpt.bytes == 0 { " (empty)" } else { "" }).end();
     for line in excerpt.text.lines().take(lines) {
         page.pad(INDENT).put(DIM, "│").pad(1).put(PLAIN, text::clip(line, width)).end();

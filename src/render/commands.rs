@@ -9,7 +9,7 @@ use super::{note, print_error, print_json, say, shown, table};
 use crate::judging::cases::{Generated, lock};
 use crate::model::{Bytes, Problem, Result, show_duration, text, to_millis};
 use crate::workflows::clean::CleanEvent;
-use crate::workflows::doctor::{Finding, Section};
+use crate::workflows::doctor::Finding;
 use crate::workflows::fix::Fixed;
 use crate::workflows::list::Entry;
 
@@ -77,22 +77,22 @@ fn list_json(Entry { problem, last_submission }: &Entry) -> Value {
     })
 }
 
-pub fn doctor(sections: &[Section], as_json: bool) {
+pub fn doctor(sections: &[(&str, Vec<Finding>)], as_json: bool) {
     if as_json {
         let mut document = json!({ "version": 1 });
-        for section in sections {
-            document[section.title] = json!(section.findings);
+        for (title, findings) in sections {
+            document[title] = json!(findings);
         }
         return print_json(&document);
     }
     say(&format!("judge {} on {OS} {ARCH}", env!("CARGO_PKG_VERSION")));
-    for section in sections {
+    for (title, findings) in sections {
         let mut rows = Vec::new();
-        for Finding { name, ok, detail, remedy } in &section.findings {
+        for Finding { name, ok, detail, remedy } in findings {
             rows.push(vec![if *ok { "  ok" } else { "  no" }.to_owned(), name.clone(), detail.clone()]);
             rows.extend(remedy.iter().map(|remedy| vec![String::new(), String::new(), format!("help: {remedy}")]));
         }
-        say(&format!("\n{}", section.title));
+        say(&format!("\n{title}"));
         table(&[], &rows);
     }
 }

@@ -3,28 +3,23 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::print::{note, say, shown, to_stdout};
 use super::problem::{self, Depth};
-use super::progress::Progress;
-use super::{event, summary};
-use crate::model::{Event, Observer, ProblemReport, Report, text};
+use super::{import, progress, summary};
+use crate::model::{Activity, CompileReason, Event, Notice, Observer, ProblemReport, Report, text};
 use crate::workflows::watch::WatchEvent;
 
 /// A run of one solution on at most this many cases lists them all.
 const FEW_CASES: usize = 20;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ConsoleOptions {
+pub struct Console {
     /// Stdout is kept for the JSON document, which the caller prints.
     pub json: bool,
     pub verbose: bool,
-}
-
-pub struct Console {
-    pub options: ConsoleOptions,
-    progress: Option<Progress>,
+    shows_progress: bool,
     run: Mutex<RunState>,
 }
 
@@ -37,21 +32,19 @@ struct RunState {
 }
 
 impl Console {
-    pub fn new(options: ConsoleOptions) -> Console {
-        Console { options, progress: io::stderr().is_terminal().then(Progress::default), run: Mutex::default() }
+    pub fn new(json: bool, verbose: bool) -> Console {
+        Console { json, verbose, shows_progress: io::stderr().is_terminal(), run: Mutex::default() }
     }
 
     /// Takes the progress bar off the screen, until more work is announced.
     pub fn clear(&self) {
-        if let Some(progress) = &self.progress {
-            progress.clear();
-        }
+        progress::clear();
     }
 
     /// Prints the problems that were never announced as finished, then the summary.
     pub fn finish(&self, report: &Report) {
         self.clear();
-        if self.options.json {
+        if self.json {
             return;
         }
         for problem in &report.problems {
@@ -70,7 +63,7 @@ impl Console {
     pub fn notify_watch(&self, event: WatchEvent<'_>) {
         match event {
             WatchEvent::Judging(event) => self.notify(event),
-            WatchEvent::EarlyResult { .. } if self.options.json => {}
+            WatchEvent::EarlyResult { .. } if self.json => {}
             WatchEvent::EarlyResult { solution, case, before } => {
                 let remark = match before {
                     Some(before) if before == case.verdict => "as before".to_owned(),
@@ -78,6 +71,10 @@ impl Console {
                     None => "new".to_owned(),
                 };
                 say(&format!("{}  {solution} on {} ({remark})", case.verdict, case.name));
+            }
+            WatchEvent::Listening { port, written } => {
+                import::written(written);
+                note(&format!("listening on localhost:{port} for Competitive Companion"));
             }
             WatchEvent::Idle => {
                 self.clear();
@@ -97,7 +94,7 @@ impl Console {
         let is_few = |cases: usize| cases <= FEW_CASES && run.planned <= cases;
         let depth = match &problem.solutions[..] {
             [only] if may_be_alone && run.printed.is_empty() && is_few(only.cases.len()) => Depth::Everything,
-            _ if self.options.verbose => Depth::EveryCase,
+            _ if self.verbose => Depth::EveryCase,
             _ => Depth::Failures,
         };
         run.printed.insert(problem.id.clone());
@@ -106,23 +103,78 @@ impl Console {
             run.needs_gap = !page.text().ends_with("\n\n");
         });
     }
+
+    fn advance(&self, activity: &str, planned: usize, done: u64) {
+        if self.shows_progress {
+            progress::advance(activity, planned as u64, done);
+        }
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.clear();
+    }
 }
 
 impl Observer for Console {
     fn notify(&self, event: Event<'_>) {
-        if let Some(progress) = &self.progress {
-            progress.notify(event);
-        }
         match event {
-            Event::Planned { runs } => self.run.lock().planned += runs,
-            Event::Working(activity) if self.options.verbose => {
-                if let Some(text) = event::build_note(activity) {
-                    note(&format!("note: {text}"));
+            Event::Planned { runs } => {
+                self.run.lock().planned += runs;
+                self.advance("", runs, 0);
+            }
+            Event::Working(activity) => {
+                let text = describe(activity);
+                self.advance(&text, 0, 0);
+                match activity {
+                    Activity::Compiling { reason, .. } if self.verbose => {
+                        note(&format!("note: {text}: {}", why(reason)))
+                    }
+                    Activity::BuildingCrates { .. } if self.verbose => note(&format!("note: {text}")),
+                    _ => {}
                 }
             }
-            Event::Notice(notice) => note(&format!("note: {}", event::notice(notice))),
-            Event::Finished { report } if !self.options.json => self.print(report, true),
-            _ => {}
+            Event::Judged { problem, solution, .. } => self.advance(&format!("{problem} {solution}"), 0, 1),
+            Event::Notice(notice) => note(&format!("note: {}", sentence(notice))),
+            Event::Finished { report } if !self.json => self.print(report, true),
+            Event::Finished { .. } | Event::CompileFailed { .. } => {}
+        }
+    }
+}
+
+fn describe(activity: Activity<'_>) -> String {
+    match activity {
+        Activity::Compiling { source, .. } => format!("compiling {source}"),
+        Activity::Precompiling { header } => format!("precompiling {header}, once, for faster compiles"),
+        Activity::BuildingCrates { crates } => format!("building {} with Cargo", crates.join(", ")),
+        Activity::Generating { problem } => format!("generating cases for {problem}"),
+        Activity::Verifying { problem } => format!("verifying {problem}"),
+        Activity::Searching { input } => format!("trying input {input}"),
+        Activity::Shrinking { tokens } => format!("shrinking: {tokens} tokens"),
+    }
+}
+
+fn why(reason: &CompileReason) -> String {
+    match reason {
+        CompileReason::FirstBuild => "first build".to_owned(),
+        CompileReason::Evicted => "its build is no longer in the cache".to_owned(),
+        CompileReason::Changed { files, toolchain } => {
+            let toolchain = toolchain.then_some("the compiler or its flags");
+            format!("{} changed", files.iter().map(String::as_str).chain(toolchain).join(", "))
+        }
+    }
+}
+
+fn sentence(notice: &Notice) -> String {
+    match notice {
+        Notice::IgnoredSetting { key, user_file } => {
+            format!("`{key}` in a workspace's judge.toml is ignored; set it in {}", user_file.display())
+        }
+        Notice::NotEnforced { effect } => (*effect).to_owned(),
+        Notice::SourceConverted { file, encoding } => format!("{file} is {encoding}; it is compiled as UTF-8"),
+        Notice::CaseConverted { file, encoding } => {
+            format!("{file} is {encoding}; it is read as UTF-8, but other judges will not do that")
         }
     }
 }

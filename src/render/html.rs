@@ -3,8 +3,7 @@
 use base64::Engine;
 use sha2::{Digest, Sha256};
 
-use super::page::is_control;
-use super::print::escape_json;
+use super::page::escape_json;
 use crate::model::Report;
 
 const STYLE: &str = include_str!("html/page.css");
@@ -12,7 +11,7 @@ const SCRIPT: &str = include_str!("html/page.js");
 
 pub fn render(report: &Report) -> String {
     let json = serde_json::to_string(report).expect("a report is plain data");
-    let data = escape_json(json, |letter| letter == '<' || is_control(letter));
+    let data = escape_json(&json).replace('<', "\\u003c");
     // A browser hashes the script with `\n` line ends, whatever a checkout made of them.
     let script = SCRIPT.replace('\r', "");
     let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(&script));

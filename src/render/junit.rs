@@ -1,5 +1,6 @@
 //! JUnit XML: a suite for each solution, and a test for each case. It fails exactly when the run does.
 
+use itertools::Itertools;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::case;
@@ -10,23 +11,31 @@ pub fn render(report: &Report) -> Result<String> {
     let mut xml = quick_junit::Report::new("judge");
     xml.set_time(from_millis(report.wall_ms));
     for problem in &report.problems {
+        let errors = problem.errors.iter().zip(1..).map(|(error, number)| {
+            let more = [&error.detail, &error.help].into_iter().flatten().join("\n");
+            test(&problem.id, &format!("error {number}"), failed(NonSuccessKind::Error, "error", &error.message, &more))
+        });
         if !problem.errors.is_empty() {
-            xml.add_test_suite(reported_errors(problem));
+            xml.add_test_suite(suite_of(&problem.id, errors));
         }
         xml.add_test_suites(problem.solutions.iter().map(|solution| suite(problem, solution)));
     }
     if report.interrupted {
         let status = failed(NonSuccessKind::Error, "interrupted", "the run was interrupted", "");
-        let mut suite = TestSuite::new("judge");
-        suite.add_test_case(test("judge", "run", status));
-        xml.add_test_suite(suite);
+        xml.add_test_suite(suite_of("judge", [test("judge", "run", status)]));
     }
     xml.to_string().map_err(|cause| Error::system(format!("cannot write the results as JUnit XML: {cause}")))
 }
 
 /// Text without the characters that XML forbids.
 fn clean(text: &str) -> String {
-    text.lines().map(escape_controls).collect::<Vec<_>>().join("\n")
+    text.lines().map(escape_controls).join("\n")
+}
+
+fn suite_of(name: &str, tests: impl IntoIterator<Item = TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(clean(name));
+    suite.add_test_cases(tests);
+    suite
 }
 
 fn test(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
@@ -39,16 +48,6 @@ fn failed(kind: NonSuccessKind, label: &str, message: &str, description: &str) -
     let mut status = TestCaseStatus::non_success(kind);
     status.set_type(label).set_message(clean(message)).set_description(clean(description));
     status
-}
-
-fn reported_errors(problem: &ProblemReport) -> TestSuite {
-    let mut suite = TestSuite::new(clean(&problem.id));
-    for (error, number) in problem.errors.iter().zip(1..) {
-        let more: Vec<&str> = [&error.detail, &error.help].into_iter().flatten().map(String::as_str).collect();
-        let status = failed(NonSuccessKind::Error, "error", &error.message, &more.join("\n"));
-        suite.add_test_case(test(&problem.id, &format!("error {number}"), status));
-    }
-    suite
 }
 
 fn suite(problem: &ProblemReport, solution: &SolutionReport) -> TestSuite {
@@ -90,7 +89,7 @@ fn status(solution: &SolutionReport, case: &CaseReport) -> TestCaseStatus {
         Verdict::Ran => skipped("ran, with no trusted answer to compare with"),
         verdict if verdict == Verdict::Ac || solution.ok => TestCaseStatus::success(),
         verdict => {
-            let mut page = Page::unstyled();
+            let mut page = Page::new(false);
             case::in_full(&mut page, Some(&solution.path), case);
             let kind = if verdict == Verdict::Je { NonSuccessKind::Error } else { NonSuccessKind::Failure };
             failed(kind, verdict.code(), &case.message, page.text())

@@ -4,7 +4,6 @@ mod case;
 pub mod commands;
 mod console;
 mod diff;
-mod event;
 mod html;
 pub mod import;
 mod junit;
@@ -21,18 +20,18 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use console::{Console, ConsoleOptions};
+pub use console::Console;
 pub use print::{
     note, print_case, print_error, print_json, say, set_working_dir, shown, stdout_failed, table, warn, write_stdout,
 };
 
-use crate::files;
+use crate::files::{self, WorkingDir};
 use crate::model::{Error, IoContext, Report, Result};
 
 /// Writes the files that `--junit` and `--html` ask for. One that fails does not hold back the other.
-pub fn write_files(report: &Report, junit: Option<&Path>, html: Option<&Path>) -> Result<()> {
-    let junit = junit.map_or(Ok(()), |path| write_markup(path, &junit::render(report)?));
-    let html = html.map_or(Ok(()), |path| write_markup(path, &html::render(report)));
+pub fn write_files(report: &Report, here: &WorkingDir, junit: Option<&Path>, html: Option<&Path>) -> Result<()> {
+    let junit = junit.map_or(Ok(()), |path| write_markup(&here.join(path), &junit::render(report)?));
+    let html = html.map_or(Ok(()), |path| write_markup(&here.join(path), &html::render(report)));
     junit.and(html)
 }
 
@@ -44,9 +43,8 @@ fn write_markup(path: &Path, markup: &str) -> Result<()> {
         File::open(path).and_then(|mut file| file.read(&mut first)).reading(path)?;
     }
     if first != [b'<'] {
-        return Err(Error::usage("this file is not a report, so it is not replaced by one")
-            .in_file(path)
-            .help("name the report itself, as in `--html report.html` or `--junit results.xml`"));
+        let help = "name the report itself, as in `--html report.html` or `--junit results.xml`";
+        return Err(Error::usage("this file is not a report, so it is not replaced by one").in_file(path).help(help));
     }
     files::write_atomic(path, markup.as_bytes())
 }

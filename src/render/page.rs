@@ -28,19 +28,28 @@ pub fn verdict_style(verdict: Verdict) -> Style {
 }
 
 /// Whether `letter` moves the cursor, starts an escape sequence, or reorders the text around it.
-pub fn is_control(letter: char) -> bool {
+fn is_control(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// `text` as one line, with its control characters spelled out. Tabs stay.
 pub fn escape_controls(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |letter| letter != '\t' && is_control(letter);
+    escape(text, '\t', |letter| letter.escape_default().to_string())
+}
+
+/// Apart from line ends, JSON has control characters only within strings, where they may be spelled out.
+pub fn escape_json(json: &str) -> Cow<'_, str> {
+    escape(json, '\n', |letter| format!("\\u{:04x}", u32::from(letter)))
+}
+
+fn escape(text: &str, kept: char, spell: fn(char) -> String) -> Cow<'_, str> {
+    let is_unsafe = |letter| letter != kept && is_control(letter);
     if !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
     let mut safe = String::new();
     for letter in text.chars() {
-        if is_unsafe(letter) { safe.extend(letter.escape_default()) } else { safe.push(letter) }
+        if is_unsafe(letter) { safe.push_str(&spell(letter)) } else { safe.push(letter) }
     }
     Cow::Owned(safe)
 }
@@ -56,22 +65,20 @@ impl Cell {
         Cell { text: escape_controls(text.as_ref()).replace('\t', " "), style, is_figure: false }
     }
 
-    /// A cell that is aligned to the right.
+    /// A cell whose column is aligned to the right.
     pub fn figure(style: Style, text: impl AsRef<str>) -> Cell {
         Cell { is_figure: true, ..Cell::new(style, text) }
     }
 }
 
-#[derive(Default)]
 pub struct Page {
     text: String,
-    is_unstyled: bool,
+    is_styled: bool,
 }
 
 impl Page {
-    /// A page for a file, on which styles leave no trace.
-    pub fn unstyled() -> Page {
-        Page { text: String::new(), is_unstyled: true }
+    pub fn new(is_styled: bool) -> Page {
+        Page { text: String::new(), is_styled }
     }
 
     pub fn text(&self) -> &str {
@@ -80,11 +87,8 @@ impl Page {
 
     pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Page {
         let text = escape_controls(text.as_ref());
-        if self.is_unstyled || text.is_empty() {
-            self.text.push_str(&text);
-        } else {
-            let _ = write!(self.text, "{style}{text}{style:#}");
-        }
+        let style = if self.is_styled && !text.is_empty() { style } else { PLAIN };
+        let _ = write!(self.text, "{style}{text}{style:#}");
         self
     }
 
@@ -123,25 +127,20 @@ impl Page {
 
     /// Aligns `rows`. A column that is empty below the `header` is left out.
     pub fn table(&mut self, indent: usize, header: &[&str], rows: &[Vec<Cell>]) {
-        let count = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let cells = |column: usize| rows.iter().filter_map(move |row| row.get(column));
-        let titles: Vec<Cell> = (header.iter().enumerate())
-            .map(|(column, title)| Cell {
-                is_figure: cells(column).any(|cell| cell.is_figure),
-                ..Cell::new(DIM, title)
-            })
-            .collect();
-        let widths: Vec<usize> = (0..count)
-            .map(|column| match cells(column).map(|cell| cell.text.width()).max() {
-                None | Some(0) => 0,
-                Some(widest) => widest.max(titles.get(column).map_or(0, |title| title.text.width())),
-            })
-            .collect();
-        for row in Some(&titles).filter(|titles| !titles.is_empty() && count > 0).into_iter().chain(rows) {
+        let titles: Vec<Cell> = header.iter().map(|title| Cell::new(DIM, title)).collect();
+        let layout = |column: usize| {
+            let mut cells = rows.iter().filter_map(|row| row.get(column));
+            let widest = cells.clone().map(|cell| cell.text.width()).max().unwrap_or(0);
+            let title = header.get(column).map_or(0, |title| title.width());
+            (if widest == 0 { 0 } else { widest.max(title) }, cells.any(|cell| cell.is_figure))
+        };
+        let columns: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(layout).collect();
+        let has_header = !header.is_empty() && !rows.is_empty();
+        for row in has_header.then_some(&titles).into_iter().chain(rows) {
             self.pad(indent);
-            for (cell, &width) in row.iter().zip(&widths).filter(|&(_, &width)| width > 0) {
+            for (cell, &(width, is_figure)) in row.iter().zip(&columns).filter(|(_, (width, _))| *width > 0) {
                 let slack = width - cell.text.width();
-                let (left, right) = if cell.is_figure { (slack, 0) } else { (0, slack) };
+                let (left, right) = if is_figure { (slack, 0) } else { (0, slack) };
                 self.pad(left).put(cell.style, &cell.text).pad(right + 2);
             }
             self.end();
@@ -160,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_table_aligns_wide_characters_and_drops_empty_columns() {
-        let mut page = Page::unstyled();
+        let mut page = Page::new(false);
         let row = |name, figure| vec![Cell::new(PLAIN, name), Cell::new(PLAIN, ""), Cell::figure(PLAIN, figure)];
         page.table(0, &["id", "note", "n"], &[row("推箱子", "1"), row("abc", "20")]);
         assert_eq!(page.text(), "id       n\n推箱子   1\nabc     20\n");

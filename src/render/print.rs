@@ -1,6 +1,5 @@
 //! Everything that reaches stdout and stderr.
 
-use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::OnceLock;
@@ -9,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::page::{BOLD, CYAN, Cell, DIM, PLAIN, Page, RED, YELLOW, escape_controls, is_control};
+use super::page::{BOLD, CYAN, Cell, DIM, PLAIN, Page, RED, YELLOW, escape_controls, escape_json};
 use super::{case, progress};
 use crate::files::WorkingDir;
 use crate::model::{CaseReport, Error, Place, text};
@@ -43,15 +42,14 @@ fn emit(mut stdout: impl Write, bytes: &[u8]) {
 
 pub(super) fn to_stdout(write: impl FnOnce(&mut Page)) {
     // Without colour the page skips the styles at once, which spares a pass to strip them.
-    let is_plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
-    let mut page = if is_plain { Page::unstyled() } else { Page::default() };
+    let mut page = Page::new(anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never);
     write(&mut page);
     // An old Windows console takes styles as calls, which anstream makes of the escapes.
     if cfg!(windows) { emit(anstream::stdout(), page.text().as_bytes()) } else { write_stdout(page.text().as_bytes()) }
 }
 
 fn to_stderr(write: impl FnOnce(&mut Page)) {
-    let mut page = Page::default();
+    let mut page = Page::new(true);
     write(&mut page);
     // With stderr gone there is nowhere left to complain.
     let _ = progress::suspend(|| anstream::stderr().lock().write_all(page.text().as_bytes()));
@@ -83,41 +81,20 @@ pub fn table(header: &[&str], rows: &[Vec<String>]) {
     to_stdout(|page| page.table(0, header, &rows));
 }
 
-/// One result in full, on stdout.
 pub fn print_case(report: &CaseReport) {
     to_stdout(|page| case::in_full(page, None, report));
 }
 
 /// One JSON document on stdout: indented on a terminal, else on one line.
 pub fn print_json(document: &impl Serialize) {
-    let json = if io::stdout().is_terminal() {
-        serde_json::to_string_pretty(document)
-    } else {
-        serde_json::to_string(document)
-    };
-    match json {
-        Ok(json) => write_stdout((escape_json(json, |letter| letter != '\n' && is_control(letter)) + "\n").as_bytes()),
+    let to_json = if io::stdout().is_terminal() { serde_json::to_string_pretty } else { serde_json::to_string };
+    match to_json(document) {
+        Ok(json) => write_stdout(format!("{}\n", escape_json(&json)).as_bytes()),
         Err(cause) => {
             STDOUT_FAILED.store(true, Ordering::Relaxed);
             print_error(&Error::system(format!("cannot write the result as JSON: {cause}")));
         }
     }
-}
-
-/// Spells characters as `\uXXXX`. They must be ones that JSON has only within strings.
-pub(super) fn escape_json(json: String, is_escaped: impl Fn(char) -> bool) -> String {
-    if !json.contains(&is_escaped) {
-        return json;
-    }
-    let mut safe = String::with_capacity(json.len());
-    for letter in json.chars() {
-        if is_escaped(letter) {
-            let _ = write!(safe, "\\u{:04x}", u32::from(letter));
-        } else {
-            safe.push(letter);
-        }
-    }
-    safe
 }
 
 /// An error on stderr, with its place and the next step.
@@ -168,7 +145,7 @@ mod tests {
     fn the_caret_of_an_error_stands_under_its_column() {
         let source = "a = 1\ntitle = \"推箱子\" x\n";
         let error = Error::usage("bad key").in_file("p.toml").at(source, source.len() - 2).help("remove it");
-        let mut page = Page::unstyled();
+        let mut page = Page::new(false);
         describe_error(&mut page, &error);
         let expected = ["error: bad key", "  --> p.toml:2:15", "   2 | title = \"推箱子\" x"];
         assert_eq!(page.text(), format!("{}\n     | {:>18}\n help: remove it\n", expected.join("\n"), "^"));

@@ -1,8 +1,10 @@
 //! One problem's results: a heading, then whatever needs a look.
 
+use itertools::{Itertools, chain};
+
 use super::case::{self, memory, time};
 use super::page::{BOLD, CYAN, Cell, DIM, GREEN, PLAIN, Page, RED, YELLOW, verdict_style};
-use crate::model::{CaseReport, ProblemReport, SolutionReport, Verdict, show_score, text};
+use crate::model::{CaseReport, GroupReport, ProblemReport, SolutionReport, Verdict, show_score, text};
 
 /// How many of one solution's failures get a line each, after the two that are shown in full.
 const MAX_BRIEF: usize = 5;
@@ -14,10 +16,6 @@ pub enum Depth {
     EveryCase,
     /// Declared failures, unchecked output and the stderr of passing cases too.
     Everything,
-}
-
-pub fn is_ok(problem: &ProblemReport) -> bool {
-    problem.errors.is_empty() && problem.solutions.iter().all(|solution| solution.ok)
 }
 
 pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
@@ -41,8 +39,7 @@ pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
             if depth == Depth::EveryCase {
                 page.gap().pad(2).put(BOLD, &solution.path).end();
             }
-            let rows: Vec<_> = solution.cases.iter().map(case_row).collect();
-            page.table(2, &["", "case", "cpu", "wall", "memory"], &rows);
+            page.table(2, &["", "case", "cpu", "wall", "memory"], &solution.cases.iter().map(case_row).collect_vec());
         }
         if depth == Depth::Everything {
             for case in solution.cases.iter().filter(|case| has_more_to_show(case)) {
@@ -84,10 +81,13 @@ fn has_more_to_show(case: &CaseReport) -> bool {
     !case.verdict.is_failure() && (has_unchecked_output || !detail.stderr.is_empty())
 }
 
+fn first_line(message: &str) -> String {
+    text::clip(message.lines().next().unwrap_or_default(), 100)
+}
+
 fn case_row(case: &CaseReport) -> Vec<Cell> {
     let figure = |text: String| Cell::figure(PLAIN, if case.verdict == Verdict::Skip { String::new() } else { text });
-    let mut notes = case::remarks(case);
-    notes.extend(Some(case::first_line(&case.message)).filter(|message| !message.is_empty()));
+    let mut notes = case::remarks(case).chain([first_line(&case.message)]).filter(|note| !note.is_empty());
     vec![
         Cell::new(verdict_style(case.verdict), case.verdict.code()),
         Cell::new(PLAIN, &case.name),
@@ -105,28 +105,29 @@ fn failures(page: &mut Page, solution: &SolutionReport, depth: Depth) {
         case::quoted(page, 4, messages);
         return;
     }
-    let failed: Vec<&CaseReport> = solution.cases.iter().filter(|case| case.verdict.is_failure()).collect();
-    // After the first, a failure of another kind tells more than one more of the same.
-    let is_new_kind = |case: &&CaseReport| case.verdict != failed[0].verdict && case.detail.is_some();
-    let second = failed.iter().position(is_new_kind).unwrap_or(1);
-    let is_in_full = |index: usize| index == 0 || (index == second && failed[index].detail.is_some());
-    let (full, brief): (Vec<usize>, Vec<usize>) = (0..failed.len()).partition(|&index| is_in_full(index));
-    for index in full {
-        case::in_full(page, Some(&solution.path), failed[index]);
+    let mut brief: Vec<&CaseReport> = solution.cases.iter().filter(|case| case.verdict.is_failure()).collect();
+    let has_failed = !brief.is_empty();
+    if has_failed {
+        let first = brief.remove(0);
+        case::in_full(page, Some(&solution.path), first);
+        // After the first, a failure of another kind tells more than one more of the same.
+        let second = brief.iter().position(|case| case.verdict != first.verdict && case.detail.is_some()).unwrap_or(0);
+        if brief.get(second).is_some_and(|case| case.detail.is_some()) {
+            case::in_full(page, Some(&solution.path), brief.remove(second));
+        }
     }
     if depth == Depth::Failures && !brief.is_empty() {
-        let row = |case: &CaseReport| {
+        let row = |case: &&CaseReport| {
             let verdict = Cell::new(verdict_style(case.verdict), case.verdict.code());
-            vec![verdict, Cell::new(PLAIN, &case.name), Cell::new(PLAIN, case::first_line(&case.message))]
+            vec![verdict, Cell::new(PLAIN, &case.name), Cell::new(PLAIN, first_line(&case.message))]
         };
-        let rows: Vec<_> = brief.iter().take(MAX_BRIEF).map(|&index| row(failed[index])).collect();
-        page.gap().table(2, &[], &rows);
+        page.gap().table(2, &[], &brief.iter().take(MAX_BRIEF).map(row).collect_vec());
         if brief.len() > MAX_BRIEF {
             page.pad(2).put(DIM, format!("… and {} more; --verbose lists them", brief.len() - MAX_BRIEF)).end();
         }
     }
     if let Some(unmet) = &solution.unmet
-        && (failed.is_empty() || !solution.expect.0.is_empty())
+        && (!has_failed || !solution.expect.0.is_empty())
     {
         page.gap().pad(2).put(BOLD, &solution.path).put(PLAIN, ": ").paragraph(4, RED, unmet);
     }
@@ -136,22 +137,20 @@ fn failures(page: &mut Page, solution: &SolutionReport, depth: Depth) {
 fn scores(page: &mut Page, problem: &ProblemReport) {
     let groups = problem.solutions.iter().map(|solution| &solution.groups).max_by_key(|groups| groups.len());
     let Some(widest) = groups.filter(|groups| !groups.is_empty()) else { return };
-    let titles: Vec<String> =
-        widest.iter().map(|group| format!("{} ({})", group.name, show_score(group.max_score))).collect();
-    let header: Vec<&str> =
-        ["solution"].into_iter().chain(titles.iter().map(String::as_str)).chain(["total"]).collect();
+    let titles = widest.iter().map(|group| format!("{} ({})", group.name, show_score(group.max_score))).collect_vec();
+    let header = chain!(["solution"], titles.iter().map(String::as_str), ["total"]).collect_vec();
     let row = |solution: &SolutionReport| {
-        let groups = widest.iter().map(|column| match solution.groups.iter().find(|group| group.name == column.name) {
-            Some(group) if group.verdict == Verdict::Ac => {
-                Cell::figure(if group.score < group.max_score { YELLOW } else { GREEN }, show_score(group.score))
-            }
-            Some(group) => {
-                Cell::figure(verdict_style(group.verdict), format!("{} {}", group.verdict, show_score(group.score)))
-            }
-            None => Cell::figure(DIM, "-"),
-        });
+        let groups = widest.iter().map(|column| solution.groups.iter().find(|group| group.name == column.name));
         let total = Cell::figure(BOLD, solution.score.map_or("-".to_owned(), show_score));
-        [Cell::new(PLAIN, &solution.path)].into_iter().chain(groups).chain([total]).collect()
+        chain!([Cell::new(PLAIN, &solution.path)], groups.map(score_cell), [total]).collect()
     };
-    page.gap().table(2, &header, &problem.solutions.iter().map(row).collect::<Vec<_>>());
+    page.gap().table(2, &header, &problem.solutions.iter().map(row).collect_vec());
+}
+
+fn score_cell(group: Option<&GroupReport>) -> Cell {
+    let Some(&GroupReport { verdict, score, max_score, .. }) = group else { return Cell::figure(DIM, "-") };
+    match verdict {
+        Verdict::Ac => Cell::figure(if score < max_score { YELLOW } else { GREEN }, show_score(score)),
+        _ => Cell::figure(verdict_style(verdict), format!("{verdict} {}", show_score(score))),
+    }
 }

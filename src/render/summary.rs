@@ -1,8 +1,9 @@
 //! The table of solutions and the totals that close a run.
 
+use itertools::Itertools;
+
 use super::case::{memory, time};
 use super::page::{BOLD, Cell, DIM, GREEN, PLAIN, Page, RED, YELLOW, verdict_style};
-use super::problem;
 use crate::model::{CaseReport, ProblemReport, Report, SolutionReport, Verdict, show_score, text};
 
 /// The most problems that the last line names.
@@ -20,8 +21,7 @@ pub fn write(page: &mut Page, report: &Report) {
         }
     }
     page.table(0, &["problem", "solution", "verdict", "passed", "score", "max cpu", "max memory"], &rows);
-    page.gap();
-    outcome(page, report);
+    outcome(page.gap(), report);
 }
 
 fn count<'a>(cases: impl IntoIterator<Item = &'a CaseReport>, verdict: Verdict) -> usize {
@@ -33,10 +33,7 @@ fn row(problem: Cell, solution: &SolutionReport) -> Vec<Cell> {
     let judged = cases.len() - count(cases, Verdict::Skip) - count(cases, Verdict::Ce);
     let figure = |text: String| Cell::figure(PLAIN, if judged == 0 { "-".to_owned() } else { text });
     let is_declared = solution.ok && solution.verdict.is_failure();
-    let score = solution.score.map(|score| match solution.max_score {
-        Some(most) => format!("{}/{}", show_score(score), show_score(most)),
-        None => show_score(score),
-    });
+    let score = solution.score.map(|score| [score].into_iter().chain(solution.max_score).map(show_score).join("/"));
     vec![
         problem,
         Cell::new(PLAIN, &solution.path),
@@ -92,8 +89,8 @@ fn outcome(page: &mut Page, report: &Report) {
         page.put(RED.bold(), "FAILED:").pad(1).put(PLAIN, failure(&report.problems));
     }
 
-    let mut totals = Vec::new();
-    totals.extend(report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)));
+    let mut totals =
+        Vec::from_iter(report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)));
     if report.problems.len() > 1 {
         totals.push(text::count(report.problems.len(), "problem"));
     }
@@ -117,18 +114,13 @@ fn outcome(page: &mut Page, report: &Report) {
 fn failure(problems: &[ProblemReport]) -> String {
     let wrong = problems.iter().flat_map(|problem| &problem.solutions).filter(|solution| !solution.ok).count();
     let errors: usize = problems.iter().map(|problem| problem.errors.len()).sum();
-    let counts = [(wrong, "unexpected result"), (errors, "error")];
-    let what: Vec<String> =
-        counts.iter().filter(|count| count.0 > 0).map(|&(count, noun)| text::count(count, noun)).collect();
-    if what.is_empty() {
-        return String::new();
+    let counts = [(wrong, "unexpected result"), (errors, "error")].into_iter().filter(|&(count, _)| count > 0);
+    let what = counts.map(|(count, noun)| text::count(count, noun)).join(" and ");
+    let has_failed = |problem: &&ProblemReport| !problem.errors.is_empty() || problem.solutions.iter().any(|s| !s.ok);
+    let ids = problems.iter().filter(has_failed).map(|problem| problem.id.clone()).collect_vec();
+    match (ids.len(), problems.len()) {
+        (0, _) => String::new(),
+        (_, 1) => format!("{what}; "),
+        _ => format!("{what} in {}; ", text::first_few(&ids, MAX_NAMED).join(", ")),
     }
-    let ids: Vec<&str> =
-        problems.iter().filter(|problem| !problem::is_ok(problem)).map(|problem| problem.id.as_str()).collect();
-    let place = match ids.len() {
-        _ if problems.len() == 1 => String::new(),
-        ..=MAX_NAMED => format!(" in {}", ids.join(", ")),
-        more => format!(" in {} and {} more", ids[..MAX_NAMED].join(", "), more - MAX_NAMED),
-    };
-    format!("{}{place}; ", what.join(" and "))
 }

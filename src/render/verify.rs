@@ -12,28 +12,24 @@ const MAX_DETAILS: usize = 8;
 
 pub fn print(console: &Console, verification: &Verification) {
     console.clear();
-    if console.options.json {
-        return print_json(&document(verification));
+    if console.json {
+        // The run's document, with each problem's audit added to it.
+        let mut document = json!(verification.report);
+        for (index, audit) in verification.audits.iter().enumerate() {
+            if let (Some(problem), Value::Object(audit)) = (document["problems"][index].as_object_mut(), json!(audit)) {
+                problem.extend(audit);
+            }
+        }
+        return print_json(&document);
     }
     for (problem, audit) in verification.report.problems.iter().zip(&verification.audits) {
         say(&format!("checks of {}", problem.id));
         for finding in &audit.checks {
-            print_finding(finding, if console.options.verbose { usize::MAX } else { MAX_DETAILS });
+            print_finding(finding, if console.verbose { usize::MAX } else { MAX_DETAILS });
         }
         say("");
     }
     say(&conclusion(verification));
-}
-
-/// The run's document, with each problem's audit added to it.
-fn document(verification: &Verification) -> Value {
-    let mut document = json!(verification.report);
-    for (index, audit) in verification.audits.iter().enumerate() {
-        if let (Some(problem), Value::Object(audit)) = (document["problems"][index].as_object_mut(), json!(audit)) {
-            problem.extend(audit);
-        }
-    }
-    document
 }
 
 fn print_finding(finding: &Finding, max_details: usize) {

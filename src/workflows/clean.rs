@@ -21,9 +21,8 @@ pub fn clean(here: &WorkingDir, notify: impl Fn(CleanEvent)) -> Result<()> {
     let freed = Cache::clear(|| notify(CleanEvent::WaitingForCache))?;
     notify(CleanEvent::CacheRemoved { bytes: freed.0 });
     if let Some(workspace) = Workspace::find(here.path()) {
-        let files =
-            workspace.ids()?.iter().map(|id| lock::remove_listed(&workspace.testdata_dir(id))).sum::<Result<_>>()?;
-        notify(CleanEvent::GeneratedRemoved { files });
+        let remove = |id: &String| lock::remove_listed(&workspace.testdata_dir(id));
+        notify(CleanEvent::GeneratedRemoved { files: workspace.ids()?.iter().map(remove).sum::<Result<_>>()? });
     }
     Ok(())
 }

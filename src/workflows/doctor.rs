@@ -9,13 +9,8 @@ use crate::files::home;
 use crate::interop::sites;
 use crate::judging::build::Toolbox;
 use crate::languages::Language;
-use crate::model::{Bytes, Result};
+use crate::model::{Error, Result};
 use crate::workspace::config::Config;
-
-pub struct Section {
-    pub title: &'static str,
-    pub findings: Vec<Finding>,
-}
 
 #[derive(Serialize)]
 pub struct Finding {
@@ -27,48 +22,39 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn ok(name: &str, detail: impl Into<String>) -> Finding {
-        Finding { name: name.to_owned(), ok: true, detail: detail.into(), remedy: None }
+    fn new(name: &str, outcome: Result<String>) -> Finding {
+        let (ok, remedy) = (outcome.is_ok(), outcome.as_ref().err().and_then(|error| error.parts().help.clone()));
+        Finding { name: name.to_owned(), ok, detail: outcome.unwrap_or_else(|error| error.to_string()), remedy }
     }
 
-    fn missing(name: &str, detail: impl Into<String>, remedy: impl Into<String>) -> Finding {
-        Finding { ok: false, remedy: Some(remedy.into()), ..Finding::ok(name, detail) }
-    }
-
-    fn of(name: &str, detail: Result<String>) -> Finding {
-        match detail {
-            Ok(detail) => Finding::ok(name, detail),
-            Err(error) => {
-                Finding { ok: false, remedy: error.parts().help.clone(), ..Finding::ok(name, error.to_string()) }
-            }
-        }
+    fn missing(name: &str, detail: &str, remedy: &str) -> Finding {
+        Finding::new(name, Err(Error::usage(detail).help(remedy)))
     }
 }
 
-pub fn diagnose(config: &Config) -> [Section; 5] {
+/// The findings under their headings.
+pub fn diagnose(config: &Config) -> [(&'static str, Vec<Finding>); 5] {
     let cache = home::cache_dir().and_then(|dir| Cache::open(&dir, config.cache_size));
     let _lease = cache.as_ref().map(Cache::lease);
     let languages = match &cache {
-        Ok(cache) => config.languages.all().par_iter().map(|row| Finding::of(&row.name, tools(row, cache))).collect(),
+        Ok(cache) => config.languages.all().par_iter().map(|row| Finding::new(&row.name, tools(row, cache))).collect(),
         Err(_) => vec![Finding::missing("all", "they cannot be looked up without the cache", "mend the cache, below")],
     };
-    let (sandbox, limits): (Vec<_>, Vec<_>) = exec::protections().into_iter().partition(|it| it.part_of_sandbox);
-    let sandbox = if config.sandbox {
-        sandbox.into_iter().map(protection).collect()
-    } else {
-        vec![Finding::missing("sandbox", "it is turned off", "remove `sandbox = false` from your judge.toml")]
-    };
-    let folders = vec![
-        Finding::of("cache", cache.and_then(|_| cache_usage(config.cache_size))),
-        Finding::of("config", home::config_dir().map(|dir| dir.display().to_string())),
-    ];
-    [
-        Section { title: "languages", findings: languages },
-        Section { title: "limits", findings: limits.into_iter().map(protection).collect() },
-        Section { title: "sandbox", findings: sandbox },
-        Section { title: "folders", findings: folders },
-        Section { title: "logins", findings: logins() },
-    ]
+    let (mut limits, mut sandbox) = (Vec::new(), Vec::new());
+    for exec::Protection { name, status, part_of_sandbox } in exec::protections() {
+        let section = if part_of_sandbox { &mut sandbox } else { &mut limits };
+        section
+            .push(Finding::new(name, status.map(Into::into).map_err(|gap| Error::usage(gap.effect).help(gap.remedy))));
+    }
+    if !config.sandbox {
+        sandbox =
+            vec![Finding::missing("sandbox", "it is turned off", "remove `sandbox = false` from your judge.toml")];
+    }
+    let cap = config.cache_size;
+    let usage = |_| Ok(format!("{} of at most {cap}, in {}", Cache::size()?, home::cache_dir()?.display()));
+    let config_dir = home::config_dir().map(|dir| dir.display().to_string());
+    let folders = vec![Finding::new("cache", cache.and_then(usage)), Finding::new("config", config_dir)];
+    [("languages", languages), ("limits", limits), ("sandbox", sandbox), ("folders", folders), ("logins", logins())]
 }
 
 /// The version and the place of a language's compiler, once all its tools are found.
@@ -83,29 +69,16 @@ fn tools(language: &Language, cache: &Cache) -> Result<String> {
     })
 }
 
-fn protection(protection: exec::Protection) -> Finding {
-    match protection.status {
-        Ok(how) => Finding::ok(protection.name, how),
-        Err(gap) => Finding::missing(protection.name, gap.effect, gap.remedy),
-    }
-}
-
-fn cache_usage(cap: Bytes) -> Result<String> {
-    Ok(format!("{} of at most {cap}, in {}", Cache::size()?, home::cache_dir()?.display()))
-}
-
 fn logins() -> Vec<Finding> {
-    match sites::logins() {
-        Ok(logins) if logins.is_empty() => {
+    let show = |login: &sites::LoginSummary| match &login.user {
+        Some(user) => Finding::new(&login.site, Ok(format!("{user} at {}", login.url))),
+        None => Finding::new(&login.site, Ok(login.url.clone())),
+    };
+    match sites::logins().as_deref() {
+        Ok([]) => {
             vec![Finding::missing("sites", "you are not logged in anywhere", "to submit, run `judge login SITE`")]
         }
-        Ok(logins) => {
-            let show = |login: sites::LoginSummary| match login.user {
-                Some(user) => Finding::ok(&login.site, format!("{user} at {}", login.url)),
-                None => Finding::ok(&login.site, login.url),
-            };
-            logins.into_iter().map(show).collect()
-        }
-        Err(error) => vec![Finding::of("sites", Err(error))],
+        Ok(logins) => logins.iter().map(show).collect(),
+        Err(error) => vec![Finding::new("sites", Err(error.clone()))],
     }
 }

@@ -48,9 +48,8 @@ impl Overrides {
             rules.interactor = Some(self.jury_program(here, path)?);
         }
         if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
-            return Err(
-                Error::usage("--protocol has no program to apply to").help("add --checker FILE or --interactor FILE")
-            );
+            let help = "add --checker FILE or --interactor FILE";
+            return Err(Error::usage("--protocol has no program to apply to").help(help));
         }
         if let Some(text) = &self.function {
             rules.function = Some(function::parse_signature(text).map_err(|error| error.context("--function"))?);
@@ -94,9 +93,8 @@ impl Overrides {
         };
         let Some(mode) = self.compare.or(stated_mode) else { return Ok(self.tolerance.map(Check::UsualWithin)) };
         if mode == Mode::Exact && self.tolerance.is_some() {
-            return Err(
-                Error::usage("an exact comparison has no tolerance").help("pass --compare lines, or drop --tolerance")
-            );
+            let help = "pass --compare lines, or drop --tolerance";
+            return Err(Error::usage("an exact comparison has no tolerance").help(help));
         }
         let tolerance = if mode == Mode::Exact { None } else { self.tolerance.or(stated_tolerance) };
         Ok(Some(Check::Compare(Comparison { mode, tolerance })))

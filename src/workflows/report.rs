@@ -21,33 +21,26 @@ pub fn merge(here: &WorkingDir, paths: &[PathBuf]) -> Result<Report> {
     let mut parts = Vec::new();
     for path in paths.iter().map(|path| here.join(path)) {
         let mut report = read(&path)?;
+        let help = "pass it alone, or pass only files that were made with --shard";
         match report.shard.take() {
             Some(shard) => parts.push(Part { shard, path, report }),
             None if paths.len() == 1 => return Ok(Report { ok: report.exit_code() == 0, ..report }),
-            None => {
-                let help = "pass it alone, or pass only files that were made with --shard";
-                return Err(Error::usage("this is a whole run, not a shard").in_file(path).help(help));
-            }
+            None => return Err(Error::usage("this is a whole run, not a shard").in_file(path).help(help)),
         }
     }
     check_complete(here, &parts)?;
     parts.sort_by_key(|part| part.shard.index);
 
     let mut whole = Report::new(Vec::new());
-    let mut places: HashMap<String, usize> = HashMap::new();
     for Part { shard, path, report } in parts {
         whole.interrupted |= report.interrupted;
         whole.wall_ms = whole.wall_ms.max(report.wall_ms);
-        let known = places.clone();
+        // Two problems of one shard are never the same, though packages may give them one id.
+        let earlier = whole.problems.len();
         for problem in report.problems {
-            match known.get(&problem.id) {
-                Some(&place) => {
-                    merge_problem(&mut whole.problems[place], problem).map_err(|error| error.in_file(&path))?
-                }
-                None => {
-                    places.insert(problem.id.clone(), whole.problems.len());
-                    whole.problems.push(ProblemReport { partial: shard.partial.contains(&problem.id), ..problem });
-                }
+            match whole.problems[..earlier].iter_mut().rfind(|known| known.id == problem.id) {
+                Some(known) => merge_problem(known, problem).map_err(|error| error.in_file(&path))?,
+                None => whole.problems.push(ProblemReport { partial: shard.partial.contains(&problem.id), ..problem }),
             }
         }
     }
@@ -108,13 +101,6 @@ fn check_complete(here: &WorkingDir, parts: &[Part]) -> Result<()> {
 
 /// Adds another shard's part of the same problem.
 fn merge_problem(whole: &mut ProblemReport, part: ProblemReport) -> Result<()> {
-    fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
-        for item in more {
-            if !list.contains(&item) {
-                list.push(item);
-            }
-        }
-    }
     let declared = |solution: &SolutionReport| (solution.path.clone(), solution.expect.clone());
     if !whole.solutions.iter().map(declared).eq(part.solutions.iter().map(declared)) || whole.scoring != part.scoring {
         return Err(Error::usage(format!("this shard has another version of `{}` than the others", part.id))
@@ -131,4 +117,9 @@ fn merge_problem(whole: &mut ProblemReport, part: ProblemReport) -> Result<()> {
         whole.cases.extend(part.cases);
     }
     Ok(())
+}
+
+fn add_new<T: PartialEq>(list: &mut Vec<T>, mut more: Vec<T>) {
+    more.retain(|item| !list.contains(item));
+    list.extend(more);
 }

@@ -23,15 +23,17 @@ pub fn test(request: &Request, typed: &Path, options: &Options) -> Result<Report
         let help = "name a source file, or judge a package with `judge run`";
         return Err(Error::usage("this is a folder").in_file(&file).help(help));
     }
-    let task = file_task(request, &file, typed.display().to_string(), options)?;
-    run::run(request, &[task], &options.run)
+    run::run(request, &[file_task(request, &file, typed.display().to_string(), options)?], &options.run)
 }
 
 /// The task of the absolute `file`, which reports call `name`.
 pub(super) fn file_task(request: &Request, file: &Path, name: String, options: &Options) -> Result<Task> {
     let source = Source { language: options.language.clone(), ..Source::file(file) };
     request.language_of(&source)?;
-    let mut problem = targets::problem_for_file(request, file, options.cases.as_deref())?;
+    let Some(mut problem) = targets::find_problem_for_file(request, file, options.cases.as_deref())? else {
+        let help = "pass --cases DIR, or put NAME.in and NAME.ans files in a test/ folder beside it";
+        return Err(Error::usage("no cases were found for it").in_file(file).help(help));
+    };
     options.overrides.apply(&request.context.here, &mut problem)?;
     let solutions = vec![Solution { name, source, ..Solution::default() }];
     Ok(Task { problem, solutions, command: Some(options.command.clone()) })

@@ -7,7 +7,7 @@ use super::problem::Workspace;
 use super::scaffold::{self, Written};
 use crate::files::WorkingDir;
 use crate::languages::Language;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub struct Context {
@@ -35,22 +35,5 @@ impl Context {
     /// The workspace, made in the current folder if there is none.
     pub fn workspace_or_init(&self, language: &Language, written: &mut Written) -> Result<Workspace> {
         self.workspace.clone().map_or_else(|| scaffold::init(self.here.path(), language, written), Ok)
-    }
-
-    /// The id of the problem that `name` is the id or the folder of; with no name, of the current folder's problem.
-    pub fn problem_id(&self, name: Option<&str>) -> Result<String> {
-        let workspace = self.workspace()?;
-        let Some(name) = name.map(|name| name.trim_end_matches('/')) else {
-            return workspace.id_at(self.here.path()).ok_or_else(|| {
-                Error::usage("the current folder is not in a problem").help("name one; `judge list` shows them")
-            });
-        };
-        let by_path =
-            || self.here.existing(name).ok().filter(|path| path.is_dir()).and_then(|path| workspace.id_at(&path));
-        workspace.has(name).then(|| name.to_owned()).or_else(by_path).ok_or_else(|| workspace.unknown(name))
-    }
-
-    pub fn problem(&self, name: Option<&str>) -> Result<Problem> {
-        self.workspace()?.load(&self.problem_id(name)?, &self.config)
     }
 }

@@ -108,17 +108,3 @@ pub fn converse_with(
     let execution = other_side(&mut executor.slot()?, run.call.launch())?;
     Ok(run.conclude(&execution))
 }
-
-// SHIM
-pub fn recite(
-    executor: &Executor,
-    program: &crate::model::Program,
-    protocol: crate::model::Protocol,
-    input: CheckerInput<'_>,
-    speech: &std::path::Path,
-) -> Result<(CheckResult, Option<PathBuf>)> {
-    let ended = converse_with(executor, Jury { program, protocol }, input, Duration::from_secs(15), |slot, launch| {
-        slot.run(&Launch { stdin: exec::Stdin::File(speech), ..launch }, &mut std::io::sink())
-    })?;
-    Ok((ended.result, ended.output))
-}

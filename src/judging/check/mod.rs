@@ -10,7 +10,7 @@ mod testlib;
 use std::path::{Path, PathBuf};
 
 pub use checker::run_checker;
-pub use interactor::{InteractorResult, converse, converse_with, recite};
+pub use interactor::{InteractorResult, converse, converse_with};
 
 use crate::model::{Award, Program, Protocol, Verdict, text};
 

@@ -147,11 +147,6 @@ impl<'a> CaseJudge<'a> {
         Ok(Jury { program, protocol: wanted.protocol })
     }
 
-    // SHIM
-    pub fn program(&self, source: &Source) -> &Program {
-        &self.spec.programs.iter().find(|(known, _)| *known == source).unwrap().1
-    }
-
     /// Whether a checker, and not a comparison, judges the case.
     pub fn has_checker(&self, case: &Case) -> bool {
         self.spec.rules.check_for(case).comparison(None).is_none()

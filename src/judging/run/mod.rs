@@ -18,7 +18,6 @@ use rayon::prelude::*;
 
 pub use self::case_judge::{CaseJudge, CaseRun, Outcome};
 use self::prepare::Prepared;
-use crate::files;
 use crate::judging::Request;
 use crate::judging::build::BuildOptions;
 use crate::model::{Error, Event, Problem, Report, ReportedError, Result, Solution, to_millis};
@@ -53,11 +52,6 @@ pub struct Options {
     pub first: HashSet<String>,
     /// How the solutions are built. The problem supplies the signature.
     pub build: BuildOptions,
-}
-
-// SHIM
-pub fn reported(error: &Error) -> ReportedError {
-    ReportedError::from(&error.clone().renaming_file(files::shown))
 }
 
 impl Request {

@@ -4,8 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::home_problem;
-use super::tasks::remove_unrunnable;
+use super::{home_problem, tasks};
 use crate::files;
 use crate::interop::packages::{self, Cases, is_package};
 use crate::judging::Request;
@@ -14,15 +13,6 @@ use crate::workspace::Context;
 
 /// Folders beside a file where other tools keep its cases.
 const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cases", "samples", "sample", "data"];
-
-/// [`find_problem_for_file`] for a command that cannot do without cases.
-pub fn problem_for_file(request: &Request, file: &Path, cases: Option<&Path>) -> Result<Problem> {
-    find_problem_for_file(request, file, cases)?.ok_or_else(|| {
-        Error::usage("no cases were found for it")
-            .in_file(file)
-            .help("pass --cases DIR, or put NAME.in and NAME.ans files in a test/ folder beside it")
-    })
-}
 
 /// The problem that the absolute `file` is judged on: its own, with `cases` in place of its cases if they are given.
 /// `None` when it has no problem, no `cases` are given, and none lie near it.
@@ -38,44 +28,31 @@ pub fn find_problem_for_file(request: &Request, file: &Path, cases: Option<&Path
     if home.as_ref().is_some_and(|problem| problem.testdata.as_ref() == Some(&place)) {
         return Ok(home);
     }
-    let problem = match packages::load_cases(&place, &request.cache().folder_for(&place))? {
-        Cases::Bare(cases) if cases.is_empty() => return Err(no_cases(&place)),
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let mut problems = match packages::load_cases(&place, &request.cache().folder_for(&place))? {
+        Cases::Bare(cases) if cases.is_empty() => Vec::new(),
         Cases::Bare(cases) => {
-            let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            let base = home.unwrap_or_else(|| Problem::new(id, place, context.config.limits));
-            Problem { cases, scoring: None, generated_dir: None, ..base }
+            let base = home.unwrap_or_else(|| Problem::new(stem.into_owned(), place, context.config.limits));
+            return Ok(Some(Problem { cases, scoring: None, generated_dir: None, ..base }));
         }
-        Cases::Packages(problems) => {
-            let mut problem = pick_problem(problems, file, &place)?;
-            // The package's own solutions matter here only for its time limit, so none is worth a warning.
-            remove_unrunnable(request, &mut problem);
-            problem
-        }
+        Cases::Packages(problems) => problems,
     };
-    Ok(Some(problem))
-}
-
-fn no_cases(place: &Path) -> Error {
-    Error::usage("there are no cases")
-        .in_file(place)
-        .help("a case is a file NAME.in, with its answer in NAME.ans or NAME.out")
-}
-
-/// Of the problems at `place`, the only one, or the one that `file` belongs to or is named after.
-fn pick_problem(mut problems: Vec<Problem>, file: &Path, place: &Path) -> Result<Problem> {
     if problems.len() > 1 {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
+        // Of several, it is the one that the file belongs to or is named after.
         problems.retain(|problem| {
             problem.solutions.iter().any(|own| own.source.path == file) || problem.id.eq_ignore_ascii_case(&stem)
         });
         if problems.len() != 1 {
-            return Err(Error::usage(format!("it holds several problems: {}", text::first_few(&ids, 8).join(", ")))
-                .in_file(place)
-                .help("give --cases one of them"));
+            let message = format!("it holds several problems: {}", text::first_few(&ids, 8).join(", "));
+            return Err(Error::usage(message).in_file(place).help("give --cases one of them"));
         }
     }
-    problems.pop().ok_or_else(|| no_cases(place))
+    let help = "a case is a file NAME.in, with its answer in NAME.ans or NAME.out";
+    let mut problem = problems.pop().ok_or_else(|| Error::usage("there are no cases").in_file(place).help(help))?;
+    // The package's own solutions matter here only for its time limit, so none is worth a warning.
+    tasks::remove_unrunnable(request, &mut problem);
+    Ok(Some(problem))
 }
 
 /// The cases that lie beside `file` or in the current folder, where other tools would keep them.
@@ -99,13 +76,9 @@ fn cases_in(context: &Context, dir: &Path, file: &Path) -> Option<PathBuf> {
     }
     // A workspace's own test data is every problem's at once.
     let testdata = context.workspace.as_ref().map(|workspace| workspace.root.join("testdata"));
-    for name in [file.file_stem().unwrap_or_default()].into_iter().chain(USUAL_FOLDERS.map(OsStr::new)) {
-        let folder = dir.join(name);
-        if testdata.as_ref() != Some(&folder) && holds_inputs(&folder, 3) {
-            return Some(folder);
-        }
-    }
-    holds_inputs(dir, 1).then(|| dir.to_owned())
+    let names = [file.file_stem().unwrap_or_default()].into_iter().chain(USUAL_FOLDERS.map(OsStr::new));
+    let mut folders = names.map(|name| dir.join(name)).filter(|folder| testdata.as_ref() != Some(folder));
+    folders.find(|folder| holds_inputs(folder, 3)).or_else(|| holds_inputs(dir, 1).then(|| dir.to_owned()))
 }
 
 fn holds_inputs(dir: &Path, depth: usize) -> bool {

@@ -5,12 +5,13 @@ mod tasks;
 
 use std::path::{Path, PathBuf};
 
-pub use cases::{find_problem_for_file, problem_for_file};
+pub use cases::find_problem_for_file;
 pub use tasks::{package, tasks};
 
 use crate::files::WorkingDir;
 use crate::model::{Error, Problem, Result, Solution, Source};
 use crate::workspace::Context;
+use crate::workspace::problem::Workspace;
 
 /// What an argument names. It is an id before it is a path, and paths are absolute.
 pub enum Target {
@@ -35,13 +36,18 @@ impl Target {
     }
 }
 
+/// The context of `here`. Outside a workspace, the first of `names` may be a path that leads into one.
+pub fn context(here: WorkingDir, names: &[String]) -> Result<Context> {
+    let target = if Workspace::find(here.path()).is_some() { None } else { names.first().map(Path::new) };
+    Context::load(here, target)
+}
+
 /// The id of the problem that `name` is the id or a folder of; with no name, of the current folder's problem.
 pub fn problem_id(context: &Context, name: Option<&str>) -> Result<String> {
     let workspace = context.workspace()?;
     let Some(name) = name else {
-        return workspace.id_at(context.here.path()).ok_or_else(|| {
-            Error::usage("the current folder is not in a problem").help("name one; `judge list` shows them")
-        });
+        let outside = Error::usage("the current folder is not in a problem").help("name one; `judge list` shows them");
+        return workspace.id_at(context.here.path()).ok_or(outside);
     };
     let id = match Target::resolve(context, name) {
         Target::Id(id) => Some(id),

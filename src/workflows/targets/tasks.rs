@@ -1,6 +1,5 @@
 //! The targets of the commands that take many problems: `all`, ids, folders, solution files and packages.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Target, solution_at};
@@ -21,13 +20,12 @@ pub fn tasks(request: &Request, names: &[String]) -> Result<Vec<Task>> {
         }
         return tasks_named(request, context.workspace()?.id_at(here).as_deref().unwrap_or("all"));
     }
-    let identity = |task: &Task| (task.problem.dir.clone(), task.problem.id.clone());
     let mut tasks: Vec<Task> = Vec::new();
     for name in names {
-        let mut earlier: HashMap<_, usize> = tasks.iter().map(identity).zip(0..).collect();
+        let earlier = tasks.len();
         for mut task in tasks_named(request, name)? {
-            if let Some(index) = earlier.remove(&identity(&task)) {
-                let solutions = &mut tasks[index].solutions;
+            let is_same = |old: &&mut Task| old.problem.id == task.problem.id && old.problem.dir == task.problem.dir;
+            if let Some(Task { solutions, .. }) = tasks[..earlier].iter_mut().find(is_same) {
                 task.solutions.retain(|new| solutions.iter().all(|old| old.name != new.name));
                 solutions.extend(task.solutions);
             } else {
@@ -92,18 +90,16 @@ fn matching_tasks(request: &Request, workspace: &Workspace, name: &str) -> Resul
 
 /// The tasks of one solution of the package around it.
 fn package_solution_tasks(request: &Request, file: &Path, typed: &str) -> Result<Vec<Task>> {
+    let dir = file.ancestors().skip(1).find(|dir| is_package(dir));
     let mut tasks = Vec::new();
-    if let Some(dir) = file.ancestors().skip(1).find(|dir| is_package(dir)) {
-        tasks.extend(package(request, dir)?.into_iter().map(Task::whole));
+    for problem in dir.map_or(Ok(Vec::new()), |dir| package(request, dir))? {
+        if let Some(own) = problem.solutions.iter().find(|solution| solution.source.path == file) {
+            tasks.push(Task { solutions: vec![own.clone()], problem, command: None });
+        }
     }
-    tasks.retain_mut(|task| {
-        task.solutions.retain(|solution| solution.source.path == file);
-        !task.solutions.is_empty()
-    });
     if tasks.is_empty() {
-        return Err(Error::usage("this file belongs to no problem")
-            .in_file(file)
-            .help(format!("judge it with `judge test {} --cases DIR`", text::shell_word(typed))));
+        let help = format!("judge it with `judge test {} --cases DIR`", text::shell_word(typed));
+        return Err(Error::usage("this file belongs to no problem").in_file(file).help(help));
     }
     Ok(tasks)
 }

@@ -2,27 +2,25 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::{Finding, Status, Verifier, complaints};
-use crate::files;
-use crate::judging::cases::{self, Generated, RegenMode, lock};
+use super::{Failed, Finding, Passed, Skipped, Verifier, complaints};
+use crate::judging::cases::{self, RegenMode, lock};
 use crate::model::{IoContext, Result, text};
 
-pub fn are_deterministic(verifier: &Verifier<'_>) -> Result<Finding> {
+pub fn are_deterministic(verifier: &Verifier) -> Result<Finding> {
     let Verifier { request, problem, cases, result_cache, .. } = verifier;
     let generate = |mode| {
-        let Generated { broken_reference, hashes, differences, .. } =
-            cases::generate(request, problem, cases, result_cache, mode)?;
-        broken_reference.map_or(Ok((hashes, differences)), Err)
+        let made = cases::generate(request, problem, cases, result_cache, mode)?;
+        made.broken_reference.map_or(Ok((made.hashes, made.differences)), Err)
     };
     let (first, drift) = generate(RegenMode::Stale)?;
     if first.is_empty() && drift.is_empty() {
-        return Ok(Finding::new(Status::Skipped, "no case is generated"));
+        return Ok(Finding::new(Skipped, "no case is generated"));
     }
     wait_for_next_second(verifier);
     let (second, _) = generate(RegenMode::Check)?;
@@ -31,24 +29,24 @@ pub fn are_deterministic(verifier: &Verifier<'_>) -> Result<Finding> {
         let has_changed = |name: &&String| first.get(*name) != second.get(*name);
         let is_input = first.keys().chain(second.keys()).filter(has_changed).any(|name| name.ends_with(".in"));
         let culprit = if is_input { "a generator" } else { "the reference" };
-        return Ok(Finding::new(Status::Failed, format!("{culprit} is not deterministic: a second run differs"))
-            .details(changes)
-            .help("take all randomness from the seed argument, and not from the clock, addresses or hash order"));
+        let message = format!("{culprit} is not deterministic: a second run differs");
+        let help = "take all randomness from the seed argument, and not from the clock, addresses or hash order";
+        return Ok(Finding::new(Failed, message).details(changes).help(help));
     }
     if !drift.is_empty() {
-        return Ok(Finding::new(Status::Failed, format!("the generated files differ from {}", lock::FILE_NAME))
-            .details(drift)
-            .help(format!("if the change is meant, accept it with `judge gen {}`", text::shell_word(&problem.id))));
+        let message = format!("the generated files differ from {}", lock::FILE_NAME);
+        let help = format!("if the change is meant, accept it with `judge gen {}`", text::shell_word(&problem.id));
+        return Ok(Finding::new(Failed, message).details(drift).help(help));
     }
     let steady = format!("{} the same twice", text::count(first.len(), "file"));
     if verifier.is_foreign() {
         return match_checksums(verifier, &steady);
     }
-    Ok(Finding::new(Status::Passed, format!("{steady}, and as in {}", lock::FILE_NAME)))
+    Ok(Finding::new(Passed, format!("{steady}, and as in {}", lock::FILE_NAME)))
 }
 
 /// A generator seeded with `time(0)` would repeat itself within one second.
-fn wait_for_next_second(verifier: &Verifier<'_>) {
+fn wait_for_next_second(verifier: &Verifier) {
     let made = verifier.cases.iter().filter(|case| case.input_source.is_some());
     let ages = made.filter_map(|case| case.input.metadata().ok()?.modified().ok()?.elapsed().ok());
     if let Some(age) = ages.max() {
@@ -56,22 +54,20 @@ fn wait_for_next_second(verifier: &Verifier<'_>) {
     }
 }
 
-fn match_checksums(verifier: &Verifier<'_>, steady: &str) -> Result<Finding> {
-    let is_chosen =
-        |path: &Path| verifier.cases.iter().any(|case| case.input == path || case.answer.as_deref() == Some(path));
-    let recorded: Vec<_> = verifier.problem.jury_tests.checksums.iter().filter(|(path, _)| is_chosen(path)).collect();
+fn match_checksums(verifier: &Verifier, steady: &str) -> Result<Finding> {
+    let Verifier { problem, cases, .. } = verifier;
+    let is_chosen = |path: &Path| cases.iter().any(|case| case.input == path || case.answer.as_deref() == Some(path));
+    let recorded: Vec<_> = problem.jury_tests.checksums.iter().filter(|(path, _)| is_chosen(path)).collect();
     if recorded.is_empty() {
-        return Ok(Finding::new(Status::Passed, steady));
+        return Ok(Finding::new(Passed, steady));
     }
-    let mismatch = |(path, hash): &&(PathBuf, String)| {
-        let name = files::relative_name(path, path.parent().unwrap_or(path));
+    let wrong = complaints(&recorded, |(path, hash)| {
+        let name = path.file_name().unwrap_or_default().display();
         Ok((!sha256(path)?.eq_ignore_ascii_case(hash)).then(|| format!("{name} has another hash")))
-    };
-    let wrong = complaints(&recorded, mismatch)?;
-    let status = if wrong.is_empty() { Status::Passed } else { Status::Failed };
-    let matched = recorded.len() - wrong.len();
-    Ok(Finding::new(status, format!("{steady}; {matched} of {} match the package's hashes", recorded.len()))
-        .details(wrong))
+    })?;
+    let message =
+        format!("{steady}; {} of {} match the package's hashes", recorded.len() - wrong.len(), recorded.len());
+    Ok(Finding::new(if wrong.is_empty() { Passed } else { Failed }, message).details(wrong))
 }
 
 fn sha256(path: &Path) -> Result<String> {

@@ -2,59 +2,51 @@
 
 use std::collections::HashMap;
 
-use super::{Finding, ReadyCase, Status, Verifier, complaints};
+use super::{Failed, Finding, Passed, ReadyCase, Skipped, Verifier, Warning, complaints};
 use crate::judging::cases::{Data, InputPrograms, Validation};
-use crate::model::{Case, IoContext, Result, text};
+use crate::model::{IoContext, Result, text};
 
 const ADD_VALIDATOR: &str = "add a validator, or an `input` description";
 
-pub fn are_valid(verifier: &Verifier<'_>) -> Result<Finding> {
+pub fn are_valid(verifier: &Verifier) -> Result<Finding> {
     let programs = InputPrograms::build(verifier.request, verifier.problem, [])?;
     if !programs.can_validate() {
-        return Ok(Finding::new(Status::Warning, "nothing validates the inputs").help(ADD_VALIDATOR));
+        return Ok(Finding::new(Warning, "nothing validates the inputs").help(ADD_VALIDATOR));
     }
     let cases = verifier.ready_cases()?;
-    let fault = |ReadyCase { case, input, .. }: &ReadyCase<'_>| {
-        Ok(match programs.validate(Data::File(input), case)? {
-            Validation::Valid => None,
-            Validation::Invalid(reason) => Some(format!("{}: {reason}", case.name)),
-        })
-    };
-    let faults = complaints(&cases, fault)?;
+    let faults = complaints(&cases, |ready| match programs.validate(Data::File(&ready.input), ready.case)? {
+        Validation::Valid => Ok(None),
+        Validation::Invalid(reason) => Ok(Some(format!("{}: {reason}", ready.case.name))),
+    })?;
+    if faults.is_empty() {
+        return Ok(Finding::new(Passed, format!("{} valid", cases.len())));
+    }
     let all = text::count(cases.len(), "input");
-    Ok(match faults.len() {
-        0 => Finding::new(Status::Passed, format!("{} valid", cases.len())),
-        refused => Finding::new(Status::Failed, format!("{refused} of {all} not valid"))
-            .details(faults)
-            .help("correct the input or the validator"),
-    })
+    Ok(Finding::faults(faults, &all, "not valid").help("correct the input or the validator"))
 }
 
-pub fn are_refused(verifier: &Verifier<'_>) -> Result<Finding> {
+pub fn are_refused(verifier: &Verifier) -> Result<Finding> {
     let cases = &verifier.problem.jury_tests.invalid_inputs;
     if cases.is_empty() {
-        return Ok(Finding::new(Status::Skipped, "none are declared"));
+        return Ok(Finding::new(Skipped, "none are declared"));
     }
     let programs = InputPrograms::build(verifier.request, verifier.problem, [])?;
     let all = text::count(cases.len(), "invalid input");
     if !programs.can_validate() {
-        return Ok(Finding::new(Status::Failed, format!("there is no validator to refuse {all}")).help(ADD_VALIDATOR));
+        return Ok(Finding::new(Failed, format!("there is no validator to refuse {all}")).help(ADD_VALIDATOR));
     }
     // The bytes are not tidied, since a line end may be the very fault.
-    let passes = |case: &Case| {
-        let validation = programs.validate(Data::File(&case.input), case)?;
-        Ok(matches!(validation, Validation::Valid).then(|| format!("{} passes as valid", case.name)))
-    };
-    let passing = complaints(cases, passes)?;
-    Ok(match passing.len() {
-        0 => Finding::new(Status::Passed, format!("{} refused", cases.len())),
-        passed => Finding::new(Status::Failed, format!("{passed} of {all} not refused"))
-            .details(passing)
-            .help("make the validator stricter"),
-    })
+    let faults = complaints(cases, |case| match programs.validate(Data::File(&case.input), case)? {
+        Validation::Valid => Ok(Some(format!("{} passes as valid", case.name))),
+        Validation::Invalid(_) => Ok(None),
+    })?;
+    if faults.is_empty() {
+        return Ok(Finding::new(Passed, format!("{} refused", cases.len())));
+    }
+    Ok(Finding::faults(faults, &all, "not refused").help("make the validator stricter"))
 }
 
-pub fn are_distinct(verifier: &Verifier<'_>) -> Result<Finding> {
+pub fn are_distinct(verifier: &Verifier) -> Result<Finding> {
     let cases = verifier.ready_cases()?;
     let mut firsts = HashMap::new();
     let mut duplicates = Vec::new();
@@ -73,10 +65,9 @@ pub fn are_distinct(verifier: &Verifier<'_>) -> Result<Finding> {
         }
     }
     if duplicates.is_empty() {
-        return Ok(Finding::new(Status::Passed, format!("none among {}", text::count(cases.len(), "case"))));
+        return Ok(Finding::new(Passed, format!("none among {}", text::count(cases.len(), "case"))));
     }
-    let status = if verifier.is_foreign() { Status::Warning } else { Status::Failed };
-    Ok(Finding::new(status, text::count(duplicates.len(), "duplicate case"))
-        .details(duplicates)
-        .help("remove the copy, or give the generator more to choose from"))
+    let status = if verifier.is_foreign() { Warning } else { Failed };
+    let help = "remove the copy, or give the generator more to choose from";
+    Ok(Finding::new(status, text::count(duplicates.len(), "duplicate case")).details(duplicates).help(help))
 }

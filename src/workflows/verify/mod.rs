@@ -1,7 +1,6 @@
 //! The setter's check of a problem itself: its inputs, generators, solutions, checker and time limit.
 
 mod checker;
-mod finding;
 mod generators;
 mod inputs;
 mod solutions;
@@ -14,13 +13,14 @@ use std::time::Instant;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use self::finding::{Finding, Status};
-use self::timing::Timing;
+use self::Status::{Failed, Passed, Skipped, Warning};
 use crate::cache::ResultCache;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::run::{self, Options, Task};
 use crate::judging::{Request, cases};
-use crate::model::{Activity, Case, Event, Problem, ProblemReport, Program, Report, Result, Solution, to_millis};
+use crate::model::{
+    Activity, Case, Error, Event, Problem, ProblemReport, Program, Report, Result, Solution, to_millis,
+};
 use crate::workspace::problem::CaseFilter;
 
 pub struct Verification {
@@ -34,7 +34,51 @@ pub struct Verification {
 pub struct Audit {
     pub checks: Vec<Finding>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    timing: Option<Timing>,
+    timing: Option<timing::Timing>,
+}
+
+/// The result of one check.
+#[derive(Serialize)]
+pub struct Finding {
+    pub name: &'static str,
+    pub status: Status,
+    pub message: String,
+    /// A line for each case, file or solution concerned.
+    pub details: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    #[serde(skip)]
+    exit_code: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Passed,
+    /// The problem has nothing for this check to look at.
+    Skipped,
+    Warning,
+    Failed,
+}
+
+impl Finding {
+    fn new(status: Status, message: impl Into<String>) -> Finding {
+        let exit_code = u8::from(status == Failed);
+        Finding { name: "", status, message: message.into(), details: Vec::new(), help: None, exit_code }
+    }
+
+    /// As in `2 of 5 inputs not valid`, with the `faults` as details.
+    fn faults(faults: Vec<String>, among: &str, what: &str) -> Finding {
+        Finding::new(Failed, format!("{} of {among} {what}", faults.len())).details(faults)
+    }
+
+    fn details(self, details: Vec<String>) -> Finding {
+        Finding { details, ..self }
+    }
+
+    fn help(self, help: impl Into<String>) -> Finding {
+        Finding { help: Some(help.into()), ..self }
+    }
 }
 
 impl Verification {
@@ -94,7 +138,7 @@ struct ReadyCase<'a> {
 
 impl<'a> Verifier<'a> {
     fn audit(&self) -> Audit {
-        let timing = timing::measure(self);
+        let (time_limit, timing) = timing::leaves_room(self).unwrap_or_else(|error| (self.failure(error), None));
         let checks = [
             ("inputs", inputs::are_valid(self)),
             ("invalid inputs", inputs::are_refused(self)),
@@ -103,10 +147,23 @@ impl<'a> Verifier<'a> {
             ("generators", generators::are_deterministic(self)),
             ("accepted solutions", solutions::agree(self)),
             ("wrong solutions", Ok(solutions::fail_as_declared(self))),
-            ("time limit", timing.clone().map(|timing| timing::judge(timing.as_ref()))),
+            ("time limit", Ok(time_limit)),
         ];
-        let named = |(name, result): (_, Result<Finding>)| Finding { name, ..result.unwrap_or_else(Finding::from) };
-        Audit { checks: checks.into_iter().map(named).collect(), timing: timing.unwrap_or_default() }
+        let checks =
+            checks.map(|(name, result)| Finding { name, ..result.unwrap_or_else(|error| self.failure(error)) });
+        Audit { checks: checks.into(), timing }
+    }
+
+    /// A check that could not be made has failed.
+    fn failure(&self, error: Error) -> Finding {
+        let reported = self.request.reported(&error);
+        let details = reported.detail.unwrap_or_default().lines().map(str::to_owned).collect();
+        Finding {
+            details,
+            help: reported.help,
+            exit_code: reported.exit_code,
+            ..Finding::new(Failed, reported.message)
+        }
     }
 
     /// A package keeps to its own format's rules, where some of our faults are only oddities.
@@ -114,13 +171,10 @@ impl<'a> Verifier<'a> {
         self.problem.testdata.is_none()
     }
 
-    fn usable(&self, path: &Path) -> Result<PathBuf> {
-        cases::usable(self.request, path, &self.result_cache.digest(path)?, !self.problem.rules.keeps_bytes())
-    }
-
     fn ready(&self, case: &'a Case) -> Result<ReadyCase<'a>> {
-        let answer = case.answer.as_deref().map(|answer| self.usable(answer)).transpose()?;
-        Ok(ReadyCase { case, input: self.usable(&case.input)?, answer })
+        let tidy = !self.problem.rules.keeps_bytes();
+        let usable = |path: &Path| cases::usable(self.request, path, &self.result_cache.digest(path)?, tidy);
+        Ok(ReadyCase { case, answer: case.answer.as_deref().map(usable).transpose()?, input: usable(&case.input)? })
     }
 
     /// The chosen cases, less those that could not be generated, which the generators' check reports.

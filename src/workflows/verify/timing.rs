@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Finding, Status, Verifier};
+use super::{Finding, Passed, Skipped, Verifier, Warning};
 use crate::judging::cases::Data;
 use crate::judging::run::{CaseJudge, CaseRun};
 use crate::model::{CaseReport, Limits, Program, Result, SolutionReport, Verdict, from_millis, show_duration};
@@ -15,7 +15,7 @@ const RETIME_FACTOR: f64 = 3.0;
 const MAX_RETIMED_CASES: usize = 5;
 
 /// Times are CPU times, divided by the time multiplier that the solution was given.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Timing {
     limit_ms: f64,
     slowest_accepted: Run,
@@ -24,14 +24,10 @@ pub struct Timing {
     margin: Option<f64>,
     /// None when no limit leaves room on both sides.
     suggested_limit_ms: Option<f64>,
-    #[serde(skip)]
-    headroom: f64,
-    #[serde(skip)]
-    safety: f64,
 }
 
 /// A solution's slowest case.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 struct Run {
     solution: String,
     case: String,
@@ -60,22 +56,52 @@ fn by_time(a: &Run, b: &Run) -> std::cmp::Ordering {
     a.cpu_ms.total_cmp(&b.cpu_ms)
 }
 
-/// There is no timing without an accepted solution that finished, or in a debug build.
-pub fn measure(verifier: &Verifier<'_>) -> Result<Option<Timing>> {
-    if verifier.options.build.debug {
-        return Ok(None);
-    }
+/// Times vary with the machine, so a thin margin is a warning and never a failure.
+pub fn leaves_room(verifier: &Verifier) -> Result<(Finding, Option<Timing>)> {
     let limit_ms = verifier.report.time_limit_ms / verifier.request.config().time_multiplier;
+    let (Some(slowest_accepted), fastest_too_slow) = measure(verifier, limit_ms)? else {
+        return Ok((Finding::new(Skipped, "no accepted solution was timed"), None));
+    };
+    let rule = verifier.problem.derived_time;
+    let (headroom, safety) = rule.map_or((HEADROOM, SAFETY), |rule| (rule.multiplier, rule.safety_margin));
+    let steps = rule.map_or(vec![1000.0, 100.0], |rule| vec![rule.resolution.as_secs_f64() * 1e3]);
+    let least = slowest_accepted.cpu_ms * headroom;
+    let most = fastest_too_slow.as_ref().map_or(f64::INFINITY, |run| run.cpu_ms / safety);
+    let suggested_limit_ms = if slowest_accepted.stopped { None } else { suggest(least, most, &steps) };
+    let margin = fastest_too_slow.as_ref().map(|run| run.cpu_ms / slowest_accepted.cpu_ms.max(0.1));
+
+    let (status, judgement) = if limit_ms < least {
+        (Warning, format!("is under {headroom}x the slowest accepted run"))
+    } else if fastest_too_slow.as_ref().is_some_and(|run| run.cpu_ms < limit_ms * safety) {
+        (Warning, format!("is within {safety}x of a too-slow solution"))
+    } else {
+        (Passed, "leaves room".to_owned())
+    };
+    let advice = match suggested_limit_ms {
+        Some(limit) => format!("the suggested limit is {}", show(limit)),
+        None => "no limit leaves room on both sides".to_owned(),
+    };
+    let mut details = vec![slowest_accepted.describe("slowest accepted")];
+    if let (Some(run), Some(margin)) = (&fastest_too_slow, margin) {
+        details.push(run.describe("fastest too slow"));
+        details.push(format!("margin: {}{margin:.1}x", if run.stopped { "over " } else { "" }));
+    }
+    let finding = Finding::new(status, format!("{} {judgement}; {advice}", show(limit_ms))).details(details);
+    Ok((finding, Some(Timing { limit_ms, slowest_accepted, fastest_too_slow, margin, suggested_limit_ms })))
+}
+
+/// The slowest accepted run and the fastest too-slow one. A debug build is not timed.
+fn measure(verifier: &Verifier, limit_ms: f64) -> Result<(Option<Run>, Option<Run>)> {
     let (mut accepted, mut too_slow) = (Vec::new(), Vec::new());
     for (solution, report) in verifier.solutions.iter().zip(&verifier.report.solutions) {
         let is_timed = report.expect.is_accepted() || report.expect.is_too_slow();
-        if !is_timed || matches!(report.verdict, Verdict::Skip | Verdict::Je) {
+        if !is_timed || verifier.options.build.debug || matches!(report.verdict, Verdict::Skip | Verdict::Je) {
             continue;
         }
         let Some(program) = verifier.program(solution)? else { continue };
         let finished = report.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Skip));
         let slowest = finished.map(|case| Run::new(report, &program, case)).max_by(by_time);
-        let beyond_limit = time_beyond_limit(verifier, report, &program, limit_ms)?;
+        let beyond_limit = retime(verifier, report, &program, limit_ms)?;
         if report.expect.is_accepted() {
             accepted.extend(beyond_limit.or(slowest));
         } else if beyond_limit.is_some() || !verifier.report.partial {
@@ -83,22 +109,7 @@ pub fn measure(verifier: &Verifier<'_>) -> Result<Option<Timing>> {
             too_slow.extend(beyond_limit.or(slowest));
         }
     }
-    let Some(slowest_accepted) = accepted.into_iter().max_by(by_time) else { return Ok(None) };
-    let fastest_too_slow = too_slow.into_iter().min_by(by_time);
-    let rule = verifier.problem.derived_time;
-    let (headroom, safety) = rule.map_or((HEADROOM, SAFETY), |rule| (rule.multiplier, rule.safety_margin));
-    let steps = rule.map_or(vec![1000.0, 100.0], |rule| vec![rule.resolution.as_secs_f64() * 1e3]);
-    let most = fastest_too_slow.as_ref().map_or(f64::INFINITY, |run| run.cpu_ms / safety);
-    let least = slowest_accepted.cpu_ms * headroom;
-    Ok(Some(Timing {
-        limit_ms,
-        margin: fastest_too_slow.as_ref().map(|run| run.cpu_ms / slowest_accepted.cpu_ms.max(0.1)),
-        suggested_limit_ms: if slowest_accepted.stopped { None } else { suggest(least, most, &steps) },
-        slowest_accepted,
-        fastest_too_slow,
-        headroom,
-        safety,
-    }))
+    Ok((accepted.into_iter().max_by(by_time), too_slow.into_iter().min_by(by_time)))
 }
 
 /// The least round limit from `least` to `most`, in the coarsest of `steps` that has one.
@@ -107,12 +118,7 @@ fn suggest(least: f64, most: f64, steps: &[f64]) -> Option<f64> {
 }
 
 /// A run that was stopped at the limit says little about the margin, so it is run again with more time.
-fn time_beyond_limit(
-    verifier: &Verifier<'_>,
-    report: &SolutionReport,
-    program: &Program,
-    limit_ms: f64,
-) -> Result<Option<Run>> {
+fn retime(verifier: &Verifier, report: &SolutionReport, program: &Program, limit_ms: f64) -> Result<Option<Run>> {
     let timed_out = verifier.cases.iter().zip(&report.cases).filter(|(_, result)| result.verdict == Verdict::Tle);
     let factor = verifier.problem.derived_time.map_or(RETIME_FACTOR, |rule| rule.safety_margin.max(RETIME_FACTOR));
     let mut runs = Vec::new();
@@ -132,30 +138,6 @@ fn time_beyond_limit(
         runs.push(Run { cpu_ms, ..run });
     }
     Ok(runs.into_iter().max_by(by_time))
-}
-
-/// Times vary with the machine, so a thin margin is a warning and never a failure.
-pub fn judge(timing: Option<&Timing>) -> Finding {
-    let Some(timing @ Timing { limit_ms, slowest_accepted, fastest_too_slow, headroom, safety, .. }) = timing else {
-        return Finding::new(Status::Skipped, "no accepted solution was timed");
-    };
-    let mut details = vec![slowest_accepted.describe("slowest accepted")];
-    if let Some((run, margin)) = fastest_too_slow.as_ref().zip(timing.margin) {
-        details.push(run.describe("fastest too slow"));
-        details.push(format!("margin: {}{margin:.1}x", if run.stopped { "over " } else { "" }));
-    }
-    let (status, judgement) = if slowest_accepted.cpu_ms * headroom > *limit_ms {
-        (Status::Warning, format!("is under {headroom}x the slowest accepted run"))
-    } else if fastest_too_slow.as_ref().is_some_and(|run| run.cpu_ms < limit_ms * safety) {
-        (Status::Warning, format!("is within {safety}x of a too-slow solution"))
-    } else {
-        (Status::Passed, "leaves room".to_owned())
-    };
-    let advice = match timing.suggested_limit_ms {
-        Some(limit) => format!("the suggested limit is {}", show(limit)),
-        None => "no limit leaves room on both sides".to_owned(),
-    };
-    Finding::new(status, format!("{} {judgement}; {advice}", show(*limit_ms))).details(details)
 }
 
 #[cfg(test)]

@@ -21,20 +21,18 @@ use crate::judging::run::{self, Task};
 use crate::judging::{Engine, EngineSettings, Request};
 use crate::model::{Cancel, CaseReport, Error, Event, Report, Result, Verdict};
 use crate::workspace::Context;
+use crate::workspace::scaffold::{self, Written};
 
 /// The files that have changed since the last round that ran to its end.
 type Saved = BTreeSet<PathBuf>;
 
+/// An early result is one that is worth telling ahead of the round's report; `before` is how its case last failed.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum WatchEvent<'a> {
     Judging(Event<'a>),
-    /// A result that is worth telling ahead of the round's report, and how its case failed last time.
-    EarlyResult {
-        solution: &'a str,
-        case: &'a CaseReport,
-        before: Option<Verdict>,
-    },
+    Listening { port: u16, written: &'a Written },
+    EarlyResult { solution: &'a str, case: &'a CaseReport, before: Option<Verdict> },
     Idle,
     Changed(&'a Saved),
 }
@@ -48,6 +46,14 @@ pub trait Frontend: Send + Sync {
     fn notify(&self, event: WatchEvent<'_>);
     fn show_report(&self, report: &Report) -> Result<()>;
     fn show_error(&self, error: &Error);
+}
+
+pub enum Subject {
+    Target(Option<String>),
+    /// The whole workspace, which is made if need be, and the problems that the browser sends to it.
+    Browser {
+        port: Option<u16>,
+    },
 }
 
 enum Watched {
@@ -67,21 +73,29 @@ struct Watch {
     failures: Failures,
 }
 
-/// Watches `target`, or with a `listener` the whole workspace, until `interruption` ends it with an error.
+/// Watches until `interruption` ends it with an error.
 pub fn watch(
-    target: Option<&str>,
-    listener: Option<Listener>,
+    subject: Subject,
     options: test::Options,
     frontend: Arc<dyn Frontend>,
     interruption: Cancel,
 ) -> Result<()> {
-    let context = frontend.load_context()?;
-    let is_listening = listener.is_some();
-    let watched = if is_listening { Watched::Workspace } else { resolve(&context, target, &options)? };
-    let mut monitor = Monitor::new(interruption, listener)?;
+    let mut monitor = Monitor::new(interruption.clone())?;
+    let mut context = frontend.load_context()?;
+    let (watched, due) = match subject {
+        Subject::Target(target) => (resolve(&context, target.as_deref(), &options)?, Some(Saved::new())),
+        Subject::Browser { port } => {
+            let language = scaffold::language(&context.config, options.language.as_deref())?;
+            let (listener, mut written) = (Listener::bind(port, &interruption)?, Written::default());
+            context.workspace_or_init(language, &mut written)?;
+            context = frontend.load_context()?;
+            frontend.notify(WatchEvent::Listening { port: listener.port(), written: &written });
+            monitor.listen(listener);
+            (Watched::Workspace, None)
+        }
+    };
     monitor.cover(first_scope(&context, &watched, &options)?)?;
-    let failures = Failures::default();
-    Watch { watched, options, here: context.here, frontend, monitor, engine: None, failures }.run(!is_listening)
+    Watch { watched, options, here: context.here, frontend, monitor, engine: None, failures: Failures::new() }.run(due)
 }
 
 fn resolve(context: &Context, target: Option<&str>, options: &test::Options) -> Result<Watched> {
@@ -126,9 +140,8 @@ fn first_scope(context: &Context, watched: &Watched, options: &test::Options) ->
 }
 
 impl Watch {
-    fn run(&mut self, judge_at_once: bool) -> Result<()> {
-        // What is still to be judged: an empty set is everything.
-        let mut due = judge_at_once.then(Saved::new);
+    /// `due` is what is still to be judged: an empty set is everything.
+    fn run(&mut self, mut due: Option<Saved>) -> Result<()> {
         let mut is_first = true;
         loop {
             let cancel = self.monitor.begin_round();
@@ -191,9 +204,10 @@ impl Watch {
             return Ok(());
         }
         observer.set_tasks(&tasks);
-        self.options.run.first = tasks.iter().flat_map(|task| self.failures.cases(&task.problem.id)).collect();
+        let failed = self.failures.keys().filter(|(id, ..)| tasks.iter().any(|task| task.problem.id == *id));
+        self.options.run.first = failed.map(|(.., case)| case.clone()).collect();
         let report = run::run(&request, &tasks, &self.options.run)?;
-        self.failures.record(&report);
+        observer::record(&mut self.failures, &report);
         cancel.check()?;
         self.frontend.show_report(&report)
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{iter, thread};
 
 use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -32,25 +32,19 @@ enum Signal {
     Arrived(Arrival),
 }
 
-#[derive(Default)]
-struct Shared {
-    scope: Scope,
-    round: Cancel,
-}
-
 /// The side of the monitor that other threads hold.
-#[derive(Clone)]
-struct Notifier {
-    shared: Arc<Mutex<Shared>>,
+struct Shared {
+    scope: Mutex<Scope>,
+    round: Mutex<Cancel>,
     signals: Sender<Signal>,
 }
 
-impl Notifier {
+impl Shared {
     /// Sending fails only once nobody is watching.
     fn send(&self, signal: Signal) {
-        let shared = self.shared.lock();
+        let round = self.round.lock();
         if !matches!(signal, Signal::Folder(_) | Signal::Arrived(Arrival::Refused(_))) {
-            shared.round.raise();
+            round.raise();
         }
         let _ = self.signals.send(signal);
     }
@@ -60,7 +54,7 @@ impl Notifier {
         for path in event.paths {
             if is_new && path.is_dir() {
                 self.send(Signal::Folder(path));
-            } else if self.shared.lock().scope.covers(&path) {
+            } else if self.scope.lock().covers(&path) {
                 self.send(Signal::Saved(path));
             }
         }
@@ -70,43 +64,38 @@ impl Notifier {
 pub struct Monitor {
     watcher: RecommendedWatcher,
     watched: BTreeMap<PathBuf, RecursiveMode>,
-    notifier: Notifier,
+    shared: Arc<Shared>,
     signals: Receiver<Signal>,
     interruption: Cancel,
 }
 
 impl Monitor {
-    /// With a `listener`, it also wakes for what the browser sends.
-    pub fn new(interruption: Cancel, listener: Option<Listener>) -> Result<Monitor> {
+    pub fn new(interruption: Cancel) -> Result<Monitor> {
         let (sender, signals) = mpsc::channel();
-        let notifier = Notifier { shared: Arc::default(), signals: sender };
-        if let Some(listener) = listener {
-            let notifier = notifier.clone();
-            thread::spawn(move || {
-                while let Some(arrival) = listener.receive() {
-                    notifier.send(Signal::Arrived(arrival));
-                }
-            });
-        }
-        let handler = notifier.clone();
+        let shared = Arc::new(Shared { scope: Mutex::default(), round: Mutex::default(), signals: sender });
+        let handler = shared.clone();
         let on_event = move |event: notify::Result<Event>| event.map_or((), |event| handler.handle(event));
         // Reading a file must not count, or judging would set itself off.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let watcher = RecommendedWatcher::new(on_event, config).map_err(watch_error)?;
-        Ok(Monitor { watcher, watched: BTreeMap::new(), notifier, signals, interruption })
+        Ok(Monitor { watcher, watched: BTreeMap::new(), shared, signals, interruption })
+    }
+
+    /// Also wakes for what the browser sends.
+    pub fn listen(&self, listener: Listener) {
+        let (shared, arrivals) = (self.shared.clone(), iter::from_fn(move || listener.receive()));
+        thread::spawn(move || arrivals.for_each(|arrival| shared.send(Signal::Arrived(arrival))));
     }
 
     /// Watches `more` from now on.
     pub fn cover(&mut self, more: Scope) -> Result<()> {
-        let mut shared = self.notifier.shared.lock();
-        shared.scope.add(more);
-        let trees = shared.scope.folders().map(|folder| (folder.clone(), RecursiveMode::Recursive));
+        let mut scope = self.shared.scope.lock();
+        scope.add(more);
         // A folder's parent tells when it is made, or replaced by another.
-        let parents = shared.scope.folders().chain(&shared.scope.files).filter_map(|path| path.parent());
-        let mut wanted: BTreeMap<PathBuf, RecursiveMode> =
-            parents.map(|parent| (parent.to_owned(), RecursiveMode::NonRecursive)).collect();
-        wanted.extend(trees);
-        drop(shared);
+        let parents = scope.folders().chain(&scope.files).filter_map(|path| path.parent());
+        let mut wanted = BTreeMap::from_iter(parents.map(|parent| (parent.to_owned(), RecursiveMode::NonRecursive)));
+        wanted.extend(scope.folders().map(|folder| (folder.clone(), RecursiveMode::Recursive)));
+        drop(scope);
         for (folder, mode) in wanted {
             if self.is_watched(&folder, mode) {
                 continue;
@@ -129,7 +118,7 @@ impl Monitor {
     /// The flag of a round that starts now. The next save raises it, and so does Ctrl-C.
     pub fn begin_round(&self) -> Cancel {
         let round = self.interruption.child();
-        self.notifier.shared.lock().round = round.clone();
+        *self.shared.round.lock() = round.clone();
         round
     }
 
@@ -158,7 +147,7 @@ impl Monitor {
     fn add_folder(&mut self, folder: &Path) -> Result<Vec<PathBuf>> {
         self.watched.retain(|watched, _| !watched.starts_with(folder));
         self.cover(Scope::default())?;
-        let scope = &self.notifier.shared.lock().scope;
+        let scope = self.shared.scope.lock();
         let is_near = |path: &PathBuf| path.starts_with(folder) || folder.starts_with(path);
         if !scope.folders().chain(&scope.files).any(is_near) {
             return Ok(Vec::new());

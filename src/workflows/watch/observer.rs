@@ -1,7 +1,7 @@
 //! Tells a round's news as soon as it is known: how the cases that failed last time do, or else the first failure.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
@@ -11,31 +11,29 @@ use crate::model::{Cancel, Event, Observer, Report, Verdict};
 
 const MAX_EARLY_RESULTS: usize = 3;
 
-/// A problem's id and the name of one of its solutions.
-type SolutionId = (String, String);
+/// The unexpected failures of each solution's latest run, by problem, solution and case.
+pub type Failures = HashMap<(String, String, String), Verdict>;
 
 /// Falls silent once the round is cancelled.
 pub struct RoundObserver {
     frontend: Arc<dyn Frontend>,
     cancel: Cancel,
     failures: Failures,
-    /// The solutions that are not declared to fail.
-    must_pass: OnceLock<BTreeSet<SolutionId>>,
+    /// The solutions that are not declared to fail, after their problems.
+    must_pass: Mutex<HashSet<(String, String)>>,
     early_results: Mutex<usize>,
 }
 
 impl RoundObserver {
     pub fn new(frontend: Arc<dyn Frontend>, cancel: Cancel, failures: Failures) -> RoundObserver {
-        RoundObserver { frontend, cancel, failures, must_pass: OnceLock::new(), early_results: Mutex::new(0) }
+        RoundObserver { frontend, cancel, failures, must_pass: Mutex::default(), early_results: Mutex::new(0) }
     }
 
     pub fn set_tasks(&self, tasks: &[Task]) {
-        let mut must_pass = BTreeSet::new();
         for Task { problem, solutions, .. } in tasks {
             let accepted = solutions.iter().filter(|solution| solution.expect.is_accepted());
-            must_pass.extend(accepted.map(|solution| (problem.id.clone(), solution.name.clone())));
+            self.must_pass.lock().extend(accepted.map(|solution| (problem.id.clone(), solution.name.clone())));
         }
-        self.must_pass.get_or_init(|| must_pass);
     }
 }
 
@@ -47,11 +45,11 @@ impl Observer for RoundObserver {
         if let Event::Judged { problem, solution, case } = event
             && case.verdict != Verdict::Skip
         {
-            let id = (problem.to_owned(), solution.to_owned());
-            let before = self.failures.0.get(&id).and_then(|failed| failed.get(&case.name)).copied();
-            let is_unexpected = case.verdict.is_failure() && self.must_pass.get().is_some_and(|all| all.contains(&id));
+            let before = self.failures.get(&(problem.into(), solution.into(), case.name.clone())).copied();
+            let must_pass = self.must_pass.lock().contains(&(problem.into(), solution.into()));
             let mut told = self.early_results.lock();
-            if (before.is_some() && *told < MAX_EARLY_RESULTS) || (is_unexpected && *told == 0) {
+            if (before.is_some() && *told < MAX_EARLY_RESULTS) || (must_pass && case.verdict.is_failure() && *told == 0)
+            {
                 *told += 1;
                 self.frontend.notify(WatchEvent::EarlyResult { solution, case, before });
             }
@@ -60,29 +58,18 @@ impl Observer for RoundObserver {
     }
 }
 
-/// The unexpected failures of each solution's latest run, by case.
-#[derive(Clone, Default)]
-pub struct Failures(BTreeMap<SolutionId, BTreeMap<String, Verdict>>);
-
-impl Failures {
-    pub fn record(&mut self, report: &Report) {
-        for problem in &report.problems {
-            // A solution that does not compile has mended nothing yet.
-            for solution in problem.solutions.iter().filter(|solution| solution.verdict != Verdict::Ce) {
-                let failed = self.0.entry((problem.id.clone(), solution.path.clone())).or_default();
-                for case in solution.cases.iter().filter(|case| case.verdict != Verdict::Skip) {
-                    if case.verdict.is_failure() && !solution.ok {
-                        failed.insert(case.name.clone(), case.verdict);
-                    } else {
-                        failed.remove(&case.name);
-                    }
+pub fn record(failures: &mut Failures, report: &Report) {
+    for problem in &report.problems {
+        // A solution that does not compile has mended nothing yet.
+        for solution in problem.solutions.iter().filter(|solution| solution.verdict != Verdict::Ce) {
+            for case in solution.cases.iter().filter(|case| case.verdict != Verdict::Skip) {
+                let key = (problem.id.clone(), solution.path.clone(), case.name.clone());
+                if case.verdict.is_failure() && !solution.ok {
+                    failures.insert(key, case.verdict);
+                } else {
+                    failures.remove(&key);
                 }
             }
         }
-    }
-
-    /// The names of the cases that any solution of `problem` failed.
-    pub fn cases(&self, problem: &str) -> HashSet<String> {
-        self.0.iter().filter(|((id, _), _)| id == problem).flat_map(|(_, cases)| cases.keys().cloned()).collect()
     }
 }

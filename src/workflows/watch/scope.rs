@@ -9,7 +9,7 @@ use super::Saved;
 use crate::files::{self, home};
 use crate::judging::run::Task;
 use crate::judging::{Request, build};
-use crate::model::{Check, InputSource, Problem, Source};
+use crate::model::{InputSource, Problem, Source};
 use crate::workspace::config::{self, Config};
 use crate::workspace::problem::MANIFEST;
 
@@ -54,11 +54,11 @@ impl Scope {
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         // Only beside an input is a file an answer, rather than `a.out` or a log of this very command.
-        let is_case =
-            extension == "in" || (["ans", "out"].contains(&&*extension) && path.with_extension("in").exists());
-        ((is_case || path.ends_with(MANIFEST))
-            && (lies_in(&self.case_folders, path) || lies_in(&self.source_folders, path)))
-            || (self.extensions.contains(&*extension) && lies_in(&self.source_folders, path))
+        let is_answer = ["ans", "out"].contains(&&*extension) && path.with_extension("in").exists();
+        if extension == "in" || is_answer || path.ends_with(MANIFEST) {
+            return lies_in(&self.case_folders, path) || lies_in(&self.source_folders, path);
+        }
+        self.extensions.contains(&*extension) && lies_in(&self.source_folders, path)
     }
 }
 
@@ -98,11 +98,8 @@ pub fn keep_affected(request: &Request, tasks: &mut Vec<Task>, whole: bool, save
 
 /// What every solution's verdict depends on.
 fn of_problem(request: &Request, problem: &Problem, whole: bool) -> Scope {
-    let mut sources: Vec<&Source> = problem.validators.iter().map(|validator| &validator.source).collect();
-    sources.extend(problem.rules.interactor.iter().map(|interactor| &interactor.source));
-    if let Check::Programs(checkers) = &problem.rules.check {
-        sources.extend(checkers.iter().map(|checker| &checker.source));
-    }
+    let jury = problem.rules.interactor.iter().chain(problem.rules.check.programs()).map(|program| &program.source);
+    let mut sources: Vec<&Source> = problem.validators.iter().map(|validator| &validator.source).chain(jury).collect();
     let mut scope = Scope::default();
     for case in &problem.cases {
         match &case.input_source {
@@ -132,7 +129,6 @@ fn of_problem(request: &Request, problem: &Problem, whole: bool) -> Scope {
 fn read_by(request: &Request, source: &Source) -> Vec<PathBuf> {
     let mut paths = build::local_files(request, source);
     paths.push(source.path.clone());
-    let targets: Vec<PathBuf> =
-        paths.iter().filter(|path| path.is_symlink()).flat_map(|path| path.canonicalize()).collect();
+    let targets: Vec<_> = paths.iter().filter(|path| path.is_symlink()).flat_map(|path| path.canonicalize()).collect();
     [paths, targets].concat()
 }
