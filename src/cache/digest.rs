@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 const SETTLING: Duration = Duration::from_secs(2);
 
 /// Size, modification time, change time (both in nanoseconds) and inode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp(u64, u64, u64, u64);
 
 fn nanos(time: SystemTime) -> u64 {

@@ -25,13 +25,6 @@ pub struct Tool {
     stamps: Vec<Option<Stamp>>,
 }
 
-// SHIM: `Stamp` can derive it.
-impl std::hash::Hash for Stamp {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        format!("{self:?}").hash(state);
-    }
-}
-
 impl Tool {
     pub fn new(path: impl AsRef<Path>, version: &str, homes: &[String]) -> Tool {
         let mut tool = Tool {

@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use crate::files;
 use crate::interop::sites::Sites;
 use crate::judging::Request;
-use crate::languages::bundle;
 use crate::model::{Error, Result};
 use crate::workspace::Context;
 
@@ -24,7 +23,8 @@ pub fn bundle(
     start: impl FnOnce() -> Result<Request> + Send,
 ) -> Result<Bundled> {
     let file = context.here.existing(typed)?;
-    let mut options = context.config.bundle_options(&context.config.languages.for_file(&file)?.family);
+    let language = context.config.languages.for_file(&file)?;
+    let mut options = context.config.bundle_options();
     if let Some(name) = site {
         let site = Sites::load(&context.config)?.named(name)?;
         (options.provided, options.edition) = (site.crates, site.edition);
@@ -32,7 +32,7 @@ pub fn bundle(
     // The request's lease keeps the fetched crates in the cache while they are read.
     let request = LazyLock::new(start);
     let fetch = || request.as_ref().map_err(Error::clone)?.resolved_crates();
-    let bundle = bundle::bundle_fetching(&fetch, &file, &options)?;
+    let bundle = language.support.bundle_fetching(&fetch, &file, &options)?;
     let content = if bundle.inlined.is_empty() { files::read_bytes(&file)? } else { bundle.code.into_bytes() };
     Ok(Bundled { content, warnings: bundle.notes })
 }

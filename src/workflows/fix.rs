@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::files;
-use crate::languages::source;
 use crate::model::{IoContext, Result};
 use crate::workspace::Context;
 
@@ -18,10 +17,9 @@ pub struct Fixed {
 /// Repairs the absolute `file`, unless there is nothing to repair.
 pub fn fix(context: &Context, file: &Path) -> Result<Option<Fixed>> {
     let original = files::read_bytes(file)?;
-    let family = &context.config.languages.for_file(file)?.family;
-    source::check_family(family).map_err(|error| error.in_file(file))?;
+    let syntax = context.config.languages.for_file(file)?.syntax().map_err(|error| error.in_file(file))?;
     let (code, encoding) = files::decode(&original, file)?;
-    let Some(repair) = source::repair(family, &code) else { return Ok(None) };
+    let Some(repair) = syntax.repair(&code) else { return Ok(None) };
     let backup = back_up(file, &original)?;
     // A link stays a link.
     let real = fs::canonicalize(file).reading(file)?;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Value;
 
-use super::{Support, support_for};
+use super::Support;
 use crate::files;
 use crate::model::{Bytes, Error, IoContext, Result};
 
@@ -21,8 +21,6 @@ pub(super) const MAX_READS: usize = 5000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    // SHIM
-    pub family: String,
     pub crates: Vec<Crate>,
     /// Folders searched for headers and for Python modules.
     pub include_dirs: Vec<PathBuf>,
@@ -79,11 +77,6 @@ pub struct Bundler {
     pub(super) run: fn(FetchCrates<'_>, file: &Path, code: &str, &Options) -> Result<Bundle>,
     /// Files that are compiled apart and linked can be joined end to end instead.
     pub joins_units: bool,
-}
-
-// SHIM
-pub fn bundle_fetching(fetch: FetchCrates<'_>, file: &Path, options: &Options) -> Result<Bundle> {
-    support_for(&options.family).bundle_fetching(fetch, file, options)
 }
 
 impl dyn Support {

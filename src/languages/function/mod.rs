@@ -17,7 +17,7 @@ pub use signature::{folded, parse_signature, parse_type};
 use self::outline::Outline;
 use self::plan::{Plan, Source};
 use super::source::Tokens;
-use super::{BUILT_IN, Support, cpp, support_for};
+use super::{BUILT_IN, Support, cpp};
 use crate::model::{Result, Signature};
 
 /// The name for a function whose real name is unknown. It stands for whichever one the solution offers.
@@ -95,16 +95,6 @@ pub fn infer_from_snippet(code: &str) -> Option<Signature> {
     let recognises =
         |support: &&'static dyn Support| support.facts().driver.is_some_and(|driver| (driver.recognises)(code));
     BUILT_IN.iter().copied().find(recognises).unwrap_or(&cpp::Dialect::Cpp).infer_signature(code)
-}
-
-// SHIM
-pub fn drive(family: &str, code: &str, stated: Option<&Signature>) -> Result<Option<Driven>> {
-    support_for(family).drive(code, stated)
-}
-
-// SHIM
-pub fn infer(family: &str, code: &str) -> Option<Signature> {
-    support_for(family).infer_signature(code)
 }
 
 /// A driver's complaint that the case does not fit the signature, if that is how a run ended.

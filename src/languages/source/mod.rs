@@ -6,6 +6,5 @@ mod syntax;
 mod tokens;
 
 pub use lexer::{Kind, blank};
-pub use paste::{check_family, repair};
 pub use syntax::{BlockComments, Quote, Quoting, Syntax};
 pub use tokens::{Tokens, is_in_name};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Syntax;
 use super::lexer::{Kind, Span};
-use crate::languages::{Language, support_for};
+use crate::languages::Language;
 use crate::model::text::count;
 use crate::model::{Error, Result};
 
@@ -38,16 +38,6 @@ pub struct Repair {
     pub text: String,
     /// What was found, as in `3 no-break spaces (first on line 2), 1 curly quote (`“` on line 5)`.
     pub summary: String,
-}
-
-// SHIM
-pub fn check_family(family: &str) -> Result<()> {
-    Language { family: family.to_owned(), support: support_for(family), ..Language::default() }.syntax().map(drop)
-}
-
-// SHIM
-pub fn repair(family: &str, code: &str) -> Option<Repair> {
-    support_for(family).facts().syntax?.repair(code)
 }
 
 impl Language {

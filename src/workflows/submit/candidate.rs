@@ -45,7 +45,7 @@ impl Candidate {
         let (site, task) = destination(&sites, options, &problem)?;
 
         let (provided, edition) = (site.crates.clone(), site.edition.clone());
-        let bundling = bundle::Options { provided, edition, ..context.config.bundle_options(&language.family) };
+        let bundling = bundle::Options { provided, edition, ..context.config.bundle_options() };
         let bundle = language.support.bundle_fetching(&|| request.resolved_crates(), &file, &bundling)?;
         for message in &bundle.notes {
             notify(Event::Warning { message });

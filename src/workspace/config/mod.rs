@@ -101,10 +101,10 @@ impl Config {
     }
 
     /// What is declared here for bundling, for a site that provides nothing.
-    pub fn bundle_options(&self, family: &str) -> bundle::Options {
+    pub fn bundle_options(&self) -> bundle::Options {
         let crates = self.crates.iter().map(|(name, entry)| Crate::declared(name, entry, Path::new(""))).collect();
         let include_dirs = self.include_dirs.clone();
-        bundle::Options { family: family.to_owned(), crates, include_dirs, ..bundle::Options::default() }
+        bundle::Options { crates, include_dirs, ..bundle::Options::default() }
     }
 
     fn apply(&mut self, dir: &Path, trusted: bool) -> Result<()> {
