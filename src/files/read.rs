@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use crate::model::{Bytes, Error, IoContext, Result};
 
@@ -31,23 +31,15 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// The one way from a user's bytes to text: by the byte-order mark, which is dropped, or else as detected.
 pub fn decode<'a>(bytes: &'a [u8], name: &Path) -> Result<(Cow<'a, str>, &'static Encoding)> {
-    let (text, encoding, is_malformed) = detect_encoding(bytes).decode(bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A short text fits several encodings. With this hint, whatever is valid GBK and not UTF-8 is read as GBK.
+    let (text, encoding, is_malformed) = detector.guess(Some(b"cn"), Utf8Detection::Allow).decode(bytes);
     if is_malformed || text.contains('\0') {
         let error = Error::usage("it is not text, or its encoding cannot be told");
         return Err(error.in_file(name).help("save it as UTF-8"));
     }
     Ok((text, encoding))
-}
-
-fn detect_encoding(bytes: &[u8]) -> &'static Encoding {
-    // Detection weighs every byte against every encoding, and valid UTF-8 always wins it.
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A short text fits several encodings. With this hint, whatever is valid GBK is read as GBK.
-    detector.guess(Some(b"cn"), Utf8Detection::Deny)
 }
 
 /// `text` with `\n` for every line end.
