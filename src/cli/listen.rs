@@ -30,10 +30,10 @@ pub fn run(args: Args) -> Result<u8> {
     Options { id: None, language: args.lang.as_deref() }.check(&context)?;
     let cancel = interruption();
     let listener = Listener::bind(args.port, &cancel)?;
-    render::say(&format!("Listening on localhost:{} for Competitive Companion. Ctrl-C stops.", listener.port()));
+    render::say(&format!("Listening on localhost:{} for Competitive Companion. Ctrl-C stops.", listener.port));
     let mut failure = None;
     while let Some(arrival) = listener.receive() {
-        let ends_batch = matches!(&arrival, Arrival::Problem(delivery) if delivery.position == delivery.of);
+        let ends_batch = matches!(&arrival, Arrival::Problem { position, of, .. } if position == of);
         // One problem that cannot be saved must not lose the rest of its contest.
         if let Err(error) = take(&context, arrival, args.lang.as_deref()) {
             render::print_error(&error);
@@ -53,10 +53,10 @@ pub fn take(context: &Context, arrival: Arrival, language: Option<&str>) -> Resu
             render::warn(&format!("refused a request: {reason}"));
             Ok(None)
         }
-        Arrival::Problem(delivery) => {
-            render::import::received(delivery.position, delivery.of);
-            let imported = import::save(context, &delivery.draft, Options { id: None, language })?;
-            render::import::imported(&delivery.draft, &imported, context.config.limits);
+        Arrival::Problem { draft, position, of } => {
+            render::import::received(position, of);
+            let imported = import::save(context, &draft, Options { id: None, language })?;
+            render::import::imported(&draft, &imported, context.config.limits);
             Ok(Some(imported))
         }
     }

@@ -4,6 +4,7 @@ pub mod prompt;
 
 use std::env;
 
+use self::prompt::Answer;
 use super::context::{self, interruption};
 use crate::interop::sites::{Cookie, Login, Secret, Site};
 use crate::model::{Cancel, Error, Result};
@@ -50,17 +51,11 @@ fn variable(name: &str) -> Option<String> {
 }
 
 /// `known`, or else the answer to `prompt`. It may not be blank.
-fn required(
-    known: Option<String>,
-    prompt: impl FnOnce() -> Result<Option<String>>,
-    what: &str,
-    variable: &str,
-) -> Result<String> {
+fn required(known: Option<String>, prompt: impl FnOnce() -> Answer, what: &str, variable: &str) -> Result<String> {
     let answer = if known.is_some() { known } else { prompt()? };
-    answer.filter(|answer| !answer.trim().is_empty()).ok_or_else(|| {
-        Error::usage(format!("no {what} was given"))
-            .help(format!("type it, give it on a line of stdin, or set {variable}"))
-    })
+    let missing = Error::usage(format!("no {what} was given"));
+    let help = format!("type it, give it on a line of stdin, or set {variable}");
+    answer.filter(|answer| !answer.trim().is_empty()).ok_or(missing.help(help))
 }
 
 fn ask(site: &Site, args: &Args, cancel: &Cancel) -> Result<Login> {
@@ -69,10 +64,10 @@ fn ask(site: &Site, args: &Args, cancel: &Cancel) -> Result<Login> {
     }
     let prompt = || prompt::line(&format!("Username at {}:", site.base), cancel);
     let user = required(args.user.clone().or(variable("JUDGE_USERNAME")), prompt, "username", "JUDGE_USERNAME")?;
-    let (user, noun) = (user.trim(), site.kind.secret.noun());
+    let (user, noun) = (user.trim(), site.kind.secret.to_string());
     let prompt = || prompt::secret(&format!("The {noun} of {user} at {}:", site.base), cancel);
-    let secret = Some(required(variable("JUDGE_PASSWORD"), prompt, noun, "JUDGE_PASSWORD")?);
-    let (token, password) = if site.kind.secret == Secret::Token { (secret, None) } else { (None, secret) };
+    let secret = Some(required(variable("JUDGE_PASSWORD"), prompt, &noun, "JUDGE_PASSWORD")?);
+    let (token, password) = if let Secret::Token = site.kind.secret { (secret, None) } else { (None, secret) };
     Ok(Login { user: Some(user.to_owned()), token, password, code: args.code.clone(), ..Login::default() })
 }
 

@@ -9,7 +9,8 @@ use super::flags::MachineFlags;
 use super::login::prompt;
 use crate::model::{Cancel, Error, Result, parse_duration};
 use crate::render;
-use crate::workflows::submit::{self, Ending, Options, Route, Submitted};
+use crate::render::submit::submit_event;
+use crate::workflows::submit::{self, Options, Route};
 
 /// Check a solution locally, send it to its online judge, and follow the verdict
 #[derive(clap::Args)]
@@ -63,22 +64,13 @@ pub fn run(args: Args) -> Result<u8> {
     let Args { target, site, problem, language, cases, yes, force, dry_run, browser, wait, json, machine } = args;
     let context = context::context(target.as_deref().map(AsRef::as_ref))?;
     let (request, console) = context::start(&context, &machine, json)?;
-    let Submitted { record, ending } = submit::submit(
-        &request,
-        &Options { target, site, problem, language, cases, force, dry_run, browser, wait },
-        &|event| render::submit::submit_event(&console, json, event),
-        &|route| if yes { Ok(()) } else { confirm(route, &request.cancel) },
-    )?;
+    let options = Options { target, site, problem, language, cases, force, dry_run, browser, wait };
+    let confirm = |route: &Route| if yes { Ok(()) } else { confirm(route, &request.cancel) };
+    let (record, code) = submit::submit(&request, &options, &|event| submit_event(&console, json, event), &confirm)?;
     if json {
         render::print_json(&record);
     }
-    Ok(match ending? {
-        Ending::DryRun => 0,
-        Ending::Judged => u8::from(!record.outcome.is_accepted()),
-        Ending::CheckFailed(code) => code,
-        Ending::Unknown => 4,
-        Ending::Interrupted => Error::interrupted().exit_code(),
-    })
+    code
 }
 
 fn confirm(route: &Route, cancel: &Cancel) -> Result<()> {

@@ -41,9 +41,8 @@ pub fn submit_event(console: &Console, json: bool, event: Event<'_>) {
         Event::HandedOff { reason, source, link, copied, opened } => {
             let place = if copied { "on the clipboard, and in" } else { "in" };
             let page = if opened { "the page that just opened" } else { "this page" };
-            say(&format!(
-                "nothing submitted yet: {reason}\nThe source is {place} {source}\nPaste it into {page}: {link}"
-            ));
+            say(&format!("nothing submitted yet: {reason}"));
+            say(&format!("The source is {place} {source}\nPaste it into {page}: {link}"));
         }
         Event::FailingInput { input } => say(&format!("it failed on this input:\n{}", input.trim_end())),
         Event::CaseKnown { name } => say(&format!("the failing case is {name}, which you have already")),

@@ -26,7 +26,7 @@ pub fn bundle(
     let language = context.config.languages.for_file(&file)?;
     let mut options = context.config.bundle_options();
     if let Some(name) = site {
-        let site = Sites::load(&context.config)?.named(name)?;
+        let site = Sites::load(&context.config, &|_| {})?.named(name)?;
         (options.provided, options.edition) = (site.crates, site.edition);
     }
     // The request's lease keeps the fetched crates in the cache while they are read.

@@ -17,7 +17,7 @@ pub enum Event<'a> {
 }
 
 pub fn forget(context: &Context, name: &str, notify: &dyn Fn(Event<'_>)) -> Result<()> {
-    let site = site_named(context, name, notify)?;
+    let site = Sites::load(&context.config, &|message| notify(Event::Warning { message }))?.named(name)?;
     notify(Event::Forgotten { url: site.base.as_str(), was_stored: logins::replace(&site, None)? });
     Ok(())
 }
@@ -30,7 +30,7 @@ pub fn log_in(
     notify: &dyn Fn(Event<'_>),
     ask: &dyn Fn(&Site) -> Result<Login>,
 ) -> Result<()> {
-    let site = site_named(context, name, notify)?;
+    let site = Sites::load(&context.config, &|message| notify(Event::Warning { message }))?.named(name)?;
     let Transport::Direct(client) = site.kind.transport else {
         return Err(Error::usage(format!("{} needs no login here", site.name))
             .help("log in in your browser; `judge submit` hands solutions to it"));
@@ -42,7 +42,7 @@ pub fn log_in(
     let own_file = logins::login_file(&site)?;
     let given = if let Some(file) = &own_file { file.login.clone() } else { ask(&site)? };
     let mut session = Session::new(&site, client, Some(given), cancel);
-    let login = match client.sign_in(&mut session) {
+    let login = match (client.sign_in)(&mut session) {
         Ok(login) => login,
         Err(Failure::Challenged) if matches!(site.kind.secret, Secret::Cookies(_)) => {
             logins::replace(&site, session.login)?;
@@ -61,14 +61,6 @@ pub fn log_in(
     let file = if let Some(file) = own_file { file.name.to_owned() } else { context.here.show(&logins::path()?) };
     notify(Event::LoggedIn { url: site.base.as_str(), user: login.user.as_deref(), file: &file });
     Ok(())
-}
-
-fn site_named(context: &Context, name: &str, notify: &dyn Fn(Event<'_>)) -> Result<Site> {
-    let sites = Sites::load(&context.config)?;
-    for message in &sites.warnings {
-        notify(Event::Warning { message });
-    }
-    sites.named(name)
 }
 
 /// Refuses a workspace's site that poses as one the user knows.

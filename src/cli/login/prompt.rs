@@ -10,8 +10,11 @@ use crate::{files, render};
 
 const LINE_CAP: Bytes = Bytes::kib(64);
 
-/// The next line of stdin without its end, or `None` at the end of input. Ctrl-C does not wait for the Enter key.
-pub fn line(question: &str, cancel: &Cancel) -> Result<Option<String>> {
+/// `None` is the end of input.
+pub type Answer = Result<Option<String>>;
+
+/// The next line of stdin without its end. Ctrl-C does not wait for the Enter key.
+pub fn line(question: &str, cancel: &Cancel) -> Answer {
     if io::stdin().is_terminal() {
         render::note(question);
     }
@@ -31,7 +34,7 @@ pub fn line(question: &str, cancel: &Cancel) -> Result<Option<String>> {
 }
 
 /// [`line`], which a terminal does not show.
-pub fn secret(question: &str, cancel: &Cancel) -> Result<Option<String>> {
+pub fn secret(question: &str, cancel: &Cancel) -> Answer {
     if !io::stdin().is_terminal() {
         return line(question, cancel);
     }

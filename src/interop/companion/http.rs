@@ -17,7 +17,7 @@ const POLL: Duration = Duration::from_millis(25);
 /// One port on the IPv4 and the IPv6 loopback address, since a browser may take `localhost` for either.
 pub struct Server {
     sockets: Vec<TcpListener>,
-    port: u16,
+    pub port: u16,
 }
 
 impl Server {
@@ -47,10 +47,6 @@ impl Server {
         Ok(Server { sockets, port })
     }
 
-    pub fn port(&self) -> u16 {
-        self.port
-    }
-
     /// The next connection, or `None` once `cancel` is raised or `deadline` has passed.
     pub fn accept(&self, cancel: &Cancel, deadline: Option<Instant>) -> Option<Connection> {
         while !cancel.is_raised() && deadline.is_none_or(|deadline| Instant::now() < deadline) {
@@ -77,46 +73,33 @@ impl Request {
 
     /// A page can reach loopback too, but its browser then names its origin, or, after DNS rebinding, its host.
     fn refuse_web_pages(&self) -> Result<(), Refusal> {
-        const EXTENSIONS: [&str; 4] =
-            ["chrome-extension://", "moz-extension://", "safari-web-extension://", "extension://"];
-        if let Some(origin) = self.header("origin")
-            && !EXTENSIONS.iter().any(|scheme| origin.starts_with(scheme))
-        {
-            return Err(Refusal::new(403, format!("it came from the web page {origin}, not from an extension")));
+        let extension = regex::regex!("^(?:chrome-|moz-|safari-web-)?extension://");
+        if let Some(origin) = self.header("origin").filter(|origin| !extension.is_match(origin)) {
+            return Err(Refusal(403, format!("it came from the web page {origin}, not from an extension")));
         }
         let host = self.header("host").unwrap_or("");
         let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
         let is_loopback = name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
         if !is_loopback && !name.eq_ignore_ascii_case("localhost") {
-            return Err(Refusal::new(403, format!("it was addressed to `{host}`, not to localhost")));
+            return Err(Refusal(403, format!("it was addressed to `{host}`, not to localhost")));
         }
         Ok(())
     }
 
     fn body_length(&self) -> Result<usize, Refusal> {
         if self.header("transfer-encoding").is_some() {
-            return Err(Refusal::new(411, "its body has no Content-Length"));
+            return Err(Refusal(411, "its body has no Content-Length".into()));
         }
         match self.header("content-length").map_or(Ok(0), str::parse::<u64>) {
             Ok(length) if length <= BODY_CAP.0 => Ok(length as usize),
-            Ok(_) => Err(Refusal::new(413, format!("its body is larger than the limit of {BODY_CAP}"))),
-            Err(_) => Err(Refusal::new(400, "its Content-Length is not a number")),
+            Ok(_) => Err(Refusal(413, format!("its body is larger than the limit of {BODY_CAP}"))),
+            Err(_) => Err(Refusal(400, "its Content-Length is not a number".into())),
         }
     }
 }
 
-/// Why a request is turned away. The reason may quote the request, so it is untrusted text.
-#[derive(Debug)]
-pub struct Refusal {
-    pub status: u16,
-    pub reason: String,
-}
-
-impl Refusal {
-    pub fn new(status: u16, reason: impl Into<String>) -> Refusal {
-        Refusal { status, reason: reason.into() }
-    }
-}
+/// The status and the reason with which a request is turned away. The reason may quote the request, so it is untrusted text.
+pub struct Refusal(pub u16, pub String);
 
 /// One request and its reply.
 pub struct Connection {
@@ -168,8 +151,8 @@ impl Connection {
         let length = match head.parse(capped) {
             Ok(httparse::Status::Complete(length)) => length,
             Ok(_) if capped.len() < HEAD_CAP.0 as usize => return Ok(None),
-            Ok(_) => return Err(Refusal::new(431, format!("its headers are larger than the limit of {HEAD_CAP}"))),
-            Err(cause) => return Err(Refusal::new(400, format!("it is not HTTP: {cause}"))),
+            Ok(_) => return Err(Refusal(431, format!("its headers are larger than the limit of {HEAD_CAP}"))),
+            Err(cause) => return Err(Refusal(400, format!("it is not HTTP: {cause}"))),
         };
         let owned = |header: &httparse::Header| (header.name.to_owned(), String::from_utf8_lossy(header.value).into());
         let (method, path) = (head.method.unwrap_or_default().to_owned(), head.path.unwrap_or_default().to_owned());
@@ -185,18 +168,18 @@ impl Connection {
         while !self.cancel.is_raised() && Instant::now() < self.deadline {
             match self.stream.read(&mut buffer) {
                 Err(cause) if matches!(cause.kind(), WouldBlock | TimedOut | Interrupted) => {}
-                Ok(0) | Err(_) => return Err(Refusal::new(400, "it was cut short")),
+                Ok(0) | Err(_) => return Err(Refusal(400, "it was cut short".into())),
                 Ok(count) => {
                     self.received.extend_from_slice(&buffer[..count]);
                     return Ok(());
                 }
             }
         }
-        Err(Refusal::new(408, format!("it did not arrive within {} s", REQUEST_TIME.as_secs())))
+        Err(Refusal(408, format!("it did not arrive within {} s", REQUEST_TIME.as_secs())))
     }
 
-    pub fn refuse(mut self, refusal: &Refusal) {
-        if self.reply(refusal.status, &serde_json::json!({ "error": refusal.reason }).to_string()).is_ok() {
+    pub fn refuse(mut self, Refusal(status, reason): &Refusal) {
+        if self.reply(*status, &serde_json::json!({ "error": reason }).to_string()).is_ok() {
             // Closing on unread bytes resets the connection, and the client would lose the reason.
             self.deadline = Instant::now() + Duration::from_secs(1);
             while self.receive().is_ok() {

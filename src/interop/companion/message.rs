@@ -8,15 +8,6 @@ use crate::model::{Draft, Sample, parse_duration, parse_size, text};
 
 const SAMPLE_CAP: usize = 1000;
 
-/// A problem from the browser.
-#[derive(Debug)]
-pub struct Delivery {
-    pub draft: Draft,
-    /// Its place in its contest, from 1, and how many problems that has. A lone problem is 1 of 1.
-    pub position: usize,
-    pub of: usize,
-}
-
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Task {

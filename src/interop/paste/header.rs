@@ -42,18 +42,15 @@ pub fn title(text: &str, notes: &mut Notes) -> Option<String> {
             && !time_label().is_match(&line)
             && !prose::is_code(&line)
     };
-    let is_numbered = |line: &&str| {
-        regex!(
-            r"^(?:#?[A-Z]{0,3}[0-9]+[A-Z]?(?:[.:：] ?| - )[^0-9]|(?:P|B|CF|SP|UVA)[0-9]{3,}[A-Z]?[0-9]? |[A-Z][0-9x]?(?:\.| -) |(?:Problem|问题) [A-Z0-9]+[.:：]|(?:LCR|LCP|面试题|剑指 Offer) )"
-        )
-        .is_match(&plain(line))
-    };
+    let numbered = regex!(
+        r"^(?:#?[A-Z]{0,3}[0-9]+[A-Z]?(?:[.:：] ?| - )[^0-9]|(?:P|B|CF|SP|UVA)[0-9]{3,}[A-Z]?[0-9]? |[A-Z][0-9x]?(?:\.| -) |(?:Problem|问题) [A-Z0-9]+[.:：]|(?:LCR|LCP|面试题|剑指 Offer) )"
+    );
     // Past the first section or sentence, a numbered line is an item of a list.
     let is_body = |line: &str| {
         Label::of(line).is_some_and(|label| label.rest.is_empty()) || line.trim_end().ends_with(['。', '.', ':', '：'])
     };
     let head = &lines[..lines.iter().skip(1).position(|line| is_body(line)).map_or(lines.len(), |index| index + 1)];
-    let marked = (head.iter().copied().filter(is_numbered).find(can_be_title))
+    let marked = (head.iter().copied().filter(|line| numbered.is_match(&plain(line))).find(can_be_title))
         .or_else(|| lines.iter().copied().filter(|line| line.starts_with("# ")).find(can_be_title));
     if let Some(line) = marked {
         return Some(plain(line));
@@ -105,15 +102,9 @@ pub fn memory_limit(text: &str) -> Option<Bytes> {
     limit(text, label, parse_size).filter(|size| *size >= Bytes::mib(1))
 }
 
-/// The files that replace stdin and stdout, as Codeforces and USACO name them.
-pub fn files(text: &str) -> (Option<String>, Option<String>) {
+/// The file that replaces stdin or stdout, as Codeforces and USACO name it. `side` is `in` or `out`.
+pub fn file(text: &str, side: &str) -> Option<String> {
     let named =
-        regex!(r"(?m)^(?:(in|out)put:?\s*|(IN|OUT)PUT FORMAT \(file )([A-Za-z0-9_]+\.(?:txt|in|out))(?:\)|\s*$)");
-    let file = |side: &str| {
-        let is_side = |found: &regex::Captures| {
-            found.get(1).or(found.get(2)).is_some_and(|word| word.as_str().eq_ignore_ascii_case(side))
-        };
-        named.captures_iter(text).find(is_side).map(|found| found[3].to_owned())
-    };
-    (file("in"), file("out"))
+        regex!(r"(?m)^(?:(?:in|out)put:?\s*|(?:IN|OUT)PUT FORMAT \(file )([A-Za-z0-9_]+\.(?:txt|in|out))(?:\)|\s*$)");
+    Some(named.captures_iter(text).find(|found| found[0].to_lowercase().starts_with(side))?[1].to_owned())
 }

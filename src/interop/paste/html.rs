@@ -196,12 +196,10 @@ impl Writer {
         let is_skipped = SKIPPED_TAGS.split(' ').any(|skipped| skipped == name)
             || has_class(element, SKIPPED_CLASSES)
             || (self.has_english && has_class(element, "lang-ja"));
-        if name == "script" && element.attr("type").is_some_and(|kind| kind.starts_with("math/tex")) {
-            self.formula(element);
-        } else if has_class(element, "katex")
-            && let Some(source) = first(element, "annotation")
-        {
-            self.formula(source);
+        let is_tex = name == "script" && element.attr("type").is_some_and(|kind| kind.starts_with("math/tex"));
+        let katex = if has_class(element, "katex") { first(element, "annotation") } else { None };
+        if let Some(formula) = if is_tex { Some(element) } else { katex } {
+            self.text += &format!("${}$", formula.text().collect::<String>().trim());
         } else if !is_skipped {
             self.depth += 1;
             if self.depth > DEPTH_CAP {
@@ -215,10 +213,6 @@ impl Writer {
             self.depth -= 1;
         }
         Ok(())
-    }
-
-    fn formula(&mut self, source: ElementRef) {
-        self.text += &format!("${}$", source.text().collect::<String>().trim());
     }
 
     fn visible(&mut self, element: ElementRef, name: &str) -> Result<()> {

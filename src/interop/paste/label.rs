@@ -99,12 +99,9 @@ impl Label<'_> {
 }
 
 fn word_and_numbers(head: &str) -> (String, Vec<u32>) {
-    let digit = |c: char| match c {
-        '０'..='９' => Some(c as u32 - '０' as u32),
-        _ => c
-            .to_digit(10)
-            .or_else(|| "一二三四五六七八九".chars().zip(1..).find(|(known, _)| *known == c).map(|pair| pair.1)),
-    };
+    let chinese_digit =
+        |c: char| "一二三四五六七八九".chars().position(|known| known == c).map(|index| index as u32 + 1);
+    let digit = |c: char| super::value::ascii(c).to_digit(10).or_else(|| chinese_digit(c));
     let numbers = head.split(|c| digit(c).is_none()).filter(|digits| !digits.is_empty());
     let numbers = numbers.map(|digits| digits.chars().filter_map(digit).fold(0, |sum, next| sum % 100_000 * 10 + next));
     let mut word = head.to_lowercase().replace(|c: char| !c.is_alphabetic() || digit(c).is_some(), "");
@@ -131,13 +128,12 @@ fn kind_of(word: &str) -> Option<(Kind, bool)> {
         "" => return None,
         "输入数据" => (Kind::Input, false),
         "输出数据" => (Kind::Output, false),
+        "outputforsampleinput" | "outputforthesampleinput" => (Kind::Output, true),
         _ if is_listed(INPUT, word) => (Kind::Input, false),
         _ if is_listed(OUTPUT, word) => (Kind::Output, false),
         _ if is_listed(SAMPLE, word) || is_sample_of(BOTH, word) => (Kind::Example, false),
         _ if is_sample_of(INPUT, word) => (Kind::Input, true),
-        _ if is_sample_of(OUTPUT, word) || is_listed("outputforsampleinput outputforthesampleinput", word) => {
-            (Kind::Output, true)
-        }
+        _ if is_sample_of(OUTPUT, word) => (Kind::Output, true),
         _ if is_other() => (Kind::Other, false),
         _ if word.len() < 40 && is_pair() => (Kind::Both, false),
         _ => return None,

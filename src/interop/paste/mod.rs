@@ -16,34 +16,30 @@ mod signature;
 mod value;
 mod wording;
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
 use self::page::Page;
 use crate::files;
 use crate::interop::sites::{Form, Kind, web_address};
-use crate::model::{Bytes, Draft, Error, Result, Signature, text};
+use crate::model::{Bytes, Draft, Error, Result, text};
 
 pub const PASTE_CAP: Bytes = Bytes::mib(4);
 /// More labels than this are not one problem's.
 const SECTION_CAP: usize = 2000;
 
-/// What the user should know about a reading, each thing once.
+/// What the user should know about a reading.
 #[derive(Default)]
 struct Notes(Vec<String>);
 
 impl Notes {
     fn add(&mut self, note: impl Into<String>) {
-        let note = note.into();
-        if !self.0.contains(&note) {
-            self.0.push(note);
-        }
+        self.0.push(note.into());
     }
 }
 
 /// The start of `text`, for a note.
 fn quoted(text: &str) -> String {
-    let words: Vec<&str> = text.trim_start_matches("### ").split_whitespace().take(20).collect();
-    format!("`{}`", text::clip(&words.join(" "), 40))
+    format!("`{}`", text::clip(&text.trim_start_matches("### ").split_whitespace().take(20).join(" "), 40))
 }
 
 pub fn read_paste(text: &str) -> Result<Draft> {
@@ -74,13 +70,19 @@ pub fn read_paste_of(text: &str, mut draft: Draft) -> Result<Draft> {
     if page.sections.len() > SECTION_CAP {
         return Err(Error::usage(format!("the text has more than {SECTION_CAP} headings")).help("copy one problem"));
     }
-    read_header(&mut draft, &text, &mut notes);
+    draft.title = draft.title.or_else(|| header::title(&text, &mut notes));
+    draft.url = draft.url.or_else(|| header::url(&text, &mut notes));
+    draft.time_limit = draft.time_limit.or_else(|| header::time_limit(&text));
+    draft.memory_limit = draft.memory_limit.or_else(|| header::memory_limit(&text));
+    if draft.input_file.is_none() && draft.output_file.is_none() {
+        (draft.input_file, draft.output_file) = (header::file(&text, "in"), header::file(&text, "out"));
+    }
     if draft.samples.is_empty() {
         read_samples(&mut draft, &page, &mut notes);
     }
     draft.comparison = draft.comparison.or_else(|| wording::comparison(&text, draft.function.as_ref(), &mut notes));
     draft.interactive |= draft.function.is_none() && wording::is_interactive(&text);
-    draft.notes = notes.0;
+    draft.notes = notes.0.into_iter().unique().collect();
     Ok(draft)
 }
 
@@ -94,16 +96,6 @@ fn with_plain_spaces(text: &str) -> String {
     text.chars().filter_map(plain).collect()
 }
 
-fn read_header(draft: &mut Draft, text: &str, notes: &mut Notes) {
-    draft.title = draft.title.take().or_else(|| header::title(text, notes));
-    draft.url = draft.url.take().or_else(|| header::url(text, notes));
-    draft.time_limit = draft.time_limit.or_else(|| header::time_limit(text));
-    draft.memory_limit = draft.memory_limit.or_else(|| header::memory_limit(text));
-    if draft.input_file.is_none() && draft.output_file.is_none() {
-        (draft.input_file, draft.output_file) = header::files(text);
-    }
-}
-
 fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
     let pairs = pairs::find(page, notes);
     let in_code = if draft.function.is_some() { Vec::new() } else { signature::in_code(page) };
@@ -113,7 +105,7 @@ fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
         let examples = examples::read(&pairs, page, notes);
         draft.samples = examples.iter().map(examples::Example::sample).collect();
         if draft.function.is_none() {
-            draft.function = choose_signature(in_code, &examples, page, notes);
+            draft.function = signature::choose(&in_code, &examples, page.text, notes);
         }
     } else {
         draft.samples = data::samples(&pairs, page, notes);
@@ -122,29 +114,7 @@ fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
         }
     }
     // A page in two languages holds each sample twice.
-    let mut seen = HashSet::new();
-    draft.samples.retain(|sample| seen.insert((sample.input.clone(), sample.answer.clone())));
-}
-
-fn choose_signature(
-    in_code: Vec<Signature>,
-    examples: &[examples::Example],
-    page: &Page,
-    notes: &mut Notes,
-) -> Option<Signature> {
-    let has_code = !in_code.is_empty();
-    if let Some(found) = in_code.into_iter().find(|signature| signature::fits(signature, examples)) {
-        notes.add("the signature is read from the code in the text");
-        return Some(found);
-    }
-    if has_code {
-        notes.add("the code in the text does not take the examples' arguments, so its signature is not used");
-    }
-    let guess = signature::guess(examples, page.text, notes);
-    if guess.is_none() {
-        notes.add("no signature fits all the examples; set `function` in problem.toml");
-    }
-    guess
+    draft.samples = draft.samples.drain(..).unique_by(|sample| (sample.input.clone(), sample.answer.clone())).collect();
 }
 
 #[cfg(test)]

@@ -115,15 +115,11 @@ impl<'a> Page<'a> {
     }
 
     fn line(&mut self, line: &'a str, has_headings: bool) {
-        let current = self.sections.last();
+        let sample =
+            self.sections.last().map(|section| section.label).filter(|label| label.explicit && label.heads_data());
         // Under `Sample Output`, a line such as `Output: 3` is the sample itself.
-        let is_data = |label: &Label| {
-            current.is_some_and(|current| {
-                let is_sentence = !label.explicit && !label.rest.is_empty();
-                let repeats = label.kind == current.label.kind;
-                current.label.explicit && current.label.heads_data() && is_sentence && (repeats || self.awaits_data)
-            })
-        };
+        let is_due = |label: &Label| sample.is_some_and(|sample| sample.kind == label.kind || self.awaits_data);
+        let is_data = |label: &Label| !label.explicit && !label.rest.is_empty() && is_due(label);
         match Label::of(line).filter(|label| !is_data(label)) {
             Some(label) => self.open(label, line),
             None if has_headings && is_heading(line) => self.open(Label::OTHER, line),

@@ -28,16 +28,10 @@ pub fn find<'a>(page: &Page<'a>, notes: &mut Notes) -> Vec<Pair<'a>> {
 fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair<'a>> {
     let mut pairs = Vec::new();
     let mut waiting: Vec<&Section> = Vec::new();
-    let mut in_examples = false;
-    let mut follows_example = false;
+    let (mut in_examples, mut follows_example) = (false, false);
     for section in &page.sections {
         let label = section.label;
-        let is_sample = || {
-            label.explicit
-                || follows_example
-                || is_call(section)
-                || ((in_examples || is_lenient) && holds_data(section))
-        };
+        let has_data = || (in_examples || is_lenient) && holds_data(section);
         match label.kind {
             Kind::Example => {
                 in_examples = true;
@@ -47,7 +41,7 @@ fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair
             Kind::Both if label.explicit || in_examples || section.heading.contains('\t') => {
                 pairs.extend(columns::split(section, page, notes));
             }
-            Kind::Input if is_sample() => {
+            Kind::Input if label.explicit || follows_example || is_call(section) || has_data() => {
                 // Only numbers can tell which output belongs to which of several inputs in a row.
                 let is_stale = |earlier: &mut &Section| earlier.label.number.is_none() || label.number.is_none();
                 for input in waiting.extract_if(.., is_stale) {

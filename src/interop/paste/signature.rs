@@ -1,5 +1,6 @@
 //! A signature for the examples: from code in the paste, or else from their names and values.
 
+use itertools::Itertools;
 use regex::regex;
 
 use super::examples::Example;
@@ -22,7 +23,7 @@ pub fn in_code(page: &Page) -> Vec<Signature> {
 }
 
 /// Whether the examples are calls that `signature` can take.
-pub fn fits(signature: &Signature, examples: &[Example]) -> bool {
+fn fits(signature: &Signature, examples: &[Example]) -> bool {
     examples.iter().all(|example| match signature {
         Signature::Function(function) => takes(&function.parameters, &example.arguments.values),
         Signature::Design { constructor, methods, .. } => example.arguments.calls().is_some_and(|calls| {
@@ -40,15 +41,14 @@ fn takes(parameters: &[Parameter], values: &[Value]) -> bool {
 }
 
 fn holds(ty: &Type, value: &Value) -> bool {
+    let is_int = |item| holds(&Type::Int, item);
     match (ty, value) {
         (Type::Int, Value::Number(number)) => number.parse::<i32>().is_ok(),
         (Type::Long, Value::Number(number)) => number.parse::<i64>().is_ok(),
         (Type::Double, Value::Number(_)) | (Type::Bool, Value::Bool(_)) | (Type::String, Value::Text(_)) => true,
         (Type::Char, Value::Text(text)) => text.chars().count() == 1,
-        (Type::ListNode, Value::List(items)) => items.iter().all(|item| holds(&Type::Int, item)),
-        (Type::TreeNode, Value::List(items)) => {
-            items.iter().all(|item| *item == Value::Null || holds(&Type::Int, item))
-        }
+        (Type::ListNode, Value::List(items)) => items.iter().all(is_int),
+        (Type::TreeNode, Value::List(items)) => items.iter().all(|item| *item == Value::Null || is_int(item)),
         (Type::Array(inner), Value::List(items)) => items.iter().all(|item| holds(inner, item)),
         _ => false,
     }
@@ -83,36 +83,41 @@ fn parameter_type(name: &str, values: &[&Value], text: &str) -> Option<Type> {
 }
 
 fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Option<Vec<Parameter>> {
-    let count = Some(calls.first()?.len()).filter(|&count| count <= MAX_PARAMETERS)?;
+    let count =
+        calls.iter().map(|values| values.len()).all_equal_value().ok().filter(|&count| count <= MAX_PARAMETERS)?;
     let parameter = |index: usize| {
         let name = names.get(index).cloned().flatten().unwrap_or_else(|| format!("arg{}", index + 1));
         let values: Vec<&Value> = calls.iter().map(|values| &values[index]).collect();
         Some(Parameter { ty: parameter_type(&name, &values, text)?, name })
     };
-    if calls.iter().any(|values| values.len() != count) {
-        return None;
-    }
     (0..count).map(parameter).collect()
 }
 
-pub fn guess(examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
-    let (guess, note) = if examples.first()?.arguments.is_design() {
-        let note = "the class's methods are read from the statement and the examples; check `function` in problem.toml";
-        (design(examples, text)?, note)
-    } else {
-        let note =
-            "the types are guessed from the examples; a solution may use the site's own name and types for `solve`";
-        (single_function(examples, text)?, note)
-    };
+pub fn choose(in_code: &[Signature], examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
+    if let Some(found) = in_code.iter().find(|signature| fits(signature, examples)) {
+        notes.add("the signature is read from the code in the text");
+        return Some(found.clone());
+    }
+    if !in_code.is_empty() {
+        notes.add("the code in the text does not take the examples' arguments, so its signature is not used");
+    }
+    let is_design = examples.first().is_some_and(|example| example.arguments.is_design());
+    let guess = if is_design { design(examples, text) } else { single_function(examples, text) };
     // One that cannot be read back, as with a repeated name, would make problem.toml unreadable.
-    function::parse_signature(&guess.to_string()).ok()?;
-    notes.add(note);
-    Some(guess)
+    let guess = guess.filter(|guess| function::parse_signature(&guess.to_string()).is_ok());
+    notes.add(match guess {
+        None => "no signature fits all the examples; set `function` in problem.toml",
+        _ if is_design => {
+            "the class's methods are read from the statement and the examples; check `function` in problem.toml"
+        }
+        _ => "the types are guessed from the examples; a solution may use the site's own name and types for `solve`",
+    });
+    guess
 }
 
 fn single_function(examples: &[Example], text: &str) -> Option<Signature> {
     let calls: Vec<&[Value]> = examples.iter().map(|example| &example.arguments.values[..]).collect();
-    let parameters = parameters(&examples[0].arguments.names, &calls, text)?;
+    let parameters = parameters(&examples.first()?.arguments.names, &calls, text)?;
     let results: Vec<&Value> = examples.iter().filter_map(|example| example.result.as_ref()).collect();
     let holds_results = |ty: &Type| !results.is_empty() && results.iter().all(|result| holds(ty, result));
     let takes_a = |ty: Type| parameters.iter().any(|parameter| parameter.ty == ty);
@@ -120,9 +125,8 @@ fn single_function(examples: &[Example], text: &str) -> Option<Signature> {
     let returns_root =
         regex!(r"(?i)return[^.]{0,40}(?:root|tree\b)[^'’]|返回[^。]{0,20}(?:根|[树樹][\s*]*。)").is_match(text);
     let first = &parameters.first()?.ty;
-    let in_place =
-        (says_in_place && matches!(first, Type::Array(_) | Type::TreeNode) && holds_results(first)).then_some(0);
-    let returns = if in_place.is_some() {
+    let is_in_place = says_in_place && matches!(first, Type::Array(_) | Type::TreeNode) && holds_results(first);
+    let returns = if is_in_place {
         None
     } else if (takes_a(Type::ListNode) || takes_a(Type::ListNode.array())) && holds_results(&Type::ListNode) {
         let says_array = regex!(r"return[^.]{0,20}array|返回[^。]{0,10}数组").is_match(text);
@@ -134,6 +138,7 @@ fn single_function(examples: &[Example], text: &str) -> Option<Signature> {
     } else {
         Some(type_of(&results)?)
     };
+    let in_place = is_in_place.then_some(0);
     Some(Signature::Function(Function { name: function::UNNAMED.to_owned(), parameters, returns, in_place }))
 }
 
@@ -146,21 +151,18 @@ fn design(examples: &[Example], text: &str) -> Option<Signature> {
     }
     let declared = declarations(text);
     let mut methods: Vec<Function> = Vec::new();
-    for (name, ..) in &calls {
-        if methods.iter().any(|method| method.name == *name) {
-            continue;
-        }
-        let own = || calls.iter().filter(|call| call.0 == *name);
+    for name in calls.iter().map(|call| call.0).unique() {
+        let own = || calls.iter().filter(|call| call.0 == name);
         let results: Vec<&Value> = own().filter_map(|call| call.2).filter(|result| **result != Value::Null).collect();
         let fits = |method: &&Function| {
-            method.name == *name
+            method.name == name
                 && own().all(|call| takes(&method.parameters, call.1))
                 && (method.returns.is_some() || results.is_empty())
         };
         methods.push(match declared.iter().find(fits) {
             Some(method) => method.clone(),
             None => Function {
-                name: (*name).to_owned(),
+                name: name.to_owned(),
                 parameters: parameters(&[], &own().map(|call| call.1).collect::<Vec<_>>(), text)?,
                 returns: if results.is_empty() { None } else { Some(type_of(&results)?) },
                 in_place: None,
@@ -185,12 +187,8 @@ fn declarations(text: &str) -> Vec<Function> {
     let function = |found: regex::Captures| {
         let parameters = found[3].split(',').filter(|text| !text.trim().is_empty()).map(parameter);
         let returns = found.get(1).and_then(|ty| declared_type(ty.as_str()));
-        Some(Function {
-            name: found[2].to_owned(),
-            parameters: parameters.collect::<Option<_>>()?,
-            returns,
-            in_place: None,
-        })
+        let parameters = parameters.collect::<Option<_>>()?;
+        Some(Function { name: found[2].to_owned(), parameters, returns, in_place: None })
     };
     declaration.captures_iter(text).filter_map(function).collect()
 }

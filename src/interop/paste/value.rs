@@ -1,18 +1,21 @@
 //! LeetCode's values and `a = ..., b = ...` lists, as pages and blogs really spell them.
 
-use std::fmt;
-
+use itertools::Itertools;
 use regex::regex;
 
 const DEPTH_CAP: usize = 32;
 
-#[derive(Clone, Debug, PartialEq)]
+/// It is displayed as compact JSON.
+#[derive(Clone, Debug, PartialEq, derive_more::Display)]
 pub enum Value {
+    #[display("null")]
     Null,
     Bool(bool),
     /// As written, so that no digit is lost.
     Number(String),
+    #[display("{}", serde_json::json!(_0))]
     Text(String),
+    #[display("[{}]", _0.iter().join(","))]
     List(Vec<Value>),
 }
 
@@ -23,19 +26,6 @@ impl Value {
 
     pub fn text(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
-    }
-}
-
-/// Compact JSON.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Value::Null => f.write_str("null"),
-            Value::Bool(value) => write!(f, "{value}"),
-            Value::Number(number) => f.write_str(number),
-            Value::Text(text) => write!(f, "{}", serde_json::Value::from(text.as_str())),
-            Value::List(items) => write!(f, "[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(",")),
-        }
     }
 }
 
@@ -203,13 +193,12 @@ impl Reader<'_> {
         while self.peek().is_some_and(|c| c.is_ascii_alphanumeric() || "+-.".contains(c)) && !ends_sentence(self.rest) {
             word.extend(self.take_ascii());
         }
+        let number = regex!(r"^-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?$");
         match word.as_str() {
             "null" | "None" | "NULL" => Some(Value::Null),
             "true" | "True" => Some(Value::Bool(true)),
             "false" | "False" => Some(Value::Bool(false)),
-            _ if regex!(r"^-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?$").is_match(&word) => {
-                Some(Value::Number(word))
-            }
+            _ if number.is_match(&word) => Some(Value::Number(word)),
             _ => None,
         }
     }

@@ -24,19 +24,17 @@ pub fn comparison(text: &str, signature: Option<&Signature>, notes: &mut Notes) 
     let tolerance = bound.and_then(|bound| Tolerance::either(bound).ok());
     let mut mode = if signature.is_some() { Mode::Json } else { Mode::Lines };
     if allows_any_order(&text) {
-        match signature {
-            Some(Signature::Function(function)) => {
-                if let Some(Type::Array(inner)) = function.result() {
-                    mode = Mode::JsonUnordered;
-                    notes.add("the statement allows any order, so the result's items are compared in any order");
-                    if matches!(**inner, Type::Array(_)) {
-                        notes.add("if the order within each item is free too, set compare = \"json-unordered-deep\"");
-                    }
+        if let Some(Signature::Function(function)) = signature {
+            if let Some(Type::Array(inner)) = function.result() {
+                mode = Mode::JsonUnordered;
+                notes.add("the statement allows any order, so the result's items are compared in any order");
+                if matches!(**inner, Type::Array(_)) {
+                    notes.add("if the order within each item is free too, set compare = \"json-unordered-deep\"");
                 }
             }
+        } else {
             // Which part of the output is free cannot be told, and a loose comparison would pass wrong answers.
-            _ => notes
-                .add("the statement allows any order, but order is compared; set `compare` or `checker` to allow it"),
+            notes.add("the statement allows any order, but order is compared; set `compare` or `checker` to allow it");
         }
     }
     let several = regex!(

@@ -11,7 +11,8 @@ pub fn without_site_items(support: &dyn Support, code: &str) -> (String, Vec<Str
     let (mut kept, mut names, mut done) = (String::new(), Vec::new(), 0);
     for found in item.captures_iter(&bare) {
         let head = found.get_match();
-        if head.start() < done || depth(&bare[done..head.start()]) > 0 {
+        let is_nested = |before: &str| before.matches('{').count() > before.matches('}').count();
+        if bare.get(done..head.start()).is_none_or(is_nested) {
             continue;
         }
         let Some(end) = end_of_item(&bare, head.end() - 1) else { break };
@@ -23,11 +24,6 @@ pub fn without_site_items(support: &dyn Support, code: &str) -> (String, Vec<Str
     }
     names.dedup();
     (kept + &code[done..], names)
-}
-
-/// How many braces are open at the end of `bare`.
-fn depth(bare: &str) -> usize {
-    bare.matches('{').count().saturating_sub(bare.matches('}').count())
 }
 
 /// The end of the item whose `;` or `{` is at `start`.

@@ -8,14 +8,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde_json::Value;
 use ureq::http::{Request, Response, request};
 use ureq::unversioned::multipart::{Form, Part};
 use ureq::{Agent, SendBody};
 use url::{Url, form_urlencoded};
 
-use super::address::{is_below, is_loopback};
-use super::{Failure, Reply, SiteResult};
+use super::{Failure, Reply, SiteResult, is_below, is_loopback};
 use crate::model::{Bytes, Cancel, Error, Result, show_duration, text};
 
 const REPLY_CAP: Bytes = Bytes::mib(32);
@@ -29,14 +29,10 @@ pub struct Http {
     pub headers: BTreeMap<&'static str, String>,
     pub cancel: Cancel,
     pub timeout: Duration,
-    secrets: Vec<String>,
+    pub secrets: Vec<String>,
 }
 
 impl Http {
-    pub fn new(base: &Url, timeout: Duration, cancel: &Cancel) -> Http {
-        Http { scope: vec![base.clone()], timeout, cancel: cancel.clone(), ..Http::default() }
-    }
-
     pub fn set_cookie(&mut self, name: &str, value: &str) {
         // A short value is a setting, such as the page's language.
         if value.len() >= 8 {
@@ -63,8 +59,11 @@ impl Http {
         text::clip(&censored, max_chars)
     }
 
-    /// Follows redirects within the site.
-    pub fn get(&mut self, url: &Url) -> SiteResult<Reply> {
+    /// A POST of `body`, or else a GET. Only a GET follows redirects, since a POST could be sent again.
+    pub fn request(&mut self, url: &Url, body: Option<Body>) -> SiteResult<Reply> {
+        if body.is_some() {
+            return self.exchange(url, body);
+        }
         let mut url = url.clone();
         for _ in 0..=REDIRECT_CAP {
             let reply = self.exchange(&url, None)?;
@@ -74,11 +73,6 @@ impl Http {
             url = reply.url;
         }
         Err(Failure::Unclear(format!("it redirected more than {REDIRECT_CAP} times")))
-    }
-
-    /// Never follows a redirect, which could send the body again.
-    pub fn post(&mut self, url: &Url, body: Body) -> SiteResult<Reply> {
-        self.exchange(url, Some(body))
     }
 
     fn exchange(&mut self, url: &Url, body: Option<Body>) -> SiteResult<Reply> {
@@ -91,8 +85,8 @@ impl Http {
             request = request.header(*name, value);
         }
         if !self.cookies.is_empty() {
-            let pairs: Vec<_> = self.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            request = request.header("cookie", pairs.join("; "));
+            request =
+                request.header("cookie", self.cookies.iter().map(|(name, value)| format!("{name}={value}")).join("; "));
         }
         let response = self.perform(agent(url, self.timeout)?, request, body)?;
         for cookie in response.headers().get_all("set-cookie").iter().filter_map(|value| value.to_str().ok()) {
@@ -168,13 +162,11 @@ impl Read for Body {
 }
 
 fn transfer(agent: &Agent, request: request::Builder, body: Option<Body>) -> Result<Response<Vec<u8>>, ureq::Error> {
-    let response = match body {
-        None => agent.run(request.body(())?),
-        Some(body) => {
-            let request = request.method("POST").header("content-type", &body.content_type);
-            let request = request.header("content-length", body.bytes.get_ref().len());
-            agent.run(request.body(SendBody::from_owned_reader(body))?)
-        }
+    let response = if let Some(body) = body {
+        let request = request.method("POST").header("content-type", &body.content_type);
+        agent.run(request.header("content-length", body.bytes.get_ref().len()).body(SendBody::from_owned_reader(body))?)
+    } else {
+        agent.run(request.body(())?)
     };
     let (head, body) = response?.into_parts();
     let mut bytes = Vec::new();
@@ -199,19 +191,14 @@ fn agent(url: &Url, timeout: Duration) -> Result<Agent> {
     if url.scheme() == "https"
         && let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty())
     {
-        config = config.tls_config(tls_with_roots(path.as_ref())?);
+        use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
+        let pem = crate::files::read_text(path.as_ref()).map_err(|error| error.context("SSL_CERT_FILE"))?;
+        let certificate = |item| if let Ok(PemItem::Certificate(found)) = item { Some(found) } else { None };
+        let roots: Vec<_> = parse_pem(pem.as_bytes()).filter_map(certificate).collect();
+        if roots.is_empty() {
+            return Err(Error::usage("SSL_CERT_FILE holds no certificate").in_file(path).help("name a PEM file"));
+        }
+        config = config.tls_config(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build());
     }
     Ok(config.build().new_agent())
-}
-
-#[cfg(feature = "tls")]
-fn tls_with_roots(path: &std::path::Path) -> Result<ureq::tls::TlsConfig> {
-    use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
-    let pem = crate::files::read_text(path).map_err(|error| error.context("SSL_CERT_FILE"))?;
-    let certificate = |item| if let Ok(PemItem::Certificate(found)) = item { Some(found) } else { None };
-    let roots: Vec<_> = parse_pem(pem.as_bytes()).filter_map(certificate).collect();
-    if roots.is_empty() {
-        return Err(Error::usage("SSL_CERT_FILE holds no certificate").in_file(path).help("name a PEM file"));
-    }
-    Ok(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
 }

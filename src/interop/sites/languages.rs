@@ -1,10 +1,10 @@
 //! Finding our language in a site's list, whose ids change.
 
+use itertools::Itertools;
 use regex::{Regex, regex};
 use scraper::ElementRef;
 
-use super::client::Job;
-use super::markup;
+use super::{Job, reply};
 use crate::languages::Language;
 use crate::model::{Error, Result, text};
 
@@ -23,8 +23,8 @@ impl Choice {
 
 /// The choices of a form's `<select>`.
 pub fn options(select: ElementRef<'_>) -> Vec<Choice> {
-    let choice = |option: ElementRef<'_>| Some(Choice::new(option.attr("value")?, &markup::words(option)));
-    markup::within(select, "option").into_iter().filter_map(choice).filter(|choice| !choice.id.is_empty()).collect()
+    let choice = |option: ElementRef<'_>| Some(Choice::new(option.attr("value")?, &reply::words(option)));
+    reply::within(select, "option").into_iter().filter_map(choice).filter(|choice| !choice.id.is_empty()).collect()
 }
 
 /// The user's choice if there is one, else the best of those that the site offers.
@@ -35,10 +35,10 @@ pub fn pick(job: &Job, offered: &[Choice]) -> Result<Choice> {
         None => best(&job.language, offered),
     };
     found.cloned().ok_or_else(|| {
-        let listed: Vec<_> = offered.iter().map(|choice| format!("{} ({})", choice.id, choice.name)).collect();
+        let listed = offered.iter().map(|choice| format!("{} ({})", choice.id, choice.name)).join(", ");
         let wanted = job.wanted_language.as_ref().unwrap_or(&job.language.name);
         Error::usage(format!("the site does not offer `{wanted}` here"))
-            .detail(text::clip(&format!("it offers: {}", listed.join(", ")), 4000))
+            .detail(text::clip(&format!("it offers: {listed}"), 4000))
             .help("name one of its languages with --language, or under `languages` in the site's table in judge.toml")
     })
 }

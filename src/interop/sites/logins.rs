@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::kinds::KINDS;
-use super::{Cookie, Site};
+use super::Site;
+use super::kinds::{Cookie, KINDS};
 use crate::files::{self, home};
 use crate::model::{Error, IoContext, Result};
 
@@ -63,6 +63,8 @@ pub struct LoginFile {
     pub base: Url,
     /// The server that shows the problems, which is nearly always the same.
     pub front: Url,
+    /// The addresses that it states, by the name that each usually has below `base`.
+    pub endpoints: BTreeMap<&'static str, Url>,
     pub login: Login,
 }
 

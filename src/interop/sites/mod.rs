@@ -3,14 +3,12 @@
 //! A [`Kind`] is the software that a judge runs, and a [`Site`] is one server of that kind.
 
 mod address;
-mod client;
 pub mod desktop;
 pub mod function_only;
 mod http;
 mod kinds;
 mod languages;
 pub mod logins;
-mod markup;
 mod record;
 mod registry;
 mod reply;
@@ -18,19 +16,16 @@ mod samples;
 mod session;
 mod site;
 
-use self::address::{below, origin_of, query_value};
+use self::address::{below, is_below, is_on, origin_of, query_value};
 pub use self::address::{is_loopback, path_of, web_address};
-use self::client::{Client, Progress, Receipt, SiteResult};
-pub use self::client::{Failure, Job, Plan};
 use self::http::Body;
 pub use self::kinds::{Cookie, Extension, Form, Kind, Secret, Transport};
 pub use self::languages::Choice;
 pub use self::logins::{Login, LoginSummary, logins};
-use self::markup::Page;
-pub use self::record::{Entry, History, Outcome, Record, Status};
+pub use self::record::{History, Outcome, Record, Status};
 pub use self::registry::{Sites, check_kinds};
-use self::reply::{Reply, items, scalar};
-pub use self::session::Session;
+use self::reply::{Page, Reply, items, scalar};
+pub use self::session::{Client, Failure, Job, Plan, Session, SiteResult};
 pub use self::site::{Site, Task};
 use crate::interop::id;
 use crate::model::{Cancel, Draft, Error, Result};
@@ -42,14 +37,14 @@ pub fn fetch_problem(config: &Config, url: &str, cancel: &Cancel) -> Result<Draf
     const DECLARE: &str =
         "\nif it runs Hydro, HUSTOJ, DOMjudge or Kattis, add [sites.NAME] with `kind` and `url` to judge.toml";
     let url = web_address(url)?;
-    let site = Sites::load(config)?.for_url(&url);
+    let site = Sites::load(config, &|_| {})?.for_url(&url);
     let Transport::Direct(client) = site.kind.transport else {
         let help = format!("{OTHERWISE}{}", if site.kind.form == Form::Unknown { DECLARE } else { "" });
         return Err(Error::usage(format!("problems cannot be fetched from {}", site.host())).help(help));
     };
     let task = site.task_at(&url)?;
     let mut session = Session::new(&site, client, logins::find(&site)?, cancel);
-    let mut draft = client.fetch(&mut session, &task).map_err(|failure| match failure {
+    let mut draft = (client.fetch)(&mut session, &task).map_err(|failure| match failure {
         Failure::Challenged => session.explain(failure).help(OTHERWISE),
         _ => session.explain(failure),
     })?;

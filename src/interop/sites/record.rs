@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, home};
@@ -91,11 +92,13 @@ pub struct Record {
 
 impl Record {
     pub fn now() -> Record {
-        Record {
-            version: VERSION,
-            at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            ..Record::default()
-        }
+        let at = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        Record { version: VERSION, at, ..Record::default() }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let json = serde_json::to_string_pretty(self).map_err(std::io::Error::from).writing(path)?;
+        files::write_atomic(path, format!("{json}\n").as_bytes())
     }
 
     /// `AC on kattis, 2026-03-01`.
@@ -116,12 +119,6 @@ pub struct History {
     dir: PathBuf,
 }
 
-/// The files of one submission.
-pub struct Entry {
-    pub source: PathBuf,
-    path: PathBuf,
-}
-
 impl History {
     /// That of problem `id` in the workspace at `root`.
     pub fn of(root: &Path, id: &str) -> History {
@@ -136,17 +133,14 @@ impl History {
     }
 
     /// The numbers in use, the newest first.
-    fn numbers(&self) -> Vec<u32> {
+    fn numbers(&self) -> impl Iterator<Item = u32> {
         let names = fs::read_dir(&self.dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let mut numbers: Vec<u32> =
-            names.filter_map(|name| name.to_str()?.strip_suffix(".json")?.parse().ok()).collect();
-        numbers.sort_unstable_by(|a, b| b.cmp(a));
-        numbers
+        names.filter_map(|name| name.to_str()?.strip_suffix(".json")?.parse().ok()).sorted().rev()
     }
 
     /// The records that can be read, the newest first, with the path that each has without its extension.
     fn records(&self) -> impl Iterator<Item = (Record, PathBuf)> {
-        self.numbers().into_iter().filter_map(|number| {
+        self.numbers().filter_map(|number| {
             let path = self.dir.join(number.to_string());
             let record: Record = serde_json::from_str(&files::read_text(&path.with_extension("json")).ok()?).ok()?;
             if record.version == VERSION && record.status != Status::NotSubmitted { Some((record, path)) } else { None }
@@ -160,30 +154,22 @@ impl History {
 
     /// The last time that this very source was sent to the same site.
     pub fn same(&self, site: &str, code: &str, extension: &str) -> Option<Record> {
-        let is_same =
-            |path: &Path| files::read_bytes(&path.with_extension(extension)).is_ok_and(|old| old == code.as_bytes());
+        let is_same = |source: PathBuf| files::read_bytes(&source).is_ok_and(|old| old == code.as_bytes());
         let mut sent = self.records().filter(|(record, _)| record.status != Status::HandedOff && record.site == site);
-        sent.find(|(record, path)| record.bytes == code.len() && is_same(path)).map(|(record, _)| record)
+        Some(sent.find(|(record, path)| record.bytes == code.len() && is_same(path.with_extension(extension)))?.0)
     }
 
-    /// Takes the next number, and keeps `code` under it.
-    pub fn add(&self, code: &str, extension: &str) -> Result<Entry> {
+    /// Takes the next number, and keeps `code` under it. Gives the path for the record.
+    pub fn add(&self, code: &str, extension: &str) -> Result<PathBuf> {
         files::write_new(&self.home.join(".gitignore"), &b"*\n"[..])?;
-        let mut number = self.numbers().first().map_or(1, |&last| u64::from(last) + 1);
+        let mut number = self.numbers().next().map_or(1, |last| u64::from(last) + 1);
         loop {
             let path = self.dir.join(format!("{number}.json"));
             let source = path.with_extension(extension);
             if files::write_new(&path, &b"{}\n"[..])? && files::write_new(&source, code.as_bytes())? {
-                return Ok(Entry { source, path });
+                return Ok(path);
             }
             number += 1;
         }
-    }
-}
-
-impl Entry {
-    pub fn save(&self, record: &Record) -> Result<()> {
-        let json = serde_json::to_string_pretty(record).map_err(std::io::Error::from).writing(&self.path)?;
-        files::write_atomic(&self.path, format!("{json}\n").as_bytes())
     }
 }

@@ -4,56 +4,52 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use super::address::{is_below, origin_of, web_address};
 use super::kinds::{KINDS, browser};
-use super::{Kind, Site};
+use super::{Kind, Site, is_below, origin_of, web_address};
 use crate::files::{self, home};
 use crate::model::{Error, Result, text};
 use crate::workspace::config::{self, Config, SiteConfig};
 
-pub struct Sites {
-    all: Vec<Site>,
-    /// Settings that were ignored, and why.
-    pub warnings: Vec<String>,
-}
+pub struct Sites(Vec<Site>);
 
 impl Sites {
-    pub fn load(config: &Config) -> Result<Sites> {
-        let mut sites = Sites { all: Vec::new(), warnings: Vec::new() };
+    /// `warn` is told which settings are ignored, and why.
+    pub fn load(config: &Config, warn: &dyn Fn(&str)) -> Result<Sites> {
+        let mut sites = Sites(Vec::new());
         for kind in KINDS {
             for built_in in kind.built_in {
-                let mut site = Site::new(built_in.name, kind, &web_address(built_in.url)?);
-                site.domains = built_in.domains;
+                let mut site =
+                    Site { domains: built_in.domains, ..Site::new(built_in.name, kind, &web_address(built_in.url)?) };
                 match (kind.login_file)() {
                     Ok(Some(file)) => (site.base, site.front) = (file.base, Some(file.front)),
                     Ok(None) => {}
-                    Err(error) => sites.warnings.push(error.to_string()),
+                    Err(error) => warn(&error.to_string()),
                 }
-                sites.all.push(site);
+                sites.0.push(site);
             }
         }
         for table in &config.sites {
-            let (kind, file) = (kind_of(table, config)?, file_of(table, config)?);
+            let file = file_of(table, config)?;
             let in_table = |error: Error| error.context(format!("[sites.{}]", table.name)).in_file(&file);
-            sites.add(table, kind, config).map_err(in_table)?;
+            sites.add(table, config, warn).map_err(in_table)?;
         }
         Ok(sites)
     }
 
-    fn add(&mut self, table: &SiteConfig, kind: Option<&'static Kind>, config: &Config) -> Result<()> {
+    fn add(&mut self, table: &SiteConfig, config: &Config, warn: &dyn Fn(&str)) -> Result<()> {
+        let kind = kind_of(table, config)?;
         if table.url.as_ref().is_some_and(|url| !url.username().is_empty() || url.password().is_some()) {
             return Err(Error::usage("its `url` holds a login").help("remove that part, and use `judge login`"));
         }
-        let Some(site) = self.all.iter_mut().find(|site| site.name == table.name) else {
+        let Some(site) = self.0.iter_mut().find(|site| site.name == table.name) else {
             let (Some(kind), Some(url)) = (kind, &table.url) else {
-                let known = text::suggest(&table.name, self.all.iter().map(|site| site.name.as_str()));
+                let known = text::suggest(&table.name, self.0.iter().map(|site| site.name.as_str()));
                 return Err(Error::usage("a site of your own needs both `kind` and `url`")
                     .help(format!("add them, as in `kind = \"hydro\"`; for a built-in site, {known}")));
             };
-            let mut site = Site::new(&table.name, kind, url);
-            site.trusted = table.trusted;
+            let mut site = Site { trusted: table.trusted, ..Site::new(&table.name, kind, url) };
             site.apply(table, config)?;
-            self.all.push(site);
+            self.0.push(site);
             return Ok(());
         };
         let stated = Site::new(&site.name, kind.unwrap_or(site.kind), table.url.as_ref().unwrap_or(&site.base));
@@ -62,7 +58,7 @@ impl Sites {
         } else if table.trusted {
             *site = stated;
         } else {
-            self.warnings.push(format!(
+            warn(&format!(
                 "`kind` and `url` of [sites.{}] in a workspace's judge.toml are ignored, since that site is at {}; \
                  give yours another name",
                 site.name, site.base
@@ -73,10 +69,10 @@ impl Sites {
 
     /// The site with this name, or at this address or host.
     pub fn named(&self, name: &str) -> Result<Site> {
-        let by_name = self.all.iter().find(|site| site.name.eq_ignore_ascii_case(name));
+        let by_name = self.0.iter().find(|site| site.name.eq_ignore_ascii_case(name));
         let by_address = || self.owner(&web_address(name).or_else(|_| web_address(&format!("https://{name}"))).ok()?);
         by_name.or_else(by_address).cloned().ok_or_else(|| {
-            let known = text::suggest(name, self.all.iter().map(|site| site.name.as_str()));
+            let known = text::suggest(name, self.0.iter().map(|site| site.name.as_str()));
             Error::usage(format!("`{name}` is not a known site"))
                 .help(format!("{known}\nfor a site of your own, add [sites.NAME] with `kind` and `url` to judge.toml"))
         })
@@ -84,16 +80,13 @@ impl Sites {
 
     fn owner(&self, url: &Url) -> Option<&Site> {
         let rank = |site: &&Site| (site.trusted, is_below(url, &site.base), site.base.path().len());
-        self.all.iter().rev().filter(|site| site.has(url)).max_by_key(rank)
+        self.0.iter().rev().filter(|site| site.has(url)).max_by_key(rank)
     }
 
     /// The site that `url` belongs to. One that is not known is reached through the browser.
     pub fn for_url(&self, url: &Url) -> Site {
-        self.owner(url).cloned().unwrap_or_else(|| {
-            let mut site = Site::new("", &browser::KIND, &origin_of(url));
-            (site.name, site.trusted) = (site.host(), false);
-            site
-        })
+        let unknown = Site::new("", &browser::KIND, &origin_of(url));
+        self.owner(url).cloned().unwrap_or(Site { name: unknown.host(), trusted: false, ..unknown })
     }
 }
 

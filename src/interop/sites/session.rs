@@ -1,11 +1,16 @@
 //! One exchange with a site that takes solutions directly, from the login to the verdict.
 
+use std::collections::BTreeMap;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use url::Url;
+
+use self::Failure::{BadLogin, Challenged, Expired, Local, NoLogin, RateLimited, Refused, Unclear, Unreachable};
 use super::http::Http;
-use super::{Client, Failure, Login, Outcome, Plan, Progress, Site, SiteResult};
-use crate::model::{Cancel, Error, Result, show_duration};
+use super::{Choice, Login, Outcome, Site, Task};
+use crate::languages::Language;
+use crate::model::{Bytes, Cancel, Draft, Error, Result, show_duration};
 
 /// The bounds on how long one request may take.
 const MIN_TIMEOUT: Duration = Duration::from_secs(5);
@@ -15,16 +20,89 @@ const FAILED_POLL_CAP: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const MAX_PAUSE: Duration = Duration::from_secs(2);
 
+/// The steps of the exchange, as one kind of site takes them.
+pub struct Client {
+    /// Asks the site whether the session's login is good, and returns the login to keep.
+    pub sign_in: fn(&mut Session) -> SiteResult<Login>,
+    /// Logs in and looks up what `send` needs. It submits nothing.
+    pub prepare: fn(&mut Session, &Job) -> SiteResult<Plan>,
+    /// Makes the one request that submits.
+    pub send: fn(&mut Session, &Job, &Plan) -> SiteResult<Receipt>,
+    pub poll: fn(&mut Session, &Plan, id: &str) -> SiteResult<Progress>,
+    /// The problem's statement, samples and limits.
+    pub fetch: fn(&mut Session, &Task) -> SiteResult<Draft>,
+}
+
+pub struct Job {
+    pub task: Task,
+    pub code: String,
+    pub language: Language,
+    /// The site's id or name for the language, when the user chose one.
+    pub wanted_language: Option<String>,
+}
+
+/// A job in the site's own terms.
+#[derive(Default)]
+pub struct Plan {
+    pub task: Task,
+    pub title: Option<String>,
+    pub language: Choice,
+    /// Set when the site states it.
+    pub size_limit: Option<Bytes>,
+    /// What the client found while preparing and needs again, such as a form's token.
+    pub found: BTreeMap<&'static str, String>,
+}
+
+impl Plan {
+    pub fn get(&self, key: &str) -> &str {
+        self.found.get(key).map_or("", String::as_str)
+    }
+}
+
+/// The site's word that it has the submission.
+pub struct Receipt {
+    /// Absent when the site hides its results.
+    pub id: Option<String>,
+    pub link: Url,
+}
+
+pub enum Progress {
+    Pending(String),
+    Done(Outcome),
+}
+
+pub type SiteResult<T> = Result<T, Failure>;
+
+/// Only [`Failure::Unclear`] and an interruption leave it open whether the site acted on the request.
+#[derive(Debug, derive_more::From)]
+pub enum Failure {
+    NoLogin,
+    /// The name, password or token is wrong.
+    BadLogin(String),
+    Expired,
+    RateLimited(String),
+    /// A captcha or a bot check, which only the user can answer.
+    Challenged,
+    Refused(String),
+    /// The request never left.
+    Unreachable(String),
+    /// No reply came, or one that makes no sense.
+    Unclear(String),
+    #[from]
+    Local(Error),
+}
+
 pub struct Session {
     pub site: Site,
-    pub client: &'static dyn Client,
+    pub client: &'static Client,
     pub login: Option<Login>,
     pub(super) http: Http,
 }
 
 impl Session {
-    pub fn new(site: &Site, client: &'static dyn Client, login: Option<Login>, cancel: &Cancel) -> Session {
-        let mut http = Http::new(&site.base, TIMEOUT, cancel);
+    pub fn new(site: &Site, client: &'static Client, login: Option<Login>, cancel: &Cancel) -> Session {
+        let mut http =
+            Http { scope: vec![site.base.clone()], timeout: TIMEOUT, cancel: cancel.clone(), ..Http::default() };
         for (name, value) in login.iter().flat_map(|login| &login.cookies) {
             http.set_cookie(name, value);
         }
@@ -40,7 +118,7 @@ impl Session {
     }
 
     pub fn login(&self) -> SiteResult<Login> {
-        self.login.clone().ok_or(Failure::NoLogin)
+        self.login.clone().ok_or(NoLogin)
     }
 
     /// Polls for at most `wait`, and tells `stage` of each change. An error is why the verdict is unknown.
@@ -48,20 +126,16 @@ impl Session {
         let deadline = Instant::now() + wait;
         let (mut pause, mut failures, mut last) = (FIRST_PAUSE, 0, String::new());
         loop {
-            match self.client.poll(self, plan, id) {
+            let may_retry = |failures| failures < FAILED_POLL_CAP && Instant::now() < deadline;
+            match (self.client.poll)(self, plan, id) {
                 Ok(Progress::Done(outcome)) => return Ok(self.censored(outcome)),
                 Ok(Progress::Pending(now)) => {
-                    failures = 0;
                     if now != last {
                         stage(&self.http.censor(&now, 200));
-                        last = now;
                     }
+                    (failures, last) = (0, now);
                 }
-                Err(Failure::Unreachable(_) | Failure::Unclear(_) | Failure::RateLimited(_))
-                    if failures < FAILED_POLL_CAP && Instant::now() < deadline =>
-                {
-                    failures += 1;
-                }
+                Err(Unreachable(_) | Unclear(_) | RateLimited(_)) if may_retry(failures) => failures += 1,
                 Err(failure) => return Err(self.explain(failure)),
             }
             if Instant::now() >= deadline {
@@ -87,37 +161,32 @@ impl Session {
 
     /// The message for the user, without any secret that the site may have echoed.
     pub fn explain(&self, failure: Failure) -> Error {
-        let (site, host) = (&self.site, self.site.host());
+        let (host, secret) = (self.site.host(), self.site.kind.secret);
+        let log_in = format!("run `judge login {}`", self.site.login_name());
         let words = |text: &str| self.http.censor(text, 600);
-        let (log_in, secret) = (format!("run `judge login {}`", site.login_name()), site.kind.secret.noun());
-        let error = |what: &str| Error::system(format!("{host} {what}"));
+        let error = |what: &str, why: &str| Error::system(format!("{host} {what}")).detail(words(why));
         match failure {
-            Failure::NoLogin => Error::usage(format!("you are not logged in to {host}")).help(log_in),
-            Failure::BadLogin(why) => error("rejected the login")
-                .detail(words(&why))
-                .help(format!("check the name and the {secret}, and {log_in}")),
-            Failure::Expired => Error::system(format!("the login to {host} has expired or is not valid"))
+            NoLogin => Error::usage(format!("you are not logged in to {host}")).help(log_in),
+            BadLogin(why) => {
+                error("rejected the login", &why).help(format!("check the name and the {secret}, and {log_in}"))
+            }
+            Expired => Error::system(format!("the login to {host} has expired or is not valid"))
                 .help(format!("{log_in} with a current {secret}")),
-            Failure::RateLimited(why) => {
-                error("is rate limiting you").detail(words(&why)).help("wait a minute and try again")
+            RateLimited(why) => error("is rate limiting you", &why).help("wait a minute and try again"),
+            Challenged => error("asks for a captcha or a bot check", "")
+                .help("only you can answer it: use the site in your browser"),
+            Refused(why) => {
+                error("refused the request", &why).help("check the problem, the language and the contest on the site")
             }
-            Failure::Challenged => {
-                error("asks for a captcha or a bot check").help("only you can answer it: use the site in your browser")
+            Unreachable(why) if why.contains("certificate") => {
+                Error::system(format!("cannot reach {host}: {}", words(&why)))
+                    .help("if the site has its own certificate authority, name its PEM file in SSL_CERT_FILE")
             }
-            Failure::Refused(why) => error("refused the request")
-                .detail(words(&why))
-                .help("check the problem, the language and the contest on the site"),
-            Failure::Unreachable(why) => {
-                let help = if why.contains("certificate") {
-                    "if the site has its own certificate authority, name its PEM file in SSL_CERT_FILE"
-                } else {
-                    "check your connection and the site's address"
-                };
-                Error::system(format!("cannot reach {host}: {}", words(&why))).help(help)
-            }
-            Failure::Unclear(why) => error(&format!("gave no usable reply: {}", words(&why)))
+            Unreachable(why) => Error::system(format!("cannot reach {host}: {}", words(&why)))
+                .help("check your connection and the site's address"),
+            Unclear(why) => error(&format!("gave no usable reply: {}", words(&why)), "")
                 .help("check that the site is up, and that its `kind` and `url` are right"),
-            Failure::Local(error) => error,
+            Local(error) => error,
         }
     }
 }

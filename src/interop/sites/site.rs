@@ -2,8 +2,7 @@
 
 use url::Url;
 
-use super::address::{below, is_below, is_on, origin_of, path_of};
-use super::{Choice, Kind};
+use super::{Choice, Kind, below, is_below, is_on, origin_of, path_of};
 use crate::languages::Language;
 use crate::model::{Error, Result, text};
 use crate::workspace::config::{Config, SiteConfig};
@@ -95,7 +94,6 @@ impl Site {
         text::shell_word(if self.trusted { &self.name } else { self.base.as_str() })
     }
 
-    /// The problem at `url`.
     pub fn task_at(&self, url: &Url) -> Result<Task> {
         let skipped = if is_below(url, &self.base) { path_of(&self.base).len() } else { 0 };
         let task = (self.kind.locate)(&path_of(url)[skipped..], url).ok_or_else(|| {
@@ -130,9 +128,8 @@ impl Site {
         if let Some(flags) = self.settings.flags.get(&language.name) {
             return flags.clone();
         }
-        let stock = self.kind.flags.iter().find(|(name, _)| *name == language.name);
-        let mut flags =
-            stock.map_or(language.flags.clone(), |(_, flags)| flags.split(' ').map(str::to_owned).collect());
+        let stock = self.kind.flags.iter().find(|(name, _)| *name == language.name).map(|(_, flags)| flags.split(' '));
+        let mut flags = stock.map_or(language.flags.clone(), |words| words.map(str::to_owned).collect());
         if let Some(choice) = choice {
             language.support.adapt_flags(&mut flags, &choice.name);
         }

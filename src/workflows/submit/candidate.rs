@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Event, Options};
-use crate::interop::sites::{self, Form, History, Job, Record, Site, Sites, Task};
+use crate::interop::sites::{self, Form, History, Job, Site, Sites, Task};
 use crate::judging::Request;
 use crate::languages::{Support, bundle};
 use crate::model::{Error, Problem, Result, Solution, text};
@@ -38,10 +38,7 @@ impl Candidate {
         };
         let solution = targets::solution_at(&context.here, home.as_ref().unwrap_or(&Problem::default()), &file);
         let language = request.language_of(&solution.source)?.clone();
-        let sites = Sites::load(&context.config)?;
-        for message in &sites.warnings {
-            notify(Event::Warning { message });
-        }
+        let sites = Sites::load(&context.config, &|message| notify(Event::Warning { message }))?;
         let (site, task) = destination(&sites, options, &problem)?;
 
         let (provided, edition) = (site.crates.clone(), site.edition.clone());
@@ -69,17 +66,6 @@ impl Candidate {
         };
         let (inlined, site_crates) = (bundle.inlined.len(), bundle.site_crates);
         Ok(Candidate { solution, problem, home, site, job, inlined, site_crates, history })
-    }
-
-    pub fn record(&self) -> Record {
-        Record {
-            site: self.site.name.clone(),
-            problem: self.job.task.name(),
-            solution: self.solution.name.clone(),
-            language: self.job.language.name.clone(),
-            bytes: self.job.code.len(),
-            ..Record::now()
-        }
     }
 }
 
@@ -132,11 +118,9 @@ fn destination(sites: &Sites, options: &Options, problem: &Problem) -> Result<(S
 fn check_form(code: &str, support: &'static dyn Support, site: &Site, problem: &Problem) -> Result<()> {
     let signature = problem.rules.function.as_ref();
     let driven = || support.drive(code, signature);
-    let is_program = || {
-        let has_no_function =
-            !code.contains("Solution") && signature.is_none() && support.infer_signature(code).is_none();
-        has_no_function || matches!(driven(), Ok(None))
-    };
+    let lacks_function =
+        || !code.contains("Solution") && signature.is_none() && support.infer_signature(code).is_none();
+    let is_program = || lacks_function() || matches!(driven(), Ok(None));
     let (wanted, help) = match site.kind.form {
         Form::Function if support.facts().driver.is_some() && is_program() => {
             ("a function, and this is a whole program", "write it as the site's editor starts it")

@@ -1,12 +1,17 @@
 //! The three ways in which a solution reaches a site, and what is recorded of each.
 
+use std::path::Path;
+
 use url::Url;
 
-use super::{Candidate, Ending, Event, Submission};
+use super::{Candidate, Event, Submission};
 use crate::files;
-use crate::interop::sites::{Entry, Extension, Failure, Outcome, Secret, Session, Status, Transport, desktop, logins};
+use crate::interop::sites::{Extension, Failure, Outcome, Secret, Session, Status, Transport, desktop, logins};
 use crate::model::{Error, Result, Sample};
 use crate::workspace::scaffold;
+
+/// The exit code when it was sent, or handed to the user, and there is no verdict.
+const NO_VERDICT: u8 = 4;
 
 pub enum Route {
     Direct(Box<Session>),
@@ -23,7 +28,7 @@ impl Submission<'_> {
             Transport::Direct(client) if !options.browser && !options.dry_run => {
                 let mut session = Session::new(site, client, logins::find(site)?, &self.request.cancel);
                 session.limit_wait(options.wait);
-                match client.prepare(&mut session, job) {
+                match (client.prepare)(&mut session, job) {
                     Ok(plan) => {
                         self.plan = plan;
                         return Ok(Route::Direct(Box::new(session)));
@@ -49,36 +54,36 @@ impl Submission<'_> {
         Ok(Route::Browser(reason))
     }
 
-    pub(super) fn deliver(&mut self, route: Route) -> Result<Ending> {
+    pub(super) fn deliver(&mut self, route: Route) -> Result<u8> {
         let Candidate { site, job, history, .. } = self.candidate;
         self.request.cancel.check()?;
-        let entry = history.add(&job.code, job.language.extension())?;
+        let entry = &history.add(&job.code, job.language.extension())?;
         let page = (site.kind.submit_page)(site, &self.plan.task);
         // The record goes first, so that not even a crash hides a submission.
-        (self.record.status, self.record.source) = (Status::Unknown, Some(self.request.show(&entry.source)));
-        self.record.link = Some(page.to_string());
-        let result = entry.save(&self.record).and_then(|()| match route {
-            Route::Direct(mut session) => self.send(&mut session, &entry, &page),
+        (self.record.status, self.record.link) = (Status::Unknown, Some(page.to_string()));
+        self.record.source = Some(self.request.show(&entry.with_extension(job.language.extension())));
+        let result = self.record.save(entry).and_then(|()| match route {
+            Route::Direct(mut session) => self.send(&mut session, entry, &page),
             Route::Extension(extension) => self.offer(extension, &page),
             Route::Browser(reason) => Ok(self.hand_off(reason, &page)),
         });
         if let Err(error) = &result {
             (self.record.status, self.record.reason) = (Status::NotSubmitted, Some(error.to_string()));
         }
-        self.save(&entry);
+        self.save(entry);
         result
     }
 
     /// A record that cannot be kept must not hide what the site said.
-    fn save(&self, entry: &Entry) {
-        if let Err(error) = entry.save(&self.record) {
+    fn save(&self, entry: &Path) {
+        if let Err(error) = self.record.save(entry) {
             (self.notify)(Event::Warning { message: &error.to_string() });
         }
     }
 
     /// Submits, once. An error means that nothing is submitted.
-    fn send(&mut self, session: &mut Session, entry: &Entry, page: &Url) -> Result<Ending> {
-        let receipt = match session.client.send(session, &self.candidate.job, &self.plan) {
+    fn send(&mut self, session: &mut Session, entry: &Path, page: &Url) -> Result<u8> {
+        let receipt = match (session.client.send)(session, &self.candidate.job, &self.plan) {
             Ok(receipt) => receipt,
             Err(failure @ Failure::Challenged) => return Ok(self.hand_off(session.explain(failure).to_string(), page)),
             Err(failure @ Failure::Unclear(_)) => return Ok(self.unknown(&session.explain(failure))),
@@ -95,14 +100,14 @@ impl Submission<'_> {
         }
     }
 
-    fn unknown(&mut self, why: &Error) -> Ending {
+    fn unknown(&mut self, why: &Error) -> u8 {
         let reason = why.parts().detail.as_ref().map_or(why.to_string(), |detail| format!("{why}: {detail}"));
         let link = self.record.link.as_deref().unwrap_or_default();
         (self.notify)(Event::Unknown { reason: self.record.reason.insert(reason), link });
-        if why.is_interrupted() { Ending::Interrupted } else { Ending::Unknown }
+        if why.is_interrupted() { why.exit_code() } else { NO_VERDICT }
     }
 
-    fn judged(&mut self, outcome: Outcome) -> Ending {
+    fn judged(&mut self, outcome: Outcome) -> u8 {
         (self.record.status, self.record.outcome) = (Status::Judged, outcome);
         (self.notify)(Event::Judged { record: &self.record });
         if let Some(case) = self.record.outcome.failing_case.take()
@@ -110,7 +115,7 @@ impl Submission<'_> {
         {
             (self.notify)(Event::Warning { message: &format!("the failing case is not saved: {error}") });
         }
-        Ending::Judged
+        u8::from(!self.record.outcome.is_accepted())
     }
 
     /// Saves it as a regression case, unless the problem has it.
@@ -134,7 +139,7 @@ impl Submission<'_> {
         Ok(())
     }
 
-    fn offer(&mut self, Extension { name, offer, .. }: &Extension, page: &Url) -> Result<Ending> {
+    fn offer(&mut self, Extension { name, offer, .. }: &Extension, page: &Url) -> Result<u8> {
         let Candidate { site, job, .. } = self.candidate;
         (self.notify)(Event::AwaitingExtension { name });
         let collected = Error::system(format!("{name} collected it and presses Submit, but reports nothing back"));
@@ -146,11 +151,11 @@ impl Submission<'_> {
         }
     }
 
-    fn hand_off(&mut self, reason: String, page: &Url) -> Ending {
+    fn hand_off(&mut self, reason: String, page: &Url) -> u8 {
         let (copied, opened) = (desktop::copy(&self.candidate.job.code), desktop::open(page));
         let source = self.record.source.as_deref().unwrap_or_default();
         (self.notify)(Event::HandedOff { reason: &reason, source, link: page.as_str(), copied, opened });
         (self.record.status, self.record.reason) = (Status::HandedOff, Some(reason));
-        Ending::Unknown
+        NO_VERDICT
     }
 }

@@ -1,6 +1,6 @@
 //! Compiles the very text that would be sent, alone and as the site would, and judges it afresh on the local cases.
 
-use super::{Candidate, Ending, Event, FORCE_HELP, Submission};
+use super::{Candidate, Event, FORCE_HELP, Submission};
 use crate::files;
 use crate::interop::sites::Job;
 use crate::judging::build::{BuildOptions, Built};
@@ -8,8 +8,8 @@ use crate::judging::run::{self, Task};
 use crate::model::{Error, Result, Solution, Source, Verdict, text};
 
 impl Submission<'_> {
-    /// The ending, if the check stops the submission. A check with the same `flags` is not repeated.
-    pub(super) fn check(&mut self, flags: Vec<String>) -> Result<Option<Ending>> {
+    /// The exit code, if the check stops the submission. A check with the same `flags` is not repeated.
+    pub(super) fn check(&mut self, flags: Vec<String>) -> Result<Option<u8>> {
         let is_repeat = self.checked_flags.replace(flags.clone()).as_ref() == Some(&flags);
         let result = if is_repeat { Ok(0) } else { self.judge_locally(&flags) };
         self.request.cancel.check()?;
@@ -21,7 +21,7 @@ impl Submission<'_> {
             Ok(code) => {
                 let reason = format!("it fails the local check{}", self.unusual_settings(&flags));
                 (self.notify)(Event::Stopped { reason: self.record.reason.insert(reason) });
-                return Ok(Some(Ending::CheckFailed(code)));
+                return Ok(Some(code));
             }
         }
         Ok(None)
@@ -49,9 +49,8 @@ impl Submission<'_> {
         let Candidate { site, problem, job, solution, .. } = candidate;
         if site.has_workspace_flags && !request.is_sandboxed() {
             let help = format!("turn the sandbox on, or move `flags` of [sites.{}] to your own judge.toml", site.name);
-            return Err(
-                Error::usage("compiler flags from a workspace's judge.toml are used only in the sandbox").help(help)
-            );
+            let message = "compiler flags from a workspace's judge.toml are used only in the sandbox";
+            return Err(Error::usage(message).help(help));
         }
         let (file, dir) = (&solution.source.path, request.cache().temp_dir()?);
         let copy = dir.path().join(file.file_name().unwrap_or_default());
@@ -70,10 +69,8 @@ impl Submission<'_> {
         if let Built::Failed(messages) = request.build(&source, &build)? {
             self.record.local_verdict = Some(Verdict::Ce.to_string());
             let name = if candidate.inlined > 0 { format!("(bundle of {shown})") } else { shown };
-            (self.notify)(Event::CompileFailed {
-                name: &name,
-                messages: &messages.replace(&request.show(path), &name),
-            });
+            let messages = messages.replace(&request.show(path), &name);
+            (self.notify)(Event::CompileFailed { name: &name, messages: &messages });
             return Ok(1);
         }
         if problem.cases.is_empty() {

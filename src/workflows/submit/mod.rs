@@ -67,22 +67,6 @@ pub struct Preview<'a> {
     pub previous: Option<&'a Record>,
 }
 
-pub enum Ending {
-    /// With the exit code of the local run.
-    CheckFailed(u8),
-    DryRun,
-    Judged,
-    /// It was sent or handed to the user, and there is no verdict.
-    Unknown,
-    Interrupted,
-}
-
-/// Even a submission that ends in an error has a record.
-pub struct Submitted {
-    pub record: Record,
-    pub ending: Result<Ending>,
-}
-
 struct Submission<'a> {
     request: &'a Request,
     options: &'a Options,
@@ -95,18 +79,20 @@ struct Submission<'a> {
     record: Record,
 }
 
-/// Nothing is sent unless `confirm` succeeds.
+/// Nothing is sent unless `confirm` succeeds. Gives the exit code, and a record even of a submission that fails.
 pub fn submit(
     request: &Request,
     options: &Options,
     notify: &dyn Fn(Event<'_>),
     confirm: &dyn Fn(&Route) -> Result<()>,
-) -> Result<Submitted> {
+) -> Result<(Record, Result<u8>)> {
     let candidate = &Candidate::of(request, options, notify)?;
     let job = &candidate.job;
     let language = Choice::new(job.wanted_language.as_ref().unwrap_or(&job.language.name), &job.language.name);
     let plan = Plan { task: job.task.clone(), language, ..Plan::default() };
-    let record = candidate.record();
+    let (site, solution) = (candidate.site.name.clone(), candidate.solution.name.clone());
+    let (problem, language) = (job.task.name(), job.language.name.clone());
+    let record = Record { site, problem, solution, language, bytes: job.code.len(), ..Record::now() };
     let mut submission = Submission { request, options, notify, candidate, plan, checked_flags: None, record };
     let ending = submission.run(confirm);
     let mut record = submission.record;
@@ -114,20 +100,20 @@ pub fn submit(
         record.reason.get_or_insert_with(|| error.to_string());
         if record.status == Status::NotSubmitted { error.context("not submitted") } else { error }
     });
-    Ok(Submitted { record, ending })
+    Ok((record, ending))
 }
 
 impl Submission<'_> {
-    fn run(&mut self, confirm: &dyn Fn(&Route) -> Result<()>) -> Result<Ending> {
+    fn run(&mut self, confirm: &dyn Fn(&Route) -> Result<()>) -> Result<u8> {
         let Candidate { site, job, .. } = self.candidate;
-        if let Some(ending) = self.check(site.flags(&job.language, None))? {
-            return Ok(ending);
+        if let Some(code) = self.check(site.flags(&job.language, None))? {
+            return Ok(code);
         }
         let route = self.choose_route()?;
         // Only the route tells which of the site's compilers takes it.
         let choice = if let Route::Browser(_) = route { None } else { Some(&self.plan.language) };
-        if let Some(ending) = self.check(site.flags(&job.language, choice))? {
-            return Ok(ending);
+        if let Some(code) = self.check(site.flags(&job.language, choice))? {
+            return Ok(code);
         }
         if !self.options.force {
             self.check_size()?;
@@ -136,7 +122,7 @@ impl Submission<'_> {
         if self.options.dry_run {
             self.record.status = Status::DryRun;
             (self.notify)(Event::DryRun);
-            return Ok(Ending::DryRun);
+            return Ok(0);
         }
         confirm(&route)?;
         self.deliver(route)

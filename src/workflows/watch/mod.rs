@@ -89,7 +89,7 @@ pub fn watch(
             let (listener, mut written) = (Listener::bind(port, &interruption)?, Written::default());
             context.workspace_or_init(language, &mut written)?;
             context = frontend.load_context()?;
-            frontend.notify(WatchEvent::Listening { port: listener.port(), written: &written });
+            frontend.notify(WatchEvent::Listening { port: listener.port, written: &written });
             monitor.listen(listener);
             (Watched::Workspace, None)
         }

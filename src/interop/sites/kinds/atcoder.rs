@@ -3,15 +3,13 @@
 use regex::regex;
 use url::Url;
 
-use super::BuiltIn;
-use crate::interop::sites::{
-    Body, Client, Cookie, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Secret,
-    Session, Site, SiteResult, Task, Transport, languages, markup, samples, scalar,
-};
+use super::{BuiltIn, Cookie, Form, Kind, Secret, Transport};
+use crate::interop::sites::session::{Client, Failure, Job, Plan, Progress, Receipt, Session, SiteResult};
+use crate::interop::sites::{Body, Login, Outcome, Page, Reply, Site, Task, languages, reply, samples, scalar};
 use crate::model::{Bytes, Draft, Error, parse_duration, parse_size};
 
 pub const KIND: Kind = Kind {
-    transport: Transport::Direct(&Atcoder),
+    transport: Transport::Direct(&Client { sign_in, prepare, send, poll, fetch }),
     secret: Secret::Cookies(&[Cookie { name: "REVEL_SESSION", variable: None }]),
     built_in: &[BuiltIn { name: "atcoder", url: "https://atcoder.jp/", domains: &["atcoder.jp"] }],
     problem_id,
@@ -43,8 +41,6 @@ fn submit_page(site: &Site, task: &Task) -> Url {
     site.at(&["contests", contest(task), "submit"], [("taskScreenName", &*screen_name(task))])
 }
 
-struct Atcoder;
-
 /// The contest of `abc350_a` is `abc350`, unless another is named.
 fn contest(task: &Task) -> &str {
     task.contest.as_deref().or(task.problem.rsplit_once('_').map(|(contest, _)| contest)).unwrap_or(&task.problem)
@@ -52,16 +48,15 @@ fn contest(task: &Task) -> &str {
 
 /// `abc350_a`, also for `abc350/a`.
 fn screen_name(task: &Task) -> String {
+    let is_letter = task.url.is_none() && !task.problem.contains('_');
     match &task.contest {
-        Some(contest) if task.url.is_none() && !task.problem.contains('_') => {
-            format!("{}_{}", contest.replace('-', "_"), task.problem.to_lowercase())
-        }
+        Some(contest) if is_letter => format!("{}_{}", contest.replace('-', "_"), task.problem.to_lowercase()),
         _ => task.problem.clone(),
     }
 }
 
 fn open(session: &mut Session, url: &Url) -> SiteResult<Reply> {
-    match session.http.get(url)? {
+    match session.http.request(url, None)? {
         reply if !reply.is_login_page() => reply.ok(),
         _ if session.login.is_some() => Err(Failure::Expired),
         _ => Err(Failure::NoLogin),
@@ -80,104 +75,93 @@ fn has_bot_check(page: &Page) -> bool {
     page.first(".cf-challenge, .cf-turnstile").is_some()
 }
 
-impl Client for Atcoder {
-    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
-        let login = session.login()?;
-        let html = open(session, &session.site.at(&["settings"], []))?.text();
-        let user = regex!(r#"userScreenName = "([^"]+)""#).captures(&html).map(|found| found[1].to_owned());
-        Ok(Login { user, ..login })
-    }
+fn sign_in(session: &mut Session) -> SiteResult<Login> {
+    let login = session.login()?;
+    let html = open(session, &session.site.at(&["settings"], []))?.text();
+    let user = regex!(r#"userScreenName = "([^"]+)""#).captures(&html).map(|found| found[1].to_owned());
+    Ok(Login { user, ..login })
+}
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
-        session.login()?;
-        let reply = open(session, &submit_page(&session.site, &job.task))?;
-        let (page, name) = (reply.page(), screen_name(&job.task));
-        if has_bot_check(&page) {
-            return Err(Failure::Challenged);
-        }
-        let (Some(token), Some(_)) = (page.field("csrf_token"), page.first("#select-lang")) else {
-            return Err(page.words(".alert-danger").map_or_else(|| reply.unexpected(), Failure::Refused));
-        };
-        let own =
-            page.all("#select-lang div").into_iter().find(|div| div.attr("id") == Some(&format!("select-lang-{name}")));
-        let own = own.ok_or_else(|| {
-            Error::usage(format!("{} has no task `{name}`", contest(&job.task))).help("set `url` in problem.toml")
-        })?;
-        Ok(Plan {
-            language: languages::pick(job, &languages::options(own))?,
-            found: [("token", token.to_owned()), ("newest", newest(session, &job.task)?.to_string())].into(),
-            task: Task::new(&name).within(Some(contest(&job.task))),
-            ..Plan::default()
-        })
+fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
+    session.login()?;
+    let reply = open(session, &submit_page(&session.site, &job.task))?;
+    let (page, name) = (reply.page(), screen_name(&job.task));
+    if has_bot_check(&page) {
+        return Err(Failure::Challenged);
     }
+    let (Some(token), Some(_)) = (page.field("csrf_token"), page.first("#select-lang")) else {
+        return Err(page.words(".alert-danger").map_or_else(|| reply.unexpected(), Failure::Refused));
+    };
+    let own =
+        page.all("#select-lang div").into_iter().find(|div| div.attr("id") == Some(&format!("select-lang-{name}")));
+    let missing =
+        Error::usage(format!("{} has no task `{name}`", contest(&job.task))).help("set `url` in problem.toml");
+    let language = languages::pick(job, &languages::options(own.ok_or(missing)?))?;
+    let found = [("token", token.to_owned()), ("newest", newest(session, &job.task)?.to_string())].into();
+    Ok(Plan { task: Task::new(&name).within(Some(contest(&job.task))), language, found, ..Plan::default() })
+}
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
-        let fields = [
-            ("csrf_token", plan.get("token")),
-            ("data.TaskScreenName", &plan.task.problem),
-            ("data.LanguageId", &plan.language.id),
-            ("sourceCode", &job.code),
-        ];
-        let url = session.site.at(&["contests", contest(&plan.task), "submit"], []);
-        let reply = session.http.post(&url, Body::form(&fields))?;
-        if reply.is_login_page() {
-            return Err(Failure::Expired);
-        }
-        if !(reply.is_redirect() && reply.url.path().ends_with("/submissions/me")) {
-            let page = reply.page();
-            return Err(match page.words(".alert-danger") {
-                _ if has_bot_check(&page) => Failure::Challenged,
-                Some(why) if regex!("(?i)seconds|秒").is_match(&why) => Failure::RateLimited(why),
-                Some(why) => Failure::Refused(why),
-                None => reply.unexpected(),
-            });
-        }
-        // It is sent, whatever happens now. An older submission's verdict must not be taken for this one's.
-        let id = match (newest(session, &plan.task), plan.get("newest").parse::<u64>()) {
-            (Ok(id), Ok(previous)) if id > previous => id.to_string(),
-            _ => return Err(Failure::Unclear("it took the submission, but does not list it".into())),
-        };
-        Ok(Receipt { link: session.site.at(&["contests", contest(&plan.task), "submissions", &id], []), id: Some(id) })
+fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
+    let fields = [
+        ("csrf_token", plan.get("token")),
+        ("data.TaskScreenName", &plan.task.problem),
+        ("data.LanguageId", &plan.language.id),
+        ("sourceCode", &job.code),
+    ];
+    let url = session.site.at(&["contests", contest(&plan.task), "submit"], []);
+    let reply = session.http.request(&url, Some(Body::form(&fields)))?;
+    if reply.is_login_page() {
+        return Err(Failure::Expired);
     }
-
-    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
-        let path = ["contests", contest(&plan.task), "submissions", "me", "status", "json"];
-        let status = open(session, &session.site.at(&path, [("sids[]", id)]))?.json()?;
-        let result = &status["Result"][id];
-        let row = Page::parse(&format!("<table><tr>{}</table>", result["Html"].as_str().unwrap_or_default()));
-        let mut cells = row.all("td").into_iter().map(markup::words);
-        let verdict =
-            cells.next().filter(|cell| !cell.is_empty()).ok_or_else(|| Failure::Unclear("it gave no status".into()))?;
-        Ok(match verdict.as_str() {
-            "WJ" | "WR" => Progress::Pending("waiting".to_owned()),
-            "Judging" => Progress::Pending("judging".to_owned()),
-            running if running.contains('/') => Progress::Pending(format!("judging {running}")),
-            done => Progress::Done(Outcome {
-                time: cells.next(),
-                memory: cells.next(),
-                score: scalar(&result["Score"]),
-                ..Outcome::of(if done == "IE" { "JE" } else { done })
-            }),
-        })
-    }
-
-    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
-        let reply = open(session, &session.site.at(&["contests", contest(task), "tasks", &screen_name(task)], []))?;
+    if !(reply.is_redirect() && reply.url.path().ends_with("/submissions/me")) {
         let page = reply.page();
-        // A page holds the statement, and so each sample, in two languages.
-        let statement = page.first("#task-statement .lang-en").or(page.first("#task-statement"));
-        let statement = statement.ok_or_else(|| reply.unexpected())?;
-        let facts = page.words("body").unwrap_or_default();
-        let limits =
-            regex!(r"(?:Time Limit|実行時間制限): ([^/]+)/ (?:Memory Limit|メモリ制限): ([\d.]+ \w+)").captures(&facts);
-        let letter = screen_name(task).rsplit('_').next().unwrap_or_default().to_owned();
-        let known = Draft {
-            id: Some(format!("{}/{letter}", contest(task))),
-            title: page.words("title"),
-            time_limit: limits.as_ref().and_then(|limits| parse_duration(&limits[1]).ok()),
-            memory_limit: limits.as_ref().and_then(|limits| parse_size(&limits[2]).ok()),
-            ..Draft::default()
-        };
-        Ok(samples::with_statement(&statement.html(), known))
+        return Err(match page.words(".alert-danger") {
+            _ if has_bot_check(&page) => Failure::Challenged,
+            Some(why) if regex!("(?i)seconds|秒").is_match(&why) => Failure::RateLimited(why),
+            Some(why) => Failure::Refused(why),
+            None => reply.unexpected(),
+        });
     }
+    // It is sent, whatever happens now. An older submission's verdict must not be taken for this one's.
+    let id = match (newest(session, &plan.task), plan.get("newest").parse::<u64>()) {
+        (Ok(id), Ok(previous)) if id > previous => id.to_string(),
+        _ => return Err(Failure::Unclear("it took the submission, but does not list it".into())),
+    };
+    Ok(Receipt { link: session.site.at(&["contests", contest(&plan.task), "submissions", &id], []), id: Some(id) })
+}
+
+fn poll(session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
+    let path = ["contests", contest(&plan.task), "submissions", "me", "status", "json"];
+    let status = open(session, &session.site.at(&path, [("sids[]", id)]))?.json()?;
+    let result = &status["Result"][id];
+    let row = Page::parse(&format!("<table><tr>{}</table>", result["Html"].as_str().unwrap_or_default()));
+    let mut cells = row.all("td").into_iter().map(reply::words);
+    let verdict = cells.next().filter(|cell| !cell.is_empty()).ok_or(Failure::Unclear("it gave no status".into()))?;
+    let (time, memory, score) = (cells.next(), cells.next(), scalar(&result["Score"]));
+    Ok(match verdict.as_str() {
+        "WJ" | "WR" => Progress::Pending("waiting".to_owned()),
+        "Judging" => Progress::Pending("judging".to_owned()),
+        running if running.contains('/') => Progress::Pending(format!("judging {running}")),
+        done => Progress::Done(Outcome { time, memory, score, ..Outcome::of(if done == "IE" { "JE" } else { done }) }),
+    })
+}
+
+fn fetch(session: &mut Session, task: &Task) -> SiteResult<Draft> {
+    let reply = open(session, &session.site.at(&["contests", contest(task), "tasks", &screen_name(task)], []))?;
+    let page = reply.page();
+    // A page holds the statement, and so each sample, in two languages.
+    let statement = page.first("#task-statement .lang-en").or(page.first("#task-statement"));
+    let statement = statement.ok_or_else(|| reply.unexpected())?;
+    let facts = page.words("body").unwrap_or_default();
+    let limits =
+        regex!(r"(?:Time Limit|実行時間制限): ([^/]+)/ (?:Memory Limit|メモリ制限): ([\d.]+ \w+)").captures(&facts);
+    let letter = screen_name(task).rsplit('_').next().unwrap_or_default().to_owned();
+    let known = Draft {
+        id: Some(format!("{}/{letter}", contest(task))),
+        title: page.words("title"),
+        time_limit: limits.as_ref().and_then(|limits| parse_duration(&limits[1]).ok()),
+        memory_limit: limits.as_ref().and_then(|limits| parse_size(&limits[2]).ok()),
+        ..Draft::default()
+    };
+    Ok(samples::with_statement(&statement.html(), known))
 }

@@ -2,8 +2,7 @@
 
 use url::Url;
 
-use crate::interop::sites::address::{is_on, query_value};
-use crate::interop::sites::{Form, Kind, Site, Task};
+use crate::interop::sites::{Form, Kind, Site, Task, is_on, query_value};
 
 pub const KIND: Kind =
     Kind { problem_id, ..Kind::new("browser", Form::Unknown, |_, url| Some(Task::new(url.as_str())), submit_page) };

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::BuiltIn;
 use crate::interop::companion::http::{Refusal, Server};
-use crate::interop::sites::{Choice, Extension, Form, Job, Kind, Site, Task, Transport, below, languages, path_of};
+use crate::interop::sites::{Choice, Extension, Form, Job, Kind, Site, Task, Transport, languages, path_of};
 use crate::model::{Bytes, Cancel, Error, Result};
 
 pub const KIND: Kind = Kind {
@@ -48,9 +48,7 @@ fn submit_page(site: &Site, task: &Task) -> Url {
     let path = path_of(&page);
     let (place, index) = match path[..] {
         ["problemset", "gymProblem", contest, index] => (vec!["gym", contest], index),
-        [ref set @ .., "problem", contest, index] => {
-            return below(&site.base, &[set, &["submit", contest, index]].concat());
-        }
+        [ref set @ .., "problem", contest, index] => return site.at(&[set, &["submit", contest, index]].concat(), []),
         [ref contest @ .., "problem", index] => (contest.to_vec(), index),
         _ => return page,
     };
@@ -100,7 +98,7 @@ fn offer(site: &Site, job: &Job, language: &Choice, wait: Duration, cancel: &Can
                 let _ = connection.reply(200, &offer.to_string());
                 return Ok(true);
             }
-            Ok(Some(_)) => connection.refuse(&Refusal::new(404, "only the cph-submit extension is served")),
+            Ok(Some(_)) => connection.refuse(&Refusal(404, "only the cph-submit extension is served".into())),
             Ok(None) => {}
             Err(refusal) => connection.refuse(&refusal),
         }

@@ -8,14 +8,13 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 use url::Url;
 
-use crate::interop::sites::{
-    Body, Choice, Client, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Reply, Session,
-    SiteResult, Task, Transport, items, languages, samples, scalar,
-};
+use super::{Form, Kind, Transport};
+use crate::interop::sites::session::{Client, Failure, Job, Plan, Progress, Receipt, Session, SiteResult};
+use crate::interop::sites::{Body, Choice, Login, Outcome, Reply, Task, items, languages, samples, scalar};
 use crate::model::{Bytes, Draft, Error, text};
 
 pub const KIND: Kind = Kind {
-    transport: Transport::Direct(&Domjudge),
+    transport: Transport::Direct(&Client { sign_in, prepare, send, poll, fetch }),
     front_page_depth: |path| match path {
         [.., "api", "v4"] => 2,
         [.., "api" | "team" | "public" | "login"] => 1,
@@ -39,8 +38,6 @@ fn locate(path: &[&str], _: &Url) -> Option<Task> {
     }
 }
 
-struct Domjudge;
-
 fn authorised(reply: Reply) -> SiteResult<Reply> {
     if reply.status == 401 { Err(Failure::BadLogin(reply.summary())) } else { reply.ok() }
 }
@@ -52,20 +49,18 @@ fn get(session: &mut Session, path: &[&str], query: &[(&str, &str)]) -> SiteResu
         session.http.headers.insert("authorization", format!("Basic {credentials}"));
     }
     let url = session.site.at(&[&["api"], path].concat(), query.iter().copied());
-    let reply = session.http.get(&url)?;
+    let reply = session.http.request(&url, None)?;
     if reply.status == 401 && session.login.is_none() { Err(Failure::NoLogin) } else { authorised(reply) }
 }
 
 /// The item of `list` that is called `wanted`. The `keys` are tried in order, and the second names the choices.
 fn find<'a>(list: &'a Value, noun: &str, wanted: &str, keys: [&str; 3]) -> SiteResult<&'a Value> {
-    let has =
-        |key| items(list).iter().find(|item| scalar(&item[key]).is_some_and(|own| own.eq_ignore_ascii_case(wanted)));
-    keys.into_iter().find_map(has).ok_or_else(|| {
+    let is_wanted = |name: &Value| scalar(name).is_some_and(|name| name.eq_ignore_ascii_case(wanted));
+    keys.into_iter().find_map(|key| items(list).iter().find(|item| is_wanted(&item[key]))).ok_or_else(|| {
         let names: Vec<_> = items(list).iter().filter_map(|item| scalar(&item[keys[1]])).collect();
         let choices = text::suggest(wanted, names.iter().map(String::as_str));
-        Error::usage(format!("the site has no {noun} `{wanted}`"))
-            .help(format!("{choices}\nname it with --problem [CONTEST/]PROBLEM"))
-            .into()
+        let help = format!("{choices}\nname it with --problem [CONTEST/]PROBLEM");
+        Error::usage(format!("the site has no {noun} `{wanted}`")).help(help).into()
     })
 }
 
@@ -87,86 +82,79 @@ fn look_up(session: &mut Session, task: &Task) -> SiteResult<(String, Value)> {
     Ok((contest, find(&problems, "problem", &task.problem, ["id", "label", "name"])?.clone()))
 }
 
-impl Client for Domjudge {
-    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
-        let login = session.login()?;
-        get(session, &["user"], &[])?.json()?;
-        Ok(login)
-    }
+fn sign_in(session: &mut Session) -> SiteResult<Login> {
+    let login = session.login()?;
+    get(session, &["user"], &[])?.json()?;
+    Ok(login)
+}
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
-        self.sign_in(session)?;
-        let (contest, problem) = look_up(session, &job.task)?;
-        let listed = get(session, &["contests", &contest, "languages"], &[])?.json()?;
-        let choice = |row: &Value| Some(Choice::new(&scalar(&row["id"])?, row["name"].as_str()?));
-        let language = languages::pick(job, &items(&listed).iter().filter_map(choice).collect::<Vec<_>>())?;
-        let row = find(&listed, "language", &language.id, ["id", "id", "name"])?;
+fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
+    sign_in(session)?;
+    let (contest, problem) = look_up(session, &job.task)?;
+    let listed = get(session, &["contests", &contest, "languages"], &[])?.json()?;
+    let choice = |row: &Value| Some(Choice::new(&scalar(&row["id"])?, row["name"].as_str()?));
+    let language = languages::pick(job, &items(&listed).iter().filter_map(choice).collect::<Vec<_>>())?;
+    let row = find(&listed, "language", &language.id, ["id", "id", "name"])?;
 
-        let extensions: Vec<_> = items(&row["extensions"]).iter().filter_map(scalar).collect();
-        let own = job.language.extension();
-        let extension = extensions.iter().find(|listed| *listed == own).or(extensions.first());
-        let (file, entry) = languages::file_and_entry(job, extension.map_or(own, String::as_str));
-        let mut found = BTreeMap::from([("contest", contest.clone()), ("file", file)]);
-        if row["entry_point_required"] == true {
-            found.insert("entry", entry);
-        }
-        // The site checks the size itself, so settings that cannot be read stop nothing.
-        let settings = get(session, &["config"], &[]).and_then(Reply::json).unwrap_or_default();
-        let heading = scalar(&problem["label"]).zip(scalar(&problem["name"]));
-        Ok(Plan {
-            task: Task::new(&scalar(&problem["id"]).unwrap_or_default()).within(Some(&contest)),
-            title: heading.map(|(label, name)| format!("{label}: {name}")),
-            language,
-            size_limit: settings["sourcesize_limit"].as_u64().map(Bytes::kib),
-            found,
-        })
+    let extensions: Vec<_> = items(&row["extensions"]).iter().filter_map(scalar).collect();
+    let own = job.language.extension();
+    let extension = extensions.iter().find(|listed| *listed == own).or(extensions.first());
+    let (file, entry) = languages::file_and_entry(job, extension.map_or(own, String::as_str));
+    let mut found = BTreeMap::from([("contest", contest.clone()), ("file", file)]);
+    if row["entry_point_required"] == true {
+        found.insert("entry", entry);
     }
+    // The site checks the size itself, so settings that cannot be read stop nothing.
+    let settings = get(session, &["config"], &[]).and_then(Reply::json).unwrap_or_default();
+    let size_limit = settings["sourcesize_limit"].as_u64().map(Bytes::kib);
+    let title = scalar(&problem["label"]).zip(scalar(&problem["name"])).map(|(label, name)| format!("{label}: {name}"));
+    let task = Task::new(&scalar(&problem["id"]).unwrap_or_default()).within(Some(&contest));
+    Ok(Plan { task, title, language, size_limit, found })
+}
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
-        let mut fields = vec![("problem", plan.task.problem.as_str()), ("language", &plan.language.id)];
-        fields.extend(plan.found.get("entry").map(|entry| ("entry_point", entry.as_str())));
-        let url = session.site.at(&["api", "contests", plan.get("contest"), "submissions"], []);
-        let upload = Body::upload(&fields, "code[]", plan.get("file"), &job.code)?;
-        let answer = authorised(session.http.post(&url, upload)?)?.json()?;
-        // Old versions answer with the id alone.
-        let id = scalar(&answer["id"]).or(scalar(&answer));
-        let id = id.ok_or_else(|| Failure::Unclear("it named no submission".into()))?;
-        Ok(Receipt { link: session.site.at(&["team", "submission", &id], []), id: Some(id) })
-    }
+fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
+    let mut fields = vec![("problem", plan.task.problem.as_str()), ("language", &plan.language.id)];
+    fields.extend(plan.found.get("entry").map(|entry| ("entry_point", entry.as_str())));
+    let url = session.site.at(&["api", "contests", plan.get("contest"), "submissions"], []);
+    let upload = Body::upload(&fields, "code[]", plan.get("file"), &job.code)?;
+    let answer = authorised(session.http.request(&url, Some(upload))?)?.json()?;
+    // Old versions answer with the id alone.
+    let id = scalar(&answer["id"]).or(scalar(&answer)).ok_or(Failure::Unclear("it named no submission".into()))?;
+    Ok(Receipt { link: session.site.at(&["team", "submission", &id], []), id: Some(id) })
+}
 
-    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
-        let judgements =
-            get(session, &["contests", plan.get("contest"), "judgements"], &[("submission_id", id)])?.json()?;
-        // A server that ignores the filter lists other submissions too, and a rejudging leaves invalid judgements.
-        let is_current = |row: &&Value| scalar(&row["submission_id"]).as_deref() == Some(id) && row["valid"] != false;
-        let Some(judgement) = items(&judgements).iter().rfind(is_current) else {
-            return Ok(Progress::Pending("waiting (DOMjudge never shows a result from after the contest)".to_owned()));
-        };
-        let verdict = match judgement["judgement_type_id"].as_str() {
-            None => return Ok(Progress::Pending("judging".to_owned())),
-            Some("RTE") => "RE",
-            Some("NO") => "no output",
-            Some("IE") => "JE",
-            Some(code) => code,
-        };
-        let time = judgement["max_run_time"].as_f64().map(|seconds| format!("{seconds} s"));
-        Ok(Progress::Done(Outcome { time, ..Outcome::of(verdict) }))
-    }
+fn poll(session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
+    let judgements =
+        get(session, &["contests", plan.get("contest"), "judgements"], &[("submission_id", id)])?.json()?;
+    // A server that ignores the filter lists other submissions too, and a rejudging leaves invalid judgements.
+    let is_current = |row: &&Value| scalar(&row["submission_id"]).as_deref() == Some(id) && row["valid"] != false;
+    let Some(judgement) = items(&judgements).iter().rfind(is_current) else {
+        return Ok(Progress::Pending("waiting (DOMjudge never shows a result from after the contest)".to_owned()));
+    };
+    let verdict = match judgement["judgement_type_id"].as_str() {
+        None => return Ok(Progress::Pending("judging".to_owned())),
+        Some("RTE") => "RE",
+        Some("NO") => "no output",
+        Some("IE") => "JE",
+        Some(code) => code,
+    };
+    let time = judgement["max_run_time"].as_f64().map(|seconds| format!("{seconds} s"));
+    Ok(Progress::Done(Outcome { time, ..Outcome::of(verdict) }))
+}
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
-        let (contest, problem) = look_up(session, task)?;
-        let label = scalar(&problem["label"]).unwrap_or_default();
-        let zip = get(session, &["contests", &contest, "samples.zip"], &[])?;
-        let id = scalar(&problem["id"]).unwrap_or_default();
-        let seconds = problem["time_limit"].as_f64().filter(|seconds| (0.001..86_400.0).contains(seconds));
-        Ok(Draft {
-            id: Some(format!("{contest}/{label}")),
-            title: scalar(&problem["name"]),
-            url: Some(session.site.at(&["api", "contests", &contest, "problems", &id], []).into()),
-            time_limit: seconds.map(Duration::from_secs_f64),
-            samples: samples::from_zip(&zip.body, &format!("{label}/"))?,
-            notes: vec!["DOMjudge gives the statement only as a file to download, so it is not imported".to_owned()],
-            ..Draft::default()
-        })
-    }
+fn fetch(session: &mut Session, task: &Task) -> SiteResult<Draft> {
+    let (contest, problem) = look_up(session, task)?;
+    let label = scalar(&problem["label"]).unwrap_or_default();
+    let zip = get(session, &["contests", &contest, "samples.zip"], &[])?;
+    let id = scalar(&problem["id"]).unwrap_or_default();
+    let seconds = problem["time_limit"].as_f64().filter(|seconds| (0.001..86_400.0).contains(seconds));
+    Ok(Draft {
+        id: Some(format!("{contest}/{label}")),
+        title: scalar(&problem["name"]),
+        url: Some(session.site.at(&["api", "contests", &contest, "problems", &id], []).into()),
+        time_limit: seconds.map(Duration::from_secs_f64),
+        samples: samples::from_zip(&zip.body, &format!("{label}/"))?,
+        notes: vec!["DOMjudge gives the statement only as a file to download, so it is not imported".to_owned()],
+        ..Draft::default()
+    })
 }

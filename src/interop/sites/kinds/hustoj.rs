@@ -3,14 +3,13 @@
 use regex::regex;
 use url::Url;
 
-use crate::interop::sites::{
-    Body, Client, Failure, Form, Job, Kind, Login, Outcome, Page, Plan, Progress, Receipt, Reply, Session, Site,
-    SiteResult, Task, Transport, languages, markup, query_value, samples,
-};
+use super::{Form, Kind, Transport};
+use crate::interop::sites::session::{Client, Failure, Job, Plan, Progress, Receipt, Session, SiteResult};
+use crate::interop::sites::{Body, Login, Outcome, Page, Reply, Site, Task, languages, query_value, reply, samples};
 use crate::model::{Bytes, Draft, Error, Sample, parse_duration, parse_size};
 
 pub const KIND: Kind = Kind {
-    transport: Transport::Direct(&Hustoj),
+    transport: Transport::Direct(&Client { sign_in, prepare, send, poll, fetch }),
     front_page_depth: |path| usize::from(path.last().is_some_and(|page| page.ends_with(".php"))),
     size_limit: Some(Bytes::kib(64)),
     ..Kind::new("hustoj", Form::MainProgram, locate, |site, task| address(site, "submitpage.php", task))
@@ -25,8 +24,6 @@ fn locate(_: &[&str], url: &Url) -> Option<Task> {
 
 /// Where the stock themes put an error.
 const ERROR: &str = ".negative.message .header, .jumbotron";
-
-struct Hustoj;
 
 /// The fields that name a problem. In a contest, `A` is number 0.
 fn problem_fields(task: &Task) -> Vec<(&'static str, String)> {
@@ -46,12 +43,12 @@ fn address(site: &Site, script: &str, task: &Task) -> Url {
 
 fn open(session: &mut Session, url: &Url) -> SiteResult<Reply> {
     session.http.headers.insert("referer", session.site.base.to_string());
-    session.http.get(url)
+    session.http.request(url, None)
 }
 
 /// Posts a form, with the single-use token that a site may ask for.
 fn post(session: &mut Session, url: &Url, fields: &[(&str, &str)], token: &str) -> SiteResult<Reply> {
-    session.http.post(url, Body::form(&[fields, &[("csrf", token)]].concat()))?.ok()
+    session.http.request(url, Some(Body::form(&[fields, &[("csrf", token)]].concat())))?.ok()
 }
 
 fn token(session: &mut Session) -> SiteResult<String> {
@@ -68,7 +65,7 @@ fn failure_in(html: &str) -> Option<Failure> {
     let page = Page::parse(html);
     let alert = || regex!(r"^\s*<script[^>]*>\s*alert\('([^']*)'").captures(html).map(|found| found[1].to_owned());
     let message = page.words(ERROR).or_else(alert)?;
-    let wants_login = page.first(ERROR).is_some_and(|error| !markup::within(error, "a[href^=loginpage]").is_empty());
+    let wants_login = page.first(ERROR).is_some_and(|error| !reply::within(error, "a[href^=loginpage]").is_empty());
     Some(if wants_login {
         Failure::Expired
     } else if regex!("(?i)verif(?:y|ication) code|验证码").is_match(&message) {
@@ -80,109 +77,106 @@ fn failure_in(html: &str) -> Option<Failure> {
     })
 }
 
-impl Client for Hustoj {
-    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
-        if has_captcha(&open(session, &session.site.at(&["loginpage.php"], []))?.page()) {
-            return Err(Failure::Challenged);
-        }
-        let (login, token) = (session.login()?, token(session)?);
-        let fields = [("user_id", login.user()), ("password", login.password())];
-        let reply = post(session, &session.site.at(&["login.php"], []), &fields, &token)?;
-        match failure_in(&reply.text()) {
-            Some(Failure::Refused(why)) => Err(Failure::BadLogin(why)),
-            Some(failure) => Err(failure),
-            None if regex!(r"location\.href|history\.go\(-2\)").is_match(&reply.text()) => Ok(login),
-            None => Err(reply.unexpected()),
-        }
+fn sign_in(session: &mut Session) -> SiteResult<Login> {
+    if has_captcha(&open(session, &session.site.at(&["loginpage.php"], []))?.page()) {
+        return Err(Failure::Challenged);
     }
+    let (login, token) = (session.login()?, token(session)?);
+    let fields = [("user_id", login.user()), ("password", login.password())];
+    let reply = post(session, &session.site.at(&["login.php"], []), &fields, &token)?;
+    match failure_in(&reply.text()) {
+        Some(Failure::Refused(why)) => Err(Failure::BadLogin(why)),
+        Some(failure) => Err(failure),
+        None if regex!(r"location\.href|history\.go\(-2\)").is_match(&reply.text()) => Ok(login),
+        None => Err(reply.unexpected()),
+    }
+}
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
-        // The site reads anything but a positive number as a trial run, which it would report as accepted for judging.
-        let is_valid = |(key, value): (&str, String)| value.parse().is_ok_and(|number: u32| number > 0 || key == "pid");
-        if !problem_fields(&job.task).into_iter().all(is_valid) {
-            let error = Error::usage(format!("`{}` is not the number of a HUSTOJ problem", job.task.name()));
-            return Err(error.help("set `url` in problem.toml, or use --problem 1000 or --problem CONTEST/A").into());
-        }
-        self.sign_in(session)?;
-        let reply = open(session, &(KIND.submit_page)(&session.site, &job.task))?.ok()?;
-        let page = reply.page();
-        let Some(select) = page.first("select[name=language]") else {
-            return Err(failure_in(&reply.text()).unwrap_or_else(|| reply.unexpected()));
-        };
-        if has_captcha(&page) {
-            return Err(Failure::Challenged);
-        }
-        let language = languages::pick(job, &languages::options(select))?;
-        Ok(Plan { task: job.task.clone(), language, found: [("token", token(session)?)].into(), ..Plan::default() })
+fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
+    // The site reads anything but a positive number as a trial run, which it would report as accepted for judging.
+    let is_valid = |(key, value): (&str, String)| value.parse().is_ok_and(|number: u32| number > 0 || key == "pid");
+    if !problem_fields(&job.task).into_iter().all(is_valid) {
+        let error = Error::usage(format!("`{}` is not the number of a HUSTOJ problem", job.task.name()));
+        return Err(error.help("set `url` in problem.toml, or use --problem 1000 or --problem CONTEST/A").into());
     }
+    sign_in(session)?;
+    let reply = open(session, &(KIND.submit_page)(&session.site, &job.task))?.ok()?;
+    let page = reply.page();
+    let Some(select) = page.first("select[name=language]") else {
+        return Err(failure_in(&reply.text()).unwrap_or_else(|| reply.unexpected()));
+    };
+    if has_captcha(&page) {
+        return Err(Failure::Challenged);
+    }
+    let language = languages::pick(job, &languages::options(select))?;
+    Ok(Plan { task: job.task.clone(), language, found: [("token", token(session)?)].into(), ..Plan::default() })
+}
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
-        let problem = problem_fields(&plan.task);
-        let mut fields = vec![("language", plan.language.id.as_str()), ("source", &job.code)];
-        fields.extend(problem.iter().map(|(key, value)| (*key, value.as_str())));
-        let reply = post(session, &session.site.at(&["submit.php"], [("ajax", "")]), &fields, plan.get("token"))?;
-        let text = reply.text();
-        match text.trim().parse::<i64>() {
-            Ok(-1) => Err(Failure::RateLimited("it takes one submission in 10 seconds".to_owned())),
-            Ok(1..) => {
-                let contest = plan.task.contest.as_deref().map(|id| ("cid", id));
-                let link = session.site.at(&["status.php"], [("top", text.trim())].into_iter().chain(contest));
-                Ok(Receipt { id: Some(text.trim().to_owned()), link })
-            }
-            _ => Err(failure_in(&text).unwrap_or_else(|| reply.unexpected())),
+fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
+    let problem = problem_fields(&plan.task);
+    let mut fields = vec![("language", plan.language.id.as_str()), ("source", &job.code)];
+    fields.extend(problem.iter().map(|(key, value)| (*key, value.as_str())));
+    let reply = post(session, &session.site.at(&["submit.php"], [("ajax", "")]), &fields, plan.get("token"))?;
+    let text = reply.text();
+    match text.trim().parse::<i64>() {
+        Ok(-1) => Err(Failure::RateLimited("it takes one submission in 10 seconds".to_owned())),
+        Ok(1..) => {
+            let contest = plan.task.contest.as_deref().map(|id| ("cid", id));
+            let link = session.site.at(&["status.php"], [("top", text.trim())].into_iter().chain(contest));
+            Ok(Receipt { id: Some(text.trim().to_owned()), link })
         }
+        _ => Err(failure_in(&text).unwrap_or_else(|| reply.unexpected())),
     }
+}
 
-    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> SiteResult<Progress> {
-        let reply = open(session, &session.site.at(&["status-ajax.php"], [("solution_id", id)]))?.ok()?;
-        let text = reply.text();
-        let fields: Vec<&str> = text.split(',').map(str::trim).collect();
-        // For a submission that it does not have, the site runs the id into a row of zeros.
-        let row =
-            fields.get(..3).filter(|row| row[2].ends_with("ms")).and_then(|row| Some((row[0].parse().ok()?, row)));
-        let Some((result, row)) = row else {
-            return Err(Failure::Refused(format!("it hides the result: {}", reply.summary())));
-        };
-        let verdict = match result {
-            2_usize => return Ok(Progress::Pending("compiling".to_owned())),
-            3 | 12 => return Ok(Progress::Pending("judging".to_owned())),
-            0 | 1 | 14..=17 => return Ok(Progress::Pending("waiting".to_owned())),
-            4..=11 => ["AC", "PE", "WA", "TLE", "MLE", "OLE", "RE", "CE"][result - 4],
-            other => &format!("status {other}"),
-        };
-        let mut outcome = Outcome::of(verdict);
-        if verdict == "CE" {
-            let reply = open(session, &session.site.at(&["ceinfo.php"], [("sid", id)]));
-            outcome.detail = reply.ok().and_then(|reply| reply.page().verbatim("#errtxt"));
-        } else {
-            (outcome.memory, outcome.time) = (Some(row[1].to_owned()), Some(row[2].to_owned()));
-            outcome.score = fields.get(4).map(|percent| format!("{percent}%"));
-        }
-        Ok(Progress::Done(outcome))
+fn poll(session: &mut Session, _: &Plan, id: &str) -> SiteResult<Progress> {
+    let reply = open(session, &session.site.at(&["status-ajax.php"], [("solution_id", id)]))?.ok()?;
+    let text = reply.text();
+    let fields: Vec<&str> = text.split(',').map(str::trim).collect();
+    // For a submission that it does not have, the site runs the id into a row of zeros.
+    let row = fields.get(..3).filter(|row| row[2].ends_with("ms")).and_then(|row| Some((row[0].parse().ok()?, row)));
+    let Some((result, row)) = row else {
+        return Err(Failure::Refused(format!("it hides the result: {}", reply.summary())));
+    };
+    let verdict = match result {
+        2_usize => return Ok(Progress::Pending("compiling".to_owned())),
+        3 | 12 => return Ok(Progress::Pending("judging".to_owned())),
+        0 | 1 | 14..=17 => return Ok(Progress::Pending("waiting".to_owned())),
+        4..=11 => ["AC", "PE", "WA", "TLE", "MLE", "OLE", "RE", "CE"][result - 4],
+        other => &format!("status {other}"),
+    };
+    let mut outcome = Outcome::of(verdict);
+    if verdict == "CE" {
+        let reply = open(session, &session.site.at(&["ceinfo.php"], [("sid", id)]));
+        outcome.detail = reply.ok().and_then(|reply| reply.page().verbatim("#errtxt"));
+    } else {
+        (outcome.memory, outcome.time) = (Some(row[1].to_owned()), Some(row[2].to_owned()));
+        outcome.score = fields.get(4).map(|percent| format!("{percent}%"));
     }
+    Ok(Progress::Done(outcome))
+}
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
-        if session.login.is_some() {
-            self.sign_in(session)?;
-        }
-        let reply = open(session, &address(&session.site, "problem.php", task))?.ok()?;
-        let (html, page) = (reply.text(), reply.page());
-        if page.first("#description, .sampledata").is_none() {
-            return Err(match failure_in(&html) {
-                Some(Failure::Expired) if session.login.is_none() => Failure::NoLogin,
-                failure => failure.unwrap_or_else(|| reply.unexpected()),
-            });
-        }
-        let sample = |selector| page.verbatim(selector).map(|text| samples::terminated(&text));
-        let (input, answer) = (sample("#sinput, #sampleinput").unwrap_or_default(), sample("#soutput, #sampleoutput"));
-        let heading = page.words("h1, center h2, center h3");
-        let known = Draft {
-            title: heading.map(|heading| regex!(r"^\d+\s*[:：]\s*").replace(&heading, "").into_owned()),
-            time_limit: page.words("[fd=time_limit]").and_then(|seconds| parse_duration(&seconds).ok()),
-            memory_limit: page.words("[fd=memory_limit]").and_then(|megabytes| parse_size(&megabytes).ok()),
-            samples: Vec::from_iter(answer.map(|answer| Sample { input, answer: Some(answer) })),
-            ..Draft::default()
-        };
-        Ok(samples::with_statement(&html, known))
+fn fetch(session: &mut Session, task: &Task) -> SiteResult<Draft> {
+    if session.login.is_some() {
+        sign_in(session)?;
     }
+    let reply = open(session, &address(&session.site, "problem.php", task))?.ok()?;
+    let (html, page) = (reply.text(), reply.page());
+    if page.first("#description, .sampledata").is_none() {
+        return Err(match failure_in(&html) {
+            Some(Failure::Expired) if session.login.is_none() => Failure::NoLogin,
+            failure => failure.unwrap_or_else(|| reply.unexpected()),
+        });
+    }
+    let sample = |selector| page.verbatim(selector).map(|text| samples::terminated(&text));
+    let (input, answer) = (sample("#sinput, #sampleinput").unwrap_or_default(), sample("#soutput, #sampleoutput"));
+    let heading = page.words("h1, center h2, center h3");
+    let known = Draft {
+        title: heading.map(|heading| regex!(r"^\d+\s*[:：]\s*").replace(&heading, "").into_owned()),
+        time_limit: page.words("[fd=time_limit]").and_then(|seconds| parse_duration(&seconds).ok()),
+        memory_limit: page.words("[fd=memory_limit]").and_then(|megabytes| parse_size(&megabytes).ok()),
+        samples: Vec::from_iter(answer.map(|answer| Sample { input, answer: Some(answer) })),
+        ..Draft::default()
+    };
+    Ok(samples::with_statement(&html, known))
 }

@@ -6,15 +6,13 @@ use regex::regex;
 use serde_json::Value;
 use url::Url;
 
-use super::BuiltIn;
-use crate::interop::sites::{
-    Body, Choice, Client, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Session, Site, SiteResult,
-    Task, Transport, items, languages, query_value, samples, scalar,
-};
+use super::{BuiltIn, Form, Kind, Transport};
+use crate::interop::sites::session::{Client, Failure, Job, Plan, Progress, Receipt, Session, SiteResult};
+use crate::interop::sites::{Body, Choice, Login, Outcome, Site, Task, items, languages, query_value, samples, scalar};
 use crate::model::{Bytes, Draft, Error, from_millis, show_duration};
 
 pub const KIND: Kind = Kind {
-    transport: Transport::Direct(&Hydro),
+    transport: Transport::Direct(&Client { sign_in, prepare, send, poll, fetch }),
     built_in: &[BuiltIn { name: "hydro", url: "https://hydro.ac/", domains: &["hydro.ac"] }],
     problem_id: |path, _| if let ["p", name] = path { Some(format!("hydro-{name}")) } else { None },
     front_page_depth: |path| if let [.., "d", _] = path { 2 } else { 0 },
@@ -25,8 +23,6 @@ pub const KIND: Kind = Kind {
     size_of: |code| code.encode_utf16().count(),
     ..Kind::new("hydro", Form::MainProgram, locate, |site, task| address(site, task, &["p", &task.problem, "submit"]))
 };
-
-struct Hydro;
 
 fn locate(path: &[&str], url: &Url) -> Option<Task> {
     let (area, problem) = match path {
@@ -46,17 +42,13 @@ fn address(site: &Site, task: &Task, path: &[&str]) -> Url {
 /// The data of a page. Hydro turns a redirect into a 200 that holds a `url`, and a rate limit into a 403.
 fn call(session: &mut Session, url: &Url, form: Option<&[(&str, &str)]>) -> SiteResult<Value> {
     session.http.headers.insert("accept", "application/json".to_owned());
-    let reply = match form {
-        Some(fields) => session.http.post(url, Body::form(fields))?,
-        None => session.http.get(url)?,
-    };
+    let reply = session.http.request(url, form.map(Body::form))?;
     let data: Value = serde_json::from_slice(&reply.body).map_err(|_| reply.unexpected())?;
     let target = data["url"].as_str().and_then(|target| target.split('?').next()).unwrap_or_default();
     let logged_out = if session.login.is_some() { Failure::Expired } else { Failure::NoLogin };
+    let is_over_quota = data["error"]["name"] == "OpcountExceededError";
     match message(&data["error"]) {
-        Some(why) if why.contains("Too frequent") || data["error"]["name"] == "OpcountExceededError" => {
-            Err(Failure::RateLimited(why))
-        }
+        Some(why) if is_over_quota || why.contains("Too frequent") => Err(Failure::RateLimited(why)),
         Some(why) if why.contains("not logged in") => Err(logged_out),
         Some(why) => Err(Failure::Refused(why)),
         None if target.ends_with("/login") => Err(logged_out),
@@ -81,90 +73,88 @@ fn statement(content: &str) -> String {
     }
 }
 
-impl Client for Hydro {
-    /// Keeps the session, which lasts 30 days, and not the password.
-    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
-        let login = session.login()?;
-        let mut fields = vec![("uname", login.user()), ("password", login.password()), ("rememberme", "on")];
-        fields.extend(login.code.as_deref().map(|code| ("tfa", code)));
-        match call(session, &session.site.at(&["login"], []), Some(&fields)) {
-            Err(Failure::Refused(why)) if why.contains("2FA") && login.code.is_none() => {
-                Err(Error::usage("this account needs a one-time code").help("give it with --code").into())
-            }
-            Err(Failure::Refused(why)) => Err(Failure::BadLogin(why)),
-            Err(failure) => Err(failure),
-            Ok(_) if !session.http.cookies.contains_key("sid") => Err(Failure::Unclear("it began no session".into())),
-            Ok(_) => Ok(Login { user: login.user, cookies: session.http.cookies.clone(), ..Login::default() }),
+/// Keeps the session, which lasts 30 days, and not the password.
+fn sign_in(session: &mut Session) -> SiteResult<Login> {
+    let login = session.login()?;
+    let mut fields = vec![("uname", login.user()), ("password", login.password()), ("rememberme", "on")];
+    fields.extend(login.code.as_deref().map(|code| ("tfa", code)));
+    match call(session, &session.site.at(&["login"], []), Some(&fields)) {
+        Err(Failure::Refused(why)) if why.contains("2FA") && login.code.is_none() => {
+            Err(Error::usage("this account needs a one-time code").help("give it with --code").into())
         }
+        Err(Failure::Refused(why)) => Err(Failure::BadLogin(why)),
+        Err(failure) => Err(failure),
+        Ok(_) if !session.http.cookies.contains_key("sid") => Err(Failure::Unclear("it began no session".into())),
+        Ok(_) => Ok(Login { user: login.user, cookies: session.http.cookies.clone(), ..Login::default() }),
     }
+}
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
-        session.login()?;
-        let page = call(session, &(KIND.submit_page)(&session.site, &job.task), None)?;
-        let listed = page["langRange"].as_object().ok_or_else(|| Failure::Unclear("it listed no languages".into()))?;
-        let offered: Vec<_> = listed.iter().filter_map(|(id, name)| Some(Choice::new(id, name.as_str()?))).collect();
-        let language = languages::pick(job, &offered)?;
-        Ok(Plan { task: job.task.clone(), title: scalar(&page["pdoc"]["title"]), language, ..Plan::default() })
-    }
+fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
+    session.login()?;
+    let page = call(session, &(KIND.submit_page)(&session.site, &job.task), None)?;
+    let listed = page["langRange"].as_object().ok_or(Failure::Unclear("it listed no languages".into()))?;
+    let offered: Vec<_> = listed.iter().filter_map(|(id, name)| Some(Choice::new(id, name.as_str()?))).collect();
+    let language = languages::pick(job, &offered)?;
+    Ok(Plan { task: job.task.clone(), title: scalar(&page["pdoc"]["title"]), language, ..Plan::default() })
+}
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
-        let url = (KIND.submit_page)(&session.site, &plan.task);
-        let answer = call(session, &url, Some(&[("lang", &plan.language.id), ("code", &job.code)]))?;
-        let outside = plan.task.clone().within(None);
-        match (scalar(&answer["rid"]), scalar(&answer["tid"])) {
-            (Some(id), _) => Ok(Receipt { link: address(&session.site, &outside, &["record", &id]), id: Some(id) }),
-            (None, Some(contest)) => {
-                Ok(Receipt { link: address(&session.site, &outside, &["contest", &contest]), id: None })
-            }
-            (None, None) => Err(Failure::Unclear("it named no submission".into())),
+fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
+    let url = (KIND.submit_page)(&session.site, &plan.task);
+    let answer = call(session, &url, Some(&[("lang", &plan.language.id), ("code", &job.code)]))?;
+    let outside = plan.task.clone().within(None);
+    match (scalar(&answer["rid"]), scalar(&answer["tid"])) {
+        (Some(id), _) => Ok(Receipt { link: address(&session.site, &outside, &["record", &id]), id: Some(id) }),
+        (None, Some(contest)) => {
+            Ok(Receipt { link: address(&session.site, &outside, &["contest", &contest]), id: None })
         }
+        (None, None) => Err(Failure::Unclear("it named no submission".into())),
     }
+}
 
-    fn poll(&self, session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
-        let page = call(session, &address(&session.site, &plan.task.clone().within(None), &["record", id]), None)?;
-        let record = &page["rdoc"];
-        let cases = items(&record["testCases"]);
-        let status = record["status"].as_u64().ok_or_else(|| Failure::Refused("it hides the result".to_owned()))?;
-        let done = if cases.is_empty() { String::new() } else { format!(", {} done", cases.len()) };
-        let verdict = match status {
-            0 | 22 => return Ok(Progress::Pending(format!("waiting{done}"))),
-            20 => return Ok(Progress::Pending(format!("judging{done}"))),
-            21 => return Ok(Progress::Pending(format!("compiling{done}"))),
-            1..=8 => ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"][status as usize - 1],
-            9 => "cancelled",
-            11 => "hacked",
-            30 => "ignored",
-            31 => "format error",
-            _ => &format!("status {status}"),
-        };
-        let failed: Vec<_> = cases.iter().filter(|case| case["status"] != 1).collect();
-        let texts = items(&record["compilerTexts"]).iter().chain(items(&record["judgeTexts"]));
-        let texts: Vec<_> = texts.chain(failed.first().map(|case| &case["message"])).filter_map(message).collect();
-        let mut outcome =
-            Outcome { score: scalar(&record["score"]), detail: Some(texts.join("\n")), ..Outcome::of(verdict) };
-        if !cases.is_empty() {
-            outcome.time = record["time"].as_f64().map(|millis| show_duration(from_millis(millis)));
-            outcome.memory = record["memory"].as_f64().map(|kib| Bytes::kib(kib as u64).to_string());
-            outcome.cases = Some(format!("{} of {} passed", cases.len() - failed.len(), cases.len()));
-        }
-        Ok(Progress::Done(outcome))
+fn poll(session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
+    let page = call(session, &address(&session.site, &plan.task.clone().within(None), &["record", id]), None)?;
+    let record = &page["rdoc"];
+    let cases = items(&record["testCases"]);
+    let status = record["status"].as_u64().ok_or(Failure::Refused("it hides the result".to_owned()))?;
+    let done = if cases.is_empty() { String::new() } else { format!(", {} done", cases.len()) };
+    let verdict = match status {
+        0 | 22 => return Ok(Progress::Pending(format!("waiting{done}"))),
+        20 => return Ok(Progress::Pending(format!("judging{done}"))),
+        21 => return Ok(Progress::Pending(format!("compiling{done}"))),
+        1..=8 => ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE"][status as usize - 1],
+        9 => "cancelled",
+        11 => "hacked",
+        30 => "ignored",
+        31 => "format error",
+        _ => &format!("status {status}"),
+    };
+    let failed: Vec<_> = cases.iter().filter(|case| case["status"] != 1).collect();
+    let texts = items(&record["compilerTexts"]).iter().chain(items(&record["judgeTexts"]));
+    let texts: Vec<_> = texts.chain(failed.first().map(|case| &case["message"])).filter_map(message).collect();
+    let mut outcome =
+        Outcome { score: scalar(&record["score"]), detail: Some(texts.join("\n")), ..Outcome::of(verdict) };
+    if !cases.is_empty() {
+        outcome.time = record["time"].as_f64().map(|millis| show_duration(from_millis(millis)));
+        outcome.memory = record["memory"].as_f64().map(|kib| Bytes::kib(kib as u64).to_string());
+        outcome.cases = Some(format!("{} of {} passed", cases.len() - failed.len(), cases.len()));
     }
+    Ok(Progress::Done(outcome))
+}
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
-        let page = call(session, &address(&session.site, task, &["p", &task.problem]), None)?;
-        let (problem, config) = (&page["pdoc"], &page["pdoc"]["config"]);
-        let content = problem["content"].as_str().ok_or_else(|| Failure::Unclear("it gave no problem".into()))?;
-        let stem = if config["type"] == "default" { scalar(&config["subType"]) } else { None };
-        let within = |key: &str, max: u64| config[key].as_u64().filter(|value| (1..=max).contains(value));
-        let known = Draft {
-            title: scalar(&problem["title"]),
-            time_limit: within("timeMax", 86_400_000).map(Duration::from_millis),
-            memory_limit: within("memoryMax", 1 << 20).map(Bytes::mib),
-            input_file: stem.as_ref().map(|stem| format!("{stem}.in")),
-            output_file: stem.map(|stem| format!("{stem}.out")),
-            interactive: config["type"] == "interactive",
-            ..Draft::default()
-        };
-        Ok(samples::with_statement(&statement(content), known))
-    }
+fn fetch(session: &mut Session, task: &Task) -> SiteResult<Draft> {
+    let page = call(session, &address(&session.site, task, &["p", &task.problem]), None)?;
+    let (problem, config) = (&page["pdoc"], &page["pdoc"]["config"]);
+    let content = problem["content"].as_str().ok_or(Failure::Unclear("it gave no problem".into()))?;
+    let stem = if config["type"] == "default" { scalar(&config["subType"]) } else { None };
+    let within = |key: &str, max: u64| config[key].as_u64().filter(|value| (1..=max).contains(value));
+    let known = Draft {
+        title: scalar(&problem["title"]),
+        time_limit: within("timeMax", 86_400_000).map(Duration::from_millis),
+        memory_limit: within("memoryMax", 1 << 20).map(Bytes::mib),
+        input_file: stem.as_ref().map(|stem| format!("{stem}.in")),
+        output_file: stem.map(|stem| format!("{stem}.out")),
+        interactive: config["type"] == "interactive",
+        ..Draft::default()
+    };
+    Ok(samples::with_statement(&statement(content), known))
 }

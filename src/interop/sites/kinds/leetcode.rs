@@ -3,16 +3,14 @@
 use serde_json::{Value, json};
 use url::Url;
 
-use super::BuiltIn;
-use crate::interop::sites::{
-    Body, Choice, Client, Cookie, Failure, Form, Job, Kind, Login, Outcome, Plan, Progress, Receipt, Secret, Session,
-    Site, SiteResult, Task, Transport, items, languages, samples, scalar,
-};
+use super::{BuiltIn, Cookie, Form, Kind, Secret, Transport};
+use crate::interop::sites::session::{Client, Failure, Job, Plan, Progress, Receipt, Session, SiteResult};
+use crate::interop::sites::{Body, Choice, Login, Outcome, Site, Task, items, languages, samples, scalar};
 use crate::languages::function;
 use crate::model::{Draft, Error, Sample};
 
 pub const KIND: Kind = Kind {
-    transport: Transport::Direct(&Leetcode),
+    transport: Transport::Direct(&Client { sign_in, prepare, send, poll, fetch }),
     secret: Secret::Cookies(&[
         Cookie { name: "LEETCODE_SESSION", variable: Some("LEETCODE_SESSION") },
         Cookie { name: "csrftoken", variable: Some("LEETCODE_CSRFTOKEN") },
@@ -47,8 +45,6 @@ const QUESTION: &str = "query questionData($titleSlug: String!) { question(title
     questionId questionFrontendId title translatedTitle content translatedContent isPaidOnly metaData \
     codeSnippets { lang langSlug code } } }";
 
-struct Leetcode;
-
 fn call(session: &mut Session, url: &Url, body: Option<Value>) -> SiteResult<Value> {
     let base = &session.site.base;
     session.http.headers.insert("referer", base.to_string());
@@ -57,10 +53,7 @@ fn call(session: &mut Session, url: &Url, body: Option<Value>) -> SiteResult<Val
     if let Some(token) = session.http.cookies.get("csrftoken").cloned() {
         session.http.headers.insert("x-csrftoken", token);
     }
-    let reply = match body {
-        Some(body) => session.http.post(url, Body::json(&body))?,
-        None => session.http.get(url)?,
-    };
+    let reply = session.http.request(url, body.as_ref().map(Body::json))?;
     let is_denied = reply.status == 403 && regex::regex!("(?i)csrf|authenticat").is_match(&reply.text());
     let is_sent_to_login = reply.url != *url && reply.is_login_page();
     if reply.status == 401 || is_denied || is_sent_to_login { Err(Failure::Expired) } else { reply.json() }
@@ -97,101 +90,93 @@ fn failing_case(result: &Value) -> Option<Sample> {
     Some(Sample { input: whole("last_testcase")?, answer: whole("expected_output") })
 }
 
-impl Client for Leetcode {
-    fn sign_in(&self, session: &mut Session) -> SiteResult<Login> {
-        let login = session.login()?;
-        let status = &query(session, "globalData", STATUS, json!({}))?["userStatus"];
-        if status["isSignedIn"] != true {
-            return Err(Failure::Expired);
-        }
-        Ok(Login { user: scalar(&status["username"]), ..login })
+fn sign_in(session: &mut Session) -> SiteResult<Login> {
+    let login = session.login()?;
+    let status = &query(session, "globalData", STATUS, json!({}))?["userStatus"];
+    if status["isSignedIn"] != true {
+        return Err(Failure::Expired);
     }
+    Ok(Login { user: scalar(&status["username"]), ..login })
+}
 
-    fn prepare(&self, session: &mut Session, job: &Job) -> SiteResult<Plan> {
-        self.sign_in(session)?;
-        let question = question(session, &job.task.problem)?;
-        let choice = |snippet: &Value| Some(Choice::new(snippet["langSlug"].as_str()?, snippet["lang"].as_str()?));
-        let offered: Vec<_> = items(&question["codeSnippets"]).iter().filter_map(choice).collect();
-        Ok(Plan {
-            task: job.task.clone(),
-            title: scalar(&question["title"]),
-            language: languages::pick(job, &offered)?,
-            size_limit: None,
-            // This is not the number that the site displays.
-            found: [("question", scalar(&question["questionId"]).unwrap_or_default())].into(),
-        })
-    }
+fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
+    sign_in(session)?;
+    let question = question(session, &job.task.problem)?;
+    let choice = |snippet: &Value| Some(Choice::new(snippet["langSlug"].as_str()?, snippet["lang"].as_str()?));
+    let offered: Vec<_> = items(&question["codeSnippets"]).iter().filter_map(choice).collect();
+    // This is not the number that the site displays.
+    let found = [("question", scalar(&question["questionId"]).unwrap_or_default())].into();
+    let language = languages::pick(job, &offered)?;
+    Ok(Plan { task: job.task.clone(), title: scalar(&question["title"]), language, size_limit: None, found })
+}
 
-    fn send(&self, session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
-        let slug = plan.task.problem.as_str();
-        let contest = plan.task.contest.as_ref().map_or(Vec::new(), |contest| vec!["contest", "api", contest]);
-        let url = session.site.at(&[&contest[..], &["problems", slug, "submit", ""]].concat(), []);
-        let body = json!({ "lang": plan.language.id, "question_id": plan.get("question"), "questionSlug": slug, "typed_code": job.code });
-        let answer = call(session, &url, Some(body))?;
-        match (scalar(&answer["submission_id"]), scalar(&answer["error"])) {
-            (Some(id), _) => {
-                Ok(Receipt { link: session.site.at(&["submissions", "detail", &id, ""], []), id: Some(id) })
-            }
-            (None, Some(why)) if why.contains("too soon") => Err(Failure::RateLimited(why)),
-            (None, Some(why)) => Err(Failure::Refused(why)),
-            (None, None) => Err(Failure::Unclear("it named no submission".into())),
-        }
+fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
+    let slug = plan.task.problem.as_str();
+    let contest = plan.task.contest.as_ref().map_or(Vec::new(), |contest| vec!["contest", "api", contest]);
+    let url = session.site.at(&[&contest[..], &["problems", slug, "submit", ""]].concat(), []);
+    let body = json!({ "lang": plan.language.id, "question_id": plan.get("question"), "questionSlug": slug, "typed_code": job.code });
+    let answer = call(session, &url, Some(body))?;
+    match (scalar(&answer["submission_id"]), scalar(&answer["error"])) {
+        (Some(id), _) => Ok(Receipt { link: session.site.at(&["submissions", "detail", &id, ""], []), id: Some(id) }),
+        (None, Some(why)) if why.contains("too soon") => Err(Failure::RateLimited(why)),
+        (None, Some(why)) => Err(Failure::Refused(why)),
+        (None, None) => Err(Failure::Unclear("it named no submission".into())),
     }
+}
 
-    fn poll(&self, session: &mut Session, _: &Plan, id: &str) -> SiteResult<Progress> {
-        let result = call(session, &session.site.at(&["submissions", "detail", id, "check", ""], []), None)?;
-        match result["state"].as_str() {
-            Some("SUCCESS") => {}
-            Some("FAILURE") => return Ok(Progress::Done(Outcome::of("JE"))),
-            Some("PENDING") => return Ok(Progress::Pending("waiting".to_owned())),
-            Some(_) => return Ok(Progress::Pending("judging".to_owned())),
-            None => return Err(Failure::Unclear("it gave no status".into())),
-        }
-        let text = |key: &str| scalar(&result[key]).filter(|text| text != "N/A");
-        let verdict = match result["status_code"].as_u64() {
-            Some(code @ 10..=15) => ["AC", "WA", "MLE", "OLE", "TLE", "RE"][code as usize - 10].to_owned(),
-            Some(20) => "CE".to_owned(),
-            _ => text("status_msg").unwrap_or_else(|| "JE".to_owned()),
-        };
-        let mismatch = match (text("expected_output"), text("code_output")) {
-            (Some(expected), Some(found)) if verdict == "WA" => Some(format!("expected {expected}\nfound    {found}")),
-            _ => None,
-        };
-        let counts = text("total_correct").zip(text("total_testcases"));
-        Ok(Progress::Done(Outcome {
-            time: text("status_runtime"),
-            memory: text("status_memory"),
-            cases: counts.map(|(passed, all)| format!("{passed} of {all} passed")),
-            detail: text("full_compile_error").or(text("full_runtime_error")).or(mismatch),
-            failing_case: if verdict == "AC" { None } else { failing_case(&result) },
-            ..Outcome::of(verdict)
-        }))
+fn poll(session: &mut Session, _: &Plan, id: &str) -> SiteResult<Progress> {
+    let result = call(session, &session.site.at(&["submissions", "detail", id, "check", ""], []), None)?;
+    match result["state"].as_str() {
+        Some("SUCCESS") => {}
+        Some("FAILURE") => return Ok(Progress::Done(Outcome::of("JE"))),
+        Some("PENDING") => return Ok(Progress::Pending("waiting".to_owned())),
+        Some(_) => return Ok(Progress::Pending("judging".to_owned())),
+        None => return Err(Failure::Unclear("it gave no status".into())),
     }
+    let text = |key: &str| scalar(&result[key]).filter(|text| text != "N/A");
+    let verdict = match result["status_code"].as_u64() {
+        Some(code @ 10..=15) => ["AC", "WA", "MLE", "OLE", "TLE", "RE"][code as usize - 10].to_owned(),
+        Some(20) => "CE".to_owned(),
+        _ => text("status_msg").unwrap_or_else(|| "JE".to_owned()),
+    };
+    let mismatch = match (text("expected_output"), text("code_output")) {
+        (Some(expected), Some(found)) if verdict == "WA" => Some(format!("expected {expected}\nfound    {found}")),
+        _ => None,
+    };
+    let counts = text("total_correct").zip(text("total_testcases"));
+    Ok(Progress::Done(Outcome {
+        time: text("status_runtime"),
+        memory: text("status_memory"),
+        cases: counts.map(|(passed, all)| format!("{passed} of {all} passed")),
+        detail: text("full_compile_error").or(text("full_runtime_error")).or(mismatch),
+        failing_case: if verdict == "AC" { None } else { failing_case(&result) },
+        ..Outcome::of(verdict)
+    }))
+}
 
-    fn fetch(&self, session: &mut Session, task: &Task) -> SiteResult<Draft> {
-        let question = question(session, &task.problem)?;
-        // Only leetcode.cn fills the translated fields.
-        let text = |translated: &str, own: &str| scalar(&question[translated]).or(scalar(&question[own]));
-        let snippet = |snippet: &Value| {
-            let language = match snippet["langSlug"].as_str()? {
-                "python" => return None,
-                "python3" => "python",
-                "golang" => "go",
-                other => other,
-            };
-            Some((language.to_owned(), samples::terminated(snippet["code"].as_str()?)))
+fn fetch(session: &mut Session, task: &Task) -> SiteResult<Draft> {
+    let question = question(session, &task.problem)?;
+    // Only leetcode.cn fills the translated fields.
+    let text = |translated: &str, own: &str| scalar(&question[translated]).or(scalar(&question[own]));
+    let snippet = |snippet: &Value| {
+        let language = match snippet["langSlug"].as_str()? {
+            "python" => return None,
+            "python3" => "python",
+            "golang" => "go",
+            other => other,
         };
-        let mut known = Draft {
-            id: Some(task.problem.clone()),
-            title: text("translatedTitle", "title"),
-            url: Some(submit_page(&session.site, task).into()),
-            snippets: items(&question["codeSnippets"]).iter().filter_map(snippet).collect(),
-            ..Draft::default()
-        };
-        match function::from_leetcode_metadata(question["metaData"].as_str().unwrap_or_default()) {
-            Ok(signature) => known.function = Some(signature),
-            Err(error) => known.notes.push(format!("the site's signature is not used: {error}")),
-        }
-        Ok(samples::with_statement(&text("translatedContent", "content").unwrap_or_default(), known))
+        Some((language.to_owned(), samples::terminated(snippet["code"].as_str()?)))
+    };
+    let mut known = Draft {
+        id: Some(task.problem.clone()),
+        title: text("translatedTitle", "title"),
+        url: Some(submit_page(&session.site, task).into()),
+        snippets: items(&question["codeSnippets"]).iter().filter_map(snippet).collect(),
+        ..Draft::default()
+    };
+    match function::from_leetcode_metadata(question["metaData"].as_str().unwrap_or_default()) {
+        Ok(signature) => known.function = Some(signature),
+        Err(error) => known.notes.push(format!("the site's signature is not used: {error}")),
     }
+    Ok(samples::with_statement(&text("translatedContent", "content").unwrap_or_default(), known))
 }

@@ -14,9 +14,8 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::address::is_on;
 use super::logins::LoginFile;
-use super::{Choice, Client, Job, Site, Task};
+use super::{Choice, Client, Job, Site, Task, is_on};
 use crate::model::{Bytes, Cancel, Result};
 
 pub const KINDS: &[&Kind] = &[
@@ -31,12 +30,14 @@ pub const KINDS: &[&Kind] = &[
     &browser::KIND,
 ];
 
+/// The problem at an address, given the segments of its path below the site's.
+type Locate = fn(&[&str], &Url) -> Option<Task>;
+
 pub struct Kind {
     /// The value of `kind` in `judge.toml`.
     pub name: &'static str,
     pub form: Form,
-    /// The problem at an address, given the segments of its path below the site's.
-    pub locate: fn(&[&str], &Url) -> Option<Task>,
+    pub locate: Locate,
     /// The page on which a person submits.
     pub submit_page: fn(&Site, &Task) -> Url,
     pub transport: Transport,
@@ -61,12 +62,7 @@ pub struct Kind {
 
 impl Kind {
     /// Takes what every kind must state. The rest starts as for a site that is used through the browser.
-    const fn new(
-        name: &'static str,
-        form: Form,
-        locate: fn(&[&str], &Url) -> Option<Task>,
-        submit_page: fn(&Site, &Task) -> Url,
-    ) -> Kind {
+    const fn new(name: &'static str, form: Form, locate: Locate, submit_page: fn(&Site, &Task) -> Url) -> Kind {
         Kind {
             name,
             form,
@@ -115,7 +111,7 @@ pub enum Form {
 /// How a solution reaches a site.
 #[derive(Clone, Copy)]
 pub enum Transport {
-    Direct(&'static dyn Client),
+    Direct(&'static Client),
     Extension(&'static Extension),
     /// The user pastes it into the submit page.
     Browser,
@@ -130,27 +126,18 @@ pub struct Extension {
 }
 
 /// What a login consists of.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Secret {
     Password,
     Token,
     /// These cookies, copied from the browser.
+    #[strum(to_string = "cookie")]
     Cookies(&'static [Cookie]),
 }
 
-#[derive(PartialEq, Eq)]
 pub struct Cookie {
     pub name: &'static str,
     /// The environment variable that other tools read it from.
     pub variable: Option<&'static str>,
-}
-
-impl Secret {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Secret::Password => "password",
-            Secret::Token => "token",
-            Secret::Cookies(_) => "cookie",
-        }
-    }
 }
