@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::number::{self, Closeness};
 use super::scan::{Cursor, Difference, Kind, MARK_REACH, Progress, common_prefix, is_space};
-use super::value::{Letter, MAX_DEPTH, Order, Parser, Rules, Value, in_word};
+use super::value::{Letter, MAX_DEPTH, Parser, Rules, Value, in_word};
 
 /// The members of an object of up to this many bytes may come in any order.
 pub const MAX_OBJECT_BYTES: usize = 64 << 10;
@@ -129,7 +129,7 @@ impl JsonScanner {
 }
 
 fn object(bytes: &[u8]) -> Option<(Value<'_>, usize)> {
-    let mut parser = Parser::new(&bytes[..object_size(bytes)?], Order::Kept, usize::MAX);
+    let mut parser = Parser::new(&bytes[..object_size(bytes)?], 0, usize::MAX);
     parser.value(0).ok().map(|value| (value, parser.cursor.at))
 }
 

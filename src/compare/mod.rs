@@ -12,14 +12,14 @@ pub mod stock;
 mod tests;
 mod text;
 mod value;
-mod whole;
 mod window;
 
 use std::io::{self, Read};
 use std::ops::Range;
 
 use crate::model::Comparison;
-use modes::method;
+use modes::{Sides, method};
+use number::Closeness;
 use scan::{Cursor, Progress, Scanner};
 use window::Window;
 
@@ -50,8 +50,6 @@ pub struct Matcher<R> {
     comparison: Comparison,
     reader: R,
     scanner: Scanner,
-    /// False when the mode needs both sides whole.
-    streams: bool,
     answer: Window,
     /// Unused while the output is identical, since the answer's window holds the same bytes.
     output: Window,
@@ -61,24 +59,17 @@ pub struct Matcher<R> {
 }
 
 impl<R: Read> Matcher<R> {
-    pub fn new(comparison: Comparison, answer: R) -> Matcher<R> {
-        Matcher {
-            comparison,
-            reader: answer,
-            scanner: Scanner::new(comparison),
-            streams: is_ordered(comparison),
-            answer: Window::default(),
-            output: Window::default(),
-            identical: Some(0),
-            mismatch: None,
-        }
+    /// `reader` yields the answer.
+    pub fn new(comparison: Comparison, reader: R) -> Matcher<R> {
+        let (scanner, answer, output) = (Scanner::new(comparison), Window::default(), Window::default());
+        Matcher { comparison, reader, scanner, answer, output, identical: Some(0), mismatch: None }
     }
 
     /// Fails only when the answer cannot be read.
     pub fn push(&mut self, output: &[u8]) -> io::Result<()> {
         for piece in output.chunks(CHUNK_BYTES) {
             if self.mismatch.is_none() && !self.follow(piece)? {
-                self.output.append(piece);
+                self.output.bytes.extend_from_slice(piece);
                 self.scan()?;
             }
         }
@@ -99,11 +90,9 @@ impl<R: Read> Matcher<R> {
             self.diverge(size);
         }
         self.output.ended = true;
-        if !self.streams {
-            while !self.answer.ended {
-                self.answer.fill_to(&mut self.reader, self.answer.end() + CHUNK_BYTES as u64)?;
-            }
-            return Ok(whole::compare(self.comparison, self.answer.bytes(), self.output.bytes()));
+        if let Some(compare) = method(self.comparison.mode).whole {
+            self.answer.fill_to(&mut self.reader, u64::MAX)?;
+            return Ok(Sides::differing(self.comparison, &self.answer, &self.output).and_then(|sides| compare(&sides)));
         }
         if self.mismatch.is_none() {
             self.scan()?;
@@ -121,9 +110,9 @@ impl<R: Read> Matcher<R> {
             return Ok(false);
         }
         self.identical = Some(end);
-        if self.streams
-            && let Some(common) =
-                self.answer.get(self.answer.position()..end).filter(|common| common.len() >= CHUNK_BYTES)
+        if is_ordered(self.comparison)
+            && let Some(common) = self.answer.get(self.answer.position()..end)
+            && common.len() >= CHUNK_BYTES
         {
             self.answer.at += self.scanner.pass(common);
             self.answer.discard_compared();
@@ -139,7 +128,7 @@ impl<R: Read> Matcher<R> {
     /// Compares as far as the output so far allows.
     fn scan(&mut self) -> io::Result<()> {
         let ahead = self.scanner.lookahead();
-        while self.streams && self.output.cursor(ahead).is_ready() {
+        while is_ordered(self.comparison) && self.output.cursor(ahead).is_ready() {
             if !self.answer.cursor(ahead).is_ready() {
                 self.answer.fill_to(&mut self.reader, self.answer.position() + (ahead + CHUNK_BYTES) as u64)?;
             }
@@ -148,8 +137,7 @@ impl<R: Read> Matcher<R> {
                 Progress::NeedMore => (self.answer.at, self.output.at) = (answer.at, output.at),
                 Progress::Same => break,
                 Progress::Differ(difference) => {
-                    let sides = [(self.answer.bytes(), self.answer.origin), (self.output.bytes(), self.output.origin)];
-                    self.mismatch = Some(snippet::describe(self.comparison, &difference, sides));
+                    self.mismatch = Some(snippet::describe(self.comparison, &difference, [&self.answer, &self.output]));
                     break;
                 }
             }
@@ -162,21 +150,15 @@ impl<R: Read> Matcher<R> {
 
 pub fn compare(comparison: Comparison, answer: impl Read, mut output: impl Read) -> io::Result<Option<Mismatch>> {
     let mut matcher = Matcher::new(comparison, answer);
-    let mut piece = vec![0; 1 << 10];
-    while matcher.mismatch.is_none() {
-        let size = window::read_some(&mut output, &mut piece)?;
-        if size == 0 {
-            break;
-        }
-        matcher.push(&piece[..size])?;
-        if size == piece.len() {
-            piece.resize(CHUNK_BYTES, 0);
-        }
+    let mut piece = Vec::with_capacity(CHUNK_BYTES);
+    while matcher.mismatch.is_none() && output.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut piece)? > 0 {
+        matcher.push(&piece)?;
+        piece.clear();
     }
     matcher.finish()
 }
 
-/// Whether the two sides are compared by position.
+/// Whether the two sides are compared by position, and so need not be held whole.
 fn is_ordered(comparison: Comparison) -> bool {
     method(comparison.mode).whole.is_none()
 }

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::number::{self, Closeness};
 use super::scan::{Difference, Kind, MARK_REACH};
-use super::window::Origin;
-use super::{Location, Mismatch};
+use super::window::Window;
+use super::{Closeness, Mismatch, number};
 use crate::model::Comparison;
 
 /// `bytes` as text in which nothing is invisible: `\t`, `\r`, `\u{a0}`, and `\xFE` for a byte that is not UTF-8.
@@ -42,27 +41,20 @@ pub fn quoted(bytes: &[u8]) -> String {
     if text.contains(' ') || !text.contains(char::is_alphanumeric) { format!("`{text}`") } else { text }
 }
 
-pub fn location(bytes: &[u8], origin: Origin, span: &Range<usize>) -> Location {
-    Location {
-        bytes: origin.offset + span.start as u64..origin.offset + span.end as u64,
-        line: origin.newlines + memchr::memchr_iter(b'\n', &bytes[..span.start]).count() as u64 + 1,
-    }
-}
-
-/// `sides` are the bytes at hand of the answer and of the output.
-pub fn describe(comparison: Comparison, difference: &Difference, sides: [(&[u8], Origin); 2]) -> Mismatch {
-    let [answer, output] = [0, 1].map(|side| location(sides[side].0, sides[side].1, &difference.spans[side]));
-    let [expected, found] = [0, 1].map(|side| name(sides[side].0, &difference.spans[side], difference.kind));
-    let [left, right] = [0, 1].map(|side| number::parse(&sides[side].0[difference.spans[side].clone()]));
+/// `sides` are the answer and the output.
+pub fn describe(comparison: Comparison, Difference { spans, kind }: &Difference, sides: [&Window; 2]) -> Mismatch {
+    let [answer, output] = [0, 1].map(|side| sides[side].location(&spans[side]));
+    let [expected, found] = [0, 1].map(|side| name(&sides[side].bytes, &spans[side], *kind));
+    let [left, right] = [0, 1].map(|side| number::parse(&sides[side].bytes[spans[side].clone()]));
     let integers = match (Closeness::of(comparison), left, right) {
         (Some(closeness), Some(a), Some(b)) => a.is_integer() && b.is_integer() && closeness.is_within(a, b),
         _ => false,
     };
-    let message = if sides[1].0.is_empty() {
+    let message = if sides[1].bytes.is_empty() {
         format!("expected {expected}, but the output is empty")
     } else {
         // Past its end the output has no line to name.
-        let line = if difference.spans[1].start == sides[1].0.len() { answer.line } else { output.line };
+        let line = if spans[1].start == sides[1].bytes.len() { answer.line } else { output.line };
         let rule = if integers { " (two integers must match exactly)" } else { "" };
         format!("line {line}: expected {expected}, found {found}{rule}")
     };

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use itertools::{EitherOrBoth, Itertools};
+
+use super::scan::is_space;
 use crate::model::{Error, IoContext, Result, Verdict, text};
 
 #[derive(Clone, Copy)]
@@ -87,6 +90,11 @@ fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split(|byte| b" \t\r\n".contains(byte)).filter(|token| !token.is_empty())
 }
 
+/// As C++ streams read them, which also part at a vertical tab or a form feed.
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|&byte| is_space(byte)).filter(|word| !word.is_empty())
+}
+
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     let lines = bytes.split_inclusive(|&byte| byte == b'\n');
     lines.map(|line| line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line))
@@ -142,23 +150,13 @@ impl Token {
         }
     }
 
-    fn first_difference<'a>(
-        self,
-        mut answer: impl Iterator<Item = &'a [u8]>,
-        mut output: impl Iterator<Item = &'a [u8]>,
-    ) -> Option<String> {
-        for number in 1u64.. {
-            let (expected, found) = (answer.next(), output.next());
-            let wanted = match (expected, found) {
-                (None, None) => break,
-                (Some(expected), Some(found)) if self.agree(expected, found) => continue,
-                (Some(_), Some(found)) => self.wanted(found),
-                _ => None,
-            };
-            let remark = wanted.map(|kind| format!(", which is not {kind}")).unwrap_or_default();
-            return Some(format!("token {number}: expected {}, found {}{remark}", quote(expected), quote(found)));
-        }
-        None
+    fn first_difference<'a, I: Iterator<Item = &'a [u8]>>(self, answer: I, output: I) -> Option<String> {
+        let agree = |pair: &EitherOrBoth<&[u8]>| matches!(*pair, EitherOrBoth::Both(a, b) if self.agree(a, b));
+        let (index, pair) = answer.zip_longest(output).find_position(|pair| !agree(pair))?;
+        let (expected, found) = pair.left_and_right();
+        let wanted = expected.and(found).and_then(|found| self.wanted(found));
+        let remark = wanted.map(|kind| format!(", which is not {kind}")).unwrap_or_default();
+        Some(format!("token {}: expected {}, found {}{remark}", index + 1, quote(expected), quote(found)))
     }
 }
 
@@ -173,38 +171,26 @@ impl Shape {
             Shape::Sequence(Token::Word) | Shape::Lines | Shape::LinesOfWords => return None,
             Shape::Sequence(kind) | Shape::Unordered(kind) => (kind, usize::MAX),
         };
-        tokens(answer)
-            .take(read)
-            .find_map(|token| Some(format!("{} is not {}", quote(Some(token)), kind.wanted(token)?)))
+        let (token, wanted) = tokens(answer).take(read).find_map(|token| Some((token, kind.wanted(token)?)))?;
+        Some(format!("{} is not {wanted}", quote(Some(token))))
     }
 
     fn difference(self, answer: &[u8], output: &[u8]) -> Option<String> {
         match self {
-            Shape::One(kind) => kind.first_difference(tokens(answer).take(1), tokens(output)),
+            Shape::One(kind) => kind.first_difference(tokens(answer).take(1), tokens(output).take(2)),
             Shape::Sequence(kind) => kind.first_difference(tokens(answer), tokens(output)),
             Shape::Unordered(kind) => {
-                let [answer, output] = [answer, output].map(|bytes| {
-                    let mut sorted: Vec<&[u8]> = tokens(bytes).collect();
-                    sorted.sort_by_cached_key(|token| parse::<i64>(token));
-                    sorted.into_iter()
-                });
-                kind.first_difference(answer, output).map(|difference| format!("once sorted, {difference}"))
+                let sorted = |bytes| tokens(bytes).sorted_by_cached_key(|token| parse::<i64>(token));
+                Some(format!("once sorted, {}", kind.first_difference(sorted(answer), sorted(output))?))
             }
             Shape::Lines => first_different_line(answer, output, |expected, found| expected == found),
-            Shape::LinesOfWords => first_different_line(answer, output, |expected, found| {
-                let words = |line| tokens(line).flat_map(|token| token.split(|byte| b"\x0B\x0C".contains(byte)));
-                words(expected).filter(|word| !word.is_empty()).eq(words(found).filter(|word| !word.is_empty()))
-            }),
+            Shape::LinesOfWords => first_different_line(answer, output, |a, b| words(a).eq(words(b))),
         }
     }
 }
 
 /// A missing line reads as an empty one, and blank lines may follow the last.
-fn first_different_line<'a>(
-    answer: &'a [u8],
-    output: &'a [u8],
-    agree: impl Fn(&'a [u8], &'a [u8]) -> bool,
-) -> Option<String> {
+fn first_different_line(answer: &[u8], output: &[u8], agree: impl Fn(&[u8], &[u8]) -> bool) -> Option<String> {
     let (mut answer, mut output) = (lines(answer).peekable(), lines(output));
     for number in 1u64.. {
         let expected = answer.next().filter(|line| !line.is_empty() || answer.peek().is_some());

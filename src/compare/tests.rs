@@ -63,7 +63,7 @@ fn decimals_that_share_enough_places_pass_only_when_the_rest_is_digits() {
 
 #[test]
 fn a_mode_is_scanned_as_json_exactly_when_it_says_so() {
-    for &mode in Mode::NAMED {
+    for mode in Mode::named() {
         assert_eq!(method(mode).syntax == modes::Syntax::Json, mode.is_json(), "{}", mode.name());
     }
 }
@@ -353,7 +353,7 @@ fn one_huge_token_is_compared_in_bounded_memory() {
         matcher.push(lead.as_bytes()).unwrap();
         for _ in 1..SIZE / 4096 {
             matcher.push(&[b'7'; 4096]).unwrap();
-            assert!(matcher.answer.bytes().len() + matcher.output.bytes().len() < 512 << 10);
+            assert!(matcher.answer.bytes.len() + matcher.output.bytes.len() < 512 << 10);
         }
         matcher.push(&[b'8'; 4096]).unwrap();
         assert!(matcher.finish().unwrap().unwrap().message.len() < 200);

@@ -56,14 +56,14 @@ impl Letter {
     }
 }
 
-#[derive(Clone, Debug)]
 pub struct Value<'a> {
     /// As it was written.
     pub text: &'a [u8],
     pub shape: Shape<'a>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(strum::EnumDiscriminants)]
+#[strum_discriminants(name(Rank), derive(PartialOrd, Ord))]
 pub enum Shape<'a> {
     /// `true`, `null`, or anything else that equals only itself.
     Word,
@@ -92,14 +92,6 @@ impl<'a> Value<'a> {
 
     /// A total order in which equal values tie and close numbers are neighbours.
     pub fn order(&self, other: &Value<'_>) -> Ordering {
-        let rank = |shape: &Shape<'_>| match shape {
-            Shape::Word => 0,
-            Shape::Number(_) => 1,
-            Shape::String => 2,
-            Shape::List(_) => 3,
-            Shape::Multiset(_) => 4,
-            Shape::Object(_) => 5,
-        };
         match (&self.shape, &other.shape) {
             (Shape::Word, Shape::Word) => self.text.cmp(other.text),
             (Shape::Number(a), Shape::Number(b)) if a != b => a.total_cmp(b),
@@ -112,7 +104,7 @@ impl<'a> Value<'a> {
                 let unlike = a.iter().zip(b).map(|(a, b)| a.order(b)).find(|order| order.is_ne());
                 unlike.unwrap_or(a.len().cmp(&b.len()))
             }
-            (a, b) => rank(a).cmp(&rank(b)),
+            (a, b) => Rank::from(a).cmp(&Rank::from(b)),
         }
     }
 }
@@ -157,15 +149,6 @@ impl Rules {
     }
 }
 
-/// Which arrays may come in any order.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Order {
-    Kept,
-    FreeOutermost,
-    Free,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParseError {
     Syntax,
     TooDeep,
@@ -174,14 +157,15 @@ pub enum ParseError {
 
 pub struct Parser<'a> {
     pub cursor: Cursor<'a>,
-    order: Order,
+    /// How many levels of arrays, from the outermost, may come in any order.
+    free_levels: usize,
     /// How many more values may be read.
     pub values_left: usize,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(bytes: &'a [u8], order: Order, values_left: usize) -> Parser<'a> {
-        Parser { cursor: Cursor::whole(bytes), order, values_left }
+    pub fn new(bytes: &'a [u8], free_levels: usize, values_left: usize) -> Parser<'a> {
+        Parser { cursor: Cursor::whole(bytes), free_levels, values_left }
     }
 
     /// Every value up to the end.
@@ -212,7 +196,7 @@ impl<'a> Parser<'a> {
             b'[' | b'{' if depth == MAX_DEPTH => return Err(ParseError::TooDeep),
             b'[' => {
                 let mut items = self.items(b']', |parser| parser.value(depth + 1))?;
-                if self.order == Order::Free || (self.order == Order::FreeOutermost && depth == 0) {
+                if depth < self.free_levels {
                     items.sort_by(|a, b| a.order(b));
                     Shape::Multiset(items.into())
                 } else {

@@ -4,6 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
+
 use super::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
@@ -12,7 +14,8 @@ pub struct Comparison {
     pub tolerance: Option<Tolerance>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Mode {
     /// Ignores CRLF, blanks at line ends and blank lines at the end.
     #[default]
@@ -41,31 +44,18 @@ pub struct Tolerance {
 }
 
 impl Mode {
-    /// The modes that `compare` and `--compare` can name. One that is left out is reported as never constructed.
-    pub const NAMED: &[Mode] = {
-        use Mode::{Exact, Json, JsonUnordered, JsonUnorderedDeep, Lines, Tokens, Unordered};
-        &[Lines, Tokens, Exact, Unordered, Json, JsonUnordered, JsonUnorderedDeep]
-    };
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Mode::Lines => "lines",
-            Mode::Tokens => "tokens",
-            Mode::Exact => "exact",
-            Mode::Unordered => "unordered",
-            Mode::Json => "json",
-            Mode::JsonUnordered => "json-unordered",
-            Mode::JsonUnorderedDeep => "json-unordered-deep",
-            Mode::Kattis { .. } => "kattis",
-        }
+    /// The modes that `compare` and `--compare` can name.
+    pub fn named() -> Vec<Mode> {
+        Mode::iter().filter(|mode| !matches!(mode, Mode::Kattis { .. })).collect()
     }
 
-    /// Whether both sides are read as JSON values.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether both sides are read as JSON values. A test holds the names to this.
     pub fn is_json(self) -> bool {
-        match self {
-            Mode::Json | Mode::JsonUnordered | Mode::JsonUnorderedDeep => true,
-            Mode::Lines | Mode::Tokens | Mode::Exact | Mode::Unordered | Mode::Kattis { .. } => false,
-        }
+        self.name().starts_with("json")
     }
 }
 
@@ -73,9 +63,7 @@ impl FromStr for Mode {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Mode, String> {
-        let modes = || Mode::NAMED.iter().copied();
-        let unknown = || format!("`{name}` is not a comparison; {}", text::suggest(name, modes().map(Mode::name)));
-        modes().find(|mode| mode.name() == name).ok_or_else(unknown)
+        text::by_name(name, "comparison", &Mode::named())
     }
 }
 

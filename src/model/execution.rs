@@ -6,21 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Bytes;
 
-/// A size as a plain number, which is how it travels to and from a launcher.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Bytes")]
-struct ByteCount(u64);
-
 /// What a process tree may use before it is killed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Caps {
     pub cpu: Duration,
     pub wall: Duration,
     /// Resident memory; the stack may use all of it.
-    #[serde(with = "ByteCount")]
     pub memory: Bytes,
     /// Bytes on stdout. Stderr and written files are bounded in proportion.
-    #[serde(with = "ByteCount")]
     pub output: Bytes,
 }
 
@@ -53,7 +46,6 @@ pub struct Execution {
     pub cpu: Duration,
     pub wall: Duration,
     /// Peak resident memory.
-    #[serde(with = "ByteCount")]
     pub memory: Bytes,
     /// The start and the end of stderr, with a marker where the middle was dropped.
     pub stderr: Vec<u8>,

@@ -145,7 +145,7 @@ impl Check {
         match *self {
             Check::Usual => Some(Comparison { mode, tolerance: for_doubles }),
             Check::UsualWithin(tolerance) => Some(Comparison { mode, tolerance: Some(tolerance) }),
-            Check::Compare(stated) if stated.mode.name().starts_with("json") => {
+            Check::Compare(stated) if stated.mode.is_json() => {
                 Some(Comparison { tolerance: stated.tolerance.or(for_doubles), ..stated })
             }
             Check::Compare(stated) => Some(stated),
@@ -162,10 +162,11 @@ pub struct JuryProgram {
 }
 
 /// The convention for a jury program's arguments and exit codes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Protocol {
-    Kattis,
     Testlib,
+    Kattis,
     Hustoj,
     Cms,
     /// `IN OUT ANS`; exit 0 accepts and 1 rejects, as for oj and Library Checker.
@@ -173,16 +174,8 @@ pub enum Protocol {
 }
 
 impl Protocol {
-    const NAMED: [(&'static str, Protocol); 5] = [
-        ("testlib", Protocol::Testlib),
-        ("kattis", Protocol::Kattis),
-        ("hustoj", Protocol::Hustoj),
-        ("cms", Protocol::Cms),
-        ("oj", Protocol::Oj),
-    ];
-
     pub fn name(self) -> &'static str {
-        Protocol::NAMED.iter().find(|(_, protocol)| *protocol == self).map_or("", |(name, _)| name)
+        self.into()
     }
 }
 
@@ -190,9 +183,7 @@ impl std::str::FromStr for Protocol {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Protocol, String> {
-        Protocol::NAMED.iter().find(|(known, _)| *known == name).map(|&(_, protocol)| protocol).ok_or_else(|| {
-            format!("`{name}` is not a protocol; {}", text::suggest(name, Protocol::NAMED.map(|(known, _)| known)))
-        })
+        text::by_name(name, "protocol", strum::VariantArray::VARIANTS)
     }
 }
 

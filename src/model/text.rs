@@ -52,6 +52,12 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     }
 }
 
+/// The one of `choices` that is called `name`, or a message with the nearest name.
+pub fn by_name<'a, T: Copy + Into<&'a str>>(name: &str, noun: &str, choices: &[T]) -> Result<T, String> {
+    let unknown = || format!("`{name}` is not a {noun}; {}", suggest(name, choices.iter().map(|&it| it.into())));
+    choices.iter().copied().find(|&choice| choice.into() == name).ok_or_else(unknown)
+}
+
 /// `1 case`, `2 cases`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

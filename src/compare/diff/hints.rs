@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
-use std::io::{self, Read, Seek};
 use std::time::Duration;
 
 use encoding_rs::GB18030;
@@ -18,13 +17,10 @@ const SMALL_BYTES: usize = 256 << 10;
 /// The most lines in which a missing or extra one is looked for.
 const SMALL_LINES: u64 = 200;
 
-pub fn find(
-    comparison: Comparison,
-    mismatch: &Mismatch,
-    sides: &[SideExcerpt; 2],
-    answer: &mut (impl Read + Seek),
-    output: &mut (impl Read + Seek),
-) -> io::Result<Vec<String>> {
+/// Says whether the whole output passes by another comparison.
+type Trial<'a> = &'a mut dyn FnMut(Comparison) -> bool;
+
+pub fn find(comparison: Comparison, mismatch: &Mismatch, sides: &[SideExcerpt; 2], passes: Trial<'_>) -> Vec<String> {
     let is_small = sides.iter().all(|side| side.reaches_start && side.reaches_end && side.bytes.len() <= SMALL_BYTES);
     let (expected, found) = (&sides[0].bytes[..], &sides[1].bytes[..]);
     let mut hints = Vec::new();
@@ -39,17 +35,12 @@ pub fn find(
         hints.extend(guesses.into_iter().find_map(|guess| guess(comparison, expected, found)));
     }
     if hints.is_empty() {
-        let mut passes = |looser: Comparison| {
-            answer.rewind()?;
-            output.rewind()?;
-            Ok(compare(looser, &mut *answer, &mut *output)?.is_none())
-        };
-        hints.extend(looser_comparison(comparison, is_small, &mut passes)?);
+        hints.extend(looser_comparison(comparison, is_small, passes));
     }
     if hints.is_empty() && is_small {
         hints.extend(line_breaks(expected, found).or_else(|| stray_lines(comparison, sides)));
     }
-    Ok(hints)
+    hints
 }
 
 fn agree(comparison: Comparison, expected: &str, found: &str) -> bool {
@@ -117,45 +108,28 @@ fn look_alike(letter: char) -> Option<(Option<char>, &'static str)> {
 }
 
 /// The first looser comparison that passes: one that differs in whitespace, then a tolerance, then the rest.
-fn looser_comparison(
-    comparison: Comparison,
-    is_small: bool,
-    passes: &mut impl FnMut(Comparison) -> io::Result<bool>,
-) -> io::Result<Option<String>> {
+fn looser_comparison(comparison: Comparison, is_small: bool, passes: Trial<'_>) -> Option<String> {
     let is_by_whitespace = |Looser(mode, _): &&Looser| method(*mode).whole.is_none() && !mode.is_json();
     let (by_whitespace, others) = method(comparison.mode).looser.iter().partition(is_by_whitespace);
-    if let Some(hint) = looser_mode(comparison, by_whitespace, passes)? {
-        return Ok(Some(hint));
-    }
-    if !is_small && !is_ordered(comparison) {
-        return Ok(None);
+    let hint = looser_mode(comparison, by_whitespace, passes);
+    if hint.is_some() || (!is_small && !is_ordered(comparison)) {
+        return hint;
     }
     // The loosest goes first, since most wrong answers fail it at once. Trials on a large text are few.
     let bounds: &[f64] = if is_small { &[1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-9] } else { &[1e-4] };
-    let mut hint = None;
-    for &bound in bounds {
-        if !passes(Comparison { tolerance: Tolerance::either(bound).ok(), ..comparison })? {
-            break;
-        }
-        hint = Some(match comparison.tolerance {
-            Some(tolerance) => format!("the numbers agree within {bound:e}, but the tolerance is {tolerance}"),
-            None => format!("the numbers are close; it would pass with tolerance = {bound:e} (--tolerance {bound:e})"),
-        });
-    }
-    if hint.is_none() && is_small { looser_mode(comparison, others, passes) } else { Ok(hint) }
+    let within = |bound| Comparison { tolerance: Tolerance::either(bound).ok(), ..comparison };
+    let Some(bound) = bounds.iter().take_while(|&&bound| passes(within(bound))).last() else {
+        return if is_small { looser_mode(comparison, others, passes) } else { None };
+    };
+    Some(match comparison.tolerance {
+        Some(tolerance) => format!("the numbers agree within {bound:e}, but the tolerance is {tolerance}"),
+        None => format!("the numbers are close; it would pass with tolerance = {bound:e} (--tolerance {bound:e})"),
+    })
 }
 
-fn looser_mode(
-    comparison: Comparison,
-    modes: Vec<&Looser>,
-    passes: &mut impl FnMut(Comparison) -> io::Result<bool>,
-) -> io::Result<Option<String>> {
-    for &Looser(mode, why) in modes {
-        if passes(Comparison { mode, ..comparison })? {
-            return Ok(Some(format!("{why}; it would pass with compare = \"{0}\" (--compare {0})", mode.name())));
-        }
-    }
-    Ok(None)
+fn looser_mode(comparison: Comparison, modes: Vec<&Looser>, passes: Trial<'_>) -> Option<String> {
+    let Looser(mode, why) = modes.into_iter().find(|&&Looser(mode, _)| passes(Comparison { mode, ..comparison }))?;
+    Some(format!("{why}; it would pass with compare = \"{0}\" (--compare {0})", mode.name()))
 }
 
 /// The same characters, with whitespace in other places.

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::modes::{Syntax, method};
 use super::text::Spacing;
-use super::{Mismatch, first_difference, is_ordered};
+use super::{Mismatch, compare, first_difference, is_ordered};
 use crate::model::{Comparison, Diff, DiffRow};
 pub use excerpt::excerpt;
 use excerpt::{Line, SideExcerpt};
@@ -36,7 +36,9 @@ pub fn explain(
         let [expected, found] = sides.each_ref().map(|side| side.lines().next().map(|line| line.show(side.mark())));
         diff.rows.push(DiffRow { differs: true, expected, found });
     }
-    diff.hints = hints::find(comparison, mismatch, &sides, answer, output)?;
+    diff.hints = hints::find(comparison, mismatch, &sides, &mut |looser| {
+        answer.rewind().and(output.rewind()).is_ok() && matches!(compare(looser, &mut *answer, &mut *output), Ok(None))
+    });
     Ok(diff)
 }
 

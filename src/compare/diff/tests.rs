@@ -7,7 +7,6 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::compare::compare;
 use crate::model::{DiffLine, Excerpt, Mode, Tolerance};
 
 fn diff_by(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<Diff> {
@@ -102,7 +101,7 @@ proptest! {
         tolerant: bool,
     ) {
         let [answer, output] = [1, 2].map(|side| [&texts[0][..], &texts[side]].concat());
-        for &mode in Mode::NAMED {
+        for mode in Mode::named() {
             let comparison = Comparison { mode, tolerance: if tolerant { Tolerance::either(0.1).ok() } else { None } };
             let Some(found) = diff_by(comparison, &answer, &output) else { continue };
             prop_assert!(!rows(&found).concat().contains(char::is_control));

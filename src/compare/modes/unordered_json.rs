@@ -3,27 +3,27 @@
 use super::Sides;
 use crate::compare::Mismatch;
 use crate::compare::snippet::quoted;
-use crate::compare::value::{MAX_DEPTH, Order, ParseError, Parser, Shape};
+use crate::compare::value::{MAX_DEPTH, ParseError, Parser, Shape};
 
 pub fn outermost(sides: &Sides<'_>) -> Option<Mismatch> {
-    compare(sides, Order::FreeOutermost)
+    compare(sides, 1)
 }
 
 pub fn deep(sides: &Sides<'_>) -> Option<Mismatch> {
-    compare(sides, Order::Free)
+    compare(sides, MAX_DEPTH)
 }
 
-fn compare(sides: &Sides<'_>, order: Order) -> Option<Mismatch> {
-    let mut parser = Parser::new(sides.answer, order, usize::MAX);
+fn compare(sides: &Sides<'_>, free_levels: usize) -> Option<Mismatch> {
+    let mut parser = Parser::new(&sides.answer.bytes, free_levels, usize::MAX);
     let expected = match parser.values() {
         Ok(values) => values,
-        Err(error) => return Some(sides.in_order(&note("answer", error))),
+        Err(error) => return Some(in_order(sides, "answer", error)),
     };
     // A flood of tiny values would take many times its own size in memory.
     let max_values = 2 * (usize::MAX - parser.values_left) + 10_000;
-    let found = match Parser::new(sides.output, order, max_values).values() {
+    let found = match Parser::new(&sides.output.bytes, free_levels, max_values).values() {
         Ok(values) => values,
-        Err(error) => return Some(sides.in_order(&note("output", error))),
+        Err(error) => return Some(in_order(sides, "output", error)),
     };
     let index = expected.iter().zip(&found).take_while(|(a, b)| sides.rules.same(a, b)).count();
     let values = [expected.get(index), found.get(index)];
@@ -42,10 +42,12 @@ fn compare(sides: &Sides<'_>, order: Order) -> Option<Mismatch> {
     }
 }
 
-fn note(side: &str, error: ParseError) -> String {
-    match error {
-        ParseError::Syntax => format!(" (compared in order, since the {side} is not JSON)"),
-        ParseError::TooDeep => format!(" (compared in order, since the {side} nests over {MAX_DEPTH} deep)"),
-        ParseError::TooMany => " (the output holds far more values than the answer)".to_owned(),
-    }
+/// The mismatch by position, since `side` cannot be read as values.
+fn in_order(sides: &Sides<'_>, side: &str, error: ParseError) -> Mismatch {
+    let note = match error {
+        ParseError::Syntax => format!("compared in order, since the {side} is not JSON"),
+        ParseError::TooDeep => format!("compared in order, since the {side} nests over {MAX_DEPTH} deep"),
+        ParseError::TooMany => "the output holds far more values than the answer".to_owned(),
+    };
+    Mismatch { message: format!("{} ({note})", sides.by_position.message), ..sides.by_position.clone() }
 }

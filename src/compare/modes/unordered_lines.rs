@@ -7,7 +7,7 @@ use crate::compare::value::{Shape, Value};
 use crate::compare::{Mismatch, number};
 
 pub fn compare(sides: &Sides<'_>) -> Option<Mismatch> {
-    let (mut expected, mut found) = (Lines::of(sides.answer), Lines::of(sides.output));
+    let (mut expected, mut found) = (Lines::of(&sides.answer.bytes), Lines::of(&sides.output.bytes));
     let Unpaired { missing, extra } = if sides.comparison.tolerance.is_some() {
         sides.rules.unpaired(&expected.sorted_words(), &found.sorted_words())
     } else {
