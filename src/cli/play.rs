@@ -1,5 +1,6 @@
 //! `judge play`.
 
+use std::io;
 use std::path::Path;
 
 use super::context;
@@ -30,13 +31,15 @@ pub fn run(args: Args) -> Result<u8> {
     let context = context::context(args.target.as_deref().map(Path::new))?;
     let (request, console) =
         context::start(&context, &MachineFlags { no_sandbox: args.no_sandbox, ..MachineFlags::default() }, false)?;
-    let result = play::play(&request, args.target.as_slice(), args.case, |PassStarted { problem, case, pass }| {
+    let begin = |PassStarted { problem, case, pass }: PassStarted<'_>| {
         console.clear();
         match pass {
             1 => render::note(&format!("playing {case} of {problem}: type the solution's lines; Ctrl-D ends them")),
             _ => render::note(&format!("pass {pass}")),
         }
-    })?;
+        io::stdin()
+    };
+    let result = play::play(&request, args.target.as_slice(), args.case, begin, render::write_stdout)?;
     render::say(format!("{}  {}", result.verdict, result.message).trim_end());
     Ok(if result.verdict == Verdict::Je { 3 } else { u8::from(result.verdict.is_failure()) })
 }

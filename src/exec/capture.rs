@@ -1,6 +1,6 @@
 //! Takes a program's output in bounded memory, and notices floods.
 
-use std::io::{self, Write};
+use std::io;
 
 use crate::model::{Bytes, Ending, Error, Execution, Result, Stop};
 
@@ -9,72 +9,64 @@ const MIN_STDERR_CAP: Bytes = Bytes::mib(16);
 /// How much is kept of each end of stderr.
 const STDERR_END: usize = 32 << 10;
 
-/// The last bytes of a stream.
-pub struct Tail {
+/// Takes stdout as it comes.
+pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
+
+/// The last `KEEP` bytes of a stream.
+#[derive(Default)]
+pub struct Tail<const KEEP: usize> {
     bytes: Vec<u8>,
-    keep: usize,
     seen: u64,
 }
 
-impl Tail {
-    pub fn new(keep: usize) -> Tail {
-        Tail { bytes: Vec::new(), keep, seen: 0 }
-    }
-
+impl<const KEEP: usize> Tail<KEEP> {
     pub fn push(&mut self, bytes: &[u8]) {
         self.seen += bytes.len() as u64;
-        self.bytes.extend_from_slice(&bytes[bytes.len().saturating_sub(self.keep)..]);
-        if self.bytes.len() > 2 * self.keep {
-            self.bytes.drain(..self.bytes.len() - self.keep);
+        self.bytes.extend_from_slice(&bytes[bytes.len().saturating_sub(KEEP)..]);
+        if self.bytes.len() > 2 * KEEP {
+            self.bytes.drain(..self.bytes.len() - KEEP);
         }
     }
 
     /// How many bytes were dropped, and the rest.
     pub fn finish(mut self) -> (u64, Vec<u8>) {
-        self.bytes.drain(..self.bytes.len().saturating_sub(self.keep));
+        self.bytes.drain(..self.bytes.len().saturating_sub(KEEP));
         (self.seen - self.bytes.len() as u64, self.bytes)
     }
 }
 
 pub struct Capture<'a> {
-    sink: &'a mut dyn Write,
-    stdout_room: u64,
-    stderr_cap: u64,
-    stderr_head: Vec<u8>,
-    stderr_tail: Tail,
+    sink: Sink<'a>,
+    cap: Bytes,
+    stdout_size: u64,
+    /// The two ends of stderr.
+    head: Vec<u8>,
+    tail: Tail<STDERR_END>,
     flood: Option<Stop>,
     failure: Option<io::Error>,
 }
 
 impl<'a> Capture<'a> {
-    pub fn new(sink: &'a mut dyn Write, cap: Bytes) -> Capture<'a> {
-        Capture {
-            sink,
-            stdout_room: cap.0,
-            stderr_cap: cap.max(MIN_STDERR_CAP).0,
-            stderr_head: Vec::new(),
-            stderr_tail: Tail::new(STDERR_END),
-            flood: None,
-            failure: None,
-        }
+    pub fn new(sink: Sink<'a>, cap: Bytes) -> Capture<'a> {
+        Capture { sink, cap, stdout_size: 0, head: Vec::new(), tail: Tail::default(), flood: None, failure: None }
     }
 
     pub fn stdout(&mut self, bytes: &[u8]) {
-        let fitting = &bytes[..self.stdout_room.min(bytes.len() as u64) as usize];
-        self.stdout_room -= fitting.len() as u64;
+        let fitting = &bytes[..(self.cap.0 - self.stdout_size).min(bytes.len() as u64) as usize];
+        self.stdout_size += fitting.len() as u64;
         if fitting.len() < bytes.len() {
             self.flood.get_or_insert(Stop::Stdout);
         }
-        if self.failure.is_none() {
-            self.failure = self.sink.write_all(fitting).err();
+        if self.failure.is_none() && !fitting.is_empty() {
+            self.failure = (self.sink)(fitting).err();
         }
     }
 
     pub fn stderr(&mut self, bytes: &[u8]) {
-        let (head, tail) = bytes.split_at(bytes.len().min(STDERR_END - self.stderr_head.len()));
-        self.stderr_head.extend_from_slice(head);
-        self.stderr_tail.push(tail);
-        if self.stderr_head.len() as u64 + self.stderr_tail.seen > self.stderr_cap {
+        let (head, tail) = bytes.split_at(bytes.len().min(STDERR_END - self.head.len()));
+        self.head.extend_from_slice(head);
+        self.tail.push(tail);
+        if self.head.len() as u64 + self.tail.seen > self.cap.max(MIN_STDERR_CAP).0 {
             self.flood.get_or_insert(Stop::Stderr);
         }
     }
@@ -93,18 +85,16 @@ impl<'a> Capture<'a> {
         if let Some(flood) = self.flood {
             execution.ending = Ending::Stopped(flood);
         }
-        let (dropped, tail) = self.stderr_tail.finish();
-        execution.stderr = self.stderr_head;
-        if dropped > 0 {
-            execution.stderr.extend_from_slice(format!("\n[... {} left out ...]\n", Bytes(dropped)).as_bytes());
-        }
-        execution.stderr.extend(tail);
+        let (dropped, tail) = self.tail.finish();
+        let gap = if dropped > 0 { format!("\n[... {} left out ...]\n", Bytes(dropped)) } else { String::new() };
+        execution.stderr = [self.head, gap.into_bytes(), tail].concat();
         Ok(execution)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
     use std::time::Duration;
 
     use super::*;
@@ -118,7 +108,8 @@ mod tests {
     fn stdout_may_reach_its_cap_but_not_pass_it() {
         for (last, ending) in [("cd", Ending::Exited(0)), ("cde", Ending::Stopped(Stop::Stdout))] {
             let mut sink = Vec::new();
-            let mut capture = Capture::new(&mut sink, Bytes(4));
+            let mut keep = |bytes: &[u8]| sink.write_all(bytes);
+            let mut capture = Capture::new(&mut keep, Bytes(4));
             capture.stdout(b"ab");
             capture.stdout(last.as_bytes());
             assert_eq!(finished(capture).ending, ending);
@@ -128,7 +119,7 @@ mod tests {
 
     #[test]
     fn long_stderr_keeps_both_ends() {
-        let mut sink = io::sink();
+        let mut sink = |_: &[u8]| Ok(());
         let mut capture = Capture::new(&mut sink, Bytes(4));
         capture.stderr(b"first");
         for _ in 0..100 {

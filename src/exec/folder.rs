@@ -1,29 +1,24 @@
 //! Emptying and measuring the folders that programs write to.
 
-use std::fs::{self, Metadata};
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::job::Job;
 
 /// The most files and folders that a program may add.
-const MAX_ENTRIES: u64 = 10_000;
+const MAX_ENTRIES: usize = 10_000;
 
-/// Calls `visit` on everything below `root` until it returns false. Links are not followed, and what vanishes
-/// meanwhile is skipped.
-fn visit_below(root: &Path, mut visit: impl FnMut(&Path, &Metadata) -> bool) {
-    let mut pending = vec![root.to_owned()];
-    while let Some(dir) = pending.pop() {
-        for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
-            let (path, Ok(metadata)) = (entry.path(), entry.metadata()) else { continue };
-            if !visit(&path, &metadata) {
-                return;
-            }
-            if metadata.is_dir() {
-                pending.push(path);
-            }
-        }
-    }
+/// Everything below `root`. Links are not followed, and a folder that cannot be read is skipped.
+fn below(root: &Path) -> impl Iterator<Item = DirEntry> {
+    WalkDir::new(root).min_depth(1).into_iter().flatten()
+}
+
+/// Zero for what has vanished meanwhile.
+fn size(entry: DirEntry) -> u64 {
+    entry.metadata().map_or(0, |metadata| metadata.len())
 }
 
 /// Leaves `dir` an empty folder.
@@ -33,8 +28,12 @@ pub fn empty(dir: &Path) -> io::Result<()> {
     }
     if fs::remove_dir_all(dir).is_err() {
         // A program can make a folder that its owner may not enter.
-        add_permissions(dir, 0o700)?;
-        visit_below(dir, |path, metadata| !metadata.is_dir() || add_permissions(path, 0o700).is_ok());
+        let mut pending = vec![dir.to_owned()];
+        while let Some(dir) = pending.pop() {
+            add_permissions(&dir, 0o700)?;
+            let folders = fs::read_dir(dir)?.flatten().filter(|entry| entry.file_type().is_ok_and(|it| it.is_dir()));
+            pending.extend(folders.map(|entry| entry.path()));
+        }
         fs::remove_dir_all(dir)?;
     }
     fs::create_dir(dir)
@@ -54,63 +53,38 @@ fn add_permissions(_path: &Path, _bits: u32) -> io::Result<()> {
 
 /// Does what a linker or a build script could not: the sandbox ignores `chmod`, having no way to confine it.
 pub fn mark_programs_executable(job: &Job) -> io::Result<()> {
-    let is_program = |path: &Path| {
+    for file in job.writable_paths().flat_map(below).filter(|entry| entry.file_type().is_file()) {
         let mut start = [0; 4];
-        fs::File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut start)).is_ok()
-            && (&start == b"\x7fELF" || start.starts_with(b"#!"))
-    };
-    let mut result = Ok(());
-    for root in job.writable_paths() {
-        visit_below(root, |path, metadata| {
-            if metadata.is_file() && is_program(path) {
-                result = add_permissions(path, 0o100);
-            }
-            result.is_ok()
-        });
+        let is_read = File::open(file.path()).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+        if is_read && (&start == b"\x7fELF" || start.starts_with(b"#!")) {
+            add_permissions(file.path(), 0o100)?;
+        }
     }
-    result
-}
-
-#[derive(Clone, Copy, Default)]
-struct Usage {
-    bytes: u64,
-    entries: u64,
+    Ok(())
 }
 
 /// Watches how much a job's folders grow.
 #[derive(Default)]
 pub struct Growth {
-    /// The first measurement, which includes whatever the harness put there.
-    start: Option<Usage>,
+    /// The bytes and the entries at the first measurement, which include whatever the harness put there.
+    start: Option<(u64, usize)>,
 }
 
 impl Growth {
     /// Measures again. `unnamed` is the size of files that are deleted but still open.
     pub fn is_excessive(&mut self, job: &Job, unnamed: u64) -> bool {
-        let max = self.start.map(|start| Usage {
-            bytes: start.bytes.saturating_add(job.file_cap().0.saturating_mul(2)),
-            entries: start.entries + MAX_ENTRIES,
-        });
-        let fits = |now: Usage| max.is_none_or(|max| now.bytes <= max.bytes && now.entries <= max.entries);
-        let mut now = Usage { bytes: unnamed, entries: 0 };
-        for root in job.writable_paths() {
-            visit_below(root, |_, metadata| {
-                now = Usage { bytes: now.bytes.saturating_add(metadata.len()), entries: now.entries + 1 };
-                fits(now)
-            });
-        }
-        self.start.get_or_insert(now);
-        !fits(now)
+        let mut sizes = job.writable_paths().flat_map(below).map(size);
+        let Some((bytes, entries)) = self.start else {
+            self.start = Some(sizes.fold((unnamed, 0), |(sum, count), size| (sum.saturating_add(size), count + 1)));
+            return false;
+        };
+        let total = sizes.by_ref().take(entries + MAX_ENTRIES).fold(unnamed, u64::saturating_add);
+        sizes.next().is_some() || total > bytes.saturating_add(job.file_cap().0.saturating_mul(2))
     }
 }
 
 /// Whether a file in the working folder was cut off at the cap. Python and Java carry on after that.
 #[cfg(unix)]
 pub fn has_truncated_file(job: &Job) -> bool {
-    let mut found = false;
-    visit_below(job.cwd.as_ref(), |_, metadata| {
-        found = metadata.len() == job.file_cap().0.saturating_add(1);
-        !found
-    });
-    found
+    below(job.cwd.as_ref()).any(|entry| size(entry) == job.file_cap().0.saturating_add(1))
 }

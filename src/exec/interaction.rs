@@ -6,6 +6,7 @@
 
 use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -34,8 +35,9 @@ pub struct Interaction {
     pub transcript: Vec<u8>,
 }
 
+#[derive(Default)]
 struct Transcript {
-    tail: Tail,
+    tail: Tail<TRANSCRIPT_CAP>,
     /// The mark of the side whose line is unfinished.
     open_line: Option<u8>,
     solution_ended: bool,
@@ -43,10 +45,6 @@ struct Transcript {
 }
 
 impl Transcript {
-    fn new(cap: usize) -> Transcript {
-        Transcript { tail: Tail::new(cap), open_line: None, solution_ended: false, interactor_spoke_late: false }
-    }
-
     fn record(&mut self, mark: u8, bytes: &[u8]) {
         self.interactor_spoke_late |= self.solution_ended;
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -72,36 +70,15 @@ impl Transcript {
     }
 }
 
-/// Passes one side's output on. Dropping it ends the other side's input.
-struct Relay<'a> {
-    pipe: PipeWriter,
-    mark: u8,
-    transcript: &'a Mutex<Transcript>,
-}
-
-impl Write for Relay<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.transcript.lock().record(self.mark, bytes);
-        match self.pipe.write_all(bytes) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause),
-            // Talking to a side that has left is no fault.
-            _ => Ok(bytes.len()),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// A program's stdin, and the end that feeds it.
 fn pipe() -> Result<(File, PipeWriter)> {
     let (reader, writer) = io::pipe().map_err(|cause| Error::system(format!("cannot make a pipe: {cause}")))?;
     Ok((backend::Owned::from(reader).into(), writer))
 }
 
-enum Ended<'a> {
-    Solution(Result<Execution>, Relay<'a>),
+enum Ended {
+    /// With the pipe to the interactor, whose input ends when that is dropped.
+    Solution(Result<Execution>, PipeWriter),
     Interactor(Result<Execution>),
 }
 
@@ -113,29 +90,23 @@ pub fn interact(
     let (solution_job, mut interactor_job) = (solution_slot.job(solution)?, interactor_slot.job(interactor)?);
     // Its own limit is only a backstop, which must not fire while the solution may still run.
     interactor_job.caps.wall = solution_job.caps.wall.saturating_mul(WALL_STRETCH + 1) + VERDICT_GRACE;
-    let transcript = Mutex::new(Transcript::new(TRANSCRIPT_CAP));
-    let monitor = Monitor {
-        solution: solution_slot.remote()?,
-        interactor: interactor_slot.remote()?,
-        transcript: &transcript,
-        caps: solution_job.caps,
-        cancel: &solution_slot.executor.cancel,
-    };
-    let (solution_stdin, pipe_to_solution) = pipe()?;
-    let (interactor_stdin, pipe_to_interactor) = pipe()?;
-    let mut to_solution = Relay { pipe: pipe_to_solution, mark: b'<', transcript: &transcript };
-    let mut to_interactor = Relay { pipe: pipe_to_interactor, mark: b'>', transcript: &transcript };
+    let (solution, interactor) = (solution_slot.share_runner()?, interactor_slot.share_runner()?);
+    let (caps, cancel) = (solution_job.caps, &solution_slot.executor.cancel);
+    let monitor = &Monitor { solution, interactor, transcript: Mutex::default(), caps, cancel };
+    let ((solution_stdin, to_solution), (interactor_stdin, to_interactor)) = (pipe()?, pipe()?);
 
     thread::scope(|scope| {
         let (sender, endings) = mpsc::channel();
         let second_sender = sender.clone();
         scope.spawn(move || {
-            let result = solution_slot.run_job(&solution_job, solution_stdin, &mut to_interactor);
-            to_interactor.transcript.lock().solution_ended = true;
+            let mut relay = |bytes: &[u8]| monitor.relay(b'>', bytes, &to_interactor);
+            let result = solution_slot.run_job(&solution_job, solution_stdin, &mut relay);
+            monitor.transcript.lock().solution_ended = true;
             sender.send(Ended::Solution(result, to_interactor)).ok();
         });
         scope.spawn(move || {
-            let result = interactor_slot.run_job(&interactor_job, interactor_stdin, &mut to_solution);
+            let mut relay = |bytes: &[u8]| monitor.relay(b'<', bytes, &to_solution);
+            let result = interactor_slot.run_job(&interactor_job, interactor_stdin, &mut relay);
             second_sender.send(Ended::Interactor(result)).ok();
             drop(to_solution);
         });
@@ -145,38 +116,47 @@ pub fn interact(
 
 /// Keeps an interaction's deadline, and decides which side ended first.
 struct Monitor<'a> {
-    solution: backend::Remote,
-    interactor: backend::Remote,
-    transcript: &'a Mutex<Transcript>,
+    solution: Arc<backend::Runner>,
+    interactor: Arc<backend::Runner>,
+    transcript: Mutex<Transcript>,
     /// The solution's.
     caps: Caps,
     cancel: &'a Cancel,
 }
 
 impl Monitor<'_> {
-    fn wait_for_both(&self, endings: &mpsc::Receiver<Ended<'_>>) -> Result<Interaction> {
+    /// Passes one side's output on. Talking to a side that has left is no fault.
+    fn relay(&self, mark: u8, bytes: &[u8], mut pipe: &PipeWriter) -> io::Result<()> {
+        self.transcript.lock().record(mark, bytes);
+        match pipe.write_all(bytes) {
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result,
+        }
+    }
+
+    fn wait_for_both(&self, endings: &mpsc::Receiver<Ended>) -> Result<Interaction> {
         let started = Instant::now();
         let (mut solution, mut interactor) = (None, None);
         let (mut interactor_ended_first, mut is_late) = (false, false);
-        // While the failed solution's relay is held, the interactor does not see the end of its input.
-        let (mut held_relay, mut idle_checks, mut deadline) = (None, 0, None);
+        // While the failed solution's pipe is held, the interactor does not see the end of its input.
+        let (mut held_pipe, mut idle_checks, mut deadline) = (None, 0, None);
         while solution.is_none() || interactor.is_none() {
-            match endings.recv_timeout(Duration::from_millis(if held_relay.is_some() { 2 } else { 20 })) {
-                Ok(Ended::Solution(result, relay)) => {
+            match endings.recv_timeout(Duration::from_millis(if held_pipe.is_some() { 2 } else { 20 })) {
+                Ok(Ended::Solution(result, pipe)) => {
                     if result.as_ref().is_ok_and(|run| self.failed_before_deadline(run)) {
-                        held_relay = Some(relay);
+                        held_pipe = Some(pipe);
                     }
                     deadline.get_or_insert(self.caps.wall.max(started.elapsed()));
                     solution = Some(result);
                 }
                 Ok(Ended::Interactor(result)) => {
-                    interactor_ended_first = !is_late && (solution.is_none() || held_relay.is_some());
+                    interactor_ended_first = !is_late && (solution.is_none() || held_pipe.is_some());
                     interactor = Some(result);
                 }
-                Err(RecvTimeoutError::Timeout) if held_relay.is_some() => {
+                Err(RecvTimeoutError::Timeout) if held_pipe.is_some() => {
                     idle_checks = if self.interactor.is_asleep() { idle_checks + 1 } else { 0 };
                     if idle_checks == IDLE_CHECKS || deadline.is_some_and(|deadline| started.elapsed() > deadline) {
-                        held_relay = None;
+                        held_pipe = None;
                     }
                 }
                 // The solution's result cannot arrive while its last output waits for an interactor that is behind.
@@ -197,14 +177,9 @@ impl Monitor<'_> {
         let (Some(solution), Some(interactor)) = (solution, interactor) else {
             return Err(Error::system("an interaction ended without a result"));
         };
-        let transcript = std::mem::replace(&mut *self.transcript.lock(), Transcript::new(0));
-        Ok(Interaction {
-            interactor: interactor?,
-            solution: solution?,
-            interactor_ended_first,
-            interactor_spoke_late: transcript.interactor_spoke_late,
-            transcript: transcript.finish(),
-        })
+        let (interactor, solution, transcript) = (interactor?, solution?, std::mem::take(&mut *self.transcript.lock()));
+        let (interactor_spoke_late, transcript) = (transcript.interactor_spoke_late, transcript.finish());
+        Ok(Interaction { solution, interactor, interactor_ended_first, interactor_spoke_late, transcript })
     }
 
     fn failed_before_deadline(&self, run: &Execution) -> bool {
@@ -220,26 +195,15 @@ pub fn converse(
     slot: &mut Slot<'_>,
     launch: &Launch<'_>,
     mut input: impl Read + Send + 'static,
-    output: &mut dyn Write,
+    output: impl Fn(&[u8]),
 ) -> Result<Execution> {
     let (stdin, mut feed) = pipe()?;
     thread::spawn(move || io::copy(&mut input, &mut feed));
     let job = slot.job(launch)?;
-    slot.run_job(&job, stdin, &mut Unbuffered(output))
-}
-
-struct Unbuffered<'a>(&'a mut dyn Write);
-
-impl Write for Unbuffered<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write_all(bytes)?;
-        self.flush()?;
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
+    slot.run_job(&job, stdin, &mut |bytes| {
+        output(bytes);
+        Ok(())
+    })
 }
 
 #[cfg(test)]
@@ -248,8 +212,9 @@ mod tests {
 
     #[test]
     fn a_transcript_marks_every_line_and_keeps_whole_lines_of_its_end() {
-        let mut transcript = Transcript::new(16);
-        for (mark, text) in [(b'<', "long ago\n10\n"), (b'>', "? "), (b'>', "5"), (b'<', "no\nx")] {
+        let mut transcript = Transcript::default();
+        transcript.record(b'<', &[b'.'; TRANSCRIPT_CAP]);
+        for (mark, text) in [(b'<', "long ago\n"), (b'>', "? "), (b'>', "5"), (b'<', "no\nx")] {
             transcript.record(mark, text.as_bytes());
         }
         assert_eq!(transcript.finish(), b">? 5\n<no\n<x\n");

@@ -1,9 +1,11 @@
 //! A launch with everything decided: the command, its environment, its folders and its limits.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Launch, Role};
@@ -31,7 +33,7 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(launch: &Launch<'_>, slot_dir: &Path, search_path: &OsStr, executor_id: usize) -> Result<Job> {
+    pub fn new(launch: &Launch<'_>, slot_dir: &Path, executor_id: usize) -> Result<Job> {
         let program = launch.program;
         let Some(executable) = program.command.first() else {
             return Err(Error::usage("its language has an empty command").in_file(&program.source));
@@ -40,26 +42,19 @@ impl Job {
         let fill = |word: &OsString| word.to_str().map_or(word.clone(), |it| it.replace("{memory}", &memory).into());
         let cwd = launch.cwd.unwrap_or(slot_dir);
 
-        let mut env = base_environment(cwd, search_path);
+        let mut env = base_environment(cwd);
         for (name, value) in &program.env {
             env.retain(|(known, _)| known != name);
             env.push((name.clone(), value.clone()));
         }
+        let command = program.command.iter().map(fill).chain(launch.args.iter().cloned()).collect();
         let readable = program.readable.iter().chain(launch.readable).map(OsString::from);
+        let readable = readable.chain([executable.clone()]).collect();
         let mut writable: Vec<OsString> = launch.writable.iter().map(OsString::from).collect();
         if launch.cwd.is_some() {
             writable.push(slot_dir.into());
         }
-        Ok(Job {
-            executor_id,
-            command: program.command.iter().map(fill).chain(launch.args.iter().cloned()).collect(),
-            env,
-            cwd: cwd.into(),
-            role: launch.role,
-            caps: launch.caps,
-            readable: readable.chain([executable.clone()]).collect(),
-            writable,
-        })
+        Ok(Job { executor_id, command, env, cwd: cwd.into(), role: launch.role, caps: launch.caps, readable, writable })
     }
 
     /// Everything that it may write to, `cwd` included.
@@ -74,7 +69,7 @@ impl Job {
     }
 }
 
-fn base_environment(cwd: &Path, search_path: &OsStr) -> Vec<(OsString, OsString)> {
+fn base_environment(cwd: &Path) -> Vec<(OsString, OsString)> {
     let (folders, inherited): (&[&str], &[&str]) = if cfg!(windows) {
         (&["HOME", "USERPROFILE", "TEMP", "TMP"], &["SystemRoot", "ComSpec", "PATHEXT", "INCLUDE", "LIB"])
     } else if cfg!(target_os = "macos") {
@@ -82,20 +77,16 @@ fn base_environment(cwd: &Path, search_path: &OsStr) -> Vec<(OsString, OsString)
     } else {
         (&["HOME", "TMPDIR"], &[])
     };
-    let mut env = vec![("PATH".into(), search_path.to_owned()), ("LANG".into(), "C.UTF-8".into())];
+    let mut env = vec![("PATH".into(), SEARCH_PATH.clone()), ("LANG".into(), "C.UTF-8".into())];
     env.extend(folders.iter().map(|name| (name.into(), cwd.into())));
     env.extend(inherited.iter().filter_map(|name| Some((name.into(), env::var_os(name)?))));
     env
 }
 
 /// The user's `PATH`, behind the system's folders: the sandbox would refuse a shim in the home folder.
-pub fn search_path() -> OsString {
+static SEARCH_PATH: LazyLock<OsString> = LazyLock::new(|| {
     let system: &[&str] = if cfg!(target_os = "linux") { &["/usr/local/bin", "/usr/bin", "/bin"] } else { &[] };
-    let mut folders: Vec<PathBuf> = system.iter().map(PathBuf::from).collect();
-    for folder in env::split_paths(&env::var_os("PATH").unwrap_or_default()) {
-        if folder.is_absolute() && !folders.contains(&folder) {
-            folders.push(folder);
-        }
-    }
-    env::join_paths(folders).unwrap_or_default()
-}
+    let users = env::var_os("PATH").unwrap_or_default();
+    let folders = system.iter().map(PathBuf::from).chain(env::split_paths(&users));
+    env::join_paths(folders.filter(|folder| folder.is_absolute()).unique()).unwrap_or_default()
+});

@@ -50,14 +50,14 @@ impl Spawner {
     }
 
     /// Returns the id of the new process, which leads a group, and when it started.
-    pub fn spawn(&mut self, job: &Job, limits: &Limits, stdio: &[OwnedFd; 3]) -> io::Result<(i32, Instant)> {
+    pub fn spawn(&mut self, job: &Job, stdio: &[OwnedFd; 3]) -> io::Result<(i32, Instant)> {
         for fd in stdio {
             fcntl_setfd(fd, FdFlags::CLOEXEC)?;
         }
         let mut command = Command::new(&job.command[0]);
         command.args(&job.command[1..]).env_clear().envs(job.env.iter().cloned()).current_dir(&job.cwd);
         command.stdin(stdio[0].try_clone()?).stdout(stdio[1].try_clone()?).stderr(stdio[2].try_clone()?);
-        let limits = *limits;
+        let limits = Limits::of(job);
         // SAFETY: the closure makes only system calls, and all zeros is the empty set of signals.
         unsafe {
             command.process_group(0).pre_exec(move || {

@@ -44,19 +44,12 @@ pub struct Meter<'a> {
     cpu: Duration,
     memory: u64,
     files: Growth,
-    next_file_check: Duration,
+    next_file_check: Instant,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(job: &'a Job, started: Instant) -> Meter<'a> {
-        Meter {
-            job,
-            started,
-            cpu: Duration::ZERO,
-            memory: 0,
-            files: Growth::default(),
-            next_file_check: Duration::ZERO,
-        }
+        Meter { job, started, cpu: Duration::ZERO, memory: 0, files: Growth::default(), next_file_check: started }
     }
 
     /// Takes in figures that the program is known to have reached.
@@ -86,13 +79,12 @@ impl<'a> Meter<'a> {
     }
 
     fn wrote_too_much(&mut self, probe: &impl Probe) -> bool {
-        let began = self.started.elapsed();
+        let began = Instant::now();
         if began < self.next_file_check {
             return false;
         }
         let is_excessive = self.files.is_excessive(self.job, probe.unnamed_file_bytes());
-        let pause = (self.started.elapsed() - began) * FILE_CHECK_PAUSE;
-        self.next_file_check = began + pause.clamp(3 * TICK, 50 * TICK);
+        self.next_file_check = began + (began.elapsed() * FILE_CHECK_PAUSE).clamp(3 * TICK, 50 * TICK);
         is_excessive
     }
 

@@ -65,7 +65,7 @@ mod windows;
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -74,13 +74,14 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Cancel, Caps, Error, Execution, IoContext, Program, Result};
-use capture::Capture;
+use capture::{Capture, Sink};
 pub use interaction::{Interaction, converse, interact};
 use job::Job;
 #[cfg(target_os = "linux")]
 use linux as os;
 #[cfg(target_os = "macos")]
 use macos as os;
+pub use os::sandbox_parts;
 pub use tool::run_tool;
 #[cfg(unix)]
 use unix as backend;
@@ -137,47 +138,38 @@ pub struct Settings {
     pub secret: Vec<PathBuf>,
 }
 
-/// Something that is enforced on programs, where the machine allows.
+/// A part of the sandbox.
 pub struct Protection {
     pub name: &'static str,
-    /// How it is enforced, or why it is not.
-    pub status: std::result::Result<&'static str, Gap>,
-    pub part_of_sandbox: bool,
-}
-
-pub struct Gap {
-    /// A sentence that says what programs can do as a result.
-    pub effect: &'static str,
+    /// How this machine enforces it, or else a sentence that says what programs can do.
+    pub status: Result<&'static str, &'static str>,
+    /// How to get it where it is missing.
     pub remedy: &'static str,
 }
 
-/// Every limit and part of the sandbox, and whether this machine enforces it.
-pub fn protections() -> Vec<Protection> {
-    let limits = ["CPU time", "memory", "output", "processes"].into_iter().zip(os::HOW_LIMITS_WORK);
-    let limits = limits.map(|(name, how)| Protection { name, status: Ok(how), part_of_sandbox: false });
-    limits.chain(os::sandbox_parts()).collect()
+/// Each limit, and how this platform enforces it.
+pub fn limits() -> impl Iterator<Item = (&'static str, &'static str)> {
+    ["CPU time", "memory", "output", "processes"].into_iter().zip(os::HOW_LIMITS_WORK)
 }
 
 /// The working folders and runners that an engine keeps between runs. Making this starts no process.
 pub struct Launchers {
     /// An existing private folder for working folders. Its owner removes it.
     scratch: PathBuf,
-    /// The `PATH` of every program.
-    search_path: OsString,
     idle: Mutex<Vec<IdleSlot>>,
 }
 
 /// What outlives a slot, to be used by the next.
 struct IdleSlot {
     dir: PathBuf,
-    runner: Option<backend::Runner>,
+    runner: Option<Arc<backend::Runner>>,
     /// What the runner was started with.
     settings: Arc<Settings>,
 }
 
 impl Launchers {
     pub fn new(scratch: &Path) -> Launchers {
-        Launchers { scratch: scratch.to_owned(), search_path: job::search_path(), idle: Mutex::default() }
+        Launchers { scratch: scratch.to_owned(), idle: Mutex::default() }
     }
 }
 
@@ -210,8 +202,8 @@ impl Executor {
 
     /// What this machine cannot enforce, a sentence each.
     pub fn gaps(&self) -> Vec<&'static str> {
-        let wanted = protections().into_iter().filter(|it| self.settings.sandbox || !it.part_of_sandbox);
-        wanted.filter_map(|it| Some(it.status.err()?.effect)).collect()
+        let wanted = if self.settings.sandbox { sandbox_parts() } else { Vec::new() };
+        wanted.into_iter().filter_map(|part| part.status.err()).collect()
     }
 }
 
@@ -219,7 +211,7 @@ impl Executor {
 pub struct Slot<'a> {
     executor: &'a Executor,
     dir: PathBuf,
-    runner: Option<backend::Runner>,
+    runner: Option<Arc<backend::Runner>>,
 }
 
 impl Slot<'_> {
@@ -235,37 +227,37 @@ impl Slot<'_> {
             Stdin::Bytes(bytes) => os::file_holding(bytes).writing(&self.dir)?,
             Stdin::File(path) => os::stdin_from(path, &mut job).reading(path)?,
         };
-        self.run_job(&job, stdin, stdout)
+        self.run_job(&job, stdin, &mut |bytes| stdout.write_all(bytes))
     }
 
     fn job(&self, launch: &Launch<'_>) -> Result<Job> {
-        Job::new(launch, &self.dir, &self.executor.launchers.search_path, self.executor.id)
+        Job::new(launch, &self.dir, self.executor.id)
     }
 
     /// The slot's runner, or a new one if it has none, or that one was stopped or has died.
-    fn take_runner(&mut self) -> Result<backend::Runner> {
+    fn take_runner(&mut self) -> Result<Arc<backend::Runner>> {
         if let Some(runner) = self.runner.take()
-            && !runner.remote().is_stopped()
-            && !runner.remote().has_ended()
+            && !runner.is_stopped()
+            && !runner.has_ended()
         {
             return Ok(runner);
         }
-        backend::Runner::start(&self.executor.settings).map_err(|cause| {
+        backend::Runner::start(&self.executor.settings).map(Arc::new).map_err(|cause| {
             Error::system(format!("cannot start a process to run programs: {cause}")).help("try fewer jobs with `-j`")
         })
     }
 
     /// Lets another thread watch and stop the next run.
-    fn remote(&mut self) -> Result<backend::Remote> {
+    fn share_runner(&mut self) -> Result<Arc<backend::Runner>> {
         let runner = self.take_runner()?;
-        Ok(self.runner.insert(runner).remote())
+        Ok(self.runner.insert(runner).clone())
     }
 
-    fn run_job(&mut self, job: &Job, stdin: File, stdout: &mut dyn Write) -> Result<Execution> {
+    fn run_job(&mut self, job: &Job, stdin: File, stdout: Sink<'_>) -> Result<Execution> {
         let cancel = &self.executor.cancel;
         cancel.check()?;
         let mut capture = Capture::new(stdout, job.caps.output);
-        let mut runner = self.take_runner()?;
+        let runner = self.take_runner()?;
         let outcome = runner.run(job, stdin, &mut capture, cancel);
         // After an error or a panic its reply may be still to come, and must not pass for the next job's.
         if outcome.is_ok() {
@@ -292,11 +284,6 @@ impl Drop for Slot<'_> {
             self.executor.launchers.idle.lock().push(IdleSlot { dir, runner: self.runner.take(), settings });
         }
     }
-}
-
-// SHIM
-pub fn converse_with_user(slot: &mut Slot<'_>, launch: &Launch<'_>) -> Result<Execution> {
-    converse(slot, launch, io::stdin(), &mut io::stdout())
 }
 
 fn unique_number() -> usize {

@@ -52,7 +52,7 @@ fn a_launcher_serves_later_requests_and_is_replaced_if_it_dies_while_idle() {
 
 #[test]
 fn a_secret_folder_stays_closed_when_it_is_made_or_replaced_later() {
-    if protections().iter().any(|part| part.name == "files" && part.status.is_err()) {
+    if sandbox_parts().iter().any(|part| part.name == "files" && part.status.is_err()) {
         return;
     }
     let (scratch, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());

@@ -5,16 +5,14 @@ use std::io;
 use std::path::Path;
 
 pub use super::tool::file_holding;
-use super::{Gap, Job, Protection};
+use super::{Job, Protection};
 
 pub fn stdin_from(path: &Path, _job: &mut Job) -> io::Result<File> {
     File::open(path)
 }
 
 pub fn sandbox_parts() -> Vec<Protection> {
-    let gap = Gap {
-        effect: "the sandbox needs Linux, so here programs can use your files and the network",
-        remedy: "run code that you do not trust on Linux, in a virtual machine or WSL 2",
-    };
-    vec![Protection { name: "sandbox", status: Err(gap), part_of_sandbox: true }]
+    let status = Err("the sandbox needs Linux, so here programs can use your files and the network");
+    let remedy = "run code that you do not trust on Linux, in a virtual machine or WSL 2";
+    vec![Protection { name: "sandbox", status, remedy }]
 }

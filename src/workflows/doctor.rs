@@ -40,16 +40,16 @@ pub fn diagnose(config: &Config) -> [(&'static str, Vec<Finding>); 5] {
         Ok(cache) => config.languages.all().par_iter().map(|row| Finding::new(&row.name, tools(row, cache))).collect(),
         Err(_) => vec![Finding::missing("all", "they cannot be looked up without the cache", "mend the cache, below")],
     };
-    let (mut limits, mut sandbox) = (Vec::new(), Vec::new());
-    for exec::Protection { name, status, part_of_sandbox } in exec::protections() {
-        let section = if part_of_sandbox { &mut sandbox } else { &mut limits };
-        section
-            .push(Finding::new(name, status.map(Into::into).map_err(|gap| Error::usage(gap.effect).help(gap.remedy))));
-    }
-    if !config.sandbox {
-        sandbox =
-            vec![Finding::missing("sandbox", "it is turned off", "remove `sandbox = false` from your judge.toml")];
-    }
+    let limits = exec::limits().map(|(name, how)| Finding::new(name, Ok(how.to_owned()))).collect();
+    let protection = |exec::Protection { name, status, remedy }| match status {
+        Ok(how) => Finding::new(name, Ok(how.to_owned())),
+        Err(effect) => Finding::missing(name, effect, remedy),
+    };
+    let sandbox = if config.sandbox {
+        exec::sandbox_parts().into_iter().map(protection).collect()
+    } else {
+        vec![Finding::missing("sandbox", "it is turned off", "remove `sandbox = false` from your judge.toml")]
+    };
     let cap = config.cache_size;
     let usage = |_| Ok(format!("{} of at most {cap}, in {}", Cache::size()?, home::cache_dir()?.display()));
     let config_dir = home::config_dir().map(|dir| dir.display().to_string());

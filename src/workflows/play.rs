@@ -1,9 +1,8 @@
 //! Playing the solution's side of an interactive problem by hand.
 
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
-
-use serde::Serialize;
 
 use super::targets;
 use crate::cache::FileDigest;
@@ -18,7 +17,6 @@ use crate::workspace::problem::CaseFilter;
 const TIME_TO_PLAY: Duration = Duration::from_hours(24);
 
 /// The user's turn has come.
-#[derive(Serialize)]
 pub struct PassStarted<'a> {
     pub problem: &'a str,
     pub case: &'a str,
@@ -26,12 +24,14 @@ pub struct PassStarted<'a> {
     pub pass: u32,
 }
 
-/// Plays the first case that matches `pattern`.
-pub fn play(
+/// Plays the first case that matches `pattern`. `begin` gives what the user types in a pass, and `show` takes what the
+/// interactor says.
+pub fn play<R: Read + Send + 'static>(
     request: &Request,
     target: &[String],
     pattern: Option<String>,
-    notify: impl Fn(PassStarted<'_>),
+    begin: impl Fn(PassStarted<'_>) -> R,
+    show: fn(&[u8]),
 ) -> Result<CheckResult> {
     let [Task { problem, .. }] = &targets::tasks(request, target)?[..] else {
         return Err(Error::usage("only one problem can be played at a time").help("name one; `judge list` shows them"));
@@ -49,10 +49,10 @@ pub fn play(
     let (input, answer) = (usable(&case.input)?, case.answer.as_deref().map(usable).transpose()?);
     let work = request.cache().temp_dir()?;
     let one_pass = |pass, input: &Path| {
-        notify(PassStarted { problem: &problem.id, case: &case.name, pass });
+        let typed = begin(PassStarted { problem: &problem.id, case: &case.name, pass });
         let given = CheckerInput { input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
         judge.converse_with(interactor, case, given, TIME_TO_PLAY, |slot, launch| {
-            exec::converse_with_user(slot, &launch)
+            exec::converse(slot, &launch, typed, show)
         })
     };
     let (_, last) = judge.passes(input, one_pass, |result| result.next_input.clone())?;

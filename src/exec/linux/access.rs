@@ -8,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::ptr;
 
-use landlock::{ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope};
+use landlock::{ABI, Access, AccessFs, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope};
 use rustix::fs::{Mode, OFlags};
 
 use crate::exec::Job;
@@ -18,44 +18,15 @@ pub const GOVERNS_TRUNCATION: i64 = 3;
 pub const GOVERNS_SIGNALS: i64 = 6;
 
 /// What any program may read. In `/proc`, Landlock itself hides other processes' memory, environment and files.
-const SYSTEM: &[&str] = &[
-    "/usr",
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/nix/store",
-    "/gnu/store",
-    "/opt/rh",
-    "/home/linuxbrew/.linuxbrew",
-    "/proc",
-    "/sys/devices/system/cpu",
-    "/sys/fs/cgroup",
-    "/sys/kernel/mm/transparent_hugepage",
-    "/dev/random",
-    "/dev/urandom",
-    "/dev/zero",
-    "/etc/ssl/openssl.cnf",
-    "/etc/pki/tls/openssl.cnf",
-];
-/// The entries of `/etc` that toolchains need start with one of these. The rest may hold credentials.
-const ETC_PREFIXES: &[&str] = &[
-    "ld.so.",
-    "ld-musl",
-    "localtime",
-    "timezone",
-    "nsswitch.conf",
-    "os-release",
-    "crypto-policies",
-    "java",
-    "python",
-    "pypy",
-    "perl",
-    "clang",
-    "mono",
-    "fpc",
-];
+const SYSTEM: [&[&str]; 5] = [PROGRAMS, PACKAGES, KERNEL, DEVICES, OPENSSL];
+const PROGRAMS: &[&str] = &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
+const PACKAGES: &[&str] = &["/nix/store", "/gnu/store", "/opt/rh", "/home/linuxbrew/.linuxbrew"];
+const KERNEL: &[&str] = &["/proc", "/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm/transparent_hugepage"];
+const DEVICES: &[&str] = &["/dev/random", "/dev/urandom", "/dev/zero"];
+const OPENSSL: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
+/// The entries of `/etc` that the C library and toolchains need start with one of these. The rest may hold credentials.
+const ETC_SYSTEM: &[&str] = &["ld.so.", "ld-musl", "localtime", "timezone", "nsswitch.conf", "os-release"];
+const ETC_TOOLCHAINS: &[&str] = &["crypto-policies", "java", "python", "pypy", "perl", "clang", "mono", "fpc"];
 /// How many rule sets are kept for reuse.
 const MAX_CACHED: usize = 8;
 
@@ -104,10 +75,10 @@ impl Rules {
         self.secret = self.secret_names.iter().filter_map(|path| real_path(path)).collect();
         self.above_secret = self.secret.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(identity).collect();
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
-            let name = entry.file_name();
-            name == "passwd" || ETC_PREFIXES.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+            let (name, mut prefixes) = (entry.file_name(), ETC_SYSTEM.iter().chain(ETC_TOOLCHAINS));
+            name == "passwd" || prefixes.any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
         });
-        let paths = SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
+        let paths = SYSTEM.concat().into_iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
         self.system = paths.flat_map(|path| self.without_secrets(&path)).filter_map(|path| handle(&path)).collect();
     }
 
@@ -168,8 +139,7 @@ impl Rules {
         let readable =
             job.readable.iter().flat_map(|path| self.without_secrets(path.as_ref())).map(|path| (path, read));
         let writable = job.writable_paths().map(|path| (path.to_owned(), write));
-        let null: (PathBuf, BitFlags<AccessFs>) = ("/dev/null".into(), write);
-        for (path, access) in readable.chain(writable).chain([null]) {
+        for (path, access) in readable.chain(writable).chain([("/dev/null".into(), write)]) {
             if let Some(file) = handle(&path) {
                 rules = rules.add_rule(PathBeneath::new(file, access))?;
             }

@@ -30,75 +30,34 @@ const fn fail(errno: i32) -> u32 {
     libc::SECCOMP_RET_ERRNO | errno as u32
 }
 
-/// Landlock does not govern a file's permissions, owner or times.
-const CHANGE_METADATA: &[c_long] = &[
-    libc::SYS_fchmod,
-    libc::SYS_fchmodat,
-    libc::SYS_fchown,
-    libc::SYS_fchownat,
-    libc::SYS_utimensat,
+/// Landlock does not govern a file's permissions, owner, times or attributes.
+const CHANGE_METADATA: &[&[c_long]] = &[
+    &[libc::SYS_fchmod, libc::SYS_fchmodat, libc::SYS_fchown, libc::SYS_fchownat, libc::SYS_utimensat],
     #[cfg(target_arch = "x86_64")]
-    libc::SYS_chmod,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_chown,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_lchown,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_utime,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_utimes,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_futimesat,
+    &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat],
 ];
-const CHANGE_ATTRIBUTES: &[c_long] = &[
-    libc::SYS_setxattr,
-    libc::SYS_lsetxattr,
-    libc::SYS_fsetxattr,
-    libc::SYS_removexattr,
-    libc::SYS_lremovexattr,
-    libc::SYS_fremovexattr,
-];
+const SET_ATTRIBUTE: &[c_long] = &[libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_fsetxattr];
+const REMOVE_ATTRIBUTE: &[c_long] = &[libc::SYS_removexattr, libc::SYS_lremovexattr, libc::SYS_fremovexattr];
 const NETWORK: &[c_long] = &[libc::SYS_socket, libc::SYS_connect, libc::SYS_bind];
 /// The kernel's keyrings hold credentials; shared objects reach other programs and outlive this one.
-const SHARED_STATE: &[c_long] = &[
-    libc::SYS_keyctl,
-    libc::SYS_add_key,
-    libc::SYS_request_key,
-    libc::SYS_shmget,
-    libc::SYS_shmat,
-    libc::SYS_shmctl,
-    libc::SYS_msgget,
-    libc::SYS_msgsnd,
-    libc::SYS_msgrcv,
-    libc::SYS_msgctl,
-    libc::SYS_semget,
-    libc::SYS_semop,
-    libc::SYS_semtimedop,
-    libc::SYS_semctl,
-    libc::SYS_mq_open,
-    libc::SYS_mq_unlink,
-    libc::SYS_syslog,
+const SHARED_STATE: &[&[c_long]] = &[
+    &[libc::SYS_keyctl, libc::SYS_add_key, libc::SYS_request_key],
+    &[libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl],
+    &[libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_msgctl, libc::SYS_mq_open, libc::SYS_mq_unlink],
+    &[libc::SYS_semget, libc::SYS_semop, libc::SYS_semtimedop, libc::SYS_semctl],
+    &[libc::SYS_syslog],
 ];
 /// Large parts of the kernel that no contest program needs.
-const EXOTIC: &[c_long] = &[
-    libc::SYS_unshare,
-    libc::SYS_setns,
-    libc::SYS_bpf,
-    libc::SYS_perf_event_open,
-    libc::SYS_userfaultfd,
-    libc::SYS_fanotify_init,
-    libc::SYS_ioprio_set,
-];
+const NAMESPACES: &[c_long] = &[libc::SYS_unshare, libc::SYS_setns];
+const EXOTIC: &[c_long] =
+    &[libc::SYS_bpf, libc::SYS_perf_event_open, libc::SYS_userfaultfd, libc::SYS_fanotify_init, libc::SYS_ioprio_set];
 /// A filter cannot see what `io_uring` and `clone3` are asked to do, and files in memory escape the memory limit.
 const UNFILTERABLE: &[c_long] = &[libc::SYS_io_uring_setup, libc::SYS_clone3, libc::SYS_memfd_create, MEMFD_SECRET];
 const MEMFD_SECRET: c_long = 447;
 /// Their first argument is a process, where 0 is the caller.
-const ADJUST_PROCESS: &[c_long] = &[
-    libc::SYS_prlimit64,
-    libc::SYS_sched_setaffinity,
-    libc::SYS_sched_setscheduler,
-    libc::SYS_sched_setparam,
-    libc::SYS_sched_setattr,
+const ADJUST_PROCESS: &[&[c_long]] = &[
+    &[libc::SYS_prlimit64],
+    &[libc::SYS_sched_setaffinity, libc::SYS_sched_setscheduler, libc::SYS_sched_setparam, libc::SYS_sched_setattr],
 ];
 /// Landlock keeps these inside the sandbox, and the leak checker needs them.
 const INSPECT_PROCESS: &[c_long] =
@@ -179,8 +138,8 @@ impl Filter {
     /// The main filter. Only a `setpgid` whose spare third argument is `token` takes effect.
     pub fn main(token: u64, has_landlock: bool) -> Filter {
         let mut filter = Filter::new();
-        let refused = [CHANGE_METADATA, CHANGE_ATTRIBUTES, NETWORK, SHARED_STATE, EXOTIC];
-        filter.rule(&refused.concat(), &[], REFUSE);
+        let refused = [CHANGE_METADATA, SHARED_STATE, &[SET_ATTRIBUTE, REMOVE_ATTRIBUTE, NETWORK, NAMESPACES, EXOTIC]];
+        filter.rule(&refused.concat().concat(), &[], REFUSE);
         filter.rule(UNFILTERABLE, &[], MISSING);
         // It can claim disk space past the limit on a file's size.
         filter.rule(&[libc::SYS_fallocate], &[], fail(libc::EOPNOTSUPP));
@@ -190,7 +149,7 @@ impl Filter {
         filter.rule(&[libc::SYS_setpgid], &[(&[low, high], ALLOW)], IGNORE);
         filter.rule(&[libc::SYS_setsid], &[], IGNORE);
         filter.rule(&[libc::SYS_clone], &[(&[masked(0, NEW_NAMESPACE, 0)], ALLOW)], REFUSE);
-        filter.rule(ADJUST_PROCESS, &[(&[equals(0, 0)], ALLOW)], REFUSE);
+        filter.rule(&ADJUST_PROCESS.concat(), &[(&[equals(0, 0)], ALLOW)], REFUSE);
         filter.rule(&[libc::SYS_setpriority], &[(&[equals(0, 0), equals(1, 0)], ALLOW)], REFUSE);
         // A connected pair is only a pipe, but a datagram socket can send to any address.
         let pair = |kind: i32| [equals(0, libc::AF_UNIX as u32), masked(1, 0xf, kind as u32)];
@@ -207,7 +166,7 @@ impl Filter {
     /// Build tools give up when `chmod` fails, so for them it quietly does nothing.
     pub fn for_compilers() -> Filter {
         let mut filter = Filter::new();
-        filter.rule(CHANGE_METADATA, &[], IGNORE);
+        filter.rule(&CHANGE_METADATA.concat(), &[], IGNORE);
         filter.finish()
     }
 

@@ -17,7 +17,7 @@ use rustix::net::RecvFlags;
 pub use spawn::Spawner;
 pub use tree::{Tree, is_asleep_below};
 
-use super::{Gap, Job, Protection};
+use super::{Job, Protection};
 
 pub const HOW_LIMITS_WORK: [&str; 4] = [
     "all threads and child processes",
@@ -68,39 +68,23 @@ pub fn stdin_from(path: &Path, job: &mut Job) -> io::Result<File> {
 }
 
 pub fn sandbox_parts() -> Vec<Protection> {
-    let (landlock, seccomp) = (access::version(), filter::is_available());
-    let part = |name, works, how, effect, remedy| Protection {
-        name,
-        status: if works { Ok(how) } else { Err(Gap { effect, remedy }) },
-        part_of_sandbox: true,
-    };
+    let get_landlock =
+        "use Linux 6.2 or newer with `landlock` in its `lsm=` list; in a container, allow the Landlock system calls";
     let get_seccomp = "use an x86-64 or ARM64 kernel built with CONFIG_SECCOMP_FILTER";
-    let files = if landlock == 0 {
-        "this kernel has no Landlock, so programs can read and change your files"
-    } else {
-        "this kernel's Landlock is old, so programs can empty the files that they may read"
+    let seccomp = |gap| if filter::is_available() { Ok("seccomp") } else { Err(gap) };
+    let files = match access::version() {
+        0 => Err("this kernel has no Landlock, so programs can read and change your files"),
+        access::GOVERNS_TRUNCATION.. => Ok("Landlock"),
+        _ => Err("this kernel's Landlock is old, so programs can empty the files that they may read"),
+    };
+    let network = seccomp("seccomp is not available, so programs can use the network and change files' permissions");
+    let signals = match access::version() {
+        access::GOVERNS_SIGNALS.. => Ok("Landlock"),
+        _ => seccomp("programs can send signals to your other processes"),
     };
     vec![
-        part(
-            "files",
-            landlock >= access::GOVERNS_TRUNCATION,
-            "Landlock",
-            files,
-            "use Linux 6.2 or newer with `landlock` in its `lsm=` list; in a container, allow the Landlock system calls",
-        ),
-        part(
-            "network",
-            seccomp,
-            "seccomp",
-            "seccomp is not available, so programs can use the network and change files' permissions",
-            get_seccomp,
-        ),
-        part(
-            "signals",
-            seccomp || landlock >= access::GOVERNS_SIGNALS,
-            if landlock >= access::GOVERNS_SIGNALS { "Landlock" } else { "seccomp" },
-            "programs can send signals to your other processes",
-            get_seccomp,
-        ),
+        Protection { name: "files", status: files, remedy: get_landlock },
+        Protection { name: "network", status: network, remedy: get_seccomp },
+        Protection { name: "signals", status: signals, remedy: get_seccomp },
     ]
 }

@@ -2,10 +2,11 @@
 
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::hash::{BuildHasher, RandomState};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::mem::{self, MaybeUninit};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::time::Instant;
-use std::{fs, io, mem, ptr};
+use std::{fs, io, ptr};
 
 use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
@@ -76,90 +77,64 @@ impl Spawner {
     }
 
     /// Returns the id of the new process, which leads a group, and when it started.
-    pub fn spawn(&mut self, job: &Job, limits: &Limits, stdio: &[OwnedFd; 3]) -> io::Result<(i32, Instant)> {
+    pub fn spawn(&mut self, job: &Job, stdio: &[OwnedFd; 3]) -> io::Result<(i32, Instant)> {
+        // The child may not allocate, so all that it needs is prepared here.
         let args = job.command.iter().map(|word| c_string(&[word])).collect::<io::Result<Vec<_>>>()?;
         let env = job.env.iter().map(|(name, value)| c_string(&[name, "=".as_ref(), value]));
         let env = env.collect::<io::Result<Vec<_>>>()?;
-        let mut child = Child {
-            args: pointers(&args),
-            env: pointers(&env),
-            cwd: c_string(&[&job.cwd])?,
-            stdio,
-            limits,
-            setpgid_token: self.setpgid_token,
-            rules: self.rules.as_mut().map(|rules| rules.for_job(job)).transpose()?,
-            compiler_filter: (self.filtered && job.role == Role::Compiler).then(Filter::for_compilers),
-            signal_filter: self.filters_signals.then(Filter::for_signals),
-            footprint: self.footprint.as_ref(),
-            failure: None,
-        };
-        let started = Instant::now();
-        // SAFETY: the child borrows this memory on a stack of its own, and this process sleeps until it has
-        // executed the program or exited.
-        let pid = checked(unsafe {
-            let top = self.stack.as_mut_ptr().add(STACK_WORDS).cast();
-            libc::clone(child_main, top, libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD, (&raw mut child).cast())
-        })?;
-        if let Some(cause) = child.failure {
-            process::waitpid(Pid::from_raw(pid), WaitOptions::empty()).ok();
-            return Err(cause);
-        }
-        Ok((pid, started))
-    }
-}
-
-/// All that a child needs, prepared beforehand because it may not allocate.
-struct Child<'a> {
-    args: Vec<*const c_char>,
-    env: Vec<*const c_char>,
-    cwd: CString,
-    stdio: &'a [OwnedFd; 3],
-    limits: &'a Limits,
-    setpgid_token: u64,
-    rules: Option<RawFd>,
-    compiler_filter: Option<Filter>,
-    signal_filter: Option<Filter>,
-    footprint: Option<&'a Footprint>,
-    /// Set by the child, so that a failure to start never looks like the program's own.
-    failure: Option<io::Error>,
-}
-
-impl Child<'_> {
-    /// Returns only on failure.
-    fn execute(&mut self) -> io::Result<c_int> {
+        let (args, env, cwd, limits) = (pointers(&args), pointers(&env), c_string(&[&job.cwd])?, Limits::of(job));
+        let rules = self.rules.as_mut().map(|rules| rules.for_job(job)).transpose()?;
+        let compiler_filter = (self.filtered && job.role == Role::Compiler).then(Filter::for_compilers);
+        let mut signal_filter = self.filters_signals.then(Filter::for_signals);
         // SAFETY: every pointer is to a live C string or a null-terminated list of them.
-        unsafe {
+        let execute = || unsafe {
             checked(libc::syscall(libc::SYS_setpgid, 0, 0, self.setpgid_token))?;
             checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL, 0, 0, 0))?;
-            for (target, fd) in (0..).zip(self.stdio) {
+            for (target, fd) in (0..).zip(stdio) {
                 checked(libc::dup2(fd.as_raw_fd(), target))?;
             }
-            checked(libc::chdir(self.cwd.as_ptr()))?;
-            self.limits.apply()?;
-            if let Some(rules) = self.rules {
+            checked(libc::chdir(cwd.as_ptr()))?;
+            limits.apply()?;
+            if let Some(rules) = rules {
                 checked(libc::syscall(libc::SYS_landlock_restrict_self, rules, 0))?;
             }
-            if let Some(filter) = &mut self.signal_filter {
+            if let Some(filter) = &mut signal_filter {
                 filter.set_own_pid(libc::getpid());
             }
-            for filter in self.compiler_filter.iter().chain(&self.signal_filter) {
+            for filter in compiler_filter.iter().chain(&signal_filter) {
                 filter.install()?;
             }
             libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), ptr::null_mut());
-            let (path, args, env) = (self.args[0], self.args.as_ptr(), self.env.as_ptr());
-            if let Some(footprint) = self.footprint {
+            let (path, args, env) = (args[0], args.as_ptr(), env.as_ptr());
+            if let Some(footprint) = &self.footprint {
                 footprint.shrink();
             }
             checked(libc::execve(path, args, env))
-        }
+        };
+        let started = Instant::now();
+        // SAFETY: the closure makes only system calls.
+        Ok((unsafe { vfork(self.stack.spare_capacity_mut(), execute) }?, started))
     }
 }
 
-extern "C" fn child_main(child: *mut c_void) -> c_int {
-    // SAFETY: `spawn` passes its `Child`, and does not run meanwhile.
-    let child = unsafe { &mut *child.cast::<Child<'_>>() };
-    child.failure = child.execute().err();
-    127
+/// Calls `execute` in a new process. If it returns, its error is this call's, and never looks like the program's own.
+///
+/// # Safety
+/// `execute` runs in this process's memory, and must neither allocate nor panic.
+unsafe fn vfork(stack: &mut [MaybeUninit<u128>], mut execute: impl FnMut() -> io::Result<c_int>) -> io::Result<i32> {
+    extern "C" fn child_main(body: *mut c_void) -> c_int {
+        // SAFETY: it is the `body` below, whose owner does not run meanwhile.
+        unsafe { (*body.cast::<&mut dyn FnMut()>())() };
+        127
+    }
+    let mut failure = None;
+    let mut body: &mut dyn FnMut() = &mut || failure = execute().err();
+    let (top, flags) = (stack.as_mut_ptr_range().end, libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD);
+    // SAFETY: the child has a stack of its own, and this process sleeps until it has executed the program or exited.
+    let pid = checked(unsafe { libc::clone(child_main, top.cast(), flags, (&raw mut body).cast()) })?;
+    let Some(cause) = failure else { return Ok(pid) };
+    process::waitpid(Pid::from_raw(pid), WaitOptions::empty()).ok();
+    Err(cause)
 }
 
 fn c_string(parts: &[&OsStr]) -> io::Result<CString> {

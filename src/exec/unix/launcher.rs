@@ -1,14 +1,12 @@
 //! The launcher process: takes jobs from the socket on its stdin until the harness hangs up or dies.
 
-use std::env;
-use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, io, thread};
 
-use super::{Limits, signals, supervise, wire};
+use super::{signals, supervise, wire};
 use crate::exec::{Job, Settings, os};
 use crate::model::Execution;
 
@@ -58,10 +56,9 @@ pub fn serve_if_launcher() {
 }
 
 fn run(spawner: &mut os::Spawner, tree: &mut os::Tree, job: &Job, stdio: [OwnedFd; 3]) -> io::Result<Execution> {
-    let limits = Limits::of(job);
     let first_try = Instant::now();
     let (leader, started) = loop {
-        match spawner.spawn(job, &limits, &stdio) {
+        match spawner.spawn(job, &stdio) {
             Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy && first_try.elapsed() < BUSY_TIMEOUT => {
                 thread::sleep(Duration::from_millis(2));
             }

@@ -13,7 +13,6 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use launcher::serve_if_launcher;
@@ -40,46 +39,15 @@ pub fn checked<T: From<i8> + PartialEq>(returned: T) -> io::Result<T> {
     if returned == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(returned) }
 }
 
-struct Connection {
-    socket: UnixStream,
-    launcher: i32,
-    stopped: AtomicBool,
-}
-
-/// Reaches a runner from another thread.
-#[derive(Clone)]
-pub struct Remote(Arc<Connection>);
-
-impl Remote {
-    /// Kills what is running, which then ends as if by the wall limit. The runner takes no more jobs.
-    pub fn stop(&self) {
-        if !self.0.stopped.swap(true, Ordering::SeqCst) {
-            // This fails only when the launcher has gone already.
-            self.0.socket.shutdown(Shutdown::Write).ok();
-        }
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.0.stopped.load(Ordering::SeqCst)
-    }
-
-    /// Whether the program has ended, and the runner has yet to learn of it. Between jobs: whether the launcher died.
-    pub fn has_ended(&self) -> bool {
-        poll(&mut [PollFd::new(&self.0.socket, PollFlags::IN)], Some(&NO_WAIT)).is_ok_and(|ready| ready > 0)
-    }
-
-    /// Whether a program is running and every thread of it is waiting.
-    pub fn is_asleep(&self) -> bool {
-        os::is_asleep_below(self.0.launcher)
-    }
-}
-
 /// Every launcher not yet waited for. A command that is done does not wait for its idle ones to exit.
 static LAUNCHERS: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
+/// One thread runs jobs, and others may watch and stop them. Dropping it hangs up.
 pub struct Runner {
-    remote: Remote,
-    buffer: Vec<u8>,
+    socket: UnixStream,
+    launcher: i32,
+    stopped: AtomicBool,
+    buffer: Mutex<Vec<u8>>,
 }
 
 impl Runner {
@@ -92,19 +60,37 @@ impl Runner {
         command.arg(if settings.sandbox { launcher::SANDBOX_FLAG } else { launcher::NO_SANDBOX_FLAG });
         command.args(&settings.secret);
         let process = command.spawn()?;
-        let connection = Connection { socket, launcher: process.id() as i32, stopped: AtomicBool::new(false) };
+        let launcher = process.id() as i32;
         let mut launchers = LAUNCHERS.lock();
         launchers.retain_mut(|launcher| matches!(launcher.try_wait(), Ok(None)));
         launchers.push(process);
-        Ok(Runner { remote: Remote(Arc::new(connection)), buffer: vec![0; LARGE_PIPE] })
+        Ok(Runner { socket, launcher, stopped: AtomicBool::new(false), buffer: Mutex::new(vec![0; LARGE_PIPE]) })
     }
 
-    pub fn remote(&self) -> Remote {
-        self.remote.clone()
+    /// Kills what is running, which then ends as if by the wall limit. The runner takes no more jobs.
+    pub fn stop(&self) {
+        if !self.stopped.swap(true, Ordering::SeqCst) {
+            // This fails only when the launcher has gone already.
+            self.socket.shutdown(Shutdown::Write).ok();
+        }
     }
 
-    pub fn run(&mut self, job: &Job, stdin: File, capture: &mut Capture<'_>, cancel: &Cancel) -> io::Result<Execution> {
-        let socket = &self.remote.0.socket;
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::SeqCst)
+    }
+
+    /// Whether the program has ended, and the runner has yet to learn of it. Between jobs: whether the launcher died.
+    pub fn has_ended(&self) -> bool {
+        poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&NO_WAIT)).is_ok_and(|ready| ready > 0)
+    }
+
+    /// Whether a program is running and every thread of it is waiting.
+    pub fn is_asleep(&self) -> bool {
+        os::is_asleep_below(self.launcher)
+    }
+
+    pub fn run(&self, job: &Job, stdin: File, capture: &mut Capture<'_>, cancel: &Cancel) -> io::Result<Execution> {
+        let (socket, mut buffer) = (&self.socket, self.buffer.lock());
         // The write ends stay open here too: the launcher's reply ends a run, so a hang-up would only cost a wake-up.
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         wire::send_job(socket, job, [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()])?;
@@ -118,7 +104,7 @@ impl Runner {
             retry_on_intr(|| poll(&mut watched[..count], Some(&timeout)))?;
             let [has_stdout, has_stderr, has_reply] = watched.each_ref().map(|fd| !fd.revents().is_empty());
             if has_stdout {
-                let bytes = read_some(&stdout, &mut self.buffer)?;
+                let bytes = read_some(&stdout, &mut buffer)?;
                 if !widened && bytes.len() >= SMALL_PIPE / 2 {
                     widened = true;
                     os::widen_pipe(stdout.as_fd(), LARGE_PIPE);
@@ -126,10 +112,10 @@ impl Runner {
                 capture.stdout(bytes);
             }
             if has_stderr {
-                capture.stderr(read_some(&stderr, &mut self.buffer)?);
+                capture.stderr(read_some(&stderr, &mut buffer)?);
             }
             if capture.must_stop() || cancel.is_raised() {
-                self.remote.stop();
+                self.stop();
             }
             // Only a poll made after the reply proves that the pipes are empty for good.
             match reply {
@@ -149,11 +135,5 @@ fn read_some<'a>(mut pipe: &PipeReader, buffer: &'a mut [u8]) -> io::Result<&'a 
         Ok(count) => Ok(&buffer[..count]),
         Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => Ok(&[]),
         Err(cause) => Err(cause),
-    }
-}
-
-impl Drop for Runner {
-    fn drop(&mut self) {
-        self.remote.stop();
     }
 }

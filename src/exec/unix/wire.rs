@@ -23,12 +23,8 @@ pub type Outcome = Result<Execution, String>;
 const HEADER: usize = size_of::<usize>();
 
 fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(1024);
-    bytes.resize(HEADER, 0);
-    let mut bytes = postcard::to_extend(value, bytes).map_err(io::Error::other)?;
-    let length = bytes.len() - HEADER;
-    bytes[..HEADER].copy_from_slice(&length.to_ne_bytes());
-    Ok(bytes)
+    let body = postcard::to_stdvec(value).map_err(io::Error::other)?;
+    Ok([&body.len().to_ne_bytes()[..], &body].concat())
 }
 
 /// Reads a message, of whose header `start` has been read already.

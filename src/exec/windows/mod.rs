@@ -8,7 +8,7 @@ use std::os::windows::io::OwnedHandle;
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -32,40 +32,13 @@ pub const HOW_LIMITS_WORK: [&str; 4] = [
 const IDLE_TICKS: u32 = 20;
 const CHUNK: usize = 64 << 10;
 
+/// One thread runs jobs, and others may watch and stop them.
 #[derive(Default)]
-struct State {
+pub struct Runner {
     stopped: AtomicBool,
     ended: AtomicBool,
     idle_ticks: AtomicU32,
 }
-
-/// Reaches a runner from another thread.
-#[derive(Clone, Default)]
-pub struct Remote(Arc<State>);
-
-impl Remote {
-    /// Kills what is running, which then ends as if by the wall limit. The runner takes no more jobs.
-    pub fn stop(&self) {
-        self.0.stopped.store(true, Ordering::SeqCst);
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.0.stopped.load(Ordering::SeqCst)
-    }
-
-    /// Whether the program has ended, and the runner has yet to return.
-    pub fn has_ended(&self) -> bool {
-        self.0.ended.load(Ordering::SeqCst)
-    }
-
-    /// Whether the program has used no time since it was first asked, a while ago.
-    pub fn is_asleep(&self) -> bool {
-        let _ = self.0.idle_ticks.compare_exchange(0, 1, Ordering::SeqCst, Ordering::SeqCst);
-        self.0.idle_ticks.load(Ordering::SeqCst) > IDLE_TICKS
-    }
-}
-
-pub struct Runner(Remote);
 
 enum Chunk {
     Stdout(Vec<u8>),
@@ -74,14 +47,30 @@ enum Chunk {
 
 impl Runner {
     pub fn start(_settings: &Settings) -> io::Result<Runner> {
-        Ok(Runner(Remote::default()))
+        Ok(Runner::default())
     }
 
-    pub fn remote(&self) -> Remote {
-        self.0.clone()
+    /// Kills what is running, which then ends as if by the wall limit. The runner takes no more jobs.
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::SeqCst);
     }
 
-    pub fn run(&mut self, job: &Job, stdin: File, capture: &mut Capture<'_>, cancel: &Cancel) -> io::Result<Execution> {
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::SeqCst)
+    }
+
+    /// Whether the program has ended, and the runner has yet to return.
+    pub fn has_ended(&self) -> bool {
+        self.ended.load(Ordering::SeqCst)
+    }
+
+    /// Whether the program has used no time since it was first asked, a while ago.
+    pub fn is_asleep(&self) -> bool {
+        let _ = self.idle_ticks.compare_exchange(0, 1, Ordering::SeqCst, Ordering::SeqCst);
+        self.idle_ticks.load(Ordering::SeqCst) > IDLE_TICKS
+    }
+
+    pub fn run(&self, job: &Job, stdin: File, capture: &mut Capture<'_>, cancel: &Cancel) -> io::Result<Execution> {
         let mut object = JobObject::new()?;
         let mut child = Command::new(&job.command[0])
             .args(&job.command[1..])
@@ -112,11 +101,11 @@ impl Runner {
                     Chunk::Stderr(bytes) => capture.stderr(&bytes),
                 }
                 if capture.must_stop() {
-                    self.0.stop();
+                    self.stop();
                 }
             }
             let outcome = watcher.join();
-            self.0.0.ended.store(false, Ordering::SeqCst);
+            self.ended.store(false, Ordering::SeqCst);
             outcome.unwrap_or_else(|_| Err(io::Error::other("the thread that watched it failed")))
         })
     }
@@ -124,11 +113,11 @@ impl Runner {
     fn watch(&self, job: &Job, mut child: Child, mut object: JobObject, cancel: &Cancel) -> io::Result<Execution> {
         let started = Instant::now();
         let mut meter = Meter::new(job, started);
-        let (idle_ticks, mut last_cpu) = (&self.0.0.idle_ticks, Duration::ZERO);
+        let (idle_ticks, mut last_cpu) = (&self.idle_ticks, Duration::ZERO);
         idle_ticks.store(0, Ordering::SeqCst);
         let mut stop = None;
         while stop.is_none() && !job_object::ends_within(&child, TICK) {
-            stop = if self.0.is_stopped() || cancel.is_raised() {
+            stop = if self.is_stopped() || cancel.is_raised() {
                 Some(Stop::Wall)
             } else {
                 meter.exceeded_limit(&mut object, Duration::ZERO)
@@ -140,7 +129,7 @@ impl Runner {
         let wall = started.elapsed();
         let last = object.sample(Duration::ZERO, job.caps.memory);
         meter.record(last.cpu, last.memory.max(job_object::peak_memory(&child)));
-        self.0.0.ended.store(true, Ordering::SeqCst);
+        self.ended.store(true, Ordering::SeqCst);
         object.kill_all()?;
         let code = child.wait()?.code().unwrap_or(1);
         Ok(meter.finish(stop.map_or_else(|| ending(code), Ending::Stopped), wall))

@@ -18,15 +18,9 @@ fn caps<'a>(files: impl Iterator<Item = &'a Path>) -> Caps {
     Caps { cpu, wall: cpu * 3 / 2, memory: JURY_MEMORY, output: Bytes::mib(8) }
 }
 
-/// Runs a checker on `output`.
-pub fn run_checker(
-    executor: &Executor,
-    checker: Jury<'_>,
-    checker_input: CheckerInput<'_>,
-    output: &Path,
-) -> Result<CheckResult> {
-    let caps = caps([checker_input.input, output].into_iter().chain(checker_input.answer));
-    let call = Call::new("checker", checker, checker_input, output, caps)?;
+pub fn run_checker(executor: &Executor, jury: Jury<'_>, given: CheckerInput<'_>, output: &Path) -> Result<CheckResult> {
+    let caps = caps([given.input, output].into_iter().chain(given.answer));
+    let call = Call::new("checker", jury, given, output, caps)?;
     let stdin = if call.names_output() { Stdin::Empty } else { Stdin::File(output) };
     let mut stdout = Vec::new();
     let execution = executor.slot()?.run(&Launch { stdin, ..call.launch() }, &mut stdout)?;

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::{CheckResult, CheckerInput, Jury, feedback, testlib};
 use crate::exec::{Launch, Role};
 use crate::model::{Caps, Ending, Execution, Program, Protocol, Result, Stop, Verdict, show_duration, text};
@@ -35,7 +37,7 @@ pub struct Convention {
 
 impl Convention {
     pub fn of(protocol: Protocol) -> Convention {
-        use Argument::*;
+        use Argument::{Answer, Feedback, Input, Output};
         let row = |arguments, has_interactors, read| Convention { arguments, has_interactors, read };
         match protocol {
             Protocol::Kattis => row(&[Input, Answer, Feedback], true, read_kattis as fn(&Exit<'_>) -> Reading),
@@ -114,43 +116,31 @@ fn read_cms(exit: &Exit<'_>) -> Reading {
 /// One run of a checker or an interactor, laid out by its convention.
 pub struct Call<'a> {
     /// `checker` or `interactor`.
-    title: &'static str,
+    title: &'a str,
     program: &'a Program,
     convention: Convention,
     caps: Caps,
     args: Vec<OsString>,
     readable: Vec<PathBuf>,
-    feedback: PathBuf,
+    feedback: &'a Path,
+    pub output: PathBuf,
 }
 
 impl<'a> Call<'a> {
-    pub fn new(
-        title: &'static str,
-        Jury { program, protocol }: Jury<'a>,
-        checker_input: CheckerInput<'_>,
-        output: &Path,
-        caps: Caps,
-    ) -> Result<Call<'a>> {
-        let convention = Convention::of(protocol);
-        let feedback = checker_input.feedback.to_owned();
-        let (mut args, mut readable) = (Vec::new(), Vec::new());
-        for argument in convention.arguments {
-            let path = match (argument, checker_input.answer) {
-                (Argument::Input, _) => checker_input.input.to_owned(),
-                (Argument::Output, _) => output.to_owned(),
-                (Argument::Answer, Some(answer)) => answer.to_owned(),
-                (Argument::Answer, None) => feedback::empty_file(&feedback)?,
-                // Kattis validators append file names to this, so it ends in a separator.
-                (Argument::Feedback, _) => feedback.join(""),
-            };
-
-            args.push(path.clone().into_os_string());
-            if !path.starts_with(&feedback) {
-                readable.push(path);
-            }
-        }
-        args.extend(checker_input.args.iter().map(OsString::from));
-        Ok(Call { title, program, convention, caps, args, readable, feedback })
+    pub fn new(title: &'a str, jury: Jury<'a>, given: CheckerInput<'a>, output: &Path, caps: Caps) -> Result<Call<'a>> {
+        let (convention, feedback) = (Convention::of(jury.protocol), given.feedback);
+        let path = |argument| match (argument, given.answer) {
+            (Argument::Input, _) => Ok(given.input.to_owned()),
+            (Argument::Output, _) => Ok(output.to_owned()),
+            (Argument::Answer, Some(answer)) => Ok(answer.to_owned()),
+            (Argument::Answer, None) => feedback::empty_file(feedback),
+            // Kattis validators append file names to this, so it ends in a separator.
+            (Argument::Feedback, _) => Ok(feedback.join("")),
+        };
+        let paths = convention.arguments.iter().copied().map(path).collect::<Result<Vec<_>>>()?;
+        let args = paths.iter().map(OsString::from).chain(given.args.iter().map(OsString::from)).collect();
+        let readable = paths.into_iter().filter(|path| !path.starts_with(feedback)).collect();
+        Ok(Call { title, program: jury.program, convention, caps, args, readable, feedback, output: output.into() })
     }
 
     pub fn names_output(&self) -> bool {
@@ -159,30 +149,23 @@ impl<'a> Call<'a> {
 
     pub fn launch(&self) -> Launch<'_> {
         let plain = Launch::new(self.program, Role::Jury, self.caps);
-        Launch { args: &self.args, readable: &self.readable, cwd: Some(&self.feedback), ..plain }
+        Launch { args: &self.args, readable: &self.readable, cwd: Some(self.feedback), ..plain }
     }
 
     /// What the program decided. Any ending that its convention does not know is JE.
     pub fn result(&self, execution: &Execution, stdout: &[u8]) -> CheckResult {
         let stderr = self.program.in_users_terms(&execution.stderr_text());
+        let (stdout, feedback) = (&String::from_utf8_lossy(stdout), self.feedback);
         let reading = match &execution.ending {
-            &Ending::Exited(code) => self.read(&Exit {
-                code,
-                stdout: &String::from_utf8_lossy(stdout),
-                stderr: &stderr,
-                feedback: &self.feedback,
-            }),
+            &Ending::Exited(code) => self.read(&Exit { code, stdout, stderr: &stderr, feedback }),
             Ending::Signalled(signal) => Err(format!("crashed ({signal})")),
             Ending::Stopped(stop) => Err(self.overrun(*stop, execution)),
         };
         reading.unwrap_or_else(|fault| {
             let name = self.program.source.file_name().unwrap_or_default().to_string_lossy();
-            let said = feedback::message(&self.feedback).unwrap_or_default();
+            let said = feedback::message(self.feedback).unwrap_or_default();
             let lines = [&format!("the {} {name} {fault}", self.title), stderr.trim(), &said];
-            CheckResult::new(
-                Verdict::Je,
-                &lines.into_iter().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"),
-            )
+            CheckResult::new(Verdict::Je, &lines.into_iter().filter(|line| !line.is_empty()).join("\n"))
         })
     }
 
@@ -191,7 +174,7 @@ impl<'a> Call<'a> {
             return Err(format!("crashed (exit code {})", exit.code));
         }
         let result = (self.convention.read)(exit)?;
-        match feedback::take_next_input(&self.feedback)? {
+        match feedback::take_next_input(self.feedback)? {
             Some(_) if result.verdict != Verdict::Ac => Err("rejected the output, yet wrote nextpass.in".to_owned()),
             next_input => Ok(CheckResult { next_input, ..result }),
         }

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::files;
 use crate::model::{Award, IoContext, Result, text};
 
@@ -26,10 +28,8 @@ pub fn empty_file(folder: &Path) -> Result<PathBuf> {
 
 pub fn message(folder: &Path) -> Option<String> {
     let names = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"];
-    let mut messages: Vec<String> = names.iter().filter_map(|name| read(folder, name)).collect();
-    messages.retain(|message| !message.is_empty());
-    messages.dedup();
-    (!messages.is_empty()).then(|| messages.join("\n"))
+    let text = names.iter().filter_map(|name| read(folder, name)).filter(|text| !text.is_empty()).dedup().join("\n");
+    if text.is_empty() { None } else { Some(text) }
 }
 
 pub fn award(folder: &Path) -> Result<Option<Award>, String> {

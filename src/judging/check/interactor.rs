@@ -1,6 +1,5 @@
 //! Running an interactor against a solution or the user, and deciding which side failed first.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use super::checker::JURY_MEMORY;
@@ -19,43 +18,28 @@ const FLUSH_HINT: &str = "the solution sat idle, so both sides were probably wai
 pub struct Conversation {
     pub solution: Execution,
     /// JE only when the interactor broke before the solution failed.
-    pub interactor: InteractorResult,
+    pub interactor: CheckResult,
     /// The interactor rejected before the solution failed, so its result stands whatever the solution did next.
     pub rejected_first: bool,
     pub transcript: String,
     pub hint: Option<String>,
 }
 
-pub struct InteractorResult {
-    pub result: CheckResult,
-    /// The file that a testlib interactor wrote for the checker, if it accepted the exchange to its end.
-    pub output: Option<PathBuf>,
+fn prepare<'a>(interactor: Jury<'a>, given: CheckerInput<'a>, wall: Duration) -> Result<Call<'a>> {
+    if !Convention::of(interactor.protocol).has_interactors {
+        return Err(Error::usage("this protocol is for checkers, and has no interactors")
+            .in_file(&interactor.program.source)
+            .help("set the interactor's protocol to `kattis` or `testlib`"));
+    }
+    let caps = Caps { cpu: wall, wall, memory: JURY_MEMORY, output: Bytes::mib(1024) };
+    Call::new("interactor", interactor, given, &feedback::empty_file(given.feedback)?, caps)
 }
 
-/// One run of an interactor, and the file that it may write for a checker.
-struct InteractorCall<'a> {
-    call: Call<'a>,
-    output: PathBuf,
-}
-
-impl<'a> InteractorCall<'a> {
-    fn new(interactor: Jury<'a>, input: CheckerInput<'_>, wall: Duration) -> Result<InteractorCall<'a>> {
-        if !Convention::of(interactor.protocol).has_interactors {
-            return Err(Error::usage("this protocol is for checkers, and has no interactors")
-                .in_file(&interactor.program.source)
-                .help("set the interactor's protocol to `kattis` or `testlib`"));
-        }
-        let output = feedback::empty_file(input.feedback)?;
-        let caps = Caps { cpu: wall, wall, memory: JURY_MEMORY, output: Bytes::mib(1024) };
-        Ok(InteractorCall { call: Call::new("interactor", interactor, input, &output, caps)?, output })
-    }
-
-    fn conclude(self, execution: &Execution) -> InteractorResult {
-        let result = self.call.result(execution, &[]);
-        let is_over = result.verdict == Verdict::Ac && result.next_input.is_none();
-        let has_written = is_over && self.call.names_output() && files::plain_file_size(&self.output).is_some();
-        InteractorResult { result, output: has_written.then_some(self.output) }
-    }
+fn conclude(call: Call<'_>, execution: &Execution) -> CheckResult {
+    let result = call.result(execution, &[]);
+    let is_over = result.verdict == Verdict::Ac && result.next_input.is_none();
+    let has_written = is_over && call.names_output() && files::plain_file_size(&call.output).is_some();
+    CheckResult { output: has_written.then_some(call.output), ..result }
 }
 
 /// Whether an interactor's breakdown only followed from the solution's failure.
@@ -76,24 +60,20 @@ pub fn converse(
     interactor: Jury<'_>,
     input: CheckerInput<'_>,
 ) -> Result<Conversation> {
-    let run = InteractorCall::new(interactor, input, solution.1.caps.wall + GRACE)?;
-    let interaction = exec::interact(solution, (&mut executor.slot()?, &run.call.launch()))?;
-    let mut ended = run.conclude(&interaction.interactor);
-    if ended.result.verdict == Verdict::Je && solution_failed_first(&interaction) {
-        ended.result = CheckResult::new(Verdict::Wa, "the solution failed before the interactor could rule");
+    let call = prepare(interactor, input, solution.1.caps.wall + GRACE)?;
+    let interaction = exec::interact(solution, (&mut executor.slot()?, &call.launch()))?;
+    let mut ended = conclude(call, &interaction.interactor);
+    if ended.verdict == Verdict::Je && solution_failed_first(&interaction) {
+        ended = CheckResult::new(Verdict::Wa, "the solution failed before the interactor could rule");
     }
-    let rejected_first = interaction.interactor_ended_first && ended.result.verdict != Verdict::Ac;
+    let rejected_first = interaction.interactor_ended_first && ended.verdict != Verdict::Ac;
     let Interaction { solution, interactor, transcript, .. } = interaction;
     let stalled = solution.ending == Ending::Stopped(Stop::Wall)
         && !matches!(interactor.ending, Ending::Stopped(_))
         && solution.cpu + interactor.cpu < solution.wall / 2;
-    Ok(Conversation {
-        hint: (stalled && !rejected_first && ended.result.verdict == Verdict::Wa).then(|| FLUSH_HINT.to_owned()),
-        transcript: String::from_utf8_lossy(&transcript).into_owned(),
-        solution,
-        interactor: ended,
-        rejected_first,
-    })
+    let hint = (stalled && !rejected_first && ended.verdict == Verdict::Wa).then(|| FLUSH_HINT.to_owned());
+    let transcript = String::from_utf8_lossy(&transcript).into_owned();
+    Ok(Conversation { solution, interactor: ended, rejected_first, transcript, hint })
 }
 
 /// Runs an interactor against something other than a solution, for at most `wall`. `other_side` starts the launch.
@@ -103,8 +83,8 @@ pub fn converse_with(
     input: CheckerInput<'_>,
     wall: Duration,
     other_side: impl FnOnce(&mut Slot<'_>, Launch<'_>) -> Result<Execution>,
-) -> Result<InteractorResult> {
-    let run = InteractorCall::new(interactor, input, wall)?;
-    let execution = other_side(&mut executor.slot()?, run.call.launch())?;
-    Ok(run.conclude(&execution))
+) -> Result<CheckResult> {
+    let call = prepare(interactor, input, wall)?;
+    let execution = other_side(&mut executor.slot()?, call.launch())?;
+    Ok(conclude(call, &execution))
 }

@@ -4,13 +4,12 @@ mod checker;
 mod convention;
 mod feedback;
 mod interactor;
-
 mod testlib;
 
 use std::path::{Path, PathBuf};
 
 pub use checker::run_checker;
-pub use interactor::{InteractorResult, converse, converse_with};
+pub use interactor::{converse, converse_with};
 
 use crate::model::{Award, Program, Protocol, Verdict, text};
 
@@ -40,6 +39,8 @@ pub struct CheckResult {
     pub award: Option<Award>,
     /// The input of the next pass, when there is one.
     pub next_input: Option<PathBuf>,
+    /// The file that a testlib interactor wrote for the checker, if it accepted the exchange to its end.
+    pub output: Option<PathBuf>,
 }
 
 /// The most characters of a jury program's words that a message keeps.
@@ -47,15 +48,14 @@ const MESSAGE_CAP: usize = 2000;
 
 impl CheckResult {
     pub fn new(verdict: Verdict, message: &str) -> CheckResult {
-        CheckResult { verdict, message: text::clip(message.trim(), MESSAGE_CAP), award: None, next_input: None }
+        let message = text::clip(message.trim(), MESSAGE_CAP);
+        CheckResult { verdict, message, award: None, next_input: None, output: None }
     }
 
     /// Only a whole share is AC, so that a partly right output never passes for a right one.
     fn share(share: f64, message: &str) -> CheckResult {
         let verdict = if share >= 1.0 { Verdict::Ac } else { Verdict::Wa };
-        CheckResult {
-            award: (0.0 < share && share < 1.0).then_some(Award::Fraction(share)),
-            ..CheckResult::new(verdict, message)
-        }
+        let award = (0.0 < share && share < 1.0).then_some(Award::Fraction(share));
+        CheckResult { award, ..CheckResult::new(verdict, message) }
     }
 }

@@ -11,7 +11,7 @@ use super::{CaseJudge, CaseRun, Outcome};
 use crate::compare;
 use crate::exec::{Launch, Slot};
 use crate::judging::cases::{Data, UnixLines};
-use crate::judging::check::{self, CheckResult, CheckerInput, InteractorResult};
+use crate::judging::check::{self, CheckResult, CheckerInput};
 use crate::judging::invocation::Invocation;
 use crate::model::{Case, Check, Execution, IoContext, JuryProgram, Program, Result, Verdict};
 
@@ -86,12 +86,12 @@ impl CaseJudge<'_> {
     }
 
     /// Only a checker looks at the file that an interactor wrote.
-    fn after_interactor(&self, case: &Case, given: CheckerInput<'_>, ended: InteractorResult) -> Result<CheckResult> {
+    fn after_interactor(&self, case: &Case, given: CheckerInput<'_>, ended: CheckResult) -> Result<CheckResult> {
         match ended.output {
             Some(output) if self.has_checker(case) => {
                 self.check_output(case, given.input, given.answer, &output, given.feedback)
             }
-            _ => Ok(ended.result),
+            _ => Ok(ended),
         }
     }
 
@@ -199,7 +199,7 @@ impl CaseJudge<'_> {
             })?;
         let outcome = Outcome::of(talk.solution, program, &budget);
         let mut result = None;
-        if talk.interactor.result.verdict == Verdict::Je || talk.rejected_first || !outcome.has_failed() {
+        if talk.interactor.verdict == Verdict::Je || talk.rejected_first || !outcome.has_failed() {
             result = Some(self.after_interactor(run.case, given, talk.interactor)?);
         }
         Ok(Pass { outcome, result, transcript: talk.transcript, hint: talk.hint })
