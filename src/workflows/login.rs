@@ -16,6 +16,8 @@ pub enum Event<'a> {
     LoggedIn { url: &'a str, user: Option<&'a str>, file: &'a str },
 }
 
+type Ask<'a> = &'a dyn Fn(&Site) -> Result<Login>;
+
 pub fn forget(context: &Context, name: &str, notify: &dyn Fn(Event<'_>)) -> Result<()> {
     let site = Sites::load(&context.config, &|message| notify(Event::Warning { message }))?.named(name)?;
     notify(Event::Forgotten { url: site.base.as_str(), was_stored: logins::replace(&site, None)? });
@@ -23,13 +25,7 @@ pub fn forget(context: &Context, name: &str, notify: &dyn Fn(Event<'_>)) -> Resu
 }
 
 /// Logs in to the site called `name`. Unless the site's own client has a login, `ask` gets one from the user.
-pub fn log_in(
-    context: &Context,
-    name: &str,
-    cancel: &Cancel,
-    notify: &dyn Fn(Event<'_>),
-    ask: &dyn Fn(&Site) -> Result<Login>,
-) -> Result<()> {
+pub fn log_in(context: &Context, name: &str, cancel: &Cancel, notify: &dyn Fn(Event<'_>), ask: Ask) -> Result<()> {
     let site = Sites::load(&context.config, &|message| notify(Event::Warning { message }))?.named(name)?;
     let Transport::Direct(client) = site.kind.transport else {
         return Err(Error::usage(format!("{} needs no login here", site.name))

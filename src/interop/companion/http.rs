@@ -85,20 +85,9 @@ impl Request {
         }
         Ok(())
     }
-
-    fn body_length(&self) -> Result<usize, Refusal> {
-        if self.header("transfer-encoding").is_some() {
-            return Err(Refusal(411, "its body has no Content-Length".into()));
-        }
-        match self.header("content-length").map_or(Ok(0), str::parse::<u64>) {
-            Ok(length) if length <= BODY_CAP.0 => Ok(length as usize),
-            Ok(_) => Err(Refusal(413, format!("its body is larger than the limit of {BODY_CAP}"))),
-            Err(_) => Err(Refusal(400, "its Content-Length is not a number".into())),
-        }
-    }
 }
 
-/// The status and the reason with which a request is turned away. The reason may quote the request, so it is untrusted text.
+/// The status and the reason for turning a request away. The reason may quote the request, so it is untrusted text.
 pub struct Refusal(pub u16, pub String);
 
 /// One request and its reply.
@@ -131,7 +120,14 @@ impl Connection {
             }
         };
         request.refuse_web_pages()?;
-        let length = request.body_length()?;
+        if request.header("transfer-encoding").is_some() {
+            return Err(Refusal(411, "its body has no Content-Length".into()));
+        }
+        let length = match request.header("content-length").map_or(Ok(0), str::parse::<u64>) {
+            Ok(length) if length <= BODY_CAP.0 => length as usize,
+            Ok(_) => return Err(Refusal(413, format!("its body is larger than the limit of {BODY_CAP}"))),
+            Err(_) => return Err(Refusal(400, "its Content-Length is not a number".into())),
+        };
         if request.header("expect").is_some_and(|value| value.eq_ignore_ascii_case("100-continue")) {
             // A client that is gone shows in the next read.
             let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");

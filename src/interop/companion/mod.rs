@@ -1,7 +1,6 @@
 //! Receiving problems from the Competitive Companion browser extension.
 
 pub mod http;
-mod message;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,10 +8,12 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
 use parking_lot::Mutex;
+use serde::Deserialize;
 
 use self::http::{Connection, Refusal, Server};
-use self::message::{Batch, Task};
-use crate::model::{Cancel, Draft, Error, Result, text};
+use crate::files::unix_lines;
+use crate::interop::id;
+use crate::model::{Cancel, Draft, Error, Result, Sample, parse_duration, parse_size, text};
 
 /// Ports that Competitive Companion sends to without being told. 27121 is left to cph-submit.
 const COMPANION_PORTS: [u16; 5] = [10043, 10045, 1327, 4244, 6174];
@@ -20,6 +21,7 @@ const COMPANION_PORTS: [u16; 5] = [10043, 10045, 1327, 4244, 6174];
 const CONNECTION_CAP: usize = 16;
 /// How many problems can wait to be saved.
 const QUEUE_CAP: usize = 64;
+const SAMPLE_CAP: usize = 1000;
 
 #[derive(Debug)]
 pub enum Arrival {
@@ -103,7 +105,14 @@ impl Shared {
         if !kind.trim().eq_ignore_ascii_case("application/json") {
             return Err(Refusal(415, "its content type is not application/json".into()));
         }
-        let task = Task::read(&request.body).map_err(|reason| Refusal(400, reason))?;
+        // On the port that CHelper uses, a line comes ahead of the JSON.
+        let json = request.body.strip_prefix(b"json").unwrap_or(&request.body);
+        let task: Task = serde_json::from_slice(json).map_err(|cause| {
+            Refusal(400, format!("it is not a Competitive Companion problem: {}", text::clip(&cause.to_string(), 200)))
+        })?;
+        if task.tests.len() > SAMPLE_CAP {
+            return Err(Refusal(400, format!("it has more samples than the limit of {SAMPLE_CAP}")));
+        }
         // The next problem comes after this reply, and the lock keeps it from overtaking this one.
         let mut batches = self.batches.lock();
         let _ = connection.reply(200, "{}");
@@ -121,4 +130,76 @@ fn place_in(batch: &Batch, batches: &mut HashMap<String, usize>) -> usize {
         batches.insert(id, position);
     }
     position
+}
+
+/// A problem as the extension sends it.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Task {
+    name: String,
+    url: Option<String>,
+    interactive: Option<bool>,
+    /// In MiB.
+    memory_limit: Option<f64>,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    tests: Vec<Test>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    batch: Option<Batch>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    #[serde(rename = "type")]
+    kind: String,
+    file_name: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    id: String,
+    size: usize,
+}
+
+impl Task {
+    fn into_draft(self) -> Draft {
+        let mut notes = Vec::new();
+        let sample = |test: Test| Sample { input: unix_lines(&test.input), answer: Some(unix_lines(&test.output)) };
+        if self.tests.iter().any(|test| regex::regex!(r"[0-9]\.[0-9]{5}").is_match(&test.output)) {
+            let note =
+                "the answers hold real numbers and the extension sends no tolerance; set `tolerance` if one applies";
+            notes.push(note.to_owned());
+        }
+        let (input_file, output_file) = (file_name(self.input, &mut notes), file_name(self.output, &mut notes));
+        let url = self.url.filter(|url| url.starts_with("http://") || url.starts_with("https://"));
+        Draft {
+            id: url.as_deref().and_then(id::problem_id),
+            title: Some(self.name).filter(|name| !name.trim().is_empty()),
+            url,
+            time_limit: self.time_limit.and_then(|limit| parse_duration(&format!("{limit}ms")).ok()),
+            memory_limit: self.memory_limit.and_then(|limit| parse_size(&format!("{limit}MiB")).ok()),
+            samples: self.tests.into_iter().map(sample).collect(),
+            input_file,
+            output_file,
+            interactive: self.interactive.unwrap_or(false),
+            notes,
+            ..Draft::default()
+        }
+    }
+}
+
+fn file_name(stream: Option<Stream>, notes: &mut Vec<String>) -> Option<String> {
+    let stream = stream?;
+    if stream.kind == "regex" {
+        notes.push("the site names its input file by a pattern; here the input is stdin".to_owned());
+    }
+    if stream.kind == "file" { stream.file_name } else { None }
 }

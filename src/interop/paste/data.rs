@@ -74,9 +74,8 @@ fn side<'a>(section: &Section<'a>) -> Side<'a> {
 
 /// Whether the copy put a blank line after every line. A blank line of the sample's own has full lines around it.
 fn is_double_spaced(sides: &[[Side; 2]], page: &Page) -> bool {
-    let adjacent_pairs =
-        |lines: &[&str]| lines.windows(2).filter(|two| two.iter().all(|line| !line.trim().is_empty())).count();
     let filled = |lines: &[&str]| lines.iter().filter(|line| !line.trim().is_empty()).count();
+    let adjacent_pairs = |lines: &[&str]| lines.windows(2).filter(|two| filled(two) == 2).count();
     let lines: Vec<&str> = page.text.lines().take_while(|line| !prose::is_code(line)).collect();
     if sides.iter().flatten().any(|side| side.is_fenced) {
         return adjacent_pairs(&lines) == 0;
@@ -172,8 +171,7 @@ fn text(side: &Side, markup: Markup, notes: &mut Notes) -> String {
     }
     repair("removed the end of a comment", &|text| regex!(r" +\*/\n$").replace(text, "\n").into_owned());
     // Beside Chinese or Japanese text, full-width punctuation is meant.
-    let to_ascii =
-        |text: &str| if prose::has_cjk(text) { text.to_owned() } else { text.chars().map(value::ascii).collect() };
-    repair("replaced curly quotes and full-width characters", &to_ascii);
+    let ascii = |text: &str| if prose::has_cjk(text) { text.into() } else { text.chars().map(value::ascii).collect() };
+    repair("replaced curly quotes and full-width characters", &ascii);
     text
 }

@@ -13,12 +13,10 @@ pub struct Example {
     pub result: Option<Value>,
 }
 
-impl Example {
-    /// One JSON value per line, as LeetCode's own test cases are written.
-    pub fn sample(&self) -> Sample {
-        let input = self.arguments.values.iter().map(|value| format!("{value}\n")).collect();
-        Sample { input, answer: self.result.as_ref().map(|result| format!("{result}\n")) }
-    }
+/// One JSON value per line, as LeetCode's own test cases are written.
+pub fn sample(Example { arguments, result }: &Example) -> Sample {
+    let line = |value: &Value| format!("{value}\n");
+    Sample { input: arguments.values.iter().map(line).collect(), answer: result.as_ref().map(line) }
 }
 
 fn text_of(section: &Section, page: &Page) -> String {

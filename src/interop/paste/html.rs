@@ -3,9 +3,8 @@
 use regex::regex;
 use scraper::{ElementRef, Html, Selector};
 
-use super::columns::cell_heading;
 use super::label::{Kind, Label};
-use super::page::fence_of;
+use super::page::{cell_heading, fence_of};
 use crate::interop::id;
 use crate::model::{Draft, Error, Result};
 
@@ -16,15 +15,8 @@ const SKIPPED_CLASSES: &str = "btn-copy div-btn-copy input-output-copier code-co
     hljs-button hljs-ln-numbers line-numbers-rows toolbar MathJax MathJax_Preview MathJax_Display MathJax_SVG";
 const TITLES: &str = ".problem-statement > .header > .title, .ptt, span.h2, .terminal-topic-title, .text-title-large";
 /// Where sites keep the statement, the most particular first.
-const STATEMENTS: [&str; 7] = [
-    ".problem-statement",
-    "#task-statement",
-    ".problembody",
-    "[data-track-load=description_content]",
-    "#content_views",
-    ".problem-content",
-    "article",
-];
+const STATEMENTS: &str = ".problem-statement #task-statement .problembody [data-track-load=description_content] \
+    #content_views .problem-content article";
 
 /// Converts a page, a fragment, or the HTML blocks within Markdown. `None` means that there is no HTML.
 /// Where a page marks its title, address or statement, they fill the gaps in `draft`.
@@ -49,7 +41,7 @@ pub fn decode_entities(text: &str) -> String {
 fn whole_page(text: &str, draft: &mut Draft) -> Result<String> {
     let page = parse(text)?;
     let root = page.root_element();
-    if let Some(statement) = STATEMENTS.iter().find_map(|selector| first(root, selector)) {
+    if let Some(statement) = STATEMENTS.split(' ').find_map(|selector| first(root, selector)) {
         draft.statement = markdown_of(statement)?;
     }
     let own_text = |element: ElementRef| {
@@ -216,6 +208,7 @@ impl Writer {
     }
 
     fn visible(&mut self, element: ElementRef, name: &str) -> Result<()> {
+        let image = |url: &str| format!("![]({})", url.replace(' ', "%20").replace(')', "%29").replace('<', "%3C"));
         match name {
             "br" => self.text.push('\n'),
             "div" | "p" | "li" | "tr" if self.in_pre => {
@@ -238,7 +231,7 @@ impl Writer {
             "table" => self.table(element)?,
             "p" | "ul" | "ol" | "blockquote" | "section" | "hr" => self.block(element, "", 2)?,
             "div" | "tr" | "td" | "th" | "dt" | "dd" | "center" | "header" | "article" => self.block(element, "", 1)?,
-            "img" => self.text += &element.attr("src").filter(|src| src.len() < 2000).map_or(String::new(), image),
+            "img" => self.text.extend(element.attr("src").filter(|source| source.len() < 2000).map(image)),
             // Marks inside a quoted string would become part of an example.
             _ if self.is_literal || self.in_quotes() => self.children(element)?,
             "sub" => self.wrapped(element, "_{", "}")?,
@@ -329,10 +322,6 @@ impl Writer {
         }
         Ok(())
     }
-}
-
-fn image(source: &str) -> String {
-    format!("![]({})", source.replace(' ', "%20").replace(')', "%29").replace('<', "%3C"))
 }
 
 #[cfg(test)]

@@ -3,10 +3,9 @@
 //! HTML becomes Markdown, labels cut the text into sections, and sections pair up into samples,
 //! which are then read either as calls of a function or as the bytes of stdin and stdout.
 
-mod columns;
 mod data;
 mod examples;
-mod header;
+mod facts;
 mod html;
 mod label;
 mod page;
@@ -14,7 +13,6 @@ mod pairs;
 mod prose;
 mod signature;
 mod value;
-mod wording;
 
 use itertools::Itertools;
 
@@ -65,23 +63,23 @@ pub fn read_paste_of(text: &str, mut draft: Draft) -> Result<Draft> {
     }
     let statement = if draft.statement.is_empty() { &text } else { &with_plain_spaces(&draft.statement) };
     draft.statement = format!("{}\n", statement.trim_matches('\n'));
-    let text = page::isolate_labels(&columns::unfold_tables(&page::with_backtick_fences(&text)));
+    let text = page::isolate_labels(&page::unfold_tables(&page::with_backtick_fences(&text)));
     let page = Page::new(&text, is_html);
     if page.sections.len() > SECTION_CAP {
         return Err(Error::usage(format!("the text has more than {SECTION_CAP} headings")).help("copy one problem"));
     }
-    draft.title = draft.title.or_else(|| header::title(&text, &mut notes));
-    draft.url = draft.url.or_else(|| header::url(&text, &mut notes));
-    draft.time_limit = draft.time_limit.or_else(|| header::time_limit(&text));
-    draft.memory_limit = draft.memory_limit.or_else(|| header::memory_limit(&text));
+    draft.title = draft.title.or_else(|| facts::title(&text, &mut notes));
+    draft.url = draft.url.or_else(|| facts::url(&text, &mut notes));
+    draft.time_limit = draft.time_limit.or_else(|| facts::time_limit(&text));
+    draft.memory_limit = draft.memory_limit.or_else(|| facts::memory_limit(&text));
     if draft.input_file.is_none() && draft.output_file.is_none() {
-        (draft.input_file, draft.output_file) = (header::file(&text, "in"), header::file(&text, "out"));
+        (draft.input_file, draft.output_file) = (facts::file(&text, "in"), facts::file(&text, "out"));
     }
     if draft.samples.is_empty() {
         read_samples(&mut draft, &page, &mut notes);
     }
-    draft.comparison = draft.comparison.or_else(|| wording::comparison(&text, draft.function.as_ref(), &mut notes));
-    draft.interactive |= draft.function.is_none() && wording::is_interactive(&text);
+    draft.comparison = draft.comparison.or_else(|| facts::comparison(&text, draft.function.as_ref(), &mut notes));
+    draft.interactive |= draft.function.is_none() && facts::is_interactive(&text);
     draft.notes = notes.0.into_iter().unique().collect();
     Ok(draft)
 }
@@ -103,7 +101,7 @@ fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
     let takes_functions = url.is_some_and(|url| Kind::at(&url).form == Form::Function);
     if draft.function.is_some() || examples::are_calls(&pairs, page, takes_functions || !in_code.is_empty()) {
         let examples = examples::read(&pairs, page, notes);
-        draft.samples = examples.iter().map(examples::Example::sample).collect();
+        draft.samples = examples.iter().map(examples::sample).collect();
         if draft.function.is_none() {
             draft.function = signature::choose(&in_code, &examples, page.text, notes);
         }
@@ -154,7 +152,7 @@ mod tests {
     #[test]
     fn a_long_head_of_a_table_is_not_repeated_whole() {
         let table = format!("|Input|Output|{}|\n|-|-|-|\n{}", "x".repeat(10_000), "|1|2|3|\n".repeat(100));
-        assert!(columns::unfold_tables(&table).len() < 2 * table.len());
+        assert!(page::unfold_tables(&table).len() < 2 * table.len());
     }
 
     proptest! {

@@ -1,7 +1,5 @@
 //! A paste as a list of sections, each a label and the lines and fenced blocks under it.
 
-use std::borrow::Cow;
-
 use regex::regex;
 
 use super::label::{Kind, Label};
@@ -66,8 +64,8 @@ pub fn fence_of(line: &str) -> Option<(&str, &str)> {
 }
 
 /// A row of tildes is a fence only under a heading; elsewhere it is likelier to be a row of a grid.
-pub fn with_backtick_fences(text: &str) -> Cow<'_, str> {
-    regex!(r"(?m)^(#+ [^\n]*\n+)~~~([a-z]*\n(?s:.*?)\n)~~~$").replace_all(text, "$1```$2```")
+pub fn with_backtick_fences(text: &str) -> String {
+    regex!(r"(?m)^(#+ [^\n]*\n+)~~~([a-z]*\n(?s:.*?)\n)~~~$").replace_all(text, "$1```$2```").into_owned()
 }
 
 /// A row of a grid, such as `# . #`, is not a Markdown heading.
@@ -128,7 +126,6 @@ impl<'a> Page<'a> {
     }
 
     fn fence(&mut self, info: &'a str, lines: Vec<&'a str>) {
-        let awaits_data = self.awaits_data;
         let kinds = || lines.iter().filter_map(|line| Label::of(line)).map(|label| label.kind);
         let first = lines.iter().find(|line| !line.trim().is_empty()).and_then(|line| Label::of(line));
         let holds_labels = first.is_some_and(|label| label.heads_data())
@@ -137,12 +134,12 @@ impl<'a> Page<'a> {
         // Hydro names a sample in its fence: `input1`.
         if let Some(found) = regex!(r"^(in|out)put([0-9]{1,5})$").captures(info) {
             let kind = if &found[1] == "in" { Kind::Input } else { Kind::Output };
-            if awaits_data && self.sections.last().is_some_and(|section| section.label.kind == kind) {
+            if self.awaits_data && self.sections.last().is_some_and(|section| section.label.kind == kind) {
                 self.sections.pop();
             }
             self.open(Label { kind, explicit: true, number: found[2].parse().ok(), rest: "" }, info);
             self.push(Item::Fence(lines));
-        } else if holds_labels && !awaits_data {
+        } else if holds_labels && !self.awaits_data {
             for line in lines {
                 self.line(line, false);
             }
@@ -190,4 +187,31 @@ fn split_labels(line: &str) -> String {
         }
     }
     split + &line[done..]
+}
+
+/// The heading for one cell of a table's column. Every row repeats it, so a long one is cut.
+pub fn cell_heading(head: &str) -> String {
+    format!("### {}", &head[..head.floor_char_boundary(120)])
+}
+
+/// Rewrites each Markdown table of inputs and outputs as labelled blocks.
+pub fn unfold_tables(text: &str) -> String {
+    fn cells(line: &str) -> Vec<&str> {
+        line.trim().trim_matches('|').split('|').map(str::trim).collect()
+    }
+    let kind = |cell: &str| Label::of(cell).map(|label| label.kind);
+    let lines: Vec<&str> = text.lines().collect();
+    let mut unfolded = String::new();
+    for run in lines.chunk_by(|a, b| a.starts_with('|') && b.starts_with('|')) {
+        let heads = if run.len() > 2 { cells(run[0]) } else { Vec::new() };
+        if heads.len() >= 2 && kind(heads[0]) == Some(Kind::Input) && kind(heads[1]) == Some(Kind::Output) {
+            for (head, cell) in run[2..].iter().flat_map(|row| heads.iter().zip(cells(row))) {
+                unfolded += &format!("{}\n{}\n", cell_heading(head), regex!(r"<br ?/?>").replace_all(cell, "\n"));
+            }
+            unfolded += "### Notes\n";
+        } else {
+            unfolded += &(run.join("\n") + "\n");
+        }
+    }
+    unfolded
 }

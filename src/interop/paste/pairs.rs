@@ -1,12 +1,14 @@
-//! Deciding which sections are samples, and pairing each input with its output.
+//! Deciding which sections are samples, and pairing each input with its output, which may stand beside it.
 
 use regex::regex;
 
-use super::label::Kind;
+use super::label::{Kind, Label};
 use super::page::{Item, Page, Section};
-use super::{Notes, columns, prose, value};
+use super::{Notes, data, prose, quoted, value};
 
-#[derive(Clone, Debug)]
+/// How much of the text is searched on behalf of each sample.
+const STATEMENT_BYTES: usize = 32 << 10;
+
 pub struct Pair<'a> {
     pub input: Section<'a>,
     pub output: Section<'a>,
@@ -39,7 +41,7 @@ fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair
                 continue;
             }
             Kind::Both if label.explicit || in_examples || section.heading.contains('\t') => {
-                pairs.extend(columns::split(section, page, notes));
+                pairs.extend(split_columns(section, page, notes));
             }
             Kind::Input if label.explicit || follows_example || is_call(section) || has_data() => {
                 // Only numbers can tell which output belongs to which of several inputs in a row.
@@ -74,7 +76,7 @@ fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair
 
 fn note_unpaired(section: &Section, missing: &str, notes: &mut Notes) {
     if section.filled_lines().next().is_some() {
-        notes.add(format!("left out {}: it has no {missing} to pair with", super::quoted(section.heading)));
+        notes.add(format!("left out {}: it has no {missing} to pair with", quoted(section.heading)));
     }
 }
 
@@ -89,4 +91,57 @@ fn holds_data(section: &Section) -> bool {
 fn is_call(section: &Section) -> bool {
     value::arguments(&section.filled_lines().collect::<Vec<_>>().join("\n"))
         .is_some_and(|call| call.is_design() || (call.is_named() && !section.label.rest.is_empty()))
+}
+
+/// Splits what stands under `Sample Input 1    Sample Output 1`, as on Kattis.
+fn split_columns<'a>(section: &Section<'a>, page: &Page, notes: &mut Notes) -> Option<Pair<'a>> {
+    let fences: Vec<&Item> = section.items.iter().filter(|item| matches!(item, Item::Fence(_))).collect();
+    let side = |kind, items| Section { label: Label { kind, explicit: true, ..section.label }, items, ..*section };
+    let pair = |input, output| Pair { input: side(Kind::Input, input), output: side(Kind::Output, output) };
+    if let [input, output, ..] = fences[..] {
+        return Some(pair(vec![input.clone()], vec![output.clone()]));
+    }
+    let lines: Vec<&str> = section.lines().take_while(|line| !prose::is_code(line)).collect();
+    let lines = data::without_blank_ends(&lines);
+    let name = quoted(section.heading);
+    let Some((input, output)) = by_column(lines).or_else(|| by_row(lines, page, &name, notes)) else {
+        notes.add(format!("left out {name}: it has no output to pair with"));
+        return None;
+    };
+    let items = |lines: Vec<&'a str>| lines.into_iter().map(Item::Line).collect();
+    Some(pair(items(input), items(output)))
+}
+
+type Sides<'a> = (Vec<&'a str>, Vec<&'a str>);
+
+fn by_column<'a>(lines: &[&'a str]) -> Option<Sides<'a>> {
+    let gap = regex!(r" *\t\s*| {6,}");
+    gap.find(lines.first()?.trim())?;
+    let halves = |line: &&'a str| gap.find(line).map_or((*line, ""), |gap| (&line[..gap.start()], &line[gap.end()..]));
+    Some(lines.iter().map(halves).unzip())
+}
+
+/// A copied table holds the input's lines and then the output's, often with nothing between them.
+fn by_row<'a>(lines: &[&'a str], page: &Page, name: &str, notes: &mut Notes) -> Option<Sides<'a>> {
+    let paragraphs: Vec<&[&str]> = lines.split(|line| line.trim().is_empty()).filter(|run| !run.is_empty()).collect();
+    let is_remark = |run: &&[&str]| prose::is_sentence(run[0]);
+    let count = paragraphs.iter().skip(1).position(is_remark).map_or(paragraphs.len(), |index| index + 1);
+    if let [input, output] = paragraphs[..count] {
+        notes.add(format!("{name}: the blank line is taken for the end of the input"));
+        return Some((input.to_vec(), output.to_vec()));
+    }
+    let lines = paragraphs[..count].concat();
+    let tests = lines.first()?.trim().parse::<usize>().ok().filter(|&tests| tests > 0 && tests <= lines.len() / 2);
+    let statement = &page.text[..page.text.floor_char_boundary(STATEMENT_BYTES)];
+    let has_tests = regex!(r"(?i)for (?:each|every) (?:test|case|data ?set)").is_match(statement);
+    let output_lines = if has_tests { tests.unwrap_or(1) } else { 1 };
+    let (input, output) = lines.split_at(lines.len().checked_sub(output_lines).filter(|&at| at > 0)?);
+    if lines.len() > 2 {
+        notes.add(format!(
+            "{name}: the copy does not show where the input ends, so the output is guessed to be the last {}; check it, \
+             or import the page's URL or HTML",
+            if output_lines == 1 { "line".to_owned() } else { format!("{output_lines} lines") }
+        ));
+    }
+    Some((input.to_vec(), output.to_vec()))
 }

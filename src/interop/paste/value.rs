@@ -23,13 +23,8 @@ impl Value {
     pub fn items(&self) -> Option<&[Value]> {
         if let Value::List(items) = self { Some(items) } else { None }
     }
-
-    pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = self { Some(text) } else { None }
-    }
 }
 
-#[derive(Clone, Debug, Default)]
 pub struct Arguments {
     pub names: Vec<Option<String>>,
     pub values: Vec<Value>,
@@ -45,8 +40,11 @@ impl Arguments {
     /// The names of a design problem's calls, the class first, each with its arguments.
     pub fn calls(&self) -> Option<Vec<(&str, &[Value])>> {
         let [Value::List(names), Value::List(arguments)] = &self.values[..] else { return None };
-        let is_call = |name: &&str| regex!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(name);
-        let calls = names.iter().zip(arguments).map(|(name, values)| name.text().filter(is_call).zip(values.items()));
+        let is_name = |name: &str| regex!(r"^[A-Za-z_][A-Za-z0-9_]*$").is_match(name);
+        let calls = names.iter().zip(arguments).map(|call| match call {
+            (Value::Text(name), Value::List(values)) if is_name(name) => Some((name.as_str(), values.as_slice())),
+            _ => None,
+        });
         if names.len() == arguments.len() && names.len() > 1 { calls.collect() } else { None }
     }
 
@@ -73,18 +71,17 @@ pub fn ascii(c: char) -> char {
 /// Reads all of `text` as values, each with or without a name.
 pub fn arguments(text: &str) -> Option<Arguments> {
     let mut reader = Reader { rest: text, was_repaired: false };
-    let mut found = Arguments::default();
+    let (mut names, mut values) = (Vec::new(), Vec::new());
     reader.skip_blanks();
     let closing = text.len() - text.trim_end_matches(['.', '。', ' ', '\n']).len();
     while reader.rest.len() > closing {
         let name = regex!(r"^((?:[A-Za-z_]|\\_)(?:[A-Za-z0-9_]|\\_)*)[\s`*]*\\?[=＝]").captures(reader.rest);
         reader.rest = &reader.rest[name.as_ref().map_or(0, |name| name[0].len())..];
-        found.names.push(name.map(|name| name[1].replace('\\', "")));
-        found.values.push(reader.value(0)?);
+        names.push(name.map(|name| name[1].replace('\\', "")));
+        values.push(reader.value(0)?);
         while reader.eat(',') || reader.eat(';') {}
     }
-    found.was_repaired = reader.was_repaired;
-    if found.values.is_empty() { None } else { Some(found) }
+    if values.is_empty() { None } else { Some(Arguments { names, values, was_repaired: reader.was_repaired }) }
 }
 
 /// Reads the value that `text` starts with, and gives what follows it.

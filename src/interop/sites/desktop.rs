@@ -31,12 +31,12 @@ pub fn copy(text: &str) -> bool {
 
 /// The commands that might open `url`: those of `$BROWSER` if it is set, else the system's.
 fn openers(url: &str) -> Vec<Vec<String>> {
-    let listed = env::var("BROWSER").ok().filter(|list| !list.trim().is_empty());
-    let list = listed.unwrap_or_else(|| match env::consts::OS {
-        "windows" => "rundll32 url.dll,FileProtocolHandler".to_owned(),
-        "macos" => "open".to_owned(),
-        _ => "xdg-open:wslview".to_owned(),
-    });
+    let usual = match env::consts::OS {
+        "windows" => "rundll32 url.dll,FileProtocolHandler",
+        "macos" => "open",
+        _ => "xdg-open:wslview",
+    };
+    let list = env::var("BROWSER").ok().filter(|list| !list.trim().is_empty()).unwrap_or(usual.to_owned());
     let command = |entry: &str| {
         let is_path = std::path::Path::new(entry).is_file();
         let mut words = if is_path { vec![entry.to_owned()] } else { shlex::split(entry)? };

@@ -85,8 +85,8 @@ impl Http {
             request = request.header(*name, value);
         }
         if !self.cookies.is_empty() {
-            request =
-                request.header("cookie", self.cookies.iter().map(|(name, value)| format!("{name}={value}")).join("; "));
+            let pairs = self.cookies.iter().map(|(name, value)| format!("{name}={value}")).join("; ");
+            request = request.header("cookie", pairs);
         }
         let response = self.perform(agent(url, self.timeout)?, request, body)?;
         for cookie in response.headers().get_all("set-cookie").iter().filter_map(|value| value.to_str().ok()) {
@@ -129,17 +129,13 @@ pub struct Body {
 }
 
 impl Body {
-    fn new(content_type: &str, bytes: impl Into<Vec<u8>>) -> Body {
+    pub fn new(content_type: &str, bytes: impl Into<Vec<u8>>) -> Body {
         Body { content_type: content_type.to_owned(), bytes: Cursor::new(bytes.into()), started: Arc::default() }
     }
 
     pub fn form(fields: &[(&str, &str)]) -> Body {
         let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
         Body::new("application/x-www-form-urlencoded", form)
-    }
-
-    pub fn json(value: &Value) -> Body {
-        Body::new("application/json", value.to_string())
     }
 
     /// `fields`, and a file called `name` in the field `part`.

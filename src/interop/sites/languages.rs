@@ -21,7 +21,6 @@ impl Choice {
     }
 }
 
-/// The choices of a form's `<select>`.
 pub fn options(select: ElementRef<'_>) -> Vec<Choice> {
     let choice = |option: ElementRef<'_>| Some(Choice::new(option.attr("value")?, &reply::words(option)));
     reply::within(select, "option").into_iter().filter_map(choice).filter(|choice| !choice.id.is_empty()).collect()

@@ -31,7 +31,6 @@ use crate::interop::id;
 use crate::model::{Cancel, Draft, Error, Result};
 use crate::workspace::config::Config;
 
-/// The statement, samples and limits of the problem at `url`.
 pub fn fetch_problem(config: &Config, url: &str, cancel: &Cancel) -> Result<Draft> {
     const OTHERWISE: &str = "send it from the browser with `judge listen`, or copy the page and run `judge import -`";
     const DECLARE: &str =

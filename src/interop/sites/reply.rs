@@ -78,7 +78,6 @@ impl Reply {
         if (200..300).contains(&self.status) { Ok(self) } else { Err(self.unexpected()) }
     }
 
-    /// The JSON of a successful reply.
     pub fn json(self) -> SiteResult<Value> {
         let reply = self.ok()?;
         serde_json::from_str(&reply.text()).map_err(|_| reply.unexpected())

@@ -25,8 +25,7 @@ pub fn from_zip(bytes: &[u8], prefix: &str) -> SiteResult<Vec<Sample>> {
         };
         let mut content = Vec::new();
         (&mut entry).take(room + 1).read_to_end(&mut content).map_err(|cause| damaged(&cause))?;
-        room =
-            room.checked_sub(content.len() as u64).ok_or_else(|| damaged(&format!("it holds over {UNPACKED_CAP}")))?;
+        room = room.checked_sub(content.len() as u64).ok_or(damaged(&format!("it holds over {UNPACKED_CAP}")))?;
         let content = files::unix_lines(&files::decode(&content, path.as_ref())?.0);
         if extension == "in" {
             inputs.push((stem.to_owned(), content));
@@ -40,14 +39,12 @@ pub fn from_zip(bytes: &[u8], prefix: &str) -> SiteResult<Vec<Sample>> {
 
 /// `known`, completed from its statement in HTML or Markdown. A statement that cannot be read costs only a note.
 pub fn with_statement(statement: &str, mut known: Draft) -> Draft {
-    match read_paste_of(statement, known.clone()) {
-        // An address that was read out of the statement must not decide where solutions go.
-        Ok(draft) => Draft { url: known.url, ..draft },
-        Err(error) => {
-            known.notes.push(format!("the statement was not read: {error}"));
-            known
-        }
-    }
+    let draft = read_paste_of(statement, known.clone()).unwrap_or_else(|error| {
+        known.notes.push(format!("the statement was not read: {error}"));
+        known.clone()
+    });
+    // An address that was read out of the statement must not decide where solutions go.
+    Draft { url: known.url, ..draft }
 }
 
 /// `text` with exactly one line end after its last line.

@@ -12,7 +12,6 @@ use super::{Choice, Login, Outcome, Site, Task};
 use crate::languages::Language;
 use crate::model::{Bytes, Cancel, Draft, Error, Result, show_duration};
 
-/// The bounds on how long one request may take.
 const MIN_TIMEOUT: Duration = Duration::from_secs(5);
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// How many polls in a row may fail before the verdict is given up on.
@@ -29,7 +28,6 @@ pub struct Client {
     /// Makes the one request that submits.
     pub send: fn(&mut Session, &Job, &Plan) -> SiteResult<Receipt>,
     pub poll: fn(&mut Session, &Plan, id: &str) -> SiteResult<Progress>,
-    /// The problem's statement, samples and limits.
     pub fetch: fn(&mut Session, &Task) -> SiteResult<Draft>,
 }
 
@@ -51,12 +49,6 @@ pub struct Plan {
     pub size_limit: Option<Bytes>,
     /// What the client found while preparing and needs again, such as a form's token.
     pub found: BTreeMap<&'static str, String>,
-}
-
-impl Plan {
-    pub fn get(&self, key: &str) -> &str {
-        self.found.get(key).map_or("", String::as_str)
-    }
 }
 
 /// The site's word that it has the submission.

@@ -28,7 +28,6 @@ pub struct Site {
     pub(super) area: Option<String>,
 }
 
-/// A problem on a site.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Task {
     pub problem: String,

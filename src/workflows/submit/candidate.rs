@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Event, Options};
+use super::{Event, Notify, Options};
 use crate::interop::sites::{self, Form, History, Job, Site, Sites, Task};
 use crate::judging::Request;
 use crate::languages::{Support, bundle};
@@ -25,17 +25,16 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub fn of(request: &Request, options: &Options, notify: &dyn Fn(Event<'_>)) -> Result<Candidate> {
+    pub fn of(request: &Request, options: &Options, notify: Notify) -> Result<Candidate> {
         let context = &request.context;
         let (file, home) = solution_file(context, options.target.as_deref())?;
-        // That there are no cases does not stop a submission.
-        let problem = match (&home, options.cases.as_deref()) {
-            (Some(problem), None) => problem.clone(),
-            (_, cases) => targets::find_problem_for_file(request, &file, cases)?.unwrap_or_else(|| Problem {
-                id: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-                ..Problem::default()
-            }),
+        let with_cases = match (&home, options.cases.as_deref()) {
+            (Some(problem), None) => Some(problem.clone()),
+            (_, cases) => targets::find_problem_for_file(request, &file, cases)?,
         };
+        // That there are no cases does not stop a submission.
+        let id = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let problem = with_cases.unwrap_or(Problem { id, ..Problem::default() });
         let solution = targets::solution_at(&context.here, home.as_ref().unwrap_or(&Problem::default()), &file);
         let language = request.language_of(&solution.source)?.clone();
         let sites = Sites::load(&context.config, &|message| notify(Event::Warning { message }))?;

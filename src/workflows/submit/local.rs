@@ -37,10 +37,8 @@ impl Submission<'_> {
         if flags != language.flags {
             settings.push(format!("`{}`", flags.join(" ")));
         }
-        if settings.is_empty() {
-            return String::new();
-        }
-        format!(", compiled as on {} with {}", site.name, settings.join(" and "))
+        let settings = settings.join(" and ");
+        if settings.is_empty() { settings } else { format!(", compiled as on {} with {settings}", site.name) }
     }
 
     /// Gives the exit code that `judge run` would.

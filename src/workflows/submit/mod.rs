@@ -67,10 +67,13 @@ pub struct Preview<'a> {
     pub previous: Option<&'a Record>,
 }
 
+type Notify<'a> = &'a dyn Fn(Event<'_>);
+type Confirm<'a> = &'a dyn Fn(&Route) -> Result<()>;
+
 struct Submission<'a> {
     request: &'a Request,
     options: &'a Options,
-    notify: &'a dyn Fn(Event<'_>),
+    notify: Notify<'a>,
     candidate: &'a Candidate,
     /// In our terms, until the site has given its own.
     plan: Plan,
@@ -80,12 +83,7 @@ struct Submission<'a> {
 }
 
 /// Nothing is sent unless `confirm` succeeds. Gives the exit code, and a record even of a submission that fails.
-pub fn submit(
-    request: &Request,
-    options: &Options,
-    notify: &dyn Fn(Event<'_>),
-    confirm: &dyn Fn(&Route) -> Result<()>,
-) -> Result<(Record, Result<u8>)> {
+pub fn submit(request: &Request, options: &Options, notify: Notify, confirm: Confirm) -> Result<(Record, Result<u8>)> {
     let candidate = &Candidate::of(request, options, notify)?;
     let job = &candidate.job;
     let language = Choice::new(job.wanted_language.as_ref().unwrap_or(&job.language.name), &job.language.name);
@@ -94,18 +92,16 @@ pub fn submit(
     let (problem, language) = (job.task.name(), job.language.name.clone());
     let record = Record { site, problem, solution, language, bytes: job.code.len(), ..Record::now() };
     let mut submission = Submission { request, options, notify, candidate, plan, checked_flags: None, record };
-    let ending = submission.run(confirm);
-    let mut record = submission.record;
-    let ending = ending.map_err(|error| {
-        record.reason.get_or_insert_with(|| error.to_string());
-        if record.status == Status::NotSubmitted { error.context("not submitted") } else { error }
+    let code = submission.run(confirm).map_err(|error| {
+        submission.record.reason.get_or_insert_with(|| error.to_string());
+        if submission.record.status == Status::NotSubmitted { error.context("not submitted") } else { error }
     });
-    Ok((record, ending))
+    Ok((submission.record, code))
 }
 
 impl Submission<'_> {
-    fn run(&mut self, confirm: &dyn Fn(&Route) -> Result<()>) -> Result<u8> {
-        let Candidate { site, job, .. } = self.candidate;
+    fn run(&mut self, confirm: Confirm) -> Result<u8> {
+        let Candidate { site, job, solution, .. } = self.candidate;
         if let Some(code) = self.check(site.flags(&job.language, None))? {
             return Ok(code);
         }
@@ -115,8 +111,13 @@ impl Submission<'_> {
         if let Some(code) = self.check(site.flags(&job.language, choice))? {
             return Ok(code);
         }
-        if !self.options.force {
-            self.check_size()?;
+        let limit = site.settings.size_limit.or(self.plan.size_limit).or(site.kind.size_limit);
+        if let Some(limit) = limit.filter(|limit| (site.kind.size_of)(&job.code) as u64 > limit.0)
+            && !self.options.force
+        {
+            let error = Error::usage(format!("it has {} bytes, over the site's limit of {limit}", job.code.len()));
+            let help = format!("shorten it; if the site takes more, set `size_limit` under [sites.{}]", site.name);
+            return Err(error.in_file(&solution.source.path).help(help));
         }
         self.preview(&route);
         if self.options.dry_run {
@@ -126,16 +127,6 @@ impl Submission<'_> {
         }
         confirm(&route)?;
         self.deliver(route)
-    }
-
-    fn check_size(&self) -> Result<()> {
-        let Candidate { site, job, solution, .. } = self.candidate;
-        let limit = site.settings.size_limit.or(self.plan.size_limit).or(site.kind.size_limit);
-        let size = (site.kind.size_of)(&job.code) as u64;
-        let Some(limit) = limit.filter(|limit| size > limit.0) else { return Ok(()) };
-        Err(Error::usage(format!("it has {} bytes, over the site's limit of {limit}", job.code.len()))
-            .in_file(&solution.source.path)
-            .help(format!("shorten it; if the site takes more, set `size_limit` under [sites.{}]", site.name)))
     }
 
     fn preview(&mut self, route: &Route) {

@@ -20,6 +20,7 @@ pub const KIND: Kind = Kind {
     ..Kind::new("atcoder", Form::MainProgram, locate, submit_page)
 };
 
+const BOT_CHECK: &str = ".cf-challenge, .cf-turnstile";
 const CRATES: &str = "atcoder ac-library-rs ac_library proconio itertools itertools-num num num-bigint num-complex \
     num-integer num-iter num-rational num-traits ndarray nalgebra rand rand_chacha rand_distr rand_pcg \
     petgraph indexmap regex once_cell lazy_static ordered-float ascii permutohedron superslice either \
@@ -71,10 +72,6 @@ fn newest(session: &mut Session, task: &Task) -> SiteResult<u64> {
     Ok(rows.filter_map(|row| regex!(r"/submissions/(\d+)").captures(&row)?[1].parse().ok()).max().unwrap_or(0))
 }
 
-fn has_bot_check(page: &Page) -> bool {
-    page.first(".cf-challenge, .cf-turnstile").is_some()
-}
-
 fn sign_in(session: &mut Session) -> SiteResult<Login> {
     let login = session.login()?;
     let html = open(session, &session.site.at(&["settings"], []))?.text();
@@ -86,24 +83,23 @@ fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
     session.login()?;
     let reply = open(session, &submit_page(&session.site, &job.task))?;
     let (page, name) = (reply.page(), screen_name(&job.task));
-    if has_bot_check(&page) {
+    if page.first(BOT_CHECK).is_some() {
         return Err(Failure::Challenged);
     }
     let (Some(token), Some(_)) = (page.field("csrf_token"), page.first("#select-lang")) else {
         return Err(page.words(".alert-danger").map_or_else(|| reply.unexpected(), Failure::Refused));
     };
-    let own =
-        page.all("#select-lang div").into_iter().find(|div| div.attr("id") == Some(&format!("select-lang-{name}")));
-    let missing =
-        Error::usage(format!("{} has no task `{name}`", contest(&job.task))).help("set `url` in problem.toml");
-    let language = languages::pick(job, &languages::options(own.ok_or(missing)?))?;
+    let own = page.first(&format!("#select-lang div[id={:?}]", format!("select-lang-{name}")));
+    let missing = Error::usage(format!("{} has no task `{name}`", contest(&job.task)));
+    let own = own.ok_or(missing.help("set `url` in problem.toml"))?;
+    let language = languages::pick(job, &languages::options(own))?;
     let found = [("token", token.to_owned()), ("newest", newest(session, &job.task)?.to_string())].into();
     Ok(Plan { task: Task::new(&name).within(Some(contest(&job.task))), language, found, ..Plan::default() })
 }
 
 fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
     let fields = [
-        ("csrf_token", plan.get("token")),
+        ("csrf_token", plan.found["token"].as_str()),
         ("data.TaskScreenName", &plan.task.problem),
         ("data.LanguageId", &plan.language.id),
         ("sourceCode", &job.code),
@@ -116,14 +112,14 @@ fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
     if !(reply.is_redirect() && reply.url.path().ends_with("/submissions/me")) {
         let page = reply.page();
         return Err(match page.words(".alert-danger") {
-            _ if has_bot_check(&page) => Failure::Challenged,
+            _ if page.first(BOT_CHECK).is_some() => Failure::Challenged,
             Some(why) if regex!("(?i)seconds|秒").is_match(&why) => Failure::RateLimited(why),
             Some(why) => Failure::Refused(why),
             None => reply.unexpected(),
         });
     }
     // It is sent, whatever happens now. An older submission's verdict must not be taken for this one's.
-    let id = match (newest(session, &plan.task), plan.get("newest").parse::<u64>()) {
+    let id = match (newest(session, &plan.task), plan.found["newest"].parse::<u64>()) {
         (Ok(id), Ok(previous)) if id > previous => id.to_string(),
         _ => return Err(Failure::Unclear("it took the submission, but does not list it".into())),
     };

@@ -29,11 +29,10 @@ pub const KIND: Kind = Kind {
 
 fn locate(path: &[&str], _: &Url) -> Option<Task> {
     match path {
-        [.., "contests", contest, "problems", problem]
-        | [.., "contests", contest, "problems", problem, "statement"] => Some(Task::new(problem).within(Some(contest))),
-        ["team" | "public" | "jury", "problems" | "submit", problem, ..] | ["problems", problem] => {
-            Some(Task::new(problem))
+        [.., "contests", contest, "problems", name] | [.., "contests", contest, "problems", name, "statement"] => {
+            Some(Task::new(name).within(Some(contest)))
         }
+        ["team" | "public" | "jury", "problems" | "submit", name, ..] | ["problems", name] => Some(Task::new(name)),
         _ => None,
     }
 }
@@ -115,8 +114,8 @@ fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
 fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
     let mut fields = vec![("problem", plan.task.problem.as_str()), ("language", &plan.language.id)];
     fields.extend(plan.found.get("entry").map(|entry| ("entry_point", entry.as_str())));
-    let url = session.site.at(&["api", "contests", plan.get("contest"), "submissions"], []);
-    let upload = Body::upload(&fields, "code[]", plan.get("file"), &job.code)?;
+    let url = session.site.at(&["api", "contests", &plan.found["contest"], "submissions"], []);
+    let upload = Body::upload(&fields, "code[]", &plan.found["file"], &job.code)?;
     let answer = authorised(session.http.request(&url, Some(upload))?)?.json()?;
     // Old versions answer with the id alone.
     let id = scalar(&answer["id"]).or(scalar(&answer)).ok_or(Failure::Unclear("it named no submission".into()))?;
@@ -124,11 +123,10 @@ fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
 }
 
 fn poll(session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
-    let judgements =
-        get(session, &["contests", plan.get("contest"), "judgements"], &[("submission_id", id)])?.json()?;
+    let listed = get(session, &["contests", &plan.found["contest"], "judgements"], &[("submission_id", id)])?.json()?;
     // A server that ignores the filter lists other submissions too, and a rejudging leaves invalid judgements.
     let is_current = |row: &&Value| scalar(&row["submission_id"]).as_deref() == Some(id) && row["valid"] != false;
-    let Some(judgement) = items(&judgements).iter().rfind(is_current) else {
+    let Some(judgement) = items(&listed).iter().rfind(is_current) else {
         return Ok(Progress::Pending("waiting (DOMjudge never shows a result from after the contest)".to_owned()));
     };
     let verdict = match judgement["judgement_type_id"].as_str() {

@@ -22,6 +22,7 @@ fn locate(_: &[&str], url: &Url) -> Option<Task> {
     }
 }
 
+const CAPTCHA: &str = "input[name=vcode]";
 /// Where the stock themes put an error.
 const ERROR: &str = ".negative.message .header, .jumbotron";
 
@@ -56,10 +57,6 @@ fn token(session: &mut Session) -> SiteResult<String> {
     Ok(page.field("csrf").unwrap_or_default().to_owned())
 }
 
-fn has_captcha(page: &Page) -> bool {
-    page.first("input[name=vcode]").is_some()
-}
-
 /// What an error page or an `alert` means, if `html` is one.
 fn failure_in(html: &str) -> Option<Failure> {
     let page = Page::parse(html);
@@ -78,7 +75,7 @@ fn failure_in(html: &str) -> Option<Failure> {
 }
 
 fn sign_in(session: &mut Session) -> SiteResult<Login> {
-    if has_captcha(&open(session, &session.site.at(&["loginpage.php"], []))?.page()) {
+    if open(session, &session.site.at(&["loginpage.php"], []))?.page().first(CAPTCHA).is_some() {
         return Err(Failure::Challenged);
     }
     let (login, token) = (session.login()?, token(session)?);
@@ -105,7 +102,7 @@ fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
     let Some(select) = page.first("select[name=language]") else {
         return Err(failure_in(&reply.text()).unwrap_or_else(|| reply.unexpected()));
     };
-    if has_captcha(&page) {
+    if page.first(CAPTCHA).is_some() {
         return Err(Failure::Challenged);
     }
     let language = languages::pick(job, &languages::options(select))?;
@@ -116,7 +113,7 @@ fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
     let problem = problem_fields(&plan.task);
     let mut fields = vec![("language", plan.language.id.as_str()), ("source", &job.code)];
     fields.extend(problem.iter().map(|(key, value)| (*key, value.as_str())));
-    let reply = post(session, &session.site.at(&["submit.php"], [("ajax", "")]), &fields, plan.get("token"))?;
+    let reply = post(session, &session.site.at(&["submit.php"], [("ajax", "")]), &fields, &plan.found["token"])?;
     let text = reply.text();
     match text.trim().parse::<i64>() {
         Ok(-1) => Err(Failure::RateLimited("it takes one submission in 10 seconds".to_owned())),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use regex::regex;
 use serde_json::Value;
 use url::Url;
@@ -65,14 +66,6 @@ fn message(value: &Value) -> Option<String> {
     Some(regex!(r"\{(\d+)\}").replace_all(value["message"].as_str().or(value.as_str())?, fill).into_owned())
 }
 
-/// A statement is Markdown, or JSON that maps languages to Markdown.
-fn statement(content: &str) -> String {
-    match serde_json::from_str(content) {
-        Ok(Value::Object(versions)) => versions.values().find_map(scalar).unwrap_or_default(),
-        _ => content.to_owned(),
-    }
-}
-
 /// Keeps the session, which lasts 30 days, and not the password.
 fn sign_in(session: &mut Session) -> SiteResult<Login> {
     let login = session.login()?;
@@ -101,12 +94,10 @@ fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
 fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
     let url = (KIND.submit_page)(&session.site, &plan.task);
     let answer = call(session, &url, Some(&[("lang", &plan.language.id), ("code", &job.code)]))?;
-    let outside = plan.task.clone().within(None);
-    match (scalar(&answer["rid"]), scalar(&answer["tid"])) {
-        (Some(id), _) => Ok(Receipt { link: address(&session.site, &outside, &["record", &id]), id: Some(id) }),
-        (None, Some(contest)) => {
-            Ok(Receipt { link: address(&session.site, &outside, &["contest", &contest]), id: None })
-        }
+    let link = |page: &str, id: &str| address(&session.site, &plan.task.clone().within(None), &[page, id]);
+    match (&scalar(&answer["rid"]), &scalar(&answer["tid"])) {
+        (Some(id), _) => Ok(Receipt { link: link("record", id), id: Some(id.clone()) }),
+        (None, Some(contest)) => Ok(Receipt { link: link("contest", contest), id: None }),
         (None, None) => Err(Failure::Unclear("it named no submission".into())),
     }
 }
@@ -130,9 +121,8 @@ fn poll(session: &mut Session, plan: &Plan, id: &str) -> SiteResult<Progress> {
     };
     let failed: Vec<_> = cases.iter().filter(|case| case["status"] != 1).collect();
     let texts = items(&record["compilerTexts"]).iter().chain(items(&record["judgeTexts"]));
-    let texts: Vec<_> = texts.chain(failed.first().map(|case| &case["message"])).filter_map(message).collect();
-    let mut outcome =
-        Outcome { score: scalar(&record["score"]), detail: Some(texts.join("\n")), ..Outcome::of(verdict) };
+    let detail = Some(texts.chain(failed.first().map(|case| &case["message"])).filter_map(message).join("\n"));
+    let mut outcome = Outcome { score: scalar(&record["score"]), detail, ..Outcome::of(verdict) };
     if !cases.is_empty() {
         outcome.time = record["time"].as_f64().map(|millis| show_duration(from_millis(millis)));
         outcome.memory = record["memory"].as_f64().map(|kib| Bytes::kib(kib as u64).to_string());
@@ -156,5 +146,10 @@ fn fetch(session: &mut Session, task: &Task) -> SiteResult<Draft> {
         interactive: config["type"] == "interactive",
         ..Draft::default()
     };
-    Ok(samples::with_statement(&statement(content), known))
+    // A statement is Markdown, or JSON that maps languages to Markdown.
+    let statement = match serde_json::from_str(content) {
+        Ok(Value::Object(versions)) => versions.values().find_map(scalar).unwrap_or_default(),
+        _ => content.to_owned(),
+    };
+    Ok(samples::with_statement(&statement, known))
 }

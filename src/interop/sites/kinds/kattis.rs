@@ -8,10 +8,10 @@ use url::Url;
 
 use super::{BuiltIn, Form, Kind, Secret, Transport};
 use crate::files;
-use crate::interop::sites::logins::{self, LoginFile};
+use crate::interop::sites::logins::{self, Login, LoginFile};
 use crate::interop::sites::session::{Client, Failure, Job, Plan, Progress, Receipt, Session, SiteResult};
 use crate::interop::sites::{
-    Body, Login, Outcome, Page, Reply, Site, Task, below, languages, origin_of, samples, web_address,
+    Body, Outcome, Page, Reply, Site, Task, below, languages, origin_of, samples, web_address,
 };
 use crate::model::{Bytes, Draft, Error, Result, parse_duration, parse_size};
 

@@ -53,7 +53,7 @@ fn call(session: &mut Session, url: &Url, body: Option<Value>) -> SiteResult<Val
     if let Some(token) = session.http.cookies.get("csrftoken").cloned() {
         session.http.headers.insert("x-csrftoken", token);
     }
-    let reply = session.http.request(url, body.as_ref().map(Body::json))?;
+    let reply = session.http.request(url, body.map(|json| Body::new("application/json", json.to_string())))?;
     let is_denied = reply.status == 403 && regex::regex!("(?i)csrf|authenticat").is_match(&reply.text());
     let is_sent_to_login = reply.url != *url && reply.is_login_page();
     if reply.status == 401 || is_denied || is_sent_to_login { Err(Failure::Expired) } else { reply.json() }
@@ -114,7 +114,7 @@ fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
     let slug = plan.task.problem.as_str();
     let contest = plan.task.contest.as_ref().map_or(Vec::new(), |contest| vec!["contest", "api", contest]);
     let url = session.site.at(&[&contest[..], &["problems", slug, "submit", ""]].concat(), []);
-    let body = json!({ "lang": plan.language.id, "question_id": plan.get("question"), "questionSlug": slug, "typed_code": job.code });
+    let body = json!({ "lang": plan.language.id, "question_id": &plan.found["question"], "questionSlug": slug, "typed_code": job.code });
     let answer = call(session, &url, Some(body))?;
     match (scalar(&answer["submission_id"]), scalar(&answer["error"])) {
         (Some(id), _) => Ok(Receipt { link: session.site.at(&["submissions", "detail", &id, ""], []), id: Some(id) }),

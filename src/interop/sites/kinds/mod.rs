@@ -108,7 +108,6 @@ pub enum Form {
     Unknown,
 }
 
-/// How a solution reaches a site.
 #[derive(Clone, Copy)]
 pub enum Transport {
     Direct(&'static Client),
@@ -125,7 +124,6 @@ pub struct Extension {
     pub offer: fn(&Site, &Job, &Choice, Duration, &Cancel) -> Result<bool>,
 }
 
-/// What a login consists of.
 #[derive(Clone, Copy, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Secret {
