@@ -12,7 +12,7 @@ pub enum Event<'a> {
     Warning { message: &'a str },
     Forgotten { url: &'a str, was_stored: bool },
     Unencrypted { url: &'a str },
-    StoredUnchecked { host: &'a str },
+    Unchecked { host: &'a str },
     LoggedIn { url: &'a str, user: Option<&'a str>, file: &'a str },
 }
 
@@ -42,7 +42,7 @@ pub fn log_in(context: &Context, name: &str, cancel: &Cancel, notify: &dyn Fn(Ev
         Ok(login) => login,
         Err(Failure::Challenged) if matches!(site.kind.secret, Secret::Cookies(_)) => {
             logins::replace(&site, session.login)?;
-            notify(Event::StoredUnchecked { host: &site.host() });
+            notify(Event::Unchecked { host: &site.host() });
             return Ok(());
         }
         Err(Failure::Challenged) => {

@@ -178,7 +178,10 @@ impl Task {
                 "the answers hold real numbers and the extension sends no tolerance; set `tolerance` if one applies";
             notes.push(note.to_owned());
         }
-        let (input_file, output_file) = (file_name(self.input, &mut notes), file_name(self.output, &mut notes));
+        if [&self.input, &self.output].into_iter().flatten().any(|stream| stream.kind == "regex") {
+            notes.push("the site names its input file by a pattern; here the input is stdin".to_owned());
+        }
+        let file_name = |stream: Option<Stream>| stream.filter(|stream| stream.kind == "file")?.file_name;
         let url = self.url.filter(|url| url.starts_with("http://") || url.starts_with("https://"));
         Draft {
             id: url.as_deref().and_then(id::problem_id),
@@ -187,19 +190,11 @@ impl Task {
             time_limit: self.time_limit.and_then(|limit| parse_duration(&format!("{limit}ms")).ok()),
             memory_limit: self.memory_limit.and_then(|limit| parse_size(&format!("{limit}MiB")).ok()),
             samples: self.tests.into_iter().map(sample).collect(),
-            input_file,
-            output_file,
+            input_file: file_name(self.input),
+            output_file: file_name(self.output),
             interactive: self.interactive.unwrap_or(false),
             notes,
             ..Draft::default()
         }
     }
-}
-
-fn file_name(stream: Option<Stream>, notes: &mut Vec<String>) -> Option<String> {
-    let stream = stream?;
-    if stream.kind == "regex" {
-        notes.push("the site names its input file by a pattern; here the input is stdin".to_owned());
-    }
-    if stream.kind == "file" { stream.file_name } else { None }
 }

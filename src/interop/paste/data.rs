@@ -90,9 +90,8 @@ fn remove_double_spacing(side: &mut Side, notes: &mut Notes) {
     let is_blank = |line: &str| line.trim().is_empty();
     let runs: Vec<&[&str]> = without_blank_ends(&side.lines).chunk_by(|a, b| is_blank(a) == is_blank(b)).collect();
     let usual = runs.iter().filter(|run| is_blank(run[0])).map(|run| run.len()).min();
-    let kept = |run: &&[&str]| {
-        if is_blank(run[0]) { usize::from(Some(run.len()) > usual.map(|gap| 2 * gap)) } else { run.len() }
-    };
+    let is_wide = |run: &[&str]| usual.is_some_and(|gap| run.len() > 2 * gap);
+    let kept = |run: &[&str]| if is_blank(run[0]) { usize::from(is_wide(run)) } else { run.len() };
     side.lines = runs.iter().flat_map(|run| &run[..kept(run)]).copied().collect();
     if usual.is_some() {
         notes.add("the copy has a blank line after every line; those are removed from the samples");

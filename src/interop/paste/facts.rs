@@ -27,10 +27,9 @@ pub fn title(text: &str, notes: &mut Notes) -> Option<String> {
         return Some(found[1].to_owned());
     }
     let text = &text[front_matter.len()..];
-    let is_sample =
-        |line: &&str| Label::of(line).is_some_and(|label| label.heads_data() || label.kind == Kind::Example);
-    let lines: Vec<&str> =
-        text.lines().filter(|line| !line.trim().is_empty()).take_while(|line| !is_sample(line)).take(200).collect();
+    let starts_samples = |label: Label| label.heads_data() || label.kind == Kind::Example;
+    let filled = text.lines().filter(|line| !line.trim().is_empty());
+    let lines: Vec<&str> = filled.take_while(|line| !Label::of(line).is_some_and(starts_samples)).take(200).collect();
     let can_be_title = |line: &&str| {
         let line = plain(line);
         (1..=100).contains(&line.chars().count())
@@ -46,13 +45,12 @@ pub fn title(text: &str, notes: &mut Notes) -> Option<String> {
         r"^(?:#?[A-Z]{0,3}[0-9]+[A-Z]?(?:[.:：] ?| - )[^0-9]|(?:P|B|CF|SP|UVA)[0-9]{3,}[A-Z]?[0-9]? |[A-Z][0-9x]?(?:\.| -) |(?:Problem|问题) [A-Z0-9]+[.:：]|(?:LCR|LCP|面试题|剑指 Offer) )"
     );
     // Past the first section or sentence, a numbered line is an item of a list.
-    let is_body = |line: &str| {
-        Label::of(line).is_some_and(|label| label.rest.is_empty()) || line.trim_end().ends_with(['。', '.', ':', '：'])
-    };
+    let is_heading = |line: &str| Label::of(line).is_some_and(|label| label.rest.is_empty());
+    let is_body = |line: &str| is_heading(line) || line.trim_end().ends_with(['。', '.', ':', '：']);
     let head = &lines[..lines.iter().skip(1).position(|line| is_body(line)).map_or(lines.len(), |index| index + 1)];
-    let marked = (head.iter().copied().filter(|line| numbered.is_match(&plain(line))).find(can_be_title))
-        .or_else(|| lines.iter().copied().filter(|line| line.starts_with("# ")).find(can_be_title));
-    if let Some(line) = marked {
+    let headings = lines.iter().filter(|line| line.starts_with("# "));
+    let marked = head.iter().filter(|line| numbered.is_match(&plain(line))).chain(headings);
+    if let Some(line) = marked.copied().find(can_be_title) {
         return Some(plain(line));
     }
     let above_limits = head.windows(2).find(|two| time_label().is_match(two[1])).map(|two| two[0]);

@@ -24,10 +24,7 @@ pub fn convert(text: &str, draft: &mut Draft) -> Result<Option<String>> {
     let has_markdown = regex!(r"(?m)^(?:```|#{1,6} [^\s#.])").is_match(text);
     let is_page = regex!(r"(?i)^\s*(?:<!--[^>]*>\s*)*<(?:!doctype|html|\?xml)").is_match(text);
     let opens_with_tag = regex!(r"^\s*<[a-zA-Z!]").is_match(text) && regex!(r"(?i)</(?:p|div|pre)>|<br").is_match(text);
-    if is_page || (opens_with_tag && !has_markdown) {
-        return whole_page(text, draft).map(Some);
-    }
-    within_markdown(text)
+    if is_page || (opens_with_tag && !has_markdown) { whole_page(text, draft).map(Some) } else { within_markdown(text) }
 }
 
 /// `text` with its character references, such as `&lt;`, decoded.
@@ -208,6 +205,7 @@ impl Writer {
     }
 
     fn visible(&mut self, element: ElementRef, name: &str) -> Result<()> {
+        let heading = || format!("{} ", "#".repeat(name[1..].parse().unwrap_or(1)));
         let image = |url: &str| format!("![]({})", url.replace(' ', "%20").replace(')', "%29").replace('<', "%3C"));
         match name {
             "br" => self.text.push('\n'),
@@ -223,9 +221,7 @@ impl Writer {
             _ if self.in_pre => self.children(element)?,
             "pre" => self.fenced(element)?,
             _ if has_class(element, "sampledata") => self.fenced(element)?,
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-                self.block(element, &format!("{} ", "#".repeat(name[1..].parse().unwrap_or(1))), 2)?;
-            }
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.block(element, &heading(), 2)?,
             _ if has_class(element, "section-title pst panel_title") => self.block(element, "## ", 2)?,
             "li" => self.block(element, "- ", 1)?,
             "table" => self.table(element)?,

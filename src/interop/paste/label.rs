@@ -10,7 +10,6 @@ pub enum Kind {
     Both,
     /// `Example 1`, `输入输出样例`.
     Example,
-    /// Any other heading.
     Other,
 }
 
@@ -99,9 +98,8 @@ impl Label<'_> {
 }
 
 fn word_and_numbers(head: &str) -> (String, Vec<u32>) {
-    let chinese_digit =
-        |c: char| "一二三四五六七八九".chars().position(|known| known == c).map(|index| index as u32 + 1);
-    let digit = |c: char| super::value::ascii(c).to_digit(10).or_else(|| chinese_digit(c));
+    let chinese = |c: char| (1..).zip("一二三四五六七八九".chars()).find(|pair| pair.1 == c).map(|pair| pair.0);
+    let digit = |c: char| super::value::ascii(c).to_digit(10).or_else(|| chinese(c));
     let numbers = head.split(|c| digit(c).is_none()).filter(|digits| !digits.is_empty());
     let numbers = numbers.map(|digits| digits.chars().filter_map(digit).fold(0, |sum, next| sum % 100_000 * 10 + next));
     let mut word = head.to_lowercase().replace(|c: char| !c.is_alphabetic() || digit(c).is_some(), "");
@@ -116,14 +114,10 @@ fn kind_of(word: &str) -> Option<(Kind, bool)> {
         let other_half = |side: &str| word.strip_prefix(side).or(word.strip_suffix(side));
         sides.split(' ').filter_map(other_half).any(|half| is_listed(SAMPLE, half) || is_listed("数据 测试", half))
     };
-    let names =
-        |sides: &str, word: &str| is_listed(sides, word.trim_start_matches("standard")) || is_sample_of(sides, word);
+    let names = |sides, word: &str| is_listed(sides, word.trim_start_matches("standard")) || is_sample_of(sides, word);
     let is_pair = || word.char_indices().any(|(at, _)| names(INPUT, &word[..at]) && names(OUTPUT, &word[at..]));
-    let is_other = || {
-        is_listed(OTHER, word)
-            || OTHER_STARTS.split(' ').any(|start| word.starts_with(start))
-            || (word.chars().count() <= 10 && OTHER_ENDS.split(' ').any(|end| word.ends_with(end)))
-    };
+    let starts_other = || OTHER_STARTS.split(' ').any(|start| word.starts_with(start));
+    let ends_other = || word.chars().count() <= 10 && OTHER_ENDS.split(' ').any(|end| word.ends_with(end));
     Some(match word {
         "" => return None,
         "输入数据" => (Kind::Input, false),
@@ -134,7 +128,7 @@ fn kind_of(word: &str) -> Option<(Kind, bool)> {
         _ if is_listed(SAMPLE, word) || is_sample_of(BOTH, word) => (Kind::Example, false),
         _ if is_sample_of(INPUT, word) => (Kind::Input, true),
         _ if is_sample_of(OUTPUT, word) => (Kind::Output, true),
-        _ if is_other() => (Kind::Other, false),
+        _ if is_listed(OTHER, word) || starts_other() || ends_other() => (Kind::Other, false),
         _ if word.len() < 40 && is_pair() => (Kind::Both, false),
         _ => return None,
     })

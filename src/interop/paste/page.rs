@@ -113,8 +113,8 @@ impl<'a> Page<'a> {
     }
 
     fn line(&mut self, line: &'a str, has_headings: bool) {
-        let sample =
-            self.sections.last().map(|section| section.label).filter(|label| label.explicit && label.heads_data());
+        let current = self.sections.last().map(|section| section.label);
+        let sample = current.filter(|label| label.explicit && label.heads_data());
         // Under `Sample Output`, a line such as `Output: 3` is the sample itself.
         let is_due = |label: &Label| sample.is_some_and(|sample| sample.kind == label.kind || self.awaits_data);
         let is_data = |label: &Label| !label.explicit && !label.rest.is_empty() && is_due(label);

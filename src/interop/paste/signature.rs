@@ -83,8 +83,7 @@ fn parameter_type(name: &str, values: &[&Value], text: &str) -> Option<Type> {
 }
 
 fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Option<Vec<Parameter>> {
-    let count =
-        calls.iter().map(|values| values.len()).all_equal_value().ok().filter(|&count| count <= MAX_PARAMETERS)?;
+    let count = calls.iter().map(|call| call.len()).all_equal_value().ok().filter(|&count| count <= MAX_PARAMETERS)?;
     let parameter = |index: usize| {
         let name = names.get(index).cloned().flatten().unwrap_or_else(|| format!("arg{}", index + 1));
         let values: Vec<&Value> = calls.iter().map(|values| &values[index]).collect();
@@ -194,7 +193,6 @@ fn declarations(text: &str) -> Vec<Function> {
 }
 
 fn declared_type(text: &str) -> Option<Type> {
-    let base =
-        function::parse_type(text.split(|c: char| !c.is_ascii_alphabetic()).rfind(|word| !word.is_empty())?).ok()?;
-    Some(text.matches(['[', '<']).take(8).fold(base, |inner, _| inner.array()))
+    let word = text.split(|c: char| !c.is_ascii_alphabetic()).rfind(|word| !word.is_empty())?;
+    Some(text.matches(['[', '<']).take(8).fold(function::parse_type(word).ok()?, |inner, _| inner.array()))
 }

@@ -10,8 +10,7 @@ use url::Url;
 
 use crate::exec;
 
-const CLIPBOARDS: [&str; 5] =
-    ["pbcopy", "wl-copy", "xclip -selection clipboard", "xsel --clipboard --input", "clip.exe"];
+const COPIERS: [&str; 5] = ["pbcopy", "wl-copy", "xclip -selection clipboard", "xsel --clipboard --input", "clip.exe"];
 
 fn succeeds(command: impl IntoIterator<Item: Into<OsString>>, stdin: &[u8], timeout: Duration) -> bool {
     let command: Vec<OsString> = command.into_iter().map(Into::into).collect();
@@ -21,7 +20,7 @@ fn succeeds(command: impl IntoIterator<Item: Into<OsString>>, stdin: &[u8], time
 
 /// Puts `text` on the clipboard, and says whether that worked.
 pub fn copy(text: &str) -> bool {
-    CLIPBOARDS.into_iter().any(|command| {
+    COPIERS.into_iter().any(|command| {
         // Windows reads anything but UTF-16 in the local code page.
         let wide = || text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let bytes: Vec<u8> = if command == "clip.exe" { wide() } else { text.into() };

@@ -1,14 +1,13 @@
-//! Finding our language in a site's list, whose ids change.
+//! A solution in a site's terms: its language in the site's list, its file name, and the items that the site has.
 
 use itertools::Itertools;
 use regex::{Regex, regex};
 use scraper::ElementRef;
 
 use super::{Job, reply};
-use crate::languages::Language;
+use crate::languages::{Language, Support};
 use crate::model::{Error, Result, text};
 
-/// A language as a site knows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Choice {
     pub id: String,
@@ -71,6 +70,41 @@ pub fn file_and_entry(Job { language, code, .. }: &Job, extension: &str) -> (Str
     (format!("{}.{}", entry.file_stem, row.extension()), entry.class_without_package().to_owned())
 }
 
+/// `code` without the items that a function-style site defines itself and would refuse twice, and their names.
+pub fn without_site_items(support: &dyn Support, code: &str) -> (String, Vec<String>) {
+    let (Some(item), Some(syntax)) = (support.site_items(), support.facts().syntax) else {
+        return (code.to_owned(), Vec::new());
+    };
+    let bare = syntax.code_only(code);
+    let (mut kept, mut names, mut done) = (String::new(), Vec::new(), 0);
+    for found in item.captures_iter(&bare) {
+        let head = found.get_match();
+        let is_nested = |before: &str| before.matches('{').count() > before.matches('}').count();
+        if bare.get(done..head.start()).is_none_or(is_nested) {
+            continue;
+        }
+        let Some(end) = end_of_item(&bare, head.end() - 1) else { break };
+        kept.push_str(&code[done..head.start()]);
+        // The lines stay, so that the site's messages have the user's line numbers.
+        kept.extend(code[head.start()..end].matches('\n'));
+        done = end;
+        names.extend(found.iter().skip(1).flatten().map(|name| name.as_str().to_owned()));
+    }
+    names.dedup();
+    (kept + &code[done..], names)
+}
+
+/// The end of the item whose `;` or `{` is at `start`.
+fn end_of_item(bare: &str, start: usize) -> Option<usize> {
+    let mut open = 0;
+    let length = bare[start..].bytes().position(|byte| {
+        open += i32::from(byte == b'{') - i32::from(byte == b'}');
+        open == 0
+    })?;
+    let end = start + length + 1;
+    Some(end + usize::from(bare[end..].starts_with(';')))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -124,5 +158,16 @@ mod tests {
     fn the_java_class_is_the_outer_one_around_main() {
         let code = "class Edge {} // class Note\npublic class Box { static class In {} public static void main(String[] a) {} }";
         assert_eq!(support_for("java").entry(code).unwrap().class, "Box");
+    }
+
+    #[test]
+    fn only_the_sites_own_items_are_left_out() {
+        let code = "pub struct Solution;\n// struct TreeNode {\n#[derive(Clone)]\nstruct ListNode { val: i32 }\n\
+                    impl Solution { fn main() {} }\nfn main() { let _ = \"}\"; }\n";
+        let (kept, names) = without_site_items(support_for("rust"), code);
+        assert_eq!(kept, "\n// struct TreeNode {\n\n\nimpl Solution { fn main() {} }\n\n");
+        assert_eq!(names, ["Solution", "ListNode", "main"]);
+        let code = "struct TreeNode { int val; };\nclass Solution { struct ListNode {}; };\nint main() {}";
+        assert_eq!(without_site_items(support_for("cpp"), code).0, "\nclass Solution { struct ListNode {}; };\n");
     }
 }

@@ -77,12 +77,6 @@ struct Entry {
     login: Login,
 }
 
-impl Entry {
-    fn is_for(&self, site: &Site) -> bool {
-        self.url == site.base.as_str() && self.kind == site.kind.name
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u32,
@@ -95,6 +89,10 @@ pub struct LoginSummary {
     pub site: String,
     pub url: String,
     pub user: Option<String>,
+}
+
+fn is_for(entry: &Entry, site: &Site) -> bool {
+    entry.url == site.base.as_str() && entry.kind == site.kind.name
 }
 
 pub fn path() -> Result<PathBuf> {
@@ -124,7 +122,7 @@ pub fn find(site: &Site) -> Result<Option<Login>> {
     if let Some(file) = login_file(site)? {
         return Ok(Some(file.login));
     }
-    Ok(read()?.into_iter().find(|entry| entry.is_for(site)).map(|entry| entry.login))
+    Ok(read()?.into_iter().find(|entry| is_for(entry, site)).map(|entry| entry.login))
 }
 
 /// Stores the login for `site`, or with `None` forgets it. Says whether there was one.
@@ -133,7 +131,7 @@ pub fn replace(site: &Site, login: Option<Login>) -> Result<bool> {
     // Two logins at once must not lose one of them.
     let lock = fs::create_dir_all(&dir).and_then(|()| File::create(dir.join("logins.lock"))).writing(&path)?;
     lock.lock().writing(&path)?;
-    let (old, mut logins): (Vec<_>, Vec<_>) = read()?.into_iter().partition(|entry| entry.is_for(site));
+    let (old, mut logins): (Vec<_>, Vec<_>) = read()?.into_iter().partition(|entry| is_for(entry, site));
     let (name, kind, url) = (site.name.clone(), site.kind.name.to_owned(), site.base.to_string());
     logins.extend(login.map(|login| Entry { site: name, kind, url, login }));
     let json = serde_json::to_vec_pretty(&Stored { version: VERSION, logins }).map_err(std::io::Error::from);

@@ -4,7 +4,6 @@
 
 mod address;
 pub mod desktop;
-pub mod function_only;
 mod http;
 mod kinds;
 mod languages;
@@ -20,7 +19,7 @@ use self::address::{below, is_below, is_on, origin_of, query_value};
 pub use self::address::{is_loopback, path_of, web_address};
 use self::http::Body;
 pub use self::kinds::{Cookie, Extension, Form, Kind, Secret, Transport};
-pub use self::languages::Choice;
+pub use self::languages::{Choice, without_site_items};
 pub use self::logins::{Login, LoginSummary, logins};
 pub use self::record::{History, Outcome, Record, Status};
 pub use self::registry::{Sites, check_kinds};

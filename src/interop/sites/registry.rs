@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use super::kinds::{KINDS, browser};
+use super::kinds::{BuiltIn, KINDS, browser};
 use super::{Kind, Site, is_below, origin_of, web_address};
 use crate::files::{self, home};
 use crate::model::{Error, Result, text};
@@ -17,9 +17,8 @@ impl Sites {
     pub fn load(config: &Config, warn: &dyn Fn(&str)) -> Result<Sites> {
         let mut sites = Sites(Vec::new());
         for kind in KINDS {
-            for built_in in kind.built_in {
-                let mut site =
-                    Site { domains: built_in.domains, ..Site::new(built_in.name, kind, &web_address(built_in.url)?) };
+            for BuiltIn { name, url, domains } in kind.built_in {
+                let mut site = Site { domains, ..Site::new(name, kind, &web_address(url)?) };
                 match (kind.login_file)() {
                     Ok(Some(file)) => (site.base, site.front) = (file.base, Some(file.front)),
                     Ok(None) => {}

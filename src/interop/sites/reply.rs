@@ -123,10 +123,6 @@ impl Page {
     pub fn verbatim(&self, selector: &str) -> Option<String> {
         self.first(selector).map(|element| element.text().collect())
     }
-
-    pub fn field(&self, name: &str) -> Option<&str> {
-        self.all("input").into_iter().find(|input| input.attr("name") == Some(name))?.attr("value")
-    }
 }
 
 pub fn within<'a>(element: ElementRef<'a>, selector: &str) -> Vec<ElementRef<'a>> {

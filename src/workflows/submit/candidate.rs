@@ -48,7 +48,7 @@ impl Candidate {
         }
         let (mut code, mut left_out) = (bundle.code, Vec::new());
         if site.kind.form == Form::Function {
-            (code, left_out) = sites::function_only::without_site_items(language.support, &code);
+            (code, left_out) = sites::without_site_items(language.support, &code);
         }
         if !options.force {
             check_form(&code, language.support, &site, &problem).map_err(|error| error.in_file(&file))?;
@@ -117,9 +117,8 @@ fn destination(sites: &Sites, options: &Options, problem: &Problem) -> Result<(S
 fn check_form(code: &str, support: &'static dyn Support, site: &Site, problem: &Problem) -> Result<()> {
     let signature = problem.rules.function.as_ref();
     let driven = || support.drive(code, signature);
-    let lacks_function =
-        || !code.contains("Solution") && signature.is_none() && support.infer_signature(code).is_none();
-    let is_program = || lacks_function() || matches!(driven(), Ok(None));
+    let has_function = || code.contains("Solution") || signature.is_some() || support.infer_signature(code).is_some();
+    let is_program = || !has_function() || matches!(driven(), Ok(None));
     let (wanted, help) = match site.kind.form {
         Form::Function if support.facts().driver.is_some() && is_program() => {
             ("a function, and this is a whole program", "write it as the site's editor starts it")

@@ -54,7 +54,6 @@ pub enum Event<'a> {
     CaseSaved { path: &'a str },
 }
 
-/// What will be sent, and where.
 #[derive(Serialize)]
 pub struct Preview<'a> {
     pub record: &'a Record,

@@ -57,11 +57,9 @@ fn screen_name(task: &Task) -> String {
 }
 
 fn open(session: &mut Session, url: &Url) -> SiteResult<Reply> {
-    match session.http.request(url, None)? {
-        reply if !reply.is_login_page() => reply.ok(),
-        _ if session.login.is_some() => Err(Failure::Expired),
-        _ => Err(Failure::NoLogin),
-    }
+    let reply = session.http.request(url, None)?;
+    let logged_out = if session.login.is_some() { Failure::Expired } else { Failure::NoLogin };
+    if reply.is_login_page() { Err(logged_out) } else { reply.ok() }
 }
 
 /// The id of the user's newest submission to the task, or 0.
@@ -86,7 +84,8 @@ fn prepare(session: &mut Session, job: &Job) -> SiteResult<Plan> {
     if page.first(BOT_CHECK).is_some() {
         return Err(Failure::Challenged);
     }
-    let (Some(token), Some(_)) = (page.field("csrf_token"), page.first("#select-lang")) else {
+    let token = page.first("input[name=csrf_token]").and_then(|input| input.attr("value"));
+    let (Some(token), Some(_)) = (token, page.first("#select-lang")) else {
         return Err(page.words(".alert-danger").map_or_else(|| reply.unexpected(), Failure::Refused));
     };
     let own = page.first(&format!("#select-lang div[id={:?}]", format!("select-lang-{name}")));

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use url::Url;
 
-use super::BuiltIn;
+use super::{BuiltIn, Extension, Form, Kind, Transport};
 use crate::interop::companion::http::{Refusal, Server};
-use crate::interop::sites::{Choice, Extension, Form, Job, Kind, Site, Task, Transport, languages, path_of};
+use crate::interop::sites::{Choice, Job, Site, Task, languages, path_of};
 use crate::model::{Bytes, Cancel, Error, Result};
 
 pub const KIND: Kind = Kind {
@@ -103,6 +103,5 @@ fn offer(site: &Site, job: &Job, language: &Choice, wait: Duration, cancel: &Can
             Err(refusal) => connection.refuse(&refusal),
         }
     }
-    cancel.check()?;
-    Ok(false)
+    cancel.check().map(|()| false)
 }

@@ -54,7 +54,7 @@ fn post(session: &mut Session, url: &Url, fields: &[(&str, &str)], token: &str) 
 
 fn token(session: &mut Session) -> SiteResult<String> {
     let page = open(session, &session.site.at(&["csrf.php"], []))?.page();
-    Ok(page.field("csrf").unwrap_or_default().to_owned())
+    Ok(page.first("input[name=csrf]").and_then(|input| input.attr("value")).unwrap_or_default().to_owned())
 }
 
 /// What an error page or an `alert` means, if `html` is one.

@@ -114,7 +114,8 @@ fn send(session: &mut Session, job: &Job, plan: &Plan) -> SiteResult<Receipt> {
     let slug = plan.task.problem.as_str();
     let contest = plan.task.contest.as_ref().map_or(Vec::new(), |contest| vec!["contest", "api", contest]);
     let url = session.site.at(&[&contest[..], &["problems", slug, "submit", ""]].concat(), []);
-    let body = json!({ "lang": plan.language.id, "question_id": &plan.found["question"], "questionSlug": slug, "typed_code": job.code });
+    let (language, question) = (&plan.language.id, &plan.found["question"]);
+    let body = json!({ "lang": language, "question_id": question, "questionSlug": slug, "typed_code": job.code });
     let answer = call(session, &url, Some(body))?;
     match (scalar(&answer["submission_id"]), scalar(&answer["error"])) {
         (Some(id), _) => Ok(Receipt { link: session.site.at(&["submissions", "detail", &id, ""], []), id: Some(id) }),
@@ -139,10 +140,8 @@ fn poll(session: &mut Session, _: &Plan, id: &str) -> SiteResult<Progress> {
         Some(20) => "CE".to_owned(),
         _ => text("status_msg").unwrap_or_else(|| "JE".to_owned()),
     };
-    let mismatch = match (text("expected_output"), text("code_output")) {
-        (Some(expected), Some(found)) if verdict == "WA" => Some(format!("expected {expected}\nfound    {found}")),
-        _ => None,
-    };
+    let outputs = if verdict == "WA" { text("expected_output").zip(text("code_output")) } else { None };
+    let mismatch = outputs.map(|(expected, found)| format!("expected {expected}\nfound    {found}"));
     let counts = text("total_correct").zip(text("total_testcases"));
     Ok(Progress::Done(Outcome {
         time: text("status_runtime"),
