@@ -62,7 +62,8 @@ pub fn run(args: Args) -> Result<u8> {
         None => (input, None),
     };
     let folder = if args.sample { "sample" } else { "regression" };
-    let added = scaffold::add_case(context.workspace()?, &id, folder, args.name.as_deref(), &input, answer.as_deref())?;
+    let testdata = context.workspace()?.testdata_dir(&id);
+    let added = scaffold::add_case(&testdata, folder, args.name.as_deref(), &input, answer.as_deref())?;
     render::import::added_case(&id, &added, answer.is_some());
     Ok(0)
 }

@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<u8> {
         Origin::Paste => read_paste(&args.source)?,
         Origin::Package => {
             let (request, console) = context::start(&context, &flags::MachineFlags::default(), false)?;
-            let ids = import::import_package(&request, Path::new(&args.source), options, |progress| {
+            let ids = import::package(&request, Path::new(&args.source), options, |progress| {
                 console.clear();
                 render::import::package_progress(progress);
             });

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
-use crate::model::{Error, Result, Signature};
+use crate::files::{self, WorkingDir};
+use crate::model::{Error, JudgingRules, Result, Signature};
 use crate::workspace::Context;
 use crate::workspace::config::Config;
-use crate::workspace::problem::Workspace;
+use crate::workspace::problem::{MANIFEST, Manifest, Workspace};
 use crate::workspace::scaffold::{self, Written};
 
 const EXAMPLE: &str = "a-plus-b";
@@ -16,15 +16,15 @@ pub const DIVIDER: &str = "---";
 /// Makes the absolute `root` a workspace, with an example problem if it has none.
 pub fn init(root: &Path, language: Option<&str>) -> Result<Written> {
     let config = Config::load(Some(root))?;
-    let language = scaffold::language(&config, language)?;
     let mut written = Written::default();
-    let workspace = scaffold::init(root, language, &mut written)?;
-    if workspace.ids()?.is_empty() {
-        scaffold::new_problem(&workspace, &config, EXAMPLE, language, None, &mut written)?;
-    } else {
+    let workspace = scaffold::init(root, scaffold::language(&config, language)?, &mut written)?;
+    if !workspace.ids()?.is_empty() {
         scaffold::sync_cargo_manifest(&workspace, &config, &mut written)?;
+        return Ok(written);
     }
-    Ok(written)
+    let context = Context { here: WorkingDir::new(root.to_owned()), workspace: Some(workspace), config };
+    let example = new(&context, EXAMPLE, language, None)?.written;
+    Ok(Written { created: [written.created, example.created].concat(), kept: [written.kept, example.kept].concat() })
 }
 
 /// Refuses a bad `id` before a workspace is made for it.
@@ -39,10 +39,11 @@ pub struct NewProblem {
     pub written: Written,
 }
 
-pub fn new(context: &Context, id: &str, asked: Option<&str>, mut signature: Option<Signature>) -> Result<NewProblem> {
-    let language = scaffold::language(&context.config, asked)?;
+/// Makes a problem that runs at once, or adds a solution in the `asked` language to one that exists.
+pub fn new(context: &Context, id: &str, asked: Option<&str>, mut function: Option<Signature>) -> Result<NewProblem> {
+    let (config, mut written) = (&context.config, Written::default());
+    let language = scaffold::language(config, asked)?;
     check_id(context, id)?;
-    let mut written = Written::default();
     let workspace = context.workspace_or_init(language, &mut written)?;
     let (is_new, solution) = (!workspace.has(id), scaffold::solution_path(&workspace, id, language));
     if !is_new {
@@ -50,9 +51,19 @@ pub fn new(context: &Context, id: &str, asked: Option<&str>, mut signature: Opti
             return Err(Error::usage(format!("the problem `{id}` exists already, and was left as it is"))
                 .help("choose another id, or pass --lang to add a solution in another language"));
         }
-        signature = signature.or(workspace.load(id, &context.config)?.rules.function);
+        function = function.or(workspace.load(id, config)?.rules.function);
     }
-    scaffold::new_problem(&workspace, &context.config, id, language, signature.as_ref(), &mut written)?;
+    let code = scaffold::template(config, language, function.as_ref())?;
+    let (dir, testdata) = (workspace.problem_dir(id), workspace.testdata_dir(id));
+    let (title, rules) = (id.rsplit('/').next().unwrap_or(id), JudgingRules { function, ..JudgingRules::default() });
+    let manifest = Manifest { title: Some(title.to_owned()), ..Manifest::from_rules(&rules).with_limits(None, None) };
+    written.create(dir.join(MANIFEST), &scaffold::manifest_text(&manifest)?)?;
+    written.create(dir.join("statement.md"), &format!("# {title}\n"))?;
+    written.create(solution.clone(), &code)?;
+    if is_new && rules.function.is_none() && !testdata.exists() {
+        scaffold::add_placeholder(&testdata, config, language, &mut written)?;
+    }
+    scaffold::sync_cargo_manifest(&workspace, config, &mut written)?;
     Ok(NewProblem { is_new, solution, written })
 }
 

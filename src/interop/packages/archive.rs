@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use zip::ZipArchive;
 
-use super::folder::{self, DEPTH_CAP, ENTRY_CAP};
-use super::scratch::{self, short_hash};
+use super::{DEPTH_CAP, ENTRY_CAP, folder, layout};
 use crate::files;
 use crate::model::{Bytes, Error, IoContext, Result, text};
 
@@ -80,11 +79,10 @@ pub fn unpack(zip: &Path, scratch: &Path, budget: &mut Budget) -> Result<PathBuf
     let encoding = name_encoding(&archive, zip)?;
     let members = members(&archive, encoding, budget).map_err(|error| error.in_file(zip))?;
 
-    let versions = scratch.join(format!("zip-{}", short_hash(&zip)));
-    let current = short_hash(&(metadata.len(), metadata.modified().ok(), &members));
+    let versions = scratch.join(format!("zip-{}", layout::short_hash(&zip)));
+    let current = layout::short_hash(&(metadata.len(), metadata.modified().ok(), &members));
     let root = versions.join(&current);
-    scratch::fill_once(&root, |staging| extract(&mut archive, &members, staging))
-        .map_err(|error| error.in_file(zip))?;
+    layout::fill_once(&root, |dir| extract(&mut archive, &members, dir)).map_err(|error| error.in_file(zip))?;
     for old in folder::list(&versions)?.into_iter().filter(|entry| entry.name != current) {
         // Only space is lost when an earlier version cannot be removed.
         fs::remove_dir_all(old.path).ok();
@@ -108,9 +106,8 @@ fn refusal(member: impl Display, why: &str) -> Error {
 
 /// Windows writes names in its own code page, and does not say which. All the names together tell it better than one.
 fn name_encoding(archive: &Archive, zip: &Path) -> Result<&'static Encoding> {
-    let entries = (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok());
-    let names: Vec<_> =
-        entries.map(|entry| entry.name_raw().to_vec()).filter(|name| str::from_utf8(name).is_err()).collect();
+    let names = (0..archive.len()).filter_map(|index| Some(archive.by_index_data(index).ok()?.name_raw().to_vec()));
+    let names: Vec<_> = names.filter(|name| str::from_utf8(name).is_err()).collect();
     Ok(files::decode(&names.join(&b'\n'), zip).map_err(|_| damaged("its names are not text").in_file(zip))?.1)
 }
 
@@ -136,7 +133,7 @@ fn members(archive: &Archive, encoding: &'static Encoding, budget: &mut Budget) 
             Kind::Folder
         } else if entry.is_symlink() {
             Kind::Link
-        } else if entry.unix_mode().unwrap_or(0) & 0o100 != 0 || scratch::is_script(&name) {
+        } else if entry.unix_mode().unwrap_or(0) & 0o100 != 0 || layout::is_script(&name) {
             Kind::Executable
         } else {
             Kind::File
@@ -156,8 +153,8 @@ fn extract(archive: &mut Archive, members: &[Member], root: &Path) -> Result<()>
     let mut links = Vec::new();
     for member in members {
         let path = root.join(&member.path);
-        scratch::make_parent(&path).writing(&path)?;
-        let mut content = archive.by_index(member.index).map_err(damaged)?;
+        layout::make_parent(&path).writing(&path)?;
+        let content = archive.by_index(member.index).map_err(damaged)?;
         match member.kind {
             Kind::Folder => fs::create_dir_all(&path).writing(&path)?,
             Kind::Link => {
@@ -165,7 +162,7 @@ fn extract(archive: &mut Archive, members: &[Member], root: &Path) -> Result<()>
                 content.take(MAX_LINK_LENGTH).read_to_string(&mut target).map_err(damaged)?;
                 links.push((member, path, target));
             }
-            Kind::File | Kind::Executable => copy(&mut content, member, &path)?,
+            Kind::File | Kind::Executable => copy(content, member, &path)?,
         }
     }
     let outside = |member: &Member| refusal(member.path.display(), "is a link to something outside the archive");
@@ -185,25 +182,15 @@ fn extract(archive: &mut Archive, members: &[Member], root: &Path) -> Result<()>
     escaping.map_or(Ok(()), |(member, ..)| Err(outside(member)))
 }
 
-/// Writes no more than the size that the table of contents declared, which is what the caps were held to.
-fn copy(content: &mut impl Read, member: &Member, path: &Path) -> Result<()> {
-    let mut file = match File::create_new(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
-            return Err(refusal(member.path.display(), "has the same name as another"));
-        }
-        file => file.writing(path)?,
-    };
-    let (mut buffer, mut left) = (vec![0; member.size.saturating_add(1).min(1 << 16) as usize], member.size);
-    loop {
-        let count = content.read(&mut buffer).map_err(damaged)?;
-        if count == 0 {
-            return if member.kind == Kind::Executable {
-                scratch::make_executable(&file).writing(path)
-            } else {
-                Ok(())
-            };
-        }
-        left = left.checked_sub(count as u64).ok_or_else(|| damaged("a member is larger than it claims"))?;
-        file.write_all(&buffer[..count]).writing(path)?;
+/// Stops one byte past the size that the table of contents declared, which is what the caps were held to.
+fn copy(content: impl Read, member: &Member, path: &Path) -> Result<()> {
+    let content = BufReader::with_capacity(1 << 16, content.take(member.size + 1));
+    let duplicate = || refusal(member.path.display(), "has the same name as another");
+    match layout::create(path, content, member.kind == Kind::Executable) {
+        Ok(size) if size > member.size => Err(damaged("a member is larger than it claims")),
+        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Err(duplicate()),
+        // What the system did not report comes from the decompressor.
+        Err(cause) if cause.raw_os_error().is_none() => Err(damaged(cause)),
+        written => written.map(drop).writing(path),
     }
 }

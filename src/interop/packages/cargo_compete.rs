@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::documents::{self, malformed};
-use super::folder::{self, DEPTH_CAP};
-use super::package::{FileReader, Listing, Package, Read, Reader, unsupported};
-use super::scratch::Tree;
+use super::{DEPTH_CAP, FileReader, Package, Read, Reader, Tree, documents, folder, malformed, unsupported};
 use crate::files;
 use crate::model::{
     Bytes, Case, Check, Comparison, Error, JuryProgram, Limits, Mode, Problem, Protocol, Result, Source, Tolerance,
@@ -22,11 +19,9 @@ pub const FILE_READER: FileReader = FileReader { extensions: &["yml", "yaml"], f
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Suite {
-    #[serde(rename = "type")]
-    kind: String,
+    r#type: String,
     timelimit: Option<String>,
-    #[serde(rename = "match")]
-    matching: Option<Match>,
+    r#match: Option<Match>,
     cases: Vec<InlineCase>,
     extend: Vec<Extension>,
 }
@@ -34,25 +29,20 @@ struct Suite {
 #[derive(Deserialize)]
 struct InlineCase {
     name: Option<String>,
-    #[serde(rename = "in")]
-    input: String,
+    r#in: String,
     out: Option<String>,
     timelimit: Option<String>,
-    #[serde(rename = "match")]
-    matching: Option<Match>,
+    r#match: Option<Match>,
 }
 
 #[derive(Deserialize)]
 struct Extension {
-    #[serde(rename = "type")]
-    kind: String,
+    r#type: String,
     path: Option<String>,
-    #[serde(rename = "in")]
-    input: Option<String>,
+    r#in: Option<String>,
     out: Option<String>,
     timelimit: Option<String>,
-    #[serde(rename = "match")]
-    matching: Option<Match>,
+    r#match: Option<Match>,
 }
 
 #[derive(Deserialize)]
@@ -64,9 +54,9 @@ enum Match {
     Checker { cmd: String },
 }
 
-fn detect(listing: &Listing<'_>) -> Result<bool> {
+fn detect(package: &Package) -> Result<bool> {
     let is_marked = |manifest: String| manifest.contains("metadata.cargo-compete");
-    Ok(listing.has("Cargo.toml") && files::read_text(&listing.dir.join("Cargo.toml")).is_ok_and(is_marked))
+    Ok(package.has("Cargo.toml") && files::read_text(&package.dir.join("Cargo.toml")).is_ok_and(is_marked))
 }
 
 /// One problem for each binary of the package that has a suite of cases.
@@ -83,8 +73,8 @@ fn read_project(package: &Package) -> Result<Vec<Problem>> {
             continue;
         };
         let suite: Suite = documents::read_yaml(&file)?;
-        if suite.kind != "Batch" {
-            left_out.push(format!("{alias} is left out: a suite of type `{}` has no cases", suite.kind));
+        if suite.r#type != "Batch" {
+            left_out.push(format!("{alias} is left out: a suite of type `{}` has no cases", suite.r#type));
             continue;
         }
         let target = targets.iter().find(|target| string(target, "name") == Some(name));
@@ -93,10 +83,8 @@ fn read_project(package: &Package) -> Result<Vec<Problem>> {
         problems.push(Problem { id, url, ..convert(package, suite, &file, source)? });
     }
     let Some(first) = problems.first_mut() else {
-        return Err(Error::usage("none of its binaries has a test suite with cases")
-            .in_file(path)
-            .detail(left_out.join("\n"))
-            .help("run `cargo compete retrieve testcases`, or name a suite's .yml file"));
+        let error = Error::usage("none of its binaries has a test suite with cases").detail(left_out.join("\n"));
+        return Err(error.in_file(path).help("run `cargo compete retrieve testcases`, or name a suite's .yml file"));
     };
     first.warnings.append(&mut left_out);
     Ok(problems)
@@ -108,10 +96,10 @@ fn string<'a>(table: &'a toml::Value, key: &str) -> Option<&'a str> {
 
 fn read_suite(package: &Package, file: &Path) -> Result<Problem> {
     let suite: Suite = documents::read_yaml(file)?;
-    match suite.kind.as_str() {
+    match suite.r#type.as_str() {
         "Batch" => convert(package, suite, file, None),
-        "Interactive" | "Unsubmittable" => {
-            Err(unsupported(&format!("cargo-compete suites of type `{}`, which have no cases", suite.kind), file))
+        kind @ ("Interactive" | "Unsubmittable") => {
+            Err(unsupported(&format!("cargo-compete suites of type `{kind}`, which have no cases"), file))
         }
         _ => Err(malformed("it is not a cargo-compete test suite, which has `type: Batch`", file)),
     }
@@ -122,24 +110,24 @@ fn convert(package: &Package, suite: Suite, file: &Path, source: Option<&str>) -
     let usual = Limits { memory: Bytes::mib(1024), ..Limits::default() };
     let limits = with_time_limit(usual, &suite.timelimit, file)?.unwrap_or(usual);
     problem.rules.limits = limits;
-    problem.rules.check = check(package, &suite.matching, file)?.unwrap_or_default();
+    problem.rules.check = check(package, &suite.r#match, file)?.unwrap_or_default();
     let name = source.map_or_else(|| format!("src/bin/{}.rs", folder::file_stem(file)), str::to_owned);
     problem.solutions.extend(package.solution(&name)?);
 
     let adjusted = |case: Case, time: &Option<String>, matching: &Option<Match>| -> Result<Case> {
         Ok(Case { limits: with_time_limit(limits, time, file)?, check: check(package, matching, file)?, ..case })
     };
-    for (number, InlineCase { name, input, out, timelimit, matching }) in (1..).zip(&suite.cases) {
+    for (number, InlineCase { name, r#in: input, out, timelimit, r#match: matching }) in (1..).zip(&suite.cases) {
         let name = match name {
             Some(own) if suite.cases.iter().filter(|other| other.name == *name).count() == 1 => format!("sample/{own}"),
             _ => format!("sample/{number}"),
         };
         // A command needs no answer, and a case without one would not be checked.
-        let is_checked = matches!(matching.as_ref().or(suite.matching.as_ref()), Some(Match::Checker { .. }));
+        let is_checked = matches!(matching.as_ref().or(suite.r#match.as_ref()), Some(Match::Checker { .. }));
         let case = package.inline_case(name, input, out.as_deref().or(is_checked.then_some("")))?;
         problem.cases.push(adjusted(case, timelimit, matching)?);
     }
-    for extension @ Extension { kind, timelimit, matching, .. } in &suite.extend {
+    for extension @ Extension { r#type: kind, timelimit, r#match: matching, .. } in &suite.extend {
         if kind != "Text" {
             problem.warnings.push(format!("the cases of `extend: {kind}` are not fetched, and are left out"));
             continue;
@@ -176,7 +164,7 @@ fn check(package: &Package, matching: &Option<Match>, file: &Path) -> Result<Opt
             let run = "#!/bin/sh\nINPUT=$1 ACTUAL_OUTPUT=$2 EXPECTED_OUTPUT=$3 bash \"$(dirname \"$0\")/command\"\n\
                        status=$?\n[ $status -eq 0 ] || [ $status -ge 126 ] || status=1\nexit $status\n";
             let tree = Tree::from([("run".to_owned(), run.into()), ("command".to_owned(), cmd.clone().into())]);
-            let source = Source::file(package.scratch.folder(&tree)?);
+            let source = Source::file(package.store(&tree)?);
             Ok(Some(Check::Programs(vec![JuryProgram { source, protocol: Protocol::Oj }])))
         }
     }
@@ -201,5 +189,5 @@ fn text_cases(package: &Package, extension: &Extension, file: &Path) -> Result<V
         let name = format!("{}/{stem}", folder::file_name(&dir));
         Case { name, input, answer: answers.get(&stem).cloned(), ..Case::default() }
     };
-    Ok(matching(extension.input.as_deref().unwrap_or("/in/*.txt"))?.into_iter().map(case).collect())
+    Ok(matching(extension.r#in.as_deref().unwrap_or("/in/*.txt"))?.into_iter().map(case).collect())
 }

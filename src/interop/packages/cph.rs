@@ -1,19 +1,14 @@
 //! The `.prob` files that the cph editor extension keeps beside a solution.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 
-use super::documents::{self, Scalar};
-use super::folder;
-use super::package::{FileReader, Package, Read, Reader, unsupported};
+use super::{Entry, FileReader, Package, Read, Reader, Scalar, documents, folder, unsupported};
 use crate::model::{Check, Error, JuryProgram, Problem, Protocol, Result, Source};
 
-pub const READER: Reader = Reader {
-    manifests: &[],
-    detect: |listing| Ok(!problem_files(listing.dir)?.is_empty()),
-    read: Read::EditorFiles(read_folder),
-};
+pub const READER: Reader =
+    Reader { manifests: &[], detect: |dir| Ok(!prob_files(dir)?.is_empty()), read: Read::EditorFiles(read_folder) };
 pub const FILE_READER: FileReader = FileReader { extensions: &["prob"], folder: ".cph", read: read_file };
 
 #[derive(Deserialize)]
@@ -45,14 +40,13 @@ struct Stream {
     file_name: Option<String>,
 }
 
-fn problem_files(dir: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder::list_where(&dir.join(".cph"), |name| name.ends_with(".prob"))?;
-    Ok(entries.into_iter().map(|entry| entry.path).collect())
+fn prob_files(package: &Package) -> Result<Vec<Entry>> {
+    folder::list_where(&package.dir.join(".cph"), |name| name.ends_with(".prob"))
 }
 
 fn read_folder(package: &Package) -> Result<Vec<Problem>> {
     let mut problems: Vec<Problem> = Vec::new();
-    for file in problem_files(&package.dir)? {
+    for Entry { path: file, .. } in prob_files(package)? {
         folder::resolve(&file, &package.boundary)?;
         let mut problem = read_file(package, &file)?;
         if problems.iter().any(|earlier| earlier.id == problem.id) {

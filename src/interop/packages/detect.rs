@@ -3,10 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Budget};
-use super::folder::{self, Entry};
-use super::package::{Listing, Package, Purpose, Read, Reader};
-use super::scratch::Scratch;
-use super::{FILE_READERS, READERS, cph, documents, flat, programs};
+use super::{Entry, FILE_READERS, Package, READERS, Read, cph, documents, flat, folder, programs};
 use crate::files;
 use crate::model::{Case, Error, Problem, Result, text};
 use crate::workspace::problem::plain_file_name;
@@ -26,11 +23,11 @@ pub enum Cases {
 
 /// Reads the package or contest at `path`. `scratch` is a cache folder private to that path.
 pub fn load(path: &Path, scratch: &Path) -> Result<Vec<Problem>> {
-    Detector { scratch: scratch.into(), purpose: Purpose::Whole, ..Detector::default() }.load(path)
+    Detector { scratch: scratch.into(), ..Detector::default() }.load(path)
 }
 
 pub fn load_cases(path: &Path, scratch: &Path) -> Result<Cases> {
-    let mut detector = Detector { scratch: scratch.into(), purpose: Purpose::Cases, ..Detector::default() };
+    let mut detector = Detector { scratch: scratch.into(), cases_only: true, ..Detector::default() };
     let mut problems = detector.load(path)?;
     Ok(match detector.found[..] {
         [(_, Read::BareCases(_))] => Cases::Bare(problems.remove(0).cases),
@@ -45,14 +42,15 @@ pub fn is_package(path: &Path) -> bool {
         let is_problem = FILE_READERS.iter().any(|reader| has_extension(reader.extensions[0]));
         return is_problem || archive::is_archive(path) || is_manifest(path);
     }
-    let read = folder::list(path).and_then(|entries| detect(path, &entries, Purpose::Cases));
-    matches!(read, Ok(Some(Read::Problem(_) | Read::Project(_))))
+    let Ok(entries) = folder::list(path) else { return false };
+    let package = Package { dir: path.to_owned(), entries, cases_only: true, ..Package::default() };
+    matches!(detect(&package), Ok(Some(Read::Problem(_) | Read::Project(_))))
 }
 
-fn detect(dir: &Path, entries: &[Entry], purpose: Purpose) -> Result<Option<Read>> {
-    for Reader { detect, read, .. } in READERS {
-        if detect(&Listing { dir, entries, purpose })? {
-            return Ok(Some(*read));
+fn detect(package: &Package) -> Result<Option<Read>> {
+    for reader in READERS {
+        if (reader.detect)(package)? {
+            return Ok(Some(reader.read));
         }
     }
     Ok(None)
@@ -78,7 +76,7 @@ fn require_cases(problem: Problem) -> Result<Problem> {
 #[derive(Default)]
 struct Detector {
     scratch: PathBuf,
-    purpose: Purpose,
+    cases_only: bool,
     budget: Budget,
     found: Vec<(Package, Read)>,
     warnings: Vec<String>,
@@ -144,8 +142,8 @@ impl Detector {
     }
 
     fn package(&self, id: String, dir: &Path, boundary: &Path) -> Package {
-        let scratch = Scratch::new(&self.scratch, &id);
-        Package { id, dir: dir.to_owned(), boundary: boundary.to_owned(), scratch, purpose: self.purpose }
+        let (scratch, cases_only) = (self.scratch.clone(), self.cases_only);
+        Package { id, dir: dir.to_owned(), entries: Vec::new(), boundary: boundary.to_owned(), scratch, cases_only }
     }
 
     /// What the user named: a package, a contest, or one problem's data in subfolders.
@@ -155,24 +153,19 @@ impl Detector {
             self.found.push((self.package(id, parent, parent), cph::READER.read));
             return Ok(());
         }
-        let (whole, entries) = (self.package(id, dir, dir), folder::list(dir)?);
-        if let Some(read) = detect(dir, &entries, self.purpose)? {
+        let whole = Package { entries: folder::list(dir)?, ..self.package(id, dir, dir) };
+        if let Some(read) = detect(&whole)? {
             self.found.push((whole, read));
             return Ok(());
         }
-        self.search_contest(entries, dir, 1)?;
+        self.search_contest(whole.entries.clone(), dir, 1)?;
         if !self.found.iter().all(|(package, read)| matches!(read, Read::BareCases(_)) && package.boundary == dir) {
             return Ok(());
         }
-        let is_part = |(package, _): &(Package, Read)| {
-            PART_PREFIXES.iter().any(|prefix| package.id.to_lowercase().starts_with(prefix))
-        };
-        let is_one_problem = match self.purpose {
-            Purpose::Cases => true,
-            Purpose::Whole if self.found.is_empty() => false,
-            Purpose::Whole => self.found.iter().all(is_part) || !programs::loose_solutions(&whole, &[])?.is_empty(),
-        };
-        if is_one_problem {
+        let is_part = |id: &str| PART_PREFIXES.iter().any(|prefix| id.to_lowercase().starts_with(prefix));
+        let has_only_parts = self.found.iter().all(|(package, _)| is_part(&package.id));
+        let has_solutions = || programs::loose_solutions(&whole, &[]).map(|found| !found.is_empty());
+        if self.cases_only || (!self.found.is_empty() && (has_only_parts || has_solutions()?)) {
             self.found = vec![(whole, flat::BARE.read)];
         }
         Ok(())
@@ -189,14 +182,15 @@ impl Detector {
                 let dir = inside.and_then(|_| self.unpack(&entry.path))?;
                 (dir.clone(), dir, archive_id(&entry.path))
             };
-            let (place, entries) = (files::relative_name(&entry.path, root), folder::list(&dir)?);
-            if let Some(read) = detect(&dir, &entries, self.purpose)? {
-                let is_taken = self.found.iter().any(|(package, _)| package.id == name);
-                self.found.push((self.package(if is_taken { place } else { name }, &dir, &boundary), read));
+            let place = files::relative_name(&entry.path, root);
+            let id = if self.found.iter().any(|(package, _)| package.id == name) { place.clone() } else { name };
+            let package = Package { entries: folder::list(&dir)?, ..self.package(id, &dir, &boundary) };
+            if let Some(read) = detect(&package)? {
+                self.found.push((package, read));
             } else if !entry.is_dir {
                 self.warnings.push(format!("{place} holds no package, and is left out"));
             } else if may_descend {
-                self.search_contest(entries, root, depth + 1)?;
+                self.search_contest(package.entries, root, depth + 1)?;
             }
         }
         Ok(())

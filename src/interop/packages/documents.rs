@@ -53,8 +53,9 @@ fn without_place(message: &str) -> &str {
     message.rsplit_once(" at line ").map_or(message, |(message, _)| message)
 }
 
-/// A warning for each of the `other` keys of `map`, but those `ignored` for having no bearing on judging.
-pub fn unknown_keys(map: &impl Serialize, other: &OtherKeys, ignored: &[&str], file: &str) -> Vec<String> {
+/// A warning for each of the `other` keys of `map`, but the words in `ignored`, which have no bearing on judging.
+pub fn unknown_keys(map: &impl Serialize, other: &OtherKeys, ignored: &str, file: &str) -> Vec<String> {
+    let ignored: Vec<&str> = ignored.split_whitespace().collect();
     let warning = |key: &String| {
         // Serialising lists the keys that are read, which a mistyped one may be meant for.
         let fields = serde_json::to_value(map).unwrap_or_default();
@@ -71,10 +72,10 @@ type Stated<'a> = (&'a str, &'a Option<Scalar>);
 /// `limits` with those that `path` states. A bare number counts in milliseconds, or in `memory_unit`.
 pub fn limits(mut limits: Limits, time: Stated, memory: Stated, memory_unit: &str, path: &Path) -> Result<Limits> {
     if let (key, Some(time)) = time {
-        limits.time = time.duration("ms").map_err(bad_value(key, path))?;
+        limits.time = time.duration("ms", key, path)?;
     }
     if let (key, Some(memory)) = memory {
-        limits.memory = memory.size(memory_unit).map_err(bad_value(key, path))?;
+        limits.memory = memory.size(memory_unit, key, path)?;
     }
     Ok(limits)
 }
@@ -84,14 +85,13 @@ pub fn limits(mut limits: Limits, time: Stated, memory: Stated, memory_unit: &st
 pub struct Scalar(pub String);
 
 impl Scalar {
-    /// A duration, where a bare number counts in `unit`.
-    pub fn duration(&self, unit: &str) -> Result<Duration, String> {
-        parse_duration(&self.with_unit(unit))
+    /// The duration under `key` in the file `path`. A bare number counts in `unit`.
+    pub fn duration(&self, unit: &str, key: &str, path: &Path) -> Result<Duration> {
+        parse_duration(&self.with_unit(unit)).map_err(bad_value(key, path))
     }
 
-    /// A size, where a bare number counts in `unit`.
-    pub fn size(&self, unit: &str) -> Result<Bytes, String> {
-        parse_size(&self.with_unit(unit))
+    pub fn size(&self, unit: &str, key: &str, path: &Path) -> Result<Bytes> {
+        parse_size(&self.with_unit(unit)).map_err(bad_value(key, path))
     }
 
     fn with_unit(&self, unit: &str) -> String {
@@ -120,14 +120,12 @@ pub enum Shape<M> {
 /// A list, or a string of words.
 pub type Words = Shape<OtherKeys>;
 
-impl<M> Shape<M> {
-    /// The items of a list, the words of a string, and nothing of a map.
-    pub fn words(&self) -> Vec<String> {
-        match self {
-            Shape::One(text) => text.split_whitespace().map(str::to_owned).collect(),
-            Shape::List(items) => items.clone(),
-            Shape::Map(_) => Vec::new(),
-        }
+/// The items of a list, the words of a string, and nothing of a map.
+pub fn words<'a, M: 'a>(value: impl Into<Option<&'a Shape<M>>>) -> Vec<String> {
+    match value.into() {
+        Some(Shape::One(text)) => text.split_whitespace().map(str::to_owned).collect(),
+        Some(Shape::List(items)) => items.clone(),
+        Some(Shape::Map(_)) | None => Vec::new(),
     }
 }
 
@@ -186,7 +184,6 @@ pub fn glob(pattern: &str, path: &Path) -> Result<GlobMatcher> {
     Ok(glob.map_err(|cause| malformed(cause, path))?.compile_matcher())
 }
 
-/// A finite number.
 pub fn number(text: &str, what: &str, path: &Path) -> Result<f64> {
     let parsed = text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
     parsed.ok_or_else(|| malformed(format!("`{what}` must be a number, not `{text}`"), path))
@@ -204,9 +201,9 @@ mod tests {
     #[test]
     fn arguments_keep_their_spelling() {
         let map: BTreeMap<String, Words> = parse_yaml("a: [007, 1e-6, no]\nb: x  y\nc: 5", Path::new("t")).unwrap();
-        assert_eq!(map["a"].words(), ["007", "1e-6", "no"]);
-        assert_eq!(map["b"].words(), ["x", "y"]);
-        assert_eq!(map["c"].words(), ["5"]);
+        assert_eq!(words(&map["a"]), ["007", "1e-6", "no"]);
+        assert_eq!(words(&map["b"]), ["x", "y"]);
+        assert_eq!(words(&map["c"]), ["5"]);
     }
 
     #[test]

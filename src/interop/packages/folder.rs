@@ -12,6 +12,7 @@ pub const ENTRY_CAP: usize = 200_000;
 /// The most folders within each other, which also ends a loop of links.
 pub const DEPTH_CAP: usize = 32;
 
+#[derive(Clone)]
 pub struct Entry {
     pub name: String,
     pub path: PathBuf,
@@ -43,10 +44,9 @@ pub fn file_stem(path: &Path) -> String {
 
 /// The files and folders in `dir` whose names pass `keep`, by name. A missing folder is empty.
 pub fn list_where(dir: &Path, keep: impl Fn(&str) -> bool) -> Result<Vec<Entry>> {
+    let is_missing = |cause: &io::Error| matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
     let listing = match fs::read_dir(dir) {
-        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-            return Ok(Vec::new());
-        }
+        Err(cause) if is_missing(&cause) => return Ok(Vec::new()),
         listing => listing.reading(dir)?,
     };
     let mut entries = Vec::new();
@@ -58,9 +58,8 @@ pub fn list_where(dir: &Path, keep: impl Fn(&str) -> bool) -> Result<Vec<Entry>>
             continue;
         }
         if !kind.is_dir() && !kind.is_file() && !kind.is_symlink() {
-            return Err(Error::usage("this is a pipe, a socket or a device, not a file")
-                .in_file(path)
-                .help("remove it from the package"));
+            let message = "this is a pipe, a socket or a device, not a file";
+            return Err(Error::usage(message).in_file(path).help("remove it from the package"));
         }
         let is_dir = kind.is_dir() || (kind.is_symlink() && path.is_dir());
         entries.push(Entry { name, path, is_dir, is_link: kind.is_symlink() });
@@ -96,13 +95,12 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
 
 /// Where `path` really is, which must be below `boundary`, itself a real path.
 pub fn resolve(path: &Path, boundary: &Path) -> Result<PathBuf> {
-    let refusal =
-        |why: &str| Error::usage(why).in_file(path).help("replace the link with a copy of what it stands for");
-    match real_path(path) {
-        Ok(real) if real.starts_with(boundary) => Ok(real),
-        Ok(_) => Err(refusal("this link leads outside the package")),
-        Err(_) => Err(refusal("this link leads to nothing in the package")),
-    }
+    let why = match real_path(path) {
+        Ok(real) if real.starts_with(boundary) => return Ok(real),
+        Ok(_) => "this link leads outside the package",
+        Err(_) => "this link leads to nothing in the package",
+    };
+    Err(Error::usage(why).in_file(path).help("replace the link with a copy of what it stands for"))
 }
 
 /// Refuses any link below `dir` that leaves `boundary`, and trees past the caps.
@@ -114,9 +112,8 @@ pub fn confine(dir: &Path, boundary: &Path) -> Result<()> {
         seen += entries.len();
         if seen > ENTRY_CAP || depth > DEPTH_CAP {
             let limit = format!("the limit of {ENTRY_CAP} files or {DEPTH_CAP} folders within each other");
-            return Err(Error::usage(format!("the package is past {limit}"))
-                .in_file(dir)
-                .help("check that this is the right folder, and that no link in it leads to its own parent"));
+            let help = "check that this is the right folder, and that no link in it leads to its own parent";
+            return Err(Error::usage(format!("the package is past {limit}")).in_file(dir).help(help));
         }
         for entry in entries {
             if entry.is_link {

@@ -1,16 +1,21 @@
-//! A set of files to be written as a new folder or zip, whole or not at all.
+//! Sets of files that are written as a new folder or zip, whole or not at all.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::hash::Hash;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::scratch::{self, Tree};
+use super::folder;
+use crate::cache;
 use crate::files;
 use crate::model::{Error, IoContext, Result};
+
+/// Files by relative name.
+pub type Tree = BTreeMap<String, Vec<u8>>;
 
 enum Content {
     Bytes(Vec<u8>),
@@ -31,12 +36,11 @@ impl Content {
 
 /// As when a case is judged, no encoding is guessed: a file that is neither marked nor UTF-8 keeps its bytes.
 fn tidy(bytes: Vec<u8>) -> Vec<u8> {
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) if !text.contains('\0') => {
-            text.lines().flat_map(|line| [line, "\n"]).collect::<String>().into()
-        }
-        _ => bytes,
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed || text.contains('\0') {
+        return bytes;
     }
+    text.lines().flat_map(|line| [line, "\n"]).collect::<String>().into()
 }
 
 #[derive(Default)]
@@ -59,9 +63,8 @@ impl Layout {
 
     /// `folder/stem.extension`, numbered if a file or folder has that name in any case of letters.
     pub fn free_name(&self, folder: &str, stem: &str, extension: &str) -> String {
-        let is_free = |name: &String| {
-            !self.0.keys().any(|other| Path::new(&other.to_lowercase()).starts_with(name.to_lowercase()))
-        };
+        let names: Vec<PathBuf> = self.0.keys().map(|name| name.to_lowercase().into()).collect();
+        let is_free = |name: &String| !names.iter().any(|other| other.starts_with(name.to_lowercase()));
         let dot = if extension.is_empty() { "" } else { "." };
         let suffixes = [String::new()].into_iter().chain((2..).map(|number| format!("_{number}")));
         suffixes.map(|suffix| format!("{folder}/{stem}{suffix}{dot}{extension}")).find(is_free).unwrap_or_default()
@@ -71,19 +74,18 @@ impl Layout {
         refuse_existing(dir)?;
         let fill = |staging: &Path| {
             for (name, content) in &self.0 {
-                scratch::create(staging, name, content.open()?).writing(dir.join(name))?;
+                create(&staging.join(name), content.open()?, is_script(name)).writing(dir.join(name))?;
             }
             Ok(())
         };
-        if scratch::fill_once(dir, fill)? { Ok(()) } else { Err(taken(dir)) }
+        if fill_once(dir, fill)? { Ok(()) } else { Err(taken(dir)) }
     }
 
     pub fn write_zip(&self, path: &Path) -> Result<()> {
         refuse_existing(path)?;
         let mut zip = ZipWriter::new(BufWriter::new(tempfile::tempfile().writing(path)?)).set_auto_large_file();
         for (name, content) in &self.0 {
-            let options =
-                SimpleFileOptions::default().unix_permissions(if scratch::is_script(name) { 0o755 } else { 0o644 });
+            let options = SimpleFileOptions::default().unix_permissions(if is_script(name) { 0o755 } else { 0o644 });
             zip.start_file(name, options).map_err(io::Error::other).writing(path)?;
             io::copy(&mut content.open()?, &mut zip).writing(path)?;
         }
@@ -94,9 +96,8 @@ impl Layout {
 }
 
 fn taken(path: &Path) -> Error {
-    Error::usage("it exists already, and judge overwrites nothing")
-        .in_file(path)
-        .help("remove it, or choose another name")
+    let help = "remove it, or choose another name";
+    Error::usage("it exists already, and judge overwrites nothing").in_file(path).help(help)
 }
 
 pub fn refuse_existing(path: &Path) -> Result<()> {
@@ -107,4 +108,46 @@ pub fn refuse_existing(path: &Path) -> Result<()> {
 pub fn portable(name: &str, keep: impl Fn(char) -> bool) -> String {
     let plain: String = name.chars().take(60).map(|c| if keep(c) || "_-".contains(c) { c } else { '_' }).collect();
     Some(plain.trim_matches(['_', '-'])).filter(|plain| !plain.is_empty()).unwrap_or("x").to_owned()
+}
+
+pub fn short_hash(value: &impl Hash) -> String {
+    cache::key_of(value)[..20].to_owned()
+}
+
+/// Whether a file of this name is run directly.
+pub fn is_script(name: &str) -> bool {
+    matches!(folder::file_name(Path::new(name)).as_str(), "build" | "run") || name.ends_with(".sh")
+}
+
+pub fn make_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+/// Makes the new file `path`, and returns its size.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub fn create(path: &Path, mut content: impl Read, is_executable: bool) -> io::Result<u64> {
+    make_parent(path)?;
+    let mut file = File::create_new(path)?;
+    #[cfg(unix)]
+    if is_executable {
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    }
+    io::copy(&mut content, &mut file)
+}
+
+/// Makes the folder `dir` whole with `fill`, and returns false, changing nothing, when it exists already.
+pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<bool> {
+    if dir.is_dir() {
+        return Ok(false);
+    }
+    make_parent(dir).writing(dir)?;
+    let staging = tempfile::Builder::new().prefix(".judge-").tempdir_in(dir.parent().unwrap_or(dir)).writing(dir)?;
+    // A temporary folder is private, and what is made inside it gets the usual permissions.
+    let content = staging.path().join("content");
+    fs::create_dir(&content).writing(dir)?;
+    fill(&content)?;
+    match fs::rename(&content, dir) {
+        Err(_) if dir.is_dir() => Ok(false),
+        renamed => renamed.map(|()| true).writing(dir),
+    }
 }

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::documents::{self, OtherKeys, Scalar, bad_value, malformed};
-use super::folder::{self, DEPTH_CAP, ENTRY_CAP};
-use super::package::{Package, Read, Reader};
-use super::scratch::Tree;
+use super::{
+    DEPTH_CAP, ENTRY_CAP, OtherKeys, Package, Read, Reader, Scalar, Tree, documents, folder, malformed, programs,
+};
 use crate::files;
 use crate::languages::cpp;
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
@@ -18,11 +17,9 @@ use crate::model::{
     Source, Validator,
 };
 
-pub const READER: Reader = Reader {
-    manifests: &["info.toml"],
-    detect: |dir| Ok(dir.has("info.toml") && dir.has("gen")),
-    read: Read::Problem(read),
-};
+pub const READER: Reader =
+    Reader { manifests: &[INFO], detect: |dir| Ok(dir.has(INFO) && dir.has("gen")), read: Read::Problem(read) };
+const INFO: &str = "info.toml";
 
 #[derive(Deserialize, Serialize)]
 struct Info {
@@ -74,31 +71,31 @@ impl Sources<'_> {
         let is_common = |name: &str| self.common.as_ref().is_some_and(|dir| dir.join(name).is_file());
         let includes = cpp::includes(&String::from_utf8_lossy(&code));
         let needs_copy = includes.iter().any(|include| include.is_quoted && !is_common(&include.name));
-        let path =
-            if needs_copy { self.copy.join(files::relative_name(&original, &self.package.dir)) } else { original };
-        let language = (folder::extension(&path) == "cpp").then(|| "cpp17".to_owned());
+        let copied = self.copy.join(files::relative_name(&original, &self.package.dir));
+        let path = if needs_copy { copied } else { original };
+        let language = programs::is_cpp(&path).then(|| programs::CPP17.to_owned());
         Ok(Source { path, language, include_dirs: self.common.iter().cloned().collect(), companions: Vec::new() })
     }
 }
 
 fn read(package: &Package) -> Result<Problem> {
     package.confine()?;
-    let manifest = &package.dir.join("info.toml");
+    let manifest = &package.dir.join(INFO);
     let info: Info = documents::read_toml(manifest)?;
     let mut problem = package.problem();
     problem.title.clone_from(&info.title);
     problem.statement = package.find("task.md")?;
-    problem.rules.limits.time = info.timelimit.duration("s").map_err(bad_value("timelimit", manifest))?;
+    problem.rules.limits.time = info.timelimit.duration("s", "timelimit", manifest)?;
     problem.rules.limits.memory = Bytes::mib(1024);
     problem.rules.verbatim = true;
-    problem.warnings.extend(documents::unknown_keys(&info, &info.other, &["forum"], "info.toml"));
+    problem.warnings.extend(documents::unknown_keys(&info, &info.other, "forum", INFO));
 
     let common =
         package.dir.ancestors().take(3).map(|dir| dir.join("common")).find(|dir| dir.join("random.h").is_file());
     if common.is_none() {
         problem.warnings.push("there is no common/random.h in this folder or the two above it".to_owned());
     }
-    let copy = package.scratch.folder(&source_tree(package, &info, manifest)?)?;
+    let copy = package.store(&source_tree(package, &info, manifest)?)?;
     let sources = Sources { package, manifest, copy, common };
     let checker = sources.get(info.checker.as_deref().unwrap_or("checker.cpp"))?;
     problem.rules.check = Check::Programs(vec![JuryProgram { source: checker, protocol: Protocol::Testlib }]);
@@ -107,7 +104,7 @@ fn read(package: &Package) -> Result<Problem> {
 
     let reference = Declared { name: "correct.cpp".to_owned(), ..Declared::default() };
     for declared in [&reference].into_iter().chain(info.solutions.iter().filter(|other| other.name != reference.name)) {
-        problem.warnings.extend(documents::unknown_keys(declared, &declared.other, &[], "info.toml"));
+        problem.warnings.extend(documents::unknown_keys(declared, &declared.other, "", INFO));
         problem.solutions.push(solution(declared, &sources)?);
     }
     problem.solutions[0].is_reference = true;
@@ -153,13 +150,12 @@ fn solution(declared: &Declared, sources: &Sources<'_>) -> Result<Solution> {
 fn add_cases(problem: &mut Problem, tests: &[Tests], sources: &Sources<'_>) -> Result<()> {
     let Sources { package, manifest, .. } = *sources;
     if tests.iter().map(|family| u64::from(family.number)).sum::<u64>() > ENTRY_CAP as u64 {
-        return Err(Error::usage(format!("it declares more than the limit of {ENTRY_CAP} cases"))
-            .in_file(manifest)
-            .help("check each `number`"));
+        let message = format!("it declares more than the limit of {ENTRY_CAP} cases");
+        return Err(Error::usage(message).in_file(manifest).help("check each `number`"));
     }
     let hashes: BTreeMap<String, String> =
         package.find("hash.json")?.map(|path| documents::read_json(&path)).transpose()?.unwrap_or_default();
-    let generated = package.scratch.generated_dir();
+    let generated = package.generated_dir();
     for family in tests {
         let is_stored = family.name.ends_with(".in");
         let generator = if is_stored { None } else { Some(sources.get(&format!("gen/{}", family.name))?) };

@@ -19,17 +19,20 @@ mod package;
 mod points;
 mod polygon;
 mod programs;
-mod scratch;
-mod scripts;
 mod standalone;
 
 pub use detect::{Cases, is_package, load, load_cases};
+use documents::{OtherKeys, Scalar, Shape, Words, bad_value, malformed, words};
 pub use export::{Export, Exported, WRITERS, Writer};
+use folder::{DEPTH_CAP, ENTRY_CAP, Entry};
 pub use import::import;
 pub use layout::refuse_existing;
+use layout::{Layout, Tree, portable};
+use package::{FileReader, Package, Read, Reader, unsupported};
+use standalone::Standalone;
 
 /// The formats of a folder. The first that detects it reads it.
-const READERS: &[package::Reader] = &[
+const READERS: &[Reader] = &[
     polygon::READER,
     flat::HYDRO_EXPORT,
     kattis::READER,
@@ -42,4 +45,4 @@ const READERS: &[package::Reader] = &[
 ];
 
 /// The formats that keep a problem in one file.
-const FILE_READERS: &[package::FileReader] = &[cph::FILE_READER, cargo_compete::FILE_READER];
+const FILE_READERS: &[FileReader] = &[cph::FILE_READER, cargo_compete::FILE_READER];

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::{self, Entry};
-use super::scratch::{Scratch, Tree};
-use crate::model::{Case, Error, Problem, Result, Solution, Source, text};
+use super::layout::{self, short_hash};
+use super::{Entry, Tree, folder};
+use crate::model::{Case, Error, IoContext, Problem, Result, Solution, Source, text};
 
 /// A format of folders.
 pub struct Reader {
     /// Files that the user may name in place of their folder.
     pub manifests: &'static [&'static str],
-    pub detect: fn(&Listing<'_>) -> Result<bool>,
+    pub detect: fn(&Package) -> Result<bool>,
     pub read: Read,
 }
 
@@ -34,39 +34,42 @@ pub struct FileReader {
     pub read: fn(&Package, &Path) -> Result<Problem>,
 }
 
-/// A folder whose format is being told.
-pub struct Listing<'a> {
-    pub dir: &'a Path,
-    pub entries: &'a [Entry],
-    pub purpose: Purpose,
-}
-
-impl Listing<'_> {
-    pub fn has(&self, name: &str) -> bool {
-        self.entries.iter().any(|entry| entry.name == name)
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Purpose {
-    #[default]
-    /// To judge the package's own solutions.
-    Whole,
-    /// To judge a file from elsewhere on its cases.
-    Cases,
-}
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Package {
     pub id: String,
     pub dir: PathBuf,
+    /// What `dir` holds. A format of single files gets none.
+    pub entries: Vec<Entry>,
     /// What the user named: the package or its contest. No link or path may lead out of it.
     pub boundary: PathBuf,
-    pub scratch: Scratch,
-    pub purpose: Purpose,
+    /// A folder in the cache for the files that packages imply but do not hold.
+    pub scratch: PathBuf,
+    /// A file from elsewhere is to be judged on its cases, rather than its own solutions.
+    pub cases_only: bool,
 }
 
 impl Package {
+    pub fn has(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.name == name)
+    }
+
+    pub fn generated_dir(&self) -> PathBuf {
+        self.scratch.join(short_hash(&self.id)).join("generated")
+    }
+
+    /// A folder that holds exactly `tree`. It is named for its content, so it is written once and never changes
+    /// under another command that is using it.
+    pub fn store(&self, tree: &Tree) -> Result<PathBuf> {
+        let dir = self.scratch.join(short_hash(&self.id)).join(short_hash(tree));
+        layout::fill_once(&dir, |staging| {
+            for (name, content) in tree {
+                layout::create(&staging.join(name), &content[..], layout::is_script(name)).writing(dir.join(name))?;
+            }
+            Ok(())
+        })?;
+        Ok(dir)
+    }
+
     /// A problem with nothing in it yet.
     pub fn problem(&self) -> Problem {
         Problem { id: self.id.clone(), dir: self.dir.clone(), ..Problem::default() }
@@ -93,11 +96,9 @@ impl Package {
 
     /// The file that `manifest` calls `name`.
     pub fn file(&self, name: &str, manifest: &Path) -> Result<PathBuf> {
-        self.find(name).map_err(|error| error.in_file(manifest))?.ok_or_else(|| {
-            Error::usage(format!("it names the file `{}`, which is not in the package", text::clip(name, 200)))
-                .in_file(manifest)
-                .help("add the file, or correct the name")
-        })
+        let found = self.find(name).map_err(|error| error.in_file(manifest))?;
+        let missing = format!("it names the file `{}`, which is not in the package", text::clip(name, 200));
+        found.ok_or_else(|| Error::usage(missing).in_file(manifest).help("add the file, or correct the name"))
     }
 
     /// The solution in the file `name`, if it exists.
@@ -109,11 +110,10 @@ impl Package {
     /// A case whose text a manifest spells out.
     pub fn inline_case(&self, name: String, input: &str, answer: Option<&str>) -> Result<Case> {
         let files = [("case.in", input), ("case.ans", answer.unwrap_or_default())];
-        let dir = self.scratch.folder(&Tree::from(files.map(|(name, text)| (name.into(), text.into()))))?;
+        let dir = self.store(&Tree::from(files.map(|(name, text)| (name.into(), text.into()))))?;
         Ok(Case { name, input: dir.join("case.in"), answer: answer.and(Some(dir.join("case.ans"))), ..Case::default() })
     }
 
-    /// The first of `names` that exists.
     pub fn first_of(&self, names: &[&str]) -> Result<Option<PathBuf>> {
         names.iter().find_map(|name| self.find(name).transpose()).transpose()
     }
@@ -121,7 +121,6 @@ impl Package {
 
 /// The error for a feature without which no verdict could be trusted.
 pub fn unsupported(feature: &str, file: &Path) -> Error {
-    Error::usage(format!("judge does not support {feature}"))
-        .in_file(file)
-        .help("judge this problem with the tool that it was made for")
+    let help = "judge this problem with the tool that it was made for";
+    Error::usage(format!("judge does not support {feature}")).in_file(file).help(help)
 }

@@ -1,10 +1,11 @@
 //! Telling programs from other files, and finding where one of several files starts.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 
-use super::folder::{self, DEPTH_CAP};
-use super::package::Package;
+use super::{DEPTH_CAP, Package, folder};
 use crate::files;
+use crate::languages::cpp::Dialect;
 use crate::languages::{self, Support};
 use crate::model::{Error, Result, Solution, Source, text};
 
@@ -35,6 +36,10 @@ const LANGUAGES: [(&str, &[&str]); 23] = [
     ("zig", &["zig"]),
 ];
 
+/// Values of [`Source::language`], for what an extension does not tell.
+pub const CPP17: &str = "cpp17";
+pub const PYTHON2: &str = "python2";
+
 /// How the names of a setter's own programs begin, in folders that have no manifest to say so.
 const JURY_PREFIXES: [&str; 13] =
     ["gen", "check", "chk", "spj", "tpj", "upj", "val", "verif", "interact", "judge", "grader", "mak", "rand"];
@@ -49,47 +54,44 @@ pub fn support(path: &Path) -> &'static dyn Support {
     languages::support_for(language_code(path).map_or("", |code| code.trim_end_matches('3')))
 }
 
-/// Whether `dir` builds or runs itself.
-pub fn is_scripted(dir: &Path) -> bool {
-    dir.join("build").is_file() || dir.join("run").is_file()
+pub fn is_cpp(path: &Path) -> bool {
+    matches!((support(path) as &dyn Any).downcast_ref(), Some(Dialect::Cpp))
 }
 
 /// The program that is the file or folder `path`. `entry` names its main file or class.
 pub fn program(path: &Path, entry: Option<&str>) -> Result<Source> {
-    if !path.is_dir() || is_scripted(path) {
+    if !path.is_dir() || path.join("build").is_file() || path.join("run").is_file() {
         return Ok(Source::file(path));
     }
     if let [only] = folder::list(path)?.as_slice() {
         return program(&only.path, entry);
     }
     let mut companions = files::walk(path, DEPTH_CAP)?;
-    let main = main_file(&companions, entry).ok_or_else(|| {
+    let Some(main) = main_file(&companions, entry).cloned() else {
         let wanted = entry.map_or("no source file".to_owned(), |entry| format!("no entry point `{entry}`"));
-        Error::usage(format!("this program has {wanted}")).in_file(path).help("add its main file, or a `run` script")
-    })?;
-    let main = companions.remove(main);
+        let help = "add its main file, or a `run` script";
+        return Err(Error::usage(format!("this program has {wanted}")).in_file(path).help(help));
+    };
+    companions.retain(|other| *other != main);
     Ok(Source { path: main, language: None, companions, include_dirs: vec![path.to_owned()] })
 }
 
-fn main_file(paths: &[PathBuf], entry: Option<&str>) -> Option<usize> {
-    let mut sources = (0..paths.len()).filter(|&index| language_code(&paths[index]).is_some());
-    let stem = |index: usize| folder::file_stem(&paths[index]).to_lowercase();
+fn main_file<'a>(paths: &'a [PathBuf], entry: Option<&str>) -> Option<&'a PathBuf> {
+    let mut sources = paths.iter().filter(|path| language_code(path).is_some());
+    let stem = |path: &Path| folder::file_stem(path).to_lowercase();
     if let Some(entry) = entry.map(str::to_lowercase) {
         let class = entry.rsplit('.').next().unwrap_or(&entry);
-        return sources.find(|&index| {
-            folder::file_name(&paths[index]).to_lowercase() == entry
-                || [class, class.trim_end_matches("kt")].contains(&stem(index).as_str())
-        });
+        let stems = [class, class.trim_end_matches("kt")];
+        return sources.find(|path| folder::file_name(path).to_lowercase() == entry || stems.contains(&&*stem(path)));
     }
-    let starts =
-        |index: usize| files::read_text(&paths[index]).is_ok_and(|code| support(&paths[index]).defines_main(&code));
-    sources.min_by_key(|&index| (stem(index) != "__main__", stem(index) != "main", !starts(index)))
+    let starts = |path: &Path| files::read_text(path).is_ok_and(|code| support(path).defines_main(&code));
+    sources.min_by_key(|path| (stem(path) != "__main__", stem(path) != "main", !starts(path)))
 }
 
 /// The source files that lie in the package's own folder, other than the setter's programs and those `taken`.
 pub fn loose_solutions(package: &Package, taken: &[String]) -> Result<Vec<Solution>> {
     let mut solutions = Vec::new();
-    for entry in folder::list(&package.dir)? {
+    for entry in package.entries.iter().cloned() {
         let is_jury = JURY_PREFIXES.iter().any(|prefix| entry.name.to_lowercase().starts_with(prefix));
         if !entry.is_dir && language_code(&entry.path).is_some() && !is_jury && !taken.contains(&entry.name) {
             folder::resolve(&entry.path, &package.boundary)?;

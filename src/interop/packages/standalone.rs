@@ -1,19 +1,22 @@
 //! A program in a form that needs nothing from where it lay.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use super::folder::{self, DEPTH_CAP};
-use super::scratch::Tree;
-use super::{programs, scripts};
+use itertools::Itertools;
+
+use super::{DEPTH_CAP, Tree, folder, programs};
 use crate::files;
-use crate::languages::bundle;
-use crate::model::{Result, Source};
+use crate::languages::dependencies::Scan;
+use crate::languages::{Script, ScriptWords, bundle};
+use crate::model::{Error, Result, Source, text};
 
 pub struct Standalone {
     pub files: Tree,
     /// Empty when the files have `build` or `run` scripts.
     pub main: String,
-    edition: Option<String>,
+    /// Rust's.
+    pub edition: Option<String>,
 }
 
 impl Standalone {
@@ -33,13 +36,11 @@ impl Standalone {
         let bundle::Bundle { mut code, inlined, .. } = support.bundle(&source.path, &options)?;
         let mut files = Tree::new();
         for path in &source.companions {
-            let is_inlined = |other: &std::path::PathBuf| folder::real_path(other).ok() == folder::real_path(path).ok();
+            let is_inlined = |other: &PathBuf| folder::real_path(other).ok() == folder::real_path(path).ok();
             let is_unit = programs::language_code(path) == language;
             match support.facts().bundler {
                 _ if inlined.iter().any(is_inlined) => {}
-                Some(bundler) if bundler.joins_units && is_unit => {
-                    code = format!("{code}\n{}", support.bundle(path, &options)?.code)
-                }
+                Some(it) if it.joins_units && is_unit => code += &format!("\n{}", support.bundle(path, &options)?.code),
                 // The bundle holds every header and module that the program uses.
                 Some(_) if is_unit || folder::extension(path).starts_with('h') => {}
                 _ => files.extend([read(path, folder::file_name(path))?]),
@@ -52,16 +53,54 @@ impl Standalone {
 
     /// The code, when it is all in one file.
     pub fn single_file(&self) -> Option<&[u8]> {
-        self.files.get(&self.main).filter(|_| self.files.len() == 1).map(Vec::as_slice)
+        if self.files.len() == 1 { self.files.get(&self.main).map(Vec::as_slice) } else { None }
     }
 
-    /// A folder that builds it and runs `body`, in which `program` starts it.
+    /// A folder that builds it, so that it can answer to another convention: its `run` script is `body`, in which the
+    /// shell function `program` starts it.
     pub fn wrapped(self, body: &str) -> Result<Tree> {
-        scripts::wrap(self.files, &self.main, self.edition.as_deref(), body)
+        let Script { build, start } = self.script()?;
+        let mut tree: Tree =
+            self.files.into_iter().map(|(name, content)| (format!("source/{name}"), content)).collect();
+        tree.insert(
+            "build".to_owned(),
+            format!("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")/source\"\n{build}\n").into(),
+        );
+        let run =
+            format!("#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\nprogram() {{ {start} \"$@\"; }}\n\n{body}");
+        tree.insert("run".to_owned(), run.into());
+        Ok(tree)
+    }
+
+    fn script(&self) -> Result<Script> {
+        let Standalone { files, main, edition } = self;
+        if main.is_empty() {
+            let build = "[ ! -f build ] || { chmod +x build && ./build; }\nchmod +x run".to_owned();
+            return Ok(Script { build, start: "\"$here/source/run\"".to_owned() });
+        }
+        let (support, language) = (programs::support(Path::new(main)), programs::language_code(Path::new(main)));
+        // A file that another includes must not be compiled a second time.
+        let mut included = HashSet::new();
+        for (name, content) in files {
+            let references = support.references(&Scan::of(&String::from_utf8_lossy(content), Path::new(name)));
+            included.extend(references.iter().flat_map(|it| &it.candidates).map(|path| folder::file_name(path)));
+        }
+        let is_unit = |file| programs::language_code(file) == language && !included.contains(&folder::file_name(file));
+        let sources = files.keys().filter(|name| *name == main || is_unit(Path::new(*name)));
+        let words = ScriptWords {
+            sources: sources.map(|name| quoted(&format!("./{name}"))).join(" "),
+            main: quoted(main),
+            main_stem: quoted(&folder::file_stem(Path::new(main))),
+            edition: quoted(edition.as_deref().unwrap_or("2021")),
+        };
+        support.script(&words).ok_or_else(|| {
+            Error::usage(format!("no build script can be written for `{}`", text::clip(main, 80)))
+                .help("write it in C, C++, Rust, Python, Go, Java, Kotlin or JavaScript")
+        })
     }
 }
 
-// SHIM
-pub fn family(path: &Path) -> &'static str {
-    programs::support(path).facts().name
+/// `word` as one argument in a script, whatever system writes it.
+pub fn quoted(word: &str) -> String {
+    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -134,7 +134,7 @@ impl Submission<'_> {
             return Ok(());
         }
         let answer = case.answer.as_deref().map(str::as_bytes);
-        let added = scaffold::add_case(workspace, id, "regression", None, case.input.as_bytes(), answer)?;
+        let added = scaffold::add_case(&workspace.testdata_dir(id), "regression", None, case.input.as_bytes(), answer)?;
         (self.notify)(Event::CaseSaved { path: self.record.regression.insert(self.request.show(&added.input)) });
         Ok(())
     }

@@ -9,6 +9,9 @@ use toml::{Spanned, Value};
 use crate::files;
 use crate::model::{Bytes, Error, Limits, Place, Result, parse_size_limit, parse_time_limit, text};
 
+/// A value of any type, if its key is there.
+pub type Setting = Option<Spanned<Value>>;
+
 pub struct Document {
     pub path: PathBuf,
     pub text: String,
@@ -16,7 +19,7 @@ pub struct Document {
 
 /// The error for a message of the parsers in `model`. They serve flags too, so they give `WHAT; NEXT STEP` as one line.
 pub fn parser_error(line: String) -> Error {
-    match line.split_once("; ") {
+    match line.rsplit_once("; ") {
         Some((message, help)) => Error::usage(message).help(help),
         None => Error::usage(line),
     }
@@ -110,13 +113,7 @@ impl Document {
     }
 
     /// `base` with whichever limits are stated.
-    pub fn limits(
-        &self,
-        base: Limits,
-        time: &Option<Spanned<Value>>,
-        memory: &Option<Spanned<Value>>,
-        output: &Option<Spanned<Value>>,
-    ) -> Result<Limits> {
+    pub fn limits(&self, base: Limits, time: &Setting, memory: &Setting, output: &Setting) -> Result<Limits> {
         Ok(Limits {
             time: time.as_ref().map_or(Ok(base.time), |value| self.scalar(value, parse_time_limit))?,
             memory: memory.as_ref().map_or(Ok(base.memory), |value| self.size(value))?,
@@ -155,21 +152,19 @@ impl Document {
         }
         let beside = files::walk(self.dir(), 2).unwrap_or_default();
         let beside: Vec<String> = beside.iter().map(|file| files::relative_name(file, self.dir())).collect();
-        let help = match text::nearest(name.get_ref(), beside.iter().map(String::as_str)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "create it; the path is relative to this file's folder".to_owned(),
-        };
+        let near = text::nearest(name.get_ref(), beside.iter().map(String::as_str));
+        let help = near.map(|near| format!("did you mean `{near}`?"));
+        let help = help.as_deref().unwrap_or("create it; the path is relative to this file's folder");
         Err(self.error(name, format!("`{name}` does not exist")).help(help))
     }
 
     /// An existing path that may not lead out of `root`.
     pub fn path_within(&self, name: &Spanned<String>, root: &Path) -> Result<PathBuf> {
         let path = self.existing_path(name)?;
+        let help = "move the file into the workspace, or name it in your own judge.toml";
         match (fs::canonicalize(&path), fs::canonicalize(root)) {
             (Ok(real), Ok(root)) if real.starts_with(&root) => Ok(path),
-            _ => Err(self
-                .error(name, format!("`{name}` lies outside the workspace"))
-                .help("move the file into the workspace, or name it in your own judge.toml")),
+            _ => Err(self.error(name, format!("`{name}` lies outside the workspace")).help(help)),
         }
     }
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use self::document::Document;
+pub use self::document::{Document, Setting};
 use self::language::LanguageTable;
 pub use self::site::SiteConfig;
 use crate::files::home;
@@ -23,7 +23,6 @@ use crate::languages::bundle::{self, Crate};
 use crate::model::{Bytes, Limits, Notice, Result};
 
 pub const FILE_NAME: &str = "judge.toml";
-const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -55,13 +54,13 @@ pub struct Config {
 struct File {
     language: Option<Spanned<String>>,
     jobs: Option<NonZeroUsize>,
-    time_limit: Option<Spanned<Value>>,
-    memory_limit: Option<Spanned<Value>>,
-    output_limit: Option<Spanned<Value>>,
+    time_limit: Setting,
+    memory_limit: Setting,
+    output_limit: Setting,
     time_multiplier: Option<Spanned<f64>>,
     sandbox: Option<bool>,
-    cache_size: Option<Spanned<Value>>,
-    rust_edition: Option<Spanned<Value>>,
+    cache_size: Setting,
+    rust_edition: Setting,
     include: Vec<Spanned<String>>,
     templates: BTreeMap<String, Spanned<String>>,
     languages: BTreeMap<Spanned<String>, LanguageTable>,
@@ -126,11 +125,7 @@ impl Config {
             self.time_multiplier = document.multiplier(multiplier)?;
         }
         if let Some(edition) = &file.rust_edition {
-            self.rust_edition = document.scalar(edition, |text| Ok(text.to_owned()))?;
-            if !EDITIONS.contains(&self.rust_edition.as_str()) {
-                let message = format!("`{}` is not a Rust edition", self.rust_edition);
-                return Err(document.error(edition, message).help(format!("choose from {}", EDITIONS.join(", "))));
-            }
+            self.rust_edition = document.scalar(edition, site::parse_edition)?;
         }
         for (position, include) in file.include.iter().enumerate() {
             self.include_dirs.insert(position, document.existing_path(include)?);

@@ -7,7 +7,6 @@ use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 use url::Url;
 
-use super::EDITIONS;
 use crate::model::{Bytes, parse_size};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -59,9 +58,13 @@ fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D:
 }
 
 fn edition<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    match Word::deserialize(deserializer)?.0 {
-        edition if EDITIONS.contains(&edition.as_str()) => Ok(Some(edition)),
-        other => Err(D::Error::custom(format!("`{other}` is not a Rust edition; choose from {}", EDITIONS.join(", ")))),
+    parse_edition(&Word::deserialize(deserializer)?.0).map(Some).map_err(D::Error::custom)
+}
+
+pub(super) fn parse_edition(text: &str) -> Result<String, String> {
+    match text {
+        "2015" | "2018" | "2021" | "2024" => Ok(text.to_owned()),
+        _ => Err(format!("`{text}` is not a Rust edition; choose from 2015, 2018, 2021, 2024")),
     }
 }
 

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::{MANIFEST, Manifest, expect, recipes, rules, stored, subtasks};
+use super::manifest::RecipeTable;
+use super::{MANIFEST, Manifest, plain_file_name, rules, scoring, stored};
 use crate::files;
-use crate::inputs::description::Description;
-use crate::model::{Problem, Result, Solution, Source, text};
-use crate::workspace::config::Config;
-use crate::workspace::config::document::Document;
+use crate::inputs::description::{Description, SIZES};
+use crate::model::{Case, Problem, Recipe, Result, Solution, Source, text};
+use crate::workspace::config::{Config, Document};
 
 const MAX_CASE_DEPTH: usize = 16;
+const MAX_COUNT: u32 = 100_000;
 /// Files that may lie among solutions without being one.
 const IGNORED_EXTENSIONS: [&str; 14] =
     ["h", "hpp", "hh", "inc", "md", "txt", "bak", "orig", "in", "out", "ans", "exe", "class", "o"];
@@ -40,12 +41,12 @@ pub fn load(id: &str, dir: PathBuf, testdata: PathBuf, config: &Config) -> Resul
         add_stored_cases(&mut problem, &testdata, &generated)?;
     }
     for recipe in &manifest.generate {
-        recipes::add(&mut problem, recipe, document, &generated)?;
+        add_recipe(&mut problem, recipe, document, &generated)?;
     }
-    problem.scoring = subtasks::scoring(&manifest.subtask, &mut problem, document)?;
+    problem.scoring = scoring::subtasks(&manifest.subtask, &mut problem, document)?;
     for (name, value) in &manifest.expect {
         let index = find_solution(&problem, name, document)?;
-        problem.solutions[index].expect = expect::read(value, &problem, document)?;
+        problem.solutions[index].expect = scoring::expectation(value, &problem, document)?;
     }
     if let Some(index) = reference(&problem, &manifest, document)? {
         problem.solutions[index].is_reference = true;
@@ -88,10 +89,8 @@ fn reference(problem: &Problem, manifest: &Manifest, document: &Document) -> Res
     let accepted: Vec<usize> = (0..solutions.len()).filter(|&index| solutions[index].expect.is_accepted()).collect();
     let Some(name) = &manifest.reference else {
         let stem = |index: usize| solutions[index].source.path.file_stem().unwrap_or_default();
-        return Ok(accepted
-            .iter()
-            .copied()
-            .find(|&index| accepted.len() == 1 || stem(index).eq_ignore_ascii_case("main")));
+        let is_reference = |&index: &usize| accepted.len() == 1 || stem(index).eq_ignore_ascii_case("main");
+        return Ok(accepted.iter().copied().find(is_reference));
     };
     let index = find_solution(problem, name, document)?;
     if !accepted.contains(&index) {
@@ -107,5 +106,56 @@ fn add_stored_cases(problem: &mut Problem, testdata: &Path, generated: &Path) ->
     cases.sort_by_key(|case| (!case.name.starts_with("sample/"), !case.name.starts_with("regression/")));
     (problem.jury_tests.invalid_inputs, problem.cases) =
         cases.into_iter().partition(|case| case.name.starts_with("invalid/"));
+    Ok(())
+}
+
+/// A case's seed. It is part of the stored format: locks depend on it.
+fn seed(case: &str) -> u32 {
+    let [a, b, c, d, ..] = *blake3::hash(case.as_bytes()).as_bytes();
+    u32::from_le_bytes([a, b, c, d]) >> 1
+}
+
+/// Adds a `[[generate]]` table's recipe and its cases, whose files belong in `dir`.
+fn add_recipe(problem: &mut Problem, at: &Spanned<RecipeTable>, document: &Document, dir: &Path) -> Result<()> {
+    let table = at.get_ref();
+    let name = document.check(&table.name, plain_file_name(table.name.get_ref()))?;
+    if problem.recipes.iter().any(|recipe| recipe.name.eq_ignore_ascii_case(&name)) {
+        return Err(document.error(&table.name, format!("two recipes are called `{name}`")).help("rename one"));
+    }
+    if table.source.is_none() && (table.args.is_some() || problem.description.is_none()) {
+        let help = "add `source = \"gen.py\"`, or describe the input with the `input` key";
+        return Err(document.error(at, format!("recipe `{name}` has no generator")).help(help));
+    }
+    let args = match (&table.size, &table.args) {
+        (Some(size), _) if table.source.is_some() => {
+            let help = "give a generator `args` instead";
+            return Err(document.error(size, "`size` is for the `input` description").help(help));
+        }
+        (Some(size), _) if !SIZES.contains(&size.get_ref().as_str()) => {
+            let help = text::suggest(size.get_ref(), SIZES);
+            return Err(document.error(size, format!("`{size}` is not a size")).help(help));
+        }
+        (Some(size), _) => vec![size.to_string()],
+        (None, Some(args)) => document.words(args)?,
+        (None, None) => Vec::new(),
+    };
+    if let Some(count) = table.count.as_ref().filter(|count| !(1..=MAX_COUNT).contains(count.get_ref())) {
+        return Err(document.error(count, "this count is out of range").help(format!("use 1 to {MAX_COUNT}")));
+    }
+    let source = table.source.as_ref().map(|source| document.existing_path(source).map(Source::file)).transpose()?;
+    let recipe = Recipe { name, source, args };
+    let has_answer = !problem.rules.has_rounds();
+    for index in 1..=table.count.as_ref().map_or(1, |count| *count.get_ref()) {
+        let stem = format!("{}-{index}", recipe.name);
+        problem.cases.push(Case {
+            name: format!("generated/{stem}"),
+            input: dir.join(format!("{stem}.in")),
+            answer: has_answer.then(|| dir.join(format!("{stem}.ans"))),
+            input_source: Some(recipe.input_source(seed(&stem))),
+            answer_is_generated: has_answer,
+            ..Case::default()
+        });
+    }
+    problem.recipes.push(recipe);
     Ok(())
 }

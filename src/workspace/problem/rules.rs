@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{Manifest, check_file_name};
+use super::{Manifest, plain_file_name};
 use crate::languages::function::parse_signature;
 use crate::model::{Check, Comparison, JudgingRules, JuryProgram, Limits, Mode, Result, Source, Tolerance, Validator};
-use crate::workspace::config::document::Document;
+use crate::workspace::config::Document;
 
 const MAX_PASSES: u32 = 100;
 
@@ -18,7 +18,7 @@ struct ProgramTable {
 }
 
 pub fn read(manifest: &Manifest, document: &Document, defaults: Limits) -> Result<JudgingRules> {
-    let file_name = |name: &Spanned<String>| document.locate(name, check_file_name(name.get_ref()));
+    let file_name = |name: &Spanned<String>| document.check(name, plain_file_name(name.get_ref()));
     let rules = JudgingRules {
         limits: document.limits(defaults, &manifest.time_limit, &manifest.memory_limit, &manifest.output_limit)?,
         input_file: manifest.input_file.as_ref().map(file_name).transpose()?,
@@ -90,11 +90,10 @@ fn jury_program(value: &Spanned<Value>, document: &Document) -> Result<JuryProgr
 
 pub fn validator(value: &Spanned<Value>, document: &Document) -> Result<Validator> {
     let (source, protocol) = program(value, document)?;
+    let help = "use `testlib` (exit 0 is valid) or `kattis` (exit 42)";
     match protocol.as_deref() {
         None | Some("testlib") => Ok(Validator { source, ..Validator::default() }),
         Some("kattis") => Ok(Validator { source, valid_exit: 42, ..Validator::default() }),
-        Some(other) => Err(document
-            .error(value, format!("`{other}` is not a validator's protocol"))
-            .help("use `testlib` (exit 0 is valid) or `kattis` (exit 42)")),
+        Some(other) => Err(document.error(value, format!("`{other}` is not a validator's protocol")).help(help)),
     }
 }

@@ -11,18 +11,12 @@ use crate::files;
 use crate::model::{Case, Error, Result, text};
 
 /// `name`, if it can only ever name a file directly inside a folder.
-pub fn check_file_name(name: &str) -> Result<String> {
+pub fn plain_file_name(name: &str) -> Result<String, String> {
     let is_forbidden = |c: char| c.is_control() || "/\\:*?\"<>|".contains(c);
     if name.is_empty() || name.len() > 200 || name.starts_with('.') || name.contains(is_forbidden) {
-        let help = "use letters, digits, `-` and `_`, with no folder";
-        return Err(Error::usage(format!("`{name}` is not a plain file name")).help(help));
+        return Err(format!("`{name}` is not a plain file name; use letters, digits, `-` and `_`, with no folder"));
     }
     Ok(name.to_owned())
-}
-
-/// [`check_file_name`] with its error in one line.
-pub fn plain_file_name(name: &str) -> Result<String, String> {
-    check_file_name(name).map_err(|error| format!("{error}; {}", error.parts().help.as_deref().unwrap_or_default()))
 }
 
 /// The cases that `paths`, which lie at or below `dir`, make up: in natural order, and named by their paths from it.
@@ -33,9 +27,7 @@ pub fn pair(dir: &Path, paths: Vec<PathBuf>) -> Result<Vec<Case>> {
     for path in paths {
         let relative = files::relative_name(&path, dir);
         // Notepad adds `.txt` to a name, and Explorer then hides it.
-        let Some((name, extension)) = relative.strip_suffix(".txt").unwrap_or(&relative).rsplit_once('.') else {
-            continue;
-        };
+        let (name, extension) = relative.strip_suffix(".txt").unwrap_or(&relative).rsplit_once('.').unwrap_or_default();
         match extension.to_ascii_lowercase().as_str() {
             "in" => cases.push(Case { name: name.to_owned(), input: path, ..Case::default() }),
             // `a.out` is a compiler's default output, not an answer.
@@ -49,12 +41,8 @@ pub fn pair(dir: &Path, paths: Vec<PathBuf>) -> Result<Vec<Case>> {
     for case in &mut cases {
         case.answer = answers.remove(&case.name);
     }
-    match answers.into_iter().min() {
-        Some((name, orphan)) => Err(Error::usage("this answer has no input")
-            .in_file(orphan)
-            .help(format!("add `{name}.in`, or remove the answer"))),
-        None => Ok(cases),
-    }
+    let Some((name, orphan)) = answers.into_iter().min() else { return Ok(cases) };
+    Err(Error::usage("this answer has no input").in_file(orphan).help(format!("add `{name}.in`, or remove the answer")))
 }
 
 /// Puts the cases of `dir` in natural order, and refuses two of one name.
@@ -74,18 +62,15 @@ fn is_binary(path: &Path) -> bool {
 #[derive(Clone, Debug, Default)]
 pub struct CaseFilter(Vec<Pattern>);
 
-#[derive(Clone, Debug)]
-struct Pattern {
-    literal: String,
-    glob: Option<GlobMatcher>,
-}
+/// Its text, and its glob if it is one.
+type Pattern = (String, Option<GlobMatcher>);
 
 impl CaseFilter {
     /// A pattern that is no valid glob still matches the case of exactly that name.
     pub fn new(patterns: &[String]) -> CaseFilter {
         let compile = |text: &String| {
             let glob = if text.contains(['*', '?', '[', '{']) { Glob::new(text).ok() } else { None };
-            Pattern { literal: text.trim_end_matches('/').to_owned(), glob: glob.map(|glob| glob.compile_matcher()) }
+            (text.trim_end_matches('/').to_owned(), glob.map(|glob| glob.compile_matcher()))
         };
         CaseFilter(patterns.iter().map(compile).collect())
     }
@@ -97,11 +82,11 @@ impl CaseFilter {
 
     /// A pattern that matches none of `names`.
     pub fn idle_pattern<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<&str> {
-        Some(&self.0.iter().find(|pattern| !names.clone().any(|name| matches(pattern, name)))?.literal)
+        Some(&self.0.iter().find(|pattern| !names.clone().any(|name| matches(pattern, name)))?.0)
     }
 }
 
-fn matches(Pattern { literal, glob }: &Pattern, name: &str) -> bool {
+fn matches((literal, glob): &Pattern, name: &str) -> bool {
     let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
     let mut forms = [name].into_iter().chain(name.rsplit('/').next()).chain(folders);
     forms.any(|form| form == literal || glob.as_ref().is_some_and(|glob| glob.is_match(form)))

@@ -17,6 +17,7 @@ use crate::workspace::problem::Workspace;
 
 const MARK: &str =
     "# `judge init` and `judge new` keep the examples below current. `judge` itself compiles each file alone.";
+const ROOT_MANIFEST: &str = "[workspace]\nmembers = [\"problems\"]\nresolver = \"2\"\n";
 const WRAPPERS: &str = ".wrappers";
 
 /// A name that Cargo accepts for a target, made of `path` and not among `taken`.
@@ -41,25 +42,20 @@ pub fn sync_cargo_manifest(workspace: &Workspace, config: &Config, written: &mut
     if examples.is_empty() && old.is_none() {
         return Ok(());
     }
-    let fresh = format!(
-        "{MARK}\n[package]\nname = \"problems\"\nversion = \"0.0.0\"\nedition = \"{}\"\npublish = false\n",
-        config.rust_edition
-    );
-    let mut manifest: DocumentMut = old.as_ref().unwrap_or(&fresh).parse().map_err(|cause| {
-        Error::usage(format!("{cause}")).in_file(&path).help("correct it, or delete it and run `judge init`")
-    })?;
-    for (name, dependency) in &config.crates {
-        let mut dependency = dependency.clone();
-        if let Some(toml::Value::String(place)) = dependency.get_mut("path") {
-            *place = Path::new(place)
-                .strip_prefix(&workspace.root)
-                .map_or(place.clone(), |below| format!("../{}", files::relative_name(below, Path::new(""))));
+    let package = format!("name = \"problems\"\nversion = \"0.0.0\"\nedition = \"{}\"", config.rust_edition);
+    let fresh = format!("{MARK}\n[package]\n{package}\npublish = false\n");
+    let parsed = old.as_ref().unwrap_or(&fresh).parse::<DocumentMut>();
+    let help = "correct it, or delete it and run `judge init`";
+    let mut manifest = parsed.map_err(|cause| Error::usage(cause.to_string()).in_file(&path).help(help))?;
+    for (name, mut dependency) in config.crates.clone() {
+        if let Some(toml::Value::String(place)) = dependency.get_mut("path")
+            && let Ok(below) = Path::new(place).strip_prefix(&workspace.root)
+        {
+            *place = format!("../{}", files::relative_name(below, Path::new("")));
         }
-        if let (Some(table), Ok(item)) = (
-            manifest.entry("dependencies").or_insert(toml_edit::table()).as_table_mut(),
-            dependency.to_string().parse::<toml_edit::Value>(),
-        ) {
-            table[name] = value(item);
+        let table = manifest.entry("dependencies").or_insert(toml_edit::table()).as_table_mut();
+        if let (Some(table), Ok(item)) = (table, dependency.to_string().parse()) {
+            table[&name] = Item::Value(item);
         }
     }
     manifest["example"] = Item::ArrayOfTables(examples);
@@ -69,10 +65,7 @@ pub fn sync_cargo_manifest(workspace: &Workspace, config: &Config, written: &mut
         Some(_) => files::write_atomic(&path, text.as_bytes()),
         None => {
             written.create(path, &text)?;
-            written.create(
-                workspace.root.join("Cargo.toml"),
-                "[workspace]\nmembers = [\"problems\"]\nresolver = \"2\"\n",
-            )?;
+            written.create(workspace.root.join("Cargo.toml"), ROOT_MANIFEST)?;
             written.create(workspace.root.join(".gitignore"), "/target\n")
         }
     }
@@ -81,10 +74,8 @@ pub fn sync_cargo_manifest(workspace: &Workspace, config: &Config, written: &mut
 /// A target for each program, and for each function-style file through a wrapper.
 fn examples(dir: &Path) -> Result<ArrayOfTables> {
     let (mut examples, mut taken, mut wrappers) = (ArrayOfTables::new(), HashSet::new(), Vec::new());
-    for file in files::walk_except(dir, 12, Some(&dir.join("target")))?
-        .iter()
-        .filter(|file| file.extension().is_some_and(|extension| extension == "rs"))
-    {
+    let paths = files::walk_except(dir, 12, Some(&dir.join("target")))?;
+    for file in paths.iter().filter(|file| file.extension().is_some_and(|extension| extension == "rs")) {
         let Ok(code) = files::read_text(file) else { continue };
         let mut path = files::relative_name(file, dir);
         let wrapper = rust::cargo_wrapper(&code, &format!("../{path}"));
@@ -101,8 +92,8 @@ fn examples(dir: &Path) -> Result<ArrayOfTables> {
         }
         examples.push(Table::from_iter([("name", value(name)), ("path", value(path))]));
     }
-    for stale in files::walk(&dir.join(WRAPPERS), 1).unwrap_or_default().iter().filter(|path| !wrappers.contains(path))
-    {
+    let present = files::walk(&dir.join(WRAPPERS), 1).unwrap_or_default();
+    for stale in present.iter().filter(|path| !wrappers.contains(path)) {
         std::fs::remove_file(stale).writing(stale)?;
     }
     Ok(examples)

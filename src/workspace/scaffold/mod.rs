@@ -1,7 +1,6 @@
 //! Making workspaces, problems and cases. Nothing here overwrites a file of the user's.
 
 mod cargo;
-mod cases;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,13 +8,16 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 pub use self::cargo::sync_cargo_manifest;
-pub use self::cases::{Added, add_case};
 use crate::files;
-use crate::languages::Language;
-use crate::model::{Error, IoContext, JudgingRules, Result, Signature};
+use crate::languages::cpp::Dialect;
+use crate::languages::python::Python;
+use crate::languages::rust::Rust;
+use crate::languages::{Language, Support};
+use crate::model::{Error, IoContext, Result, Signature};
 use crate::workspace::config::{self, Config};
-use crate::workspace::problem::{MANIFEST, Manifest, RESERVED, Workspace, check_file_name};
+use crate::workspace::problem::{Manifest, RESERVED, Workspace, plain_file_name};
 
+const USUAL_LANGUAGES: [&dyn Support; 3] = [&Rust, &Dialect::Cpp, &Python];
 /// The sample that the built-in templates solve, so that a new problem runs at once.
 const PLACEHOLDER_INPUT: &str = "20 22\n";
 const PLACEHOLDER_ANSWER: &str = "42\n";
@@ -38,14 +40,13 @@ impl Written {
 
 /// The language for new solutions: the one asked for, the configured one, or the first usual one that is installed.
 pub fn language<'a>(config: &'a Config, asked: Option<&str>) -> Result<&'a Language> {
-    let is_installed = |name: &&str| {
-        config.languages.named(name).is_ok_and(|language| {
-            language.tool_names().all(|tools| tools.split('|').any(|tool| which::which(tool).is_ok()))
-        })
-    };
-    let name =
-        asked.or(config.language.as_deref()).or_else(|| ["rust", "cpp", "python"].into_iter().find(is_installed));
-    config.languages.named(name.unwrap_or("rust"))
+    if let Some(name) = asked.or(config.language.as_deref()) {
+        return config.languages.named(name);
+    }
+    let is_found = |tools: &str| tools.split('|').any(|tool| which::which(tool).is_ok());
+    let mut usual = USUAL_LANGUAGES.iter().filter_map(|support| config.languages.named(support.facts().name).ok());
+    let installed = usual.find(|language| language.tool_names().all(is_found));
+    installed.map_or_else(|| config.languages.named(Rust.facts().name), Ok)
 }
 
 /// Makes `root` a workspace.
@@ -69,7 +70,7 @@ pub fn check_id(workspace: &Workspace, id: &str) -> Result<()> {
         if RESERVED.contains(&part) || part == "solutions" {
             return Err(error(&format!("`{part}` is reserved")));
         }
-        if check_file_name(part).is_err() || part.ends_with([' ', '.', '~']) || part.starts_with(['-', ' ']) {
+        if plain_file_name(part).is_err() || part.ends_with([' ', '.', '~']) || part.starts_with(['-', ' ']) {
             let help = "use letters, digits, `-` and `_`, with `/` between a contest and a problem";
             return Err(error("it is not a plain folder name").help(help));
         }
@@ -109,32 +110,56 @@ pub fn manifest_text(manifest: &Manifest) -> Result<String> {
     Ok(format!("{}\n{}", manifest.to_toml()?, include_str!("templates/problem.toml.txt")))
 }
 
-/// Makes a problem that runs at once, or adds what an existing one lacks.
-pub fn new_problem(
-    workspace: &Workspace,
-    config: &Config,
-    id: &str,
-    language: &Language,
-    signature: Option<&Signature>,
-    written: &mut Written,
-) -> Result<()> {
-    check_id(workspace, id)?;
-    let is_new = !workspace.has(id);
-    let code = template(config, language, signature)?;
-    let dir = workspace.problem_dir(id);
-    let title = id.rsplit('/').next().unwrap_or(id);
-    let rules = JudgingRules { function: signature.cloned(), ..JudgingRules::default() };
-    let manifest = Manifest { title: Some(title.to_owned()), ..Manifest::from_rules(&rules).with_limits(None, None) };
-    written.create(dir.join(MANIFEST), &manifest_text(&manifest)?)?;
-    written.create(dir.join("statement.md"), &format!("# {title}\n"))?;
-    written.create(solution_path(workspace, id, language), &code)?;
-    if is_new && signature.is_none() && !workspace.testdata_dir(id).exists() {
-        let (input, answer) = cases::placeholder_paths(workspace, id);
-        written.create(input, PLACEHOLDER_INPUT)?;
-        // The user's own template does not add numbers, so it has no answer to meet.
-        if own_template(config, language).is_none() && language.support.facts().template.is_some() {
-            written.create(answer, PLACEHOLDER_ANSWER)?;
-        }
+/// Gives a new problem the sample that lets it run at once.
+pub fn add_placeholder(testdata: &Path, config: &Config, language: &Language, written: &mut Written) -> Result<()> {
+    written.create(testdata.join("sample").join("1.in"), PLACEHOLDER_INPUT)?;
+    // The user's own template does not add numbers, so it has no answer to meet.
+    if own_template(config, language).is_none() && language.support.facts().template.is_some() {
+        written.create(testdata.join("sample").join("1.ans"), PLACEHOLDER_ANSWER)?;
     }
-    sync_cargo_manifest(workspace, config, written)
+    Ok(())
+}
+
+pub struct Added {
+    /// The name in reports, such as `regression/2`.
+    pub name: String,
+    pub input: PathBuf,
+    /// The template's untouched sample made way for this case.
+    pub replaced_placeholder: bool,
+}
+
+/// The template's sample would fail every real solution, so it goes when a real case comes, unless it was edited.
+fn remove_placeholder(testdata: &Path) -> Result<bool> {
+    let [input, answer] = ["1.in", "1.ans"].map(|name| testdata.join("sample").join(name));
+    let holds = |path: &PathBuf, text: &str| fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
+    let is_alone = files::walk(testdata, 2).is_ok_and(|all| all.iter().all(|path| *path == input || *path == answer));
+    if !(is_alone && holds(&input, PLACEHOLDER_INPUT) && (holds(&answer, PLACEHOLDER_ANSWER) || !answer.exists())) {
+        return Ok(false);
+    }
+    files::remove_if_present(&answer).and_then(|_| files::remove_if_present(&input)).writing(&input)
+}
+
+/// Stores a case in `folder` (`sample` or `regression`) of the test `data`, as `name` or under the first free number.
+pub fn add_case(data: &Path, folder: &str, name: Option<&str>, input: &[u8], answer: Option<&[u8]>) -> Result<Added> {
+    let dir = data.join(folder);
+    let name = name.map(plain_file_name).transpose().map_err(Error::usage)?;
+    let replaced_placeholder = remove_placeholder(data)?;
+    let mut number = 1;
+    loop {
+        let stem = name.clone().unwrap_or_else(|| number.to_string());
+        let path = |extension: &str| dir.join(format!("{stem}.{extension}"));
+        // The input goes first: alone it is a case that is not checked, while an answer alone is an error.
+        if !path("ans").exists() && !path("out").exists() && files::write_new(&path("in"), input)? {
+            if let Some(Err(error)) = answer.map(|answer| files::write_new(&path("ans"), answer)) {
+                fs::remove_file(path("in")).ok();
+                return Err(error);
+            }
+            return Ok(Added { name: format!("{folder}/{stem}"), input: path("in"), replaced_placeholder });
+        }
+        if name.is_some() {
+            let message = format!("there is a case `{stem}` already");
+            return Err(Error::usage(message).in_file(dir).help("choose another name"));
+        }
+        number += 1;
+    }
 }

@@ -1,8 +1,7 @@
 //! The flat numbered zip that Hydro, HUSTOJ and Luogu take.
 
 use super::{Export, Writer, validators};
-use crate::interop::packages::standalone::Standalone;
-use crate::interop::packages::{folder, programs};
+use crate::interop::packages::{Standalone, folder, programs};
 use crate::model::{Check, Comparison, Error, JuryProgram, Protocol, Result, show_duration};
 
 pub const WRITER: Writer = Writer {
@@ -66,12 +65,10 @@ pub fn note_comparison(export: &mut Export<'_>) {
 pub fn put_program(export: &mut Export<'_>, program: &JuryProgram, stem: &str) -> Result<String> {
     let standalone = Standalone::of(&program.source, export.library)?;
     let code = standalone.single_file().ok_or_else(|| cannot_hold("a jury program of several files"))?;
-    let extension = match (programs::language_code(&program.source.path), stem) {
-        (Some("cpp"), "spj") => "cc",
-        (Some("cpp"), _) => "cpp",
-        _ => folder::extension(&program.source.path),
-    };
-    if stem == "checker" && extension != "cpp" {
+    let is_cpp = programs::is_cpp(&program.source.path);
+    let cpp_extension = if stem == "spj" { "cc" } else { "cpp" };
+    let extension = if is_cpp { cpp_extension } else { folder::extension(&program.source.path) };
+    if stem == "checker" && !is_cpp {
         export.note("Luogu takes only a C++ checker");
     }
     export.layout.put(format!("{stem}.{extension}"), code);

@@ -7,9 +7,7 @@ use itertools::Itertools;
 use super::validators::{self, Judging};
 use super::{Export, Subtask, Writer, mebibytes, quoted, statement};
 use crate::files;
-use crate::interop::packages::layout::portable;
-use crate::interop::packages::standalone::Standalone;
-use crate::interop::packages::{folder, programs};
+use crate::interop::packages::{Standalone, folder, portable, programs};
 use crate::languages::rust::Rust;
 use crate::model::{Aggregate, Bytes, Case, Error, Result, Solution, SolutionReport, Verdict};
 
@@ -39,7 +37,7 @@ fn lay_out(export: &mut Export<'_>) -> Result<()> {
     }
     let passes = rules.passes.filter(|&passes| passes > 1);
     let is_scored = !export.subtasks().is_empty();
-    let judging = validators::output_validator(export, is_scored)?;
+    let judging = validators::output_validator(export)?;
     validators::put_input_validators(export)?;
     let title = problem.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&problem.id);
     put_statement(export, title, if passes.is_some() { "statement" } else { "problem_statement" })?;
@@ -203,11 +201,10 @@ fn put_submission(export: &mut Export<'_>, solution: &Solution) -> Result<()> {
         program.files = [(format!("{}.{}", entry.file_stem, folder::extension(path)), code.into())].into();
     }
     let stem = plain(&folder::file_stem(path));
+    let layout = &mut export.layout;
     match program.single_file() {
-        Some(code) if entry.is_none() => {
-            export.layout.put(export.layout.free_name(&folder, &stem, folder::extension(path)), code)
-        }
-        _ => export.layout.put_tree(&export.layout.free_name(&folder, &stem, ""), program.files),
+        Some(code) if entry.is_none() => layout.put(layout.free_name(&folder, &stem, folder::extension(path)), code),
+        _ => layout.put_tree(&layout.free_name(&folder, &stem, ""), program.files),
     }
     Ok(())
 }

@@ -9,8 +9,7 @@ mod validators;
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::archive;
-use super::layout::Layout;
+use super::{Layout, archive};
 use crate::languages::bundle;
 use crate::model::{Bytes, Case, Check, Error, Group, Member, Problem, ProblemReport, Result, text};
 

@@ -1,10 +1,9 @@
 //! Our validators, comparisons, checkers and interactors, made to answer as a Kattis judge expects.
 
 use super::Export;
-use crate::interop::packages::scratch::Tree;
-use crate::interop::packages::standalone::Standalone;
-use crate::interop::packages::{programs, scripts};
-use crate::languages::{cpp, python::Python};
+use crate::interop::packages::{Standalone, Tree, programs};
+use crate::languages::cpp;
+use crate::languages::python::Python;
 use crate::model::{Check, Comparison, Error, JuryProgram, Mode, Problem, Protocol, Result, Tolerance, text};
 
 const PRELUDE: &str = include_str!("scripts/prelude.sh");
@@ -34,64 +33,59 @@ pub fn comparison(problem: &Problem) -> Comparison {
     problem.rules.check.comparison(problem.rules.function.as_ref()).unwrap_or_default()
 }
 
-/// A rule by the name that `compare.py` has for it.
-struct Rule {
-    mode: &'static str,
-    tolerance: Option<Tolerance>,
-}
-
-fn rule(problem: &Problem) -> Result<Rule> {
+/// The comparison nearest to the problem's rule, and the name that `compare.py` has for the rule itself.
+fn rule(problem: &Problem) -> Result<(Comparison, &'static str)> {
     let Check::Stock(name) = &problem.rules.check else {
-        let Comparison { mode, tolerance } = comparison(problem);
-        return Ok(Rule { mode: mode.name(), tolerance });
+        return Ok((comparison(problem), comparison(problem).mode.name()));
     };
-    let either = |bound| Some(Tolerance { absolute: Some(bound), relative: Some(bound) });
-    let (mode, tolerance) = match crate::compare::stock::stock_name(name).map_err(Error::usage)? {
-        "lcmp" | "fcmp" => ("lines", None),
-        "uncmp" => ("unordered-tokens", None),
-        "yesno" | "nyesno" => ("any-case", None),
-        "rcmp4" => ("tokens", either(1e-4)),
-        "rcmp6" | "dcmp" => ("tokens", either(1e-6)),
-        "rcmp9" => ("tokens", either(1e-9)),
-        "acmp" | "rcmp" => ("tokens", Some(Tolerance { absolute: Some(1.5e-6), relative: None })),
-        "rncmp" => ("tokens", Some(Tolerance { absolute: Some(1.5e-5), relative: None })),
-        _ => ("tokens", None),
+    let absolute = |bound| Some(Tolerance { absolute: Some(bound), relative: None });
+    let (mode, tolerance, name) = match crate::compare::stock::stock_name(name).map_err(Error::usage)? {
+        "lcmp" | "fcmp" => (Mode::Lines, None, "lines"),
+        "uncmp" => (Mode::Unordered, None, "unordered-tokens"),
+        "yesno" | "nyesno" => (Mode::Kattis { case_sensitive: false, space_change_sensitive: false }, None, "any-case"),
+        "rcmp4" => (Mode::Tokens, Tolerance::either(1e-4).ok(), "tokens"),
+        "rcmp6" | "dcmp" => (Mode::Tokens, Tolerance::either(1e-6).ok(), "tokens"),
+        "rcmp9" => (Mode::Tokens, Tolerance::either(1e-9).ok(), "tokens"),
+        "acmp" | "rcmp" => (Mode::Tokens, absolute(1.5e-6), "tokens"),
+        "rncmp" => (Mode::Tokens, absolute(1.5e-5), "tokens"),
+        _ => (Mode::Tokens, None, "tokens"),
     };
-    Ok(Rule { mode, tolerance })
+    Ok((Comparison { mode, tolerance }, name))
 }
 
-/// The default validator's flags for `rule`, if it comes near enough.
-fn default_flags(rule: &Rule, export: &mut Export<'_>) -> Option<String> {
-    let (case_sensitive, space_change_sensitive) = match (comparison(export.problem).mode, rule.mode) {
-        (Mode::Kattis { case_sensitive, space_change_sensitive }, _) => (case_sensitive, space_change_sensitive),
-        (_, "lines" | "tokens") => (true, false),
-        (_, "exact") => (true, true),
-        (_, "any-case") => (false, false),
-        _ => return None,
+/// The default validator's flags for `comparison`, if it comes near enough.
+fn default_flags(comparison: Comparison, export: &mut Export<'_>) -> Option<String> {
+    // A new mode also needs a branch in `compare.py`, which judges the rest and whatever follows an interactor.
+    let mode = match comparison.mode {
+        Mode::Kattis { .. } => return Some(comparison.kattis_flags()),
+        Mode::Lines | Mode::Tokens => Mode::Kattis { case_sensitive: true, space_change_sensitive: false },
+        Mode::Exact => Mode::Kattis { case_sensitive: true, space_change_sensitive: true },
+        Mode::Unordered | Mode::Json | Mode::JsonUnordered | Mode::JsonUnorderedDeep => return None,
     };
-    if rule.mode == "lines" {
+    if comparison.mode == Mode::Lines {
         export.note("the default validator compares tokens, so it also accepts other spaces and line breaks");
     }
-    if rule.tolerance.is_some() && rule.mode != "kattis" {
+    if comparison.tolerance.is_some() {
         export.note("the default validator applies the tolerance to integers too");
     }
-    let mode = Mode::Kattis { case_sensitive, space_change_sensitive };
-    Some(Comparison { mode, tolerance: rule.tolerance }.kattis_flags())
+    Some(Comparison { mode, ..comparison }.kattis_flags())
 }
 
-fn comparing_program(rule: &Rule) -> Result<Tree> {
-    let bounds = rule.tolerance.map_or([None, None], |tolerance| [tolerance.absolute, tolerance.relative]);
+fn comparing_program(problem: &Problem) -> Result<Tree> {
+    let (Comparison { tolerance, .. }, name) = rule(problem)?;
+    let bounds = tolerance.map_or([None, None], |tolerance| [tolerance.absolute, tolerance.relative]);
     let [absolute, relative] = bounds.map(|bound| bound.map_or("none".to_owned(), |bound| format!("{bound:e}")));
-    let call = format!("program \"$answer\" {} {absolute} {relative} 2>> \"$message\"\nby_kattis $?\n", rule.mode);
+    let call = format!("program \"$answer\" {name} {absolute} {relative} 2>> \"$message\"\nby_kattis $?\n");
     let files = Tree::from([("compare.py".to_owned(), COMPARE.into())]);
-    scripts::wrap(files, "compare.py", None, &format!("{PRELUDE}\n{call}"))
+    Standalone { files, main: "compare.py".to_owned(), edition: None }.wrapped(&format!("{PRELUDE}\n{call}"))
 }
 
-fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool, is_scored: bool) -> Result<Tree> {
+fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool) -> Result<Tree> {
     let program = Standalone::of(&jury.source, export.library)?;
     // A package may leave a validator in C, C++ or Python without scripts.
     let support = programs::support(&jury.source.path);
     let is_plain = support.is::<cpp::Dialect>() || support.is::<Python>();
+    let is_scored = !export.subtasks().is_empty();
     let has_partner = export.problem.rules.interactor.is_some() && export.problem.rules.check != Check::Usual;
     if jury.protocol == Protocol::Kattis && (is_plain || program.main.is_empty()) && !is_scored && !has_partner {
         return Ok(program.files);
@@ -114,22 +108,20 @@ pub enum Judging {
     Program(Tree),
 }
 
-pub fn output_validator(export: &mut Export<'_>, is_scored: bool) -> Result<Judging> {
+pub fn output_validator(export: &mut Export<'_>) -> Result<Judging> {
     let problem = export.problem;
     let checker = match (&problem.rules.check, &problem.rules.interactor) {
-        (Check::Usual, Some(interactor)) => {
-            return jury_program(export, interactor, true, is_scored).map(Judging::Program);
-        }
-        (Check::Programs(checkers), _) => jury_program(export, &checkers[0], false, is_scored)?,
-        (_, Some(_)) => comparing_program(&rule(problem)?)?,
-        (_, None) => match default_flags(&rule(problem)?, export) {
+        (Check::Usual, Some(interactor)) => return jury_program(export, interactor, true).map(Judging::Program),
+        (Check::Programs(checkers), _) => jury_program(export, &checkers[0], false)?,
+        (_, Some(_)) => comparing_program(problem)?,
+        (_, None) => match default_flags(rule(problem)?.0, export) {
             Some(flags) => return Ok(Judging::Flags(flags)),
-            None => comparing_program(&rule(problem)?)?,
+            None => comparing_program(problem)?,
         },
     };
     let Some(interactor) = &problem.rules.interactor else { return Ok(Judging::Program(checker)) };
     let mut tree = Tree::from([("run".to_owned(), BOTH.into()), ("build".to_owned(), BUILD_BOTH.into())]);
-    for (folder, files) in [("interactor", jury_program(export, interactor, true, is_scored)?), ("checker", checker)] {
+    for (folder, files) in [("interactor", jury_program(export, interactor, true)?), ("checker", checker)] {
         tree.extend(files.into_iter().map(|(name, content)| (format!("{folder}/{name}"), content)));
     }
     Ok(Judging::Program(tree))

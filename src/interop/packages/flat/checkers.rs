@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::files;
-use crate::interop::packages::package::{Package, unsupported};
-use crate::interop::packages::scratch::Tree;
-use crate::interop::packages::{folder, scripts};
+use crate::interop::packages::{Package, Standalone, Tree, folder, unsupported};
 use crate::model::{Check, JuryProgram, Protocol, Result, Source, text};
 
 const KINDS: [&str; 8] = ["default", "strict", "testlib", "kattis", "hustoj", "qduoj", "lemon", "syzoj"];
@@ -25,10 +23,8 @@ const PRINT_SHARE: &str = "echo \"$(echo \"$score\" | tr -d '[:space:]')e-2\"\n"
 
 /// A checker of the named convention. `extras` lie beside it when it is built.
 pub fn checker(package: &Package, kind: &str, path: &Path, extras: &[PathBuf]) -> Result<Check> {
-    let plain = |protocol| {
-        let source = Source { companions: extras.to_vec(), ..Source::file(path) };
-        Ok(Check::Programs(vec![JuryProgram { source, protocol }]))
-    };
+    let source = Source { companions: extras.to_vec(), ..Source::file(path) };
+    let plain = |protocol| Ok(Check::Programs(vec![JuryProgram { source, protocol }]));
     let script = match kind {
         "testlib" => return plain(Protocol::Testlib),
         "kattis" => return plain(Protocol::Kattis),
@@ -40,12 +36,12 @@ pub fn checker(package: &Package, kind: &str, path: &Path, extras: &[PathBuf]) -
         "upj" => UPJ,
         _ => return Err(unsupported(&format!("the `checker_type` `{kind}`"), path).help(text::suggest(kind, KINDS))),
     };
-    let mut tree = Tree::new();
-    let headers = folder::list(&package.dir)?.into_iter().filter(|entry| ["h", "hpp"].contains(&entry.extension()));
-    for file in headers.map(|entry| entry.path).chain(extras.iter().cloned()).chain([path.to_owned()]) {
-        tree.insert(folder::file_name(&file), files::read_bytes(&file)?);
+    let mut program = Standalone { files: Tree::new(), main: folder::file_name(path), edition: None };
+    let headers = package.entries.iter().filter(|entry| ["h", "hpp"].contains(&entry.extension()));
+    for file in headers.map(|entry| &entry.path).chain(extras).chain([&path.to_owned()]) {
+        program.files.insert(folder::file_name(file), files::read_bytes(file)?);
     }
-    let tree = scripts::wrap(tree, &folder::file_name(path), None, &[script, PRINT_SHARE].concat());
-    let source = Source::file(package.scratch.folder(&tree.map_err(|error| error.in_file(path))?)?);
+    let tree = program.wrapped(&[script, PRINT_SHARE].concat());
+    let source = Source::file(package.store(&tree.map_err(|error| error.in_file(path))?)?);
     Ok(Check::Programs(vec![JuryProgram { source, protocol: Protocol::Cms }]))
 }

@@ -1,9 +1,8 @@
 //! HUSTOJ's test data, which says everything through file names.
 
-use super::{checkers, pairing};
+use super::{checkers, pair_cases};
 use crate::files;
-use crate::interop::packages::package::Package;
-use crate::interop::packages::{folder, points, programs};
+use crate::interop::packages::{Package, points, programs};
 use crate::model::{Aggregate, Case, Error, Group, Member, Problem, Result};
 
 const CHECKERS: [(&str, &str); 3] = [("spj", "hustoj"), ("tpj", "testlib"), ("upj", "upj")];
@@ -23,22 +22,19 @@ fn stated_points(name: &str) -> Option<f64> {
 }
 
 pub fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
-    problem.cases = pairing::cases(&package.dir)?;
+    problem.cases = pair_cases(&package.dir)?;
     problem.scoring = scoring(&problem.cases).or_else(|| points::by_names(&problem.cases));
     let named = |file| package.find(file)?.map(|path| Ok(files::read_text(&path)?.trim().to_owned())).transpose();
     problem.rules.input_file = named("input.name")?;
     problem.rules.output_file = named("output.name")?;
 
-    let entries = folder::list(&package.dir)?;
+    let sources = || package.entries.iter().filter(|entry| programs::language_code(&entry.path).is_some());
     for (stem, kind) in CHECKERS {
-        if let Some(source) =
-            entries.iter().find(|entry| entry.stem() == stem && programs::language_code(&entry.path).is_some())
-        {
+        if let Some(source) = sources().find(|entry| entry.stem() == stem) {
             problem.rules.check = checkers::checker(package, kind, &source.path, &[])?;
         } else if let Some(binary) = package.find(stem)? {
-            return Err(Error::usage("this checker comes without its source, and judge runs no prebuilt program")
-                .in_file(binary)
-                .help(format!("put {stem}.cc or {stem}.py beside it")));
+            let message = "this checker comes without its source, and judge runs no prebuilt program";
+            return Err(Error::usage(message).in_file(binary).help(format!("put {stem}.cc or {stem}.py beside it")));
         }
     }
     Ok(())

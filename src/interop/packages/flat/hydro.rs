@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{checkers, pairing};
+use super::{checkers, pair_cases};
 use crate::compare::stock::stock_name;
 use crate::files;
-use crate::interop::packages::documents::{self, OtherKeys, Scalar, Shape, bad_value, malformed};
-use crate::interop::packages::package::{Package, unsupported};
-use crate::interop::packages::scratch::Tree;
-use crate::interop::packages::{folder, points};
+use crate::interop::packages::{
+    OtherKeys, Package, Scalar, Shape, Tree, bad_value, documents, folder, malformed, points, unsupported,
+};
 use crate::model::{
     Aggregate, Bytes, Case, Check, Comparison, Group, JuryProgram, Limits, Member, Mode, Problem, Protocol, Result,
     Source, Validator,
@@ -20,7 +19,7 @@ use crate::model::{
 
 pub const USUAL_LIMITS: Limits = Limits { time: Duration::from_secs(1), memory: Bytes::mib(256), output: None };
 
-const IGNORED_KEYS: [&str; 2] = ["langs", "detail"];
+const IGNORED_KEYS: &str = "langs detail";
 
 /// A file name, or `{file, lang}`.
 type Program = Shape<BTreeMap<String, String>>;
@@ -28,8 +27,7 @@ type Program = Shape<BTreeMap<String, String>>;
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct Config {
-    #[serde(rename = "type")]
-    kind: Option<String>,
+    r#type: Option<String>,
     time: Option<Scalar>,
     memory: Option<Scalar>,
     score: Option<f64>,
@@ -52,10 +50,8 @@ struct Config {
 struct Subtask {
     id: Option<u32>,
     score: Option<f64>,
-    #[serde(rename = "type")]
-    kind: Option<Aggregate>,
-    #[serde(rename = "if")]
-    needs: Vec<u32>,
+    r#type: Option<Aggregate>,
+    r#if: Vec<u32>,
     time: Option<Scalar>,
     memory: Option<Scalar>,
     cases: Vec<Listed>,
@@ -64,7 +60,6 @@ struct Subtask {
 }
 
 #[derive(Default, Deserialize, Serialize)]
-#[serde(default)]
 struct Listed {
     input: Option<String>,
     output: Option<String>,
@@ -90,24 +85,23 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
         problem.warnings.push(format!("{shown}: `{key}` is not supported; every language has the same limits"));
     }
     for subtask in &config.subtasks {
-        problem.warnings.extend(documents::unknown_keys(subtask, &subtask.other, &IGNORED_KEYS, &shown));
+        problem.warnings.extend(documents::unknown_keys(subtask, &subtask.other, IGNORED_KEYS, &shown));
     }
-    problem.warnings.extend(documents::unknown_keys(&config, &config.other, &IGNORED_KEYS, &shown));
+    problem.warnings.extend(documents::unknown_keys(&config, &config.other, IGNORED_KEYS, &shown));
     problem.rules.limits = narrowed(USUAL_LIMITS, &config.time, &config.memory, path)?;
     if let Some(stem) = config.filename.as_ref().filter(|stem| !stem.is_empty()) {
-        (problem.rules.input_file, problem.rules.output_file) =
-            (Some(format!("{stem}.in")), Some(format!("{stem}.out")));
+        problem.rules.input_file = Some(format!("{stem}.in"));
+        problem.rules.output_file = Some(format!("{stem}.out"));
     }
     add_jury(package, &config, path, problem)?;
 
-    let mut subtasks = std::mem::take(&mut config.subtasks);
-    if !config.cases.is_empty() {
-        let cases = std::mem::take(&mut config.cases);
+    let Config { mut subtasks, cases, .. } = config;
+    if !cases.is_empty() {
         let score = config.score.map(|each| each * cases.len() as f64);
-        subtasks = vec![Subtask { cases, score, kind: Some(Aggregate::Sum), ..Subtask::default() }];
+        subtasks = vec![Subtask { cases, score, r#type: Some(Aggregate::Sum), ..Subtask::default() }];
     }
     if subtasks.iter().all(|subtask| subtask.cases.is_empty()) {
-        list_by_names(&pairing::cases(&package.dir)?, &package.dir, &mut subtasks);
+        list_by_names(&pair_cases(&package.dir)?, &package.dir, &mut subtasks);
     }
     add_subtasks(package, subtasks, path, problem)?;
     if config.user_extra_files.iter().any(|name| name.ends_with("compile.sh") || name.ends_with("execute.sh")) {
@@ -116,7 +110,7 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
     if !config.user_extra_files.is_empty() {
         let read =
             |name: &String| Ok((folder::file_name(Path::new(name)), files::read_bytes(&package.file(name, path)?)?));
-        let dir = package.scratch.folder(&config.user_extra_files.iter().map(read).collect::<Result<Tree>>()?)?;
+        let dir = package.store(&config.user_extra_files.iter().map(read).collect::<Result<Tree>>()?)?;
         for case in &mut problem.cases {
             case.files = Some(dir.clone());
         }
@@ -127,16 +121,15 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
 }
 
 fn add_jury(package: &Package, config: &Config, path: &Path, problem: &mut Problem) -> Result<()> {
-    let extras: Vec<PathBuf> =
-        config.judge_extra_files.iter().map(|name| package.file(name, path)).collect::<Result<_>>()?;
-    let source =
-        |name| package.file(name, path).map(|file| Source { companions: extras.clone(), ..Source::file(file) });
+    let file = |name: &str| package.file(name, path);
+    let extras: Vec<PathBuf> = config.judge_extra_files.iter().map(|name| file(name)).collect::<Result<_>>()?;
+    let source = |name| file(name).map(|file| Source { companions: extras.clone(), ..Source::file(file) });
     let missing = |key: &str| malformed(format!("the settings call for a `{key}`, and name none"), path);
     if let Some(name) = file_name(&config.validator) {
         problem.validators.push(Validator { source: source(name)?, ..Validator::default() });
     }
     problem.rules.passes = config.multi_pass.filter(|&passes| passes > 1);
-    match config.kind.as_deref().unwrap_or("default") {
+    match config.r#type.as_deref().unwrap_or("default") {
         "default" => {}
         "interactive" => {
             let name = file_name(&config.interactor).ok_or_else(|| missing("interactor"))?;
@@ -146,22 +139,16 @@ fn add_jury(package: &Package, config: &Config, path: &Path, problem: &mut Probl
         other => return Err(unsupported(&format!("Hydro's problems of type `{other}`"), path)),
     }
     let kind = config.checker_type.as_deref().unwrap_or("default");
-    match (kind, file_name(&config.checker)) {
-        ("default" | "strict", None) => {}
-        ("default" | "strict", Some(name)) => {
-            problem.warnings.push(format!("the checker {name} is not used: `checker_type` is `{kind}`"));
-        }
+    if let ("default" | "strict", Some(name)) = (kind, file_name(&config.checker)) {
+        problem.warnings.push(format!("the checker {name} is not used: `checker_type` is `{kind}`"));
+    }
+    problem.rules.check = match (kind, file_name(&config.checker)) {
+        ("default", _) => Check::Usual,
+        ("strict", _) => Check::Compare(Comparison { mode: Mode::Exact, tolerance: None }),
         (_, None) => return Err(missing("checker")),
-        (_, Some(name)) if name.contains('.') => {
-            problem.rules.check = checkers::checker(package, kind, &package.file(name, path)?, &extras)?
-        }
-        (_, Some(name)) => {
-            problem.rules.check = Check::Stock(stock_name(name).map_err(bad_value("checker", path))?.into())
-        }
-    }
-    if kind == "strict" {
-        problem.rules.check = Check::Compare(Comparison { mode: Mode::Exact, tolerance: None });
-    }
+        (_, Some(name)) if name.contains('.') => checkers::checker(package, kind, &file(name)?, &extras)?,
+        (_, Some(name)) => Check::Stock(stock_name(name).map_err(bad_value("checker", path))?.into()),
+    };
     Ok(())
 }
 
@@ -195,18 +182,22 @@ pub fn apply_ini(package: &Package, path: &Path, problem: &mut Problem) -> Resul
     }
     problem.rules.limits = USUAL_LIMITS;
     let score = Some(cases.iter().filter_map(|case| case.score).sum());
-    let whole = Subtask { cases, score, kind: Some(Aggregate::Sum), ..Subtask::default() };
+    let whole = Subtask { cases, score, r#type: Some(Aggregate::Sum), ..Subtask::default() };
     add_subtasks(package, vec![whole], path, problem)
 }
 
-/// The title and statement of a whole problem exported from Hydro.
-pub fn describe(package: &Package, problem: Problem) -> Result<Problem> {
+/// A whole problem exported from Hydro: its test data, its title and its statement.
+pub fn read_export(package: &Package) -> Result<Problem> {
     #[derive(Default, Deserialize)]
     struct Exported {
         title: Option<String>,
     }
+    package.confine()?;
+    let data = package.dir.join("testdata");
+    let problem = super::read_hosted(&Package { entries: folder::list(&data)?, dir: data, ..package.clone() })?;
     let Exported { title } = documents::read_yaml(&package.dir.join("problem.yaml"))?;
-    Ok(Problem { title, statement: package.first_of(&["problem.md", "problem_zh.md", "problem_en.md"])?, ..problem })
+    let statement = package.first_of(&["problem.md", "problem_zh.md", "problem_en.md"])?;
+    Ok(Problem { dir: package.dir.clone(), title, statement, ..problem })
 }
 
 fn narrowed(limits: Limits, time: &Option<Scalar>, memory: &Option<Scalar>, path: &Path) -> Result<Limits> {
@@ -218,7 +209,7 @@ fn list_by_names(cases: &[Case], dir: &Path, subtasks: &mut Vec<Subtask>) {
         let named = points::subtask_in_name(&case.name);
         let id = Some(named.unwrap_or(1));
         let index = subtasks.iter().position(|subtask| subtask.id == id).unwrap_or_else(|| {
-            subtasks.push(Subtask { id, kind: named.is_none().then_some(Aggregate::Sum), ..Subtask::default() });
+            subtasks.push(Subtask { id, r#type: named.is_none().then_some(Aggregate::Sum), ..Subtask::default() });
             subtasks.len() - 1
         });
         let name = |path: &PathBuf| files::relative_name(path, dir);
@@ -241,13 +232,13 @@ fn add_subtasks(package: &Package, mut subtasks: Vec<Subtask>, path: &Path, prob
     let (mut known, mut groups) = (HashMap::new(), Vec::new());
     let scores = points::shares(100.0, &subtasks.iter().map(|subtask| stated(subtask.score)).collect::<Vec<_>>());
     for (subtask, score) in subtasks.iter().zip(scores) {
-        if let Some(need) = subtask.needs.iter().find(|need| subtasks.iter().all(|other| other.id != Some(**need))) {
+        if let Some(need) = subtask.r#if.iter().find(|need| subtasks.iter().all(|other| other.id != Some(**need))) {
             return Err(malformed(format!("`if` names the subtask {need}, and none has that id"), path));
         }
         let mut group = Group {
             name: subtask.id.unwrap_or_default().to_string(),
-            aggregate: subtask.kind.unwrap_or(Aggregate::Min),
-            needs: subtask.needs.iter().map(u32::to_string).collect(),
+            aggregate: subtask.r#type.unwrap_or(Aggregate::Min),
+            needs: subtask.r#if.iter().map(u32::to_string).collect(),
             ..Group::default()
         };
         let own: Vec<Option<f64>> = subtask.cases.iter().map(|case| stated(case.score)).collect();
@@ -259,7 +250,7 @@ fn add_subtasks(package: &Package, mut subtasks: Vec<Subtask>, path: &Path, prob
         for (listed, points) in subtask.cases.iter().zip(worth) {
             let input = match file(&listed.input)? {
                 Some(input) => input,
-                None => package.scratch.folder(&Tree::from([("empty.in".to_owned(), Vec::new())]))?.join("empty.in"),
+                None => package.store(&Tree::from([("empty.in".to_owned(), Vec::new())]))?.join("empty.in"),
             };
             let limits = Some(narrowed(limits, &listed.time, &listed.memory, path)?);
             let case = Case { answer: file(&listed.output)?, limits, input, ..Case::default() };

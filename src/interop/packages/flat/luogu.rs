@@ -5,10 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{checkers, hydro, pairing};
-use crate::interop::packages::documents::{self, OtherKeys, Scalar, malformed};
-use crate::interop::packages::package::Package;
-use crate::interop::packages::{folder, points};
+use super::{checkers, hydro, pair_cases};
+use crate::interop::packages::{OtherKeys, Package, Scalar, documents, folder, malformed, points};
 use crate::model::{Bytes, Group, Limits, Member, Problem, Result};
 
 pub const CHECKER: &str = "checker.cpp";
@@ -31,7 +29,7 @@ pub fn is_config(path: &Path) -> Result<bool> {
 }
 
 pub fn apply(package: &Package, config: Option<&Path>, problem: &mut Problem) -> Result<()> {
-    problem.cases = pairing::cases(&package.dir)?;
+    problem.cases = pair_cases(&package.dir)?;
     if let Some(path) = package.find(CHECKER)? {
         if crate::files::read_text(&path)?.contains("testlib") {
             problem.rules.check = checkers::checker(package, "testlib", &path, &[])?;
@@ -45,7 +43,7 @@ pub fn apply(package: &Package, config: Option<&Path>, problem: &mut Problem) ->
     for case in &mut problem.cases {
         let names = [&case.input].into_iter().chain(&case.answer).map(|path| folder::file_name(path));
         let settings = names.filter_map(|name| by_file.remove(&name)).reduce(|first, _| first).unwrap_or_default();
-        problem.warnings.extend(documents::unknown_keys(&settings, &settings.other, &["isPretest"], "config.yml"));
+        problem.warnings.extend(documents::unknown_keys(&settings, &settings.other, "isPretest", "config.yml"));
         let (time, memory) = (("timeLimit", &settings.time_limit), ("memoryLimit", &settings.memory_limit));
         case.limits = Some(documents::limits(USUAL_LIMITS, time, memory, "KiB", config)?);
         ids.push(settings.subtask_id.unwrap_or(0));

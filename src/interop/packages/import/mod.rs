@@ -1,14 +1,16 @@
 //! Laying out a package's problem as a problem of the workspace.
 
-mod cases;
 mod scoring;
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
-use super::layout::{Layout, portable};
-use super::standalone::Standalone;
-use super::{folder, scripts};
+use itertools::Itertools;
+use regex::regex;
+
+use super::programs::{CPP17, PYTHON2};
+use super::{Layout, Standalone, folder, portable, standalone};
 use crate::files;
 use crate::languages::bundle;
 use crate::model::{Case, Check, JudgingRules, JuryProgram, Limits, Mode, Problem, Result, Source, Tolerance, text};
@@ -34,7 +36,7 @@ pub fn import(problem: &Problem, library: &bundle::Options, dir: &Path, testdata
     let (title, url) = (problem.title.clone(), problem.url.clone());
     import.manifest = Manifest { title, url, ..Manifest::from_rules(&import.rules()?) };
     import.put_validator()?;
-    let (data, names) = cases::lay_out(&mut import);
+    let (data, names) = lay_out_cases(&mut import);
     scoring::declare_subtasks(&mut import, &names);
     import.put_solutions();
     import.layout.put(MANIFEST, import.manifest.to_toml()?.to_string());
@@ -51,11 +53,10 @@ pub fn import(problem: &Problem, library: &bundle::Options, dir: &Path, testdata
 impl Import<'_> {
     /// The package's rules as nearly as a manifest can state them, with their programs added to the layout.
     fn rules(&mut self) -> Result<JudgingRules> {
-        let JudgingRules { limits, input_file, output_file, function, check, interactor, passes, verbatim } =
-            self.problem.rules.clone();
-        let (limits, check) = (self.widest_limits(limits), self.check(check)?);
-        let interactor = interactor.map(|interactor| self.put_jury("interactor", &interactor)).transpose()?;
-        Ok(JudgingRules { limits, input_file, output_file, function, check, interactor, passes, verbatim })
+        let rules = self.problem.rules.clone();
+        let (limits, check) = (self.widest_limits(rules.limits), self.check(rules.check)?);
+        let interactor = rules.interactor.map(|interactor| self.put_jury("interactor", &interactor)).transpose()?;
+        Ok(JudgingRules { limits, check, interactor, ..rules })
     }
 
     /// A workspace has one set of limits, so the most generous stand for all.
@@ -106,7 +107,7 @@ impl Import<'_> {
         let tree = if args.is_empty() && program.main.is_empty() {
             program.files
         } else {
-            let args: String = args.iter().map(|arg| format!(" {}", scripts::quoted(arg))).collect();
+            let args: String = args.iter().map(|arg| format!(" {}", standalone::quoted(arg))).collect();
             program.wrapped(&format!("program \"$@\"{args}\n")).map_err(|error| error.in_file(&source.path))?
         };
         self.layout.put_tree(role, tree);
@@ -143,7 +144,7 @@ impl Import<'_> {
         for solution in &self.problem.solutions {
             let program = Standalone::of(&solution.source, self.library);
             let code = match program.as_ref().map(Standalone::single_file) {
-                _ if solution.source.language.as_deref() == Some("python2") => Err("it is in Python 2".to_owned()),
+                _ if solution.source.language.as_deref() == Some(PYTHON2) => Err("it is in Python 2".to_owned()),
                 Ok(code) => code.ok_or("it has several files".to_owned()),
                 Err(error) => Err(text::clip(&error.parts().message, 200)),
             };
@@ -157,8 +158,58 @@ impl Import<'_> {
                 Err(why) => self.notes.push(format!("the solution {} is lost: {why}", solution.name)),
             }
         }
-        if self.problem.solutions.iter().any(|solution| solution.source.language.as_deref() == Some("cpp17")) {
+        if self.problem.solutions.iter().any(|solution| solution.source.language.as_deref() == Some(CPP17)) {
             self.notes.push("its programs were built as C++17, and now are as the workspace's C++".to_owned());
         }
     }
+}
+
+/// The name in the workspace of each case, by its name in the package.
+type Names<'a> = HashMap<&'a str, String>;
+
+/// Names below `folder` for `cases`, numbered when their own would collide or sort otherwise.
+fn names_in(folder: &str, cases: &[Case]) -> Vec<String> {
+    let own = |case: &Case| {
+        let name = regex!("^(?:sample|secret|tests|invalid_input)/").replace(&case.name, "");
+        name.split('/').map(|part| portable(part, char::is_alphanumeric)).join("/")
+    };
+    let mut names: Vec<String> = cases.iter().map(own).collect();
+    let distinct: HashSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
+    let folders = || names.iter().flat_map(|name| name.match_indices('/').map(|(end, _)| name[..end].to_lowercase()));
+    let is_clear = distinct.len() == names.len() && folders().all(|folder| !distinct.contains(&folder));
+    if !is_clear || !names.is_sorted_by(|a, b| text::natural_order(a, b).is_lt()) {
+        names = (1..).zip(names).map(|(number, name)| format!("{number}-{}", name.replace('/', "-"))).collect();
+    }
+    names.into_iter().map(|name| format!("{folder}/{name}")).collect()
+}
+
+/// The test data, under names that a workspace judges in the package's order.
+fn lay_out_cases<'a>(import: &mut Import<'a>) -> (Layout, Names<'a>) {
+    let problem = import.problem;
+    let is_sample = |case: &&Case| case.name.starts_with("sample") || case.name.starts_with("example");
+    // A sample that comes after other cases stays among them, since order decides the verdict.
+    let leading = problem.cases.iter().take_while(is_sample).count();
+    let (samples, rest) = problem.cases.split_at(leading);
+    let invalid = if import.manifest.validator.is_some() { &problem.jury_tests.invalid_inputs[..] } else { &[] };
+    let (mut layout, mut names) = (Layout::default(), Names::new());
+    for (folder, cases) in [("sample", samples), ("regression", rest), ("invalid", invalid)] {
+        for (case, name) in cases.iter().zip(names_in(folder, cases)) {
+            layout.put_case(format!("{name}.in"), &case.input, true);
+            if let Some(answer) = &case.answer {
+                layout.put_case(format!("{name}.ans"), answer, true);
+            }
+            names.insert(&case.name, name);
+        }
+    }
+    let any = |test: fn(&Case) -> bool| problem.cases.iter().any(test);
+    let is_generated = any(|case| case.input_source.is_some());
+    let losses = [
+        (is_generated, "generated cases are now stored files; their generators stay in the package"),
+        (any(|case| !case.solution_args.is_empty()), "the cases' arguments for the solution are lost"),
+        (any(|case| case.files.is_some()), "the files that cases lay in the solution's folder are lost"),
+        (invalid.len() < problem.jury_tests.invalid_inputs.len(), "the invalid inputs are lost with the validator"),
+        (!problem.jury_tests.known_outputs.is_empty(), "the outputs that test the checker are lost"),
+    ];
+    import.notes.extend(losses.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, note)| note.to_owned()));
+    (layout, names)
 }

@@ -1,7 +1,6 @@
 //! A package's tree of groups as `[[subtask]]` tables, and its expectations as `[expect]`.
 
-use super::Import;
-use super::cases::Names;
+use super::{Import, Names};
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{Aggregate, Group, Member, Scope, Solution};
 

@@ -2,33 +2,23 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 use super::metadata::{Metadata, Version};
 use crate::files;
-use crate::interop::packages::documents::{self, OtherKeys, Scalar, Shape, Words};
-use crate::interop::packages::folder::{self, Entry};
-use crate::interop::packages::package::Package;
-use crate::model::{Case, Error, Result};
+use crate::interop::packages::{OtherKeys, Scalar, Shape, Words, documents, folder, words};
+use crate::model::{Case, Error, KnownOutput, Problem, Result, Validator};
 
-const IGNORED_KEYS: [&str; 7] = [
-    "hint",
-    "description",
-    "full_feedback",
-    "input_visualizer_args",
-    "output_visualizer_args",
-    "static_validator_args",
-    "static_validation_score",
-];
+const IGNORED_KEYS: &str = "hint description full_feedback input_visualizer_args output_visualizer_args \
+    static_validator_args static_validation_score";
 
 /// Arguments for every validator, or a map of them by validator.
 type Args = Shape<BTreeMap<String, Words>>;
 
 /// `testdata.yaml`, `test_group.yaml`, or a case's own `.yaml`.
 #[derive(Clone, Default, Deserialize, Serialize)]
-#[serde(default)]
 pub struct Settings {
     args: Option<Words>,
     #[serde(alias = "input_validator_flags")]
@@ -72,46 +62,44 @@ impl Settings {
             grader_flags: self.grader_flags.or(parent.grader_flags),
             accept_score: self.accept_score.or(parent.accept_score),
             reject_score: self.reject_score.or(parent.reject_score),
-            range: self.range,
             max_score: self.max_score.or(score),
             score_aggregation: self.score_aggregation.or(aggregation),
             require_pass: self.require_pass.or(require_pass),
-            ..Settings::default()
+            scoring: None,
+            ..self
         }
     }
-}
 
-#[derive(Clone)]
-pub struct Item {
-    pub case: Case,
-    pub settings: Rc<Settings>,
-}
-
-impl Item {
-    pub fn solution_args(&self) -> Vec<String> {
-        self.settings.args.iter().flat_map(Shape::words).collect()
+    fn read(file: Option<&Path>, parent: &Settings, metadata: &Metadata, problem: &mut Problem) -> Result<Settings> {
+        let Some(file) = file else { return Ok(Settings::default().below(parent)) };
+        let own: Settings = documents::parse_yaml(&metadata.expand(&files::read_text(file)?), file)?;
+        let name = files::relative_name(file, &problem.dir);
+        problem.warnings.extend(documents::unknown_keys(&own, &own.other, IGNORED_KEYS, &name));
+        Ok(own.below(parent))
     }
 
     /// For the input validator of this name, or for one that no map mentions.
-    pub fn input_args(&self, validator: Option<&str>) -> Vec<String> {
-        match &self.settings.input_validator_args {
-            Some(Shape::Map(map)) => {
-                let is_it = |name: &str| Some(folder::file_stem(Path::new(name)).as_str()) == validator;
-                let is_named = map.get("name").is_some_and(|name| name.words().iter().any(|name| is_it(name)));
-                let by_key = map.iter().find(|(name, _)| is_it(name)).map(|(_, args)| args);
-                let by_name = if is_named { map.get("flags") } else { None };
-                by_name.or(by_key).map(Shape::words).unwrap_or_default()
-            }
-            args => args.iter().flat_map(Shape::words).collect(),
-        }
+    fn input_args(&self, validator: Option<&str>) -> Vec<String> {
+        let Some(Shape::Map(map)) = &self.input_validator_args else { return words(&self.input_validator_args) };
+        let is_it = |name: &String| Some(folder::file_stem(Path::new(name)).as_str()) == validator;
+        let by_name = if words(map.get("name")).iter().any(is_it) { map.get("flags") } else { None };
+        words(by_name.or(map.iter().find(|(name, _)| is_it(name)).map(|(_, args)| args)))
     }
 
-    pub fn output_args(&self, metadata: &Metadata) -> Vec<String> {
-        let own = match &self.settings.output_validator_args {
-            Some(Shape::Map(map)) => map.get("flags").map(Shape::words),
-            args => args.as_ref().map(Shape::words),
+    fn give_args(&self, case: &mut Case, metadata: &Metadata, validators: &mut [Validator]) {
+        case.solution_args = words(&self.args);
+        case.validator_args = [self.input_args(None), case.solution_args.clone()].concat();
+        for (validator, name) in validators.iter_mut().zip(&metadata.validator_names) {
+            let args = [self.input_args(Some(name)), case.solution_args.clone()].concat();
+            if args != case.validator_args {
+                validator.case_args.insert(case.name.clone(), args);
+            }
+        }
+        let own = match &self.output_validator_args {
+            Some(Shape::Map(map)) => words(map.get("flags")),
+            args => words(args),
         };
-        [metadata.validator_flags.clone(), own.unwrap_or_default()].concat()
+        case.checker_args = [metadata.validator_flags.clone(), own].concat();
     }
 }
 
@@ -119,7 +107,7 @@ impl Item {
 pub struct Folder {
     /// Such as `secret/group1`; empty for `data/` itself.
     pub name: String,
-    pub settings: Rc<Settings>,
+    pub settings: Settings,
     /// Its own settings file.
     pub file: Option<PathBuf>,
     pub path: PathBuf,
@@ -127,15 +115,15 @@ pub struct Folder {
 }
 
 pub enum Node {
-    Case(Box<Item>),
+    Case(Case),
     Folder(Folder),
 }
 
 impl Folder {
     /// Every case at or below it, in order.
-    pub fn cases(&self) -> Vec<&Item> {
+    pub fn cases(&self) -> Vec<&Case> {
         let below = self.children.iter().flat_map(|child| match child {
-            Node::Case(item) => vec![&**item],
+            Node::Case(case) => vec![case],
             Node::Folder(folder) => folder.cases(),
         });
         below.collect()
@@ -146,110 +134,79 @@ impl Folder {
     }
 }
 
-pub struct Data {
-    /// `data/` with only `sample` and `secret` in it.
-    pub judged: Folder,
-    pub invalid_inputs: Vec<Item>,
-    /// Each with its output, and whether that is valid.
-    pub known_outputs: Vec<(Item, PathBuf, bool)>,
-}
-
-/// Reads the package's `data/`.
-pub fn read(package: &Package, metadata: &Metadata, warnings: &mut Vec<String>) -> Result<Data> {
-    let mut reader = FolderReader { package, metadata, warnings };
-    let mut judged = reader.folder(package.dir.join("data"), String::new(), &Rc::default())?;
-    let (mut invalid_inputs, mut known_outputs) = (Vec::new(), Vec::new());
+/// Gives `problem` its cases and its jury's tests. Returns `data/` with only `sample` and `secret` in it.
+pub fn read(metadata: &Metadata, problem: &mut Problem) -> Result<Folder> {
+    let mut judged = read_folder(problem.dir.join("data"), &Settings::default(), metadata, problem)?;
     for child in std::mem::take(&mut judged.children) {
-        let (name, items) = match &child {
-            Node::Case(item) => (format!("{}.in", item.case.name), Vec::new()),
+        let (name, cases) = match &child {
+            Node::Case(case) => (format!("{}.in", case.name), Vec::new()),
             Node::Folder(folder) => (folder.name.clone(), folder.cases()),
         };
         match name.as_str() {
             "sample" | "secret" => judged.children.push(child),
-            "invalid_input" | "invalid_inputs" => invalid_inputs.extend(items.into_iter().cloned()),
+            "invalid_input" | "invalid_inputs" => problem.jury_tests.invalid_inputs.extend(cases.into_iter().cloned()),
             "invalid_output" | "invalid_outputs" | "valid_output" => {
-                for item in items {
-                    known_outputs.push((item.clone(), sibling(&item.case, "out")?, name == "valid_output"));
+                for case in cases {
+                    let (output, valid) = (sibling(case, "out")?, name == "valid_output");
+                    problem.jury_tests.known_outputs.push(KnownOutput { case: case.clone(), output, valid });
                 }
             }
-            _ => warnings.push(format!("data/{name} is not in sample/ or secret/, and is left out")),
+            _ => problem.warnings.push(format!("data/{name} is not in sample/ or secret/, and is left out")),
         }
     }
-    for item in judged.cases() {
-        if item.case.answer.is_none() && !metadata.is_interactive {
-            sibling(&item.case, "ans")?;
-        }
+    problem.cases = judged.cases().into_iter().cloned().collect();
+    for case in problem.cases.iter().filter(|case| case.answer.is_none() && !metadata.is_interactive) {
+        sibling(case, "ans")?;
     }
-    Ok(Data { judged, invalid_inputs, known_outputs })
+    Ok(judged)
 }
 
-struct FolderReader<'a> {
-    package: &'a Package,
-    metadata: &'a Metadata,
-    warnings: &'a mut Vec<String>,
-}
-
-impl FolderReader<'_> {
-    fn settings(&mut self, file: Option<&Path>, parent: &Settings) -> Result<Rc<Settings>> {
-        let Some(file) = file else { return Ok(Rc::new(Settings::default().below(parent))) };
-        let own: Settings = documents::parse_yaml(&self.metadata.expand(&files::read_text(file)?), file)?;
-        let name = files::relative_name(file, &self.package.dir);
-        self.warnings.extend(documents::unknown_keys(&own, &own.other, &IGNORED_KEYS, &name));
-        Ok(Rc::new(own.below(parent)))
+fn read_folder(path: PathBuf, parent: &Settings, metadata: &Metadata, problem: &mut Problem) -> Result<Folder> {
+    let name = files::relative_name(&path, &problem.dir.join("data"));
+    let below = |base: &str| if name.is_empty() { base.to_owned() } else { format!("{name}/{base}") };
+    let mut entries = folder::list(&path)?;
+    let is_legal = |name: &str| metadata.version != Version::Final || regex!(r"(?-u)^[\w.][\w.-]*$").is_match(name);
+    for entry in entries.extract_if(.., |entry| !is_legal(&entry.name)) {
+        if entry.is_dir || entry.extension() == "in" {
+            problem.warnings.push(format!("data/{} is left out: the format forbids its name", below(&entry.name)));
+        }
     }
+    let by_name: HashMap<&str, &PathBuf> = entries.iter().map(|entry| (entry.name.as_str(), &entry.path)).collect();
+    let beside = |base: &str, suffix: &str| by_name.get([base, suffix].concat().as_str()).copied().cloned();
+    let file = beside("test_group", ".yaml").or_else(|| beside("testdata", ".yaml"));
+    let settings = Settings::read(file.as_deref(), parent, metadata, problem)?;
 
-    fn folder(&mut self, path: PathBuf, name: String, parent: &Rc<Settings>) -> Result<Folder> {
-        let mut entries = folder::list(&path)?;
-        let below = |base: &str| if name.is_empty() { base.to_owned() } else { format!("{name}/{base}") };
-        if self.metadata.version == Version::Final {
-            entries.retain(|entry| {
-                let is_legal = !entry.name.starts_with('-')
-                    && entry.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte));
-                if !is_legal && (entry.is_dir || entry.extension() == "in") {
-                    self.warnings.push(format!("data/{} is left out: the format forbids its name", below(&entry.name)));
-                }
-                is_legal
-            });
+    let mut members = Vec::new();
+    for entry in &entries {
+        if (entry.is_dir && !entry.name.ends_with(".files")) || (!entry.is_dir && entry.extension() == "in") {
+            members.push(entry);
+        } else if entry.name.strip_suffix(".ans").is_some_and(|base| beside(base, ".in").is_none()) {
+            problem.warnings.push(format!("data/{} has no input, and is left out", below(&entry.name)));
         }
-        let by_name: HashMap<&str, &Entry> = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
-        let beside =
-            |base: &str, suffix: &str| by_name.get([base, suffix].concat().as_str()).map(|entry| entry.path.clone());
-        let file = beside("test_group", ".yaml").or_else(|| beside("testdata", ".yaml"));
-        let settings = self.settings(file.as_deref(), parent)?;
-
-        let mut members: Vec<(&str, &Entry)> = Vec::new();
-        for entry in &entries {
-            if !entry.is_dir && entry.extension() == "in" {
-                members.push((entry.stem(), entry));
-            } else if entry.is_dir && !entry.name.ends_with(".files") {
-                members.push((&entry.name, entry));
-            } else if entry.name.strip_suffix(".ans").is_some_and(|base| beside(base, ".in").is_none()) {
-                self.warnings.push(format!("data/{} has no input, and is left out", below(&entry.name)));
-            }
-        }
-        members.sort_by_key(|&(base, _)| base);
-        let mut children = Vec::new();
-        for (base, entry) in members {
-            children.push(if entry.is_dir {
-                Node::Folder(self.folder(entry.path.clone(), below(base), &settings)?)
-            } else {
-                let own = beside(base, ".yaml").map(|file| self.settings(Some(&file), &settings)).transpose()?;
-                let (input, answer, files) = (entry.path.clone(), beside(base, ".ans"), beside(base, ".files"));
-                let case = Case { name: below(base), input, answer, files, ..Case::default() };
-                Node::Case(Box::new(Item { case, settings: own.unwrap_or_else(|| settings.clone()) }))
-            });
-        }
-        Ok(Folder { name, settings, file, path, children })
     }
+    members.sort_by_key(|entry| entry.stem());
+    let mut children = Vec::new();
+    for entry in members {
+        if entry.is_dir {
+            children.push(Node::Folder(read_folder(entry.path.clone(), &settings, metadata, problem)?));
+            continue;
+        }
+        let base = entry.stem();
+        let own = Settings::read(beside(base, ".yaml").as_deref(), &settings, metadata, problem)?;
+        let (input, answer, files) = (entry.path.clone(), beside(base, ".ans"), beside(base, ".files"));
+        let mut case = Case { name: below(base), input, answer, files, ..Case::default() };
+        own.give_args(&mut case, metadata, &mut problem.validators);
+        children.push(Node::Case(case));
+    }
+    Ok(Folder { name, settings, file, path, children })
 }
 
 /// The file beside a case's input that the format requires.
 fn sibling(case: &Case, extension: &str) -> Result<PathBuf> {
     let path = case.input.with_extension(extension);
-    if path.is_file() {
-        return Ok(path);
+    if !path.is_file() {
+        let help = format!("add {}", folder::file_name(&path));
+        return Err(Error::usage(format!("this input has no .{extension} file")).in_file(&case.input).help(help));
     }
-    Err(Error::usage(format!("this input has no .{extension} file"))
-        .in_file(&case.input)
-        .help(format!("add {}", folder::file_name(&path))))
+    Ok(path)
 }

@@ -8,28 +8,16 @@ use regex::{Captures, regex};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::interop::packages::documents::{self, OtherKeys, Scalar, Shape, Words, bad_value, malformed};
-use crate::interop::packages::package::{Package, unsupported};
+use crate::interop::packages::{OtherKeys, Package, Scalar, Shape, Words, documents, malformed, unsupported, words};
 use crate::model::{Bytes, DerivedTime, Problem, Result, text};
 
 /// How long a submission may run while the time limit is being derived from it.
 const MAX_DERIVED_TIME: Duration = Duration::from_secs(60);
 
-const IGNORED_KEYS: [&str; 11] = [
-    "uuid",
-    "version",
-    "author",
-    "credits",
-    "source",
-    "license",
-    "rights_owner",
-    "keywords",
-    "embargo_until",
-    "languages",
-    "allow_file_writing",
-];
-const UNAPPLIED_LIMITS: [&str; 6] =
-    ["code", "compilation_time", "compilation_memory", "validation_time", "validation_memory", "validation_output"];
+const IGNORED_KEYS: &str =
+    "uuid version author credits source license rights_owner keywords embargo_until languages allow_file_writing";
+const UNAPPLIED_LIMITS: &str =
+    "code compilation_time compilation_memory validation_time validation_memory validation_output";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
@@ -40,11 +28,9 @@ pub enum Version {
 }
 
 #[derive(Default, Deserialize, Serialize)]
-#[serde(default)]
 struct Document {
     problem_format_version: Option<String>,
-    #[serde(rename = "type")]
-    kind: Option<Words>,
+    r#type: Option<Words>,
     name: Option<Shape<BTreeMap<String, String>>>,
     source_url: Option<String>,
     validation: Option<Words>,
@@ -63,7 +49,6 @@ struct Grading {
 }
 
 #[derive(Default, Deserialize, Serialize)]
-#[serde(default)]
 struct LimitKeys {
     time_limit: Option<Scalar>,
     time_resolution: Option<Scalar>,
@@ -95,6 +80,8 @@ pub struct Metadata {
     pub is_interactive: bool,
     pub has_custom_validator: bool,
     pub validator_flags: Vec<String>,
+    /// The names by which test groups know the problem's input validators.
+    pub validator_names: Vec<String>,
     /// What stands for `{{max_n}}` or `{{max_n.tex}}`, by the name in the braces.
     pub constants: BTreeMap<String, String>,
 }
@@ -113,7 +100,7 @@ impl Metadata {
                     .help("the versions that it reads are legacy, legacy-icpc, 2023-07-draft and 2025-09"));
             }
         };
-        problem.warnings.extend(documents::unknown_keys(&document, &document.other, &IGNORED_KEYS, "problem.yaml"));
+        problem.warnings.extend(documents::unknown_keys(&document, &document.other, IGNORED_KEYS, "problem.yaml"));
         problem.url = document.source_url;
         problem.title = match document.name {
             Some(Shape::Map(names)) => names.get("en").or(names.values().next()).cloned(),
@@ -121,10 +108,10 @@ impl Metadata {
             _ => None,
         };
 
-        let mut traits: Vec<String> = document.kind.iter().flat_map(Shape::words).collect();
+        let mut traits = words(&document.r#type);
         match &document.validation {
             Some(Shape::Map(keys)) => traits.extend(keys.keys().cloned()),
-            words => traits.extend(words.iter().flat_map(Shape::words)),
+            list => traits.extend(words(list)),
         }
         let has = |name: &str| traits.iter().any(|word| word == name);
         if has("submit-answer") {
@@ -147,7 +134,8 @@ impl Metadata {
             minimises: document.grading.is_some_and(|grading| grading.objective.as_deref() == Some("min")),
             is_interactive: has("interactive"),
             has_custom_validator: has("custom"),
-            validator_flags: document.validator_flags.iter().flat_map(Shape::words).collect(),
+            validator_flags: words(&document.validator_flags),
+            validator_names: Vec::new(),
             constants: constants(document.constants.unwrap_or_default()),
             path,
         })
@@ -175,14 +163,10 @@ fn constants(declared: BTreeMap<String, Shape<BTreeMap<String, Scalar>>>) -> BTr
 }
 
 fn apply_limits(limits: &LimitKeys, version: Version, path: &Path, problem: &mut Problem) -> Result<()> {
-    let size = |value: &Option<Scalar>, key, usual| {
-        value.as_ref().map_or(Ok(Bytes::mib(usual)), |size| size.size("MiB").map_err(bad_value(key, path)))
-    };
-    let seconds = |value: &Option<Scalar>, key| {
-        value.as_ref().map(|time| time.duration("s").map_err(bad_value(key, path))).transpose()
-    };
-    problem.rules.limits.memory = size(&limits.memory, "memory", 2048)?;
-    problem.rules.limits.output = Some(size(&limits.output, "output", 8)?);
+    let size = |value: &Option<Scalar>, key| value.as_ref().map(|size| size.size("MiB", key, path)).transpose();
+    let seconds = |value: &Option<Scalar>, key| value.as_ref().map(|time| time.duration("s", key, path)).transpose();
+    problem.rules.limits.memory = size(&limits.memory, "memory")?.unwrap_or(Bytes::mib(2048));
+    problem.rules.limits.output = size(&limits.output, "output")?.or(Some(Bytes::mib(8)));
     let stated = seconds(&limits.time_limit, "time_limit")?;
     problem.rules.limits.time = stated.unwrap_or(MAX_DERIVED_TIME);
 
@@ -196,8 +180,8 @@ fn apply_limits(limits: &LimitKeys, version: Version, path: &Path, problem: &mut
     let resolution = seconds(&limits.time_resolution, "time_resolution")?.unwrap_or(Duration::from_secs(1));
     problem.derived_time = stated.is_none().then_some(DerivedTime { multiplier, resolution, safety_margin });
 
-    problem.warnings.extend(documents::unknown_keys(limits, &limits.other, &UNAPPLIED_LIMITS, "problem.yaml"));
-    let unapplied = limits.other.keys().filter(|key| UNAPPLIED_LIMITS.contains(&key.as_str()));
+    problem.warnings.extend(documents::unknown_keys(limits, &limits.other, UNAPPLIED_LIMITS, "problem.yaml"));
+    let unapplied = limits.other.keys().filter(|key| UNAPPLIED_LIMITS.split(' ').any(|known| known == *key));
     problem.warnings.extend(unapplied.map(|key| format!("problem.yaml: judge's own limit applies, not `{key}`")));
     Ok(())
 }
@@ -219,13 +203,10 @@ fn apply_domjudge_files(package: &Package, problem: &mut Problem) -> Result<()> 
     if problem.derived_time.is_none() {
         return Ok(());
     }
-    let (text, file) = match (read(".timelimit")?, settings.get("timelimit")) {
-        (Some(text), _) => (text, ".timelimit"),
-        (None, Some(text)) => (text.to_string(), INI),
-        (None, None) => return Ok(()),
-    };
-    problem.rules.limits.time =
-        Scalar(text).duration("s").map_err(bad_value("the time limit", &package.dir.join(file)))?;
-    problem.derived_time = None;
+    let in_ini = settings.get("timelimit").map(|text| (text.to_string(), INI));
+    if let Some((text, file)) = read(".timelimit")?.map(|text| (text, ".timelimit")).or(in_ini) {
+        problem.rules.limits.time = Scalar(text).duration("s", "the time limit", &package.dir.join(file))?;
+        problem.derived_time = None;
+    }
     Ok(())
 }

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use super::data::{Folder, Node};
+use super::data::{Folder, Node, Settings};
 use super::metadata::Metadata;
-use crate::interop::packages::documents::{self, Scalar, Shape, malformed};
-use crate::interop::packages::package::unsupported;
 use crate::interop::packages::points::ROOT;
+use crate::interop::packages::{Scalar, documents, malformed, unsupported, words};
 use crate::model::{Aggregate, Group, GroupVerdict, Member, Result};
 
 pub fn groups(data: &Folder, metadata: &Metadata, warnings: &mut Vec<String>) -> Result<Group> {
-    let root = if metadata.has_graders { graded(data, true)? } else { aggregated(data)? };
+    let root = if metadata.has_graders { graded(data)? } else { aggregated(data)? };
     if metadata.minimises {
         warnings.push("`objective: min`: a lower score is the better one".to_owned());
     }
@@ -18,16 +17,13 @@ pub fn groups(data: &Folder, metadata: &Metadata, warnings: &mut Vec<String>) ->
 }
 
 pub fn has_grader_keys(folder: &Folder) -> bool {
-    let settings = &folder.settings;
-    settings.grader_flags.is_some()
-        || settings.accept_score.is_some()
-        || settings.on_reject.is_some()
-        || folder.folders().any(has_grader_keys)
+    let Settings { grader_flags, accept_score, on_reject, .. } = &folder.settings;
+    grader_flags.is_some() || accept_score.is_some() || on_reject.is_some() || folder.folders().any(has_grader_keys)
 }
 
 /// Whether some group would pass although one of its cases fails.
 pub fn overrides_verdicts(folder: &Folder) -> bool {
-    let mut flags = folder.settings.grader_flags.iter().flat_map(Shape::words);
+    let mut flags = words(&folder.settings.grader_flags).into_iter();
     flags.any(|flag| flag.contains("accept") || flag == "ignore_sample") || folder.folders().any(overrides_verdicts)
 }
 
@@ -35,14 +31,13 @@ fn settings_path(folder: &Folder) -> &Path {
     folder.file.as_deref().unwrap_or(&folder.path)
 }
 
-fn graded(folder: &Folder, is_root: bool) -> Result<Group> {
+fn graded(folder: &Folder) -> Result<Group> {
     let (settings, file) = (&folder.settings, settings_path(folder));
     if settings.grading.as_deref().is_some_and(|grading| grading != "default") {
         return Err(unsupported("custom graders (`grading: custom`)", file));
     }
     let score =
         |value: &Option<Scalar>, key, usual| value.as_ref().map_or(Ok(usual), |v| documents::number(&v.0, key, file));
-    let range = settings.range.as_ref().map(Shape::words).unwrap_or_default();
     let mut group = Group {
         name: folder.name.clone(),
         stop_at_failure: match settings.on_reject.as_deref() {
@@ -52,11 +47,14 @@ fn graded(folder: &Folder, is_root: bool) -> Result<Group> {
         },
         reject_score: score(&settings.reject_score, "reject_score", 0.0)?,
         verdict: GroupVerdict::WorstFailure,
-        max_score: range.get(1).and_then(|high| high.parse().ok()).filter(|high: &f64| high.is_finite()),
+        max_score: words(&settings.range)
+            .get(1)
+            .and_then(|high| high.parse().ok())
+            .filter(|high: &f64| high.is_finite()),
         ..Group::default()
     };
-    let mut ignores_sample = false;
-    for flag in settings.grader_flags.iter().flat_map(Shape::words) {
+    let mut ignored = None;
+    for flag in words(&settings.grader_flags) {
         match flag.as_str() {
             "worst_error" | "no_errors" => group.verdict = GroupVerdict::WorstFailure,
             "first_error" => group.verdict = GroupVerdict::FirstFailure,
@@ -66,18 +64,16 @@ fn graded(folder: &Folder, is_root: bool) -> Result<Group> {
             "min" => group.aggregate = Aggregate::Min,
             "max" => group.aggregate = Aggregate::Max,
             "accept_if_any_accepted" => group.accept_if_any = true,
-            "ignore_sample" => ignores_sample = is_root,
+            "ignore_sample" => ignored = Some("sample"),
             _ => return Err(malformed(format!("the default grader does not know the flag `{flag}`"), file)),
         }
     }
     let points = score(&settings.accept_score, "accept_score", 1.0)?;
     for child in &folder.children {
         group.members.push(match child {
-            Node::Case(item) => Member::Case { name: item.case.name.clone(), points },
+            Node::Case(case) => Member::Case { name: case.name.clone(), points },
             Node::Folder(below) if below.cases().is_empty() => continue,
-            Node::Folder(below) => {
-                Member::Group(Group { ignored: ignores_sample && below.name == "sample", ..graded(below, false)? })
-            }
+            Node::Folder(below) => Member::Group(Group { ignored: ignored == Some(&*below.name), ..graded(below)? }),
         });
     }
     Ok(group)
@@ -96,7 +92,7 @@ fn aggregated(data: &Folder) -> Result<Group> {
 }
 
 fn cases(folder: &Folder, points: f64) -> Vec<Member> {
-    folder.cases().into_iter().map(|item| Member::Case { name: item.case.name.clone(), points }).collect()
+    folder.cases().into_iter().map(|case| Member::Case { name: case.name.clone(), points }).collect()
 }
 
 /// `secret`, or one of the groups in it.
@@ -134,7 +130,7 @@ fn secret_group(folder: &Folder, data: &Folder) -> Result<Group> {
 fn needs(folder: &Folder, data: &Folder) -> Result<Vec<String>> {
     let all = || data.folders().flat_map(|top| [top].into_iter().chain(top.folders()));
     let mut needs = Vec::new();
-    for name in folder.settings.require_pass.iter().flat_map(Shape::words) {
+    for name in words(&folder.settings.require_pass) {
         let named = all().find(|other| other.name == name || other.name == format!("secret/{name}"));
         match named.filter(|other| other.name < folder.name && other.name != "secret") {
             Some(other) if !other.cases().is_empty() => needs.push(other.name.clone()),

@@ -4,21 +4,20 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use globset::GlobMatcher;
+use regex::regex;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::metadata::{Metadata, Version};
-use super::programs;
+use super::{is_program, prepared};
 use crate::files;
-use crate::interop::packages::documents::{self, Scalar, Shape, Words, malformed};
-use crate::interop::packages::package::Package;
-use crate::interop::packages::{folder, points};
+use crate::interop::packages::{Package, Scalar, Shape, Words, documents, folder, malformed, points, programs, words};
+use crate::languages::python::Python;
 use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
-use crate::model::{Expectation, Problem, Result, Rule, Scope, Solution};
+use crate::model::{Expectation, Problem, Result, Rule, Scope, Solution, Source};
 
 /// The value of one glob in `submissions.yaml`, or of one glob of cases below it.
 #[derive(Clone, Default, Deserialize)]
-#[serde(default)]
 struct Demand {
     permitted: Option<Words>,
     required: Option<Words>,
@@ -54,8 +53,8 @@ fn folder_demand(name: &str, version: Version) -> Option<Demand> {
         "brute_force" => ("AC TLE RTE", "TLE RTE"),
         _ => return None,
     };
-    let words = |list: &str| Some(Shape::One(list.to_owned()));
-    Some(Demand { permitted: words(permitted), required: words(required), ..Demand::default() })
+    let [permitted, required] = [permitted, required].map(|list| Some(Shape::One(list.to_owned())));
+    Some(Demand { permitted, required, ..Demand::default() })
 }
 
 /// Our verdicts for the names that Kattis and DOMjudge use. They count too much memory or output as a crash.
@@ -93,7 +92,7 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
     let mut unused: Vec<&String> = globs.iter().map(|(_, pattern, _)| pattern).collect();
 
     for dir in folder::list(&root)?.into_iter().filter(|entry| entry.is_dir) {
-        for entry in folder::list(&dir.path)?.into_iter().filter(programs::is_program) {
+        for entry in folder::list(&dir.path)?.into_iter().filter(is_program) {
             let name = format!("{}/{}", dir.name, entry.name);
             let mut by_folder = folder_demand(&dir.name, metadata.version);
             let mut demands = Vec::new();
@@ -110,9 +109,7 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
                 demands.push(demand);
             }
             demands.extend(by_folder);
-            let language = demands.iter().find_map(|demand| demand.language.as_deref());
-            let entrypoint = demands.iter().find_map(|demand| demand.entrypoint.as_deref());
-            let source = programs::submission(package, metadata, &entry.path, language, entrypoint)?;
+            let source = source(package, metadata, &entry.path, &demands)?;
             let mut solution = Solution { name: format!("submissions/{name}"), source, ..Solution::default() };
 
             let verdicts = commented_verdicts(&solution.source.path)?;
@@ -137,6 +134,23 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
     problem.warnings.extend(unused.iter().map(unmatched));
     problem.solutions.sort_by_key(|solution| !solution.expect.0.is_empty());
     Ok(())
+}
+
+fn source(package: &Package, metadata: &Metadata, path: &Path, demands: &[Demand]) -> Result<Source> {
+    let language = demands.iter().find_map(|demand| demand.language.as_deref());
+    let entry = demands.iter().find_map(|demand| demand.entrypoint.as_deref());
+    let alone = programs::program(path, entry)?;
+    let is_python = programs::support(&alone.path).is::<Python>();
+    let is_python2 = is_python && regex!(r"\A#!.*python2").is_match(&files::read_text(&alone.path)?);
+    let by_name = programs::language_code(&alone.path);
+    let code = language.or(is_python2.then_some(programs::PYTHON2)).or(by_name);
+    let included = code.into_iter().chain(["default"]).map(|name| package.dir.join("include").join(name));
+    let included = included.into_iter().find(|dir| dir.parent() == Some(&package.dir.join("include")) && dir.is_dir());
+    let mut source = programs::program(&prepared(package, metadata, path, included.as_deref())?, entry)?;
+    // Codes such as `cppgmp` and `python3numpy` only add a library to the language that the extension gives.
+    let plain = code.map(|code| regex!("(gmp|numpy|algs4)$").replace(code, ""));
+    source.language = plain.filter(|plain| Some(&**plain) != by_name).map(String::from);
+    Ok(source)
 }
 
 /// The list after `@EXPECTED_RESULTS@:`, which DOMjudge and BAPCtools put before the folder's name.
@@ -177,7 +191,7 @@ fn apply(demands: &[Demand], may_bound: bool, file: &Path, problem: &Problem, so
     }
     let rules = &mut solution.expect.0;
     for (demand, scope, glob) in scoped {
-        let list = |names: &Option<Words>| verdicts(&names.iter().flat_map(Shape::words).collect::<Vec<_>>(), file);
+        let list = |names: &Option<Words>| verdicts(&words(names), file);
         let (mut permitted, mut required) = (list(&demand.permitted)?, list(&demand.required)?);
         let usage = demand.use_for_time_limit.as_ref().map(|usage| usage.0.to_lowercase());
         match usage.as_deref() {

@@ -5,11 +5,10 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
+use regex::regex;
 use roxmltree::Node;
 
-use super::documents::{self, Scalar};
-use super::package::{Package, Read, Reader};
-use super::{folder, programs};
+use super::{Package, Read, Reader, Scalar, documents, folder, programs};
 use crate::files;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{
@@ -17,11 +16,9 @@ use crate::model::{
 };
 use xml::{Manifest, all, first};
 
-pub const READER: Reader = Reader {
-    manifests: &["problem.xml", "contest.xml"],
-    detect: |dir| Ok(dir.has("problem.xml")),
-    read: Read::Problem(read),
-};
+const MANIFESTS: &[&str] = &["problem.xml", "contest.xml"];
+pub const READER: Reader =
+    Reader { manifests: MANIFESTS, detect: |dir| Ok(dir.has("problem.xml")), read: Read::Problem(read) };
 
 fn read(package: &Package) -> Result<Problem> {
     package.confine()?;
@@ -41,21 +38,19 @@ fn read(package: &Package) -> Result<Problem> {
     let english_first = |node: &Node| node.attribute("language") != Some("english");
     let title = all(root, "names/name").into_iter().min_by_key(english_first);
     problem.title = title.and_then(|name| name.attribute("value")).map(str::to_owned);
-    let statements = all(root, "statements/statement").into_iter();
-    let statement =
-        statements.filter(|node| node.attribute("type") == Some("application/x-tex")).min_by_key(english_first);
+    let is_tex = |node: &Node| node.attribute("type") == Some("application/x-tex");
+    let statement = all(root, "statements/statement").into_iter().filter(is_tex).min_by_key(english_first);
     if let Some(name) = statement.and_then(|node| node.attribute("path")) {
         problem.statement = package.find(name).map_err(|error| error.in_file(&path))?;
     }
 
     let judging = manifest.require(root, "judging")?;
     let file = |key, standard| judging.attribute(key).filter(|name| !["", standard].contains(name)).map(str::to_owned);
-    (problem.rules.input_file, problem.rules.output_file) =
-        (file("input-file", "stdin"), file("output-file", "stdout"));
+    problem.rules.input_file = file("input-file", "stdin");
+    problem.rules.output_file = file("output-file", "stdout");
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
-        return Err(manifest
-            .error(judging, "judge does not support Polygon's problems that run a solution twice")
-            .help("judge this problem on Polygon"));
+        let message = "judge does not support Polygon's problems that run a solution twice";
+        return Err(manifest.error(judging, message).help("judge this problem on Polygon"));
     }
     let testsets = all(judging, "testset");
     let name = |testset: &Node| testset.attribute("name").unwrap_or("").to_owned();
@@ -81,9 +76,9 @@ fn program(manifest: &Manifest, node: Node) -> Result<Source> {
     let path = manifest.file(source)?;
     let kind = source.attribute("type").unwrap_or("");
     let language = match kind {
-        "python.2" | "python.pypy2" => Some("python2"),
+        "python.2" | "python.pypy2" => Some(programs::PYTHON2),
         _ if kind.starts_with("python.pypy") => Some("pypy"),
-        _ if kind.starts_with("cpp.") && ["11", "14", "17"].iter().any(|year| kind.ends_with(year)) => Some("cpp17"),
+        _ if regex!(r"^cpp\..*1[147]$").is_match(kind) => Some(programs::CPP17),
         _ => None,
     };
     // Resources such as testlib.h are at hand to every program.
@@ -98,16 +93,13 @@ fn add_jury(manifest: &Manifest, root: Node, problem: &mut Problem) -> Result<()
         let stock = checker.attribute("name").filter(|name| name.starts_with("std::"));
         problem.rules.check = match stock.and_then(|name| crate::compare::stock::stock_name(name).ok()) {
             Some(name) => Check::Stock(name.to_owned()),
-            None => {
-                let checker = testlib(checker)?;
-                if files::read_text(&checker.source.path).is_ok_and(|code| code.contains("quitp")) {
-                    let unit =
-                        "the checker's points are read as a share of the test's: a fraction up to 1, else a percentage";
-                    problem.warnings.push(unit.to_owned());
-                }
-                Check::Programs(vec![checker])
-            }
+            None => Check::Programs(vec![testlib(checker)?]),
         };
+        let has_points = |it: &JuryProgram| files::read_text(&it.source.path).is_ok_and(|code| code.contains("quitp"));
+        if problem.rules.check.programs().iter().any(has_points) {
+            let unit = "the checker's points are read as a share of the test's: a fraction up to 1, else a percentage";
+            problem.warnings.push(unit.to_owned());
+        }
         add_checker_tests(manifest, checker, problem)?;
     }
     for validator in all(root, "assets/validators/validator").into_iter().chain(first(root, "assets/validator")) {
@@ -115,8 +107,8 @@ fn add_jury(manifest: &Manifest, root: Node, problem: &mut Problem) -> Result<()
         for (number, test) in (1..).zip(all(validator, "testset/tests/test")) {
             let input = manifest.numbered(manifest.require(validator, "testset")?, "input-path-pattern", number)?;
             if let (Some(input), Some("invalid")) = (input, test.attribute("verdict")) {
-                let (name, validator_args) =
-                    (format!("validator-tests/{number:02}"), testset::validator_args(test, None));
+                let name = format!("validator-tests/{number:02}");
+                let validator_args = testset::validator_args(test, None);
                 problem.jury_tests.invalid_inputs.push(Case { name, input, validator_args, ..Case::default() });
             }
         }

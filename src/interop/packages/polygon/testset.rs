@@ -20,7 +20,7 @@ pub fn add(manifest: &Manifest, root: Node, testset: Node, problem: &mut Problem
         let message = format!("<test-count> is {declared}, but {} tests are listed", tests.len());
         return Err(manifest.error(testset, message));
     }
-    let generated = manifest.package.scratch.generated_dir();
+    let generated = manifest.package.generated_dir();
     for (number, &test) in (1..).zip(&tests) {
         let folder = if test.attribute("sample") == Some("true") { "sample" } else { "tests" };
         let input = manifest.numbered(testset, "input-path-pattern", number)?;

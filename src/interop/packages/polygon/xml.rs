@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
-use crate::interop::packages::documents::{self, malformed};
-use crate::interop::packages::package::Package;
+use crate::interop::packages::{Package, documents, malformed};
 use crate::model::{Error, Result};
 use crate::workspace::config::document::offset_of;
 
