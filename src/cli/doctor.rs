@@ -10,7 +10,7 @@ Examples:
   judge doctor
   judge doctor --json")]
 pub struct Args {
-    /// Print one JSON document on stdout, and nothing else there
+    /// Print the result as one JSON document, and nothing else on stdout
     #[arg(long)]
     json: bool,
 }

@@ -42,9 +42,7 @@ pub fn run(args: Args) -> Result<u8> {
     let context = context::context(None)?;
     let problem = targets::problem(&context, args.id.as_deref())?;
     let output = args.output.unwrap_or_else(|| (args.format.default_output)(&problem.id).into());
-    let (request, console) = context::start(&context, &args.machine, true)?;
-    let exported = export::export(&request, &problem, &args.format, &output);
-    console.clear();
-    render::import::exported(&output, &exported?);
+    let (request, _) = context::start(&context, &args.machine, true)?;
+    render::import::exported(&output, &export::export(&request, &problem, &args.format, &output)?);
     Ok(0)
 }

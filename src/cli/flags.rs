@@ -49,7 +49,7 @@ pub struct JudgingFlags {
     /// Build with overflow checks, sanitizers and line numbers, and allow five times the time and memory
     #[arg(long)]
     pub debug: bool,
-    /// Print one JSON document on stdout, and nothing else there
+    /// Print the result as one JSON document, and nothing else on stdout
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]

@@ -22,12 +22,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let (request, console) = context::start(&context::context(None)?, &args.machine, false)?;
+    let (request, _) = context::start(&context::context(None)?, &args.machine, false)?;
     let tasks = targets::tasks(&request, &args.targets)?;
-    let outcomes = generate::generate(&request, &tasks, args.check);
-    console.clear();
     let mut code = 0;
-    for (task, outcome) in tasks.iter().zip(&outcomes) {
+    for (task, outcome) in tasks.iter().zip(&generate::generate(&request, &tasks, args.check)) {
         render::commands::generated(&task.problem, outcome, args.check);
         code = code.max(match outcome {
             Ok(generated) => u8::from(args.check && !generated.differences.is_empty()),

@@ -36,13 +36,9 @@ pub fn run(args: Args) -> Result<u8> {
         Origin::Url => sites::fetch_problem(&context.config, args.source.trim(), &context::interruption())?,
         Origin::Paste => read_paste(&args.source)?,
         Origin::Package => {
-            let (request, console) = context::start(&context, &flags::MachineFlags::default(), false)?;
-            let ids = import::package(&request, Path::new(&args.source), options, |progress| {
-                console.clear();
-                render::import::package_progress(progress);
-            });
-            console.clear();
-            render::import::next_after_package(&ids?);
+            let (request, _) = context::start(&context, &flags::MachineFlags::default(), false)?;
+            let ids = import::package(&request, args.source.as_ref(), options, render::import::package_progress)?;
+            render::import::next_after_package(&ids);
             return Ok(0);
         }
     };

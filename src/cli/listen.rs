@@ -1,5 +1,3 @@
-//! `judge listen`.
-
 use super::context::{self, interruption};
 use crate::interop::companion::{Arrival, Listener};
 use crate::model::Result;
@@ -14,13 +12,13 @@ Examples:
   judge listen                      Then press the extension's button on a problem's or a contest's page
   judge listen --once --lang cpp")]
 pub struct Args {
-    /// The port on localhost; 0 takes any free one [default: the first free port that the extension sends to]
+    /// The port on localhost; 0 picks any free port [default: the first free port that the extension sends to]
     #[arg(long)]
     port: Option<u16>,
     /// Stop after one problem, or one whole contest
     #[arg(long)]
     once: bool,
-    /// The solutions' language [default: `language` in judge.toml]
+    /// The language of new solutions [default: `language` in judge.toml]
     #[arg(short, long, alias = "language", value_name = "NAME")]
     lang: Option<String>,
 }

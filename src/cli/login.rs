@@ -1,5 +1,3 @@
-//! `judge login`.
-
 pub mod prompt;
 
 use std::env;

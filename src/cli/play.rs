@@ -1,5 +1,3 @@
-//! `judge play`.
-
 use std::io;
 use std::path::Path;
 

@@ -16,7 +16,7 @@ pub struct Args {
     /// Files saved from `--json`: all the shards of one run, or one whole run
     #[arg(value_name = "FILE", required = true)]
     results: Vec<PathBuf>,
-    /// Print one JSON document on stdout, and nothing else there
+    /// Print the result as one JSON document, and nothing else on stdout
     #[arg(long)]
     json: bool,
     /// List every case

@@ -1,5 +1,3 @@
-//! `judge stress`.
-
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,7 +8,7 @@ use crate::model::{Result, parse_duration};
 use crate::render;
 use crate::workflows::stress::{self, Options, Task};
 
-/// Find an input on which a solution fails, shrink it, and keep it
+/// Find an input on which a solution fails, shrink it, and save it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -22,7 +20,7 @@ Examples:
 In --input, `;` ends a line and `,` separates values: 1..9, string(n, \"a-z\"), array(n, 1..9, distinct, sorted),
 permutation(n), matrix(n, m, 0..9), grid(n, m, \".#\", once=\"S\"), tree(n), graph(n, m, connected), repeat t { ... }.")]
 pub struct Args {
-    /// A problem, or one solution's source [default: the problem of the current folder]
+    /// A problem or a solution file [default: the current folder's problem]
     #[arg(value_name = "ID|FILE")]
     target: Option<String>,
     /// The solution to trust, such as a brute force [default: the problem's reference]
@@ -31,7 +29,7 @@ pub struct Args {
     /// A generator, run as `GEN SEED ARGS...` [default: the problem's generators and input description]
     #[arg(long = "gen", value_name = "FILE")]
     generator: Option<PathBuf>,
-    /// A description of the input, in place of a generator; with --gen it only validates
+    /// A description of the input, used instead of a generator; with --gen, it only validates the inputs
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     input: Option<String>,
     /// A program that exits with 0 when the input on its stdin is valid
@@ -43,7 +41,7 @@ pub struct Args {
     /// Stop searching after this long [default: 10s, unless --runs is given]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time: Option<Duration>,
-    /// The first seed; the same one repeats a search [default: a fresh one]
+    /// The first seed; reuse a seed to repeat a search [default: random]
     #[arg(long, value_name = "S", value_parser = clap::value_parser!(u32).range(..1 << 31))]
     seed: Option<u32>,
     /// Stop shrinking after this long
@@ -55,10 +53,10 @@ pub struct Args {
     /// Build with overflow checks, sanitizers and line numbers, and allow five times the time and memory
     #[arg(long)]
     debug: bool,
-    /// The language of FILE, such as `pypy`, if its extension does not tell
+    /// The language of FILE, such as `pypy` [default: chosen by its extension]
     #[arg(long, value_name = "NAME")]
     lang: Option<String>,
-    /// Print one JSON document on stdout, and nothing else there
+    /// Print the result as one JSON document, and nothing else on stdout
     #[arg(long)]
     json: bool,
     #[command(flatten)]

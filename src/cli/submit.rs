@@ -1,5 +1,3 @@
-//! `judge submit`.
-
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,7 +10,7 @@ use crate::render;
 use crate::render::submit::submit_event;
 use crate::workflows::submit::{self, Options, Route};
 
-/// Check a solution locally, send it to its online judge, and follow the verdict
+/// Check a solution locally, send it to its online judge, and wait for the verdict
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -26,13 +24,13 @@ pub struct Args {
     /// A problem or a solution file [default: the current folder's problem]
     #[arg(value_name = "ID|FILE")]
     target: Option<String>,
-    /// A built-in site, or one from judge.toml [default: that of the problem's `url`]
+    /// A built-in site, or one from judge.toml [default: the site of the problem's `url`]
     #[arg(long, value_name = "NAME")]
     site: Option<String>,
     /// The problem on the site: its address, or [CONTEST/]PROBLEM
     #[arg(long, value_name = "NAME|URL")]
     problem: Option<String>,
-    /// The site's own id or name for the language [default: looked up]
+    /// The site's own id or name for the language [default: chosen automatically]
     #[arg(long, value_name = "ID")]
     language: Option<String>,
     /// The local cases, for a file that is not in a problem
@@ -53,7 +51,7 @@ pub struct Args {
     /// How long to wait for the verdict
     #[arg(long, value_name = "TIME", default_value = "5m", value_parser = parse_duration)]
     wait: Duration,
-    /// Print one JSON document on stdout, and nothing else there
+    /// Print the result as one JSON document, and nothing else on stdout
     #[arg(long)]
     json: bool,
     #[command(flatten)]

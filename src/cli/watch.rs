@@ -5,7 +5,7 @@ use super::{context, flags, listen};
 use crate::interop::companion::Arrival;
 use crate::model::{Error, Report, Result};
 use crate::render::{self, Console};
-use crate::workflows::watch::{self, Frontend, Subject, WatchEvent};
+use crate::workflows::watch::{self, Frontend, WatchEvent};
 use crate::workspace::Context;
 
 /// Judge again whenever a file is saved
@@ -23,7 +23,7 @@ pub struct Args {
     /// the language of their solutions
     #[arg(long, conflicts_with_all = ["target", "json"])]
     listen: bool,
-    /// The port for --listen; 0 takes any free one [default: the first free port that the extension sends to]
+    /// The port for --listen; 0 picks any free port [default: the first free port that the extension sends to]
     #[arg(long, requires = "listen")]
     port: Option<u16>,
     #[command(flatten)]
@@ -31,10 +31,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let subject = if args.listen { Subject::Browser { port: args.port } } else { Subject::Target(args.target.clone()) };
-    let options = args.flags.options(&context::here()?);
+    let (target, test) = (args.target.clone(), args.flags.options(&context::here()?));
+    let options = watch::Options { target, listen: args.listen, port: args.port, test };
     let console = Console::new(args.flags.judging.json, args.flags.judging.machine.verbose);
-    match watch::watch(subject, options, Arc::new(Terminal { args, console }), context::interruption()) {
+    match watch::watch(options, Arc::new(Terminal { args, console }), context::interruption()) {
         // Ctrl-C is how a watch is meant to end, so it is no error to print.
         Err(error) if error.is_interrupted() => Ok(error.exit_code()),
         outcome => outcome.map(|()| 0),

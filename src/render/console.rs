@@ -1,7 +1,6 @@
 //! The reporter for people at a terminal, or reading a log.
 
 use std::collections::HashSet;
-use std::io::{self, IsTerminal};
 
 use itertools::Itertools;
 use parking_lot::Mutex;
@@ -19,7 +18,6 @@ pub struct Console {
     /// Stdout is kept for the JSON document, which the caller prints.
     pub json: bool,
     pub verbose: bool,
-    shows_progress: bool,
     run: Mutex<RunState>,
 }
 
@@ -33,7 +31,7 @@ struct RunState {
 
 impl Console {
     pub fn new(json: bool, verbose: bool) -> Console {
-        Console { json, verbose, shows_progress: io::stderr().is_terminal(), run: Mutex::default() }
+        Console { json, verbose, run: Mutex::default() }
     }
 
     /// Takes the progress bar off the screen, until more work is announced.
@@ -103,12 +101,6 @@ impl Console {
             run.needs_gap = !page.text().ends_with("\n\n");
         });
     }
-
-    fn advance(&self, activity: &str, planned: usize, done: u64) {
-        if self.shows_progress {
-            progress::advance(activity, planned as u64, done);
-        }
-    }
 }
 
 impl Drop for Console {
@@ -122,11 +114,11 @@ impl Observer for Console {
         match event {
             Event::Planned { runs } => {
                 self.run.lock().planned += runs;
-                self.advance("", runs, 0);
+                progress::advance("", runs, 0);
             }
             Event::Working(activity) => {
                 let text = describe(activity);
-                self.advance(&text, 0, 0);
+                progress::advance(&text, 0, 0);
                 match activity {
                     Activity::Compiling { reason, .. } if self.verbose => {
                         note(&format!("note: {text}: {}", why(reason)))
@@ -135,7 +127,7 @@ impl Observer for Console {
                     _ => {}
                 }
             }
-            Event::Judged { problem, solution, .. } => self.advance(&format!("{problem} {solution}"), 0, 1),
+            Event::Judged { problem, solution, .. } => progress::advance(&format!("{problem} {solution}"), 0, 1),
             Event::Notice(notice) => note(&format!("note: {}", sentence(notice))),
             Event::Finished { report } if !self.json => self.print(report, true),
             Event::Finished { .. } | Event::CompileFailed { .. } => {}

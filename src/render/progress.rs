@@ -1,5 +1,6 @@
 //! The progress bar. It appears only once a run has lasted long enough to be worth one.
 
+use std::io::{self, IsTerminal};
 use std::thread;
 use std::time::Duration;
 
@@ -30,12 +31,15 @@ pub fn clear() {
 }
 
 /// Says what is being done, and counts the runs that are newly `planned` and `done`.
-pub fn advance(activity: &str, planned: u64, done: u64) {
+pub fn advance(activity: &str, planned: usize, done: u64) {
+    if !io::stderr().is_terminal() {
+        return;
+    }
     let mut current = BAR.lock();
     let bar = current.get_or_insert_with(start);
     if planned > 0 {
         bar.set_style(style("{spinner} [{bar:24}] {pos}/{len} {wide_msg}"));
-        bar.inc_length(planned);
+        bar.inc_length(planned as u64);
     }
     bar.inc(done);
     bar.set_message(text::clip(&escape_controls(activity), 100));

@@ -1,6 +1,6 @@
 //! The table of solutions and the totals that close a run.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::case::{memory, time};
 use super::page::{BOLD, Cell, DIM, GREEN, PLAIN, Page, RED, YELLOW, verdict_style};
@@ -89,13 +89,10 @@ fn outcome(page: &mut Page, report: &Report) {
         page.put(RED.bold(), "FAILED:").pad(1).put(PLAIN, failure(&report.problems));
     }
 
-    let mut totals =
-        Vec::from_iter(report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)));
-    if report.problems.len() > 1 {
-        totals.push(text::count(report.problems.len(), "problem"));
-    }
-    totals.extend([text::count(solutions().count(), "solution"), text::count(runs, "run")]);
-    page.put(PLAIN, totals.join(", "));
+    let shard = report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count));
+    let problems = (report.problems.len() > 1).then(|| text::count(report.problems.len(), "problem"));
+    let totals = [text::count(solutions().count(), "solution"), text::count(runs, "run")];
+    page.put(PLAIN, chain!(shard, problems, totals).join(", "));
     let cached = cases().filter(|case| case.cached).count();
     let remarks = tallies(&[(cached, "cached"), (unchecked, "unchecked"), (skipped, "skipped")]);
     if !remarks.is_empty() {

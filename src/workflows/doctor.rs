@@ -26,10 +26,11 @@ impl Finding {
         let (ok, remedy) = (outcome.is_ok(), outcome.as_ref().err().and_then(|error| error.parts().help.clone()));
         Finding { name: name.to_owned(), ok, detail: outcome.unwrap_or_else(|error| error.to_string()), remedy }
     }
+}
 
-    fn missing(name: &str, detail: &str, remedy: &str) -> Finding {
-        Finding::new(name, Err(Error::usage(detail).help(remedy)))
-    }
+/// A section that only says what is missing.
+fn missing(name: &str, detail: &str, remedy: &str) -> Vec<Finding> {
+    vec![Finding::new(name, Err(Error::usage(detail).help(remedy)))]
 }
 
 /// The findings under their headings.
@@ -38,17 +39,16 @@ pub fn diagnose(config: &Config) -> [(&'static str, Vec<Finding>); 5] {
     let _lease = cache.as_ref().map(Cache::lease);
     let languages = match &cache {
         Ok(cache) => config.languages.all().par_iter().map(|row| Finding::new(&row.name, tools(row, cache))).collect(),
-        Err(_) => vec![Finding::missing("all", "they cannot be looked up without the cache", "mend the cache, below")],
+        Err(_) => missing("all", "they cannot be looked up without the cache", "mend the cache, below"),
     };
     let limits = exec::limits().map(|(name, how)| Finding::new(name, Ok(how.to_owned()))).collect();
-    let protection = |exec::Protection { name, status, remedy }| match status {
-        Ok(how) => Finding::new(name, Ok(how.to_owned())),
-        Err(effect) => Finding::missing(name, effect, remedy),
+    let protection = |exec::Protection { name, status, remedy }| {
+        Finding::new(name, status.map(str::to_owned).map_err(|effect| Error::usage(effect).help(remedy)))
     };
     let sandbox = if config.sandbox {
         exec::sandbox_parts().into_iter().map(protection).collect()
     } else {
-        vec![Finding::missing("sandbox", "it is turned off", "remove `sandbox = false` from your judge.toml")]
+        missing("sandbox", "it is turned off", "remove `sandbox = false` from your judge.toml")
     };
     let cap = config.cache_size;
     let usage = |_| Ok(format!("{} of at most {cap}, in {}", Cache::size()?, home::cache_dir()?.display()));
@@ -75,9 +75,7 @@ fn logins() -> Vec<Finding> {
         None => Finding::new(&login.site, Ok(login.url.clone())),
     };
     match sites::logins().as_deref() {
-        Ok([]) => {
-            vec![Finding::missing("sites", "you are not logged in anywhere", "to submit, run `judge login SITE`")]
-        }
+        Ok([]) => missing("sites", "you are not logged in anywhere", "to submit, run `judge login SITE`"),
         Ok(logins) => logins.iter().map(show).collect(),
         Err(error) => vec![Finding::new("sites", Err(error.clone()))],
     }

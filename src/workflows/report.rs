@@ -1,6 +1,6 @@
 //! Reads saved results, and puts the shards of one run back together.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -18,21 +18,31 @@ struct Part {
 
 /// The one run that `paths` hold: a whole report, or each of its shards once.
 pub fn merge(here: &WorkingDir, paths: &[PathBuf]) -> Result<Report> {
-    let mut parts = Vec::new();
+    let mut parts: BTreeMap<usize, Part> = BTreeMap::new();
     for path in paths.iter().map(|path| here.join(path)) {
         let mut report = read(&path)?;
-        let help = "pass it alone, or pass only files that were made with --shard";
-        match report.shard.take() {
-            Some(shard) => parts.push(Part { shard, path, report }),
-            None if paths.len() == 1 => return Ok(Report { ok: report.exit_code() == 0, ..report }),
-            None => return Err(Error::usage("this is a whole run, not a shard").in_file(path).help(help)),
+        let refuse = |message: &str, help: &str| Err(Error::usage(message).in_file(&path).help(help));
+        let Some(shard) = report.shard.take() else {
+            if paths.len() == 1 {
+                return Ok(Report { ok: report.exit_code() == 0, ..report });
+            }
+            let help = "pass it alone, or pass only files that were made with --shard";
+            return refuse("this is a whole run, not a shard", help);
+        };
+        if let Some(other) = parts.values().find(|it| it.shard.count != shard.count || it.shard.plan != shard.plan) {
+            let message = format!("this shard is from another run than {}", here.show(&other.path));
+            return refuse(&message, "run every shard on the same files, with the same arguments and the same N");
         }
+        if let Some(other) = parts.get(&shard.index) {
+            let message = format!("shard {}/{} is also in {}", shard.index, shard.count, here.show(&other.path));
+            return refuse(&message, "pass each shard once");
+        }
+        parts.insert(shard.index, Part { shard, path, report });
     }
-    check_complete(here, &parts)?;
-    parts.sort_by_key(|part| part.shard.index);
+    check_complete(&parts)?;
 
     let mut whole = Report::new(Vec::new());
-    for Part { shard, path, report } in parts {
+    for Part { shard, path, report } in parts.into_values() {
         whole.interrupted |= report.interrupted;
         whole.wall_ms = whole.wall_ms.max(report.wall_ms);
         // Two problems of one shard are never the same, though packages may give them one id.
@@ -75,25 +85,12 @@ fn read(path: &Path) -> Result<Report> {
     }
 }
 
-fn check_complete(here: &WorkingDir, parts: &[Part]) -> Result<()> {
-    let Some(first) = parts.first() else { return Err(Error::usage("there is nothing to merge")) };
-    let count = first.shard.count;
-    let mut seen = HashMap::new();
-    for Part { shard, path, .. } in parts {
-        if shard.count != count || shard.plan != first.shard.plan {
-            return Err(Error::usage(format!("this shard is from another run than {}", here.show(&first.path)))
-                .in_file(path)
-                .help("run every shard on the same files, with the same arguments and the same N"));
-        }
-        if let Some(other) = seen.insert(shard.index, path) {
-            let message = format!("shard {}/{count} is also in {}", shard.index, here.show(other));
-            return Err(Error::usage(message).in_file(path).help("pass each shard once"));
-        }
-    }
-    let missing = (1..=count).filter(|index| !seen.contains_key(index));
+fn check_complete(parts: &BTreeMap<usize, Part>) -> Result<()> {
+    let count = parts.values().next().map_or(1, |part| part.shard.count);
+    let missing = (1..=count).filter(|index| !parts.contains_key(index));
     let named: Vec<String> = missing.take(10).map(|index| index.to_string()).collect();
     let Some(next) = named.first() else { return Ok(()) };
-    let missing = count - seen.len();
+    let missing = count - parts.len();
     let more = if missing > named.len() { ", ..." } else { "" };
     Err(Error::usage(format!("{} of {count} missing: {}{more}", text::count(missing, "shard"), named.join(", ")))
         .help(format!("run it with `--shard {next}/{count} --json`, and pass its file too")))

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{home_problem, tasks};
+use super::{home_problem, remove_unrunnable};
 use crate::files;
 use crate::interop::packages::{self, Cases, is_package};
 use crate::judging::Request;
@@ -51,7 +51,7 @@ pub fn find_problem_for_file(request: &Request, file: &Path, cases: Option<&Path
     let help = "a case is a file NAME.in, with its answer in NAME.ans or NAME.out";
     let mut problem = problems.pop().ok_or_else(|| Error::usage("there are no cases").in_file(place).help(help))?;
     // The package's own solutions matter here only for its time limit, so none is worth a warning.
-    tasks::remove_unrunnable(request, &mut problem);
+    remove_unrunnable(request, &mut problem);
     Ok(Some(problem))
 }
 

@@ -1,17 +1,18 @@
 //! From a command's arguments to the problems and solutions that they name.
 
 mod cases;
-mod tasks;
 
 use std::path::{Path, PathBuf};
 
 pub use cases::find_problem_for_file;
-pub use tasks::{package, tasks};
 
-use crate::files::WorkingDir;
-use crate::model::{Error, Problem, Result, Solution, Source};
+use crate::files::{self, WorkingDir};
+use crate::interop::packages::{self, is_package};
+use crate::judging::Request;
+use crate::judging::run::Task;
+use crate::model::{Error, Problem, Result, Solution, Source, text};
 use crate::workspace::Context;
-use crate::workspace::problem::Workspace;
+use crate::workspace::problem::{MANIFEST, Workspace};
 
 /// What an argument names. It is an id before it is a path, and paths are absolute.
 pub enum Target {
@@ -73,4 +74,126 @@ pub fn home_problem(context: &Context, file: &Path) -> Result<Option<Problem>> {
 pub fn solution_at(here: &WorkingDir, problem: &Problem, path: &Path) -> Solution {
     let own = problem.solutions.iter().find(|solution| solution.source.path == path).cloned();
     own.unwrap_or_else(|| Solution { name: here.show(path), source: Source::file(path), ..Solution::default() })
+}
+
+/// One task per problem that `names` stand for. With no names, the current folder's problem, or else all.
+pub fn tasks(request: &Request, names: &[String]) -> Result<Vec<Task>> {
+    let context = &request.context;
+    let here = context.here.path();
+    if names.is_empty() {
+        if context.workspace.is_none() && is_package(here) {
+            return package_tasks(request, here);
+        }
+        return tasks_named(request, context.workspace()?.id_at(here).as_deref().unwrap_or("all"));
+    }
+    let mut tasks: Vec<Task> = Vec::new();
+    for name in names {
+        let earlier = tasks.len();
+        for mut task in tasks_named(request, name)? {
+            let is_same = |old: &&mut Task| old.problem.id == task.problem.id && old.problem.dir == task.problem.dir;
+            if let Some(Task { solutions, .. }) = tasks[..earlier].iter_mut().find(is_same) {
+                task.solutions.retain(|new| solutions.iter().all(|old| old.name != new.name));
+                solutions.extend(task.solutions);
+            } else {
+                tasks.push(task);
+            }
+        }
+    }
+    Ok(tasks)
+}
+
+fn tasks_named(request: &Request, name: &str) -> Result<Vec<Task>> {
+    let context = &request.context;
+    if let Some(workspace) = &context.workspace
+        && let Some(tasks) = matching_tasks(request, workspace, name)?
+    {
+        return Ok(tasks);
+    }
+    let path = match Target::resolve(context, name) {
+        Target::File(path) | Target::Folder(path) if name != "all" => path,
+        Target::Missing(error) if name.contains('.') || Path::new(name).is_absolute() => return Err(error),
+        _ => return Err(context.workspace()?.unknown(name)),
+    };
+    let is_source = path.is_file() && context.config.languages.recognise(&path).is_some();
+    if let Some(workspace) = &context.workspace
+        && !is_foreign(&path)
+    {
+        if let Some(id) = workspace.id_at(&path) {
+            let mut task = Task::whole(workspace.load(&id, &context.config)?);
+            if is_source {
+                task.solutions = vec![solution_at(&context.here, &task.problem, &path)];
+            }
+            return Ok(vec![task]);
+        }
+        let is_top = path == workspace.root || path == workspace.problems_dir();
+        let folder = if is_top { "all".to_owned() } else { files::relative_name(&path, &workspace.problems_dir()) };
+        if let Some(tasks) = matching_tasks(request, workspace, &folder)? {
+            return Ok(tasks);
+        }
+    }
+    if is_source { package_solution_tasks(request, &path, name) } else { package_tasks(request, &path) }
+}
+
+/// A Polygon contest has `problems/NAME/solutions/` too, so it looks like a workspace.
+fn is_foreign(path: &Path) -> bool {
+    !path.join(MANIFEST).exists() && is_package(path)
+}
+
+/// The tasks of `all`, an id or a folder of problems, unless no problem matches.
+fn matching_tasks(request: &Request, workspace: &Workspace, name: &str) -> Result<Option<Vec<Task>>> {
+    let ids = workspace.matching(name)?;
+    if ids.is_empty() {
+        return Ok(None);
+    }
+    let (foreign, own): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| is_foreign(&workspace.problem_dir(id)));
+    let problems = request.pool().install(|| workspace.load_all(&own, request.config()))?;
+    let mut tasks: Vec<Task> = problems.into_iter().map(Task::whole).collect();
+    for id in foreign {
+        tasks.extend(package_tasks(request, &workspace.problem_dir(&id))?);
+    }
+    Ok(Some(tasks))
+}
+
+/// The tasks of one solution of the package around it.
+fn package_solution_tasks(request: &Request, file: &Path, typed: &str) -> Result<Vec<Task>> {
+    let dir = file.ancestors().skip(1).find(|dir| is_package(dir));
+    let mut tasks = Vec::new();
+    for problem in dir.map_or(Ok(Vec::new()), |dir| package(request, dir))? {
+        if let Some(own) = problem.solutions.iter().find(|solution| solution.source.path == file) {
+            tasks.push(Task { solutions: vec![own.clone()], problem, command: None });
+        }
+    }
+    if tasks.is_empty() {
+        let help = format!("judge it with `judge test {} --cases DIR`", text::shell_word(typed));
+        return Err(Error::usage("this file belongs to no problem").in_file(file).help(help));
+    }
+    Ok(tasks)
+}
+
+fn package_tasks(request: &Request, path: &Path) -> Result<Vec<Task>> {
+    let command = format!("judge run {}", text::shell_word(&request.show(path)));
+    let task = |problem| Task { command: Some(command.clone()), ..Task::whole(problem) };
+    Ok(package(request, path)?.into_iter().map(task).collect())
+}
+
+/// The problems of the package or contest at the absolute `path`.
+pub fn package(request: &Request, path: &Path) -> Result<Vec<Problem>> {
+    let mut problems = packages::load(path, &request.cache().folder_for(path))?;
+    for problem in &mut problems {
+        for Solution { name, .. } in remove_unrunnable(request, problem) {
+            problem.warnings.push(format!("{name} is left out: its language is not known or not installed"));
+        }
+    }
+    Ok(problems)
+}
+
+/// A package has solutions in every language of its contest, and few machines have them all.
+fn remove_unrunnable(request: &Request, problem: &mut Problem) -> Vec<Solution> {
+    let needs_reference = problem.cases.iter().any(|case| case.answer_is_generated);
+    let is_kept = |solution: &Solution| {
+        solution.source.path.is_dir()
+            || (needs_reference && solution.is_reference)
+            || request.language_of(&solution.source).and_then(|language| request.tools_of(language)).is_ok()
+    };
+    problem.solutions.extract_if(.., |solution| !is_kept(solution)).collect()
 }

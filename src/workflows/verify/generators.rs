@@ -1,7 +1,7 @@
 //! Generated files come out the same every time, and are the ones that the lock or the package records.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::Read;
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
@@ -65,18 +65,15 @@ fn match_checksums(verifier: &Verifier, steady: &str) -> Result<Finding> {
         let name = path.file_name().unwrap_or_default().display();
         Ok((!sha256(path)?.eq_ignore_ascii_case(hash)).then(|| format!("{name} has another hash")))
     })?;
-    let message =
-        format!("{steady}; {} of {} match the package's hashes", recorded.len() - wrong.len(), recorded.len());
+    let matched = recorded.len() - wrong.len();
+    let message = format!("{steady}; {matched} of {} match the package's hashes", recorded.len());
     Ok(Finding::new(if wrong.is_empty() { Passed } else { Failed }, message).details(wrong))
 }
 
 fn sha256(path: &Path) -> Result<String> {
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path).reading(path)?);
-    let mut hasher = Sha256::new();
-    while let piece @ [_, ..] = file.fill_buf().reading(path)? {
-        hasher.update(piece);
-        let length = piece.len();
-        file.consume(length);
+    let (mut file, mut hasher, mut piece) = (File::open(path).reading(path)?, Sha256::new(), vec![0; 1 << 16]);
+    while let length @ 1.. = file.read(&mut piece).reading(path)? {
+        hasher.update(&piece[..length]);
     }
     Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }

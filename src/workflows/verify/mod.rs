@@ -149,9 +149,8 @@ impl<'a> Verifier<'a> {
             ("wrong solutions", Ok(solutions::fail_as_declared(self))),
             ("time limit", Ok(time_limit)),
         ];
-        let checks =
-            checks.map(|(name, result)| Finding { name, ..result.unwrap_or_else(|error| self.failure(error)) });
-        Audit { checks: checks.into(), timing }
+        let named = |(name, result): (_, Result<_>)| Finding { name, ..result.unwrap_or_else(|e| self.failure(e)) };
+        Audit { checks: checks.map(named).into(), timing }
     }
 
     /// A check that could not be made has failed.

@@ -1,17 +1,16 @@
 //! Judging again on every save: what to watch, when to start over, and what a save calls for.
 
 mod monitor;
-mod observer;
 mod scope;
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use self::monitor::Monitor;
-use self::observer::{Failures, RoundObserver};
 use self::scope::Scope;
 use super::targets::{self, Target};
 use super::test;
@@ -19,12 +18,16 @@ use crate::files::WorkingDir;
 use crate::interop::companion::{Arrival, Listener};
 use crate::judging::run::{self, Task};
 use crate::judging::{Engine, EngineSettings, Request};
-use crate::model::{Cancel, CaseReport, Error, Event, Report, Result, Verdict};
+use crate::model::{Cancel, CaseReport, Error, Event, Observer, Report, Result, Verdict};
 use crate::workspace::Context;
 use crate::workspace::scaffold::{self, Written};
 
+const MAX_EARLY_RESULTS: usize = 3;
+
 /// The files that have changed since the last round that ran to its end.
 type Saved = BTreeSet<PathBuf>;
+/// The unexpected failures of each solution's latest run, by problem, solution and case.
+type Failures = HashMap<(String, String, String), Verdict>;
 
 /// An early result is one that is worth telling ahead of the round's report; `before` is how its case last failed.
 #[derive(Serialize)]
@@ -48,12 +51,12 @@ pub trait Frontend: Send + Sync {
     fn show_error(&self, error: &Error);
 }
 
-pub enum Subject {
-    Target(Option<String>),
-    /// The whole workspace, which is made if need be, and the problems that the browser sends to it.
-    Browser {
-        port: Option<u16>,
-    },
+pub struct Options {
+    pub target: Option<String>,
+    /// Watch the whole workspace, which is made if need be, and add the problems that the browser sends to `port`.
+    pub listen: bool,
+    pub port: Option<u16>,
+    pub test: test::Options,
 }
 
 enum Watched {
@@ -74,74 +77,55 @@ struct Watch {
 }
 
 /// Watches until `interruption` ends it with an error.
-pub fn watch(
-    subject: Subject,
-    options: test::Options,
-    frontend: Arc<dyn Frontend>,
-    interruption: Cancel,
-) -> Result<()> {
+pub fn watch(options: Options, frontend: Arc<dyn Frontend>, interruption: Cancel) -> Result<()> {
     let mut monitor = Monitor::new(interruption.clone())?;
-    let mut context = frontend.load_context()?;
-    let (watched, due) = match subject {
-        Subject::Target(target) => (resolve(&context, target.as_deref(), &options)?, Some(Saved::new())),
-        Subject::Browser { port } => {
-            let language = scaffold::language(&context.config, options.language.as_deref())?;
-            let (listener, mut written) = (Listener::bind(port, &interruption)?, Written::default());
-            context.workspace_or_init(language, &mut written)?;
-            context = frontend.load_context()?;
-            frontend.notify(WatchEvent::Listening { port: listener.port, written: &written });
-            monitor.listen(listener);
-            (Watched::Workspace, None)
-        }
-    };
-    monitor.cover(first_scope(&context, &watched, &options)?)?;
-    Watch { watched, options, here: context.here, frontend, monitor, engine: None, failures: Failures::new() }.run(due)
+    if options.listen {
+        let (context, mut written) = (frontend.load_context()?, Written::default());
+        let language = scaffold::language(&context.config, options.test.language.as_deref())?;
+        let listener = Listener::bind(options.port, &interruption)?;
+        context.workspace_or_init(language, &mut written)?;
+        frontend.notify(WatchEvent::Listening { port: listener.port, written: &written });
+        monitor.listen(listener);
+    }
+    let context = frontend.load_context()?;
+    let mut scope = Scope::of_config(&context.config);
+    let watched = resolve(&context, &options, &mut scope)?;
+    monitor.cover(scope)?;
+    let (here, failures) = (context.here, Failures::new());
+    Watch { watched, options: options.test, here, frontend, monitor, engine: None, failures }.run(!options.listen)
 }
 
-fn resolve(context: &Context, target: Option<&str>, options: &test::Options) -> Result<Watched> {
+/// What the options name. The part of it that can be watched before anything is loaded goes into `scope`.
+fn resolve(context: &Context, options: &Options, scope: &mut Scope) -> Result<Watched> {
+    let Options { target, listen, test, .. } = options;
     let is_outside_problems = context.workspace.is_some() && targets::problem_id(context, None).is_err();
-    if target.map_or(is_outside_problems, |name| name == "all") {
+    if *listen || target.as_ref().map_or(is_outside_problems, |name| name == "all") {
+        scope.source_folders.insert(context.workspace()?.problems_dir());
+        scope.case_folders.insert(context.workspace()?.root.join("testdata"));
         return Ok(Watched::Workspace);
     }
-    if let Some(name) = target
-        && (options.language.is_some() || context.config.languages.recognise(Path::new(name)).is_some())
-    {
-        match Target::resolve(context, name) {
-            Target::File(file) => return Ok(Watched::File(file)),
-            Target::Missing(error) => return Err(error),
-            Target::Id(_) | Target::Folder(_) => {}
-        }
-    }
-    if options.cases.is_some() {
-        return Err(Error::usage("--cases is for a single file").help("name a source file, or drop --cases"));
-    }
-    Ok(Watched::Named(Vec::from_iter(target.map(str::to_owned))))
-}
-
-/// What can be watched before anything is loaded.
-fn first_scope(context: &Context, watched: &Watched, options: &test::Options) -> Result<Scope> {
-    let mut scope = Scope::of_config(&context.config);
-    match watched {
-        Watched::File(file) => {
+    let languages = &context.config.languages;
+    let is_source = |name: &&str| test.language.is_some() || languages.recognise(name.as_ref()).is_some();
+    match (target.as_deref().filter(is_source).map(|name| Target::resolve(context, name)), &test.cases) {
+        (Some(Target::File(file)), cases) => {
             scope.files.insert(file.clone());
-            if let Some(cases) = &options.cases {
+            if let Some(cases) = cases {
                 let cases = context.here.existing(cases)?;
                 let paths = if cases.is_dir() { &mut scope.case_folders } else { &mut scope.files };
                 paths.insert(cases);
             }
+            Ok(Watched::File(file))
         }
-        Watched::Workspace => {
-            scope.source_folders.insert(context.workspace()?.problems_dir());
-            scope.case_folders.insert(context.workspace()?.root.join("testdata"));
-        }
-        Watched::Named(_) => {}
+        (Some(Target::Missing(error)), _) => Err(error),
+        (_, Some(_)) => Err(Error::usage("--cases is for a single file").help("name a source file, or drop --cases")),
+        (_, None) => Ok(Watched::Named(Vec::from_iter(target.clone()))),
     }
-    Ok(scope)
 }
 
 impl Watch {
-    /// `due` is what is still to be judged: an empty set is everything.
-    fn run(&mut self, mut due: Option<Saved>) -> Result<()> {
+    fn run(&mut self, judge_at_once: bool) -> Result<()> {
+        // What is still to be judged: an empty set is everything.
+        let mut due = judge_at_once.then(Saved::new);
         let mut is_first = true;
         loop {
             let cancel = self.monitor.begin_round();
@@ -152,7 +136,7 @@ impl Watch {
                 self.frontend.notify(WatchEvent::Idle);
             }
             is_first = false;
-            let saved = self.next_saves()?;
+            let saved = self.monitor.wait(&*self.frontend)?;
             self.frontend.notify(WatchEvent::Changed(&saved));
             if due.as_ref().is_none_or(|due| !due.is_empty()) {
                 due.get_or_insert_default().extend(saved);
@@ -170,23 +154,6 @@ impl Watch {
         self.monitor.cover(Scope { files: file.into_iter().collect(), ..Scope::default() })
     }
 
-    /// Waits for saved files, saving the problems that the browser sends meanwhile.
-    fn next_saves(&mut self) -> Result<Saved> {
-        let mut saved = Saved::new();
-        loop {
-            let arrivals = self.monitor.wait(&mut saved)?;
-            if arrivals.is_empty() {
-                return Ok(saved);
-            }
-            for arrival in arrivals {
-                match self.frontend.receive(arrival) {
-                    Ok(solution) => saved.extend(solution),
-                    Err(error) => self.frontend.show_error(&error),
-                }
-            }
-        }
-    }
-
     fn round(&mut self, saved: &Saved, cancel: &Cancel) -> Result<()> {
         let context = self.frontend.load_context()?;
         let settings = EngineSettings::of(&context.config)?;
@@ -194,7 +161,13 @@ impl Watch {
             Some(engine) if engine.can_serve(&settings) => engine,
             _ => Engine::start(settings)?,
         };
-        let observer = Arc::new(RoundObserver::new(self.frontend.clone(), cancel.clone(), self.failures.clone()));
+        let observer = Arc::new(RoundObserver {
+            frontend: self.frontend.clone(),
+            cancel: cancel.clone(),
+            failures: self.failures.clone(),
+            must_pass: Mutex::default(),
+            early_results: Mutex::default(),
+        });
         // A request remembers its builds and locks the cache, so it lasts for one round only.
         let request = self.engine.insert(engine).request(context, cancel.clone(), observer.clone())?;
         let mut tasks = self.tasks(&request, saved)?;
@@ -203,11 +176,14 @@ impl Watch {
         if tasks.is_empty() {
             return Ok(());
         }
-        observer.set_tasks(&tasks);
+        for Task { problem, solutions, .. } in &tasks {
+            let accepted = solutions.iter().filter(|solution| solution.expect.is_accepted());
+            observer.must_pass.lock().extend(accepted.map(|solution| (problem.id.clone(), solution.name.clone())));
+        }
         let failed = self.failures.keys().filter(|(id, ..)| tasks.iter().any(|task| task.problem.id == *id));
         self.options.run.first = failed.map(|(.., case)| case.clone()).collect();
         let report = run::run(&request, &tasks, &self.options.run)?;
-        observer::record(&mut self.failures, &report);
+        record(&mut self.failures, &report);
         cancel.check()?;
         self.frontend.show_report(&report)
     }
@@ -228,5 +204,53 @@ impl Watch {
             self.options.overrides.apply(&self.here, &mut task.problem)?;
         }
         Ok(tasks)
+    }
+}
+
+/// Tells a round's news as soon as it is known: how the cases that failed last time do, or else the first failure.
+/// It falls silent once the round is cancelled.
+struct RoundObserver {
+    frontend: Arc<dyn Frontend>,
+    cancel: Cancel,
+    failures: Failures,
+    /// The solutions that are not declared to fail, after their problems.
+    must_pass: Mutex<HashSet<(String, String)>>,
+    early_results: Mutex<usize>,
+}
+
+impl Observer for RoundObserver {
+    fn notify(&self, event: Event<'_>) {
+        if self.cancel.is_raised() {
+            return;
+        }
+        if let Event::Judged { problem, solution, case } = event
+            && case.verdict != Verdict::Skip
+        {
+            let before = self.failures.get(&(problem.into(), solution.into(), case.name.clone())).copied();
+            let must_pass = self.must_pass.lock().contains(&(problem.into(), solution.into()));
+            let mut told = self.early_results.lock();
+            if (before.is_some() && *told < MAX_EARLY_RESULTS) || (must_pass && case.verdict.is_failure() && *told == 0)
+            {
+                *told += 1;
+                self.frontend.notify(WatchEvent::EarlyResult { solution, case, before });
+            }
+        }
+        self.frontend.notify(WatchEvent::Judging(event));
+    }
+}
+
+fn record(failures: &mut Failures, report: &Report) {
+    for problem in &report.problems {
+        // A solution that does not compile has mended nothing yet.
+        for solution in problem.solutions.iter().filter(|solution| solution.verdict != Verdict::Ce) {
+            for case in solution.cases.iter().filter(|case| case.verdict != Verdict::Skip) {
+                let key = (problem.id.clone(), solution.path.clone(), case.name.clone());
+                if case.verdict.is_failure() && !solution.ok {
+                    failures.insert(key, case.verdict);
+                } else {
+                    failures.remove(&key);
+                }
+            }
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{iter, thread};
 
@@ -11,7 +11,7 @@ use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 
-use super::{Saved, Scope};
+use super::{Frontend, Saved, Scope};
 use crate::files;
 use crate::interop::companion::{Arrival, Listener};
 use crate::model::{Cancel, Error, Result};
@@ -122,23 +122,25 @@ impl Monitor {
         round
     }
 
-    /// Adds to `saved` until a save is complete or the browser has sent something, which it returns. With files in
-    /// `saved` already, it waits only for the rest of that save. Ctrl-C is an error.
-    pub fn wait(&mut self, saved: &mut Saved) -> Result<Vec<Arrival>> {
-        let mut arrivals = Vec::new();
-        let mut since: Option<Instant> = None;
+    /// Waits until a save is complete. The solution of a problem that the browser sends counts as saved, once
+    /// `frontend` has received it. Ctrl-C is an error.
+    pub fn wait(&mut self, frontend: &dyn Frontend) -> Result<Saved> {
+        let (mut saved, mut since) = (Saved::new(), None);
         loop {
             self.interruption.check()?;
-            let is_woken = !saved.is_empty() || !arrivals.is_empty();
-            if is_woken && since.get_or_insert_with(Instant::now).elapsed() > MAX_BURST {
-                return Ok(arrivals);
+            if !saved.is_empty() && since.get_or_insert_with(Instant::now).elapsed() > MAX_BURST {
+                return Ok(saved);
             }
-            match self.signals.recv_timeout(if is_woken { QUIET } else { IDLE_POLL }) {
+            match self.signals.recv_timeout(if saved.is_empty() { IDLE_POLL } else { QUIET }) {
                 Ok(Signal::Saved(path)) => saved.extend([path]),
                 Ok(Signal::Folder(path)) => saved.extend(self.add_folder(&path)?),
-                Ok(Signal::Arrived(arrival)) => arrivals.push(arrival),
-                Err(RecvTimeoutError::Timeout) if !is_woken => {}
-                Err(_) => return Ok(arrivals),
+                Ok(Signal::Arrived(arrival)) => {
+                    let solution = frontend.receive(arrival).inspect_err(|error| frontend.show_error(error));
+                    saved.extend(solution.unwrap_or_default());
+                    since = None;
+                }
+                Err(_) if saved.is_empty() => {}
+                Err(_) => return Ok(saved),
             }
         }
     }
