@@ -81,8 +81,8 @@ pub fn judges_known_outputs(verifier: &Verifier) -> Result<Finding> {
     let status = if faults.is_empty() { Warning } else { Failed };
     faults.extend(doubts);
     if !faults.is_empty() {
-        let outputs = text::count(faults.len(), "output");
-        return Ok(Finding::new(status, format!("{title} misjudges {outputs}")).details(faults));
+        let message = format!("{title} misjudges {}", text::count(faults.len(), "output"));
+        return Ok(Finding::new(status, message).details(faults));
     }
     let accepts = (answers > 0).then(|| format!("accepts {}, ", text::count(answers, "answer")));
     let mut message = format!("{title} {}rejects empty and garbage output", accepts.unwrap_or_default());

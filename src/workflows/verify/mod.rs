@@ -19,7 +19,7 @@ use crate::judging::build::{BuildOptions, Built};
 use crate::judging::run::{self, Options, Task};
 use crate::judging::{Request, cases};
 use crate::model::{
-    Activity, Case, Error, Event, Problem, ProblemReport, Program, Report, Result, Solution, to_millis,
+    Activity, Case, Error, Event, Problem, ProblemReport, Program, Report, ReportedError, Result, Solution, to_millis,
 };
 use crate::workspace::problem::CaseFilter;
 
@@ -155,14 +155,9 @@ impl<'a> Verifier<'a> {
 
     /// A check that could not be made has failed.
     fn failure(&self, error: Error) -> Finding {
-        let reported = self.request.reported(&error);
-        let details = reported.detail.unwrap_or_default().lines().map(str::to_owned).collect();
-        Finding {
-            details,
-            help: reported.help,
-            exit_code: reported.exit_code,
-            ..Finding::new(Failed, reported.message)
-        }
+        let ReportedError { message, detail, help, exit_code } = self.request.reported(&error);
+        let details = detail.unwrap_or_default().lines().map(str::to_owned).collect();
+        Finding { details, help, exit_code, ..Finding::new(Failed, message) }
     }
 
     /// A package keeps to its own format's rules, where some of our faults are only oddities.

@@ -83,10 +83,10 @@ pub fn fail_as_declared(verifier: &Verifier) -> Finding {
     }
     let describe = |SolutionReport { path, verdict, cases, score, .. }: &SolutionReport| {
         let failed: Vec<_> = cases.iter().filter(|case| case.verdict.is_failure()).collect();
-        let place =
-            failed.first().map(|case| format!(" on {}, failing {} of {}", case.name, failed.len(), cases.len()));
-        let score = score.map(|score| format!(", scoring {}", show_score(score)));
-        format!("{path}: {verdict}{}{}", place.unwrap_or_default(), score.unwrap_or_default())
+        let share = format!("{} of {}", failed.len(), cases.len());
+        let place = failed.first().map_or(String::new(), |case| format!(" on {}, failing {share}", case.name));
+        let score = score.map_or(String::new(), |score| format!(", scoring {}", show_score(score)));
+        format!("{path}: {verdict}{place}{score}")
     };
     Finding::new(Passed, format!("{all} as declared")).details(wrong.into_iter().map(describe).collect())
 }
