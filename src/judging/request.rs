@@ -27,7 +27,7 @@ pub struct Request {
     noticed: Mutex<HashSet<Notice>>,
     /// Tools and builds are remembered only this long, so that the next request sees an upgrade or an eviction.
     tools: Toolbox,
-    builds: Mutex<HashMap<String, Arc<OnceLock<Result<Compiled>>>>>,
+    builds: Mutex<HashMap<String, Arc<OnceLock<Compiled>>>>,
     _lease: Lease,
     engine: Arc<Engine>,
 }
@@ -126,7 +126,7 @@ impl Request {
     }
 
     /// Does the build called `key` once, however many threads ask for it.
-    pub(super) fn once(&self, key: &str, build: impl FnOnce() -> Result<Compiled>) -> Result<Compiled> {
+    pub(super) fn once(&self, key: &str, build: impl FnOnce() -> Compiled) -> Compiled {
         let cell = self.builds.lock().entry(key.to_owned()).or_default().clone();
         cell.get_or_init(build).clone()
     }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
 use super::{Language, Tool};
 use crate::cache::Cache;
 use crate::exec::Launch;
-use crate::model::{Activity, Bytes, Cancel, Caps, Execution, Program, Result};
+use crate::model::{Activity, Bytes, Cancel, Caps, Error, Execution, IoContext, Program, Result};
 
 pub const CAPS: Caps = Caps {
     cpu: Duration::from_secs(180),
@@ -72,23 +72,25 @@ pub struct FastLinker {
     pub failure_signs: &'static [&'static str],
 }
 
-#[derive(Clone)]
-pub enum Compiled<T = PathBuf> {
-    /// By default, the folder of the build.
-    Into(T),
-    /// The compiler's messages.
+#[derive(Clone, derive_more::From)]
+pub enum BuildError {
+    /// The code does not compile, and these are the compiler's messages.
     Refused(String),
+    #[from]
+    Failed(Error),
 }
+
+/// By default, the folder of a build.
+pub type Compiled<T = PathBuf> = Result<T, BuildError>;
 
 /// The engine, as a language's own build steps see it.
 pub trait BuildHost {
     fn cache(&self) -> &Cache;
     fn cancel(&self) -> &Cancel;
     fn announce(&self, activity: Activity<'_>);
-    /// The cache's entry for `key`, or else what `build` makes, once however many threads ask.
-    fn cached(&self, key: &str, build: &dyn Fn() -> Result<Compiled>) -> Result<Compiled>;
-    /// Runs a compiler in `dir`, and returns its messages if it refuses.
-    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Result<Option<String>>;
+    /// The cache's entry for `key`. If there is none, `fill` makes it in a new folder, once however many threads ask.
+    fn cached(&self, key: &str, fill: &dyn Fn(&Path) -> Compiled<()>) -> Compiled;
+    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Compiled<()>;
     fn execute(&self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution>;
     fn describe_ending(&self, execution: &Execution) -> String;
     /// The crates that the user's own settings declare, whatever the workspace says.
@@ -98,7 +100,7 @@ pub trait BuildHost {
 }
 
 /// Writes a file of a build, with its folders.
-pub fn place(path: &Path, content: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, content)
+pub fn place(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).writing(path)?;
+    fs::write(path, content).writing(path)
 }

@@ -17,7 +17,7 @@ pub fn cause(stderr: &str) -> Option<String> {
     let lines: Vec<&str> = stderr.lines().map(str::trim).collect();
     for (index, line) in lines.iter().enumerate() {
         let next = lines.get(index + 1).copied().unwrap_or("");
-        if let Some(cause) = BUILT_IN.iter().find_map(|support| support.crash_cause(line, next)) {
+        if let Some(cause) = BUILT_IN.iter().find_map(|support| (support.facts().crash_cause)(line, next)) {
             return Some(cause);
         }
     }

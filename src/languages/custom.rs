@@ -1,9 +1,6 @@
 //! A language of which nothing is known but the commands in `judge.toml`.
 
-use std::path::Path;
-
-use super::source::Tokens;
-use super::{Facts, Language, Script, ScriptWords, Support, Tool, diagnostics};
+use super::{Facts, Language, Support, Tool, diagnostics};
 
 #[derive(Debug)]
 pub struct Custom;
@@ -22,10 +19,14 @@ impl Support for Custom {
             template: None,
             main_stem: "main",
             tools: &[],
+            probe: |found| Some(Tool::new(found, "", &[])),
+            has_main: |tokens| tokens.has(&["main", "("]),
+            script: |_| None,
             includable: &[],
             driver: None,
             bundler: None,
             diagnostics: &[diagnostics::GNU],
+            crash_cause: |_, _| None,
             stack_overflow_signs: &[],
             out_of_memory_signs: &[],
             site_name: None,
@@ -34,21 +35,5 @@ impl Support for Custom {
 
     fn rows(&self) -> Vec<Language> {
         Vec::new()
-    }
-
-    fn probe(&self, found: &Path) -> Option<Tool> {
-        Some(Tool::new(found, "", &[]))
-    }
-
-    fn has_main(&self, tokens: &Tokens) -> bool {
-        tokens.has(&["main", "("])
-    }
-
-    fn crash_cause(&self, _: &str, _: &str) -> Option<String> {
-        None
-    }
-
-    fn script(&self, _: &ScriptWords) -> Option<Script> {
-        None
     }
 }

@@ -42,39 +42,21 @@ mod tests {
 
     #[test]
     fn errors_are_read_and_notes_are_not() {
-        for (language, messages, expected) in [
-            (
-                "cpp",
-                "a.cpp: In function 'int main()':\n\
-                 a.cpp:2:10: error: 'x' was not declared in this scope\n    2 |   return x;\n      |          ^\n",
-                "a.cpp 2 Some(10) 'x' was not declared in this scope",
-            ),
-            (
-                "rust",
-                "error[E0425]: cannot find value `x` in this scope\n --> a.rs:2:5\n  |\n\
-                 2 |     x;\n  |     ^ not found in this scope\n\n\
-                 error: aborting due to 1 previous error\n",
-                "a.rs 2 Some(5) cannot find value `x` in this scope",
-            ),
-            (
-                "python",
-                "  File \"a.py\", line 2\n    print(3\n         ^\n\
-                 SyntaxError: '(' was never closed\n",
-                "a.py 2 None SyntaxError: '(' was never closed",
-            ),
-            (
-                "python",
-                "Sorry: IndentationError: unexpected indent (a.py, line 2)",
-                "a.py 2 None IndentationError: unexpected indent",
-            ),
-            (
-                "java",
-                "A.java:2: error: cannot find symbol\n  int f() { return x; }\n                   ^\n  symbol:   variable x\n  location: class A\n\
-                 1 error\n",
-                "A.java 2 Some(20) cannot find symbol",
-            ),
-        ] {
-            assert_eq!(read(language, messages), [expected]);
-        }
+        let gcc = "a.cpp: In function 'int main()':\n\
+            a.cpp:2:10: error: 'x' was not declared in this scope\n    2 |   return x;\n      |          ^\n";
+        assert_eq!(read("cpp", gcc), ["a.cpp 2 Some(10) 'x' was not declared in this scope"]);
+
+        let rustc = "error[E0425]: cannot find value `x` in this scope\n --> a.rs:2:5\n  |\n\
+            2 |     x;\n  |     ^ not found in this scope\n\nerror: aborting due to 1 previous error\n";
+        assert_eq!(read("rust", rustc), ["a.rs 2 Some(5) cannot find value `x` in this scope"]);
+
+        let python = "  File \"a.py\", line 2\n    print(3\n         ^\nSyntaxError: '(' was never closed\n";
+        assert_eq!(read("python", python), ["a.py 2 None SyntaxError: '(' was never closed"]);
+        let python = "Sorry: IndentationError: unexpected indent (a.py, line 2)";
+        assert_eq!(read("python", python), ["a.py 2 None IndentationError: unexpected indent"]);
+
+        let javac = "A.java:2: error: cannot find symbol\n  int f() { return x; }\n                   ^\n  \
+            symbol:   variable x\n  location: class A\n1 error\n";
+        assert_eq!(read("java", javac), ["A.java 2 Some(20) cannot find symbol"]);
     }
 }

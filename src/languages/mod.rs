@@ -98,25 +98,15 @@ impl Hash for Multiplier {
 
 impl Language {
     fn new(support: &'static dyn Support, extensions: &str, compile: &str, run: &str, install: &str) -> Language {
-        Language {
-            name: support.facts().name.to_owned(),
-            family: support.facts().name.to_owned(),
-            support,
-            extensions: words(extensions),
-            compile: words(compile),
-            run: words(run),
-            install: install.to_owned(),
-            ..Language::default()
-        }
+        let (name, install) = (support.facts().name.to_owned(), install.to_owned());
+        let [extensions, compile, run] = [extensions, compile, run].map(words);
+        Language { family: name.clone(), name, support, extensions, compile, run, install, ..Language::default() }
     }
 
     /// The tools that it needs, the compiler first.
     pub fn tool_names(&self) -> impl Iterator<Item = &str> {
-        [&self.compile, &self.run]
-            .into_iter()
-            .filter_map(|command| command.first())
-            .map(String::as_str)
-            .filter(|word| !word.contains('{'))
+        let first_words = self.compile.first().into_iter().chain(self.run.first());
+        first_words.map(String::as_str).filter(|word| !word.contains('{'))
     }
 
     pub fn extension(&self) -> &str {
@@ -141,11 +131,7 @@ impl Languages {
     /// The row called `name`, which may also be an extension or a usual spelling such as `C++`.
     pub fn named(&self, name: &str) -> Result<&Language> {
         let lower = name.to_lowercase();
-        let plain = match lower.as_str() {
-            "python3" => "python",
-            "pypy3" => "pypy",
-            other => other,
-        };
+        let plain = python::without_version(&lower);
         let by_name = self.0.iter().find(|row| row.name == name || row.name == plain);
         by_name.or_else(|| self.for_extension(plain)).ok_or_else(|| {
             Error::usage(format!("`{name}` is not a known language"))

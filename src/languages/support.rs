@@ -8,33 +8,21 @@ use std::path::Path;
 
 use regex::Regex;
 
-use super::Language;
 use super::build::{BuildHost, BuildSpec, Compiled, Extras, FastLinker};
 use super::bundle::Bundler;
 use super::dependencies::{Reference, Scan};
 use super::function::Driver;
 use super::rust::LibraryQuery;
 use super::source::{Syntax, Tokens};
-use super::tool::Tool;
+use super::{Language, Tool};
 use crate::model::{Program, Result};
 
-/// All that is particular to a language. The methods with a body are those that most languages have no use for.
+/// All that is particular to a language. Each must state its [`Facts`]; the methods with a body are optional.
 pub trait Support: Any + Debug + Sync {
     fn facts(&self) -> &'static Facts;
 
     /// Its rows of the language table.
     fn rows(&self) -> Vec<Language>;
-
-    /// Runs one of [`Facts::tools`] to learn what it is. `None` means that it does not work.
-    fn probe(&self, found: &Path) -> Option<Tool>;
-
-    fn has_main(&self, tokens: &Tokens) -> bool;
-
-    /// The cause of a crash, if `line` of stderr reports one. `next` is the line after it.
-    fn crash_cause(&self, line: &str, next: &str) -> Option<String>;
-
-    /// The shell commands that build and start a program on another judge.
-    fn script(&self, program: &ScriptWords) -> Option<Script>;
 
     /// The local files that one source file refers to.
     fn references(&self, _scan: &Scan) -> Vec<Reference> {
@@ -42,8 +30,8 @@ pub trait Support: Any + Debug + Sync {
     }
 
     /// Builds the declared libraries that the sources name.
-    fn libraries(&self, _query: &LibraryQuery, _host: &dyn BuildHost) -> Result<Compiled<Extras>> {
-        Ok(Compiled::Into(Extras::default()))
+    fn libraries(&self, _query: &LibraryQuery, _host: &dyn BuildHost) -> Compiled<Extras> {
+        Ok(Extras::default())
     }
 
     /// Prepares a run of the compiler, whose environment is that of `base`.
@@ -94,7 +82,6 @@ pub trait Support: Any + Debug + Sync {
     }
 }
 
-/// The part of [`Support`] that is plain data.
 pub struct Facts {
     pub name: &'static str,
     /// `None` when its strings and comments cannot be told from its code.
@@ -103,14 +90,21 @@ pub struct Facts {
     pub template: Option<&'static str>,
     /// The name of a new solution's file.
     pub main_stem: &'static str,
-    /// The names, without a version, of the tools that [`Support::probe`] knows.
+    /// The names, without a version, of the tools that `probe` knows.
     pub tools: &'static [&'static str],
+    /// Runs a tool to learn what it is. `None` means that it does not work.
+    pub probe: fn(found: &Path) -> Option<Tool>,
+    pub has_main: fn(&Tokens) -> bool,
+    /// The shell commands that build and start a program on another judge.
+    pub script: fn(&ScriptWords) -> Option<Script>,
     /// The extensions of its files that other source files may pull in.
     pub includable: &'static [&'static str],
     pub driver: Option<&'static Driver>,
     pub bundler: Option<&'static Bundler>,
     /// Patterns for a compile error, with the groups `file`, `line`, `message`, and `column` or a caret's `indent`.
     pub diagnostics: &'static [&'static str],
+    /// The cause of a crash, if `line` of stderr reports one. Failing that, the last exception is reported.
+    pub crash_cause: fn(line: &str, next: &str) -> Option<String>,
     /// What a crashed program leaves on stderr.
     pub stack_overflow_signs: &'static [&'static str],
     pub out_of_memory_signs: &'static [&'static str],
@@ -149,6 +143,10 @@ impl Script {
     pub fn native(build: String) -> Script {
         Script { build, start: "\"$here/program\"".to_owned() }
     }
+
+    pub fn interpreted(interpreter: &str, words: &ScriptWords) -> Script {
+        Script { build: String::new(), start: format!("{interpreter} \"$here/source/\"{}", words.main) }
+    }
 }
 
 impl dyn Support {
@@ -162,7 +160,7 @@ impl dyn Support {
     }
 
     pub fn defines_main(&self, code: &str) -> bool {
-        self.has_main(&Tokens::new(&self.bare(code)))
+        (self.facts().has_main)(&Tokens::new(&self.bare(code)))
     }
 }
 

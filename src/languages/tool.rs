@@ -27,22 +27,17 @@ pub struct Tool {
 
 impl Tool {
     pub fn new(path: impl AsRef<Path>, version: &str, homes: &[String]) -> Tool {
-        let mut tool = Tool {
-            path: path.as_ref().to_owned(),
-            version: version.trim().to_owned(),
-            homes: homes.iter().map(PathBuf::from).collect(),
-            installation: installation(path.as_ref()),
-            stamps: Vec::new(),
-        };
-        tool.stamps = tool.current_stamps();
-        tool
+        let (path, homes) = (path.as_ref().to_owned(), Vec::from_iter(homes.iter().map(PathBuf::from)));
+        let (installation, stamps) = (installation(&path), stamps(&path, &homes));
+        Tool { path, version: version.trim().to_owned(), homes, installation, stamps }
     }
 
     /// Goes by the tool's name rather than the language, since any row may name any tool. `None` if it does not work.
     pub fn probe(found: &Path) -> Option<Tool> {
         let stem = found.file_stem()?.to_string_lossy();
         let name = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-        BUILT_IN.iter().copied().find(|support| support.facts().tools.contains(&name)).unwrap_or_default().probe(found)
+        let support = BUILT_IN.iter().copied().find(|support| support.facts().tools.contains(&name));
+        (support.unwrap_or_default().facts().probe)(found)
     }
 
     /// For a tool whose version is the first line that it prints for `flag`.
@@ -51,11 +46,7 @@ impl Tool {
     }
 
     pub fn is_current(&self) -> bool {
-        self.stamps == self.current_stamps()
-    }
-
-    fn current_stamps(&self) -> Vec<Option<Stamp>> {
-        [&self.path].into_iter().chain(&self.homes).map(|path| Stamp::of(path).ok()).collect()
+        self.stamps == stamps(&self.path, &self.homes)
     }
 
     /// What the sandbox must let it read.
@@ -63,6 +54,10 @@ impl Tool {
         let present = self.homes.iter().zip(&self.stamps[1..]).filter(|(_, stamp)| stamp.is_some());
         present.map(|(home, _)| home).chain(&self.installation).cloned()
     }
+}
+
+fn stamps(executable: &Path, homes: &[PathBuf]) -> Vec<Option<Stamp>> {
+    [Stamp::of(executable).ok()].into_iter().chain(homes.iter().map(|home| Stamp::of(home).ok())).collect()
 }
 
 /// The folder that holds the `bin` of `executable`, or just the file where that folder holds the user's own things.

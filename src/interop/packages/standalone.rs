@@ -93,7 +93,7 @@ impl Standalone {
             main_stem: quoted(&folder::file_stem(Path::new(main))),
             edition: quoted(edition.as_deref().unwrap_or("2021")),
         };
-        support.script(&words).ok_or_else(|| {
+        (support.facts().script)(&words).ok_or_else(|| {
             Error::usage(format!("no build script can be written for `{}`", text::clip(main, 80)))
                 .help("write it in C, C++, Rust, Python, Go, Java, Kotlin or JavaScript")
         })

@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 
 use super::sources::ROOT;
 use crate::cache::{self, Bucket};
-use crate::languages::Tool;
-use crate::languages::build::{BuildHost, BuildSpec, Compiled, Toolchain, place};
-use crate::languages::tool::search_path;
-use crate::model::{IoContext, Program, Result};
+use crate::languages::build::{BuildError, BuildHost, BuildSpec, Compiled, Toolchain, place};
+use crate::languages::tool::{Tool, search_path};
+use crate::model::{IoContext, Program};
 
 /// The file in a build that holds the messages of a compile error.
 const REFUSAL: &str = "compile-error.txt";
 const OUTPUT: &str = if cfg!(windows) { "program.exe" } else { "program" };
 const MISSING_LIBRARY_SIGNS: &[&str] = &["cannot find -l", "unable to find library", "library not found"];
+
+type Command = Vec<OsString>;
 
 pub struct Compilation<'a> {
     host: &'a dyn BuildHost,
@@ -30,60 +31,42 @@ impl<'a> Compilation<'a> {
     }
 
     /// The cached build or compile error. With neither, calls `on_start` and compiles.
-    pub fn run(&self, on_start: impl Fn()) -> Result<Compiled> {
-        let compile = || {
+    pub fn run(&self, on_start: impl Fn()) -> Compiled {
+        let dir = self.host.cached(&self.key, &|dir| {
             on_start();
-            self.compile()
-        };
-        Ok(match self.host.cached(&self.key, &compile)? {
-            Compiled::Into(dir) => fs::read_to_string(dir.join(REFUSAL)).map_or(Compiled::Into(dir), Compiled::Refused),
-            refused => refused,
-        })
+            for (path, content) in &self.spec.snapshot.files {
+                place(&dir.join(path), content)?;
+            }
+            // Only a complaint about a line of the source is sure to be made again.
+            let is_lasting = |messages: &str| messages.contains(ROOT) && !messages.contains("Permission denied");
+            match self.try_linkers(dir) {
+                Err(BuildError::Refused(messages)) if is_lasting(&messages) => Ok(place(&dir.join(REFUSAL), messages)?),
+                outcome => outcome,
+            }
+        })?;
+        fs::read_to_string(dir.join(REFUSAL)).map_or(Ok(dir), |messages| Err(BuildError::Refused(messages)))
     }
 
-    fn compile(&self) -> Result<Compiled> {
-        let cache = self.host.cache();
-        let staged = cache.temp_dir()?;
-        for (path, content) in &self.spec.snapshot.files {
-            place(&staged.path().join(path), content).writing(staged.path())?;
-        }
-        let Some(messages) = self.try_linkers(staged.path())? else {
-            return cache.store_entry(&self.key, staged).map(Compiled::Into);
-        };
-        // Only a complaint about a line of the source is sure to be made again.
-        if messages.contains(ROOT) && !messages.contains("Permission denied") {
-            fs::write(staged.path().join(REFUSAL), &messages).writing(staged.path())?;
-            cache.store_entry(&self.key, staged)?;
-        }
-        Ok(Compiled::Refused(messages))
-    }
-
-    /// Compiles with the fastest way of linking that works here. Returns the compiler's messages if it refuses.
-    fn try_linkers(&self, dir: &Path) -> Result<Option<String>> {
+    /// Compiles with the fastest way of linking that works here.
+    fn try_linkers(&self, dir: &Path) -> Compiled<()> {
         let language = &self.spec.toolchain.language;
         let usual = &language.link_flags[..];
         if language.compile.is_empty() {
-            return Ok(None);
+            return Ok(());
         }
-        if usual.is_empty() {
-            return self.run_compiler(dir, &[]);
-        }
-        let shows = |refusal: &Option<String>, signs: &[&str]| {
-            refusal.as_ref().is_some_and(|messages| signs.iter().any(|sign| messages.contains(sign)))
-        };
-        let fast = language.support.fast_linker();
+        let fast = if usual.is_empty() { None } else { language.support.fast_linker() };
         let fast_flag = fast.as_ref().map(|linker| linker.flag.to_owned());
-        let mut refusal = self.run_compiler(dir, &[usual, fast_flag.as_slice()].concat())?;
-        if fast.is_some_and(|linker| shows(&refusal, linker.failure_signs)) {
-            refusal = self.run_compiler(dir, usual)?;
+        let mut outcome = self.run_compiler(dir, &[usual, fast_flag.as_slice()].concat());
+        if fast.is_some_and(|linker| complains(&outcome, linker.failure_signs)) {
+            outcome = self.run_compiler(dir, usual);
         }
-        if shows(&refusal, MISSING_LIBRARY_SIGNS) {
-            refusal = self.run_compiler(dir, &[])?;
+        if !usual.is_empty() && complains(&outcome, MISSING_LIBRARY_SIGNS) {
+            outcome = self.run_compiler(dir, &[]);
         }
-        Ok(refusal)
+        outcome
     }
 
-    fn run_compiler(&self, dir: &Path, link_flags: &[String]) -> Result<Option<String>> {
+    fn run_compiler(&self, dir: &Path, link_flags: &[String]) -> Compiled<()> {
         let Toolchain { language, tools, libraries, .. } = &self.spec.toolchain;
         let mut compiler = self.environment(dir);
         let extras = language.support.compile_extras(self.spec, &compiler, self.host)?;
@@ -104,15 +87,8 @@ impl<'a> Compilation<'a> {
         self.host.cache().path(Bucket::Folders, &self.toolchain_key)
     }
 
-    /// A command of the language table, for a build in `dir`.
-    fn expand(
-        &self,
-        words: &[String],
-        tool: Option<&Tool>,
-        dir: &Path,
-        extra_args: &[OsString],
-        link_flags: &[String],
-    ) -> Vec<OsString> {
+    /// A command of the language table, for a build in `dir`. `more` follows the row's flags.
+    fn expand(&self, words: &[String], tool: Option<&Tool>, dir: &Path, more: &[OsString], link: &[String]) -> Command {
         let BuildSpec { toolchain, snapshot } = self.spec;
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let values = [
@@ -123,20 +99,15 @@ impl<'a> Compilation<'a> {
             ("{edition}", toolchain.edition.clone()),
             ("{cache}", text(&self.own_cache())),
         ];
+        let fill = |word: &str| values.iter().fold(word.to_owned(), |word, (name, value)| word.replace(name, value));
         let mut command = Vec::new();
         for word in words {
             match (word.as_str(), tool) {
-                (name, Some(tool)) if command.is_empty() && !name.contains('{') => {
-                    command.push(tool.path.clone().into())
-                }
-                ("{flags}", _) => {
-                    command.extend(toolchain.language.flags.iter().map(OsString::from));
-                    command.extend_from_slice(extra_args);
-                }
-                ("{link}", _) => command.extend(link_flags.iter().map(OsString::from)),
+                (_, Some(tool)) if command.is_empty() && !word.contains('{') => command.push(tool.path.clone().into()),
+                ("{flags}", _) => command.extend(toolchain.language.flags.iter().map(Into::into).chain(more.to_vec())),
+                ("{link}", _) => command.extend(link.iter().map(Into::into)),
                 ("{sources}", _) => command.extend(snapshot.sources.iter().map(|source| dir.join(source).into())),
-                _ => command
-                    .push(values.iter().fold(word.clone(), |word, (name, value)| word.replace(name, value)).into()),
+                _ => command.push(fill(word).into()),
             }
         }
         command
@@ -146,10 +117,8 @@ impl<'a> Compilation<'a> {
     fn environment(&self, dir: &Path) -> Program {
         let Toolchain { language, tools, .. } = &self.spec.toolchain;
         let cache = self.own_cache();
-        let mut env = Vec::new();
-        for (name, value) in &language.env {
-            env.push((name.into(), value.replace("{cache}", &cache.to_string_lossy()).into()));
-        }
+        let fill = |value: &str| value.replace("{cache}", &cache.to_string_lossy());
+        let mut env = Vec::from_iter(language.env.iter().map(|(name, value)| (name.into(), fill(value).into())));
         env.push(search_path(tools));
         env.extend(language.support.environment(self.spec, dir));
         Program { env, readable: tools.iter().flat_map(Tool::readable).collect(), ..Program::default() }
@@ -158,14 +127,13 @@ impl<'a> Compilation<'a> {
     /// The program that the build in `dir` holds.
     pub fn program(&self, dir: &Path) -> Program {
         let Toolchain { language, tools, debug, .. } = &self.spec.toolchain;
-        let mut program = Program {
-            command: self.expand(&language.run, tools.last(), dir, &[], &[]),
-            key: self.key.clone(),
-            language: language.name.clone(),
-            debug: *debug,
-            ..self.environment(dir)
-        };
-        program.readable.push(dir.to_owned());
-        program
+        let command = self.expand(&language.run, tools.last(), dir, &[], &[]);
+        let mut base = self.environment(dir);
+        base.readable.push(dir.to_owned());
+        Program { command, key: self.key.clone(), language: language.name.clone(), debug: *debug, ..base }
     }
+}
+
+fn complains(outcome: &Compiled<()>, signs: &[&str]) -> bool {
+    matches!(outcome, Err(BuildError::Refused(messages)) if signs.iter().any(|sign| messages.contains(sign)))
 }

@@ -8,7 +8,7 @@ use crate::cache::Cache;
 use crate::exec::{Launch, Role};
 use crate::files::home;
 use crate::judging::{Head, Request, describe_ending};
-use crate::languages::build::{BuildHost, CAPS, Compiled};
+use crate::languages::build::{BuildError, BuildHost, CAPS, Compiled};
 use crate::model::{Activity, Cancel, Ending, Error, Event, Execution, Program, Result, Stop};
 use crate::workspace::config::{self, Config};
 
@@ -25,26 +25,32 @@ impl BuildHost for Request {
         self.notify(Event::Working(activity));
     }
 
-    fn cached(&self, key: &str, build: &dyn Fn() -> Result<Compiled>) -> Result<Compiled> {
-        self.once(key, || self.cache().entry(key).map_or_else(build, |dir| Ok(Compiled::Into(dir))))
+    fn cached(&self, key: &str, fill: &dyn Fn(&Path) -> Compiled<()>) -> Compiled {
+        let build = || {
+            let staged = self.cache().temp_dir()?;
+            fill(staged.path())?;
+            Ok(self.cache().store_entry(key, staged)?)
+        };
+        self.once(key, || self.cache().entry(key).map_or_else(build, Ok))
     }
 
     /// A full disk is never blamed on the source.
-    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Result<Option<String>> {
+    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Compiled<()> {
         let launch = Launch { writable, cwd: Some(dir), ..Launch::new(compiler, Role::Compiler, CAPS) };
         let mut stdout = Head::default();
         let execution = self.execute(&launch, &mut stdout)?;
         if execution.succeeded() {
-            return Ok(None);
+            return Ok(());
         }
         let messages = stdout.after_stderr(&execution).replace(&format!("{}{MAIN_SEPARATOR}", dir.display()), "");
         self.cache().check_room(&messages)?;
         let ending = format!("the compiler {}", self.describe_ending(&execution));
-        match execution.ending {
-            Ending::Exited(_) | Ending::Stopped(Stop::Stderr) => Ok(Some(messages)),
-            Ending::Stopped(Stop::Cpu | Stop::Memory | Stop::Files) => Ok(Some(ending)),
-            _ => Err(Error::system(ending).detail(messages).help("run again; `judge doctor` shows the compilers")),
-        }
+        let help = "run again; `judge doctor` shows the compilers";
+        Err(match execution.ending {
+            Ending::Exited(_) | Ending::Stopped(Stop::Stderr) => BuildError::Refused(messages),
+            Ending::Stopped(Stop::Cpu | Stop::Memory | Stop::Files) => BuildError::Refused(ending),
+            _ => Error::system(ending).detail(messages).help(help).into(),
+        })
     }
 
     fn execute(&self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution> {

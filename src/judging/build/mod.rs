@@ -16,13 +16,13 @@ pub use self::tools::Toolbox;
 use crate::cache::{self, Bucket};
 use crate::files::home;
 use crate::judging::Request;
-use crate::languages::Language;
-use crate::languages::Support;
 pub use crate::languages::Tool;
 pub use crate::languages::build::Compiled;
-use crate::languages::build::{BuildHost, BuildSpec, Extras, Toolchain};
+use crate::languages::build::{BuildError, BuildHost, BuildSpec, Extras, Toolchain};
 use crate::languages::bundle::Crate;
 use crate::languages::rust::{self, Declared, LibraryQuery, Rust};
+use crate::languages::source::PASTE_DAMAGE;
+use crate::languages::{Language, Support, cpp};
 use crate::model::{
     Activity, Bytes, CompileReason, Diagnostic, Error, Event, Program, Result, Signature, Source, text,
 };
@@ -65,20 +65,25 @@ impl Request {
     /// Code that does not compile is a value. `Err` is a missing compiler, an unreadable file or the like.
     pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Built> {
         self.cancel.check()?;
+        let shown = self.show(&source.path);
+        let fail = |messages: String, diagnostics: &[Diagnostic]| {
+            self.notify(Event::CompileFailed { source: &shown, diagnostics });
+            Ok(Built::Failed(messages))
+        };
         if source.path.is_dir() {
-            return script::build(self, source);
+            return match script::build(self, source) {
+                Ok(program) => Ok(Built::Ready(Arc::new(program))),
+                Err(BuildError::Refused(messages)) => fail(messages, &[]),
+                Err(BuildError::Failed(error)) => Err(error),
+            };
         }
         let language = self.language_of(source)?;
-        let alone = options.alone_with_crates.is_some();
-        let mut sources = Sources::gather(source, language, &self.config().include_dirs, alone, &self.context.here)?;
-        for notice in &sources.notices {
-            self.notice(notice.clone());
+        let mut sources = Sources::gather(self, source, options.alone_with_crates.is_some())?;
+        for notice in sources.notices.drain(..) {
+            self.notice(notice);
         }
-        let (code, shown) = (sources.snapshot.main_text(), self.show(&source.path));
-        let fail = |messages: &str, diagnostics: &[Diagnostic]| {
-            self.notify(Event::CompileFailed { source: &shown, diagnostics });
-            Ok(Built::Failed(explain(messages, &shown, language, &code)))
-        };
+        let code = sources.snapshot.main_text();
+        let explain = |messages: &str| explain(messages, &shown, language, &code);
         let mut function = None;
         if options.is_solution && source.companions.is_empty() {
             match language.support.drive(&code, options.signature.as_ref()) {
@@ -86,102 +91,69 @@ impl Request {
                 Err(error) => {
                     let help = error.parts().help.as_ref().map_or(String::new(), |help| format!("\nhelp: {help}"));
                     let diagnostic = diagnostic_of(&error, &shown);
-                    return fail(&format!("{}{help}", error.in_file(&shown)), &[diagnostic]);
+                    return fail(explain(&format!("{}{help}", error.in_file(&shown))), &[diagnostic]);
                 }
             }
         }
-        match self.compile(source, language, &sources, options)? {
-            Compiled::Into(program) => Ok(Built::Ready(Arc::new(Program { function, ..program }))),
-            Compiled::Refused(messages) => {
+        match self.compile(source, self.toolchain(language, options)?, &sources, options) {
+            Ok(program) => {
+                let time_multiplier = self.config().time_multiplier * language.time_multiplier.map_or(1.0, |own| own.0);
+                let memory_allowance = language.memory_allowance;
+                Ok(Built::Ready(Arc::new(Program { function, time_multiplier, memory_allowance, ..program })))
+            }
+            Err(BuildError::Refused(messages)) => {
                 let mut diagnostics = language.support.diagnostics(&messages);
                 for diagnostic in &mut diagnostics {
                     diagnostic.file = sources.users_name(Path::new(&diagnostic.file));
                 }
-                fail(&sources.in_users_terms(&messages), &diagnostics)
+                fail(explain(&sources.in_users_terms(&messages)), &diagnostics)
             }
+            Err(BuildError::Failed(error)) => Err(error.in_file(&source.path)),
         }
     }
 
-    fn compile(
-        &self,
-        source: &Source,
-        language: &Language,
-        sources: &Sources,
-        options: &BuildOptions,
-    ) -> Result<Compiled<Program>> {
-        let snapshot = &sources.snapshot;
-        let mut toolchain = self.toolchain(language, options)?;
-        let allowed = options.alone_with_crates.as_deref();
-        let query = LibraryQuery { declared: self.declared_crates(), allowed, toolchain: &toolchain, snapshot };
-        toolchain.libraries = match language.support.libraries(&query, self)? {
-            Compiled::Into(libraries) => libraries,
-            Compiled::Refused(messages) => return Ok(Compiled::Refused(messages)),
-        };
-        let spec = BuildSpec { toolchain, snapshot };
+    fn compile(&self, source: &Source, base: Toolchain, files: &Sources, options: &BuildOptions) -> Compiled<Program> {
+        let (snapshot, allowed) = (&files.snapshot, options.alone_with_crates.as_deref());
+        let query = LibraryQuery { declared: self.declared_crates(), allowed, toolchain: &base, snapshot };
+        let libraries = base.language.support.libraries(&query, self)?;
+        let spec = BuildSpec { toolchain: Toolchain { libraries, ..base }, snapshot };
         let compilation = Compilation::new(self, &spec);
-        let compiled = compilation.run(|| {
-            let reason = self.compile_reason(&source.path, sources, &compilation.toolchain_key);
+        let dir = compilation.run(|| {
+            let reason = self.compile_reason(&source.path, files, &compilation.toolchain_key);
             self.announce(Activity::Compiling { source: &self.show(&source.path), reason: &reason });
-        });
-        Ok(match compiled.map_err(|error| error.in_file(&source.path))? {
-            Compiled::Refused(messages) => Compiled::Refused(messages),
-            Compiled::Into(dir) => Compiled::Into(Program {
-                source: source.path.clone(),
-                aliases: sources.aliases(&dir),
-                memory_allowance: language.memory_allowance,
-                time_multiplier: self.config().time_multiplier * language.time_multiplier.map_or(1.0, |own| own.0),
-                ..compilation.program(&dir)
-            }),
-        })
+        })?;
+        Ok(Program { source: source.path.clone(), aliases: files.aliases(&dir), ..compilation.program(&dir) })
     }
 
     /// The toolchain for `options`, with no libraries yet.
     fn toolchain(&self, row: &Language, options: &BuildOptions) -> Result<Toolchain> {
-        if row.untrusted && !self.is_sandboxed() {
-            let name = &row.name;
-            return Err(Error::usage(format!(
-                "the workspace defines commands for {name}, and those run only in the sandbox"
-            ))
-            .in_file(self.config().root.clone().unwrap_or_default().join(config::FILE_NAME))
-            .help(format!(
-                "if you trust them, move the [languages.{name}] table to the judge.toml in {}",
-                home::config_dir()?.display()
-            )));
+        let (debug, sandboxed) = (options.debug, self.is_sandboxed());
+        if row.untrusted && !sandboxed {
+            let (name, own) = (&row.name, home::config_dir()?.display().to_string());
+            let message = format!("the workspace defines commands for {name}, and those run only in the sandbox");
+            let help = format!("if you trust them, move the [languages.{name}] table to the judge.toml in {own}");
+            let file = self.config().root.clone().unwrap_or_default().join(config::FILE_NAME);
+            return Err(Error::usage(message).in_file(file).help(help));
         }
-        let usual_flags = if options.debug { &row.debug_flags } else { &row.flags };
-        let flags = options.flags.as_ref().unwrap_or(usual_flags).clone();
-        // Sanitizers cannot be linked statically.
-        let sanitized = options.debug || flags.iter().any(|flag| flag.starts_with("-fsanitize"));
-        let link_flags = if sanitized && cfg!(target_os = "linux") { Vec::new() } else { row.link_flags.clone() };
         // The compile step is not shown the allowances, so changing one rebuilds nothing.
-        let language = Language {
-            flags,
-            link_flags,
-            debug_flags: Vec::new(),
-            time_multiplier: None,
-            memory_allowance: Bytes(0),
-            ..row.clone()
-        };
-        Ok(Toolchain {
-            language,
-            tools: self.tools_of(row)?,
-            edition: options.edition.as_ref().unwrap_or(&self.config().rust_edition).clone(),
-            debug: options.debug,
-            sandboxed: self.is_sandboxed(),
-            libraries: Extras::default(),
-        })
+        let mut language = Language { time_multiplier: None, memory_allowance: Bytes(0), ..row.clone() };
+        let debug_flags = std::mem::take(&mut language.debug_flags);
+        language.flags = options.flags.clone().unwrap_or(if debug { debug_flags } else { language.flags });
+        // Sanitizers cannot be linked statically.
+        if cfg!(target_os = "linux") && (debug || cpp::sanitizes(&language.flags)) {
+            language.link_flags.clear();
+        }
+        let edition = options.edition.as_ref().unwrap_or(&self.config().rust_edition).clone();
+        Ok(Toolchain { language, tools: self.tools_of(row)?, edition, debug, sandboxed, libraries: Extras::default() })
     }
 
     /// What changed since `path` was last compiled.
     fn compile_reason(&self, path: &Path, sources: &Sources, toolchain_key: &str) -> CompileReason {
-        #[derive(Hash)]
-        struct LastBuild(PathBuf);
-
         let files = sources.snapshot.files.iter().chain(&sources.snapshot.outside);
         let mut now: BTreeMap<String, String> =
             files.map(|(path, content)| (sources.users_name(path), cache::hash(content))).collect();
         now.insert(String::new(), toolchain_key.to_owned());
-        let key = cache::key_of(&LastBuild(self.context.here.join(path)));
+        let key = cache::key_of(&("last build", self.context.here.join(path)));
         let before: Option<BTreeMap<String, String>> = self.cache().recall(Bucket::Records, &key);
         self.cache().remember(Bucket::Records, &key, &now);
         let Some(before) = before else { return CompileReason::FirstBuild };
@@ -230,24 +202,13 @@ fn diagnostic_of(error: &Error, file: &str) -> Diagnostic {
 fn explain(messages: &str, shown: &str, language: &Language, code: &str) -> String {
     const LINES: usize = 30;
     const WIDTH: usize = 300;
-    if let Some(damage) = language.syntax().ok().and_then(|syntax| syntax.paste_damage(code)) {
-        // On one line, its list would be cut off.
-        let damage = damage.replacen(": ", ":\n  ", 1);
-        return format!(
-            "{shown}: {damage}\nhelp: `judge fix {}` repairs the file and keeps a backup",
-            text::shell_word(shown)
-        );
+    if let Some(repair) = language.support.facts().syntax.and_then(|syntax| syntax.repair(code)) {
+        let help = format!("`judge fix {}` repairs the file and keeps a backup", text::shell_word(shown));
+        // On one line, the list would be cut off.
+        return format!("{shown}: {PASTE_DAMAGE}:\n  {}\nhelp: {help}", repair.summary);
     }
-    if messages
-        .lines()
-        .any(|line| line.contains("testlib.h") && (line.contains("No such file") || line.contains("not found")))
-    {
-        let everywhere = home::config_dir().unwrap_or_default().join("include");
-        return format!(
-            "{shown} includes testlib.h, which is not beside it\nhelp: get it from github.com/MikeMirzayanov/testlib, \
-             and put it beside that file, in the workspace's include/ folder, or in {}",
-            everywhere.display()
-        );
+    if let Some(advice) = cpp::missing_testlib(messages, shown) {
+        return advice;
     }
     let mut lines: Vec<String> = messages.trim_end().lines().take(LINES).map(|line| text::clip(line, WIDTH)).collect();
     if let more @ 1.. = messages.trim_end().lines().count().saturating_sub(LINES) {
@@ -258,7 +219,5 @@ fn explain(messages: &str, shown: &str, language: &Language, code: &str) -> Stri
 
 /// The files besides `source` itself that its build reads, for watching.
 pub fn local_files(request: &Request, source: &Source) -> Vec<PathBuf> {
-    let Ok(language) = request.language_of(source) else { return Vec::new() };
-    let sources = Sources::gather(source, language, &request.config().include_dirs, false, &request.context.here);
-    sources.map(|sources| sources.originals).unwrap_or_default()
+    Sources::gather(request, source, false).map(|sources| sources.originals).unwrap_or_default()
 }

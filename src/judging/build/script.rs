@@ -3,14 +3,11 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
-use super::Built;
 use crate::judging::Request;
-use crate::languages::Tool;
 use crate::languages::build::{BuildHost, Compiled, place};
-use crate::languages::tool::search_path;
-use crate::model::{Error, IoContext, Program, Result, Source};
+use crate::languages::tool::{Tool, search_path};
+use crate::model::{Error, IoContext, Program, Source};
 use crate::{cache, files};
 
 const MAX_DEPTH: usize = 16;
@@ -31,35 +28,23 @@ fn allow_running(_: &Path) -> std::io::Result<()> {
     Err(std::io::Error::other("`build` and `run` scripts need a Unix shell"))
 }
 
-pub fn build(request: &Request, source: &Source) -> Result<Built> {
-    let paths = files::walk(&source.path, MAX_DEPTH)?;
-    let contents = paths
-        .iter()
-        .map(|path| Ok((files::relative_name(path, &source.path), files::read_bytes(path)?)))
-        .collect::<Result<Vec<_>>>()?;
-    // The scripts name their own compilers; the files' extensions tell which ones they will want.
-    let languages = paths
-        .iter()
-        .filter_map(|path| request.config().languages.recognise(path))
-        .filter(|language| !language.untrusted);
-    let mut tools: Vec<Tool> = languages.flat_map(|language| request.tools_of(language).unwrap_or_default()).collect();
-    tools.dedup_by(|a, b| a.path == b.path);
-    let spec = ScriptSpec { contents, tools, sandboxed: request.is_sandboxed() };
+pub fn build(request: &Request, source: &Source) -> Compiled<Program> {
+    let mut spec = ScriptSpec { contents: Vec::new(), tools: Vec::new(), sandboxed: request.is_sandboxed() };
+    for path in files::walk(&source.path, MAX_DEPTH)? {
+        spec.contents.push((files::relative_name(&path, &source.path), files::read_bytes(&path)?));
+        // The scripts name their own compilers; the files' extensions tell which ones they will want.
+        if let Some(language) = request.config().languages.recognise(&path).filter(|language| !language.untrusted) {
+            spec.tools.extend(request.tools_of(language).unwrap_or_default());
+        }
+    }
+    spec.tools.dedup_by(|a, b| a.path == b.path);
     let key = cache::key_of(&spec);
-    let dir = match request.cached(&key, &|| spec.build(&key, &source.path, request))? {
-        Compiled::Into(dir) => dir,
-        Compiled::Refused(messages) => return Ok(Built::Failed(messages)),
-    };
-    let mut program = Program {
-        key,
-        source: source.path.clone(),
-        language: "script".to_owned(),
-        time_multiplier: request.config().time_multiplier,
-        aliases: vec![(dir.display().to_string(), request.show(&source.path))],
-        ..spec.program(&dir.join("run"))
-    };
-    program.readable.push(dir);
-    Ok(Built::Ready(Arc::new(program)))
+    let dir = request.cached(&key, &|dir| spec.build(dir, &source.path, request))?;
+    let mut base = spec.program(&dir.join("run"));
+    let aliases = vec![(dir.display().to_string(), request.show(&source.path))];
+    base.readable.push(dir);
+    let time_multiplier = request.config().time_multiplier;
+    Ok(Program { key, source: source.path.clone(), language: "script".to_owned(), time_multiplier, aliases, ..base })
 }
 
 /// Everything that a scripted build may depend on.
@@ -77,23 +62,18 @@ impl ScriptSpec {
     }
 
     /// `folder` is for messages.
-    fn build(&self, key: &str, folder: &Path, host: &dyn BuildHost) -> Result<Compiled> {
-        let staged = host.cache().temp_dir()?;
-        let dir = staged.path();
+    fn build(&self, dir: &Path, folder: &Path, host: &dyn BuildHost) -> Compiled<()> {
         for (name, content) in &self.contents {
-            place(&dir.join(name), content).and_then(|()| allow_running(&dir.join(name))).writing(dir)?;
+            place(&dir.join(name), content)?;
+            allow_running(&dir.join(name)).writing(dir)?;
         }
-        if dir.join("build").is_file()
-            && let Some(messages) = host.run_compiler(&self.program(&dir.join("build")), &[], dir)?
-        {
-            return Ok(Compiled::Refused(messages));
+        if dir.join("build").is_file() {
+            host.run_compiler(&self.program(&dir.join("build")), &[], dir)?;
         }
         if !dir.join("run").is_file() {
-            return Err(Error::usage("this folder has no `run` script, and no `build` script that makes one")
-                .in_file(folder)
-                .help("name a source file instead"));
+            let message = "this folder has no `run` script, and no `build` script that makes one";
+            return Err(Error::usage(message).in_file(folder).help("name a source file instead").into());
         }
-        allow_running(&dir.join("run")).writing(dir)?;
-        host.cache().store_entry(key, staged).map(Compiled::Into)
+        Ok(allow_running(&dir.join("run")).writing(dir)?)
     }
 }

@@ -1,14 +1,16 @@
 //! Takes the snapshot of a program's source files, and remembers where they came from.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
 use crate::files::{self, WorkingDir};
+use crate::judging::Request;
 use crate::languages::Language;
 use crate::languages::build::Snapshot;
-use crate::languages::dependencies::{Scan, mirrored, normalize};
+use crate::languages::dependencies::{Scan, folder_of, mirrored, normalize};
 use crate::languages::function::Driven;
 use crate::languages::javascript::MODULE_EXTENSION;
 use crate::model::{Error, Notice, Program, Result, Signature, Source};
@@ -31,61 +33,44 @@ pub struct Sources {
     here: WorkingDir,
 }
 
-/// A file that is yet to be scanned.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Pending {
-    path: PathBuf,
-    module_dir: Option<PathBuf>,
-}
-
 impl Sources {
     /// Reads `source` and, unless it must stand `alone`, every local file that it leads to.
-    pub fn gather(
-        source: &Source,
-        language: &Language,
-        shared_dirs: &[PathBuf],
-        alone: bool,
-        here: &WorkingDir,
-    ) -> Result<Sources> {
+    pub fn gather(request: &Request, source: &Source, alone: bool) -> Result<Sources> {
+        let (language, here) = (request.language_of(source)?, &request.context.here);
         let absolute = |path: &PathBuf| normalize(&here.join(path));
         let main = absolute(&source.path);
-        let main_dir = main.parent().unwrap_or(&main);
         let companions: Vec<PathBuf> = source.companions.iter().map(absolute).collect();
-        let mut include_dirs: Vec<PathBuf> = source.include_dirs.iter().chain(shared_dirs).map(absolute).collect();
-        include_dirs.push(SYSTEM_INCLUDE.into());
+        let searched = source.include_dirs.iter().chain(&request.config().include_dirs);
+        let include_dirs = &Vec::from_iter(searched.map(absolute).chain([SYSTEM_INCLUDE.into()]));
 
-        let mut gathered = Sources { here: here.clone(), ..Sources::default() };
-        let mut contents: BTreeMap<PathBuf, Vec<u8>> = BTreeMap::new();
-        let given = companions.iter().chain([&main]).map(|path| Pending { path: path.clone(), module_dir: None });
-        let mut seen: HashSet<Pending> = given.clone().collect();
-        let mut pending: Vec<(Pending, bool)> = given.map(|file| (file, false)).collect();
-        while let Some((Pending { path, module_dir }, in_place)) = pending.pop() {
-            let bytes = gathered.read(&path, path == main, language)?;
-            let code = String::from_utf8_lossy(&bytes);
-            let scan = Scan {
-                code: &code,
-                file: &path,
-                module_dir: module_dir.as_deref(),
-                main_dir,
-                include_dirs: &include_dirs,
-            };
+        let mut sources = Sources { here: here.clone(), ..Sources::default() };
+        let mut contents = BTreeMap::new();
+        // One file may be several modules, so each is known by its path and the folder of its own modules.
+        let given = companions.iter().chain([&main]).map(|path| (path.clone(), None::<PathBuf>));
+        let mut seen: HashSet<_> = given.clone().collect();
+        let mut pending: Vec<_> = given.map(|file| (file, false)).collect();
+        while let Some(((path, module_dir), in_place)) = pending.pop() {
+            let bytes = sources.read(&path, path == main, language)?;
+            let (code, module_dir) = (String::from_utf8_lossy(&bytes), module_dir.as_deref());
+            let scan = Scan { code: &code, file: &path, module_dir, main_dir: folder_of(&main), include_dirs };
             let references = if alone { Vec::new() } else { language.support.references(&scan) };
             for reference in &references {
                 let Some(found) = reference.resolve_to_code() else { continue };
                 let named_absolutely = code.contains(&format!("\"{}\"", found.display()));
-                let file = Pending { path: normalize(found), module_dir: reference.module_dir.clone() };
+                let file = (normalize(found), reference.module_dir.clone());
                 if seen.insert(file.clone()) {
                     pending.push((file, in_place || named_absolutely || found.starts_with(SYSTEM_INCLUDE)));
                 }
             }
             if seen.len() > MAX_FILES {
-                return Err(Error::usage(format!("it pulls in more than {MAX_FILES} files"))
-                    .in_file(&main)
-                    .help("include only what it uses"));
+                let message = format!("it pulls in more than {MAX_FILES} files");
+                return Err(Error::usage(message).in_file(&main).help("include only what it uses"));
             }
-            if in_place { &mut gathered.snapshot.outside } else { &mut contents }.insert(path, bytes);
+            if in_place { &mut sources.snapshot.outside } else { &mut contents }.insert(path, bytes);
         }
+        sources.originals.sort_by_key(|path| *path != main);
 
+        let main_dir = folder_of(&main);
         let code = contents.remove(&main).unwrap_or_default();
         // A companion from elsewhere is laid beside the main file, over any file of its name.
         let beside = |path: &PathBuf| {
@@ -95,74 +80,56 @@ impl Sources {
             let content = contents.remove(companion);
             contents.extend(content.map(|content| (beside(companion), content)));
         }
-        include_dirs.retain(|dir| contents.keys().any(|path| path.starts_with(dir)));
-        let holds_all = |dir: &&Path| contents.keys().chain(&include_dirs).all(|path| path.starts_with(dir));
-        gathered.base = main_dir.ancestors().find(holds_all).unwrap_or(Path::new("")).to_owned();
-        let base = gathered.base.clone();
-        let copy = |path: &Path| mirrored(Path::new(ROOT), path.strip_prefix(&base).unwrap_or(path));
-        gathered.snapshot.files = contents.into_iter().map(|(path, content)| (copy(&path), content)).collect();
-        gathered.snapshot.include_dirs = include_dirs.iter().map(|dir| copy(dir)).collect();
-        let name = gathered.main_name(&code, &main, language, !companions.is_empty());
-        let mut target = copy(main_dir).join(&name);
-        while gathered.snapshot.files.contains_key(&target) {
+        let used_dirs = Vec::from_iter(include_dirs.iter().filter(|dir| contents.keys().any(|it| it.starts_with(dir))));
+        let holds_all = |dir: &&Path| contents.keys().chain(used_dirs.clone()).all(|path| path.starts_with(dir));
+        let base = main_dir.ancestors().find(holds_all).unwrap_or(Path::new(""));
+        let copy = |path: &Path| mirrored(Path::new(ROOT), path.strip_prefix(base).unwrap_or(path));
+        let mut target = copy(main_dir).join(sources.main_name(&code, &main, language, !companions.is_empty()));
+        let snapshot = &mut sources.snapshot;
+        snapshot.include_dirs = used_dirs.iter().map(|dir| copy(dir)).collect();
+        snapshot.files = contents.into_iter().map(|(path, content)| (copy(&path), content)).collect();
+        while snapshot.files.contains_key(&target) {
             target.set_file_name(format!("_{}", target.file_name().unwrap_or_default().display()));
         }
-        gathered.snapshot.files.insert(target.clone(), code);
-        gathered.users_file = target.clone();
-        let compiled = companions.iter().filter(|path| {
-            *path != &main
-                && path
-                    .extension()
-                    .is_some_and(|extension| language.extensions.iter().any(|known| extension == known.as_str()))
-        });
-        gathered.snapshot.sources = [target].into_iter().chain(compiled.map(|path| copy(&beside(path)))).collect();
-        gathered.originals.sort_by_key(|path| *path != main);
-        Ok(gathered)
+        snapshot.files.insert(target.clone(), code);
+        let is_own = |extension: &OsStr| language.extensions.iter().any(|known| extension == known.as_str());
+        let compiled = companions.iter().filter(|path| **path != main && path.extension().is_some_and(is_own));
+        snapshot.sources = [target.clone()].into_iter().chain(compiled.map(|path| copy(&beside(path)))).collect();
+        Ok(Sources { users_file: target, base: base.to_owned(), ..sources })
     }
 
     /// A file's bytes, as UTF-8 where they were text in another encoding.
     fn read(&mut self, path: &Path, is_main: bool, language: &Language) -> Result<Vec<u8>> {
         let bytes = files::read_bytes(path)?;
         self.originals.push(path.to_owned());
-        let converted = match files::decode(&bytes, path) {
-            // A stray Latin-1 byte in a comment is no trouble to a C compiler.
-            Ok((_, encoding)) if encoding.is_single_byte() => None,
-            Ok((text, encoding))
-                if encoding != UTF_8 && encoding.is_ascii_compatible() && language.support.declares_encoding(&text) =>
-            {
-                None
-            }
-            Ok((text, encoding)) => {
-                if encoding != UTF_8 {
-                    self.notices
-                        .push(Notice::SourceConverted { file: self.here.show(path), encoding: encoding.name() });
-                }
-                // Old Mac line ends would make one long line, and so one long comment.
-                Some(if text.contains('\n') { text.into_owned() } else { files::unix_lines(&text) }.into_bytes())
-            }
+        let (text, encoding) = match files::decode(&bytes, path) {
+            Ok((text, encoding)) => (text.into_owned(), encoding),
             Err(error) if is_main && bytes.contains(&0) => return Err(error),
-            Err(_) => None,
+            Err(_) => return Ok(bytes.clone()),
         };
-        Ok(converted.unwrap_or(bytes))
+        if encoding != UTF_8 {
+            let is_declared = encoding.is_ascii_compatible() && language.support.declares_encoding(&text);
+            // A stray Latin-1 byte in a comment is no trouble to a C compiler.
+            if is_declared || encoding.is_single_byte() {
+                return Ok(bytes);
+            }
+            self.notices.push(Notice::SourceConverted { file: self.here.show(path), encoding: encoding.name() });
+        }
+        // Old Mac line ends would make one long line, and so one long comment.
+        Ok(if text.contains('\n') { text } else { files::unix_lines(&text) }.into_bytes())
     }
 
     /// An ASCII name, since some compilers cannot open others.
     fn main_name(&mut self, code: &[u8], path: &Path, language: &Language, has_companions: bool) -> String {
-        let extension = if path.extension().is_some_and(|own| own == MODULE_EXTENSION) {
-            MODULE_EXTENSION
-        } else {
-            language.extension()
-        };
-        let mut stem = "main".to_owned();
+        let is_module = path.extension().is_some_and(|own| own == MODULE_EXTENSION);
+        let extension = if is_module { MODULE_EXTENSION } else { language.extension() };
         if let Some(entry) = language.support.entry(&String::from_utf8_lossy(code)) {
-            (stem, self.snapshot.class) = (entry.file_stem, entry.class);
-        } else if has_companions
-            && let Some(own) = path.file_stem().and_then(|own| own.to_str()).filter(|own| own.is_ascii())
-        {
-            // Its companions may refer to it by name.
-            stem = own.to_owned();
+            self.snapshot.class = entry.class;
+            return format!("{}.{extension}", entry.file_stem);
         }
-        format!("{stem}.{extension}")
+        // Its companions may refer to it by name.
+        let own = path.file_stem().and_then(OsStr::to_str).filter(|own| has_companions && own.is_ascii());
+        format!("{}.{extension}", own.unwrap_or("main"))
     }
 
     /// Puts a function and its driver in place of the main file.
@@ -206,9 +173,9 @@ impl Sources {
             aliases.push((format!("{}{separator}{ROOT}", dir.display()), ROOT.to_owned()));
         }
         // A JVM trace and a `#line` give the file's name alone.
-        aliases.push((format!("({bare}:"), format!("({}:", self.users_file.display())));
-        aliases.push((format!("\n{bare}:"), format!("\n{}:", self.users_file.display())));
-        aliases.push((format!(" {bare}:"), format!(" {}:", self.users_file.display())));
+        for before in ['(', '\n', ' '] {
+            aliases.push((format!("{before}{bare}:"), format!("{before}{}:", self.users_file.display())));
+        }
         aliases.push((self.users_file.display().to_string(), real));
         aliases.push((format!("{ROOT}{separator}"), base));
         aliases

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::env;
-use std::ffi::OsString;
 use std::path::Path;
 
 use parking_lot::Mutex;
@@ -12,27 +11,9 @@ use crate::languages::{Language, Tool};
 use crate::model::{Error, Result};
 
 /// What version managers read to choose the tool behind a shim: variables, and files below the home folder.
-const SHIM_VARIABLES: [&str; 9] = [
-    "RUSTUP_TOOLCHAIN",
-    "RUSTUP_HOME",
-    "PYENV_VERSION",
-    "PYENV_ROOT",
-    "VIRTUAL_ENV",
-    "CONDA_PREFIX",
-    "JAVA_HOME",
-    "GOROOT",
-    "DEVELOPER_DIR",
-];
+const SHIM_VARIABLES: &str = "RUSTUP_TOOLCHAIN RUSTUP_HOME PYENV_VERSION PYENV_ROOT VIRTUAL_ENV CONDA_PREFIX \
+    JAVA_HOME GOROOT DEVELOPER_DIR";
 const SHIM_FILES: [&str; 4] = [".rustup/settings.toml", ".pyenv/version", ".tool-versions", ".config/mise/config.toml"];
-
-/// Everything that decides which tool answers a probe.
-#[derive(Hash)]
-struct ProbeSpec<'a> {
-    found: &'a Path,
-    stamp: Option<Stamp>,
-    variables: [Option<OsString>; SHIM_VARIABLES.len()],
-    shim_files: Vec<Option<Stamp>>,
-}
 
 fn locate(name: &str, untrusted: bool, cache: &Cache) -> Option<Tool> {
     let found = which::which(name).ok()?;
@@ -44,12 +25,9 @@ fn locate(name: &str, untrusted: bool, cache: &Cache) -> Option<Tool> {
     let moved = [("RUSTUP_HOME", "settings.toml"), ("PYENV_ROOT", "version")]
         .map(|(variable, file)| Path::new(&env::var_os(variable).unwrap_or_default()).join(file));
     let shim_files = SHIM_FILES.map(|file| home.join(file)).into_iter().chain(moved).filter(|file| file.is_absolute());
-    let key = cache::key_of(&ProbeSpec {
-        found: &found,
-        stamp: Stamp::of(&found).ok(),
-        variables: SHIM_VARIABLES.map(env::var_os),
-        shim_files: shim_files.map(|file| Stamp::of(&file).ok()).collect(),
-    });
+    let stamps = Vec::from_iter(shim_files.chain([found.clone()]).map(|file| Stamp::of(&file).ok()));
+    let variables = Vec::from_iter(SHIM_VARIABLES.split(' ').map(env::var_os));
+    let key = cache::key_of(&("probe", &found, stamps, variables));
     if let Some(tool) = cache.recall::<Tool>(Bucket::Records, &key).filter(|tool| tool.is_current()) {
         return Some(tool);
     }

@@ -8,6 +8,7 @@ use crate::cache::{Bucket, key_of};
 use crate::compare::{Mismatch, diff};
 use crate::files;
 use crate::judging::cases::{Data, Reader};
+use crate::languages::cpp;
 use crate::model::{Bytes, Comparison, Detail, Ending, Excerpt, Execution, IoContext, Program, Result, Verdict};
 
 /// The most bytes of failed outputs that are kept for one problem.
@@ -75,7 +76,8 @@ impl CaseJudge<'_> {
         let scratch = self.request.cache().scratch();
         let mut detail = basics(program, run, execution)?;
         let has_crashed = verdict == Verdict::Re && matches!(execution.ending, Ending::Signalled(_));
-        if has_crashed && !program.debug && matches!(program.language.as_str(), "c" | "cpp" | "cpp17") {
+        let language = || self.request.config().languages.named(&program.language);
+        if has_crashed && !program.debug && language().is_ok_and(|row| cpp::sanitizes(&row.debug_flags)) {
             detail.hints.push("`--debug` rebuilds with sanitizers, which name the line".to_owned());
         }
         let mut output = output()?;

@@ -2,13 +2,14 @@
 //!
 //! Every language is bundled by editing spans of the original text, so comments and layout survive.
 
-pub(super) mod edits;
+mod edits;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::Value;
 
+pub(super) use self::edits::Edits;
 use super::Support;
 use crate::files;
 use crate::model::{Bytes, Error, IoContext, Result};

@@ -7,8 +7,7 @@ use regex::regex;
 use super::SYNTAX;
 use super::preprocessor::{Directive, directives};
 use crate::files;
-use crate::languages::bundle::edits::Edits;
-use crate::languages::bundle::{Bundle, Bundler, FetchCrates, MAX_DEPTH, MAX_READS, Options, check_size, real_path};
+use crate::languages::bundle::{self, Bundle, Bundler, Edits, FetchCrates, MAX_DEPTH, MAX_READS, Options, real_path};
 use crate::languages::dependencies::folder_of;
 use crate::model::{Error, Result};
 
@@ -83,23 +82,20 @@ impl Inliner<'_> {
         }
         let (outer_branches, mut length) = (self.branches.len(), code.len());
         for (index, directive) in directives.iter().enumerate() {
-            let is_open = self.branches.len() > outer_branches;
+            let depth = self.branches.len();
+            let is_open = depth > outer_branches;
             self.branch_count += 1;
             match directive.name {
                 _ if guard.is_some_and(|(start, end)| index == start || index == end) => {}
                 _ if directive.is_pragma_once() => edits.remove(directive.range.clone()),
                 "if" | "ifdef" | "ifndef" => self.branches.push(self.branch_count),
-                "else" | "elif" | "elifdef" | "elifndef" | "endif" if is_open => {
-                    self.branches.pop();
-                    if directive.name != "endif" {
-                        self.branches.push(self.branch_count);
-                    }
-                }
+                "else" | "elif" | "elifdef" | "elifndef" if is_open => self.branches[depth - 1] = self.branch_count,
+                "endif" if is_open => self.branches.truncate(depth - 1),
                 "include" => match self.include(file, code, directive)? {
                     Some(text) if text.trim().is_empty() => edits.remove(directive.range.clone()),
                     Some(text) => {
                         length += text.len();
-                        check_size(length, file)?;
+                        bundle::check_size(length, file)?;
                         edits.replace(directive.range.clone(), text.trim_end_matches('\n').to_owned() + "\n");
                     }
                     None => {}

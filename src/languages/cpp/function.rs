@@ -1,10 +1,10 @@
 //! Function-style C++: finding `class Solution` or a bare function, and calling it.
 
+use itertools::Itertools;
+
 use super::includes;
 use crate::languages::function::braces::{self, Access};
-use crate::languages::function::outline::Outline;
-use crate::languages::function::plan::{Call, Plan, Source};
-use crate::languages::function::{Driver, Files, unreserved};
+use crate::languages::function::{Call, Driver, Files, Outline, Plan, Source, unreserved};
 use crate::languages::source::Tokens;
 use crate::model::{Function, Parameter, Result, Signature, Type};
 
@@ -19,6 +19,8 @@ pub const DRIVER: Driver = Driver {
 };
 
 const USERS_FILE: &str = "judge_solution.cpp";
+const NODES: [(&str, &str); 2] =
+    [("ListNode", include_str!("driver/list_node.hpp")), ("TreeNode", include_str!("driver/tree_node.hpp"))];
 const KEYWORDS: &str = "and auto bool case char class const default delete double float friend int long new not \
     operator or register short signed template this union unsigned xor";
 
@@ -49,9 +51,7 @@ fn spell(ty: &Type) -> String {
 /// The solution's text goes into the main file, and lies beside it for the compiler to quote.
 fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
     let mut main = format!("#include <bits/stdc++.h>\n{}using namespace std;\n", include_str!("driver/driver.hpp"));
-    for (node, definition) in
-        [("ListNode", include_str!("driver/list_node.hpp")), ("TreeNode", include_str!("driver/tree_node.hpp"))]
-    {
+    for (node, definition) in NODES {
         main += if source.outline.class(node).is_some() { "" } else { definition };
     }
     let class = plan.class.as_deref();
@@ -70,8 +70,9 @@ fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
 /// Statements that read the arguments, and the list that passes them.
 fn arguments(call: &Call) -> (String, String) {
     let (mut reads, mut passed) = (String::new(), Vec::new());
-    for (index, slot) in call.slots().enumerate() {
-        reads += &format!("auto judge_{index} = judge_case.argument<{}>(\"{}\");\n", spell(slot.taken), slot.label);
+    for (index, (stated, argument, label)) in call.arguments().enumerate() {
+        let ty = spell(argument.ty.as_ref().unwrap_or(stated));
+        reads += &format!("auto judge_{index} = judge_case.argument<{ty}>(\"{label}\");\n");
         passed.push(format!("judge_{index}"));
     }
     (reads + "judge_case.end_arguments();\n", passed.join(", "))
@@ -97,11 +98,10 @@ fn function_body(class: Option<&str>, call: &Call) -> String {
 
 fn design_body(class: &str, constructor: &Call, calls: &[Call]) -> String {
     let (reads, passed) = arguments(constructor);
-    let keys: Vec<String> = calls.iter().map(|call| format!("\"{}\"", call.key())).collect();
+    let keys = calls.iter().map(|call| format!("\"{}\"", call.key())).join(", ");
     let mut body = format!(
         "judge_case.start_calls();\n{reads}auto judge_object = new class {class}({passed});\n\
-         for (signed judge_call; (judge_call = judge_case.next_call({{{}}})) >= 0;) {{\n",
-        keys.join(", ")
+         for (signed judge_call; (judge_call = judge_case.next_call({{{keys}}})) >= 0;) {{\n"
     );
     for (index, call) in calls.iter().enumerate() {
         let (reads, passed) = arguments(call);
@@ -112,24 +112,18 @@ fn design_body(class: &str, constructor: &Call, calls: &[Call]) -> String {
 }
 
 fn template(signature: &Signature) -> String {
-    let list = |parameters: &[Parameter]| {
-        let each = parameters.iter().map(|Parameter { name, ty }| {
-            let reference = if matches!(ty, Type::Array(_)) { "&" } else { "" };
-            format!("{}{reference} {}", spell(ty), unreserved(name, KEYWORDS))
-        });
-        each.collect::<Vec<_>>().join(", ")
+    let declare = |Parameter { name, ty }: &Parameter| {
+        let reference = if matches!(ty, Type::Array(_)) { "&" } else { "" };
+        format!("{}{reference} {}", spell(ty), unreserved(name, KEYWORDS))
     };
     let mut members = Vec::new();
     if let Signature::Design { class, constructor, .. } = signature {
-        members.push(format!("    {class}({}) {{\n    }}\n", list(constructor)));
+        members.push(format!("    {class}({}) {{\n    }}\n", constructor.iter().map(declare).join(", ")));
     }
     for Function { name, parameters, returns, .. } in signature.functions() {
-        members.push(format!(
-            "    {} {}({}) {{\n        throw logic_error(\"not written yet\");\n    }}\n",
-            returns.as_ref().map_or("void".to_owned(), spell),
-            unreserved(name, KEYWORDS),
-            list(parameters)
-        ));
+        let (returns, name) = (returns.as_ref().map_or("void".to_owned(), spell), unreserved(name, KEYWORDS));
+        let (list, body) = (parameters.iter().map(declare).join(", "), "throw logic_error(\"not written yet\");");
+        members.push(format!("    {returns} {name}({list}) {{\n        {body}\n    }}\n"));
     }
     format!("class {} {{\npublic:\n{}}};\n", signature.class(), members.join("\n"))
 }

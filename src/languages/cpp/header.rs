@@ -1,13 +1,14 @@
-//! `bits/stdc++.h`: precompiled for GCC, where it is most of the compile time, and supplied where it is missing.
+//! Headers that programs take for granted. `bits/stdc++.h` is precompiled for GCC, where it is most of the
+//! compile time, and supplied where it is missing.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::preprocessor::opening_include;
 use crate::cache;
-use crate::languages::build::{BuildHost, BuildSpec, Compiled, place};
+use crate::files::home;
+use crate::languages::build::{BuildError, BuildHost, BuildSpec, Compiled, place};
 use crate::languages::{Language, Tool};
-use crate::model::{Activity, IoContext, Program, Result};
+use crate::model::{Activity, Program, Result};
 
 const HEADER: &str = "bits/stdc++.h";
 const STANDARD_HEADERS: &str = "algorithm any array bit bitset cassert cctype cfloat charconv chrono cinttypes climits cmath compare complex \
@@ -17,10 +18,8 @@ const STANDARD_HEADERS: &str = "algorithm any array bit bitset cassert cctype cf
 
 /// The real header where there is one, and otherwise the standard headers one by one.
 fn stand_in() -> String {
-    let each: String = STANDARD_HEADERS
-        .split_whitespace()
-        .map(|name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"))
-        .collect();
+    let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
+    let each: String = STANDARD_HEADERS.split_whitespace().map(include).collect();
     format!("#if __has_include_next(<{HEADER}>)\n#include_next <{HEADER}>\n#else\n{each}#endif\n")
 }
 
@@ -46,37 +45,37 @@ pub fn standard_library(spec: &BuildSpec, base: &Program, host: &dyn BuildHost) 
     if precompile && opening_include(&snapshot.main_text()).is_none_or(|include| include.name != HEADER) {
         return Ok(None);
     }
-    let header = HeaderSpec {
-        compiler,
-        language: &toolchain.language,
-        sandboxed: toolchain.sandboxed,
-        text: stand_in(),
-        precompile,
-    };
-    let key = cache::key_of(&header);
-    Ok(match host.cached(&key, &|| header.build(&key, base, host))? {
-        Compiled::Into(dir) => Some(dir),
-        // The plain compile will show why.
-        Compiled::Refused(_) => None,
-    })
+    let (language, sandboxed) = (&toolchain.language, toolchain.sandboxed);
+    let header = HeaderSpec { compiler, language, sandboxed, text: stand_in(), precompile };
+    match host.cached(&cache::key_of(&header), &|dir| header.build(dir, base, host)) {
+        Err(BuildError::Failed(error)) => Err(error),
+        // The plain compile will show the reason for a refusal.
+        built => Ok(built.ok()),
+    }
 }
 
 impl HeaderSpec<'_> {
-    fn build(&self, key: &str, base: &Program, host: &dyn BuildHost) -> Result<Compiled> {
-        let staged = host.cache().temp_dir()?;
-        let dir = staged.path();
-        place(&dir.join(HEADER), self.text.as_bytes()).writing(dir)?;
-        if self.precompile {
-            let output = format!("{HEADER}.gch");
-            let flags = self.language.flags.iter().map(String::as_str);
-            let words = flags.chain(["-w", "-c", "-x", "c++-header", "all.h", "-o", &output]);
-            let command = [self.compiler.path.clone().into()].into_iter().chain(words.map(OsString::from)).collect();
-            host.announce(Activity::Precompiling { header: HEADER });
-            place(&dir.join("all.h"), format!("#include <{HEADER}>\n").as_bytes()).writing(dir)?;
-            if let Some(messages) = host.run_compiler(&Program { command, ..base.clone() }, &[], dir)? {
-                return Ok(Compiled::Refused(messages));
-            }
+    fn build(&self, dir: &Path, base: &Program, host: &dyn BuildHost) -> Compiled<()> {
+        place(&dir.join(HEADER), &self.text)?;
+        if !self.precompile {
+            return Ok(());
         }
-        host.cache().store_entry(key, staged).map(Compiled::Into)
+        let mut command = vec![self.compiler.path.clone().into()];
+        command.extend(self.language.flags.iter().map(Into::into));
+        command.extend(["-w", "-c", "-x", "c++-header", "all.h", "-o", &format!("{HEADER}.gch")].map(Into::into));
+        host.announce(Activity::Precompiling { header: HEADER });
+        place(&dir.join("all.h"), format!("#include <{HEADER}>\n"))?;
+        host.run_compiler(&Program { command, ..base.clone() }, &[], dir)
     }
+}
+
+/// What to say in place of the compiler's `messages` about the file `shown`, if they come of a missing `testlib.h`.
+pub fn missing_testlib(messages: &str, shown: &str) -> Option<String> {
+    let is_missing = |line: &str| line.contains("No such file") || line.contains("not found");
+    messages.lines().find(|line| line.contains("testlib.h") && is_missing(line))?;
+    Some(format!(
+        "{shown} includes testlib.h, which is not beside it\nhelp: get it from github.com/MikeMirzayanov/testlib, \
+         and put it beside that file, in the workspace's include/ folder, or in {}",
+        home::config_dir().unwrap_or_default().join("include").display()
+    ))
 }

@@ -5,15 +5,14 @@ mod function;
 mod header;
 mod preprocessor;
 
-use std::path::Path;
-
 use regex::{Regex, regex};
 
+pub use self::header::missing_testlib;
 pub use self::preprocessor::{includes, is_header};
 use super::build::{BuildHost, BuildSpec, Extras, FastLinker};
 use super::dependencies::{Reference, Scan, folder_of};
-use super::source::{Quote, Quoting, Syntax, Tokens};
-use super::{Facts, Language, Script, ScriptWords, Support, Tool, crash, diagnostics, variables, words};
+use super::source::{Quote, Quoting, Syntax};
+use super::{Facts, Language, Script, Support, Tool, crash, diagnostics, variables, words};
 use crate::model::{Program, Result};
 
 /// macOS calls clang `g++`, so a real GCC is looked for first.
@@ -52,16 +51,33 @@ fn quoting(quote: Quote) -> Option<Quoting> {
     Some(quote.plain())
 }
 
+fn crash_cause(line: &str, next: &str) -> Option<String> {
+    if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
+        let what = next.trim_start_matches("what():").trim();
+        return Some(format!("uncaught {} {what}", thrown.replace('\'', "")).trim_end().to_owned());
+    }
+    let summary = line.strip_prefix("SUMMARY: AddressSanitizer: ").map(str::to_owned);
+    summary.or_else(|| crash::marked_line(line, &["runtime error: ", "Assertion"]))
+}
+
+pub fn sanitizes(flags: &[String]) -> bool {
+    flags.iter().any(|flag| flag.starts_with("-fsanitize"))
+}
+
 const CPP_FACTS: Facts = Facts {
     name: "cpp",
     syntax: Some(&SYNTAX),
     template: Some(include_str!("template.cpp.txt")),
     main_stem: "main",
     tools: &["gcc", "g++", "cc", "c++", "clang", "clang++"],
+    probe: |found| Tool::with_version(found, "--version"),
+    has_main: function::has_main,
+    script: |words| Some(Script::native(format!("c++ -O2 -std=gnu++20 -I. -o ../program {}", words.sources))),
     includable: &["h", "hpp", "hh", "hxx", "inc", "inl", "ipp", "tcc", "c", "cc", "cpp", "cxx"],
     driver: Some(&function::DRIVER),
     bundler: Some(&bundle::BUNDLER),
     diagnostics: &[diagnostics::GNU],
+    crash_cause,
     stack_overflow_signs: &["stack-overflow"],
     out_of_memory_signs: &[],
     site_name: Some(r"(?:c|g|clang)\+\+|cpp\b"),
@@ -69,6 +85,7 @@ const CPP_FACTS: Facts = Facts {
 const C_FACTS: Facts = Facts {
     name: "c",
     template: Some(include_str!("template.c.txt")),
+    script: |words| Some(Script::native(format!("cc -O2 -I. -o ../program {} -lm", words.sources))),
     driver: None,
     site_name: Some(r"(?:gcc )?c(?:\d\d)?(?:$|[ (])"),
     ..CPP_FACTS
@@ -113,30 +130,6 @@ impl Support for Dialect {
             Dialect::Cpp => vec![cpp("-std=gnu++20"), Language { name: "cpp17".to_owned(), ..cpp("-std=gnu++17") }],
             Dialect::C => vec![row(&Dialect::C, "c", "gcc|clang|cc", "-std=gnu17")],
         }
-    }
-
-    fn probe(&self, found: &Path) -> Option<Tool> {
-        Tool::with_version(found, "--version")
-    }
-
-    fn has_main(&self, tokens: &Tokens) -> bool {
-        function::has_main(tokens)
-    }
-
-    fn crash_cause(&self, line: &str, next: &str) -> Option<String> {
-        if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
-            let what = next.trim_start_matches("what():").trim();
-            return Some(format!("uncaught {} {what}", thrown.replace('\'', "")).trim_end().to_owned());
-        }
-        let summary = line.strip_prefix("SUMMARY: AddressSanitizer: ").map(str::to_owned);
-        summary.or_else(|| crash::marked_line(line, &["runtime error: ", "Assertion"]))
-    }
-
-    fn script(&self, ScriptWords { sources, .. }: &ScriptWords) -> Option<Script> {
-        Some(Script::native(match self {
-            Dialect::Cpp => format!("c++ -O2 -std=gnu++20 -I. -o ../program {sources}"),
-            Dialect::C => format!("cc -O2 -I. -o ../program {sources} -lm"),
-        }))
     }
 
     fn references(&self, scan: &Scan) -> Vec<Reference> {

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use regex::{Captures, regex};
+
 use super::SYNTAX;
 use crate::languages::dependencies::Reference;
 use crate::languages::source::{blank, is_in_name};
@@ -22,32 +24,13 @@ pub struct Include {
 }
 
 /// `bare` has its comments and strings blanked.
-pub fn directives(bare: &str) -> Vec<Directive<'_>> {
-    let mut found = Vec::new();
-    let mut line_end = 0;
-    for line in bare.split_inclusive('\n') {
-        line_end += line.len();
-        let Some(text) = line.trim_start().strip_prefix('#') else { continue };
-        let start = line_end - text.len() - 1;
-        let text = text.trim_start();
-        let (name, rest) = text.split_at(text.find(|c| !is_in_name(c)).unwrap_or(text.len()));
-        let rest = rest.trim_start();
-        let length = match rest.as_bytes().first() {
-            Some(b'"') => rest[1..].find('"').map(|inner| inner + 2),
-            Some(b'<') => rest.find('>').map(|closer| closer + 1),
-            _ => None,
-        };
-        let argument = length.map_or(rest.trim_end(), |length| &rest[..length]);
-        let end = if argument.is_empty() {
-            line_end - text.len() + name.len()
-        } else {
-            line_end - rest.len() + argument.len()
-        };
-        if !name.is_empty() {
-            found.push(Directive { name, argument, range: start..end });
-        }
-    }
-    found
+pub fn directives<'a>(bare: &'a str) -> Vec<Directive<'a>> {
+    let pattern = regex!(r#"(?m)^[^\S\n]*(#[^\S\n]*([A-Za-z0-9_]+)(?:[^\S\n]*("[^"\n]*"|<[^>\n]*>|.*\S))?)"#);
+    let directive = |found: Captures<'a>| {
+        let argument = found.get(3).map_or("", |argument| argument.as_str());
+        Some(Directive { name: found.get(2)?.as_str(), argument, range: found.get(1)?.range() })
+    };
+    pattern.captures_iter(bare).filter_map(directive).collect()
 }
 
 impl Directive<'_> {
@@ -110,18 +93,14 @@ pub fn active_code(bare: &str) -> String {
         let words = directive.unwrap_or("").split(|c| !is_in_name(c)).filter(|word| !word.is_empty());
         let truth = |name: &str| (!name.starts_with('_') || defined.contains(name)).then(|| defined.contains(name));
         match (&words.filter(|word| *word != "defined").collect::<Vec<_>>()[..], conditions.last_mut()) {
-            (["define", name, ..], _) if is_on => {
-                defined.insert(name);
-            }
+            (["define", name, ..], _) if is_on => _ = defined.insert(name),
             (["ifdef", name], _) => conditions.push(truth(name)),
             (["ifndef", name], _) => conditions.push(truth(name).map(|it| !it)),
             (["if", name], _) => conditions.push(truth(name).map(|it| it != line.contains('!'))),
             (["if" | "ifdef" | "ifndef", ..], _) => conditions.push(None),
             (["else", ..], Some(last)) => *last = last.map(|it| !it),
             (["elif", ..], Some(last)) => *last = (*last == Some(true)).then_some(false),
-            (["endif", ..], _) => {
-                conditions.pop();
-            }
+            (["endif", ..], _) => _ = conditions.pop(),
             _ => {}
         }
         in_directive |= directive.is_some();

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::outline::{Argument, Class, Outline, Returns, Routine, recognise};
 use crate::languages::source::Tokens;
 
@@ -61,8 +63,7 @@ fn declarations(tokens: &Tokens, scope: Range<usize>, mut under_public: bool) ->
             ";" => found.push(Declaration { head: start..index, body: None, under_public }),
             "{" => found.push(Declaration { head: start..index, body: Some(tokens.inside(index)), under_public }),
             // Annotations and attributes say nothing that matters here.
-            "@" | "[" | "__attribute__" if leads => {}
-            "(" if leads => {}
+            "@" | "[" | "(" | "__attribute__" if leads => {}
             _ if leads && tokens.before(index) == "@" => {}
             _ => continue,
         }
@@ -85,15 +86,11 @@ fn routine(tokens: &Tokens, head: Range<usize>, body: Range<usize>, is_public: b
         name: tokens.text(name).to_owned(),
         at: tokens.offset(name),
         parameters: parameters.enumerate().map(|(place, item)| argument(tokens, item, place)).collect(),
-        returns: Returns::written(&spelled(tokens, trailing.unwrap_or(before))),
+        returns: Returns::written(&tokens.words(trailing.unwrap_or(before)).join(" ")),
         is_public,
         takes_self: !tokens.words(head).any(|word| word == "static"),
         body,
     })
-}
-
-fn spelled(tokens: &Tokens, indices: impl Iterator<Item = usize>) -> String {
-    indices.map(|index| tokens.text(index)).collect::<Vec<_>>().join(" ")
 }
 
 fn argument(tokens: &Tokens, item: Range<usize>, place: usize) -> Argument {
@@ -103,7 +100,7 @@ fn argument(tokens: &Tokens, item: Range<usize>, place: usize) -> Argument {
     let name = name.filter(|&index| index > item.start);
     Argument {
         name: name.map_or_else(|| format!("argument{}", place + 1), |index| tokens.text(index).to_owned()),
-        ty: recognise(&spelled(tokens, item.filter(|&index| Some(index) != name))),
+        ty: recognise(&item.filter(|&index| Some(index) != name).map(|index| tokens.text(index)).join(" ")),
         has_default: default.is_some(),
         borrow: "",
     }

@@ -5,8 +5,8 @@
 
 pub(super) mod braces;
 mod metadata;
-pub(super) mod outline;
-pub(super) mod plan;
+mod outline;
+mod plan;
 mod signature;
 #[cfg(test)]
 mod tests;
@@ -14,8 +14,8 @@ mod tests;
 pub use metadata::from_leetcode_metadata;
 pub use signature::{folded, parse_signature, parse_type};
 
-use self::outline::Outline;
-use self::plan::{Plan, Source};
+pub(super) use self::outline::{Argument, Class, Outline, Returns, Routine, recognise};
+pub(super) use self::plan::{Call, Plan, Source};
 use super::source::Tokens;
 use super::{BUILT_IN, Support, cpp};
 use crate::model::{Result, Signature};
@@ -102,9 +102,8 @@ pub fn malformed_case(exit_code: i32, stderr: &str) -> Option<String> {
     if exit_code != MALFORMED_CASE {
         return None;
     }
-    let last = stderr.lines().next_back()?;
-    let complaint = &last[last[..last.find(" of the case: expected ")?].rfind("line ")?..];
-    Some(complaint.to_owned())
+    let complaint = regex::regex!(r"line [0-9]+ of the case: expected .*").find(stderr.lines().next_back()?)?;
+    Some(complaint.as_str().to_owned())
 }
 
 /// `name`, with an underscore after it if it is one of `keywords`. Names match without their underscores.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::signature::MAX_ARRAY_DEPTH;
 use crate::languages::source::{Tokens, is_in_name};
 use crate::model::Type;
@@ -71,30 +73,8 @@ impl Outline {
 }
 
 const ARRAY_WORDS: [&str; 8] = ["Vec", "vector", "List", "list", "ArrayList", "LinkedList", "Sequence", "Collection"];
-const IGNORED_WORDS: [&str; 22] = [
-    "std",
-    "const",
-    "constexpr",
-    "inline",
-    "static",
-    "virtual",
-    "struct",
-    "signed",
-    "mut",
-    "Option",
-    "Box",
-    "Rc",
-    "RefCell",
-    "typing",
-    "Optional",
-    "Union",
-    "None",
-    "final",
-    "public",
-    "private",
-    "protected",
-    "synchronized",
-];
+const IGNORED_WORDS: &str = "std const constexpr inline static virtual struct signed mut Option Box Rc RefCell typing \
+    Optional Union None final public private protected synchronized";
 
 /// The type that `text` spells in Rust, C++, Python or Java.
 pub fn recognise(text: &str) -> Option<Type> {
@@ -106,28 +86,22 @@ pub fn recognise(text: &str) -> Option<Type> {
         let is_lifetime = before == "'" && tokens.before(index - 1) == "&";
         if ARRAY_WORDS.contains(&word) || (word == "[" && (next == "]" || matches!(before, "&" | "mut"))) {
             arrays += 1;
-        } else if tokens.is_name(index) && !IGNORED_WORDS.contains(&word) && !is_lifetime {
+        } else if tokens.is_name(index) && !IGNORED_WORDS.split(' ').contains(&word) && !is_lifetime {
             words.push(word);
         }
     }
     let pointers = text.matches('*').count();
-    let leaf = match words[..] {
-        ["ListNode"] if pointers <= 1 => Type::ListNode,
-        ["TreeNode"] if pointers <= 1 => Type::TreeNode,
+    let leaf = match words.join(" ").as_str() {
+        "ListNode" if pointers <= 1 => Type::ListNode,
+        "TreeNode" if pointers <= 1 => Type::TreeNode,
         _ if pointers > 0 => return None,
-        ["int" | "Integer" | "i32" | "int32_t"] => Type::Int,
-        [
-            "long" | "Long" | "i64" | "int64_t" | "ll" | "LL" | "u32" | "u64" | "usize" | "isize" | "uint32_t"
-            | "size_t",
-        ]
-        | ["long", "long"]
-        | ["long", "long", "int"]
-        | ["unsigned"]
-        | ["unsigned", "int"] => Type::Long,
-        ["double" | "Double" | "float" | "f64"] | ["long", "double"] => Type::Double,
-        ["bool" | "boolean" | "Boolean"] => Type::Bool,
-        ["char" | "Character"] => Type::Char,
-        ["string" | "String" | "str" | "string_view"] => Type::String,
+        "int" | "Integer" | "i32" | "int32_t" => Type::Int,
+        "long" | "long long" | "long long int" | "Long" | "i64" | "isize" | "int64_t" | "ll" | "LL" => Type::Long,
+        "unsigned" | "unsigned int" | "u32" | "u64" | "usize" | "uint32_t" | "size_t" => Type::Long,
+        "double" | "long double" | "Double" | "float" | "f64" => Type::Double,
+        "bool" | "boolean" | "Boolean" => Type::Bool,
+        "char" | "Character" => Type::Char,
+        "string" | "String" | "str" | "string_view" => Type::String,
         _ => return None,
     };
     (arrays <= MAX_ARRAY_DEPTH).then(|| (0..arrays).fold(leaf, |ty, _| ty.array()))

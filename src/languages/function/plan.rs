@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::UNNAMED;
 use super::outline::{Argument, Class, Outline, Returns, Routine};
 use super::signature::{camel_case, checked, folded};
@@ -26,25 +28,11 @@ pub struct Call {
     pub routine: Routine,
 }
 
-/// One argument of a [`Call`].
-pub struct Slot<'a> {
-    /// What the case holds.
-    pub stated: &'a Type,
-    /// What the code takes, which may be wider or narrower.
-    pub taken: &'a Type,
-    pub borrow: &'static str,
-    /// What is due, for the message about a malformed case.
-    pub label: String,
-}
-
 impl Call {
-    pub fn slots(&self) -> impl Iterator<Item = Slot<'_>> {
-        self.function.parameters.iter().zip(&self.routine.parameters).map(|(Parameter { name, ty }, argument)| Slot {
-            stated: ty,
-            taken: argument.ty.as_ref().unwrap_or(ty),
-            borrow: argument.borrow,
-            label: format!("`{name}: {ty}`"),
-        })
+    /// Each argument as the case holds it, as the code takes it, and as a message about a malformed case names it.
+    pub fn arguments(&self) -> impl Iterator<Item = (&Type, &Argument, String)> {
+        let pairs = self.function.parameters.iter().zip(&self.routine.parameters);
+        pairs.map(|(Parameter { name, ty }, argument)| (ty, argument, format!("`{name}: {ty}`")))
     }
 
     /// What a driver looks the name of a call up by.
@@ -114,7 +102,7 @@ impl Source<'_> {
                         return Ok(None);
                     }
                     let help = text::suggest(name, classes.iter().map(|class| class.name.as_str()));
-                    return Err(Error::usage(format!("it has no `main`, and no class `{name}`")).help(help));
+                    return Err(no_main(&format!("no class `{name}`")).help(help));
                 };
                 let function =
                     Function { name: name.clone(), parameters: constructor.clone(), returns: None, in_place: None };
@@ -132,11 +120,9 @@ impl Source<'_> {
         let name = &function.name;
         let named: Vec<&Routine> = routines.iter().filter(|routine| folded(&routine.name) == folded(name)).collect();
         if named.is_empty() {
-            let help = match text::nearest(name, routines.iter().map(|routine| routine.name.as_str())) {
-                Some(near) => format!("rename `{near}`, or correct the signature"),
-                None => format!("add `{function}`, or correct the signature"),
-            };
-            return Err(Error::usage(format!("it has no `main`, and no function `{name}`")).help(help));
+            let near = text::nearest(name, routines.iter().map(|routine| routine.name.as_str()));
+            let step = near.map_or(format!("add `{function}`"), |near| format!("rename `{near}`"));
+            return Err(no_main(&format!("no function `{name}`")).help(format!("{step}, or correct the signature")));
         }
         self.pick(function, named)
     }
@@ -170,8 +156,7 @@ impl Source<'_> {
             [] if has_entry => self.entry(functions).map(Some),
             [] => Ok(None),
             [class] if !has_entry => self.design(class).map(Some),
-            _ => Err(Error::usage("it has no `main`, and which of its classes or functions to call is not plain")
-                .help(STATE_IT)),
+            _ => Err(no_main("which of its classes or functions to call is not plain").help(STATE_IT)),
         }
     }
 
@@ -207,16 +192,11 @@ impl Source<'_> {
         match (&plain[..], roots.first()) {
             ([only], _) => Ok(Signature::Function(only.clone())),
             ([], Some(routine)) => Err(self.unclear(routine)),
-            ([], None) => {
-                Err(Error::usage("it has no `main`, and no function to call").help("write the solution's method"))
-            }
+            ([], None) => Err(no_main("no function to call").help("write the solution's method")),
             (several, _) => {
-                let names: Vec<&str> = several.iter().take(6).map(|function| function.name.as_str()).collect();
-                Err(Error::usage(format!(
-                    "it has no `main`, and any of `{}` could be the solution",
-                    names.join("`, `")
-                ))
-                .help(format!("{STATE_IT}, as in '{}'", several[0])))
+                let names = several.iter().take(6).map(|function| &function.name).join("`, `");
+                let error = no_main(&format!("any of `{names}` could be the solution"));
+                Err(error.help(format!("{STATE_IT}, as in '{}'", several[0])))
             }
         }
     }
@@ -227,9 +207,8 @@ impl Source<'_> {
             Some(parameters) => parameters,
             None => constructors().next().map_or(Ok(Vec::new()), |routine| Err(self.unclear(routine)))?,
         };
-        let mut seen = HashSet::new();
         let methods = class.methods.iter().filter(|it| it.is_public).filter_map(function);
-        let methods: Vec<Function> = methods.filter(|method| seen.insert(folded(&method.name))).collect();
+        let methods: Vec<Function> = methods.unique_by(|method| folded(&method.name)).collect();
         match class.methods.first() {
             Some(routine) if methods.is_empty() => Err(self.unclear(routine)),
             _ => checked(Signature::Design { class: class.name.clone(), constructor, methods }),
@@ -241,10 +220,14 @@ impl Source<'_> {
             Some(parameter) => format!("the type of `{}`", parameter.name),
             None => "the result".to_owned(),
         };
-        Error::usage(format!("it has no `main`, and {what} in `{}` is not plain from the source", routine.name))
+        no_main(&format!("{what} in `{}` is not plain from the source", routine.name))
             .at(self.code, routine.at)
             .help(format!("{STATE_IT}, as in 'twoSum(nums: int[], target: int) -> int[]'"))
     }
+}
+
+fn no_main(and: &str) -> Error {
+    Error::usage(format!("it has no `main`, and {and}"))
 }
 
 fn parameters(routine: &Routine) -> Option<Vec<Parameter>> {

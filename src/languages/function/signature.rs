@@ -1,5 +1,7 @@
 //! Reads the text form of a signature, and checks that a driver can call it.
 
+use itertools::Itertools;
+
 use crate::languages::source::is_in_name;
 use crate::model::{Error, Function, Parameter, Result, Signature, Type, text};
 
@@ -62,29 +64,28 @@ pub fn camel_case(name: &str) -> String {
 pub fn checked(mut signature: Signature) -> Result<Signature> {
     match &mut signature {
         Signature::Function(function) => check_function(function)?,
-        Signature::Design { class, constructor, methods } => {
-            check_names(class, constructor)?;
-            if methods.is_empty() {
-                return Err(Error::usage(format!("the class `{class}` has no methods")).help("list them in the braces"));
-            }
-            for (index, method) in methods.iter().enumerate() {
-                let name = &method.name;
-                check_names(name, &method.parameters)?;
-                if method.in_place.is_some() {
-                    return Err(Error::usage(format!("the method `{name}` is judged by what it returns"))
-                        .help("remove `mut` from its parameters"));
-                }
-                if methods[..index].iter().any(|earlier| earlier.name == *name) {
-                    return Err(Error::usage(format!("two methods are named `{name}`")).help("remove one"));
-                }
-            }
-        }
+        Signature::Design { class, constructor, methods } => check_class(class, constructor, methods)?,
     }
     Ok(signature)
 }
 
-fn check_function(function: &mut Function) -> Result<()> {
-    let Function { name, parameters, returns, in_place } = function;
+fn check_class(class: &str, constructor: &[Parameter], methods: &[Function]) -> Result<()> {
+    check_names(class, constructor)?;
+    if methods.is_empty() {
+        return Err(Error::usage(format!("the class `{class}` has no methods")).help("list them in the braces"));
+    }
+    for Function { name, parameters, in_place, .. } in methods {
+        check_names(name, parameters)?;
+        if in_place.is_some() {
+            let message = format!("the method `{name}` is judged by what it returns");
+            return Err(Error::usage(message).help("remove `mut` from its parameters"));
+        }
+    }
+    let Some(name) = methods.iter().map(|method| &method.name).duplicates().next() else { return Ok(()) };
+    Err(Error::usage(format!("two methods are named `{name}`")).help("remove one"))
+}
+
+fn check_function(Function { name, parameters, returns, in_place }: &mut Function) -> Result<()> {
     check_names(name, parameters)?;
     if returns.is_none() && in_place.is_none() {
         *in_place = parameters.iter().position(|parameter| parameter.ty.is_mutable());
@@ -111,13 +112,8 @@ fn check_names(owner: &str, parameters: &[Parameter]) -> Result<()> {
             return Err(Error::usage(format!("{:?} is not a name", text::clip(name, 40))).help(EXAMPLE));
         }
     }
-    match (1..parameters.len()).find(|&at| parameters[..at].iter().any(|other| other.name == parameters[at].name)) {
-        Some(at) => {
-            Err(Error::usage(format!("`{owner}` has two parameters named `{}`", parameters[at].name))
-                .help("rename one"))
-        }
-        None => Ok(()),
-    }
+    let Some(name) = parameters.iter().map(|parameter| &parameter.name).duplicates().next() else { return Ok(()) };
+    Err(Error::usage(format!("`{owner}` has two parameters named `{name}`")).help("rename one"))
 }
 
 struct Reader<'a> {
@@ -182,9 +178,8 @@ impl<'a> Reader<'a> {
         self.need("(")?;
         while !self.take(")") {
             if self.keyword("mut") && function.in_place.replace(function.parameters.len()).is_some() {
-                return Err(Error::usage("only one argument can be the result")
-                    .at(self.text, self.at)
-                    .help("keep `mut` on the one that is judged"));
+                let error = Error::usage("only one argument can be the result").at(self.text, self.at);
+                return Err(error.help("keep `mut` on the one that is judged"));
             }
             let name = self.name("a parameter's name")?;
             self.need(":")?;
@@ -204,11 +199,9 @@ impl<'a> Reader<'a> {
 
     fn ty(&mut self, outer_arrays: usize) -> Result<Type> {
         let word = self.name("a type")?;
-        let start = self.at - word.len();
-        let text = self.text;
-        let too_deep = || {
-            Error::usage(format!("arrays nest deeper than the limit of {MAX_ARRAY_DEPTH}")).at(text, start).help(TYPES)
-        };
+        let (text, start) = (self.text, self.at - word.len());
+        let refusal = |message: String| Err(Error::usage(message).at(text, start).help(TYPES));
+        let too_deep = || refusal(format!("arrays nest deeper than the limit of {MAX_ARRAY_DEPTH}"));
         let mut ty = match word.to_ascii_lowercase().as_str() {
             "int" | "integer" | "i32" => Type::Int,
             "long" | "i64" => Type::Long,
@@ -218,23 +211,20 @@ impl<'a> Reader<'a> {
             "string" | "str" => Type::String,
             "listnode" => Type::ListNode,
             "treenode" => Type::TreeNode,
-            "list" | "vec" | "vector" if outer_arrays == MAX_ARRAY_DEPTH => return Err(too_deep()),
+            "list" | "vec" | "vector" if outer_arrays == MAX_ARRAY_DEPTH => return too_deep(),
             "list" | "vec" | "vector" => {
                 let closer = if self.take("[") { "]" } else { self.need("<").map(|()| ">")? };
                 let element = self.ty(outer_arrays + 1)?;
                 self.need(closer)?;
                 element.array()
             }
-            _ => {
-                let message = format!("`{}` is not a type that a signature can hold", text::clip(&word, 40));
-                return Err(Error::usage(message).at(text, start).help(TYPES));
-            }
+            _ => return refusal(format!("`{}` is not a type that a signature can hold", text::clip(&word, 40))),
         };
         while self.take("[") {
             self.need("]")?;
             ty = ty.array();
             if outer_arrays + ty.to_string().matches('[').count() > MAX_ARRAY_DEPTH {
-                return Err(too_deep());
+                return too_deep();
             }
         }
         Ok(ty)

@@ -137,14 +137,9 @@ fn a_template_gives_back_its_signature() {
         "class Cache(size: int) { getAll(flag: bool) -> int[]; clear() }",
     ] {
         let signature = parse_signature(text).unwrap();
-        for family in FAMILIES {
-            assert_eq!(
-                support_for(family)
-                    .infer_signature(&support_for(family).function_template(&signature).unwrap())
-                    .as_ref(),
-                Some(&signature),
-                "{family}"
-            );
+        for support in FAMILIES.map(support_for) {
+            let template = support.function_template(&signature).unwrap();
+            assert_eq!(support.infer_signature(&template).as_ref(), Some(&signature), "{template}");
         }
     }
 }

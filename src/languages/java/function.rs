@@ -1,11 +1,10 @@
 //! Function-style Java: finding `class Solution`, and telling the driver what to call by reflection.
 
-use super::{Java, SYNTAX};
-use crate::languages::Support;
+use itertools::Itertools;
+
+use super::SYNTAX;
 use crate::languages::function::braces::{self, Access};
-use crate::languages::function::outline::Outline;
-use crate::languages::function::plan::{Call, Plan, Source};
-use crate::languages::function::{Driver, Files, unreserved};
+use crate::languages::function::{Call, Driver, Files, Outline, Plan, Source, unreserved};
 use crate::languages::source::{Tokens, blank};
 use crate::model::{Function, Parameter, Result, Signature, Type};
 
@@ -30,15 +29,19 @@ const SITE_CLASSES: [(&str, &str); 3] = [
 const KEYWORDS: &str = "boolean byte case char class default double final float import int long native new package \
     short static super switch this";
 
+pub fn has_main(tokens: &Tokens) -> bool {
+    tokens.has(&["void", "main", "("])
+}
+
 fn outline(_: &str, tokens: &Tokens) -> Option<Outline> {
-    (!Java.has_main(tokens)).then(|| braces::outline(tokens, Access::ByModifier))
+    (!has_main(tokens)).then(|| braces::outline(tokens, Access::ByModifier))
 }
 
 /// The main file comes first, and the solution second.
 fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
     let class = plan.class.as_deref().unwrap_or("Solution");
     let describe = |call: &Call| {
-        let labels: String = call.slots().map(|slot| format!(", \"{}\"", slot.label)).collect();
+        let labels: String = call.arguments().map(|(.., label)| format!(", \"{label}\"")).collect();
         let in_place = call.function.in_place.map_or("-1".to_owned(), |index| index.to_string());
         let returns = call.function.returns.is_some();
         format!("new JudgeDriver.Call(\"{}\", {returns}, {in_place}{labels})", call.routine.name)
@@ -48,7 +51,7 @@ fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
          new JudgeDriver({class}.class, {}, {}, {}).start();\n    }}\n}}\n",
         plan.constructor.is_some(),
         plan.constructor.as_ref().map_or("new JudgeDriver.Call(\"\", false, -1)".to_owned(), describe),
-        plan.calls.iter().map(describe).collect::<Vec<_>>().join(", "),
+        plan.calls.iter().map(describe).join(", "),
     );
     let public = source.outline.classes.iter().find(|it| it.is_public).map_or(class, |it| &it.name);
     let mut files = vec![
@@ -65,19 +68,10 @@ fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
 
 /// Blanks the `package` line that an editor adds, and the import of JavaFX's `Pair`, which the JDK lacks.
 fn without_packages(code: &str) -> String {
-    let blanked = SYNTAX.code_only(code);
-    let tokens = Tokens::new(&blanked);
-    let mut kept = String::with_capacity(code.len());
-    let mut start = 0;
-    for end in tokens.outermost(tokens.all()).filter(|&index| tokens.text(index) == ";") {
-        if tokens.text(start) == "package" || tokens.words(start..end).take(2).eq(["import", "javafx"]) {
-            let statement = tokens.bytes(start..end + 1);
-            kept.push_str(&code[kept.len()..statement.start]);
-            kept.extend(blank(&code[statement]));
-        }
-        start = end + 1;
+    let mut kept = code.to_owned();
+    for statement in regex::regex!(r"\b(?:package|import\s+javafx)\b[^;]*;").find_iter(&SYNTAX.code_only(code)) {
+        kept.replace_range(statement.range(), &String::from_iter(blank(&code[statement.range()])));
     }
-    kept.push_str(&code[kept.len()..]);
     kept
 }
 
@@ -91,21 +85,16 @@ fn spell(ty: &Type) -> String {
 }
 
 fn template(signature: &Signature) -> String {
-    let list = |parameters: &[Parameter]| {
-        let each = parameters.iter().map(|it| format!("{} {}", spell(&it.ty), unreserved(&it.name, KEYWORDS)));
-        each.collect::<Vec<_>>().join(", ")
-    };
-    let constructor = match signature {
-        Signature::Design { class, constructor, .. } => {
-            format!("    public {class}({}) {{\n    }}\n\n", list(constructor))
-        }
-        Signature::Function(_) => String::new(),
-    };
-    let method = |Function { name, parameters, returns, .. }: &Function| {
+    let declare = |Parameter { name, ty }: &Parameter| format!("{} {}", spell(ty), unreserved(name, KEYWORDS));
+    let mut members = Vec::new();
+    if let Signature::Design { class, constructor, .. } = signature {
+        members.push(format!("    public {class}({}) {{\n    }}\n", constructor.iter().map(declare).join(", ")));
+    }
+    for Function { name, parameters, returns, .. } in signature.functions() {
         let (returns, name) = (returns.as_ref().map_or("void".to_owned(), spell), unreserved(name, KEYWORDS));
+        let list = parameters.iter().map(declare).join(", ");
         let body = "throw new UnsupportedOperationException(\"not written yet\");";
-        format!("    public {returns} {name}({}) {{\n        {body}\n    }}\n", list(parameters))
-    };
-    let methods: Vec<String> = signature.functions().iter().map(method).collect();
-    format!("class {} {{\n{constructor}{}}}\n", signature.class(), methods.join("\n"))
+        members.push(format!("    public {returns} {name}({list}) {{\n        {body}\n    }}\n"));
+    }
+    format!("class {} {{\n{}}}\n", signature.class(), members.join("\n"))
 }

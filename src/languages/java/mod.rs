@@ -2,10 +2,8 @@
 
 mod function;
 
-use std::path::Path;
-
-use super::source::{Quote, Quoting, Syntax, Tokens};
-use super::{Entry, Facts, Language, Script, ScriptWords, Support, Tool, words};
+use super::source::{Quote, Quoting, Syntax};
+use super::{Entry, Facts, Language, Script, Support, Tool, words};
 use crate::model::Bytes;
 
 pub const JVM: &str = "java -Xmx{memory}m -Xss512m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -DONLINE_JUDGE=true";
@@ -16,10 +14,12 @@ const INSTALL: &str = "a JDK (Debian and Ubuntu: `apt install default-jdk`)";
 const SYNTAX: Syntax = Syntax { has_triple_quotes: true, ..Syntax::like_c(quoting) };
 
 fn quoting(quote: Quote) -> Option<Quoting> {
-    match quote.triple() {
-        Some(block) if quote.mark() == b'"' => Some(block),
-        _ => Some(quote.plain()),
-    }
+    Some(if quote.mark() == b'"' { quote.triple().unwrap_or_else(|| quote.plain()) } else { quote.plain() })
+}
+
+pub fn uncaught_exception(line: &str, next: &str) -> Option<String> {
+    let (_, thrown) = line.strip_prefix("Exception in thread ")?.split_once("\" ")?;
+    Some(format!("{thrown} {next}"))
 }
 
 #[derive(Debug)]
@@ -33,10 +33,17 @@ impl Support for Java {
             template: Some(include_str!("template.java.txt")),
             main_stem: "Main",
             tools: &["java", "javac"],
+            probe: |found| Tool::with_version(found, "-version"),
+            has_main: function::has_main,
+            script: |words| {
+                let start = format!("java -Xss64m -cp \"$here/classes\" {}", words.main_stem);
+                Some(Script { build: format!("javac -encoding UTF-8 -d ../classes {}", words.sources), start })
+            },
             includable: &[],
             driver: Some(&function::DRIVER),
             bundler: None,
             diagnostics: &[r"^(?<file>\S.*?):(?<line>\d+): error: (?<message>.*)(?:\n.*\n(?<indent> *)\^)?"],
+            crash_cause: uncaught_exception,
             stack_overflow_signs: &["StackOverflowError"],
             out_of_memory_signs: &["java.lang.OutOfMemoryError"],
             site_name: None,
@@ -46,26 +53,6 @@ impl Support for Java {
     fn rows(&self) -> Vec<Language> {
         let row = Language::new(&Java, "java", COMPILE, &format!("{JVM} -cp {{dir}} {{class}}"), INSTALL);
         vec![Language { debug_flags: words("-g"), memory_allowance: JVM_ALLOWANCE, ..row }]
-    }
-
-    fn probe(&self, found: &Path) -> Option<Tool> {
-        Tool::with_version(found, "-version")
-    }
-
-    fn has_main(&self, tokens: &Tokens) -> bool {
-        tokens.has(&["void", "main", "("])
-    }
-
-    fn crash_cause(&self, line: &str, next: &str) -> Option<String> {
-        let (_, thrown) = line.strip_prefix("Exception in thread ")?.split_once("\" ")?;
-        Some(format!("{thrown} {next}"))
-    }
-
-    fn script(&self, ScriptWords { sources, main_stem, .. }: &ScriptWords) -> Option<Script> {
-        Some(Script {
-            build: format!("javac -encoding UTF-8 -d ../classes {sources}"),
-            start: format!("java -Xss64m -cp \"$here/classes\" {main_stem}"),
-        })
     }
 
     /// The file is named after the public class, and the program starts in the top-level class around `main`.

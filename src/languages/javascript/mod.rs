@@ -1,9 +1,7 @@
 //! JavaScript, on Node.js.
 
-use std::path::Path;
-
-use super::source::{Quote, Quoting, Syntax, Tokens};
-use super::{Facts, Language, Script, ScriptWords, Support, Tool, tool, words};
+use super::source::{Quote, Quoting, Syntax};
+use super::{Facts, Language, Script, Support, Tool, tool, words};
 use crate::model::Bytes;
 
 /// It makes a file an ES module, so a copy has to keep it.
@@ -27,10 +25,17 @@ impl Support for JavaScript {
             template: Some(include_str!("template.js.txt")),
             main_stem: "main",
             tools: &["node", "nodejs"],
+            probe: |found| {
+                let lines = tool::ask(found, &["-p", "process.execPath + '\\nNode.js ' + process.version"])?;
+                Some(Tool::new(lines.first()?, lines.get(1)?, &[]))
+            },
+            has_main: |tokens| tokens.has(&["main", "("]),
+            script: |words| Some(Script::interpreted("node", words)),
             includable: &[],
             driver: None,
             bundler: None,
             diagnostics: &[r"^(?<file>\S.*):(?<line>\d+)\n.*\n(?:(?<indent>[ \t]*)\^+)?\s*(?<message>\w+Error: .*)"],
+            crash_cause: |_, _| None,
             stack_overflow_signs: &["Maximum call stack size"],
             out_of_memory_signs: &["JavaScript heap out of memory"],
             site_name: Some("javascript|node"),
@@ -44,23 +49,5 @@ impl Support for JavaScript {
             memory_allowance: Bytes::mib(64),
             ..Language::new(&JavaScript, "js mjs cjs", check, run, INSTALL)
         }]
-    }
-
-    fn probe(&self, found: &Path) -> Option<Tool> {
-        let lines = tool::ask(found, &["-p", "process.execPath + '\\nNode.js ' + process.version"])?;
-        Some(Tool::new(lines.first()?, lines.get(1)?, &[]))
-    }
-
-    fn has_main(&self, tokens: &Tokens) -> bool {
-        tokens.has(&["main", "("])
-    }
-
-    /// The last exception is what is reported for any language.
-    fn crash_cause(&self, _: &str, _: &str) -> Option<String> {
-        None
-    }
-
-    fn script(&self, ScriptWords { main, .. }: &ScriptWords) -> Option<Script> {
-        Some(Script { build: String::new(), start: format!("node \"$here/source/\"{main}") })
     }
 }

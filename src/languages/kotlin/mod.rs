@@ -1,10 +1,8 @@
 //! Kotlin, on the JVM.
 
-use std::path::Path;
-
-use super::java::{JVM, JVM_ALLOWANCE, Java};
-use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
-use super::{Entry, Facts, Language, Script, ScriptWords, Support, Tool, diagnostics};
+use super::java::{JVM, JVM_ALLOWANCE, uncaught_exception};
+use super::source::{BlockComments, Quote, Quoting, Syntax};
+use super::{Entry, Facts, Language, Script, Support, Tool, diagnostics};
 
 const COMPILE: &str = "kotlinc -J-XX:-UsePerfData -nowarn {flags} {sources} -include-runtime -d {output}.jar";
 const INSTALL: &str = "Kotlin and a JDK (Debian and Ubuntu: `apt install kotlin`)";
@@ -30,10 +28,18 @@ impl Support for Kotlin {
             template: Some(include_str!("template.kt.txt")),
             main_stem: "main",
             tools: &["kotlinc"],
+            // It takes seconds to start, so it is not asked for its version.
+            probe: |found| Some(Tool::new(found, "", &[])),
+            has_main: |tokens| tokens.has(&["fun", "main", "("]),
+            script: |words| {
+                let build = format!("kotlinc {} -include-runtime -d ../program.jar", words.sources);
+                Some(Script { build, start: "java -Xss64m -jar \"$here/program.jar\"".to_owned() })
+            },
             includable: &[],
             driver: None,
             bundler: None,
             diagnostics: &[diagnostics::GNU],
+            crash_cause: uncaught_exception,
             stack_overflow_signs: &["StackOverflowError"],
             out_of_memory_signs: &["java.lang.OutOfMemoryError"],
             site_name: None,
@@ -43,26 +49,6 @@ impl Support for Kotlin {
     fn rows(&self) -> Vec<Language> {
         let row = Language::new(&Kotlin, "kt", COMPILE, &format!("{JVM} -jar {{output}}.jar"), INSTALL);
         vec![Language { memory_allowance: JVM_ALLOWANCE, ..row }]
-    }
-
-    /// It takes seconds to start, so it is not asked for its version.
-    fn probe(&self, found: &Path) -> Option<Tool> {
-        Some(Tool::new(found, "", &[]))
-    }
-
-    fn has_main(&self, tokens: &Tokens) -> bool {
-        tokens.has(&["fun", "main", "("])
-    }
-
-    fn crash_cause(&self, line: &str, next: &str) -> Option<String> {
-        Java.crash_cause(line, next)
-    }
-
-    fn script(&self, ScriptWords { sources, .. }: &ScriptWords) -> Option<Script> {
-        Some(Script {
-            build: format!("kotlinc {sources} -include-runtime -d ../program.jar"),
-            start: "java -Xss64m -jar \"$here/program.jar\"".to_owned(),
-        })
     }
 
     fn site_entry(&self, _: &str) -> Option<Entry> {

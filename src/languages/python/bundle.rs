@@ -1,7 +1,7 @@
 //! Python: local modules travel as strings, and a small importer runs them as the modules that they were.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use regex::regex;
 
@@ -18,6 +18,7 @@ const IMPORTER: &str = include_str!("importer.py");
 
 fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
     let roots = imports::roots(folder_of(file), &options.include_dirs);
+    let find = |name: &[String]| imports::module(name, &roots).resolve().cloned();
     let main = real_path(file)?;
     let mut bundle = Bundle::default();
     let mut sources = BTreeMap::new();
@@ -26,7 +27,7 @@ fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Res
         if name.first().is_none_or(|top| options.provided.contains(top)) {
             continue;
         }
-        let Some(path) = find(&name, &roots) else { continue };
+        let Some(path) = find(&name) else { continue };
         let (key, package) = if path.ends_with(PACKAGE_FILE) {
             (package_key(&name), &name[..])
         } else {
@@ -39,7 +40,7 @@ fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Res
         let text = files::read_text(&path)?;
         wanted.extend(imported_names(&text, &path, package));
         for parent in (1..name.len()).map(|length| &name[..length]) {
-            if find(parent, &roots).is_some() {
+            if find(parent).is_some() {
                 wanted.push(parent.to_vec());
             } else {
                 // A folder without `__init__.py` is a package all the same.
@@ -54,21 +55,15 @@ fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Res
         let note = "a module that is found at run time is not bundled; list its folder under `include` in judge.toml";
         bundle.notes.push(note.to_owned());
     }
-    let entry = |(key, text): (&String, &String)| {
-        format!(
-            "\"{key}\": '''\\\n{}''',\n",
-            format!("{}\n", text.trim_end_matches('\n')).replace('\\', r"\\").replace("'''", r"\'\'\'")
-        )
-    };
-    let entries: String = sources.iter().map(entry).collect();
+    let mut entries = String::new();
+    for (key, text) in sources {
+        let escaped = text.trim_end_matches('\n').replace('\\', r"\\").replace("'''", r"\'\'\'");
+        entries += &format!("\"{key}\": '''\\\n{escaped}\n''',\n");
+    }
     let (head, body) = code.split_at(preamble_length(code));
     let head = regex!(r"(?m)^(#.*coding[:=] ?)[-A-Za-z0-9_.]+").replace(head, "${1}utf-8");
     bundle.code = format!("{head}{IMPORTER}\n\n_import_from_bundle({{\n{entries}}})\n\n{body}");
     Ok(bundle)
-}
-
-fn find(name: &[String], roots: &[&Path]) -> Option<PathBuf> {
-    imports::module(name, roots).resolve().cloned()
 }
 
 fn package_key(name: &[String]) -> String {

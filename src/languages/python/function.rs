@@ -5,11 +5,10 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use super::SYNTAX;
-use crate::languages::function::outline::{Argument, Class, Outline, Returns, Routine, recognise};
-use crate::languages::function::plan::{Call, Plan, Source};
-use crate::languages::function::{Driver, Files, unreserved};
+use crate::languages::function::{Argument, Class, Outline, Returns, Routine, recognise};
+use crate::languages::function::{Call, Driver, Files, Plan, Source, unreserved};
 use crate::languages::source::{Kind, Tokens};
-use crate::model::{Parameter, Result, Signature, Type};
+use crate::model::{Function, Parameter, Result, Signature, Type};
 
 pub const DRIVER: Driver = Driver {
     recognises: |code| regex::regex!(r"(?m)^\s*def ").is_match(code),
@@ -146,7 +145,7 @@ fn files(code: &str, _: &Source, plan: &Plan) -> Result<Files> {
         json!({
             "name": call.routine.name,
             "key": call.key(),
-            "parameters": call.slots().map(|slot| [slot.stated.to_string(), slot.label]).collect::<Vec<_>>(),
+            "parameters": call.arguments().map(|(stated, _, label)| [stated.to_string(), label]).collect::<Vec<_>>(),
             "in_place": call.function.in_place,
             "returns": call.function.returns.is_some(),
             "result": call.function.result().map_or(String::new(), Type::to_string),
@@ -183,13 +182,8 @@ fn template(signature: &Signature) -> String {
     if let Signature::Design { constructor, .. } = signature {
         members.push(method("__init__", constructor, None, "pass"));
     }
-    for function in signature.functions() {
-        members.push(method(
-            &function.name,
-            &function.parameters,
-            function.returns.as_ref(),
-            "raise NotImplementedError",
-        ));
+    for Function { name, parameters, returns, .. } in signature.functions() {
+        members.push(method(name, parameters, returns.as_ref(), "raise NotImplementedError"));
     }
     format!("class {}:\n{}", signature.class(), members.join("\n"))
 }

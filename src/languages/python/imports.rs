@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use regex::regex;
+
 use super::SYNTAX;
 use crate::languages::dependencies::{Reference, Scan, folder_of};
 use crate::languages::source::is_in_name;
@@ -26,28 +28,20 @@ impl Import {
 pub fn imports(code: &str, file: &Path) -> Vec<Import> {
     let bare = SYNTAX.code_only(code).replace("\\\r\n", " ").replace("\\\n", " ");
     let mut dotted = Vec::new();
-    for (start, keyword) in bare.match_indices("import") {
-        let (before, after) = (&bare[..start], &bare[start + keyword.len()..]);
-        if before.ends_with(is_in_name) || after.starts_with(is_in_name) {
-            continue;
-        }
-        let head = before.rsplit(['\n', ';', ':']).next().unwrap_or("").trim();
-        let list = match after.trim_start_matches([' ', '\t']).strip_prefix('(') {
-            Some(inner) => inner.split(')').next(),
-            None => after.split(['\n', ';']).next(),
-        };
-        let listed = list.unwrap_or("").split(',').filter_map(|item| item.split_whitespace().next());
-        if let Some(package) = head.strip_prefix("from") {
-            let package: String = package.split_whitespace().collect();
+    let statement = regex!(r"(?m)(?:^|[;:])[ \t]*(?:from([^\n;:]*?)(?-u:\b))?import(?-u:\b)[ \t]*(\([^)]*|[^\n;]*)");
+    for found in statement.captures_iter(&bare) {
+        let listed = found[2].trim_start_matches('(').split(',').filter_map(|item| item.split_whitespace().next());
+        if let Some(package) = found.get(1) {
+            let package: String = package.as_str().split_whitespace().collect();
             dotted.extend(listed.map(|item| format!("{}.{item}", package.strip_suffix('.').unwrap_or(&package))));
             dotted.push(package);
-        } else if head.is_empty() {
+        } else {
             dotted.extend(listed.map(str::to_owned));
         }
     }
     // `from package import *` imports the modules that the package's `__all__` lists.
     if file.ends_with(PACKAGE_FILE)
-        && let Some(listed) = regex::regex!(r"(?m)^__all__[^=\n]*=\s*[\[(]([^\])]*)").captures(code)
+        && let Some(listed) = regex!(r"(?m)^__all__[^=\n]*=\s*[\[(]([^\])]*)").captures(code)
     {
         dotted.extend(listed[1].split(|c| !is_in_name(c)).map(|item| format!(".{item}")));
     }

@@ -11,8 +11,8 @@ use regex::regex;
 
 use super::build::BuildSpec;
 use super::dependencies::{Reference, Scan};
-use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
-use super::{Facts, Language, Script, ScriptWords, Support, Tool, tool, variables, words};
+use super::source::{BlockComments, Quote, Quoting, Syntax};
+use super::{Facts, Language, Script, Support, Tool, tool, variables, words};
 
 /// The name of PyPy's row, and the word by which sites name it.
 const PYPY: &str = "pypy";
@@ -33,6 +33,11 @@ const SYNTAX: Syntax = Syntax {
 fn quoting(quote: Quote) -> Option<Quoting> {
     let formats = matches!(&quote.prefix().to_ascii_lowercase()[..], b"f" | b"fr" | b"rf");
     Some(Quoting { interpolation: formats.then_some("{"), ..quote.triple().unwrap_or_else(|| quote.plain()) })
+}
+
+/// `python3` and `pypy3` name the same rows as `python` and `pypy`.
+pub fn without_version(name: &str) -> &str {
+    if matches!(name, "python3" | "pypy3") { name.trim_end_matches('3') } else { name }
 }
 
 /// The line, as in `line 3`, that a traceback ends at.
@@ -61,6 +66,12 @@ impl Support for Python {
             template: Some(include_str!("template.py.txt")),
             main_stem: "main",
             tools: &["python", "py", "pypy"],
+            probe: |found| {
+                let lines = tool::ask(found, &["-X", "utf8", "-c", PROBE])?;
+                Some(Tool::new(lines.first()?, &format!("Python {}", lines.get(1)?), &lines[2..]))
+            },
+            has_main: |tokens| tokens.has(&["__name__", "=", "="]) || tokens.has(&["main", "("]),
+            script: |words| Some(Script::interpreted("python3 -B", words)),
             includable: &["py"],
             driver: Some(&function::DRIVER),
             bundler: Some(&bundle::BUNDLER),
@@ -69,6 +80,7 @@ impl Support for Python {
                 r#"^ *File "(?<file>.+)", line (?<line>\d+)\n(?: .*\n|\n)*(?<message>\w+Error: .*)"#,
                 r"^Sorry: (?<message>\w+Error: .*) \((?<file>.+), line (?<line>\d+)\)",
             ],
+            crash_cause: |_, _| None,
             stack_overflow_signs: &[],
             out_of_memory_signs: &[],
             site_name: Some("c?python|pypy"),
@@ -82,30 +94,12 @@ impl Support for Python {
         ]
     }
 
-    fn probe(&self, found: &Path) -> Option<Tool> {
-        let [path, version, homes @ ..] = &tool::ask(found, &["-X", "utf8", "-c", PROBE])?[..] else { return None };
-        Some(Tool::new(path, &format!("Python {version}"), homes))
-    }
-
     fn site_rank(&self, row: &Language, name: &str) -> Option<u32> {
         if regex!(r"^(?:python|pypy) ?\(?(?:cpython |pypy ?)?2").is_match(name) {
             return None;
         }
         let is_same_runtime = name.contains(PYPY) == (row.name == PYPY);
         Some(2 * u32::from(is_same_runtime) + u32::from(!regex!("cython|codon|mamba|sage").is_match(name)))
-    }
-
-    fn has_main(&self, tokens: &Tokens) -> bool {
-        tokens.has(&["__name__", "=", "="]) || tokens.has(&["main", "("])
-    }
-
-    /// A traceback ends with its cause, and the last exception is what is reported for any language.
-    fn crash_cause(&self, _: &str, _: &str) -> Option<String> {
-        None
-    }
-
-    fn script(&self, ScriptWords { main, .. }: &ScriptWords) -> Option<Script> {
-        Some(Script { build: String::new(), start: format!("python3 -B \"$here/source/\"{main}") })
     }
 
     fn references(&self, scan: &Scan) -> Vec<Reference> {

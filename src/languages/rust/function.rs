@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use heck::ToSnakeCase;
+use itertools::Itertools;
 
 use super::Rust;
 use crate::languages::Support;
-use crate::languages::function::outline::{Argument, Class, Outline, Returns, Routine, recognise};
-use crate::languages::function::plan::{Call, Plan, Source};
-use crate::languages::function::{Driver, Files, unreserved};
+use crate::languages::function::{Argument, Class, Outline, Returns, Routine, recognise};
+use crate::languages::function::{Call, Driver, Files, Plan, Source, unreserved};
 use crate::languages::source::Tokens;
 use crate::model::{Error, Function, Parameter, Result, Signature, Type};
 
@@ -27,8 +27,7 @@ const KEYWORDS: &str = "as async box const crate dyn enum fn gen impl in let loo
     static struct super trait type use where yield";
 
 pub fn has_main(tokens: &Tokens) -> bool {
-    let mut functions = items(tokens, tokens.all()).into_iter().filter_map(|(head, body)| routine(tokens, head, body));
-    functions.any(|function| function.name == "main")
+    routines(tokens, tokens.all()).any(|function| function.name == "main")
 }
 
 fn outline(_: &str, tokens: &Tokens) -> Option<Outline> {
@@ -40,12 +39,9 @@ fn outline(_: &str, tokens: &Tokens) -> Option<Outline> {
         "!" => !matches!(tokens.before(index), "#" | "macro_rules" | "thread_local"),
         word => word == "main" && tokens.before(index) != "fn",
     });
-    let mut outline = Outline { may_be_program, ..Outline::default() };
+    let functions = routines(tokens, tokens.all()).collect();
+    let mut outline = Outline { may_be_program, functions, classes: Vec::new() };
     for (head, body) in items(tokens, tokens.all()) {
-        if let Some(function) = routine(tokens, head.clone(), body.clone()) {
-            outline.functions.push(function);
-            continue;
-        }
         let outer: Vec<&str> = tokens.outside_generics(head).map(|index| tokens.text(index)).collect();
         let (name, has_methods) = match outer[..] {
             ["impl", name] => (name, true),
@@ -58,8 +54,7 @@ fn outline(_: &str, tokens: &Tokens) -> Option<Outline> {
         });
         let class = &mut outline.classes[known];
         class.bodies.push(body.clone());
-        let members = if has_methods { items(tokens, body) } else { Vec::new() };
-        for method in members.into_iter().filter_map(|(head, body)| routine(tokens, head, body)) {
+        for method in routines(tokens, if has_methods { body } else { 0..0 }) {
             let list = if method.name == "new" { &mut class.constructors } else { &mut class.methods };
             list.push(method);
         }
@@ -86,6 +81,10 @@ fn items(tokens: &Tokens, scope: Range<usize>) -> Vec<(Range<usize>, Range<usize
         start = tokens.after(index);
     }
     found
+}
+
+fn routines(tokens: &Tokens, scope: Range<usize>) -> impl Iterator<Item = Routine> {
+    items(tokens, scope).into_iter().filter_map(|(head, body)| routine(tokens, head, body))
 }
 
 fn routine(tokens: &Tokens, head: Range<usize>, body: Range<usize>) -> Option<Routine> {
@@ -140,40 +139,35 @@ fn spell(ty: &Type) -> String {
 
 /// The solution stays the crate's root, so its lines, inner attributes and `mod` files are as the user has them.
 fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
-    let mut driver = include_str!("driver/driver.rs").to_owned();
-    for (node, conversions) in
-        [(Type::ListNode, include_str!("driver/list.rs")), (Type::TreeNode, include_str!("driver/tree.rs"))]
-    {
-        driver += if plan.signature.uses(&node) { conversions } else { "" };
-    }
+    let driver = include_str!("driver/driver.rs");
+    let lists = if plan.signature.uses(&Type::ListNode) { include_str!("driver/list.rs") } else { "" };
+    let trees = if plan.signature.uses(&Type::TreeNode) { include_str!("driver/tree.rs") } else { "" };
     let class = plan.class.as_deref().unwrap_or("");
     let body = match &plan.constructor {
         Some(constructor) => design_body(class, constructor, &plan.calls),
         None => function_body(class, &plan.calls[0], source)?,
     };
     let main = format!(
-        "mod judge_site {{\n{SITE}}}\nuse self::judge_site::*;\n\nmod judge_driver {{\n{driver}}}\n\n\
+        "mod judge_site {{\n{SITE}}}\nuse self::judge_site::*;\n\nmod judge_driver {{\n{driver}{lists}{trees}}}\n\n\
          fn main() {{\nlet mut case = judge_driver::Case::open();\n{body}case.finish()\n}}\n"
     );
-    Ok(vec![
-        (USERS_FILE.to_owned(), format!("{code}\ninclude!(\"judge_driver.rs\");\n")),
-        ("judge_driver.rs".to_owned(), main),
-    ])
+    let solution = format!("{code}\ninclude!(\"judge_driver.rs\");\n");
+    Ok(vec![(USERS_FILE.to_owned(), solution), ("judge_driver.rs".to_owned(), main)])
 }
 
 /// Statements that read the arguments, and the list that passes them.
 fn arguments(call: &Call) -> (String, String) {
     let (mut reads, mut passed) = (String::new(), String::new());
-    for (index, slot) in call.slots().enumerate() {
+    for (index, (stated, Argument { ty, borrow, .. }, label)) in call.arguments().enumerate() {
         // The compiler works out what is passed by value, so `usize` or an alias serves too.
-        let ty = match slot.taken {
-            _ if slot.borrow.is_empty() => "_".to_owned(),
+        let ty = match ty.as_ref().unwrap_or(stated) {
+            _ if borrow.is_empty() => "_".to_owned(),
             Type::Array(element) if *element.innermost() != Type::String => "Vec<_>".to_owned(),
-            Type::Array(_) | Type::String => spell(slot.taken),
+            taken @ (Type::Array(_) | Type::String) => spell(taken),
             _ => "_".to_owned(),
         };
-        reads += &format!("let mut a{index}: {ty} = case.argument({:?});\n", slot.label);
-        passed += &format!("{}a{index}, ", slot.borrow);
+        reads += &format!("let mut a{index}: {ty} = case.argument({label:?});\n");
+        passed += &format!("{borrow}a{index}, ");
     }
     (reads + "case.end_arguments();\n", passed)
 }
@@ -224,7 +218,7 @@ fn template(signature: &Signature) -> String {
             let borrow = if in_place == Some(index) { "&mut " } else { "" };
             format!("{}: {borrow}{}", name(&parameter.name), spell(&parameter.ty))
         });
-        receiver.map(str::to_owned).into_iter().chain(each).collect::<Vec<_>>().join(", ")
+        receiver.map(str::to_owned).into_iter().chain(each).join(", ")
     };
     let method = |visibility: &str, receiver, function: &Function| {
         let returns = function.returns.as_ref().map_or(String::new(), |ty| format!(" -> {}", spell(ty)));
@@ -235,25 +229,22 @@ fn template(signature: &Signature) -> String {
     match signature {
         Signature::Function(function) => format!("{imports}impl Solution {{\n{}}}\n", method("pub ", None, function)),
         Signature::Design { class, constructor, methods } => {
-            let methods: Vec<String> = methods.iter().map(|function| method("", Some("&mut self"), function)).collect();
-            format!(
-                "{imports}struct {class} {{}}\n\nimpl {class} {{\n    fn new({}) -> Self {{\n        todo!()\n    }}\n\n{}}}\n",
-                list(None, constructor, None),
-                methods.join("\n")
-            )
+            let methods = methods.iter().map(|function| method("", Some("&mut self"), function)).join("\n");
+            let new = format!("    fn new({}) -> Self {{\n        todo!()\n    }}\n", list(None, constructor, None));
+            format!("{imports}struct {class} {{}}\n\nimpl {class} {{\n{new}\n{methods}}}\n")
         }
     }
 }
 
 /// A file that lets Cargo and rust-analyzer check the function-style file at `path`; `None` for a program.
 pub fn cargo_wrapper(code: &str, path: &str) -> Option<String> {
-    <dyn Support>::outlined(&Rust, code, |_, source| {
-        let is_function = source.outline.class("Solution").is_some() || !source.outline.may_be_program;
-        is_function.then(|| wrapper(source, path))
-    })?
+    <dyn Support>::outlined(&Rust, code, |_, source| wrapper(source, path))?
 }
 
-fn wrapper(Source { code, tokens, .. }: &Source, path: &str) -> String {
+fn wrapper(Source { code, tokens, outline }: &Source, path: &str) -> Option<String> {
+    if outline.may_be_program && outline.class("Solution").is_none() {
+        return None;
+    }
     let start = &code[..tokens.offset(0)];
     let check = if start.contains("//!") || start.contains("/*!") || tokens.words(0..2).eq(["#", "!"]) {
         "// `include!` refuses a file that opens with `//!` or `#![...]`, so this one goes unchecked.".to_owned()
@@ -264,7 +255,7 @@ fn wrapper(Source { code, tokens, .. }: &Source, path: &str) -> String {
     let site =
         if has_nodes { SITE.split_once("\n\n").map_or(SITE, |(_, items)| items) } else { "pub struct Solution;" };
     let site: String = site.lines().map(|line| format!("{}\n", format!("    {line}").trim_end())).collect();
-    format!(
+    Some(format!(
         "//! Made by `judge`, so that Cargo and rust-analyzer see a function-style solution.\n\
          // The site fixes the signature, and nothing here calls it.\n\
          #![allow(dead_code, clippy::ptr_arg, clippy::boxed_local, clippy::vec_box)]\n\n\
@@ -272,5 +263,5 @@ fn wrapper(Source { code, tokens, .. }: &Source, path: &str) -> String {
          // rustfmt follows modules, but not `include!`.\n\
          #[cfg(any())]\n#[path = {path:?}]\nmod formatted;\n\n\
          fn main() {{}}\n\n{check}\n"
-    )
+    ))
 }

@@ -1,28 +1,40 @@
-//! What the bundler needs from a crate's `Cargo.toml`.
+//! What builds and bundles need from a crate's `Cargo.toml`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use toml::{Table, Value};
+use toml::Value;
 
 use crate::files;
 use crate::languages::bundle::{Crate, strings};
 use crate::model::{Error, Result};
 
+pub const MANIFEST: &str = "Cargo.toml";
+
 pub struct Manifest {
     dir: PathBuf,
-    table: Table,
-    /// The `[workspace]` table that it inherits from, and that table's folder.
-    workspace: Option<(PathBuf, Value)>,
+    table: Value,
+    /// The folder of the workspace that it inherits from, and that workspace's table.
+    pub workspace: Option<(PathBuf, Value)>,
 }
 
-fn read_table(dir: &Path) -> Result<Table> {
-    let path = dir.join("Cargo.toml");
+fn read_table(dir: &Path) -> Result<Value> {
+    let path = dir.join(MANIFEST);
     let text = files::read_text(&path)?;
-    text.parse().map_err(|fault: toml::de::Error| {
+    text.parse().map(Value::Table).map_err(|fault: toml::de::Error| {
         let place = fault.span().map_or(0, |span| span.start);
         Error::usage(fault.message()).in_file(&path).at(&text, place).help("correct the crate's manifest")
     })
+}
+
+fn entries<'a>(parent: &'a Value, table: &str) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {
+    parent.get(table).and_then(Value::as_table).into_iter().flatten()
+}
+
+/// What a package needs in order to build, on any platform.
+fn every_dependency(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    let scopes = entries(table, "target").map(|(_, platform)| platform).chain([table]);
+    scopes.flat_map(|scope| entries(scope, "dependencies").chain(entries(scope, "build-dependencies")))
 }
 
 /// The name by which code knows the package `name`, when its manifest is not at hand.
@@ -32,9 +44,12 @@ pub fn code_name(name: &str) -> String {
 
 impl Manifest {
     pub fn read(dir: &Path) -> Result<Manifest> {
-        let workspace =
-            dir.ancestors().find_map(|dir| Some((dir.to_owned(), read_table(dir).ok()?.remove("workspace")?)));
-        Ok(Manifest { dir: dir.to_owned(), table: read_table(dir)?, workspace })
+        let table = read_table(dir)?;
+        let settings = entries(&table, "package").chain(every_dependency(&table)).map(|(_, value)| value);
+        let inherits = settings.chain(table.get("lints")).any(|value| value.get("workspace").is_some());
+        let workspace_in = |dir: &Path| Some((dir.to_owned(), read_table(dir).ok()?.get("workspace")?.clone()));
+        let workspace = if inherits { dir.ancestors().find_map(workspace_in) } else { None };
+        Ok(Manifest { dir: dir.to_owned(), table, workspace })
     }
 
     fn get(&self, table: &str, key: &str) -> Option<&Value> {
@@ -49,13 +64,14 @@ impl Manifest {
         self.get("package", "name")?.as_str()
     }
 
+    pub fn library_name(&self) -> Option<&str> {
+        self.get("lib", "name")?.as_str()
+    }
+
     /// The name by which code knows the crate when it is declared as `declared`.
     pub fn code_name(&self, declared: &str) -> String {
-        match self.get("lib", "name").and_then(Value::as_str) {
-            Some(own) if self.package_name() == Some(declared) => own,
-            _ => declared,
-        }
-        .replace('-', "_")
+        let own = if self.package_name() == Some(declared) { self.library_name() } else { None };
+        own.unwrap_or(declared).replace('-', "_")
     }
 
     pub fn root_file(&self) -> PathBuf {
@@ -92,28 +108,27 @@ impl Manifest {
         enabled
     }
 
-    /// Its dependencies with the features `enabled`. Only one that is given by path has a folder.
+    /// Only a dependency that is given by path has a folder.
+    fn dependency(&self, (name, own): (&String, &Value)) -> Crate {
+        let mut known = match (&self.workspace, own.get("workspace").and(self.inherited("dependencies", name))) {
+            (Some((dir, _)), Some(shared)) => Crate::declared(name, shared, dir),
+            _ => Crate::declared(name, own, &self.dir),
+        };
+        known.features.get_or_insert_default().extend(strings(own.get("features")));
+        known
+    }
+
+    /// Its dependencies with the features `enabled`.
     pub fn dependencies(&self, enabled: &BTreeSet<String>) -> Vec<Crate> {
+        let turned_on = || enabled.iter().filter_map(|feature| feature.trim_start_matches("dep:").split('/').next());
         let is_on = |(name, entry): &(&String, &Value)| {
-            let turns_on =
-                |feature: &String| feature.trim_start_matches("dep:").split('/').next() == Some(name.as_str());
-            entry.get("optional").and_then(Value::as_bool) != Some(true) || enabled.iter().any(turns_on)
+            entry.get("optional").and_then(Value::as_bool) != Some(true) || turned_on().any(|on| on == *name)
         };
-        let dependency = |(name, own): (&String, &Value)| {
-            let shared = own.get("workspace").and(self.inherited("dependencies", name));
-            let (base, entry) =
-                shared.zip(self.workspace.as_ref()).map_or((&self.dir, own), |(entry, (dir, _))| (dir, entry));
-            let mut known = Crate::declared(name, entry, base);
-            known.features.get_or_insert_default().extend(strings(own.get("features")));
-            known
-        };
-        self.table
-            .get("dependencies")
-            .and_then(Value::as_table)
-            .into_iter()
-            .flatten()
-            .filter(is_on)
-            .map(dependency)
-            .collect()
+        entries(&self.table, "dependencies").filter(is_on).map(|entry| self.dependency(entry)).collect()
+    }
+
+    /// The folders of the local crates that a build of it may need.
+    pub fn local_dependencies(&self) -> impl Iterator<Item = PathBuf> {
+        every_dependency(&self.table).filter_map(|entry| self.dependency(entry).dir)
     }
 }

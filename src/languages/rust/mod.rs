@@ -15,10 +15,10 @@ pub use self::crates::{Declared, LibraryQuery, resolve_crates};
 pub use self::function::cargo_wrapper;
 use super::build::{BuildHost, BuildSpec, Compiled, Extras};
 use super::dependencies::{Reference, Scan};
-use super::source::{BlockComments, Quote, Quoting, Syntax, Tokens};
-use super::{Facts, Language, Script, ScriptWords, Support, Tool, crash, tool, words};
-use crate::model::Result;
+use super::source::{BlockComments, Quote, Quoting, Syntax};
+use super::{Facts, Language, Script, Support, Tool, crash, tool, words};
 
+pub const EXTENSION: &str = "rs";
 const COMPILE: &str = "rustc --edition={edition} --crate-name=main {flags} {link} -Awarnings -o {output} {source}";
 /// Static programs start sooner. Where no limit can be raised at run time, the linker sets the stack to 512 MiB.
 const LINK: &str = if cfg!(target_env = "msvc") {
@@ -66,6 +66,16 @@ impl Support for Rust {
             template: Some(include_str!("template.rs.txt")),
             main_stem: "main",
             tools: &["rustc"],
+            probe: |found| {
+                let sysroot = tool::ask(found, &["--print", "sysroot"])?.pop()?;
+                let path = tool::past_shim(found, &sysroot);
+                Some(Tool::new(&path, tool::ask(&path, &["--version"])?.last()?, &[sysroot]))
+            },
+            has_main: function::has_main,
+            script: |words| {
+                let options = format!("-O --edition={} --crate-name=program", words.edition);
+                Some(Script::native(format!("rustc {options} -o ../program ./{}", words.main)))
+            },
             // Documentation is often included from Markdown.
             includable: &["rs", "md"],
             driver: Some(&function::DRIVER),
@@ -73,6 +83,10 @@ impl Support for Rust {
             diagnostics: &[
                 r"^error(?:\[E\d+\])?: (?<message>.*)\n(?: +\S.*\n)*? *--> (?<file>.+):(?<line>\d+):(?<column>\d+)$",
             ],
+            crash_cause: |line, next| match line.split_once("panicked at ") {
+                Some((_, place)) => Some(format!("panicked at {place} {next}")),
+                None => crash::marked_line(line, &["memory allocation of"]),
+            },
             stack_overflow_signs: &["has overflowed its stack"],
             out_of_memory_signs: &[],
             site_name: None,
@@ -84,29 +98,8 @@ impl Support for Rust {
             flags: words("-Copt-level=3"),
             debug_flags: words("-g -Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on"),
             link_flags: words(LINK),
-            ..Language::new(&Rust, "rs", COMPILE, "{output}", "Rust, with rustup")
+            ..Language::new(&Rust, EXTENSION, COMPILE, "{output}", "Rust, with rustup")
         }]
-    }
-
-    fn probe(&self, found: &Path) -> Option<Tool> {
-        let sysroot = tool::ask(found, &["--print", "sysroot"])?.pop()?;
-        let path = tool::past_shim(found, &sysroot);
-        Some(Tool::new(&path, tool::ask(&path, &["--version"])?.last()?, &[sysroot]))
-    }
-
-    fn has_main(&self, tokens: &Tokens) -> bool {
-        function::has_main(tokens)
-    }
-
-    fn crash_cause(&self, line: &str, next: &str) -> Option<String> {
-        match line.split_once("panicked at ") {
-            Some((_, place)) => Some(format!("panicked at {place} {next}")),
-            None => crash::marked_line(line, &["memory allocation of"]),
-        }
-    }
-
-    fn script(&self, ScriptWords { main, edition, .. }: &ScriptWords) -> Option<Script> {
-        Some(Script::native(format!("rustc -O --edition={edition} --crate-name=program -o ../program ./{main}")))
     }
 
     fn references(&self, scan: &Scan) -> Vec<Reference> {
@@ -119,7 +112,7 @@ impl Support for Rust {
         ))
     }
 
-    fn libraries(&self, query: &LibraryQuery, host: &dyn BuildHost) -> Result<Compiled<Extras>> {
+    fn libraries(&self, query: &LibraryQuery, host: &dyn BuildHost) -> Compiled<Extras> {
         crates::provide(query, host)
     }
 

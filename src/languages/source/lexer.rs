@@ -27,10 +27,9 @@ pub struct Span {
 impl Syntax {
     /// The comments and strings of `code`, in order.
     pub fn spans(&self, code: &str) -> Vec<Span> {
-        let may_open = |byte: &u8| byte.is_ascii_punctuation();
         let mut found = Vec::new();
         let mut at = 0;
-        while let Some(skipped) = code.as_bytes()[at..].iter().position(may_open) {
+        while let Some(skipped) = code.as_bytes()[at..].iter().position(u8::is_ascii_punctuation) {
             let span = self.span_at(code, at + skipped);
             at = span.as_ref().map_or(at + skipped + 1, |span| span.whole.end);
             found.extend(span);
@@ -60,7 +59,7 @@ impl Syntax {
             [b'/', b'*', ..] if self.block_comments != BlockComments::None => {
                 comment(block_comment_end(bytes, at, self.block_comments == BlockComments::Nested))
             }
-            [b'/', ..] if self.has_regex_literals => regular_expression(bytes, at),
+            [b'/', ..] if self.has_regex_literals => regular_expression(code, at),
             [first, ..] if self.quotes.contains(first) => string_at(self, code, at, 0),
             _ => None,
         }
@@ -97,38 +96,24 @@ fn block_comment_end(bytes: &[u8], start: usize, nests: bool) -> usize {
 }
 
 /// A slash opens a regular expression where a value is due.
-fn regular_expression(bytes: &[u8], start: usize) -> Option<Span> {
-    let before = bytes[..start].trim_ascii_end();
+fn regular_expression(code: &str, start: usize) -> Option<Span> {
+    let before = code.as_bytes()[..start].trim_ascii_end();
     let after_operator = before.last().is_none_or(|byte| b"(,=:[!&|?{;>".contains(byte));
     if !after_operator && !matches!(last_word(before), b"return" | b"case" | b"typeof") {
         return None;
     }
-    let (mut at, mut in_class) = (start + 1, false);
-    while at < bytes.len() && bytes[at] != b'\n' {
-        match bytes[at] {
-            b'\\' => at += 1,
-            b'[' => in_class = true,
-            b']' => in_class = false,
-            b'/' if !in_class => {
-                return Some(Span { kind: Kind::String, whole: start..at + 1, content: start + 1..at });
-            }
-            _ => {}
-        }
-        at += 1;
-    }
-    let end = at.min(bytes.len());
-    Some(Span { kind: Kind::String, whole: start..end, content: start + 1..end })
+    // Neither an escaped slash nor one in a class ends it.
+    let found = regex::regex!(r"^/((?:\\(?s:.)|\[(?:\\(?s:.)|[^\]\n])*|[^/\n])*)/?").captures(&code[start..])?;
+    let content = start + 1..start + 1 + found[1].len();
+    Some(Span { kind: Kind::String, whole: start..start + found[0].len(), content })
 }
 
 /// A string that is never closed ends with its line, or with the file if it may span lines.
 fn string_at(syntax: &Syntax, code: &str, start: usize, nesting: usize) -> Option<Span> {
     let bytes = code.as_bytes();
     let Quoting { opener, closer, escapes, multiline, interpolation } = (syntax.quoting)(Quote { code, at: start })?;
-    let span = |end: usize, closer: usize| Span {
-        kind: Kind::String,
-        whole: start..end + closer,
-        content: start + opener..end,
-    };
+    let span = |end: usize, tail| Span { kind: Kind::String, whole: start..end + tail, content: start + opener..end };
+    let embedding = interpolation.unwrap_or("").as_bytes();
     let (mut at, mut open_braces) = (start + opener, 0_usize);
     while at < bytes.len() {
         let rest = &bytes[at..];
@@ -146,13 +131,11 @@ fn string_at(syntax: &Syntax, code: &str, start: usize, nesting: usize) -> Optio
             }
             _ if rest.starts_with(&closer) => return Some(span(at, closer.len())),
             [b'{', b'{', ..] => 2,
-            _ => match interpolation.filter(|opener| open_braces == 0 && rest.starts_with(opener.as_bytes())) {
-                Some(opener) => {
-                    open_braces = 1;
-                    opener.len()
-                }
-                None => 1,
-            },
+            _ if open_braces == 0 && !embedding.is_empty() && rest.starts_with(embedding) => {
+                open_braces = 1;
+                embedding.len()
+            }
+            _ => 1,
         };
     }
     Some(span(at, 0))

@@ -6,5 +6,6 @@ mod syntax;
 mod tokens;
 
 pub use lexer::{Kind, blank};
+pub use paste::PASTE_DAMAGE;
 pub use syntax::{BlockComments, Quote, Quoting, Syntax};
 pub use tokens::{Tokens, is_in_name};

@@ -2,36 +2,33 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::Syntax;
 use super::lexer::{Kind, Span};
-use crate::languages::Language;
+use crate::languages::{BUILT_IN, Language};
 use crate::model::text::count;
 use crate::model::{Error, Result};
 
+pub const PASTE_DAMAGE: &str =
+    "the code holds characters from a web page or an input method, outside its strings and comments";
 /// How many times over the code may be read again after unclosed strings. With no bound, that takes quadratic time.
 const MAX_REREADS: usize = 32;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 enum Damage {
+    #[strum(serialize = "no-break space")]
     NoBreakSpace,
+    #[strum(serialize = "wide or narrow space")]
     OtherSpace,
+    #[strum(serialize = "invisible character")]
     Invisible,
+    #[strum(serialize = "curly quote")]
     CurlyQuote,
+    #[strum(serialize = "full-width character")]
     FullWidth,
+    #[strum(serialize = "typographic sign")]
     Typographic,
-}
-
-impl Damage {
-    fn noun(self) -> &'static str {
-        match self {
-            Damage::NoBreakSpace => "no-break space",
-            Damage::OtherSpace => "wide or narrow space",
-            Damage::Invisible => "invisible character",
-            Damage::CurlyQuote => "curly quote",
-            Damage::FullWidth => "full-width character",
-            Damage::Typographic => "typographic sign",
-        }
-    }
 }
 
 pub struct Repair {
@@ -44,8 +41,9 @@ impl Language {
     /// Refuses a language whose strings and comments cannot be told from its code.
     pub fn syntax(&self) -> Result<&'static Syntax> {
         self.support.facts().syntax.ok_or_else(|| {
+            let known = BUILT_IN.iter().map(|support| support.facts().name).join(", ");
             Error::usage(format!("the strings and comments of {} cannot be told from its code", self.family))
-                .help("repair it in an editor; Rust, C, C++, Python, Java, Go, Kotlin and JavaScript are known")
+                .help(format!("repair it in an editor; the known languages are {known}"))
         })
     }
 }
@@ -53,10 +51,7 @@ impl Language {
 impl Syntax {
     /// One message that names the no-break spaces, curly quotes and full-width punctuation in the code, if it has any.
     pub fn paste_damage(&self, code: &str) -> Option<String> {
-        let summary = self.repair(code)?.summary;
-        Some(format!(
-            "the code holds characters from a web page or an input method, outside its strings and comments: {summary}"
-        ))
+        Some(format!("{PASTE_DAMAGE}: {}", self.repair(code)?.summary))
     }
 
     /// `code` with plain characters for the damaged ones, if it has any. Strings, comments and line ends stay as they are.
@@ -65,28 +60,21 @@ impl Syntax {
             return None;
         }
         let ends_in_string = self.spans(code).last().is_some_and(is_unclosed);
-        let mut repairer = Repairer {
-            syntax: self,
-            code,
-            ends_in_string,
-            at: 0,
-            reread: 0,
-            text: String::new(),
-            found: BTreeMap::new(),
-        };
+        let (text, found) = (String::new(), BTreeMap::new());
+        let mut repairer = Repairer { syntax: self, code, ends_in_string, at: 0, reread: 0, text, found };
         while let Some(next) = code[repairer.at..].chars().next() {
             repairer.step(next);
         }
-        let each = repairer.found.iter().map(|(damage, &(times, at))| {
+        let mut each = repairer.found.iter().map(|(damage, &(times, at))| {
             let line = code[..at].matches('\n').count() + 1;
             let first = if times > 1 { "first " } else { "" };
             let example = match code[at..].chars().next() {
                 Some(visible) if *damage >= Damage::CurlyQuote => format!("`{visible}` "),
                 _ => String::new(),
             };
-            format!("{} ({first}{example}on line {line})", count(times, damage.noun()))
+            format!("{} ({first}{example}on line {line})", count(times, damage.into()))
         });
-        let summary = each.collect::<Vec<_>>().join(", ");
+        let summary = each.join(", ");
         (!summary.is_empty()).then_some(Repair { text: repairer.text, summary })
     }
 }
@@ -112,13 +100,14 @@ fn rest_of_line(text: &str) -> &str {
 
 /// Where in `text` a string closes. Quotes that a word or another quote follows are likelier to be part of its text.
 fn closing_quote(text: &str, quote: char) -> Option<usize> {
+    let mut candidates = Vec::new();
     let mut escaped = false;
-    let unescaped = text.char_indices().filter(|&(_, c)| {
-        let was_escaped = escaped;
-        escaped = c == '\\' && !was_escaped;
-        !was_escaped && straight(c) == Some(quote)
-    });
-    let candidates: Vec<(usize, char)> = unescaped.collect();
+    for (at, c) in text.char_indices() {
+        if !escaped && straight(c) == Some(quote) {
+            candidates.push((at, c));
+        }
+        escaped = c == '\\' && !escaped;
+    }
     let ends_it = |&&(at, c): &&(usize, char)| {
         c.is_ascii() || !text[at + c.len_utf8()..].starts_with(|next: char| next.is_alphanumeric() || next == '”')
     };
@@ -200,13 +189,9 @@ impl Repairer<'_> {
         let length = if quotes == 3 {
             rest.char_indices().map(|(at, _)| at).find(|&at| is_triple(&rest[at..]))
         } else {
-            let is_lifetime = |length: &usize| {
-                self.syntax.has_lifetimes
-                    && quote == '\''
-                    && !rest.starts_with('\\')
-                    && rest[..*length].chars().count() > 1
-            };
-            closing_quote(rest_of_line(rest), quote).filter(|length| !is_lifetime(length))
+            let may_be_lifetime = self.syntax.has_lifetimes && quote == '\'' && !rest.starts_with('\\');
+            let is_lifetime = |length: usize| may_be_lifetime && rest[..length].chars().count() > 1;
+            closing_quote(rest_of_line(rest), quote).filter(|&length| !is_lifetime(length))
         };
         if let Some(length) = length {
             self.keep_to(self.at + length);
@@ -298,10 +283,8 @@ mod tests {
     #[test]
     fn the_message_counts_each_kind_and_says_where_it_starts() {
         let message = syntax("c").paste_damage("int\n\u{a0}\u{a0}a\n；").unwrap();
-        assert!(
-            message.ends_with("2 no-break spaces (first on line 2), 1 full-width character (`；` on line 3)"),
-            "{message}"
-        );
+        let summary = "2 no-break spaces (first on line 2), 1 full-width character (`；` on line 3)";
+        assert!(message.ends_with(summary), "{message}");
     }
 
     proptest! {

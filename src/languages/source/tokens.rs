@@ -79,11 +79,8 @@ impl<'a> Tokens<'a> {
 
     /// The bytes of the source from the first token of `range` to its last.
     pub fn bytes(&self, range: Range<usize>) -> Range<usize> {
-        match self.tokens.get(range.start..range.end.min(self.tokens.len())).unwrap_or_default() {
-            [only] => only.at..only.at + only.text.len(),
-            [first, .., last] => first.at..last.at + last.text.len(),
-            [] => 0..0,
-        }
+        let tokens = self.tokens.get(range.start..range.end.min(self.tokens.len())).unwrap_or_default();
+        tokens.first().zip(tokens.last()).map_or(0..0, |(first, last)| first.at..last.at + last.text.len())
     }
 
     /// The text from the first token of `range` to its last.

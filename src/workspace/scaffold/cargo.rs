@@ -75,7 +75,7 @@ pub fn sync_cargo_manifest(workspace: &Workspace, config: &Config, written: &mut
 fn examples(dir: &Path) -> Result<ArrayOfTables> {
     let (mut examples, mut taken, mut wrappers) = (ArrayOfTables::new(), HashSet::new(), Vec::new());
     let paths = files::walk_except(dir, 12, Some(&dir.join("target")))?;
-    for file in paths.iter().filter(|file| file.extension().is_some_and(|extension| extension == "rs")) {
+    for file in paths.iter().filter(|file| file.extension().is_some_and(|extension| extension == rust::EXTENSION)) {
         let Ok(code) = files::read_text(file) else { continue };
         let mut path = files::relative_name(file, dir);
         let wrapper = rust::cargo_wrapper(&code, &format!("../{path}"));

@@ -8,10 +8,9 @@ use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, ImplItem, Item, ItemMod, Lit, Meta, Token};
 
-use super::syntax::{self, is_punct, is_word, range};
+use super::syntax::{self, has_attribute, name_of, range};
 use crate::files;
-use crate::languages::bundle::edits::Edits;
-use crate::languages::bundle::{MAX_DEPTH, MAX_READS, check_size, real_path};
+use crate::languages::bundle::{Edits, MAX_DEPTH, MAX_READS, check_size, real_path};
 use crate::languages::dependencies::{Reference, Scan, folder_of};
 use crate::languages::rust::modules;
 use crate::model::{Error, Result};
@@ -31,15 +30,8 @@ impl Flattener {
     /// Flattens `text`, the content of `file`, whose modules lie in `module_dir` or else beside it.
     pub fn flatten(&mut self, file: &Path, text: &str, module_dir: Option<&Path>) -> Result<String> {
         let (tree, tokens) = syntax::parse(text, file)?;
-        let mut visitor = Visitor {
-            flattener: self,
-            file,
-            text,
-            references: modules::scan(&Scan { module_dir, ..Scan::of(text, file) }),
-            edits: Edits::of(text),
-            length: 0,
-            fault: None,
-        };
+        let (references, edits) = (modules::scan(&Scan { module_dir, ..Scan::of(text, file) }), Edits::of(text));
+        let mut visitor = Visitor { flattener: self, file, text, references, edits, length: 0, fault: None };
         if visitor.is_left_out(&tree.attrs) {
             return Ok(String::new());
         }
@@ -75,12 +67,9 @@ impl Flattener {
                 let parts = list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).ok()?;
                 let values: Vec<Option<bool>> = parts.iter().map(|part| self.holds(part)).collect();
                 let decisive = name == "any";
-                let value = if values.contains(&Some(decisive)) {
-                    decisive
-                } else {
-                    values.iter().all(Option::is_some).then_some(!decisive)?
-                };
-                Some(value != (name == "not"))
+                let is_decided = values.contains(&Some(decisive));
+                let value = if is_decided { decisive } else { !decisive };
+                (is_decided || !values.contains(&None)).then_some(value != (name == "not"))
             }
             _ => None,
         }
@@ -105,12 +94,8 @@ struct Visitor<'a> {
 
 impl Visitor<'_> {
     fn is_left_out(&self, attributes: &[Attribute]) -> bool {
-        attributes.iter().any(|attribute| {
-            let path = attribute.path();
-            path.is_ident("test")
-                || path.is_ident("bench")
-                || (path.is_ident("cfg") && self.flattener.holds(&attribute.meta) == Some(false))
-        })
+        let is_off = |it: &Attribute| it.path().is_ident("cfg") && self.flattener.holds(&it.meta) == Some(false);
+        has_attribute(attributes, "test") || has_attribute(attributes, "bench") || attributes.iter().any(is_off)
     }
 
     /// Puts the text that `make` gives in place of `span`.
@@ -118,12 +103,12 @@ impl Visitor<'_> {
         if self.fault.is_some() {
             return;
         }
-        let made = make(self.flattener).and_then(|text| {
-            self.length += text.len();
-            check_size(self.length, self.file).map(|()| text)
-        });
-        match made {
-            Ok(text) => self.edits.replace(span, text),
+        match make(self.flattener) {
+            Ok(text) => {
+                self.length += text.len();
+                self.fault = check_size(self.length, self.file).err();
+                self.edits.replace(span, text);
+            }
             Err(fault) => self.fault = Some(fault),
         }
     }
@@ -137,14 +122,11 @@ impl Visitor<'_> {
             for attribute in module.attrs.iter().filter(|attribute| attribute.path().is_ident("path")) {
                 self.edits.remove(range(attribute));
             }
-        } else if !syntax::has_attribute(&module.attrs, "cfg") {
+        } else if !has_attribute(&module.attrs, "cfg") {
             let wanted = files::relative_name(&reference.candidates[0], folder_of(self.file));
-            let fault =
-                Error::usage(format!("cannot find the file of the module `{}`", syntax::name_of(&module.ident)))
-                    .in_file(self.file)
-                    .at(self.text, range(&module.ident).start)
-                    .help(format!("create {wanted}, or remove the line"));
-            self.fault.get_or_insert(fault);
+            let fault = Error::usage(format!("cannot find the file of the module `{}`", name_of(&module.ident)));
+            let fault = fault.in_file(self.file).at(self.text, range(&module.ident).start);
+            self.fault.get_or_insert(fault.help(format!("create {wanted}, or remove the line")));
         }
     }
 
@@ -157,19 +139,15 @@ impl Visitor<'_> {
     fn settle_features(&mut self, tokens: TokenStream) {
         let Some(features) = &self.flattener.features else { return };
         let mut predicates = Vec::new();
-        syntax::walk(tokens, &mut |tokens, index| {
-            if is_word(tokens.get(index), "cfg") || is_word(tokens.get(index), "cfg_attr") {
-                let after = index + 1 + usize::from(is_punct(tokens.get(index + 1), '!'));
-                predicates.extend(tokens.get(after).cloned());
+        syntax::walk(tokens, &mut |_, at| {
+            if at.is(0, "cfg") || at.is(0, "cfg_attr") {
+                predicates.extend(at.get(if at.is(1, "!") { 2 } else { 1 }).cloned());
             }
         });
-        syntax::walk(predicates.into_iter().collect(), &mut |tokens, index| {
-            if let [name, equals, TokenTree::Literal(value), ..] = &tokens[index..]
-                && is_word(Some(name), "feature")
-                && is_punct(Some(equals), '=')
-            {
-                let is_on = features.contains(value.to_string().trim_matches('"'));
-                self.edits.replace(range(name).start..range(value).end, if is_on { "all()" } else { "any()" });
+        syntax::walk(predicates.into_iter().collect(), &mut |token, at| {
+            if at.is(-2, "feature") && at.is(-1, "=") && matches!(token, TokenTree::Literal(_)) {
+                let is_on = features.contains(token.to_string().trim_matches('"'));
+                self.edits.replace(range(&at.get(-2)).start..range(token).end, if is_on { "all()" } else { "any()" });
             }
         });
     }
@@ -179,6 +157,7 @@ impl<'ast> Visit<'ast> for Visitor<'_> {
     fn visit_item(&mut self, item: &'ast Item) {
         match item {
             _ if self.is_left_out(syntax::parts(item).0) => self.edits.remove(range(item)),
+            Item::Mod(module) if module.content.is_none() => self.module_file(module),
             Item::Macro(call) if call.mac.path.is_ident("include") => {
                 let Some(file) = self.included_file(&call.mac) else { return };
                 self.splice(range(item), |flattener| Ok(flattener.file(&file, None)? + "\n"));
@@ -191,13 +170,6 @@ impl<'ast> Visit<'ast> for Visitor<'_> {
         match item {
             ImplItem::Fn(method) if self.is_left_out(&method.attrs) => self.edits.remove(range(item)),
             _ => visit::visit_impl_item(self, item),
-        }
-    }
-
-    fn visit_item_mod(&mut self, module: &'ast ItemMod) {
-        match module.content {
-            Some(_) => visit::visit_item_mod(self, module),
-            None => self.module_file(module),
         }
     }
 

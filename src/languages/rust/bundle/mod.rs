@@ -6,6 +6,7 @@ mod prune;
 mod rewrite;
 mod syntax;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -14,13 +15,12 @@ use proc_macro2::TokenStream;
 use regex::regex;
 
 use self::flatten::Flattener;
-use self::outline::Outline;
+use self::outline::{Import, Outline};
 use self::prune::{Kept, Usage};
 use self::rewrite::{Inlined, Rewriter};
-use super::manifest::{Manifest, code_name};
-use crate::languages::bundle::edits::Edits;
-use crate::languages::bundle::{Bundle, Bundler, Crate, FetchCrates, Options, real_path};
-use crate::languages::rust::SYNTAX;
+use super::SYNTAX;
+use super::manifest::{MANIFEST, Manifest, code_name};
+use crate::languages::bundle::{Bundle, Bundler, Crate, Edits, FetchCrates, Options, real_path};
 use crate::model::{Error, Result};
 
 pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: false };
@@ -46,9 +46,7 @@ struct Unit {
 }
 
 struct Inliner<'a> {
-    fetch: FetchCrates<'a>,
-    /// What Cargo fetched, once it has been asked.
-    fetched: Option<Vec<Crate>>,
+    fetched: LazyCell<Result<Vec<Crate>>, FetchCrates<'a>>,
     file: &'a Path,
     options: &'a Options,
     units: Vec<Unit>,
@@ -57,8 +55,8 @@ struct Inliner<'a> {
 
 fn bundle(fetch: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
     thread::scope(|scope| {
-        let work =
-            || Inliner { fetch, fetched: None, file, options, units: Vec::new(), bundle: Bundle::default() }.run(code);
+        let (fetched, bundle) = (LazyCell::new(fetch), Bundle::default());
+        let work = move || Inliner { fetched, file, options, units: Vec::new(), bundle }.run(code);
         let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
         let worker = worker.map_err(|cause| Error::system(format!("cannot start a thread: {cause}")))?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -68,7 +66,7 @@ fn bundle(fetch: FetchCrates<'_>, file: &Path, code: &str, options: &Options) ->
 /// The library and the dependencies of the Cargo package that `file` lies in, if it lies in one.
 fn cargo_crates(file: &Path) -> Vec<Crate> {
     let file = real_path(file).unwrap_or_default();
-    let Some(dir) = file.ancestors().find(|dir| dir.join("Cargo.toml").is_file()) else { return Vec::new() };
+    let Some(dir) = file.ancestors().find(|dir| dir.join(MANIFEST).is_file()) else { return Vec::new() };
     let Ok(manifest) = Manifest::read(dir) else { return Vec::new() };
     let mut crates = manifest.dependencies(&manifest.features(None));
     crates.retain(|known| known.dir.is_some());
@@ -105,26 +103,20 @@ impl Inliner<'_> {
         let crates = by_code_name(provided.chain(cargo_crates(self.file)).chain(self.options.crates.clone()));
         let bare = SYNTAX.code_only(code);
         let mut flattener = Flattener::new(None);
+        let has_modules = regex!(r"\bmod\s+[^\s;{]+\s*;|\binclude[a-z_]*!").is_match(&bare);
         let text = match flattener.flatten(self.file, code, None) {
             // A standalone file is for the site's compiler to judge.
-            Err(_)
-                if !regex!(r"\bmod\s+[^\s;{]+\s*;|\binclude[a-z_]*!").is_match(&bare)
-                    && !crates.keys().any(|name| bare.contains(name)) =>
-            {
-                return Ok(self.bundle);
-            }
+            Err(_) if !has_modules && !crates.keys().any(|name| bare.contains(name)) => return Ok(self.bundle),
             flat => flat?,
         };
         self.bundle.inlined = flattener.read;
         let mut solution = Unit::new(text, self.file, crates)?;
-        solution.unused.retain(|name, _| !solution.outline.0[0].types.contains(name));
+        solution.unused.retain(|name, _| !solution.outline[0].types.contains(name));
         // What the user wrote in the solution's own file stays, used or not.
-        let written: BTreeSet<&str> = regex!(r"\bmod\s+([^\s;{]+)\s*\{")
-            .captures_iter(&bare)
-            .filter_map(|found| Some(found.get(1)?.as_str()))
-            .collect();
-        for (module, is_kept) in solution.outline.0.iter().zip(&mut solution.kept.modules) {
-            *is_kept |= module.parent == Some(0) && written.contains(module.name.as_str());
+        let heads = regex!(r"\bmod\s+([^\s;{]+)\s*\{").captures_iter(&bare);
+        let written: BTreeSet<String> = heads.map(|found| found[1].to_owned()).collect();
+        for (module, is_kept) in solution.outline.iter().zip(&mut solution.kept.modules) {
+            *is_kept |= module.parent == Some(0) && written.contains(&module.name);
         }
         self.units.push(solution);
         self.find_used_code()?;
@@ -187,70 +179,55 @@ impl Inliner<'_> {
         let mut flattener = Flattener::new(Some(features));
         let text = flattener.file(&root, None)?;
         self.bundle.inlined.extend(flattener.read);
-        let unit = Unit::new(text, &root, dependencies)?;
-        self.units.push(Unit {
-            name: manifest.code_name(&known.name),
-            dir,
-            edition: manifest.edition().to_owned(),
-            ..unit
-        });
+        let (name, edition) = (manifest.code_name(&known.name), manifest.edition().to_owned());
+        self.units.push(Unit { name, dir, edition, ..Unit::new(text, &root, dependencies)? });
         Ok(Some(self.units.len() - 1))
     }
 
     /// `known` with the folder and the features that Cargo resolves for it, unless it has a folder of its own.
-    fn with_source(&mut self, known: &Crate) -> Result<Crate> {
+    fn with_source(&self, known: &Crate) -> Result<Crate> {
         if known.dir.is_some() {
             return Ok(known.clone());
         }
-        if self.fetched.is_none() {
-            self.fetched = Some((self.fetch)()?);
-        }
         let package = known.package.as_ref().unwrap_or(&known.name);
-        let found = self.fetched.iter().flatten().find(|fetched| fetched.name == *package).unwrap_or(known);
-        Ok(Crate { name: known.name.clone(), ..found.clone() })
+        let found = self.fetched.as_ref().map_err(Error::clone)?.iter().find(|fetched| fetched.name == *package);
+        Ok(Crate { name: known.name.clone(), ..found.unwrap_or(known).clone() })
     }
 
     fn note_unknown_crates(&mut self) {
         let solution = &self.units[0];
-        let root = &solution.outline.0[0];
         let is_known = |name: &String| {
+            let is_from_itself = |it: &Import| it.path.first() == Some(name) && it.bound.as_ref() == Some(name);
             ["std", "core", "alloc", "crate", "self", "super"].contains(&name.as_str())
                 || name.starts_with(char::is_uppercase)
-                || solution.outline.0.iter().any(|module| {
-                    module.declares(name)
-                        && !module
-                            .imports
-                            .iter()
-                            .any(|import| import.path.first() == Some(name) && import.bound.as_ref() == Some(name))
-                })
+                || solution.outline.iter().any(|it| it.declares(name) && !it.imports.iter().any(is_from_itself))
                 || solution.used.contains_key(name)
-                || self.units.iter().any(|unit| unit.outline.0.iter().any(|module| module.name == *name))
+                || self.units.iter().any(|unit| unit.outline.iter().any(|module| module.name == *name))
                 || self.bundle.site_crates.iter().any(|known| code_name(known) == *name)
         };
-        let unknown: BTreeSet<&String> =
-            root.imports.iter().filter_map(|import| import.path.first()).filter(|name| !is_known(name)).collect();
-        let note = |name| {
-            format!(
-                "the crate `{name}` is not declared under [crates] in judge.toml, so it is left for the site to provide"
-            )
-        };
-        self.bundle.notes = unknown.into_iter().map(note).collect();
+        let roots: BTreeSet<&String> = solution.outline[0].imports.iter().filter_map(|it| it.path.first()).collect();
+        let why = "is not declared under [crates] in judge.toml, so it is left for the site to provide";
+        let unknown = roots.into_iter().filter(|name| !is_known(name));
+        self.bundle.notes = unknown.map(|name| format!("the crate `{name}` {why}")).collect();
     }
 
     /// Names each library's module so that it clashes with nothing at the solution's root.
     fn places(&self) -> Vec<Inlined> {
-        let root = &self.units[0].outline.0[0];
+        let root = &self.units[0].outline[0];
         let mut places: Vec<Inlined> = Vec::new();
         for unit in &self.units {
             let mut module = unit.name.clone();
-            let is_bound = |name: &str| root.imports.iter().any(|import| import.bound.as_deref() == Some(name));
-            while root.types.contains(&module) || is_bound(&module) || places.iter().any(|place| place.module == module)
-            {
+            let is_bound = |name: &String| root.imports.iter().any(|import| import.bound.as_ref() == Some(name));
+            while root.types.contains(&module) || is_bound(&module) || places.iter().any(|it| it.module == module) {
                 module += "_crate";
             }
-            let is_kept = |at| unit.kept.modules[unit.outline.module_at(at)];
-            places
-                .push(Inlined { module, macros: rewrite::exported_macros(&unit.text, &unit.tree.items, "", &is_kept) });
+            let mut macros = BTreeMap::new();
+            let kept = unit.outline.iter().zip(&unit.kept.modules).filter(|(_, is_kept)| **is_kept);
+            for (name, cfgs) in kept.flat_map(|(module, _)| module.exported_macros.clone()) {
+                // Two definitions are alternatives, so one of them is always there.
+                macros.entry(name).and_modify(String::clear).or_insert(cfgs);
+            }
+            places.push(Inlined { module, macros });
         }
         places
     }

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use proc_macro2::{TokenStream, TokenTree};
 use regex::regex;
-use syn::{Item, ItemImpl, ItemUse, TraitItem, UseTree, Visibility};
+use syn::{Item, ItemExternCrate, ItemImpl, ItemUse, TraitItem, UseTree, Visibility};
 
 use super::syntax::{self, has_attribute, name_of, range};
+use crate::languages::source::is_in_name;
 
 #[derive(Default)]
 pub struct Mentions {
@@ -40,8 +41,11 @@ pub struct Module {
     pub imports: Vec<Import>,
     /// Its `pub use` items, which mention nothing until what they export is used.
     pub exports: Vec<ItemUse>,
+    pub extern_crates: Vec<ItemExternCrate>,
+    /// Its `#[macro_export]` macros, each with the `cfg` attributes that it stands under.
+    pub exported_macros: Vec<(String, String)>,
     pub own_macros: BTreeSet<String>,
-    /// Those of them that other modules can call without naming this one.
+    /// Those of its macros that other modules can call without naming this one.
     pub macros: Vec<String>,
     /// Each trait's name and methods.
     pub traits: Vec<(String, Vec<String>)>,
@@ -52,12 +56,13 @@ pub struct Module {
 }
 
 /// The root is first, and a parent comes before its children.
-pub struct Outline(pub Vec<Module>);
+#[derive(derive_more::Deref)]
+pub struct Outline(Vec<Module>);
 
 impl Outline {
     pub fn of(text: &str, tree: &syn::File, tokens: TokenStream) -> Outline {
         let mut outline = Outline(vec![Module { range: 0..text.len(), end: text.len(), ..Module::default() }]);
-        outline.add_items(0, &tree.items, text, false);
+        outline.add_items(0, &tree.items, text, "", false);
         outline.add_mentions(tokens);
         outline
     }
@@ -67,23 +72,21 @@ impl Outline {
         self.0.iter().rposition(|module| module.range.contains(&at)).unwrap_or(0)
     }
 
-    pub fn child(&self, parent: usize, name: &str) -> Option<usize> {
-        self.0.iter().position(|module| module.parent == Some(parent) && module.name == name)
-    }
-
     /// The module that `path` names when it is written in module `from`.
     pub fn resolve(&self, from: usize, path: &[String]) -> Option<usize> {
         path.iter().try_fold(from, |at, name| match name.as_str() {
             "crate" => Some(0),
             "self" => Some(at),
             "super" => self.0[at].parent,
-            _ => self.child(at, name),
+            _ => self.0.iter().position(|module| module.parent == Some(at) && module.name == *name),
         })
     }
 
-    fn add_items(&mut self, index: usize, items: &[Item], text: &str, shares_macros: bool) {
+    fn add_items(&mut self, index: usize, items: &[Item], text: &str, cfgs: &str, shares_macros: bool) {
         for item in items {
             let (attributes, name) = syntax::parts(item);
+            let own_cfgs = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+            let cfgs = own_cfgs.fold(cfgs.to_owned(), |cfgs, own| format!("{cfgs}#[{}] ", &text[range(&own.meta)]));
             let module = &mut self.0[index];
             module.defined.extend(name.map(name_of));
             if !matches!(item, Item::Fn(_) | Item::Const(_) | Item::Static(_) | Item::Macro(_)) {
@@ -94,10 +97,10 @@ impl Outline {
                     let Some((braces, items)) = &inner.content else { continue };
                     let (name, end) = (name_of(&inner.ident), braces.span.close().byte_range().start);
                     self.0.push(Module { name, parent: Some(index), range: range(item), end, ..Module::default() });
-                    self.add_items(self.0.len() - 1, items, text, has_attribute(attributes, "macro_use"));
+                    self.add_items(self.0.len() - 1, items, text, &cfgs, has_attribute(attributes, "macro_use"));
                 }
                 Item::Use(import) => {
-                    module.imports.extend(imports(&import.tree));
+                    module.imports.extend(imports(&import.tree, &[]));
                     if !matches!(import.vis, Visibility::Inherited) {
                         module.exports.push(import.clone());
                     }
@@ -109,7 +112,11 @@ impl Outline {
                 }
                 Item::Macro(_) => {
                     module.own_macros.extend(name.map(name_of));
-                    if shares_macros || has_attribute(attributes, "macro_export") {
+                    let is_exported = has_attribute(attributes, "macro_export");
+                    if is_exported {
+                        module.exported_macros.extend(name.map(|name| (name_of(name), cfgs)));
+                    }
+                    if is_exported || shares_macros {
                         module.macros.extend(name.map(name_of));
                     }
                 }
@@ -119,11 +126,11 @@ impl Outline {
                         TraitItem::Const(constant) => Some(name_of(&constant.ident)),
                         _ => None,
                     };
-                    module
-                        .traits
-                        .push((name_of(&definition.ident), definition.items.iter().filter_map(member).collect()));
+                    let members = definition.items.iter().filter_map(member).collect();
+                    module.traits.push((name_of(&definition.ident), members));
                 }
                 Item::Impl(block) => module.impls.push(words(&text[impl_head(block)]).collect()),
+                Item::ExternCrate(import) => module.extern_crates.push(import.clone()),
                 _ => {}
             }
         }
@@ -132,33 +139,31 @@ impl Outline {
     fn add_mentions(&mut self, tokens: TokenStream) {
         let exports: Vec<Range<usize>> = self.0.iter().flat_map(|module| &module.exports).map(range).collect();
         let mut use_end = 0;
-        syntax::walk(tokens, &mut |tokens, index| {
-            let at = tokens[index].span().byte_range().start;
-            if matches!(tokens[index], TokenTree::Punct(_) | TokenTree::Group(_))
-                || exports.iter().any(|export| export.contains(&at))
-            {
+        syntax::walk(tokens, &mut |token, at| {
+            let start = token.span().byte_range().start;
+            let is_word = matches!(token, TokenTree::Ident(_) | TokenTree::Literal(_));
+            if !is_word || exports.iter().any(|export| export.contains(&start)) {
                 return;
             }
-            let (module, word) = (self.module_at(at), tokens[index].to_string());
-            let back = |count: usize| index.checked_sub(count).and_then(|at| tokens.get(at));
+            let (module, word) = (self.module_at(start), token.to_string());
             let defines = |module: &Module| module.defined.contains(&word) && !module.calls_macros;
-            let is_near = match back(3) {
-                Some(owner) if syntax::is_separator(tokens, index - 2) => {
-                    let owner = owner.to_string();
-                    self.0.iter().any(|module| module.name == owner && defines(module))
-                }
-                _ if syntax::is_punct(back(1), '.') => !syntax::is_punct(back(2), '.'),
-                _ => at >= use_end && (defines(&self.0[module]) || syntax::is_word(back(1), "fn")),
+            let is_near = if at.is_separator(-2) && at.get(-3).is_some() {
+                self.0.iter().any(|module| at.is(-3, &module.name) && defines(module))
+            } else if at.is(-1, ".") {
+                !at.is(-2, ".")
+            } else {
+                start >= use_end && (defines(&self.0[module]) || at.is(-1, "fn"))
             };
             let mentions = &mut self.0[module].mentions;
             if word == "use" || word == "extern" {
-                let end = tokens[index..].iter().find(|token| syntax::is_punct(Some(token), ';'));
-                use_end = end.map_or(at, |end| end.span().byte_range().start);
-            } else if let TokenTree::Ident(ident) = &tokens[index] {
-                if at < use_end || syntax::is_separator(tokens, index + 1) {
+                let mut ahead = at.tokens[at.index..].iter();
+                let end = ahead.find(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';'));
+                use_end = end.map_or(start, |end| range(end).start);
+            } else if let TokenTree::Ident(ident) = token {
+                if start < use_end || at.is_separator(1) {
                     mentions.paths.insert(name_of(ident));
                 }
-                if !syntax::is_word(back(1), "mod") {
+                if !at.is(-1, "mod") {
                     mentions.names.insert(name_of(ident));
                     if !is_near {
                         mentions.imported.insert(name_of(ident));
@@ -166,9 +171,8 @@ impl Outline {
                 }
             } else {
                 // A format string can name a constant.
-                mentions
-                    .imported
-                    .extend(regex!(r"\{([A-Z_][A-Z0-9_]*)").captures_iter(&word).map(|found| found[1].to_owned()));
+                let constants = regex!(r"\{([A-Z_][A-Z0-9_]*)").captures_iter(&word);
+                mentions.imported.extend(constants.map(|found| found[1].to_owned()));
             }
         });
     }
@@ -180,30 +184,21 @@ fn impl_head(block: &ItemImpl) -> Range<usize> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).map(str::to_owned)
+    text.split(|c| !is_in_name(c)).filter(|word| !word.is_empty()).map(str::to_owned)
 }
 
-pub fn imports(tree: &UseTree) -> Vec<Import> {
-    fn gather(tree: &UseTree, prefix: &[String], found: &mut Vec<Import>) {
-        let with = |ident| [prefix, &[name_of(ident)]].concat();
-        let (path, bound) = match tree {
-            UseTree::Path(path) => return gather(&path.tree, &with(&path.ident), found),
-            UseTree::Group(group) => {
-                for tree in &group.items {
-                    gather(tree, prefix, found);
-                }
-                return;
-            }
-            UseTree::Name(name) if name.ident == "self" => (prefix.to_vec(), prefix.last().cloned()),
-            UseTree::Name(name) => (with(&name.ident), Some(name_of(&name.ident))),
-            UseTree::Rename(rename) => (with(&rename.ident), Some(name_of(&rename.rename))),
-            UseTree::Glob(_) => (prefix.to_vec(), None),
-        };
-        found.push(Import { path, bound, start: range(tree).start });
-    }
-    let mut found = Vec::new();
-    gather(tree, &[], &mut found);
-    found
+/// What `tree` brings in when it follows the path `prefix`.
+pub fn imports(tree: &UseTree, prefix: &[String]) -> Vec<Import> {
+    let with = |ident| [prefix, &[name_of(ident)]].concat();
+    let (path, bound) = match tree {
+        UseTree::Path(path) => return imports(&path.tree, &with(&path.ident)),
+        UseTree::Group(group) => return group.items.iter().flat_map(|tree| imports(tree, prefix)).collect(),
+        UseTree::Name(name) if name.ident == "self" => (prefix.to_vec(), prefix.last().cloned()),
+        UseTree::Name(name) => (with(&name.ident), Some(name_of(&name.ident))),
+        UseTree::Rename(rename) => (with(&rename.ident), Some(name_of(&rename.rename))),
+        UseTree::Glob(_) => (prefix.to_vec(), None),
+    };
+    vec![Import { path, bound, start: range(tree).start }]
 }
 
 impl Module {

@@ -6,14 +6,16 @@ use std::collections::HashSet;
 
 use syn::UseTree;
 
-use super::outline::{self, Import, Mentions, Outline};
+use super::outline::{self, Import, Outline};
 use super::syntax::range;
-use crate::languages::bundle::edits::Edits;
+use crate::languages::bundle::Edits;
 
-/// What the code that stays, in every crate, mentions.
+/// What the code that stays, in every crate, mentions. The sets are those of [`outline::Mentions`].
 #[derive(Default)]
 pub struct Usage {
-    pub mentions: Mentions,
+    names: HashSet<String>,
+    imported: HashSet<String>,
+    paths: HashSet<String>,
     /// A glob import can bring in a trait that is then used only by its methods' names.
     has_glob: bool,
 }
@@ -21,18 +23,7 @@ pub struct Usage {
 impl Usage {
     /// Grows whenever anything is added.
     pub fn size(&self) -> usize {
-        self.mentions.names.len()
-            + self.mentions.imported.len()
-            + self.mentions.paths.len()
-            + usize::from(self.has_glob)
-    }
-
-    fn imports(&self, name: &str) -> bool {
-        self.mentions.imported.contains(name)
-    }
-
-    fn names(&self, name: &str) -> bool {
-        self.mentions.names.contains(name)
+        self.names.len() + self.imported.len() + self.paths.len() + usize::from(self.has_glob)
     }
 }
 
@@ -47,11 +38,8 @@ pub struct Kept {
 
 impl Kept {
     pub fn root_of(outline: &Outline) -> Kept {
-        Kept {
-            modules: (0..outline.0.len()).map(|index| index == 0).collect(),
-            exports: HashSet::new(),
-            paths: HashSet::new(),
-        }
+        let modules = (0..outline.len()).map(|index| index == 0).collect();
+        Kept { modules, exports: HashSet::new(), paths: HashSet::new() }
     }
 
     pub fn size(&self) -> usize {
@@ -60,28 +48,25 @@ impl Kept {
 
     /// Keeps what `usage` calls for, and adds what that mentions. Callers repeat it until nothing grows.
     pub fn grow(&mut self, outline: &Outline, usage: &mut Usage) {
-        let exports = |index: usize| outline.0[index].exports.iter().flat_map(|item| outline::imports(&item.tree));
-        let glob_targets = |index: usize| {
-            exports(index)
-                .filter(|import| import.bound.is_none())
-                .filter_map(move |glob| outline.resolve(index, &glob.path))
-        };
-        let globbed: HashSet<usize> = (0..outline.0.len()).flat_map(glob_targets).collect();
-        for (index, module) in outline.0.iter().enumerate().rev() {
+        let exports = |index: usize| outline[index].exports.iter().flat_map(|item| outline::imports(&item.tree, &[]));
+        let globs = |index: usize| exports(index).filter(|import| import.bound.is_none());
+        let glob_targets = |index: usize| globs(index).filter_map(move |glob| outline.resolve(index, &glob.path));
+        let globbed: HashSet<usize> = (0..outline.len()).flat_map(glob_targets).collect();
+        for (index, module) in outline.iter().enumerate().rev() {
             for (name, methods) in &module.traits {
-                if usage.has_glob && methods.iter().any(|method| usage.names(method)) {
-                    usage.mentions.names.insert(name.clone());
-                    usage.mentions.imported.insert(name.clone());
+                if usage.has_glob && methods.iter().any(|method| usage.names.contains(method)) {
+                    usage.names.insert(name.clone());
+                    usage.imported.insert(name.clone());
                 }
             }
             let offers_used_name = || {
-                module.defined.iter().any(|name| usage.imports(name))
-                    || exports(index).any(|import| import.bound.is_some_and(|name| usage.imports(&name)))
+                module.defined.iter().any(|name| usage.imported.contains(name))
+                    || exports(index).any(|import| import.bound.is_some_and(|name| usage.imported.contains(&name)))
                     || glob_targets(index).any(|target| self.modules[target])
             };
             self.modules[index] = self.modules[index]
-                || usage.mentions.paths.contains(&module.name)
-                || module.macros.iter().any(|name| usage.names(name))
+                || usage.paths.contains(&module.name)
+                || module.macros.iter().any(|name| usage.names.contains(name))
                 || (globbed.contains(&index) && offers_used_name())
                 || extends_used_type(outline, index, usage);
             if !self.modules[index] {
@@ -90,22 +75,21 @@ impl Kept {
             if let Some(parent) = module.parent {
                 self.modules[parent] = true;
             }
-            usage.has_glob |= module.imports.iter().filter(|import| import.bound.is_none()).count()
-                > exports(index).filter(|import| import.bound.is_none()).count()
-                && module.has_glob();
-            usage.mentions.names.extend(module.mentions.names.iter().cloned());
-            usage.mentions.imported.extend(module.mentions.imported.iter().cloned());
+            let all_globs = module.imports.iter().filter(|import| import.bound.is_none());
+            usage.has_glob |= all_globs.count() > globs(index).count() && module.has_glob();
+            usage.names.extend(module.mentions.names.iter().cloned());
+            usage.imported.extend(module.mentions.imported.iter().cloned());
             self.paths.extend(module.mentions.paths.iter().cloned());
             for import in exports(index) {
                 if self.is_used(&import, index, outline, usage) {
                     self.exports.insert(import.start);
-                    usage.mentions.names.extend(import.path.iter().cloned());
-                    usage.mentions.imported.extend(import.path.iter().cloned());
+                    usage.names.extend(import.path.iter().cloned());
+                    usage.imported.extend(import.path.iter().cloned());
                     self.paths.extend(import.path);
                 }
             }
         }
-        usage.mentions.paths.extend(self.paths.iter().cloned());
+        usage.paths.extend(self.paths.iter().cloned());
     }
 
     fn is_used(&self, export: &Import, index: usize, outline: &Outline, usage: &Usage) -> bool {
@@ -115,17 +99,14 @@ impl Kept {
         // A trait from elsewhere is used without being named, and its methods are not known here.
         let is_own = outline.resolve(index, &export.path[..export.path.len().min(1)]).is_some();
         let may_be_trait = bound.starts_with(char::is_uppercase) && !is_own;
-        let own_traits = outline.0.iter().flat_map(|module| &module.traits);
-        let mut methods =
-            own_traits.filter(|(name, _)| export.path.last() == Some(name)).flat_map(|(_, methods)| methods);
-        let is_called = |method: &String| {
-            outline.0[index].mentions.names.contains(method) || (usage.has_glob && usage.names(method))
-        };
-        usage.imports(bound) || bound == "_" || may_be_trait || methods.any(is_called)
+        let traits = outline.iter().flat_map(|module| &module.traits).filter(|(it, _)| export.path.last() == Some(it));
+        let callers = if usage.has_glob { &usage.names } else { &outline[index].mentions.names };
+        let is_called = traits.flat_map(|(_, methods)| methods).any(|method| callers.contains(method));
+        usage.imported.contains(bound) || bound == "_" || may_be_trait || is_called
     }
 
     pub fn remove_the_rest(&self, outline: &Outline, edits: &mut Edits) {
-        for (module, is_kept) in outline.0.iter().zip(&self.modules) {
+        for (module, is_kept) in outline.iter().zip(&self.modules) {
             if !is_kept {
                 edits.remove(module.range.clone());
             }
@@ -155,11 +136,11 @@ impl Kept {
 
 /// An `impl` applies wherever it stands, so a module that only adds to others' types is needed though never named.
 fn extends_used_type(outline: &Outline, index: usize, usage: &Usage) -> bool {
-    let module = &outline.0[index];
+    let module = &outline[index];
     let is_own = |name: &String| module.types.contains(name);
-    let is_of_crate = |name: &&String| outline.0.iter().any(|other| other.types.contains(*name));
+    let is_of_crate = |name: &&String| outline.iter().any(|other| other.types.contains(*name));
     let is_needed = |names: &Vec<String>| {
-        !names.iter().any(is_own) && names.iter().filter(is_of_crate).all(|name| usage.names(name))
+        !names.iter().any(is_own) && names.iter().filter(is_of_crate).all(|name| usage.names.contains(name))
     };
     module.impls.iter().any(is_needed) || (module.calls_macros && module.types.is_empty())
 }

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use syn::Item;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::outline::{Module, Outline};
-use super::syntax::{self, is_punct, is_separator, is_word, name_of, range};
-use crate::languages::bundle::edits::Edits;
+use super::syntax::{Cursor, name_of, range};
+use crate::languages::bundle::Edits;
 
 /// Words that can stand before the `::` that opens a path.
 const BEFORE_PATH: &str = "use as in for impl dyn let mut return match if else while where const break";
@@ -16,7 +15,6 @@ const NEWER_PRELUDE: [(&str, &str, &str); 3] =
     [("TryFrom", "convert", "try_from"), ("TryInto", "convert", "try_into"), ("FromIterator", "iter", "from_iter")];
 
 /// An inlined crate, as other code sees it.
-#[derive(Clone, Default)]
 pub struct Inlined {
     pub module: String,
     /// Its exported macros, each with its `cfg` attributes.
@@ -57,7 +55,9 @@ struct Context {
 impl<'a> Rewriter<'a, '_> {
     pub fn rewrite(mut self, tree: &syn::File, tokens: TokenStream) {
         self.macro_sources.extend(self.own);
-        self.extern_crates(&tree.items);
+        for import in self.outline.iter().flat_map(|module| &module.extern_crates) {
+            self.extern_crate(import);
+        }
         if self.own.is_some() {
             // The other attributes of a root are refused on a module, or would be stricter than the site.
             let is_harmless = |attribute: &syn::Attribute| {
@@ -69,18 +69,8 @@ impl<'a> Rewriter<'a, '_> {
             }
         }
         self.tokens(tokens, Context::default());
-        for module in &self.outline.0 {
+        for module in self.outline.iter() {
             self.import_newer_prelude(module);
-        }
-    }
-
-    fn extern_crates(&mut self, items: &[Item]) {
-        for item in items {
-            match item {
-                Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => self.extern_crates(items),
-                Item::ExternCrate(import) => self.extern_crate(import),
-                _ => {}
-            }
         }
     }
 
@@ -92,10 +82,9 @@ impl<'a> Rewriter<'a, '_> {
             if macro_use.is_some() {
                 self.macro_sources.push(target);
             }
+            let module = &target.module;
             match alias.or_else(|| self.own.map(|_| name)) {
-                Some(alias) => {
-                    self.edits.replace(range(import), format!("pub(crate) use crate::{} as {alias};", target.module))
-                }
+                Some(alias) => self.edits.replace(range(import), format!("pub(crate) use crate::{module} as {alias};")),
                 None => self.edits.remove(range(import)),
             }
         } else if self.own.is_some() {
@@ -119,71 +108,28 @@ impl<'a> Rewriter<'a, '_> {
         }
     }
 
-    fn own_root(&self) -> String {
-        self.own.map_or("crate::".to_owned(), |own| format!("crate::{}::", own.module))
-    }
-
     fn tokens(&mut self, stream: TokenStream, context: Context) {
         let tokens: Vec<TokenTree> = stream.into_iter().collect();
         let mut in_use = context.in_use.is_some();
         for (index, token) in tokens.iter().enumerate() {
-            let back = |count: usize| index.checked_sub(count).and_then(|at| tokens.get(at));
-            let follows_separator = index >= 2 && is_separator(&tokens, index - 2);
-            let continues_path = follows_separator
-                && match back(3) {
-                    Some(TokenTree::Ident(word)) => !BEFORE_PATH.split(' ').any(|known| word == known),
-                    // The `>` of `->` and `=>` closes no generics.
-                    before => is_punct(before, '>') && !is_punct(back(4), '-') && !is_punct(back(4), '='),
-                };
+            let at = Cursor { tokens: &tokens, index };
+            let is_within_path = continues_path(at) || context.in_use == Some(true);
             match token {
-                // A doc comment is lexed as an attribute whose tokens all share its span.
-                TokenTree::Group(group)
-                    if is_word(group.stream().into_iter().next().as_ref(), "doc")
-                        && group.delimiter() == Delimiter::Bracket => {}
-                TokenTree::Group(group) => {
-                    let in_macro = context.in_macro || is_word(back(3), "macro_rules");
-                    let in_use = in_use.then_some(continues_path || context.in_use == Some(true));
-                    self.tokens(group.stream(), Context { in_macro, in_use });
+                TokenTree::Group(group) if !is_doc(group) => {
+                    let in_macro = context.in_macro || at.is(-3, "macro_rules");
+                    self.tokens(group.stream(), Context { in_macro, in_use: in_use.then_some(is_within_path) });
                 }
-                TokenTree::Ident(word) if word == "use" => in_use = !is_punct(tokens.get(index + 1), '<'),
-                TokenTree::Ident(word) if word == "crate" => {
-                    // Alone it is the `crate` of `pub(crate)`.
-                    if let Some(own) = self.own
-                        && tokens.len() > 1
-                        && !is_word(back(1), "extern")
-                    {
-                        self.edits.replace(range(word), format!("crate::{}", own.module));
-                    }
-                }
-                TokenTree::Ident(word) if word == "gen" && self.is_before_2024 && !is_punct(back(1), '\'') => {
+                TokenTree::Ident(word) if word == "use" => in_use = !at.is(1, "<"),
+                // Alone it is the `crate` of `pub(crate)`.
+                TokenTree::Ident(word) if word == "crate" && (tokens.len() == 1 || at.is(-1, "extern")) => {}
+                TokenTree::Ident(word) if word == "crate" => self.edits.replace(range(word), self.own_root()),
+                TokenTree::Ident(word) if word == "gen" && self.is_before_2024 && !at.is(-1, "'") => {
                     self.edits.replace(range(word), "r#gen");
                 }
-                TokenTree::Ident(_) if continues_path || is_punct(back(1), '$') || context.in_use == Some(true) => {}
-                TokenTree::Ident(word) => {
-                    let name = name_of(word);
-                    let start = range(if follows_separator { &tokens[index - 2] } else { token }).start;
-                    let is_call = is_punct(tokens.get(index + 1), '!')
-                        && matches!(tokens.get(index + 2), Some(TokenTree::Group(_)));
-                    let is_definition = is_word(back(2), "macro_rules");
-                    let changed = if is_definition || is_call {
-                        self.exported_macro(&name)
-                            .map(|renamed| if is_definition { renamed } else { format!("crate::{renamed}") })
-                    } else if is_word(back(1), "as") && in_use {
-                        None
-                    } else if in_use || is_separator(&tokens, index + 1) {
-                        let root = Root {
-                            name: &name,
-                            at: start,
-                            in_use,
-                            is_absolute: follows_separator,
-                            next: tokens.get(index + 1),
-                        };
-                        self.path_root(&root, context)
-                    } else {
-                        None
-                    };
-                    if let Some(text) = changed {
-                        self.edits.replace(start..range(word).end, text);
+                TokenTree::Ident(word) if !is_within_path && !at.is(-1, "$") => {
+                    if let Some(text) = self.changed(&name_of(word), at, in_use, context) {
+                        let first = if at.is_separator(-2) { &tokens[index - 2] } else { token };
+                        self.edits.replace(range(first).start..range(word).end, text);
                     }
                 }
                 TokenTree::Punct(punct) if punct.as_char() == ';' => in_use = false,
@@ -192,19 +138,33 @@ impl<'a> Rewriter<'a, '_> {
         }
     }
 
+    fn own_root(&self) -> String {
+        self.own.map_or("crate".to_owned(), |own| format!("crate::{}", own.module))
+    }
+
+    /// What stands for a name that continues no path, if that has to change.
+    fn changed(&mut self, name: &str, at: Cursor, in_use: bool, context: Context) -> Option<String> {
+        if at.is(-2, "macro_rules") {
+            return self.exported_macro(name);
+        }
+        if at.is(1, "!") && matches!(at.get(2), Some(TokenTree::Group(_))) {
+            return Some(format!("crate::{}", self.exported_macro(name)?));
+        }
+        let starts_path = if in_use { !at.is(-1, "as") } else { at.is_separator(1) };
+        if starts_path { self.path_root(name, at, in_use, context) } else { None }
+    }
+
     fn exported_macro(&self, name: &str) -> Option<String> {
-        let is_shadowed = self.own.is_none() && self.outline.0.iter().any(|module| module.own_macros.contains(name));
+        let is_shadowed = self.own.is_none() && self.outline.iter().any(|module| module.own_macros.contains(name));
         let source = self.macro_sources.iter().find(|source| source.macros.contains_key(name) && !is_shadowed)?;
         Some(source.macro_name(name))
     }
 
-    /// What stands for the first name of a path, if that has to change.
-    fn path_root(&mut self, root: &Root, context: Context) -> Option<String> {
-        let Root { name, in_use, is_absolute, .. } = *root;
-        let index = self.outline.module_at(root.at);
-        let (module, top) = (&self.outline.0[index], &self.outline.0[0]);
+    fn path_root(&mut self, name: &str, at: Cursor, in_use: bool, context: Context) -> Option<String> {
+        let (index, is_absolute) = (self.outline.module_at(range(at.get(0)?).start), at.is_separator(-2));
+        let (module, top) = (&self.outline[index], &self.outline[0]);
         let is_from_root = self.uses_from_root && (in_use || is_absolute);
-        let is_whole = !is_punct(root.next, ':');
+        let is_whole = !at.is(1, ":");
         if let Some(target) = self.dependencies.get(name)
             && (is_absolute || !module.types.contains(name))
         {
@@ -216,16 +176,13 @@ impl<'a> Rewriter<'a, '_> {
             self.hoisted.insert("extern crate core;".to_owned());
         }
         if is_from_root && (top.declares(name) || (is_whole && top.defined.contains(name) && !top.calls_macros)) {
-            return Some(format!("{}{name}", self.own_root()));
+            return Some(format!("{}::{name}", self.own_root()));
         }
         if is_whole && let Some(renamed) = self.exported_macro(name) {
-            return Some(if is_word(root.next, "as") {
-                format!("crate::{renamed}")
-            } else {
-                format!("crate::{renamed} as {name}")
-            });
+            let alias = if at.is(1, "as") { String::new() } else { format!(" as {name}") };
+            return Some(format!("crate::{renamed}{alias}"));
         }
-        let is_own_type = || self.outline.0.iter().any(|other| other.types.contains(name));
+        let is_own_type = || self.outline.iter().any(|other| other.types.contains(name));
         if in_use && !is_absolute && matches!(name, "Option" | "Result") && !module.declares(name) && !is_own_type() {
             return Some(format!("::std::{}::{name}", name.to_lowercase()));
         }
@@ -236,42 +193,17 @@ impl<'a> Rewriter<'a, '_> {
     }
 }
 
-/// The first name of a path.
-#[derive(Clone, Copy)]
-struct Root<'a> {
-    name: &'a str,
-    at: usize,
-    in_use: bool,
-    /// It follows a `::`.
-    is_absolute: bool,
-    next: Option<&'a TokenTree>,
+fn continues_path(at: Cursor) -> bool {
+    let follows_name = match at.get(-3) {
+        Some(TokenTree::Ident(word)) => !BEFORE_PATH.split(' ').any(|known| word == known),
+        // The `>` of `->` and `=>` closes no generics.
+        _ => at.is(-3, ">") && !at.is(-4, "-") && !at.is(-4, "="),
+    };
+    at.is_separator(-2) && follows_name
 }
 
-/// The `#[macro_export]` macros of the modules that stay, each with the `cfg` attributes that it stands under.
-pub fn exported_macros(
-    text: &str,
-    items: &[Item],
-    cfgs: &str,
-    is_kept: &impl Fn(usize) -> bool,
-) -> BTreeMap<String, String> {
-    let mut found = BTreeMap::new();
-    for item in items.iter().filter(|item| is_kept(range(item).start)) {
-        let (attributes, name) = syntax::parts(item);
-        let own = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-        let cfgs = own.fold(cfgs.to_owned(), |cfgs, attribute| format!("{cfgs}#[{}] ", &text[range(&attribute.meta)]));
-        let inner = match (item, name) {
-            (Item::Mod(module), _) => {
-                module.content.iter().flat_map(|(_, items)| exported_macros(text, items, &cfgs, is_kept)).collect()
-            }
-            (Item::Macro(_), Some(name)) if syntax::has_attribute(attributes, "macro_export") => {
-                vec![(name_of(name), cfgs)]
-            }
-            _ => Vec::new(),
-        };
-        // Two definitions are alternatives, so one of them is always there.
-        for (name, cfgs) in inner {
-            found.entry(name).and_modify(String::clear).or_insert(cfgs);
-        }
-    }
-    found
+/// A doc comment is lexed as an attribute whose tokens all share its span.
+fn is_doc(group: &Group) -> bool {
+    let first = group.stream().into_iter().next();
+    group.delimiter() == Delimiter::Bracket && matches!(first, Some(TokenTree::Ident(word)) if word == "doc")
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, LexError, Spacing, Span, TokenStream, TokenTree};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Item};
 
@@ -28,48 +29,51 @@ pub fn parse(text: &str, file: &Path) -> Result<(syn::File, TokenStream)> {
     if let Some(at) = too_deep {
         return Err(fault(format!("brackets nest deeper than the limit of {MAX_NESTING}"), at));
     }
-    let unreadable =
-        |cause: syn::Error| fault(format!("this is not valid Rust: {cause}"), cause.span().byte_range().start);
+    let invalid = |why: &str, at: Span| fault(format!("this is not valid Rust: {why}"), at.byte_range().start);
     // A shebang becomes a comment of the same length.
-    let lexed = match text.strip_prefix("#!/") {
-        Some(rest) => format!("// {rest}").parse::<TokenStream>(),
-        None => text.parse(),
-    };
-    let tokens = lexed.map_err(|cause| {
-        fault(
-            "this is not valid Rust: a bracket or a quote is unmatched, or a character is stray".to_owned(),
-            cause.span().byte_range().start,
-        )
-    })?;
-    Ok((syn::parse2(tokens.clone()).map_err(unreadable)?, tokens))
+    let lexed = text.strip_prefix("#!/").map_or_else(|| text.parse(), |rest| format!("// {rest}").parse());
+    let why = "a bracket or a quote is unmatched, or a character is stray";
+    let tokens: TokenStream = lexed.map_err(|cause: LexError| invalid(why, cause.span()))?;
+    Ok((syn::parse2(tokens.clone()).map_err(|cause| invalid(&cause.to_string(), cause.span()))?, tokens))
 }
 
-/// An identifier without its `r#`.
 pub fn name_of(ident: &Ident) -> String {
-    let name = ident.to_string();
-    name.strip_prefix("r#").map_or(name.clone(), str::to_owned)
+    ident.unraw().to_string()
 }
 
-pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
-    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+/// A token among its siblings, which are reached by their offsets from it.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    pub tokens: &'a [TokenTree],
+    pub index: usize,
 }
 
-pub fn is_word(token: Option<&TokenTree>, wanted: &str) -> bool {
-    matches!(token, Some(TokenTree::Ident(ident)) if ident == wanted)
+impl<'a> Cursor<'a> {
+    pub fn get(self, offset: isize) -> Option<&'a TokenTree> {
+        self.tokens.get(self.index.checked_add_signed(offset)?)
+    }
+
+    /// `text` is a word, or one character of punctuation.
+    pub fn is(self, offset: isize, text: &str) -> bool {
+        match self.get(offset) {
+            Some(TokenTree::Ident(word)) => word == text,
+            Some(TokenTree::Punct(punct)) => text.starts_with(punct.as_char()),
+            _ => false,
+        }
+    }
+
+    /// Whether `::` starts at `offset`.
+    pub fn is_separator(self, offset: isize) -> bool {
+        let is_joint = matches!(self.get(offset), Some(TokenTree::Punct(first)) if first.spacing() == Spacing::Joint);
+        is_joint && self.is(offset, ":") && self.is(offset + 1, ":")
+    }
 }
 
-/// Whether `::` starts at `index`.
-pub fn is_separator(tokens: &[TokenTree], index: usize) -> bool {
-    let is_joint =
-        matches!(tokens.get(index), Some(TokenTree::Punct(first)) if first.spacing() == proc_macro2::Spacing::Joint);
-    is_joint && is_punct(tokens.get(index), ':') && is_punct(tokens.get(index + 1), ':')
-}
-
-/// Calls `each` with every token, as an index into the list of its siblings.
-pub fn walk(stream: TokenStream, each: &mut impl FnMut(&[TokenTree], usize)) {
+/// Calls `each` with every token, at any depth.
+pub fn walk(stream: TokenStream, each: &mut impl FnMut(&TokenTree, Cursor)) {
     let tokens: Vec<TokenTree> = stream.into_iter().collect();
     for (index, token) in tokens.iter().enumerate() {
-        each(&tokens, index);
+        each(token, Cursor { tokens: &tokens, index });
         if let TokenTree::Group(group) = token {
             walk(group.stream(), each);
         }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use cargo_metadata::{Artifact, Metadata, Node, Target};
+use cargo_metadata::{Artifact, Metadata, Node, Package, Target};
 use toml::{Table, Value};
 
 use super::local::{self, LocalCrates};
@@ -13,11 +13,11 @@ use super::{Declared, EXTERNS};
 use crate::cache::{self, Bucket};
 use crate::exec::{self, Launch, Role};
 use crate::files::home;
-use crate::languages::Tool;
-use crate::languages::build::{BuildHost, CAPS, Compiled, place};
+use crate::languages::build::{BuildError, BuildHost, CAPS, Compiled, place};
 use crate::languages::bundle::Crate;
 use crate::languages::dependencies::mirrored;
-use crate::languages::tool::search_path;
+use crate::languages::rust::manifest::MANIFEST;
+use crate::languages::tool::{Tool, search_path};
 use crate::model::{Activity, Ending, Error, IoContext, Program, Result};
 
 const FETCH_TIMEOUT: Duration = Duration::from_secs(600);
@@ -46,33 +46,28 @@ pub struct Project<'a> {
     host: &'a dyn BuildHost,
     spec: ProjectSpec<'a>,
     dir: PathBuf,
+    /// Keeps other builds out of the folder.
+    _lock: File,
 }
 
 impl<'a> Project<'a> {
-    pub fn new(host: &'a dyn BuildHost, spec: ProjectSpec<'a>) -> Project<'a> {
-        Project { host, spec, dir: host.cache().path(Bucket::Folders, &cache::key_of(&spec)) }
+    pub fn lock(host: &'a dyn BuildHost, spec: ProjectSpec<'a>) -> Result<Project<'a>> {
+        let dir = host.cache().path(Bucket::Folders, &cache::key_of(&spec));
+        fs::create_dir_all(dir.join("target")).writing(&dir)?;
+        let lock = File::create(dir.join("lock")).writing(&dir)?;
+        lock.lock().writing(&dir)?;
+        Ok(Project { host, spec, dir, _lock: lock })
     }
 
-    /// Builds the crates that are used, and stores their libraries under `key`.
-    pub fn build(&self, CratesSpec { used, local, .. }: &CratesSpec, key: &str) -> Result<Compiled> {
-        let cache = self.host.cache();
-        let target = self.dir.join("target");
-        let _lock = self.lock()?;
-        if let Some(dir) = cache.entry(key) {
-            return Ok(Compiled::Into(dir));
-        }
+    /// Builds the crates that are used, and copies their libraries to `dir`.
+    pub fn build(&self, CratesSpec { used, local, .. }: &CratesSpec, dir: &Path) -> Compiled<()> {
         self.host.announce(Activity::BuildingCrates { crates: used });
-        let features = format!("--features={}", used.join(","));
+        let (target, features) = (self.dir.join("target"), format!("--features={}", used.join(",")));
         let metadata = self.fetch(local.clone(), &features)?;
         self.check_trust(used, &metadata)?;
-        let artifacts = match self.compile(&features, &target)? {
-            Compiled::Into(artifacts) => artifacts,
-            Compiled::Refused(messages) => return Ok(Compiled::Refused(messages)),
-        };
+        let artifacts = self.compile(&features, &target)?;
 
-        let staged = cache.temp_dir()?;
-        let direct: Vec<_> =
-            nodes(&metadata).filter(|node| is_root(node, &metadata)).flat_map(|node| &node.deps).collect();
+        let direct = nodes(&metadata).find(|node| is_root(node, &metadata)).map_or(&[][..], |root| &root.deps);
         let real_target = fs::canonicalize(&target).reading(&target)?;
         let mut externs = String::new();
         for artifact in &artifacts {
@@ -81,17 +76,15 @@ impl<'a> Project<'a> {
             let Some(library) = library.filter(|file| file.starts_with(&real_target)) else { continue };
             let name = library.file_name().unwrap_or_default();
             // The project's folder holds as much again.
-            cache.grew_by(fs::copy(&library, staged.path().join(name)).writing(staged.path())?);
+            self.host.cache().grew_by(fs::copy(&library, dir.join(name)).writing(dir)?);
             for edge in direct.iter().filter(|edge| edge.pkg == artifact.package_id) {
                 externs += &format!("{}={}\n", edge.name, name.display());
             }
         }
-        place(&staged.path().join(EXTERNS), externs.as_bytes()).writing(staged.path())?;
-        cache.store_entry(key, staged).map(Compiled::Into)
+        Ok(place(&dir.join(EXTERNS), externs)?)
     }
 
     pub fn resolve(&self) -> Result<Vec<Crate>> {
-        let _lock = self.lock()?;
         let metadata = self.fetch(LocalCrates::default(), "--all-features")?;
         let resolved = nodes(&metadata).filter(|node| !is_root(node, &metadata)).filter_map(|node| {
             let package = metadata.packages.iter().find(|package| package.id == node.id)?;
@@ -104,15 +97,8 @@ impl<'a> Project<'a> {
         Ok(resolved.collect())
     }
 
-    /// Makes the project's folder, and keeps other commands out of it until the file is dropped.
-    fn lock(&self) -> Result<File> {
-        fs::create_dir_all(self.dir.join("target")).writing(&self.dir)?;
-        let file = File::create(self.dir.join("lock")).writing(&self.dir)?;
-        file.lock().map(|()| file).writing(&self.dir)
-    }
-
     fn manifest_path(&self) -> PathBuf {
-        self.dir.join("package").join("Cargo.toml")
+        self.dir.join("package").join(MANIFEST)
     }
 
     fn manifest(&self) -> String {
@@ -177,11 +163,10 @@ impl<'a> Project<'a> {
     fn fetch(&self, local: LocalCrates, features: &str) -> Result<Metadata> {
         let every = self.spec.declared.crates.keys().map(String::as_str);
         local.with(self.spec.declared, every)?.write_to(&self.dir.join("local"))?;
-        let write = |path: PathBuf, content: &[u8]| place(&path, content).writing(&path);
-        write(self.manifest_path(), self.manifest().as_bytes())?;
-        write(self.manifest_path().with_file_name("lib.rs"), b"")?;
+        place(&self.manifest_path(), self.manifest())?;
+        place(&self.manifest_path().with_file_name("lib.rs"), "")?;
         let sources = self.ask(&["vendor".into(), "--respect-source-config".into(), self.dir.join("vendor").into()])?;
-        write(self.dir.join("sources.toml"), &sources)?;
+        place(&self.dir.join("sources.toml"), sources)?;
         let metadata = self.ask(&["metadata".into(), "--format-version=1".into(), features.into()])?;
         serde_json::from_slice(&metadata)
             .map_err(|cause| Error::system(format!("cannot read Cargo's metadata: {cause}")).help("update Rust"))
@@ -189,25 +174,17 @@ impl<'a> Project<'a> {
 
     /// With no sandbox, code runs during a build only for crates that the user declared in their own settings.
     fn check_trust(&self, used: &[&str], metadata: &Metadata) -> Result<()> {
-        if self.spec.sandboxed {
-            return Ok(());
-        }
         let runs_code = |target: &Target| target.is_custom_build() || target.is_proc_macro();
         let package = metadata.packages.iter().find(|package| package.targets.iter().any(runs_code));
-        let Some(package) = package else { return Ok(()) };
+        let (Some(Package { name, .. }), false) = (package, self.spec.sandboxed) else { return Ok(()) };
         let own = self.host.trusted_crates()?;
         if used.iter().all(|&name| own.get(name) == self.spec.declared.crates.get(name)) {
             return Ok(());
         }
-        Err(Error::usage(format!(
-            "the crate {} has a build script or a procedural macro, and a workspace's run only in the sandbox",
-            package.name
-        ))
-        .in_file(self.host.settings_file())
-        .help(format!(
-            "if you trust it, move the [crates] table to the judge.toml in {}",
-            home::config_dir()?.display()
-        )))
+        let message = "has a build script or a procedural macro, and a workspace's run only in the sandbox";
+        let own_dir = home::config_dir()?;
+        let help = format!("if you trust it, move the [crates] table to the judge.toml in {}", own_dir.display());
+        Err(Error::usage(format!("the crate {name} {message}")).in_file(self.host.settings_file()).help(help))
     }
 
     fn offline_build(&self, features: &str, target: &Path) -> Result<Program> {
@@ -217,13 +194,8 @@ impl<'a> Project<'a> {
         let mut command: Vec<OsString> = from_top.iter().map(OsString::from).chain([cargo.clone().into()]).collect();
         let options = "build --release --frozen --keep-going --quiet --message-format=json-render-diagnostics";
         command.extend(options.split(' ').chain([features]).map(OsString::from));
-        for (option, path) in [
-            ("--manifest-path", self.manifest_path()),
-            ("--config", self.dir.join("sources.toml")),
-            ("--target-dir", target.to_owned()),
-        ] {
-            command.extend([option.into(), path.into()]);
-        }
+        command.extend(["--manifest-path".into(), self.manifest_path().into(), "--target-dir".into(), target.into()]);
+        command.extend(["--config".into(), self.dir.join("sources.toml").into()]);
         let flags = format!("--cap-lints=allow\x1f--remap-path-prefix={}=/", self.dir.join("local").display());
         let env = vec![
             search_path([self.spec.rustc]),
@@ -234,8 +206,7 @@ impl<'a> Project<'a> {
         Ok(Program { command, env, readable, ..Program::default() })
     }
 
-    /// What Cargo built, or its messages if a crate does not compile.
-    fn compile(&self, features: &str, target: &Path) -> Result<Compiled<Vec<Artifact>>> {
+    fn compile(&self, features: &str, target: &Path) -> Compiled<Vec<Artifact>> {
         let cargo = self.offline_build(features, target)?;
         let launch = Launch { writable: &[target.to_owned()], ..Launch::new(&cargo, Role::Compiler, CAPS) };
         let mut messages = String::new();
@@ -244,7 +215,7 @@ impl<'a> Project<'a> {
             let execution = self.host.execute(&launch, &mut stdout)?;
             if execution.succeeded() {
                 let lines = stdout.split(|&byte| byte == b'\n');
-                return Ok(Compiled::Into(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()));
+                return Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect());
             }
             messages = self.in_users_terms(&execution.stderr);
             self.host.cache().check_room(&messages)?;
@@ -255,7 +226,7 @@ impl<'a> Project<'a> {
                 break;
             }
         }
-        Ok(Compiled::Refused(messages))
+        Err(BuildError::Refused(messages))
     }
 }
 

@@ -5,15 +5,16 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use toml::{Table, Value};
+use toml::Value;
 
 use super::Declared;
 use crate::files;
 use crate::languages::build::place;
-use crate::languages::dependencies::mirrored;
+use crate::languages::dependencies::{mirrored, normalize};
+use crate::languages::rust::EXTENSION;
+use crate::languages::rust::manifest::{MANIFEST, Manifest};
 use crate::model::{Bytes, Error, IoContext, Result};
 
-const MANIFEST: &str = "Cargo.toml";
 const MAX_FILES: usize = 5000;
 const MAX_SIZE: Bytes = Bytes::mib(64);
 const MAX_DEPTH: usize = 32;
@@ -21,25 +22,6 @@ const MAX_DEPTH: usize = 32;
 /// The folder of a dependency that has a `path`.
 pub fn folder_of(dependency: &Value) -> Option<&Path> {
     dependency.get("path")?.as_str().map(Path::new)
-}
-
-/// A manifest that cannot be read counts as empty here, and is Cargo's to report.
-fn manifest(folder: &Path) -> Table {
-    files::read_text(&folder.join(MANIFEST)).ok().and_then(|text| text.parse().ok()).unwrap_or_default()
-}
-
-pub fn library_name(folder: &Path) -> Option<String> {
-    Some(manifest(folder).get("lib")?.get("name")?.as_str()?.to_owned())
-}
-
-/// The dependencies that `table` needs in order to build, on any platform.
-fn dependencies(table: &Table) -> impl Iterator<Item = (&String, &Value)> {
-    let platforms = table.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
-    let scopes = platforms.filter_map(Value::as_table).chain([table]);
-    scopes
-        .flat_map(|scope| ["dependencies", "build-dependencies"].map(|kind| scope.get(kind)?.as_table()))
-        .flatten()
-        .flatten()
 }
 
 #[derive(Clone, Default, Hash)]
@@ -56,7 +38,7 @@ impl LocalCrates {
         let folders = names.filter_map(|name| folder_of(declared.crates.get(name)?));
         let mut pending: Vec<PathBuf> = folders.map(Path::to_owned).collect();
         while let Some(folder) = pending.pop() {
-            if !self.folders.insert(mirrored(Path::new(""), &folder)) {
+            if !self.folders.insert(normalize(&folder)) {
                 continue;
             }
             if !folder.join(MANIFEST).is_file() {
@@ -65,31 +47,19 @@ impl LocalCrates {
                     .help("correct its `path`, which is relative to the file that declares it"));
             }
             self.add_folder(&folder, declared.root, 0)?;
-            let own = manifest(&folder);
-            // Settings and dependencies may be inherited from a Cargo workspace.
-            let inherits = |value: &Value| value.get("workspace").is_some();
-            let settings = own.get("package").and_then(Value::as_table).into_iter().flatten();
-            let has_parent = settings.chain(dependencies(&own)).any(|(_, it)| inherits(it))
-                || own.get("lints").is_some_and(inherits);
-            let find_parent = || folder.ancestors().find_map(|dir| Some((dir, manifest(dir).remove("workspace")?)));
-            let parent = if has_parent { find_parent() } else { None };
-            if let Some((dir, _)) = &parent {
+            // A manifest that cannot be read is Cargo's to report.
+            let Ok(manifest) = Manifest::read(&folder) else { continue };
+            if let Some((dir, _)) = &manifest.workspace {
                 self.add_file(&dir.join(MANIFEST))?;
             }
-            pending.extend(dependencies(&own).filter_map(|(name, dependency)| match &parent {
-                Some((dir, shared)) if inherits(dependency) => {
-                    Some(dir.join(folder_of(shared.get("dependencies")?.get(name)?)?))
-                }
-                _ => Some(folder.join(folder_of(dependency)?)),
-            }));
+            pending.extend(manifest.local_dependencies());
         }
         Ok(self)
     }
 
     /// A crate may be the workspace's own root, whose problems and answers are no part of it.
     fn add_folder(&mut self, folder: &Path, workspace: Option<&Path>, depth: usize) -> Result<()> {
-        let is_workspace =
-            workspace.is_some_and(|root| mirrored(Path::new(""), root) == mirrored(Path::new(""), folder));
+        let is_workspace = workspace.is_some_and(|root| normalize(root) == normalize(folder));
         for entry in fs::read_dir(folder).reading(folder)? {
             let entry = entry.reading(folder)?;
             let (path, name, kind) = (entry.path(), entry.file_name(), entry.file_type().reading(folder)?);
@@ -99,13 +69,10 @@ impl LocalCrates {
                 continue;
             }
             // A link may lead to code, but never to an answer or a login.
-            let links_to_code = || {
-                fs::canonicalize(&path)
-                    .is_ok_and(|real| real.is_file() && real.extension().is_some_and(|it| it == "rs"))
-            };
+            let is_code = |real: PathBuf| real.is_file() && real.extension().is_some_and(|it| it == EXTENSION);
             if kind.is_dir() && depth < MAX_DEPTH && !path.join("CACHEDIR.TAG").exists() {
                 self.add_folder(&path, workspace, depth + 1)?;
-            } else if kind.is_file() || (kind.is_symlink() && links_to_code()) {
+            } else if kind.is_file() || (kind.is_symlink() && fs::canonicalize(&path).is_ok_and(is_code)) {
                 self.add_file(&path)?;
             }
         }
@@ -121,11 +88,9 @@ impl LocalCrates {
         self.size += content.len() as u64;
         self.files.insert(place, content);
         if self.files.len() > MAX_FILES || self.size > MAX_SIZE.0 {
-            return Err(Error::usage(format!(
-                "local crates hold more than the limit of {MAX_FILES} files or {MAX_SIZE}"
-            ))
-            .in_file(path)
-            .help("give each crate a folder of its own, with only its sources"));
+            let message = format!("local crates hold more than the limit of {MAX_FILES} files or {MAX_SIZE}");
+            let help = "give each crate a folder of its own, with only its sources";
+            return Err(Error::usage(message).in_file(path).help(help));
         }
         Ok(())
     }
@@ -136,11 +101,11 @@ impl LocalCrates {
         if root.exists() {
             fs::remove_dir_all(root).writing(root)?;
         }
-        self.files.iter().try_for_each(|(name, content)| {
+        for (name, content) in &self.files {
             let path = root.join(name);
-            place(&path, content)
-                .and_then(|()| File::options().write(true).open(&path)?.set_modified(tomorrow))
-                .writing(&path)
-        })
+            place(&path, content)?;
+            File::options().write(true).open(&path).and_then(|file| file.set_modified(tomorrow)).writing(&path)?;
+        }
+        Ok(())
     }
 }

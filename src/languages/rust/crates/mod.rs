@@ -6,17 +6,19 @@ mod local;
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::hash::{Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::Value;
 
 use self::cargo::{CratesSpec, Project, ProjectSpec};
 use self::local::LocalCrates;
 use super::SYNTAX;
+use super::manifest::Manifest;
 use crate::cache;
 use crate::languages::Tool;
 use crate::languages::build::{BuildHost, Compiled, Extras, Snapshot, Toolchain};
 use crate::languages::bundle::Crate;
+use crate::languages::source::is_in_name;
 use crate::model::{IoContext, Result};
 
 /// The file in a build that gives each crate's name and library, as `name=file` a line.
@@ -47,23 +49,34 @@ pub struct LibraryQuery<'a> {
 }
 
 /// Builds the declared crates that the sources name.
-pub fn provide(query: &LibraryQuery, host: &dyn BuildHost) -> Result<Compiled<Extras>> {
+pub fn provide(query: &LibraryQuery, host: &dyn BuildHost) -> Compiled<Extras> {
     let Toolchain { tools, debug, sandboxed, .. } = query.toolchain;
     let used = used_crates(query);
-    let (Some(rustc), [_, ..]) = (tools.first(), &used[..]) else { return Ok(Compiled::Into(Extras::default())) };
+    let (Some(rustc), [_, ..]) = (tools.first(), &used[..]) else { return Ok(Extras::default()) };
     let project = ProjectSpec { declared: query.declared, rustc, debug: *debug, sandboxed: *sandboxed };
     let local = LocalCrates::default().with(query.declared, used.iter().copied())?;
     let spec = CratesSpec { project, used, local };
     let key = cache::key_of(&spec);
-    Ok(match host.cached(&key, &|| Project::new(host, project).build(&spec, &key))? {
-        Compiled::Into(dir) => Compiled::Into(rustc_extras(dir)?),
-        Compiled::Refused(messages) => Compiled::Refused(messages),
-    })
+    let dir = match host.cache().entry(&key) {
+        Some(dir) => dir,
+        None => {
+            let project = Project::lock(host, project)?;
+            host.cached(&key, &|dir| project.build(&spec, dir))?
+        }
+    };
+
+    let joined = |prefix: &str, path: &Path| [prefix.as_ref(), path.as_os_str()].join("=".as_ref());
+    let mut args = vec!["-L".into(), joined("dependency", &dir)];
+    let externs = fs::read_to_string(dir.join(EXTERNS)).reading(&dir)?;
+    for (name, file) in externs.lines().filter_map(|line| line.split_once('=')) {
+        args.extend(["--extern".into(), joined(name, &dir.join(file))]);
+    }
+    Ok(Extras { args, readable: vec![dir] })
 }
 
 /// The declared crates and all that they depend on, fetched if need be. Nothing is built.
 pub fn resolve_crates(declared: Declared, rustc: &Tool, sandboxed: bool, host: &dyn BuildHost) -> Result<Vec<Crate>> {
-    Project::new(host, ProjectSpec { declared, rustc, debug: false, sandboxed }).resolve()
+    Project::lock(host, ProjectSpec { declared, rustc, debug: false, sandboxed })?.resolve()
 }
 
 fn used_crates<'a>(query: &LibraryQuery<'a>) -> Vec<&'a str> {
@@ -73,22 +86,17 @@ fn used_crates<'a>(query: &LibraryQuery<'a>) -> Vec<&'a str> {
     let roots = path_roots(query.snapshot);
     let is_allowed = |name: &str| query.allowed.is_none_or(|allowed| allowed.iter().any(|it| stem(it) == stem(name)));
     let is_named = |name: &str, dependency: &Value| {
-        let library = local::folder_of(dependency).and_then(local::library_name);
-        roots.contains(&stem(name)) || library.is_some_and(|library| roots.contains(&stem(&library)))
+        let manifest = local::folder_of(dependency).and_then(|folder| Manifest::read(folder).ok());
+        let library = manifest.as_ref().and_then(Manifest::library_name);
+        roots.contains(&stem(name)) || library.is_some_and(|library| roots.contains(&stem(library)))
     };
-    query
-        .declared
-        .crates
-        .iter()
-        .filter(|(name, it)| is_allowed(name) && is_named(name, it))
-        .map(|(name, _)| &**name)
-        .collect()
+    let used = query.declared.crates.iter().filter(|(name, entry)| is_allowed(name) && is_named(name, entry));
+    used.map(|(name, _)| name.as_str()).collect()
 }
 
 /// What a package's name and its library's usually share: `ac-library-rs` is used as `ac_library`, `md-5` as `md5`.
 fn stem(name: &str) -> String {
-    let parts = name.split(['-', '_']).filter(|part| !matches!(*part, "rs" | "rust"));
-    parts.collect()
+    name.split(['-', '_']).filter(|part| !matches!(*part, "rs" | "rust")).collect()
 }
 
 /// The stems of the words that could name a crate: those before `::`, or after `use` or `extern crate`.
@@ -97,22 +105,11 @@ fn path_roots(snapshot: &Snapshot) -> HashSet<String> {
     for content in snapshot.files.values().chain(snapshot.outside.values()) {
         let code = SYNTAX.code_only(&String::from_utf8_lossy(content));
         let mut previous = "";
-        for piece in code.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != ':') {
-            let path = piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+        for path in code.split(|c| !is_in_name(c) && c != ':').filter(|path| !path.is_empty()) {
             let root = path.split(':').find(|part| !part.is_empty() && path.contains(&format!("{part}::")));
             roots.extend(root.or(matches!(previous, "use" | "crate").then_some(path)).map(stem));
-            previous = if path.is_empty() { previous } else { path };
+            previous = path;
         }
     }
     roots
-}
-
-fn rustc_extras(dir: PathBuf) -> Result<Extras> {
-    let joined = |prefix: &str, path: &Path| [prefix.as_ref(), path.as_os_str()].join("=".as_ref());
-    let mut args = vec!["-L".into(), joined("dependency", &dir)];
-    let externs = fs::read_to_string(dir.join(EXTERNS)).reading(&dir)?;
-    for (name, file) in externs.lines().filter_map(|line| line.split_once('=')) {
-        args.extend(["--extern".into(), joined(name, &dir.join(file))]);
-    }
-    Ok(Extras { args, readable: vec![dir] })
 }
