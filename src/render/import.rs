@@ -10,10 +10,8 @@ use crate::workflows::import::{Imported, Progress};
 use crate::workflows::scaffold::NewProblem;
 use crate::workspace::scaffold::{Added, Written};
 
-/// What ends the text that is typed into a terminal.
 pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
-/// Lists the files that were made, and those that were there already.
 pub fn written(Written { created, kept }: &Written) {
     for (verb, path) in created.iter().map(|path| ("created", path)).chain(kept.iter().map(|path| ("kept", path))) {
         say(&format!("{verb:7} {}", shown(path)));
@@ -30,9 +28,8 @@ fn notes(notes: &[String]) {
 pub fn initialised(files: &Written, dir: Option<&Path>) {
     written(files);
     let enter = dir.map_or(String::new(), |dir| format!("`cd {}`, ", shell_word(&dir.to_string_lossy())));
-    say(&format!(
-        "\nNext: {enter}`judge run all`, then `judge new ID` or `judge import FILE` for a problem of your own."
-    ));
+    let own = "`judge new ID` or `judge import FILE` for a problem of your own";
+    say(&format!("\nNext: {enter}`judge run all`, then {own}."));
 }
 
 pub fn new_problem(id: &str, problem: &NewProblem) {

@@ -21,7 +21,6 @@ pub fn export(request: &Request, problem: &Problem, writer: &Writer, output: &Pa
     export.write(writer, &path)
 }
 
-/// Makes the cases that are missing or stale.
 pub(super) fn generate(request: &Request, problem: &Problem) -> Result<()> {
     cases::update(request, problem, &Vec::from_iter(&problem.cases), RegenMode::Stale).map(drop)
 }

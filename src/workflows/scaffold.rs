@@ -79,7 +79,6 @@ pub fn tidy_case(bytes: Vec<u8>, name: &Path, on_converted: impl FnOnce(&str)) -
     files::unix_lines(&text).lines().flat_map(|line| [line, "\n"]).collect::<String>().into()
 }
 
-/// Splits a paste into its input and its answer, at its one dividing line.
 pub fn split_paste(paste: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     if paste.trim_ascii().is_empty() {
         return Err(Error::usage("stdin was empty, so no case was added").help("paste the input, or pass --input FILE"));

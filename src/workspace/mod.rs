@@ -37,7 +37,6 @@ impl Context {
         })
     }
 
-    /// The workspace, made in the current folder if there is none.
     pub fn workspace_or_init(&self, language: &Language, written: &mut Written) -> Result<Workspace> {
         self.workspace.clone().map_or_else(|| scaffold::init(self.here.path(), language, written), Ok)
     }

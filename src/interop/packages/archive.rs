@@ -153,7 +153,7 @@ fn extract(archive: &mut Archive, members: &[Member], root: &Path) -> Result<()>
     let mut links = Vec::new();
     for member in members {
         let path = root.join(&member.path);
-        layout::make_parent(&path).writing(&path)?;
+        fs::create_dir_all(path.parent().unwrap_or(root)).writing(&path)?;
         let content = archive.by_index(member.index).map_err(damaged)?;
         match member.kind {
             Kind::Folder => fs::create_dir_all(&path).writing(&path)?,

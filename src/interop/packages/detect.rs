@@ -10,11 +10,7 @@ use crate::workspace::problem::plain_file_name;
 
 /// How far below a contest its packages lie: `contest/problems/a`.
 const CONTEST_DEPTH: usize = 2;
-/// How the folders that divide one problem's data are named, as against the problems of a contest.
-const PART_PREFIXES: [&str; 9] =
-    ["sample", "secret", "subtask", "group", "test", "data", "case", "regression", "generated"];
 
-/// What `--cases` can name.
 pub enum Cases {
     /// Inputs and answers in a folder or zip, with nothing that says how to judge them.
     Bare(Vec<Case>),
@@ -162,7 +158,9 @@ impl Detector {
         if !self.found.iter().all(|(package, read)| matches!(read, Read::BareCases(_)) && package.boundary == dir) {
             return Ok(());
         }
-        let is_part = |id: &str| PART_PREFIXES.iter().any(|prefix| id.to_lowercase().starts_with(prefix));
+        // How the folders that divide one problem's data are named, as against the problems of a contest.
+        let parts = ["sample", "secret", "subtask", "group", "test", "data", "case", "regression", "generated"];
+        let is_part = |id: &str| parts.iter().any(|prefix| id.to_lowercase().starts_with(prefix));
         let has_only_parts = self.found.iter().all(|(package, _)| is_part(&package.id));
         let has_solutions = || programs::loose_solutions(&whole, &[]).map(|found| !found.is_empty());
         if self.cases_only || (!self.found.is_empty() && (has_only_parts || has_solutions()?)) {

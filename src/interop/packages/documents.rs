@@ -66,7 +66,6 @@ pub fn unknown_keys(map: &impl Serialize, other: &OtherKeys, ignored: &str, file
     other.keys().filter(|key| !ignored.contains(&key.as_str())).map(warning).collect()
 }
 
-/// A key and its value, if it has one.
 type Stated<'a> = (&'a str, &'a Option<Scalar>);
 
 /// `limits` with those that `path` states. A bare number counts in milliseconds, or in `memory_unit`.
@@ -189,7 +188,6 @@ pub fn number(text: &str, what: &str, path: &Path) -> Result<f64> {
     parsed.ok_or_else(|| malformed(format!("`{what}` must be a number, not `{text}`"), path))
 }
 
-/// Turns a complaint about the value of `key` into an error in `path`.
 pub fn bad_value<'a>(key: &'a str, path: &'a Path) -> impl Fn(String) -> Error + 'a {
     move |why| malformed(format!("{key}: {why}"), path)
 }

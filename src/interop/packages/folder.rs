@@ -7,7 +7,6 @@ use std::path::{Component, Path, PathBuf};
 use crate::files;
 use crate::model::{Error, IoContext, Result};
 
-/// The most files and folders in a package.
 pub const ENTRY_CAP: usize = 200_000;
 /// The most folders within each other, which also ends a loop of links.
 pub const DEPTH_CAP: usize = 32;

@@ -71,7 +71,6 @@ impl Layout {
     }
 
     pub fn write_folder(&self, dir: &Path) -> Result<()> {
-        refuse_existing(dir)?;
         let fill = |staging: &Path| {
             for (name, content) in &self.0 {
                 create(&staging.join(name), content.open()?, is_script(name)).writing(dir.join(name))?;
@@ -82,7 +81,6 @@ impl Layout {
     }
 
     pub fn write_zip(&self, path: &Path) -> Result<()> {
-        refuse_existing(path)?;
         let mut zip = ZipWriter::new(BufWriter::new(tempfile::tempfile().writing(path)?)).set_auto_large_file();
         for (name, content) in &self.0 {
             let options = SimpleFileOptions::default().unix_permissions(if is_script(name) { 0o755 } else { 0o644 });
@@ -114,19 +112,14 @@ pub fn short_hash(value: &impl Hash) -> String {
     cache::key_of(value)[..20].to_owned()
 }
 
-/// Whether a file of this name is run directly.
 pub fn is_script(name: &str) -> bool {
     matches!(folder::file_name(Path::new(name)).as_str(), "build" | "run") || name.ends_with(".sh")
-}
-
-pub fn make_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
 /// Makes the new file `path`, and returns its size.
 #[cfg_attr(not(unix), expect(unused_variables))]
 pub fn create(path: &Path, mut content: impl Read, is_executable: bool) -> io::Result<u64> {
-    make_parent(path)?;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut file = File::create_new(path)?;
     #[cfg(unix)]
     if is_executable {
@@ -140,8 +133,9 @@ pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<b
     if dir.is_dir() {
         return Ok(false);
     }
-    make_parent(dir).writing(dir)?;
-    let staging = tempfile::Builder::new().prefix(".judge-").tempdir_in(dir.parent().unwrap_or(dir)).writing(dir)?;
+    let parent = dir.parent().unwrap_or(dir);
+    fs::create_dir_all(parent).writing(dir)?;
+    let staging = tempfile::Builder::new().prefix(".judge-").tempdir_in(parent).writing(dir)?;
     // A temporary folder is private, and what is made inside it gets the usual permissions.
     let content = staging.path().join("content");
     fs::create_dir(&content).writing(dir)?;

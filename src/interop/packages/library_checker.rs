@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    DEPTH_CAP, ENTRY_CAP, OtherKeys, Package, Read, Reader, Scalar, Tree, documents, folder, malformed, programs,
-};
+use super::{ENTRY_CAP, OtherKeys, Package, Read, Reader, Scalar, Tree, documents, folder, malformed, programs};
 use crate::files;
 use crate::languages::cpp;
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
@@ -114,7 +112,7 @@ fn read(package: &Package) -> Result<Problem> {
 
 fn source_tree(package: &Package, info: &Info, manifest: &Path) -> Result<Tree> {
     let mut tree = Tree::new();
-    for path in files::walk(&package.dir, DEPTH_CAP)? {
+    for path in files::walk(&package.dir, folder::DEPTH_CAP)? {
         // What has no extension is a binary from the repository's own script.
         if !["", "exe", "in", "out", "md", "json", "toml", "png", "svg"].contains(&folder::extension(&path)) {
             tree.insert(files::relative_name(&path, &package.dir), files::read_bytes(&path)?);

@@ -1,4 +1,4 @@
-//! Sharing out points as school judges do.
+//! Groups of cases, and sharing out their points as school judges do.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,13 @@ pub const ROOT: &str = "all";
 /// The whole problem, whose score is the sum over `members`.
 pub fn root(members: impl IntoIterator<Item = Member>) -> Group {
     Group { name: ROOT.to_owned(), members: members.into_iter().collect(), ..Group::default() }
+}
+
+pub fn own_cases(group: &Group) -> impl Iterator<Item = (&str, f64)> {
+    group.members.iter().filter_map(|member| match member {
+        Member::Case { name, points } => Some((name.as_str(), *points)),
+        Member::Group(_) => None,
+    })
 }
 
 /// The stated scores, and for the others whole shares of what is left of `total`, the last ones a point more.

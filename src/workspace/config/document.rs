@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
 use crate::files;
-use crate::model::{Bytes, Error, Limits, Place, Result, parse_size_limit, parse_time_limit, text};
+use crate::model::{Error, Limits, Place, Result, parse_size_limit, parse_time_limit, text};
 
 /// A value of any type, if its key is there.
 pub type Setting = Option<Spanned<Value>>;
@@ -80,7 +80,6 @@ impl Document {
         Error::usage(message).in_file(&self.path).at(&self.text, at.span().start)
     }
 
-    /// Points the error of `result` at a value.
     pub fn locate<T, U>(&self, at: &Spanned<T>, result: Result<U>) -> Result<U> {
         result.map_err(|error| error.in_file(&self.path).at(&self.text, at.span().start))
     }
@@ -98,9 +97,10 @@ impl Document {
     }
 
     /// Reads a string or a number with one of the parsers in `model`.
-    pub fn scalar<U>(&self, value: &Spanned<Value>, parse: impl FnOnce(&str) -> Result<U, String>) -> Result<U> {
+    pub fn scalar<U>(&self, setting: &Setting, parse: impl FnOnce(&str) -> Result<U, String>) -> Result<Option<U>> {
+        let Some(value) = setting else { return Ok(None) };
         let text = value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
-        self.check(value, parse(&text))
+        self.check(value, parse(&text)).map(Some)
     }
 
     /// Points the [`parser_error`] of `result` at a value.
@@ -108,25 +108,20 @@ impl Document {
         self.locate(at, result.map_err(parser_error))
     }
 
-    pub fn size(&self, value: &Spanned<Value>) -> Result<Bytes> {
-        self.scalar(value, parse_size_limit)
-    }
-
-    /// `base` with whichever limits are stated.
     pub fn limits(&self, base: Limits, time: &Setting, memory: &Setting, output: &Setting) -> Result<Limits> {
         Ok(Limits {
-            time: time.as_ref().map_or(Ok(base.time), |value| self.scalar(value, parse_time_limit))?,
-            memory: memory.as_ref().map_or(Ok(base.memory), |value| self.size(value))?,
-            output: output.as_ref().map_or(Ok(base.output), |value| self.size(value).map(Some))?,
+            time: self.scalar(time, parse_time_limit)?.unwrap_or(base.time),
+            memory: self.scalar(memory, parse_size_limit)?.unwrap_or(base.memory),
+            output: self.scalar(output, parse_size_limit)?.or(base.output),
         })
     }
 
-    pub fn multiplier(&self, value: &Spanned<f64>) -> Result<f64> {
-        if !(0.01..=100.0).contains(value.get_ref()) {
+    pub fn multiplier(&self, setting: &Option<Spanned<f64>>) -> Result<Option<f64>> {
+        if let Some(value) = setting.as_ref().filter(|value| !(0.01..=100.0).contains(value.get_ref())) {
             let message = format!("a time multiplier of {value} is out of range");
             return Err(self.error(value, message).help("use a number from 0.01 to 100"));
         }
-        Ok(*value.get_ref())
+        Ok(setting.clone().map(Spanned::into_inner))
     }
 
     /// A list of words, or one string that is split as a shell would split it.
@@ -158,7 +153,6 @@ impl Document {
         Err(self.error(name, format!("`{name}` does not exist")).help(help))
     }
 
-    /// An existing path that may not lead out of `root`.
     pub fn path_within(&self, name: &Spanned<String>, root: &Path) -> Result<PathBuf> {
         let path = self.existing_path(name)?;
         let help = "move the file into the workspace, or name it in your own judge.toml";

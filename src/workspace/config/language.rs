@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::{Document, Setting};
 use crate::languages::{Language, Languages, Multiplier};
-use crate::model::Result;
+use crate::model::{Result, parse_size_limit};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -78,12 +78,9 @@ impl LanguageTable {
         if let Some(extensions) = &self.extensions {
             row.extensions = extensions.iter().map(|extension| extension.trim_start_matches('.').to_owned()).collect();
         }
-        if let Some(multiplier) = &self.time_multiplier {
-            row.time_multiplier = Some(Multiplier(document.multiplier(multiplier)?));
-        }
-        if let Some(allowance) = &self.memory_allowance {
-            row.memory_allowance = document.size(allowance)?;
-        }
+        row.time_multiplier = document.multiplier(&self.time_multiplier)?.map(Multiplier).or(row.time_multiplier);
+        let allowance = document.scalar(&self.memory_allowance, parse_size_limit)?;
+        row.memory_allowance = allowance.unwrap_or(row.memory_allowance);
         let is_new = rows.all().iter().all(|known| known.name != row.name);
         match self.extensions {
             // A copy that names no extensions leaves them with the original.

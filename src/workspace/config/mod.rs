@@ -5,28 +5,26 @@
 
 pub mod document;
 mod language;
-pub mod site;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::Error as _};
 use toml::{Spanned, Value};
+use url::Url;
 
 pub use self::document::{Document, Setting};
 use self::language::LanguageTable;
-pub use self::site::SiteConfig;
 use crate::files::home;
 use crate::languages::Languages;
 use crate::languages::bundle::{self, Crate};
-use crate::model::{Bytes, Limits, Notice, Result};
+use crate::model::{Bytes, Limits, Notice, Result, parse_size, parse_size_limit};
 
 pub const FILE_NAME: &str = "judge.toml";
 
 #[derive(Clone, Debug)]
 pub struct Config {
-    /// The workspace's root.
     pub root: Option<PathBuf>,
     /// The language of new solutions.
     pub language: Option<String>,
@@ -121,11 +119,9 @@ impl Config {
         }
         self.jobs = file.jobs.or(self.jobs);
         self.limits = document.limits(self.limits, &file.time_limit, &file.memory_limit, &file.output_limit)?;
-        if let Some(multiplier) = &file.time_multiplier {
-            self.time_multiplier = document.multiplier(multiplier)?;
-        }
-        if let Some(edition) = &file.rust_edition {
-            self.rust_edition = document.scalar(edition, site::parse_edition)?;
+        self.time_multiplier = document.multiplier(&file.time_multiplier)?.unwrap_or(self.time_multiplier);
+        if let Some(edition) = document.scalar(&file.rust_edition, parse_edition)? {
+            self.rust_edition = edition;
         }
         for (position, include) in file.include.iter().enumerate() {
             self.include_dirs.insert(position, document.existing_path(include)?);
@@ -145,7 +141,7 @@ impl Config {
 
         if trusted {
             self.sandbox = file.sandbox.unwrap_or(self.sandbox);
-            self.cache_size = file.cache_size.as_ref().map_or(Ok(self.cache_size), |size| document.size(size))?;
+            self.cache_size = document.scalar(&file.cache_size, parse_size_limit)?.unwrap_or(self.cache_size);
         } else {
             self.sandbox |= file.sandbox == Some(true);
             let ignored = [("sandbox", file.sandbox == Some(false)), ("cache_size", file.cache_size.is_some())];
@@ -155,4 +151,72 @@ impl Config {
         }
         Ok(())
     }
+}
+
+/// A `[sites.NAME]` table.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SiteConfig {
+    #[serde(skip)]
+    pub name: String,
+    /// It comes from the user's own `judge.toml`, not a workspace's.
+    #[serde(skip)]
+    pub trusted: bool,
+    /// `interop::sites` knows the kinds, and checks this.
+    pub kind: Option<Spanned<String>>,
+    #[serde(deserialize_with = "address")]
+    pub url: Option<Url>,
+    /// The contest of a problem whose address names none.
+    pub contest: Option<Word>,
+    /// The site's id or name for each of our languages.
+    pub languages: BTreeMap<String, Word>,
+    #[serde(deserialize_with = "edition")]
+    pub edition: Option<String>,
+    /// Compiler flags by language.
+    pub flags: BTreeMap<String, Vec<String>>,
+    pub crates: Option<Vec<String>>,
+    #[serde(deserialize_with = "size")]
+    pub size_limit: Option<Bytes>,
+    /// The port that the cph-submit extension polls.
+    pub cph_port: Option<u16>,
+}
+
+/// An id, which people write with or without quotes.
+#[derive(Clone, Debug)]
+pub struct Word(pub String);
+
+impl<'de> Deserialize<'de> for Word {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Word, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::String(text) => Ok(Word(text)),
+            Value::Integer(number) => Ok(Word(number.to_string())),
+            _ => Err(D::Error::custom("expected a string or a whole number")),
+        }
+    }
+}
+
+fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
+    match Url::parse(String::deserialize(deserializer)?.trim()) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
+        _ => Err(D::Error::custom("this is not a web address; write it like `https://oj.example.edu/`")),
+    }
+}
+
+fn edition<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    parse_edition(&Word::deserialize(deserializer)?.0).map(Some).map_err(D::Error::custom)
+}
+
+fn parse_edition(text: &str) -> Result<String, String> {
+    match text {
+        "2015" | "2018" | "2021" | "2024" => Ok(text.to_owned()),
+        _ => Err(format!("`{text}` is not a Rust edition; choose from 2015, 2018, 2021, 2024")),
+    }
+}
+
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Bytes>, D::Error> {
+    let text = Word::deserialize(deserializer)?.0;
+    if text.parse::<u64>().is_ok() {
+        return Err(D::Error::custom("a size limit needs its unit; write it like `\"64KiB\"`"));
+    }
+    parse_size(&text).map(Some).map_err(D::Error::custom)
 }

@@ -77,7 +77,7 @@ pub enum Score {
 }
 
 /// A value that was read from no file.
-fn unplaced<T>(value: impl Into<T>) -> Spanned<T> {
+pub fn unplaced<T>(value: impl Into<T>) -> Spanned<T> {
     Spanned::new(0..0, value.into())
 }
 
@@ -153,10 +153,6 @@ impl Manifest {
 
     pub fn set_validator(&mut self, path: &Path, is_kattis: bool) {
         self.validator = Some(program(path, if is_kattis { "kattis" } else { "testlib" }));
-    }
-
-    pub fn set_reference(&mut self, solution: &str) {
-        self.reference = Some(unplaced(solution));
     }
 
     /// `cases` are patterns.

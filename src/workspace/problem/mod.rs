@@ -2,7 +2,6 @@
 
 mod load;
 mod manifest;
-mod rules;
 mod scoring;
 mod stored;
 
@@ -14,8 +13,8 @@ use rayon::prelude::*;
 use crate::files;
 use crate::model::{Error, IoContext, Problem, Result, text};
 use crate::workspace::config::Config;
-pub use manifest::{MANIFEST, Manifest, duration_text};
-pub use rules::checker_name;
+pub use load::checker_name;
+pub use manifest::{MANIFEST, Manifest, duration_text, unplaced};
 pub use stored::{CaseFilter, pair, plain_file_name, sort_cases};
 
 /// Names that no part of a problem id may have.
@@ -86,7 +85,6 @@ impl Workspace {
         Ok(ids)
     }
 
-    /// The error for a name that matches nothing.
     pub fn unknown(&self, name: &str) -> Error {
         let ids = self.ids().unwrap_or_default();
         if ids.is_empty() {

@@ -60,15 +60,12 @@ pub fn sync_cargo_manifest(workspace: &Workspace, config: &Config, written: &mut
     }
     manifest["example"] = Item::ArrayOfTables(examples);
     let text = manifest.to_string();
-    match old {
-        Some(old) if old == text => Ok(()),
-        Some(_) => files::write_atomic(&path, text.as_bytes()),
-        None => {
-            written.create(path, &text)?;
-            written.create(workspace.root.join("Cargo.toml"), ROOT_MANIFEST)?;
-            written.create(workspace.root.join(".gitignore"), "/target\n")
-        }
+    if let Some(old) = old {
+        return if old == text { Ok(()) } else { files::write_atomic(&path, text.as_bytes()) };
     }
+    written.create(path, &text)?;
+    written.create(workspace.root.join("Cargo.toml"), ROOT_MANIFEST)?;
+    written.create(workspace.root.join(".gitignore"), "/target\n")
 }
 
 /// A target for each program, and for each function-style file through a wrapper.

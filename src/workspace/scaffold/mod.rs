@@ -22,7 +22,6 @@ const USUAL_LANGUAGES: [&dyn Support; 3] = [&Rust, &Dialect::Cpp, &Python];
 const PLACEHOLDER_INPUT: &str = "20 22\n";
 const PLACEHOLDER_ANSWER: &str = "42\n";
 
-/// The files that a command made, and those that it left as they were.
 #[derive(Debug, Default, Serialize)]
 pub struct Written {
     pub created: Vec<PathBuf>,
@@ -49,7 +48,6 @@ pub fn language<'a>(config: &'a Config, asked: Option<&str>) -> Result<&'a Langu
     installed.map_or_else(|| config.languages.named(Rust.facts().name), Ok)
 }
 
-/// Makes `root` a workspace.
 pub fn init(root: &Path, language: &Language, written: &mut Written) -> Result<Workspace> {
     let workspace = Workspace { root: root.to_owned() };
     fs::create_dir_all(workspace.problems_dir()).writing(workspace.problems_dir())?;
@@ -99,7 +97,6 @@ fn own_template<'a>(config: &'a Config, language: &Language) -> Option<&'a PathB
     config.templates.get(&language.name).or_else(|| config.templates.get(&language.family))
 }
 
-/// Where the first solution in `language` goes.
 pub fn solution_path(workspace: &Workspace, id: &str, language: &Language) -> PathBuf {
     let stem = language.support.facts().main_stem;
     workspace.problem_dir(id).join("solutions").join(format!("{stem}.{}", language.extension()))

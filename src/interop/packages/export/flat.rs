@@ -1,8 +1,13 @@
-//! The flat numbered zip that Hydro, HUSTOJ and Luogu take.
+//! The flat numbered zip that Hydro, HUSTOJ and Luogu take, with or without Hydro's `config.yaml`.
 
-use super::{Export, Writer, validators};
+use itertools::Itertools;
+
+use super::{Export, Subtask, Writer, mebibytes, quoted, validators};
+use crate::compare::stock::stock_name;
 use crate::interop::packages::{Standalone, folder, programs};
-use crate::model::{Check, Comparison, Error, JuryProgram, Protocol, Result, show_duration};
+use crate::model::{
+    Aggregate, Check, Comparison, Error, JuryProgram, Mode, Protocol, Result, show_duration, show_score,
+};
 
 pub const WRITER: Writer = Writer {
     name: "flat",
@@ -12,6 +17,8 @@ pub const WRITER: Writer = Writer {
     needs_verdicts: false,
     lay_out,
 };
+const HYDRO_HELP: &str = "The same with Hydro's config.yaml: limits, subtasks and checker";
+pub const HYDRO: Writer = Writer { name: "hydro", aliases: &[], help: HYDRO_HELP, lay_out: with_config, ..WRITER };
 
 fn lay_out(export: &mut Export<'_>) -> Result<()> {
     put_cases(export)?;
@@ -38,7 +45,7 @@ fn lay_out(export: &mut Export<'_>) -> Result<()> {
     Ok(())
 }
 
-pub fn put_cases(export: &mut Export<'_>) -> Result<()> {
+fn put_cases(export: &mut Export<'_>) -> Result<()> {
     if export.problem.rules.passes.is_some_and(|passes| passes > 1) {
         return Err(cannot_hold("a multi-pass problem"));
     }
@@ -48,11 +55,11 @@ pub fn put_cases(export: &mut Export<'_>) -> Result<()> {
     Ok(())
 }
 
-pub fn cannot_hold(what: &str) -> Error {
+fn cannot_hold(what: &str) -> Error {
     Error::usage(format!("flat test data cannot hold {what}")).help("use `--format kattis`")
 }
 
-pub fn note_comparison(export: &mut Export<'_>) {
+fn note_comparison(export: &mut Export<'_>) {
     let rule = match (&export.problem.rules.check, validators::comparison(export.problem)) {
         (Check::Stock(name), _) => format!("testlib's {name}"),
         (_, usual) if usual == Comparison::default() => return,
@@ -62,7 +69,7 @@ pub fn note_comparison(export: &mut Export<'_>) {
 }
 
 /// Returns the file's name.
-pub fn put_program(export: &mut Export<'_>, program: &JuryProgram, stem: &str) -> Result<String> {
+fn put_program(export: &mut Export<'_>, program: &JuryProgram, stem: &str) -> Result<String> {
     let standalone = Standalone::of(&program.source, export.library)?;
     let code = standalone.single_file().ok_or_else(|| cannot_hold("a jury program of several files"))?;
     let is_cpp = programs::is_cpp(&program.source.path);
@@ -73,4 +80,68 @@ pub fn put_program(export: &mut Export<'_>, program: &JuryProgram, stem: &str) -
     }
     export.layout.put(format!("{stem}.{extension}"), code);
     Ok(format!("{stem}.{extension}"))
+}
+
+fn with_config(export: &mut Export<'_>) -> Result<()> {
+    put_cases(export)?;
+    let rules = &export.problem.rules;
+    let (time, memory) = (rules.limits.time.as_millis(), mebibytes(rules.limits.memory));
+    let mut config = format!("time: {time}ms\nmemory: {memory}m\n");
+    if let Some(stem) = rules.input_file.as_ref().and_then(|input| input.strip_suffix(".in"))
+        && rules.output_file == Some(format!("{stem}.out"))
+    {
+        config += &format!("filename: {}\n", quoted(stem));
+    } else if rules.input_file.is_some() || rules.output_file.is_some() {
+        export.note("Hydro's files for input and output are NAME.in and NAME.out, so it uses the streams");
+    }
+    config += &(jury_keys(export)? + &subtask_keys(export));
+    export.layout.put("config.yaml", config);
+    Ok(())
+}
+
+fn jury_keys(export: &mut Export<'_>) -> Result<String> {
+    let problem = export.problem;
+    let (kind, checker) = match (&problem.rules.interactor, &problem.rules.check, validators::comparison(problem)) {
+        (Some(interactor), Check::Usual, _) if interactor.protocol == Protocol::Testlib => {
+            return Ok(format!("type: interactive\ninteractor: {}\n", put_program(export, interactor, "interactor")?));
+        }
+        (Some(_), ..) => return Err(cannot_hold("an interactor other than a testlib one that rules alone")),
+        (_, Check::Programs(checkers), _) => match checkers[0].protocol {
+            known @ (Protocol::Testlib | Protocol::Kattis | Protocol::Hustoj) => {
+                (known.name(), put_program(export, &checkers[0], "chk")?)
+            }
+            _ => return Err(cannot_hold("a checker of this convention")),
+        },
+        (_, Check::Stock(name), _) => ("testlib", stock_name(name).map_err(Error::usage)?.to_owned()),
+        (.., Comparison { mode: Mode::Exact, .. }) => return Ok("checker_type: strict\n".to_owned()),
+        (.., Comparison { mode: Mode::Tokens, tolerance: None }) => ("testlib", "wcmp".to_owned()),
+        _ => {
+            note_comparison(export);
+            return Ok(String::new());
+        }
+    };
+    Ok(format!("checker_type: {kind}\nchecker: {checker}\n"))
+}
+
+fn subtask_keys(export: &mut Export<'_>) -> String {
+    let mut subtasks = export.subtasks();
+    // Hydro takes a score of 0 for none, and gives the subtask a share of the rest.
+    subtasks.retain(|subtask| subtask.group.best() > 0.0);
+    if subtasks.is_empty() {
+        return String::new();
+    }
+    let listed = subtasks.iter().flat_map(|subtask| &subtask.cases).unique().count();
+    if let count @ 1.. = export.cases.len() - listed {
+        export.note(format!("Hydro does not run the cases that are worth no points ({count})"));
+    }
+    let mut keys = "subtasks:\n".to_owned();
+    for (id, Subtask { group, cases }) in (1..).zip(&subtasks) {
+        let kind = if group.aggregate == Aggregate::Sum { "sum" } else { "min" };
+        let needs: Vec<_> =
+            (1..=subtasks.len()).filter(|id| group.needs.contains(&subtasks[id - 1].group.name)).collect();
+        let points = show_score(group.best());
+        keys += &format!("  - id: {id}\n    score: {points}\n    type: {kind}\n    if: {needs:?}\n    cases:\n");
+        keys.extend(cases.iter().map(|index| format!("      - {{input: {0}.in, output: {0}.out}}\n", index + 1)));
+    }
+    keys
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::validators::{self, Judging};
-use super::{Export, Subtask, Writer, mebibytes, quoted, statement};
+use super::{Export, Subtask, Writer, mebibytes, quoted, statement, validators};
 use crate::files;
 use crate::interop::packages::{Standalone, folder, portable, programs};
 use crate::languages::rust::Rust;
@@ -37,7 +36,8 @@ fn lay_out(export: &mut Export<'_>) -> Result<()> {
     }
     let passes = rules.passes.filter(|&passes| passes > 1);
     let is_scored = !export.subtasks().is_empty();
-    let judging = validators::output_validator(export)?;
+    let plural = if passes.is_some() { "" } else { "s" };
+    let flags = validators::put_output_validator(export, &format!("output_validator{plural}/validator"))?;
     validators::put_input_validators(export)?;
     let title = problem.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&problem.id);
     put_statement(export, title, if passes.is_some() { "statement" } else { "problem_statement" })?;
@@ -55,9 +55,9 @@ fn lay_out(export: &mut Export<'_>) -> Result<()> {
     } else {
         yaml.extend(problem.url.iter().map(|url| format!("source: {0}\nsource_url: {0}\n", quoted(url))));
         yaml += if is_scored { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
-        yaml += &match &judging {
-            Judging::Program(_) => format!("validation: {}\nlimits:\n", traits("custom", "score", " ")),
-            Judging::Flags(flags) => format!("validator_flags: {}\nlimits:\n", quoted(flags)),
+        yaml += &match &flags {
+            None => format!("validation: {}\nlimits:\n", traits("custom", "score", " ")),
+            Some(flags) => format!("validator_flags: {}\nlimits:\n", quoted(flags)),
         };
         export.layout.put(".timelimit", format!("{seconds}\n"));
         export.layout.put("domjudge-problem.ini", format!("timelimit = '{seconds}'\n"));
@@ -67,11 +67,7 @@ fn lay_out(export: &mut Export<'_>) -> Result<()> {
     yaml += &format!("  memory: {}\n  output: {}\n", mebibytes(rules.limits.memory), mebibytes(output));
     export.layout.put("problem.yaml", yaml);
 
-    put_data(export, matches!(judging, Judging::Program(_)));
-    if let Judging::Program(tree) = judging {
-        let folder = if passes.is_some() { "output_validator" } else { "output_validators" };
-        export.layout.put_tree(&format!("{folder}/validator"), tree);
-    }
+    put_data(export, flags.is_none());
     problem.solutions.iter().try_for_each(|solution| put_submission(export, solution))
 }
 
@@ -158,7 +154,6 @@ fn put_data(export: &mut Export<'_>, is_custom: bool) {
     }
 }
 
-/// The folder for a solution with this result, if the format has one.
 fn submission_folder(solution: &Solution, result: Option<&SolutionReport>) -> Option<&'static str> {
     if solution.expect.is_accepted() {
         return Some("accepted");

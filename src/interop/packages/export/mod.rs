@@ -1,7 +1,6 @@
 //! Laying out a problem as a package for another judge.
 
 mod flat;
-mod hydro;
 mod kattis;
 mod statement;
 mod validators;
@@ -9,12 +8,12 @@ mod validators;
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Layout, archive};
+use super::{Layout, archive, points};
 use crate::languages::bundle;
-use crate::model::{Bytes, Case, Check, Error, Group, Member, Problem, ProblemReport, Result, text};
+use crate::model::{Bytes, Case, Check, Error, Group, Problem, ProblemReport, Result, text};
 
 /// The values of `--format`. The first is the default.
-pub const WRITERS: &[Writer] = &[kattis::WRITER, flat::WRITER, hydro::WRITER];
+pub const WRITERS: &[Writer] = &[kattis::WRITER, flat::WRITER, flat::HYDRO];
 
 #[derive(Clone, Copy)]
 pub struct Writer {
@@ -28,7 +27,6 @@ pub struct Writer {
     lay_out: fn(&mut Export<'_>) -> Result<()>,
 }
 
-/// A package being put together.
 pub struct Export<'a> {
     problem: &'a Problem,
     library: &'a bundle::Options,
@@ -94,16 +92,11 @@ impl<'a> Export<'a> {
         }
     }
 
-    /// Each subtask that has a case to export.
     fn subtasks(&self) -> Vec<Subtask<'a>> {
         let indices: HashMap<&str, usize> = self.cases.iter().map(|case| case.name.as_str()).zip(0..).collect();
-        let index = |member: &Member| match member {
-            Member::Case { name, .. } => indices.get(name.as_str()).copied(),
-            Member::Group(_) => None,
-        };
+        let cases = |group| points::own_cases(group).filter_map(|(name, _)| indices.get(name).copied()).collect();
         let groups = self.problem.scoring.iter().flat_map(|root| root.flatten().into_iter().skip(1));
-        let subtasks = groups.map(|group| Subtask { group, cases: group.members.iter().filter_map(index).collect() });
-        subtasks.filter(|subtask| !subtask.cases.is_empty()).collect()
+        groups.map(|group| Subtask { group, cases: cases(group) }).filter(|subtask| !subtask.cases.is_empty()).collect()
     }
 }
 

@@ -35,9 +35,8 @@ pub fn comparison(problem: &Problem) -> Comparison {
 
 /// The comparison nearest to the problem's rule, and the name that `compare.py` has for the rule itself.
 fn rule(problem: &Problem) -> Result<(Comparison, &'static str)> {
-    let Check::Stock(name) = &problem.rules.check else {
-        return Ok((comparison(problem), comparison(problem).mode.name()));
-    };
+    let stated = comparison(problem);
+    let Check::Stock(name) = &problem.rules.check else { return Ok((stated, stated.mode.name())) };
     let absolute = |bound| Some(Tolerance { absolute: Some(bound), relative: None });
     let (mode, tolerance, name) = match crate::compare::stock::stock_name(name).map_err(Error::usage)? {
         "lcmp" | "fcmp" => (Mode::Lines, None, "lines"),
@@ -102,29 +101,28 @@ fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool) ->
     program.wrapped(&body).map_err(|error| error.in_file(&jury.source.path))
 }
 
-pub enum Judging {
-    /// The default output validator, under these flags.
-    Flags(String),
-    Program(Tree),
-}
-
-pub fn output_validator(export: &mut Export<'_>) -> Result<Judging> {
-    let problem = export.problem;
-    let checker = match (&problem.rules.check, &problem.rules.interactor) {
-        (Check::Usual, Some(interactor)) => return jury_program(export, interactor, true).map(Judging::Program),
+/// Puts the output validator in `folder`, or returns the flags under which the default one will do.
+pub fn put_output_validator(export: &mut Export<'_>, folder: &str) -> Result<Option<String>> {
+    let (check, interactor) = (&export.problem.rules.check, &export.problem.rules.interactor);
+    let ruling = match (check, interactor) {
+        (Check::Usual, Some(interactor)) => jury_program(export, interactor, true)?,
         (Check::Programs(checkers), _) => jury_program(export, &checkers[0], false)?,
-        (_, Some(_)) => comparing_program(problem)?,
-        (_, None) => match default_flags(rule(problem)?.0, export) {
-            Some(flags) => return Ok(Judging::Flags(flags)),
-            None => comparing_program(problem)?,
+        (_, Some(_)) => comparing_program(export.problem)?,
+        (_, None) => match default_flags(rule(export.problem)?.0, export) {
+            Some(flags) => return Ok(Some(flags)),
+            None => comparing_program(export.problem)?,
         },
     };
-    let Some(interactor) = &problem.rules.interactor else { return Ok(Judging::Program(checker)) };
-    let mut tree = Tree::from([("run".to_owned(), BOTH.into()), ("build".to_owned(), BUILD_BOTH.into())]);
-    for (folder, files) in [("interactor", jury_program(export, interactor, true)?), ("checker", checker)] {
-        tree.extend(files.into_iter().map(|(name, content)| (format!("{folder}/{name}"), content)));
+    match interactor {
+        Some(interactor) if *check != Check::Usual => {
+            export.layout.put_tree(&format!("{folder}/interactor"), jury_program(export, interactor, true)?);
+            export.layout.put_tree(&format!("{folder}/checker"), ruling);
+            export.layout.put(format!("{folder}/run"), BOTH);
+            export.layout.put(format!("{folder}/build"), BUILD_BOTH);
+        }
+        _ => export.layout.put_tree(folder, ruling),
     }
-    Ok(Judging::Program(tree))
+    Ok(None)
 }
 
 pub fn put_input_validators(export: &mut Export<'_>) -> Result<()> {

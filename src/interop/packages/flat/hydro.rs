@@ -6,12 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{checkers, pair_cases};
+use super::{checkers, pair_cases, points};
 use crate::compare::stock::stock_name;
 use crate::files;
-use crate::interop::packages::{
-    OtherKeys, Package, Scalar, Shape, Tree, bad_value, documents, folder, malformed, points, unsupported,
-};
+use crate::interop::packages::{OtherKeys, Package, Scalar, Shape, Tree, documents, folder, malformed, unsupported};
 use crate::model::{
     Aggregate, Bytes, Case, Check, Comparison, Group, JuryProgram, Limits, Member, Mode, Problem, Protocol, Result,
     Source, Validator,
@@ -74,7 +72,7 @@ fn file_name(program: &Option<Program>) -> Option<&str> {
         Shape::Map(keys) => keys.get("file")?,
         Shape::List(_) => return None,
     };
-    Some(name.as_str()).filter(|name| !name.is_empty())
+    if name.is_empty() { None } else { Some(name) }
 }
 
 /// Returns the files that the settings name, which are no solutions.
@@ -108,9 +106,9 @@ pub fn apply(package: &Package, path: &Path, problem: &mut Problem) -> Result<Ve
         return Err(unsupported("Hydro's own compile.sh and execute.sh", path));
     }
     if !config.user_extra_files.is_empty() {
-        let read =
-            |name: &String| Ok((folder::file_name(Path::new(name)), files::read_bytes(&package.file(name, path)?)?));
-        let dir = package.store(&config.user_extra_files.iter().map(read).collect::<Result<Tree>>()?)?;
+        let read = |name| Ok((folder::file_name(Path::new(name)), files::read_bytes(&package.file(name, path)?)?));
+        let dir =
+            package.store(&config.user_extra_files.iter().map(String::as_str).map(read).collect::<Result<Tree>>()?)?;
         for case in &mut problem.cases {
             case.files = Some(dir.clone());
         }
@@ -147,7 +145,7 @@ fn add_jury(package: &Package, config: &Config, path: &Path, problem: &mut Probl
         ("strict", _) => Check::Compare(Comparison { mode: Mode::Exact, tolerance: None }),
         (_, None) => return Err(missing("checker")),
         (_, Some(name)) if name.contains('.') => checkers::checker(package, kind, &file(name)?, &extras)?,
-        (_, Some(name)) => Check::Stock(stock_name(name).map_err(bad_value("checker", path))?.into()),
+        (_, Some(name)) => Check::Stock(stock_name(name).map_err(documents::bad_value("checker", path))?.into()),
     };
     Ok(())
 }
@@ -235,12 +233,9 @@ fn add_subtasks(package: &Package, mut subtasks: Vec<Subtask>, path: &Path, prob
         if let Some(need) = subtask.r#if.iter().find(|need| subtasks.iter().all(|other| other.id != Some(**need))) {
             return Err(malformed(format!("`if` names the subtask {need}, and none has that id"), path));
         }
-        let mut group = Group {
-            name: subtask.id.unwrap_or_default().to_string(),
-            aggregate: subtask.r#type.unwrap_or(Aggregate::Min),
-            needs: subtask.r#if.iter().map(u32::to_string).collect(),
-            ..Group::default()
-        };
+        let (name, aggregate) = (subtask.id.unwrap_or_default().to_string(), subtask.r#type.unwrap_or(Aggregate::Min));
+        let needs = subtask.r#if.iter().map(u32::to_string).collect();
+        let mut group = Group { name, aggregate, needs, ..Group::default() };
         let own: Vec<Option<f64>> = subtask.cases.iter().map(|case| stated(case.score)).collect();
         let worth = match group.aggregate {
             Aggregate::Sum => points::shares(score, &own),

@@ -41,10 +41,10 @@ fn is_hosted(Package { entries, .. }: &Package) -> Result<bool> {
         return Ok(entries.iter().any(is_mark));
     }
     // Hydro's settings may name files of any name, in any subfolder.
+    let has_list = |keys: OtherKeys| keys.contains_key("subtasks") || keys.contains_key("cases");
     let lists_cases = |entry: &Entry| match entry.extension() {
         "ini" => entries.iter().any(|other| other.name.eq_ignore_ascii_case("input")),
-        _ => documents::read_yaml::<OtherKeys>(&entry.path)
-            .is_ok_and(|keys| keys.contains_key("subtasks") || keys.contains_key("cases")),
+        _ => documents::read_yaml(&entry.path).is_ok_and(has_list),
     };
     Ok(entries.iter().any(|entry| is_config(entry) && lists_cases(entry)))
 }

@@ -103,13 +103,12 @@ impl Settings {
     }
 }
 
-/// A folder under `data/`.
 pub struct Folder {
     /// Such as `secret/group1`; empty for `data/` itself.
     pub name: String,
     pub settings: Settings,
-    /// Its own settings file.
-    pub file: Option<PathBuf>,
+    /// Its own settings file, or else the folder itself.
+    pub file: PathBuf,
     pub path: PathBuf,
     pub children: Vec<Node>,
 }
@@ -198,7 +197,7 @@ fn read_folder(path: PathBuf, parent: &Settings, metadata: &Metadata, problem: &
         own.give_args(&mut case, metadata, &mut problem.validators);
         children.push(Node::Case(case));
     }
-    Ok(Folder { name, settings, file, path, children })
+    Ok(Folder { name, settings, file: file.unwrap_or_else(|| path.clone()), path, children })
 }
 
 /// The file beside a case's input that the format requires.

@@ -75,7 +75,6 @@ pub struct Metadata {
     pub is_scored: bool,
     /// Whether groups are scored by the legacy rules. For a draft, only its test groups tell.
     pub has_graders: bool,
-    /// Whether a lower score is the better one.
     pub minimises: bool,
     pub is_interactive: bool,
     pub has_custom_validator: bool,
@@ -141,7 +140,6 @@ impl Metadata {
         })
     }
 
-    /// `text` with the constants filled in.
     pub fn expand(&self, text: &str) -> String {
         let value = |found: &Captures<'_>| self.constants.get(&found[1]).map_or(&found[0], String::as_str).to_owned();
         regex!(r"\{\{([^{}]*)\}\}").replace_all(text, value).into_owned()

@@ -1,7 +1,5 @@
 //! Test groups as subtasks, by the legacy graders' rules or by those of 2025-09.
 
-use std::path::Path;
-
 use super::data::{Folder, Node, Settings};
 use super::metadata::Metadata;
 use crate::interop::packages::points::ROOT;
@@ -27,17 +25,12 @@ pub fn overrides_verdicts(folder: &Folder) -> bool {
     flags.any(|flag| flag.contains("accept") || flag == "ignore_sample") || folder.folders().any(overrides_verdicts)
 }
 
-fn settings_path(folder: &Folder) -> &Path {
-    folder.file.as_deref().unwrap_or(&folder.path)
-}
-
 fn graded(folder: &Folder) -> Result<Group> {
-    let (settings, file) = (&folder.settings, settings_path(folder));
+    let (settings, file) = (&folder.settings, &folder.file);
     if settings.grading.as_deref().is_some_and(|grading| grading != "default") {
         return Err(unsupported("custom graders (`grading: custom`)", file));
     }
-    let score =
-        |value: &Option<Scalar>, key, usual| value.as_ref().map_or(Ok(usual), |v| documents::number(&v.0, key, file));
+    let score = |value: &Option<Scalar>, key| value.as_ref().map(|it| documents::number(&it.0, key, file)).transpose();
     let mut group = Group {
         name: folder.name.clone(),
         stop_at_failure: match settings.on_reject.as_deref() {
@@ -45,12 +38,9 @@ fn graded(folder: &Folder) -> Result<Group> {
             Some("continue") => false,
             Some(other) => return Err(malformed(format!("`on_reject` is `break` or `continue`, not `{other}`"), file)),
         },
-        reject_score: score(&settings.reject_score, "reject_score", 0.0)?,
+        reject_score: score(&settings.reject_score, "reject_score")?.unwrap_or(0.0),
         verdict: GroupVerdict::WorstFailure,
-        max_score: words(&settings.range)
-            .get(1)
-            .and_then(|high| high.parse().ok())
-            .filter(|high: &f64| high.is_finite()),
+        max_score: words(&settings.range).get(1).and_then(|high| documents::number(high, "range", file).ok()),
         ..Group::default()
     };
     let mut ignored = None;
@@ -68,7 +58,7 @@ fn graded(folder: &Folder) -> Result<Group> {
             _ => return Err(malformed(format!("the default grader does not know the flag `{flag}`"), file)),
         }
     }
-    let points = score(&settings.accept_score, "accept_score", 1.0)?;
+    let points = score(&settings.accept_score, "accept_score")?.unwrap_or(1.0);
     for child in &folder.children {
         group.members.push(match child {
             Node::Case(case) => Member::Case { name: case.name.clone(), points },
@@ -97,25 +87,23 @@ fn cases(folder: &Folder, points: f64) -> Vec<Member> {
 
 /// `secret`, or one of the groups in it.
 fn secret_group(folder: &Folder, data: &Folder) -> Result<Group> {
-    let (settings, file, is_secret) = (&folder.settings, settings_path(folder), folder.name == "secret");
+    let (settings, file, is_secret) = (&folder.settings, &folder.file, folder.name == "secret");
     let max_score = match settings.max_score.as_ref().map(|score| score.0.as_str()) {
         None if is_secret => Some(100.0),
         None | Some("unbounded") => None,
         Some(score) => Some(documents::number(score, "max_score", file)?),
     };
-    let aggregation = settings.score_aggregation.as_deref().unwrap_or(if is_secret { "sum" } else { "pass-fail" });
-    let (aggregate, points) = match (aggregation, max_score) {
+    let rule = settings.score_aggregation.as_deref().unwrap_or(if is_secret { "sum" } else { "pass-fail" });
+    let (aggregate, points) = match (rule, max_score) {
         ("sum", _) => (Aggregate::Sum, max_score.unwrap_or(0.0) / folder.cases().len() as f64),
         ("min", _) | ("pass-fail", Some(_)) => (Aggregate::Min, max_score.unwrap_or(0.0)),
         ("pass-fail", None) => return Err(malformed("a pass-fail group needs a `max_score`", file)),
-        (other, _) => {
-            return Err(malformed(format!("`score_aggregation` is `pass-fail`, `sum` or `min`, not `{other}`"), file));
-        }
+        _ => return Err(malformed(format!("`score_aggregation` is `pass-fail`, `sum` or `min`, not `{rule}`"), file)),
     };
-    let has_groups = is_secret && aggregation != "pass-fail" && folder.folders().any(|below| below.file.is_some());
+    let has_groups = is_secret && rule != "pass-fail" && folder.folders().any(|below| below.file.is_file());
     let members = if has_groups {
         let group = |child: &Node| match child {
-            Node::Folder(below) if below.file.is_some() => secret_group(below, data).map(Member::Group),
+            Node::Folder(below) if below.file.is_file() => secret_group(below, data).map(Member::Group),
             _ => Err(malformed("data/secret holds test groups, so it may hold nothing else", &folder.path)
                 .help("move the other cases into a folder with a test_group.yaml")),
         };
@@ -136,7 +124,7 @@ fn needs(folder: &Folder, data: &Folder) -> Result<Vec<String>> {
             Some(other) if !other.cases().is_empty() => needs.push(other.name.clone()),
             None if name != "sample" => {
                 let message = format!("`require_pass` names `{name}`, which is no earlier group");
-                return Err(malformed(message, settings_path(folder)));
+                return Err(malformed(message, &folder.file));
             }
             _ => {}
         }

@@ -41,7 +41,6 @@ enum Scores {
     Between(f64, f64),
 }
 
-/// What a folder's name demands, when the format gives it a meaning.
 fn folder_demand(name: &str, version: Version) -> Option<Demand> {
     let is_legacy = version == Version::Legacy;
     let (permitted, required) = match name {
@@ -99,14 +98,10 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
             for (_, pattern, demand) in globs.iter().filter(|(glob, ..)| covers(glob, &name)) {
                 unused.retain(|other| *other != pattern);
                 // The folder's bare name replaces its defaults, key by key. Any other glob adds to them.
-                let mut demand = demand.clone();
-                if *pattern == dir.name
-                    && let Some(usual) = by_folder.take()
-                {
-                    demand.permitted = demand.permitted.or(usual.permitted);
-                    demand.required = demand.required.or(usual.required);
-                }
-                demands.push(demand);
+                let usual = if *pattern == dir.name { by_folder.take().unwrap_or_default() } else { Demand::default() };
+                let own = demand.clone();
+                let (permitted, required) = (own.permitted.or(usual.permitted), own.required.or(usual.required));
+                demands.push(Demand { permitted, required, ..own });
             }
             demands.extend(by_folder);
             let source = source(package, metadata, &entry.path, &demands)?;
@@ -144,8 +139,8 @@ fn source(package: &Package, metadata: &Metadata, path: &Path, demands: &[Demand
     let is_python2 = is_python && regex!(r"\A#!.*python2").is_match(&files::read_text(&alone.path)?);
     let by_name = programs::language_code(&alone.path);
     let code = language.or(is_python2.then_some(programs::PYTHON2)).or(by_name);
-    let included = code.into_iter().chain(["default"]).map(|name| package.dir.join("include").join(name));
-    let included = included.into_iter().find(|dir| dir.parent() == Some(&package.dir.join("include")) && dir.is_dir());
+    let mut included = code.into_iter().chain(["default"]).map(|name| package.dir.join("include").join(name));
+    let included = included.find(|dir| dir.parent() == Some(&package.dir.join("include")) && dir.is_dir());
     let mut source = programs::program(&prepared(package, metadata, path, included.as_deref())?, entry)?;
     // Codes such as `cppgmp` and `python3numpy` only add a library to the language that the extension gives.
     let plain = code.map(|code| regex!("(gmp|numpy|algs4)$").replace(code, ""));
@@ -157,22 +152,18 @@ fn source(package: &Package, metadata: &Metadata, path: &Path, demands: &[Demand
 fn commented_verdicts(path: &Path) -> Result<Vec<Verdict>> {
     let bytes = if path.is_file() { files::read_bytes(path)? } else { Vec::new() };
     let code = String::from_utf8_lossy(&bytes);
-    let Some((_, rest)) = code.split_once("@EXPECTED_RESULTS@:") else { return Ok(Vec::new()) };
-    let words = rest.lines().next().unwrap_or("").split(|c: char| !c.is_ascii_alphabetic() && c != '_' && c != '-');
-    let names: Vec<String> = words.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_owned).collect();
-    verdicts(&names, path)
+    let Some(list) = regex!("@EXPECTED_RESULTS@:(.*)").captures(&code) else { return Ok(Vec::new()) };
+    let words = regex!("[A-Za-z_-]+").find_iter(&list[1]).map(|word| word.as_str().to_owned());
+    verdicts(&Vec::from_iter(words.filter(|word| word.starts_with(char::is_alphabetic))), path)
 }
 
 /// Accepted by the graders, and short of the best score.
 fn partially_accepted(metadata: &Metadata, problem: &Problem) -> Expectation {
     let Some(root) = &problem.scoring else { return Expectation::verdicts([Wa, Tle, Re, Mle, Ole]) };
     // 2025-09 has no graders, and so no way to accept a solution that fails a case.
-    Expectation(vec![Rule {
-        scope: Scope::Group(points::ROOT.to_owned()),
-        verdict: if metadata.has_graders { vec![Ac] } else { Vec::new() },
-        imperfect: !metadata.minimises && (root.max_score.is_some() || !metadata.has_graders),
-        ..Rule::default()
-    }])
+    let verdict = if metadata.has_graders { vec![Ac] } else { Vec::new() };
+    let imperfect = !metadata.minimises && (root.max_score.is_some() || !metadata.has_graders);
+    Expectation(vec![Rule { scope: Scope::Group(points::ROOT.to_owned()), verdict, imperfect, ..Rule::default() }])
 }
 
 fn apply(demands: &[Demand], may_bound: bool, file: &Path, problem: &Problem, solution: &mut Solution) -> Result<()> {

@@ -1,18 +1,19 @@
 //! Polygon packages. What a standard package lacks of a full one is generated.
 
-mod testset;
 mod xml;
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use regex::regex;
 use roxmltree::Node;
 
-use super::{Package, Read, Reader, Scalar, documents, folder, programs};
+use super::{Package, Read, Reader, Scalar, documents, folder, points, programs};
 use crate::files;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{
-    Case, Check, Expectation, JuryProgram, KnownOutput, Problem, Protocol, Result, Rule, Solution, Source, Validator,
+    Aggregate, Case, Check, Expectation, Group, InputSource, JuryProgram, KnownOutput, Member, Problem, Protocol,
+    Result, Rule, Solution, Source, Validator,
 };
 use xml::{Manifest, all, first};
 
@@ -66,11 +67,10 @@ fn read(package: &Package) -> Result<Problem> {
 
     add_jury(manifest, root, &mut problem)?;
     add_solutions(manifest, root, &mut problem)?;
-    testset::add(manifest, root, testset, &mut problem)?;
+    add_testset(manifest, root, testset, &mut problem)?;
     Ok(problem)
 }
 
-/// The program that the `source` below `node` names.
 fn program(manifest: &Manifest, node: Node) -> Result<Source> {
     let source = manifest.require(node, "source")?;
     let path = manifest.file(source)?;
@@ -108,7 +108,7 @@ fn add_jury(manifest: &Manifest, root: Node, problem: &mut Problem) -> Result<()
             let input = manifest.numbered(manifest.require(validator, "testset")?, "input-path-pattern", number)?;
             if let (Some(input), Some("invalid")) = (input, test.attribute("verdict")) {
                 let name = format!("validator-tests/{number:02}");
-                let validator_args = testset::validator_args(test, None);
+                let validator_args = validator_args(test, None);
                 problem.jury_tests.invalid_inputs.push(Case { name, input, validator_args, ..Case::default() });
             }
         }
@@ -158,8 +158,8 @@ fn add_solutions(manifest: &Manifest, root: Node, problem: &mut Problem) -> Resu
 fn graders(manifest: &Manifest, root: Node, solution: &Path) -> Result<Vec<PathBuf>> {
     let language = programs::language_code(solution).unwrap_or("").trim_end_matches('3');
     let applies = |file: &Node| {
-        let families =
-            file.attribute("for-types").unwrap_or("").split(';').filter_map(|kind| kind.split(['.', '*']).next());
+        let kinds = file.attribute("for-types").unwrap_or("").split(';');
+        let families = kinds.filter_map(|kind| kind.split(['.', '*']).next());
         all(*file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
             && families.into_iter().any(|family| family.trim().trim_end_matches(char::is_numeric) == language)
     };
@@ -183,4 +183,100 @@ fn expectation(tag: &str) -> Option<Expectation> {
     let permitted = [&[Ac], &failures[..]].concat();
     let required = if tag.ends_with("accepted") { Vec::new() } else { failures };
     Some(Expectation(vec![Rule { permitted, required, ..Rule::default() }]))
+}
+
+fn validator_args(test: Node, testset: Option<&str>) -> Vec<String> {
+    let named = [("--testset", test.attribute("testset").or(testset)), ("--group", test.attribute("group"))];
+    let given = named.into_iter().filter_map(|(flag, value)| Some([flag, value.filter(|value| !value.is_empty())?]));
+    given.flatten().map(str::to_owned).collect()
+}
+
+/// Its cases, how to make the missing ones, and its groups and points.
+fn add_testset(manifest: &Manifest, root: Node, testset: Node, problem: &mut Problem) -> Result<()> {
+    let tests = all(testset, "tests/test");
+    let declared = manifest.content(testset, "test-count")?;
+    if declared != tests.len().to_string() {
+        let message = format!("<test-count> is {declared}, but {} tests are listed", tests.len());
+        return Err(manifest.error(testset, message));
+    }
+    let generated = manifest.package.generated_dir();
+    for (number, &test) in (1..).zip(&tests) {
+        let folder = if test.attribute("sample") == Some("true") { "sample" } else { "tests" };
+        let input = manifest.numbered(testset, "input-path-pattern", number)?;
+        // An answer is worth nothing without the very input that it was made from.
+        let answer = input.as_ref().and(manifest.numbered(testset, "answer-path-pattern", number)?);
+        if answer.is_none() && problem.reference().is_none() {
+            return Err(manifest.error(test, format!("test {number} has no answer, and no solution is tagged `main`")));
+        }
+        problem.cases.push(Case {
+            name: format!("{folder}/{number:02}"),
+            input_source: if input.is_some() { None } else { Some(input_source(manifest, root, test, number)?) },
+            input: input.unwrap_or_else(|| generated.join(format!("{number:02}.in"))),
+            answer_is_generated: answer.is_none(),
+            answer: Some(answer.unwrap_or_else(|| generated.join(format!("{number:02}.ans")))),
+            validator_args: validator_args(test, testset.attribute("name")),
+            ..Case::default()
+        });
+    }
+    problem.generated_dir = problem.cases.iter().any(|case| case.answer_is_generated).then_some(generated);
+    problem.scoring = scoring(manifest, testset, &tests, &problem.cases)?;
+    Ok(())
+}
+
+fn input_source(manifest: &Manifest, root: Node, test: Node, number: usize) -> Result<InputSource> {
+    let command = test.attribute("cmd").unwrap_or("");
+    // Polygon's scripts have double quotes and no other shell syntax.
+    let parts = command.split('"').zip([false, true].into_iter().cycle());
+    let mut words =
+        parts.flat_map(|(part, is_quoted)| if is_quoted { vec![part] } else { part.split_whitespace().collect() });
+    let name = words.next().ok_or_else(|| manifest.error(test, format!("the input of test {number} is missing")))?;
+    let is_it = |executable: &Node| {
+        let paths = all(*executable, "source").into_iter().filter_map(|source| source.attribute("path"));
+        paths.map(Path::new).any(|path| folder::file_stem(path) == name.trim_end_matches(".exe"))
+    };
+    let found = all(root, "files/executables/executable").into_iter().find(is_it);
+    let executable = found.ok_or_else(|| manifest.error(test, format!("the package has no generator `{name}`")))?;
+    let file = test.attribute("from-file").map(str::to_owned);
+    if file.as_deref().is_some_and(|file| folder::enclosed(file).is_none()) {
+        return Err(manifest.error(test, "`from-file` leads outside the generator's folder"));
+    }
+    let args = words.map(str::to_owned).collect();
+    Ok(InputSource::Run { source: program(manifest, executable)?, args, file })
+}
+
+fn scoring(manifest: &Manifest, testset: Node, tests: &[Node], cases: &[Case]) -> Result<Option<Group>> {
+    let declared = all(testset, "groups/group");
+    if tests.iter().chain(&declared).all(|node| node.attribute("points").is_none()) {
+        return Ok(None);
+    }
+    let names = tests.iter().map(|test| test.attribute("group").unwrap_or("")).unique().collect_vec();
+    let mut members = Vec::new();
+    for &name in &names {
+        let mut worth = Vec::new();
+        for (&test, case) in tests.iter().zip(cases).filter(|(test, _)| test.attribute("group").unwrap_or("") == name) {
+            worth.push((case.name.clone(), manifest.number(test, "points")?.unwrap_or(0.0)));
+        }
+        let node = declared.iter().copied().find(|group| group.attribute("name") == Some(name));
+        let stated = node.map(|node| manifest.number(node, "points")).transpose()?.flatten();
+        let sum: f64 = worth.iter().map(|(_, points)| points).sum();
+        let is_complete = node.is_some_and(|node| node.attribute("points-policy") == Some("complete-group"));
+        let mut group = if is_complete || sum == 0.0 {
+            let aggregate = if is_complete { Aggregate::Min } else { Aggregate::Sum };
+            let points = stated.filter(|&points| points > 0.0).unwrap_or(sum);
+            Group::subtask(name, points, aggregate, worth.into_iter().map(|(name, _)| name).collect())
+        } else {
+            let members = worth.into_iter().map(|(name, points)| Member::Case { name, points }).collect();
+            Group { name: name.to_owned(), members, ..Group::default() }
+        };
+        for dependency in node.map(|node| all(node, "dependencies/dependency")).unwrap_or_default() {
+            let need = dependency.attribute("group").filter(|need| names.contains(need));
+            group.needs.push(need.ok_or_else(|| manifest.error(dependency, "no test is in this group"))?.to_owned());
+        }
+        if name.is_empty() {
+            members.append(&mut group.members);
+        } else {
+            members.push(Member::Group(group));
+        }
+    }
+    Ok(Some(points::root(members)))
 }

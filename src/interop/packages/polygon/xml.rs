@@ -61,12 +61,10 @@ impl<'a> Manifest<'a> {
         first(node, name).ok_or_else(|| self.error(node, format!("<{}> has no <{name}>", node.tag_name().name())))
     }
 
-    /// The text of the child element `name`.
     pub fn content<'n>(&self, node: Node<'n, '_>, name: &str) -> Result<&'n str> {
         Ok(self.require(node, name)?.text().unwrap_or("").trim())
     }
 
-    /// The file in the `path` attribute.
     pub fn file(&self, node: Node) -> Result<PathBuf> {
         let name = node.attribute("path").ok_or_else(|| self.error(node, "this element has no `path`"))?;
         self.package.file(name, self.path).map_err(|error| error.at(self.text, node.range().start))
@@ -79,7 +77,6 @@ impl<'a> Manifest<'a> {
         self.package.find(&name).map_err(|error| error.in_file(self.path))
     }
 
-    /// The number in the attribute `key`, if there is one.
     pub fn number(&self, node: Node, key: &str) -> Result<Option<f64>> {
         let number = node.attribute(key).map(|text| documents::number(text, key, self.path));
         number.transpose().map_err(|error| error.at(self.text, node.range().start))

@@ -1,7 +1,5 @@
 //! Laying out a package's problem as a problem of the workspace.
 
-mod scoring;
-
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
@@ -9,14 +7,17 @@ use std::path::Path;
 use itertools::Itertools;
 use regex::regex;
 
-use super::programs::{CPP17, PYTHON2};
-use super::{Layout, Standalone, folder, portable, standalone};
+use super::programs::{CPP17, PYTHON2, quoted};
+use super::{Layout, Standalone, folder, points, portable};
 use crate::files;
 use crate::languages::bundle;
-use crate::model::{Case, Check, JudgingRules, JuryProgram, Limits, Mode, Problem, Result, Source, Tolerance, text};
-use crate::workspace::problem::{MANIFEST, Manifest, duration_text};
+use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+use crate::model::{
+    Aggregate, Case, Check, Group, JudgingRules, JuryProgram, Limits, Member, Mode, Problem, Result, Scope, Solution,
+    Source, Tolerance, text,
+};
+use crate::workspace::problem::{MANIFEST, Manifest, duration_text, unplaced};
 
-/// A problem being put together.
 struct Import<'a> {
     problem: &'a Problem,
     library: &'a bundle::Options,
@@ -33,11 +34,15 @@ pub fn import(problem: &Problem, library: &bundle::Options, dir: &Path, testdata
         let extension = if folder::extension(path) == "tex" { "tex" } else { "md" };
         import.layout.put(format!("statement.{extension}"), files::read_text(path)?);
     }
-    let (title, url) = (problem.title.clone(), problem.url.clone());
-    import.manifest = Manifest { title, url, ..Manifest::from_rules(&import.rules()?) };
+    // The rules as nearly as a manifest can state them.
+    let (title, url, rules) = (problem.title.clone(), problem.url.clone(), problem.rules.clone());
+    let (limits, check) = (import.widest_limits(rules.limits), import.check(rules.check)?);
+    let interactor = rules.interactor.map(|interactor| import.put_jury("interactor", &interactor)).transpose()?;
+    let rules = JudgingRules { limits, check, interactor, ..rules };
+    import.manifest = Manifest { title, url, ..Manifest::from_rules(&rules) };
     import.put_validator()?;
     let (data, names) = lay_out_cases(&mut import);
-    scoring::declare_subtasks(&mut import, &names);
+    declare_subtasks(&mut import, &names);
     import.put_solutions();
     import.layout.put(MANIFEST, import.manifest.to_toml()?.to_string());
 
@@ -51,14 +56,6 @@ pub fn import(problem: &Problem, library: &bundle::Options, dir: &Path, testdata
 }
 
 impl Import<'_> {
-    /// The package's rules as nearly as a manifest can state them, with their programs added to the layout.
-    fn rules(&mut self) -> Result<JudgingRules> {
-        let rules = self.problem.rules.clone();
-        let (limits, check) = (self.widest_limits(rules.limits), self.check(rules.check)?);
-        let interactor = rules.interactor.map(|interactor| self.put_jury("interactor", &interactor)).transpose()?;
-        Ok(JudgingRules { limits, check, interactor, ..rules })
-    }
-
     /// A workspace has one set of limits, so the most generous stand for all.
     fn widest_limits(&mut self, usual: Limits) -> Limits {
         let all = || self.problem.cases.iter().map(|case| case.limits.unwrap_or(usual));
@@ -107,7 +104,7 @@ impl Import<'_> {
         let tree = if args.is_empty() && program.main.is_empty() {
             program.files
         } else {
-            let args: String = args.iter().map(|arg| format!(" {}", standalone::quoted(arg))).collect();
+            let args: String = args.iter().map(|arg| format!(" {}", quoted(arg))).collect();
             program.wrapped(&format!("program \"$@\"{args}\n")).map_err(|error| error.in_file(&source.path))?
         };
         self.layout.put_tree(role, tree);
@@ -153,7 +150,7 @@ impl Import<'_> {
             match code {
                 Ok(code) => {
                     self.layout.put(&name, code);
-                    scoring::declare_solution(self, solution, &name);
+                    declare_solution(self, solution, &name);
                 }
                 Err(why) => self.notes.push(format!("the solution {} is lost: {why}", solution.name)),
             }
@@ -212,4 +209,101 @@ fn lay_out_cases<'a>(import: &mut Import<'a>) -> (Layout, Names<'a>) {
     ];
     import.notes.extend(losses.into_iter().filter(|(is_lost, _)| *is_lost).map(|(_, note)| note.to_owned()));
     (layout, names)
+}
+
+struct Subtask<'a> {
+    name: String,
+    /// The group of the package that it is or is part of, and those around that.
+    groups: Vec<&'a Group>,
+    points: f64,
+    cases: Vec<&'a str>,
+    aggregate: Aggregate,
+}
+
+/// Adds the subtasks of `group`, which lies within the groups `above`. Returns whether they score as it does.
+fn flatten<'a>(group: &'a Group, above: &[&'a Group], subtasks: &mut Vec<Subtask<'a>>) -> bool {
+    let groups = [above, &[group]].concat();
+    let aggregate = if group.aggregate == Aggregate::Min { Aggregate::Min } else { Aggregate::Sum };
+    let mut add = |name: String, points, cases: &[(&'a str, f64)]| {
+        let points = if groups.iter().any(|group| group.ignored) { 0.0 } else { points };
+        let cases = cases.iter().map(|case| case.0).collect();
+        subtasks.push(Subtask { name, groups: groups.clone(), points, cases, aggregate });
+    };
+    let name = group.name.strip_prefix("secret/").unwrap_or(&group.name);
+    if group.aggregate != Aggregate::Sum {
+        let cases: Vec<_> = group.flatten().into_iter().flat_map(points::own_cases).collect();
+        add(name.to_owned(), group.best(), &cases);
+        return group.aggregate != Aggregate::Max && cases.windows(2).all(|pair| pair[0].1 == pair[1].1);
+    }
+    // Cases that share a subtask's points do so equally, so each worth gets a subtask of its own.
+    let own: Vec<_> = points::own_cases(group).collect();
+    for (number, run) in (1..).zip(own.chunk_by(|a, b| a.1 == b.1)) {
+        let name = if run.len() == own.len() { name.to_owned() } else { format!("{name}-{number}") };
+        add(name, run[0].1 * run.len() as f64, run);
+    }
+    let mut is_faithful =
+        group.reject_score == 0.0 && (!group.stop_at_failure || group.members.len() == 1 || group.best() == 0.0);
+    for member in &group.members {
+        if let Member::Group(inner) = member {
+            is_faithful &= flatten(inner, &groups, subtasks);
+        }
+    }
+    is_faithful
+}
+
+/// The package's tree of groups, as `[[subtask]]` tables.
+fn declare_subtasks(import: &mut Import<'_>, names: &Names<'_>) {
+    let mut subtasks = Vec::new();
+    if import.problem.scoring.as_ref().is_some_and(|root| !flatten(root, &[], &mut subtasks)) {
+        import.notes.push("the groups' ways of scoring are only approximated by `min` and `sum` subtasks".to_owned());
+    }
+    subtasks.retain(|subtask| !subtask.cases.is_empty());
+    for index in 0..subtasks.len() {
+        if subtasks[..index].iter().any(|earlier| earlier.name == subtasks[index].name) {
+            subtasks[index].name += &format!("-{}", index + 1);
+        }
+    }
+    for (index, Subtask { name, groups, points, cases, aggregate }) in subtasks.iter().enumerate() {
+        let needs: Vec<&String> = groups.iter().flat_map(|group| &group.needs).collect();
+        let is_needed = |other: &&Subtask<'_>| other.groups.iter().any(|group| needs.contains(&&group.name));
+        let earlier = subtasks[..index].iter().filter(is_needed).map(|other| other.name.as_str());
+        import.manifest.add_subtask(name, *points, *aggregate, patterns(cases, names), earlier.collect());
+        if let Some(later) = subtasks[index + 1..].iter().find(is_needed) {
+            import.notes.push(format!("subtask {name} no longer needs {}, which comes after it", later.name));
+        }
+    }
+}
+
+/// The folder, when the cases are all that it holds, and else their names.
+fn patterns(cases: &[&str], names: &Names<'_>) -> Vec<String> {
+    let own: Vec<String> = cases.iter().filter_map(|case| names.get(case)).cloned().collect();
+    let folder = own.first().and_then(|name| name.rfind('/').map(|end| &name[..=end])).unwrap_or("");
+    let is_within = |name: &String| name.starts_with(folder);
+    let is_folder = own.iter().all(is_within) && names.values().filter(|name| is_within(name)).count() == own.len();
+    if is_folder { vec![format!("{folder}*")] } else { own }
+}
+
+/// Declares of `solution`, called `name` in the workspace, the verdicts that its rules leave open and their score.
+fn declare_solution(import: &mut Import<'_>, Solution { expect, is_reference, .. }: &Solution, name: &str) {
+    if *is_reference && import.manifest.reference.is_none() {
+        import.manifest.reference = Some(unplaced(name));
+    }
+    if expect.0.is_empty() {
+        return;
+    }
+    let (mut open, mut score) = (vec![Ac, Wa, Tle, Re, Mle, Ole], None);
+    for rule in &expect.0 {
+        if rule.imperfect || (!rule.required.is_empty() && !rule.required.contains(&Ac)) {
+            open.retain(|&verdict| verdict != Ac);
+        }
+        if rule.scope == Scope::All {
+            open.retain(|verdict| rule.permitted.is_empty() || rule.permitted.contains(verdict));
+            open = if rule.verdict.is_empty() { open } else { rule.verdict.clone() };
+            score = score.or(rule.score);
+        }
+    }
+    import.manifest.add_expectation(name, if open.is_empty() { &[Ac] } else { &open }, score);
+    if expect.0.iter().any(|rule| (rule.scope != Scope::All && !rule.imperfect) || rule.message.is_some()) {
+        import.notes.push(format!("{name} was declared `{expect}`; only its verdict and score are kept"));
+    }
 }

@@ -1,21 +1,107 @@
-//! Turning a draft into a problem of the workspace. No code, case or setting of the user's is ever changed.
+//! Making a problem from a paste, a web page, the browser or a package. Nothing of the user's is ever changed.
 
 use std::path::{Path, PathBuf};
 
-use super::Options;
+use serde::Serialize;
+
 use crate::files;
-use crate::interop::id;
+use crate::interop::{id, packages};
+use crate::judging::Request;
 use crate::languages::Language;
-use crate::model::{Case, Check, Comparison, Draft, JudgingRules, Mode, Result, Sample, text};
+use crate::model::{
+    Case, Check, Comparison, Draft, JudgingRules, Mode, Problem, Result, Sample, from_millis, show_duration, text,
+};
+use crate::workflows::{export, targets};
 use crate::workspace::Context;
 use crate::workspace::config::Config;
 use crate::workspace::problem::{self, MANIFEST, Manifest, Workspace, plain_file_name};
 use crate::workspace::scaffold::{self, Written};
 
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub id: Option<&'a str>,
+    /// It adds a solution to a problem that has others.
+    pub language: Option<&'a str>,
+}
+
+impl Options<'_> {
+    /// Finds mistakes before anything is pasted, fetched or received.
+    pub fn check(self, context: &Context) -> Result<()> {
+        scaffold::language(&context.config, self.language)?;
+        self.id.map_or(Ok(()), |id| super::scaffold::check_id(context, id))
+    }
+}
+
+pub enum Origin {
+    Url,
+    Package,
+    Paste,
+}
+
+pub fn origin(context: &Context, source: &str) -> Origin {
+    match context.here.existing(source) {
+        Err(_) if source.contains("://") => Origin::Url,
+        Ok(path) if source != "-" && (path.is_dir() || packages::is_package(&path)) => Origin::Package,
+        _ => Origin::Paste,
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "progress", rename_all = "snake_case")]
+pub enum Progress<'a> {
+    WorkspaceReady(&'a Written),
+    Created { dir: &'a Path, cases: usize, solutions: usize, notes: &'a [String] },
+}
+
+/// Imports what lies at `path`, which the user typed, and returns the new problems' ids.
+pub fn package(request: &Request, path: &Path, options: Options, tell: impl Fn(Progress)) -> Result<Vec<String>> {
+    let (context, config) = (&request.context, request.config());
+    let problems = targets::package(request, &context.here.existing(path)?)?;
+    let mut written = Written::default();
+    let workspace = context.workspace_or_init(scaffold::language(config, options.language)?, &mut written)?;
+    tell(Progress::WorkspaceReady(&written));
+    let (is_single, mut ids) = (problems.len() == 1, Vec::new());
+    for mut problem in problems {
+        let own = id::portable_id(&problem.id).unwrap_or_else(|| "problem".to_owned());
+        let wanted = match options.id {
+            Some(id) if is_single => id.to_owned(),
+            Some(id) => format!("{id}/{own}"),
+            None => own,
+        };
+        let id = id::numbered_ids(&wanted).find(|id| !ids.contains(id)).unwrap_or_default();
+        scaffold::check_id(&workspace, &id)?;
+        let (dir, testdata) = (workspace.problem_dir(&id), workspace.testdata_dir(&id));
+        for path in [&dir, &testdata] {
+            packages::refuse_existing(path).map_err(|error| error.help("choose another name with `--id`"))?;
+        }
+        export::generate(request, &problem)?;
+        let mut notes = std::mem::take(&mut problem.warnings);
+        if problem.derived_time.is_some() {
+            notes.push(fix_time_limit(request, &mut problem)?);
+        }
+        notes.extend(packages::import(&problem, &export::library(request), &dir, &testdata)?);
+        scaffold::sync_cargo_manifest(&workspace, config, &mut written)?;
+        let (cases, solutions) = (problem.cases.len(), problem.solutions.len());
+        tell(Progress::Created { dir: &dir, cases, solutions, notes: &notes });
+        ids.push(id);
+    }
+    Ok(ids)
+}
+
+/// A manifest states its time limit, so one that follows from the solutions is measured here. Returns a note on it.
+fn fix_time_limit(request: &Request, problem: &mut Problem) -> Result<String> {
+    if problem.solutions.iter().all(|solution| solution.timed.is_none()) {
+        problem.rules.limits.time = request.config().limits.time;
+        return Ok(format!("no solution sets the time limit, so it is {}", show_duration(problem.rules.limits.time)));
+    }
+    let time = from_millis(export::judge(request, problem, |solution| solution.timed.is_some())?.time_limit_ms);
+    problem.rules.limits.time = time;
+    Ok(format!("the time limit is now fixed at {}, as derived on this machine", show_duration(time)))
+}
+
 pub struct Imported {
     pub id: String,
     pub is_new: bool,
-    /// The solution to work on.
     pub solution: PathBuf,
     /// The case of each of the draft's samples.
     pub samples: Vec<SampleCase>,
@@ -108,11 +194,11 @@ fn add_samples(samples: &[Sample], testdata: &Path, notes: &mut Vec<String>) -> 
     let stored = stored_samples(testdata)?;
     let mut cases = Vec::new();
     for sample in samples {
-        if let Some(known) = stored.iter().find(|known| same_text(&known.input, &sample.input)) {
-            if sample.answer.as_ref().is_some_and(|answer| !same_text(answer, &known.answer)) {
-                notes.push(format!("{} has the same input and another answer, and is left as it is", known.name));
+        if let Some((name, known)) = stored.iter().find(|(_, known)| same_text(&known.input, &sample.input)) {
+            if sample.answer.is_some() && !same_text(answer(sample), answer(known)) {
+                notes.push(format!("{name} has the same input and another answer, and is left as it is"));
             }
-            cases.push(SampleCase { name: known.name.clone(), is_new: false });
+            cases.push(SampleCase { name: name.clone(), is_new: false });
             continue;
         }
         let added = add(sample)?;
@@ -127,6 +213,10 @@ fn add_samples(samples: &[Sample], testdata: &Path, notes: &mut Vec<String>) -> 
 
 /// How much of two statements has to agree for them to be one problem's.
 const OPENING_LETTERS: usize = 120;
+
+fn answer(sample: &Sample) -> &str {
+    sample.answer.as_deref().unwrap_or("")
+}
 
 /// Whether two texts differ at most in blanks at line ends and in blank lines at the end.
 fn same_text(a: &str, b: &str) -> bool {
@@ -172,10 +262,8 @@ fn is_same_problem(workspace: &Workspace, id: &str, draft: &Draft) -> bool {
         return false;
     }
     let cases = stored_samples(&workspace.testdata_dir(id)).unwrap_or_default();
-    let shares_a_sample = draft.samples.iter().any(|sample| {
-        let answer = sample.answer.as_deref().unwrap_or("");
-        cases.iter().any(|case| same_text(&case.input, &sample.input) && same_text(&case.answer, answer))
-    });
+    let is_same = |a: &Sample, b: &Sample| same_text(&a.input, &b.input) && same_text(answer(a), answer(b));
+    let shares_a_sample = draft.samples.iter().any(|new| cases.iter().any(|(_, old)| is_same(old, new)));
     let opening = |text: &str| text.chars().filter(|c| c.is_alphabetic()).take(OPENING_LETTERS).collect::<String>();
     let statement = files::read_text(&workspace.problem_dir(id).join("statement.md")).unwrap_or_default();
     let (old, new) = (opening(&statement), opening(&draft.statement));
@@ -186,19 +274,13 @@ fn is_same_problem(workspace: &Workspace, id: &str, draft: &Draft) -> bool {
     shares_a_sample || agrees || same_text(&statement, &draft.statement) || (cases.is_empty() && draft.title.is_some())
 }
 
-struct StoredSample {
-    name: String,
-    input: String,
-    answer: String,
-}
-
-/// The problem's samples. A file that is not text equals no imported one.
-fn stored_samples(testdata: &Path) -> Result<Vec<StoredSample>> {
+/// The problem's samples by name. A file that is not text equals no imported one.
+fn stored_samples(testdata: &Path) -> Result<Vec<(String, Sample)>> {
     let dir = testdata.join("sample");
     let cases = if dir.is_dir() { problem::pair(testdata, files::walk(&dir, 1)?)? } else { Vec::new() };
     let stored = |case: Case| {
-        let answer = case.answer.and_then(|path| files::read_text(&path).ok()).unwrap_or_default();
-        Some(StoredSample { name: case.name, input: files::read_text(&case.input).ok()?, answer })
+        let answer = case.answer.and_then(|path| files::read_text(&path).ok());
+        Some((case.name, Sample { input: files::read_text(&case.input).ok()?, answer }))
     };
     Ok(cases.into_iter().filter_map(stored).collect())
 }
