@@ -86,9 +86,9 @@ pub fn run(args: Args) -> Result<u8> {
         slowest: args.slowest,
         debug: args.debug,
     };
-    let task = Task::new(&context, &options, render::stress::print_notice)?;
+    let mut task = Task::new(&context, &options, render::stress::print_notice)?;
     let (request, console) = context::start(&context, &args.machine, args.json)?;
-    let summary = stress::run(&request, &task, &options);
+    let summary = stress::run(&request, &mut task, &options);
     console.clear();
     let summary = summary?;
     render::stress::print_summary(&task, &options, &summary, args.json);

@@ -76,8 +76,9 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
+    /// Passes a sign that JSON has here, and that plain text has not.
     pub fn sign(&mut self, sign: char) -> Read<()> {
-        if self.take(sign) { Ok(()) } else { self.expected(self.at, &format!("`{sign}`")) }
+        if !self.json || self.take(sign) { Ok(()) } else { self.expected(self.at, &format!("`{sign}`")) }
     }
 
     pub fn end_line(&mut self) -> Read<()> {

@@ -1,5 +1,7 @@
 //! The parts of one input that can be cut or simplified, as ranges of its bytes.
 
+use std::rc::Rc;
+
 pub type Span = std::ops::Range<usize>;
 
 #[derive(Debug, Default)]
@@ -9,8 +11,6 @@ pub struct Outline {
     /// Every number that is not a count.
     pub numbers: Vec<Number>,
     pub letters: Vec<Letter>,
-    /// The spellings that a letter can have, the simplest first.
-    pub alphabets: Vec<Vec<String>>,
     /// The letters that a grid must hold, which can be moved but not cut.
     pub marks: Vec<Span>,
     /// Binary trees in level order: the whole list, and its entries.
@@ -21,8 +21,8 @@ pub struct Outline {
 #[derive(Clone, Debug, Default)]
 pub struct Series {
     pub len: usize,
-    /// The number that states the size, and its value.
-    pub count: Option<(Span, i128)>,
+    /// The number that states the size.
+    pub count: Option<Span>,
     pub lists: Vec<List>,
     /// Numbers that may name one of the positions.
     pub labels: Vec<Label>,
@@ -52,7 +52,7 @@ pub struct Label {
 pub struct Edges {
     /// The series of the edges; a tree has none.
     pub series: Option<usize>,
-    pub list: List,
+    pub rows: Vec<Span>,
     pub ends: Vec<[Label; 2]>,
 }
 
@@ -71,18 +71,8 @@ pub struct Number {
 #[derive(Clone, Debug)]
 pub struct Letter {
     pub span: Span,
-    pub alphabet: usize,
+    /// The spellings that it can have, the simplest first.
+    pub alphabet: Rc<[String]>,
     /// Its place in the alphabet.
     pub rank: usize,
-}
-
-impl Outline {
-    /// The index of this alphabet, which is added if it is new.
-    pub fn alphabet(&mut self, spellings: Vec<String>) -> usize {
-        if let Some(index) = self.alphabets.iter().position(|known| *known == spellings) {
-            return index;
-        }
-        self.alphabets.push(spellings);
-        self.alphabets.len() - 1
-    }
 }

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
+
 use super::expression::Scope;
-use super::graphs;
 use super::pick::{Picker, Plan, Reach, Spread};
-use super::syntax::{
-    Calls, Cells, Extent, Field, Grammar, Graph, Grid, Kind, MAX_INPUT_BYTES, MAX_VALUES, Node, Order, Range,
-    Statement, Variable,
-};
+use super::syntax::{Alphabet, Calls, Cells, Extent, Graph, Kind, MAX_VALUES, Node, Order, Range, Statement, Variable};
 use super::value::{Value, in_order, level_order};
+use super::{Description, Rng, graphs};
 use crate::model::{Error, Result};
 
+const MAX_INPUT_BYTES: usize = 64 << 20;
 /// How often one part is drawn again before the part around it is.
 const MAX_ATTEMPTS: usize = 300;
 /// How many values may be drawn and thrown away in a row.
@@ -37,7 +37,7 @@ struct Spent {
 }
 
 struct Sampler<'a> {
-    grammar: &'a Grammar,
+    description: &'a Description,
     picker: Picker,
     scope: Scope,
     out: String,
@@ -47,41 +47,43 @@ struct Sampler<'a> {
     loops: Vec<(usize, usize)>,
 }
 
-pub fn draw(text: &str, grammar: &Grammar, plan: Plan, seed: u32) -> Result<Vec<u8>> {
-    let mut sampler = Sampler {
-        grammar,
-        picker: Picker::new(plan, seed),
-        scope: Scope { values: vec![None; grammar.variables.len()], index: 0 },
-        out: String::new(),
-        spent: Spent::default(),
-        wasted: 0,
-        loops: Vec::new(),
-    };
-    let drawn = sampler.attempt(|sampler| {
-        sampler.picker.restyle();
-        if let Some(calls) = &grammar.calls {
-            sampler.calls(calls)?;
-        }
-        sampler.block(&grammar.body)
-    });
-    drawn.map_err(|error| match error {
-        Failure::Retry(at, reason) | Failure::GaveUp(at, reason) => {
-            let help = "narrow the ranges before it so that it can hold more often, or write a generator";
-            Error::usage(format!("cannot draw an input that fits: {reason}")).at(text, at).help(help)
-        }
-        Failure::TooLarge(at) => {
-            Error::usage(format!("the input would pass {MAX_VALUES} values or {} MiB", MAX_INPUT_BYTES >> 20))
-                .at(text, at)
-                .help("bound the sizes together, as in `n: 1..2e5 total 2e5` or `m: 1..1e6/n`")
-        }
-    })?;
-    let Some(order) = &grammar.lines else { return Ok(sampler.out.into_bytes()) };
-    let mut lines: Vec<_> = order.iter().zip(sampler.out.split_inclusive('\n')).collect();
-    lines.sort_unstable_by_key(|(line, _)| **line);
-    Ok(lines.into_iter().flat_map(|(_, line)| line.bytes()).collect())
+impl Description {
+    /// `size` is one of [`super::SIZES`]. The bytes for a seed never change.
+    pub fn generate(&self, size: &str, seed: u32) -> Result<Vec<u8>> {
+        self.draw(Plan::named(size, seed)?, seed)
+    }
+
+    pub fn draw(&self, plan: Plan, seed: u32) -> Result<Vec<u8>> {
+        let picker = Picker { rng: Rng(seed.into()), plan, slack: 0, styles: 0 };
+        let scope = Scope { values: vec![None; self.variables.len()], index: 0 };
+        let (out, spent, loops) = Default::default();
+        let mut sampler = Sampler { description: self, picker, scope, out, spent, wasted: 0, loops };
+        sampler.attempt(Sampler::input).map_err(|failure| match failure {
+            Failure::Retry(at, reason) | Failure::GaveUp(at, reason) => {
+                let help = "narrow the ranges before it so that it can hold more often, or write a generator";
+                Error::usage(format!("cannot draw an input that fits: {reason}")).at(&self.text, at).help(help)
+            }
+            Failure::TooLarge(at) => {
+                let message = format!("the input would pass {MAX_VALUES} values or {} MiB", MAX_INPUT_BYTES >> 20);
+                let help = "bound the sizes together, as in `n: 1..2e5 total 2e5` or `m: 1..1e6/n`";
+                Error::usage(message).at(&self.text, at).help(help)
+            }
+        })?;
+        let Some(order) = &self.lines else { return Ok(sampler.out.into_bytes()) };
+        let lines = order.iter().zip(sampler.out.split_inclusive('\n')).sorted_by_key(|(line, _)| **line);
+        Ok(lines.flat_map(|(_, line)| line.bytes()).collect())
+    }
 }
 
 impl Sampler<'_> {
+    fn input(&mut self) -> Drawn<()> {
+        self.picker.restyle();
+        match &self.description.calls {
+            Some(calls) => self.calls(calls),
+            None => self.block(&self.description.body),
+        }
+    }
+
     /// Draws a part until it fits.
     fn attempt<T>(&mut self, mut part: impl FnMut(&mut Self) -> Drawn<T>) -> Drawn<T> {
         let (spent, written, slack, wasted) = (self.spent.clone(), self.out.len(), self.picker.slack, self.wasted);
@@ -136,16 +138,16 @@ impl Sampler<'_> {
         for statement in body {
             match statement {
                 Statement::Line(fields) => {
-                    let values = self.fields(fields)?;
-                    match (fields[0].node.extent(), values.as_slice()) {
-                        _ if self.grammar.json => self.lines(&values),
+                    let values: Vec<Value> = fields.iter().map(|field| self.field(field)).try_collect()?;
+                    match (fields[0].extent(), values.as_slice()) {
+                        _ if self.description.json => self.lines(&values),
                         (Extent::Lines, [Value::List(rows)]) => self.lines(rows),
                         _ => self.lines(&[Value::List(values)]),
                     }
-                    self.spend(0, 0, fields[0].node.at)?;
+                    self.spend(0, 0, fields[0].at)?;
                 }
                 Statement::Let { variable, range } => {
-                    let number = self.integer(range, Some(&self.grammar.variables[*variable]), true)?;
+                    let number = self.integer(range, Some(&self.description.variables[*variable]), true)?;
                     self.scope.values[*variable] = Some(Value::Integer(number));
                 }
                 Statement::Repeat { count, body } => {
@@ -185,21 +187,16 @@ impl Sampler<'_> {
 
     fn lines(&mut self, values: &[Value]) {
         for value in values {
-            value.write(self.grammar.json, &mut self.out);
+            value.write(self.description.json, &mut self.out);
             self.out.push('\n');
         }
     }
 
-    fn fields(&mut self, fields: &[Field]) -> Drawn<Vec<Value>> {
-        let mut values = Vec::with_capacity(fields.len());
-        for field in fields {
-            let value = self.value(&field.node, field.variable.map(|variable| &self.grammar.variables[variable]))?;
-            if let Some(variable) = field.variable {
-                self.scope.values[variable] = Some(value.clone());
-            }
-            values.push(value);
-        }
-        Ok(values)
+    fn field(&mut self, node: &Node) -> Drawn<Value> {
+        let Some(variable) = node.variable else { return self.value(node, None) };
+        let value = self.value(node, Some(&self.description.variables[variable]))?;
+        self.scope.values[variable] = Some(value.clone());
+        Ok(value)
     }
 
     fn bounds(&self, range: &Range) -> Drawn<(i128, i128)> {
@@ -211,10 +208,8 @@ impl Sampler<'_> {
     }
 
     fn size_within(&mut self, range: &Range, limits: (i128, i128)) -> Drawn<usize> {
-        match self.number(range, limits, true, false)? {
-            size if size > MAX_VALUES as i128 => Err(Failure::TooLarge(range.at)),
-            size => Ok(size as usize),
-        }
+        let size = self.number(range, limits, true, false)?;
+        if size > MAX_VALUES as i128 { Err(Failure::TooLarge(range.at)) } else { Ok(size as usize) }
     }
 
     fn integer(&mut self, range: &Range, variable: Option<&Variable>, is_size: bool) -> Drawn<i128> {
@@ -266,16 +261,15 @@ impl Sampler<'_> {
     }
 
     fn value(&mut self, node: &Node, variable: Option<&Variable>) -> Drawn<Value> {
+        let is_size = variable.is_some_and(|variable| variable.is_size);
         Ok(match &node.kind {
-            Kind::Integer(range) => {
-                Value::Integer(self.integer(range, variable, variable.is_some_and(|variable| variable.is_size))?)
-            }
-            Kind::Decimal(range) => Value::Decimal(self.picker.integer(range.low, range.high, node.id), range.places),
+            Kind::Integer(range) => Value::Integer(self.integer(range, variable, is_size)?),
+            Kind::Decimal { low, high, places } => Value::Decimal(self.picker.integer(*low, *high, node.id), *places),
             Kind::Word(word) => self.spend(0, word.len(), node.at).map(|()| Value::Text(word.clone()))?,
             Kind::Bool => Value::Keyword(self.picker.rng.choose(&["false", "true"])),
             Kind::Text { len, alphabet } => {
                 let count = self.size(len)?;
-                Value::Text(self.letters(count, alphabet, node)?.into_iter().collect())
+                Value::Text(self.letters(count, &alphabet.letters, node)?.into_iter().collect())
             }
             Kind::Array { len, item, order } => Value::List(self.items(len, item, *order)?),
             Kind::Matrix { rows, columns, item } => {
@@ -287,7 +281,7 @@ impl Sampler<'_> {
                 let row = |sampler: &mut Self| sampler.each(columns, node.at, |sampler| sampler.value(item, None));
                 Value::List(self.each(rows, node.at, |sampler| row(sampler).map(Value::List))?)
             }
-            Kind::Grid(grid) => self.grid(grid, node)?,
+            Kind::Grid { rows, columns, alphabet } => self.grid(rows, columns, alphabet, node)?,
             Kind::Permutation { len, from } => {
                 let count = self.size(len)?;
                 self.spend(count, 0, node.at)?;
@@ -308,7 +302,7 @@ impl Sampler<'_> {
             }
             Kind::Tuple(fields) => {
                 self.spend(fields.len().saturating_sub(1), 0, node.at)?;
-                Value::List(self.fields(fields)?)
+                Value::List(fields.iter().map(|field| self.field(field)).try_collect()?)
             }
             Kind::Choice(options) => {
                 let option = &options[self.picker.rng.below(options.len())];
@@ -354,16 +348,16 @@ impl Sampler<'_> {
         Ok(items)
     }
 
-    fn grid(&mut self, grid: &Grid, node: &Node) -> Drawn<Value> {
-        let (rows, columns) = (self.size(&grid.rows)?, self.size(&grid.columns)?);
+    fn grid(&mut self, rows: &Range, columns: &Range, alphabet: &Alphabet, node: &Node) -> Drawn<Value> {
+        let (rows, columns) = (self.size(rows)?, self.size(columns)?);
         let count = rows.saturating_mul(columns);
-        if count < grid.once.len() {
+        if count < alphabet.once.len() {
             return Err(Failure::Retry(node.at, "the grid has too few cells for its required letters".to_owned()));
         }
-        self.spend(if grid.cells == Cells::Joined { rows } else { count.max(rows) }, 0, node.at)?;
-        let mut cells = self.letters(count, &grid.alphabet, node)?;
+        self.spend(if alphabet.cells == Cells::Joined { rows } else { count.max(rows) }, 0, node.at)?;
+        let mut cells = self.letters(count, &alphabet.letters, node)?;
         let mut taken = HashSet::new();
-        for &letter in &grid.once {
+        for &letter in &alphabet.once {
             let is_cornered = self.picker.plan.spread == Spread::Ends && self.picker.rng.one_in(2);
             let corners = [0, columns - 1, count - columns, count - 1];
             let mut place = if is_cornered { self.picker.rng.choose(&corners) } else { self.picker.rng.below(count) };
@@ -372,7 +366,7 @@ impl Sampler<'_> {
             }
             cells[place] = letter;
         }
-        let row = |row: usize| grid.cells.row(cells[row * columns..][..columns].iter().copied());
+        let row = |row: usize| alphabet.cells.row(cells[row * columns..][..columns].iter().copied());
         Ok(Value::List((0..rows).map(row).collect()))
     }
 

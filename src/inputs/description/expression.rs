@@ -23,6 +23,7 @@ const COMPARISONS: [&str; 8] = ["<", "<=", ">", ">=", "==", "!=", "in", "not"];
 /// From the loosest to the tightest.
 const LEVELS: [&[&str]; 5] = [&["or"], &["and"], &COMPARISONS, &["+", "-"], &["*", "/", "%"]];
 const ARITHMETIC: usize = 3;
+const NO_VALUE: &str = "it uses a name that has no value yet";
 
 /// What the names stand for at one point of an input.
 #[derive(Default)]
@@ -44,21 +45,31 @@ impl Scope {
 
     /// Booleans are 1 and 0.
     pub fn integer(&self, expr: &Expr) -> Result<i128, String> {
-        let (name, operands) = match expr {
-            Expr::Index => return Ok(self.index as i128),
-            Expr::Apply(name, operands) => (*name, operands.as_slice()),
-            _ => return as_integer(self.held(expr)?.ok_or("it is not a number")?),
-        };
+        as_integer(&*self.value(expr)?)
+    }
+
+    fn value<'a>(&'a self, expr: &'a Expr) -> Result<Cow<'a, Value>, String> {
+        Ok(match expr {
+            Expr::Literal(value) => Cow::Borrowed(value),
+            Expr::Variable(variable) => Cow::Borrowed(self.values[*variable].as_ref().ok_or(NO_VALUE)?),
+            Expr::Index => Cow::Owned(Value::Integer(self.index as i128)),
+            Expr::Apply(name, operands) => Cow::Owned(Value::Integer(self.apply(name, operands)?)),
+        })
+    }
+
+    fn apply(&self, name: &str, operands: &[Expr]) -> Result<i128, String> {
         let result = match (name, operands) {
             ("and", [a, b]) => Some(i128::from(self.integer(a)? != 0 && self.integer(b)? != 0)),
             ("or", [a, b]) => Some(i128::from(self.integer(a)? != 0 || self.integer(b)? != 0)),
             ("abs", [a]) => self.integer(a)?.checked_abs(),
-            ("len", [a]) => Some(match self.held(a)? {
-                Some(Value::Text(text)) => text.chars().count() as i128,
-                Some(Value::List(items)) => items.len() as i128,
+            ("len", [a]) => Some(match &*self.value(a)? {
+                Value::Text(text) => text.chars().count() as i128,
+                Value::List(items) => items.len() as i128,
                 _ => 0,
             }),
-            ("min" | "max" | "sum", _) => self.fold(name, operands)?,
+            ("min", _) => self.numbers(operands)?.into_iter().min(),
+            ("max", _) => self.numbers(operands)?.into_iter().max(),
+            ("sum", _) => self.numbers(operands)?.into_iter().try_fold(0, i128::checked_add),
             (_, [a, b]) if COMPARISONS.contains(&name) => Some(i128::from(self.compare(name, a, b)?)),
             (_, [a, b]) => {
                 let (a, b) = (self.integer(a)?, self.integer(b)?);
@@ -77,38 +88,15 @@ impl Scope {
         result.ok_or_else(|| format!("`{name}` has no whole result within range"))
     }
 
-    fn held<'a>(&'a self, expr: &'a Expr) -> Result<Option<&'a Value>, String> {
-        match expr {
-            Expr::Literal(value) => Ok(Some(value)),
-            Expr::Variable(variable) => match self.values.get(*variable) {
-                Some(Some(value)) => Ok(Some(value)),
-                _ => Err("it uses a name that has no value yet".to_owned()),
-            },
-            _ => Ok(None),
-        }
-    }
-
-    fn fold(&self, name: &str, operands: &[Expr]) -> Result<Option<i128>, String> {
+    /// The operands, with the items of each list in its place.
+    fn numbers(&self, operands: &[Expr]) -> Result<Vec<i128>, String> {
         let mut numbers = Vec::new();
-        for operand in operands {
-            match self.held(operand)? {
-                Some(list @ Value::List(_)) => flatten(list, &mut numbers)?,
-                _ => numbers.push(self.integer(operand)?),
-            }
-        }
-        Ok(match name {
-            "min" => numbers.into_iter().min(),
-            "max" => numbers.into_iter().max(),
-            _ => numbers.into_iter().try_fold(0, i128::checked_add),
-        })
+        operands.iter().try_for_each(|operand| flatten(&*self.value(operand)?, &mut numbers))?;
+        Ok(numbers)
     }
 
     fn compare(&self, name: &str, a: &Expr, b: &Expr) -> Result<bool, String> {
-        let value = |expr| match self.held(expr)? {
-            Some(value) => Ok(Cow::Borrowed(value)),
-            None => self.integer(expr).map(|number| Cow::Owned(Value::Integer(number))),
-        };
-        let (a, b) = (value(a)?, value(b)?);
+        let (a, b) = (self.value(a)?, self.value(b)?);
         let order = match (&*a, &*b) {
             (Value::Decimal(a, a_places), Value::Decimal(b, b_places)) => {
                 let scaled = |units: &i128, places: u32| units.saturating_mul(10i128.pow(places));
@@ -129,10 +117,7 @@ impl Scope {
 }
 
 fn as_integer(value: &Value) -> Result<i128, String> {
-    match value {
-        Value::Integer(number) => Ok(*number),
-        _ => Err("it uses a value that is not an integer".to_owned()),
-    }
+    if let Value::Integer(number) = value { Ok(*number) } else { Err("it uses a value that is not an integer".into()) }
 }
 
 fn flatten(value: &Value, numbers: &mut Vec<i128>) -> Result<(), String> {
@@ -163,18 +148,16 @@ impl Expr {
         }
     }
 
+    fn has(&self, is_wanted: fn(&Expr) -> bool) -> bool {
+        is_wanted(self) || matches!(self, Expr::Apply(_, operands) if operands.iter().any(|inner| inner.has(is_wanted)))
+    }
+
     pub fn uses_index(&self) -> bool {
-        match self {
-            Expr::Apply(_, operands) => operands.iter().any(Expr::uses_index),
-            _ => matches!(self, Expr::Index),
-        }
+        self.has(|part| matches!(part, Expr::Index))
     }
 
     pub fn is_constant(&self) -> bool {
-        match self {
-            Expr::Apply(_, operands) => operands.iter().all(Expr::is_constant),
-            _ => matches!(self, Expr::Literal(_)),
-        }
+        !self.has(|part| matches!(part, Expr::Variable(_) | Expr::Index))
     }
 
     pub fn constant(&self) -> Option<i128> {
@@ -182,11 +165,9 @@ impl Expr {
     }
 }
 
-impl Parser<'_> {
+impl Parser {
     pub fn arithmetic(&mut self) -> Result<Expr> {
-        let at = self.at();
-        let (expr, ty) = self.operation(ARITHMETIC)?;
-        self.check(ty, Type::Integer, at)?;
+        let (at, expr) = (self.at(), self.typed(ARITHMETIC, Type::Integer)?);
         if !expr.is_constant() {
             return Ok(expr);
         }
@@ -196,10 +177,10 @@ impl Parser<'_> {
         }
     }
 
-    pub fn condition(&mut self) -> Result<Expr> {
-        let at = self.at();
-        let (expr, ty) = self.operation(0)?;
-        self.check(ty, Type::Bool, at).map(|()| expr)
+    /// Reads an expression of type `wanted` whose operators are of `level` or tighter.
+    pub fn typed(&mut self, level: usize, wanted: Type) -> Result<Expr> {
+        let (at, (expr, ty)) = (self.at(), self.operation(level)?);
+        self.check(ty, wanted, at).map(|()| expr)
     }
 
     fn check(&self, found: Type, wanted: Type, at: usize) -> Result<()> {
@@ -223,8 +204,7 @@ impl Parser<'_> {
             if operator == "not" {
                 self.expect("in", "write `x not in list`")?;
             }
-            let at = self.at();
-            let (right, right_ty) = self.operation(level + 1)?;
+            let (at, (right, right_ty)) = (self.at(), self.operation(level + 1)?);
             if !COMPARISONS.contains(&operator) {
                 let wanted = if level < ARITHMETIC { Type::Bool } else { Type::Integer };
                 self.check(ty, wanted, start).and(self.check(right_ty, wanted, at))?;
@@ -249,45 +229,48 @@ impl Parser<'_> {
 
     fn signed(&mut self) -> Result<(Expr, Type)> {
         let start = self.at();
-        let (operator, (left, ty)) = if self.take("-") {
-            ("-", (Expr::Literal(Value::Integer(0)), Type::Integer))
-        } else {
-            let base = self.operand()?;
-            if !self.take("^") {
-                return Ok(base);
-            }
-            ("^", base)
-        };
-        let at = self.at();
-        let (right, right_ty) = self.nested(Parser::signed)?;
+        let is_negated = self.take("-");
+        let (left, ty) = if is_negated { (Expr::Literal(Value::Integer(0)), Type::Integer) } else { self.operand()? };
+        if !is_negated && !self.take("^") {
+            return Ok((left, ty));
+        }
+        let (at, (right, right_ty)) = (self.at(), self.nested(Parser::signed)?);
         self.check(ty, Type::Integer, start).and(self.check(right_ty, Type::Integer, at))?;
-        Ok((Expr::Apply(operator, vec![left, right]), Type::Integer))
+        Ok((Expr::Apply(if is_negated { "-" } else { "^" }, vec![left, right]), Type::Integer))
     }
 
     fn operand(&mut self) -> Result<(Expr, Type)> {
         let at = self.at();
         match self.advance() {
-            Token::Integer(number) => Ok((Expr::Literal(Value::Integer(number)), Type::Integer)),
+            Token::Number(number, 0) => Ok((Expr::Literal(Value::Integer(number)), Type::Integer)),
             Token::Quoted(text) => Ok((Expr::Literal(Value::Text(text)), Type::Text)),
             Token::Sign("(") => {
                 let inner = self.operation(0)?;
                 self.expect(")", "to group several values, use square brackets: `[1..9, 1..9]`").map(|()| inner)
             }
             Token::Name(name) if self.take("(") => self.call(&name, at),
-            Token::Name(name) => match self.lookup(&name) {
-                Some(variable) => {
-                    self.uses.push((variable, at));
-                    Ok((Expr::Variable(variable), self.grammar.variables[variable].ty))
-                }
-                None if name == "index" && self.loops > 0 => Ok((Expr::Index, Type::Integer)),
-                None => self.unknown_name(&name, at),
-            },
-            Token::Decimal(..) => {
+            Token::Name(name) => self.name(&name, at),
+            Token::Number(..) => {
                 let help = "a range of decimals has a plain number at each end, as in `0.00..9.99`";
                 self.fail(at, "expected an integer", help)
             }
             _ => self.fail(at, "expected a value", "a value reads like `1..100` or `array(n, 1..100)`"),
         }
+    }
+
+    fn name(&mut self, name: &str, at: usize) -> Result<(Expr, Type)> {
+        if let Some(variable) = self.lookup(name) {
+            self.uses.push((variable, at));
+            return Ok((Expr::Variable(variable), self.parsed.variables[variable].ty));
+        } else if name == "index" && self.loops > 0 {
+            return Ok((Expr::Index, Type::Integer));
+        }
+        let names = self.visible.iter().map(|&variable| self.parsed.variables[variable].name.as_str());
+        let help = match text::nearest(name, names.chain(["repeat", "require", "let", "format"])) {
+            Some(near) if near != name => format!("did you mean `{near}`?"),
+            _ => super::shapes::usage(name).unwrap_or(format!("describe it before this point, as in `{name}: 1..100`")),
+        };
+        self.fail(at, format!("`{name}` is not known here"), help)
     }
 
     fn call(&mut self, name: &str, at: usize) -> Result<(Expr, Type)> {
@@ -296,8 +279,7 @@ impl Parser<'_> {
         };
         let mut operands = Vec::new();
         loop {
-            let at = self.at();
-            let (operand, ty) = self.operation(ARITHMETIC)?;
+            let (at, (operand, ty)) = (self.at(), self.operation(ARITHMETIC)?);
             match (function, ty) {
                 ("len", Type::Text) | ("len" | "min" | "max" | "sum", Type::List) => {}
                 ("len", _) => self.check(ty, Type::List, at)?,

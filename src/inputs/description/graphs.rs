@@ -1,10 +1,82 @@
-//! Draws trees and graphs. Vertices count from 0.
+//! The rules of graphs, and drawing trees and graphs that keep them. Vertices count from 0.
 
 use std::collections::HashSet;
 
 use super::pick::{Picker, Spread};
-use super::syntax::Rules;
+use super::syntax::{MAX_NUMBER, MAX_VALUES};
 use super::value::{TreeNode, Value};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rules {
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+    pub loops: bool,
+    pub multi: bool,
+}
+
+impl Rules {
+    /// The fewest and the most edges on this many vertices.
+    pub fn edge_bounds(self, vertices: i128) -> (i128, i128) {
+        let vertices = vertices.clamp(0, MAX_VALUES as i128);
+        let pairs = vertices * (vertices - 1) / if self.directed && !self.acyclic { 1 } else { 2 };
+        let simple = pairs + if self.loops { vertices } else { 0 };
+        let fewest = if self.connected { (vertices - 1).max(0) } else { 0 };
+        (fewest, if self.multi && simple > 0 { MAX_NUMBER } else { simple })
+    }
+
+    /// The first broken rule, with the edge at fault when one is.
+    pub fn broken(self, vertices: usize, edges: &[[usize; 2]]) -> Option<(Option<usize>, &'static str)> {
+        let mut seen = HashSet::new();
+        for (index, &[from, to]) in edges.iter().enumerate() {
+            if from == to && !self.loops {
+                return Some((Some(index), "this edge is a loop"));
+            }
+            if !self.multi && !seen.insert(if self.directed { [from, to] } else { [from.min(to), from.max(to)] }) {
+                return Some((Some(index), "this edge is there twice"));
+            }
+        }
+        if self.connected && !is_connected(vertices, edges) {
+            return Some((None, "these edges do not connect all the vertices"));
+        }
+        if self.acyclic && has_cycle(vertices, edges) { Some((None, "these edges hold a cycle")) } else { None }
+    }
+}
+
+fn is_connected(vertices: usize, edges: &[[usize; 2]]) -> bool {
+    let mut parents: Vec<usize> = (0..vertices).collect();
+    let mut parts = vertices;
+    for edge in edges {
+        let [a, b] = edge.map(|mut vertex| {
+            while parents[vertex] != vertex {
+                parents[vertex] = parents[parents[vertex]];
+                vertex = parents[vertex];
+            }
+            vertex
+        });
+        parents[a] = b;
+        parts -= usize::from(a != b);
+    }
+    parts <= 1
+}
+
+fn has_cycle(vertices: usize, edges: &[[usize; 2]]) -> bool {
+    let (mut successors, mut in_degrees) = (vec![Vec::new(); vertices], vec![0usize; vertices]);
+    for &[from, to] in edges {
+        successors[from].push(to);
+        in_degrees[to] += 1;
+    }
+    let mut ready: Vec<usize> = (0..vertices).filter(|&vertex| in_degrees[vertex] == 0).collect();
+    while let Some(vertex) = ready.pop() {
+        for &next in &successors[vertex] {
+            in_degrees[next] -= 1;
+            if in_degrees[next] == 0 {
+                ready.push(next);
+            }
+        }
+    }
+    in_degrees.iter().any(|&count| count > 0)
+}
 
 /// The parent of each vertex after the first: a path, a star, a caterpillar, a heap, a deep tree or a shallow one.
 fn parents(picker: &mut Picker, vertices: usize) -> Vec<usize> {
@@ -29,8 +101,7 @@ pub fn edges(picker: &mut Picker, vertices: usize, count: usize, rules: Rules) -
             edges.push(if both_ways && picker.rng.one_in(3) { [child, parent] } else { [parent, child] });
         }
     }
-    let mut taken: HashSet<[usize; 2]> =
-        if edges.len() < count { edges.iter().copied().collect() } else { HashSet::new() };
+    let mut taken = if edges.len() < count { edges.iter().copied().collect() } else { HashSet::new() };
     let allowed = |[from, to]: [usize; 2]| if from == to { rules.loops } else { both_ways || from < to };
     let rng = &mut picker.rng;
     if edges.len() < count && 2 * count as i128 > rules.edge_bounds(vertices as i128).1 {

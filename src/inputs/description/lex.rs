@@ -1,18 +1,18 @@
 //! Splits a description into tokens.
 
-use super::syntax::{MAX_NUMBER, MAX_TEXT_BYTES};
+use regex::regex;
+
+use super::syntax::MAX_NUMBER;
 use crate::model::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Name(String),
-    Integer(i128),
-    /// Units of the last place, and the number of places.
-    Decimal(i128, u32),
+    /// Units of the last place, and the number of places, which is 0 for an integer.
+    Number(i128, u32),
     Quoted(String),
+    /// A line end is a `;`.
     Sign(&'static str),
-    /// A line end or a `;`.
-    Break,
     End,
 }
 
@@ -20,7 +20,8 @@ const SIGNS: [&str; 24] = [
     "..", "<=", ">=", "==", "!=", "<", ">", "=", ":", ",", "(", ")", "[", "]", "{", "}", "|", "+", "-", "**", "*", "/",
     "%", "^",
 ];
-const MAX_PLACES: usize = 18;
+const MAX_TEXT_BYTES: usize = 64 << 10;
+const MAX_PLACES: u32 = 18;
 
 /// The ASCII form of what a Chinese keyboard or a web page gives.
 fn to_ascii(letter: char) -> char {
@@ -50,7 +51,7 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
         let until = |stop: fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
         let mistake = |message: &str, help: &str| Error::usage(message).at(text, at).help(help);
         let (length, token) = match to_ascii(first) {
-            '\n' | ';' if open == 0 => (first.len_utf8(), Token::Break),
+            '\n' | ';' if open == 0 => (first.len_utf8(), Token::Sign(";")),
             blank if blank.is_whitespace() || blank == '#' => {
                 at += if blank == '#' { until(|letter| to_ascii(letter) == '\n') } else { first.len_utf8() };
                 continue;
@@ -85,7 +86,7 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
             }
         };
         // A line that starts with `|` goes on from the line before.
-        while token == Token::Sign("|") && matches!(found.last(), Some((_, Token::Break))) {
+        while token == Token::Sign("|") && matches!(found.last(), Some((_, Token::Sign(";")))) {
             found.pop();
         }
         found.push((at, token));
@@ -114,23 +115,11 @@ fn quoted(rest: &str) -> Option<(usize, Token)> {
 
 /// The length and the value of `12`, `1_000`, `2e5`, `2.5e5` or `0.25` at the start of `rest`.
 fn number(rest: &str) -> Option<(usize, Token)> {
-    let digits_after = |at: usize, marks: &[char]| match rest[at..].strip_prefix(marks) {
-        Some(tail) => &tail[..tail.bytes().take_while(u8::is_ascii_digit).count()],
-        None => "",
-    };
-    let mut end = rest.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'_').count();
-    let fraction = digits_after(end, &['.']);
-    let units: i128 = (rest[..end].replace('_', "") + fraction).parse().ok()?;
-    end += fraction.len() + usize::from(!fraction.is_empty());
-    let exponent = digits_after(end, &['e', 'E']);
-    end += exponent.len() + usize::from(!exponent.is_empty());
-    let exponent: usize = if exponent.is_empty() { 0 } else { exponent.parse::<u8>().ok()?.into() };
-    let token = match exponent.checked_sub(fraction.len()) {
-        Some(zeros) => {
-            Token::Integer(units.checked_mul(10i128.checked_pow(zeros as u32)?).filter(|n| *n <= MAX_NUMBER)?)
-        }
-        None if units > MAX_NUMBER || fraction.len() > MAX_PLACES => return None,
-        None => Token::Decimal(units, (fraction.len() - exponent) as u32),
-    };
-    Some((end, token))
+    let found = regex!(r"^([0-9_]+)(?:\.([0-9]+))?(?:[eE]([0-9]+))?").captures(rest)?;
+    let fraction = found.get(2).map_or("", |digits| digits.as_str());
+    let exponent = u32::from(found.get(3).map_or("0", |digits| digits.as_str()).parse::<u8>().ok()?);
+    let (digits, places) = (found[1].replace('_', "") + fraction, fraction.len() as u32);
+    let units = digits.parse::<i128>().ok()?.checked_mul(10i128.checked_pow(exponent.saturating_sub(places))?)?;
+    let is_within = units <= MAX_NUMBER && places <= exponent.max(MAX_PLACES);
+    if is_within { Some((found[0].len(), Token::Number(units, places.saturating_sub(exponent)))) } else { None }
 }

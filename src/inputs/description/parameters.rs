@@ -1,112 +1,156 @@
 //! Matches the names of a description with the parameters of a function or a class.
 
-use super::syntax::{Calls, Cells, Field, Grammar, Kind, Node, Statement, Variable};
-use crate::model::{Error, Parameter, Result, Signature, Type, text};
+use std::collections::HashMap;
 
-pub fn bind(text: &str, grammar: &mut Grammar, signature: &Signature) -> Result<()> {
-    match signature {
-        Signature::Function(function) => bind_function(text, grammar, &function.parameters),
-        Signature::Design { class, constructor, methods } => {
-            let methods = methods.iter().map(|method| (&method.name, &method.parameters));
-            bind_class(text, grammar, [(class, constructor)].into_iter().chain(methods).collect())
+use super::parse::Parser;
+use super::syntax::{Calls, Cells, Description, Kind, Node, Statement, Variable};
+use crate::model::{Parameter, Result, Signature, Type, text};
+
+impl Parser {
+    pub fn bind(self, body: Vec<Statement>, signature: &Signature) -> Result<Description> {
+        match signature {
+            Signature::Function(function) => self.bind_function(body, &function.parameters),
+            Signature::Design { class, constructor, methods } => {
+                let methods = methods.iter().map(|method| (&method.name, &method.parameters));
+                self.bind_class(body, [(class, constructor)].into_iter().chain(methods).collect())
+            }
         }
     }
-}
 
-fn bind_function(text: &str, grammar: &mut Grammar, parameters: &[Parameter]) -> Result<()> {
-    let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-    let mut lines = Vec::new();
-    for statement in &mut grammar.body {
-        match statement {
-            Statement::Line(fields) => {
-                for field in fields {
-                    let line = position(text, &grammar.variables, field, &names)?;
-                    check_type(text, &mut field.node, &parameters[line].ty, &parameters[line])?;
-                    lines.push(line);
+    fn bind_function(self, mut body: Vec<Statement>, parameters: &[Parameter]) -> Result<Description> {
+        let names: Vec<&str> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        let mut lines = Vec::new();
+        for statement in &mut body {
+            if let Statement::Repeat { count, .. } = statement {
+                let message = "a function takes one value for each parameter, so nothing repeats";
+                return self.fail(count.at, message, "use `array` for a list");
+            }
+            let Statement::Line(fields) = statement else { continue };
+            for field in fields {
+                let line = self.position(field, &names)?;
+                self.check_type(field, &parameters[line].ty, &parameters[line])?;
+                lines.push(line);
+            }
+        }
+        for (line, parameter) in parameters.iter().enumerate() {
+            if !lines.contains(&line) {
+                body.push(Statement::Line(vec![self.default_field(parameter)?]));
+                lines.push(line);
+            }
+        }
+        Ok(Description { body, lines: Some(lines), ..self.parsed })
+    }
+
+    /// `members` are the constructor and then the methods.
+    fn bind_class(self, body: Vec<Statement>, members: Vec<(&String, &Vec<Parameter>)>) -> Result<Description> {
+        let mut names = vec!["calls"];
+        names.extend(members.iter().flat_map(|member| member.1).map(|parameter| parameter.name.as_str()));
+        let mut described = HashMap::new();
+        for statement in body {
+            let at = match statement {
+                Statement::Line(fields) => {
+                    for field in fields {
+                        described.insert(names[self.position(&field, &names)?], field);
+                    }
+                    continue;
                 }
-            }
-            Statement::Repeat { count, .. } => {
-                return Err(Error::usage("a function takes one value for each parameter, so nothing repeats")
-                    .at(text, count.at)
-                    .help("use `array` for a list"));
-            }
-            _ => {}
+                Statement::Let { range, .. } | Statement::Repeat { count: range, .. } => range.at,
+                Statement::Require { at, .. } => at,
+            };
+            let help = "keep `calls: 1..1000` and a line for each parameter, or write a generator";
+            return self.fail(at, "the description of a class holds only bounds", help);
         }
-    }
-    for (line, parameter) in parameters.iter().enumerate() {
-        if !lines.contains(&line) {
-            grammar.body.push(Statement::Line(vec![default_field(text, parameter)?]));
-            lines.push(line);
-        }
-    }
-    grammar.lines = Some(lines);
-    Ok(())
-}
-
-/// `members` are the constructor and then the methods.
-fn bind_class(text: &str, grammar: &mut Grammar, members: Vec<(&String, &Vec<Parameter>)>) -> Result<()> {
-    let parameters = members.iter().flat_map(|(_, parameters)| parameters.iter());
-    let names: Vec<&str> =
-        std::iter::once("calls").chain(parameters.map(|parameter| parameter.name.as_str())).collect();
-    let mut described: Vec<(&str, Field)> = Vec::new();
-    for statement in std::mem::take(&mut grammar.body) {
-        let at = match statement {
-            Statement::Line(fields) => {
-                for field in fields {
-                    described.push((names[position(text, &grammar.variables, &field, &names)?], field));
-                }
-                continue;
-            }
-            Statement::Let { range, .. } | Statement::Repeat { count: range, .. } => range.at,
-            Statement::Require { at, .. } => at,
+        let Some(Node { kind: Kind::Integer(count), .. }) = described.get("calls").cloned() else {
+            let message = "the description does not say how many calls follow the constructor";
+            return self.fail(self.at(), message, "add a line like `calls: 1..1000`");
         };
-        let help = "keep `calls: 1..1000` and a line for each parameter, or write a generator";
-        return Err(Error::usage("the description of a class holds only bounds").at(text, at).help(help));
-    }
-    let find = |name: &str| described.iter().find(|(own, _)| *own == name).map(|(_, field)| field.clone());
-    let Some(Kind::Integer(count)) = find("calls").map(|field| field.node.kind) else {
-        return Err(Error::usage("the description does not say how many calls follow the constructor")
-            .at(text, text.trim_end().len())
-            .help("add a line like `calls: 1..1000`"));
-    };
-    let mut calls = Calls { count, members: Vec::new() };
-    for (name, parameters) in members {
-        let mut fields = Vec::new();
-        for parameter in parameters {
-            let mut field = find(&parameter.name).map_or_else(|| default_field(text, parameter), Ok)?;
-            check_type(text, &mut field.node, &parameter.ty, parameter)?;
-            fields.push(field);
+        let mut calls = Calls { count, members: Vec::new() };
+        for (name, parameters) in members {
+            let mut fields = Vec::new();
+            for parameter in parameters {
+                let field = described.get(parameter.name.as_str()).cloned();
+                let mut field = field.map_or_else(|| self.default_field(parameter), Ok)?;
+                self.check_type(&mut field, &parameter.ty, parameter)?;
+                fields.push(field);
+            }
+            calls.members.push((name.clone(), Node { at: 0, id: 0, variable: None, kind: Kind::Tuple(fields) }));
         }
-        calls.members.push((name.clone(), Node { at: 0, id: 0, kind: Kind::Tuple(fields) }));
+        Ok(Description { calls: Some(calls), ..self.parsed })
     }
-    grammar.calls = Some(calls);
-    Ok(())
-}
 
-/// Which of `names` the field has.
-fn position(text: &str, variables: &[Variable], field: &Field, names: &[&str]) -> Result<usize> {
-    let Some(variable) = field.variable.map(|variable| &variables[variable]) else {
-        return Err(Error::usage("this value does not say which parameter it is")
-            .at(text, field.node.at)
-            .help(format!("put a name and `:` before it; the names are {}", names.join(", "))));
-    };
-    let name = &variable.name;
-    names.iter().position(|own| own == name).ok_or_else(|| {
+    /// Which of `names` the field has.
+    fn position(&self, field: &Node, names: &[&str]) -> Result<usize> {
+        let Some(Variable { name, at, .. }) = field.variable.map(|variable| &self.parsed.variables[variable]) else {
+            let help = format!("put a name and `:` before it; the names are {}", names.join(", "));
+            return self.fail(field.at, "this value does not say which parameter it is", help);
+        };
+        if let Some(position) = names.iter().position(|own| own == name) {
+            return Ok(position);
+        }
         let choices = text::suggest(name, names.iter().copied());
-        Error::usage(format!("there is no parameter `{name}`"))
-            .at(text, variable.at)
-            .help(format!("{choices} (for a size that is not a parameter, write `let {name}: ...`)"))
-    })
+        let help = format!("{choices} (for a size that is not a parameter, write `let {name}: ...`)");
+        self.fail(*at, format!("there is no parameter `{name}`"), help)
+    }
+
+    /// Only a boolean needs no bounds.
+    fn default_field(&self, Parameter { name, ty }: &Parameter) -> Result<Node> {
+        if *ty == Type::Bool {
+            return Ok(Node { at: 0, id: 0, variable: None, kind: Kind::Bool });
+        }
+        let help = format!("add a line like `{name}: {}`", example(ty));
+        self.fail(self.at(), format!("the parameter `{name}` has no bounds"), help)
+    }
+
+    /// Checks that `node` gives values of type `ty`, and has a grid written as that type is.
+    fn check_type(&self, node: &mut Node, ty: &Type, parameter: &Parameter) -> Result<()> {
+        let (name, inner) = (&parameter.name, |node: &mut Node, ty: &Type| self.check_type(node, ty, parameter));
+        let is_whole = |ty: Option<&Type>| matches!(ty, Some(Type::Int | Type::Long));
+        let is_text = |is_one_letter: bool| *ty == Type::String || (*ty == Type::Char && is_one_letter);
+        let (item_type, cell_type) = (item_of(ty), item_of(ty).and_then(item_of));
+        let suits = match (&mut node.kind, item_type, cell_type) {
+            (Kind::Integer(range), ..) if is_whole(Some(ty)) => {
+                let bits = if *ty == Type::Int { 32 } else { 64 };
+                let overflows = |bound: i128| !matches!(bound >> (bits - 1), 0 | -1);
+                if [&range.low, range.top()].iter().filter_map(|bound| bound.constant()).any(overflows) {
+                    let help = format!("stay within -2^{0}..2^{0}-1", bits - 1);
+                    return self.fail(node.at, format!("these bounds do not fit the {bits} bits of `{name}`"), help);
+                }
+                true
+            }
+            (Kind::Decimal { .. }, ..) => *ty == Type::Double,
+            (Kind::Bool, ..) => *ty == Type::Bool,
+            (Kind::Word(word), ..) => is_text(word.chars().count() == 1),
+            (Kind::Text { len, .. }, ..) => is_text(len.high.is_none() && len.low.constant() == Some(1)),
+            (Kind::Array { item, .. }, Some(ty), _) => return inner(item, ty),
+            (Kind::Matrix { item, .. }, _, Some(ty)) => return inner(item, ty),
+            (Kind::BinaryTree { item, .. }, ..) if *ty == Type::TreeNode => return inner(item, &Type::Int),
+            (Kind::Tuple(fields), Some(ty), _) => return fields.iter_mut().try_for_each(|field| inner(field, ty)),
+            (Kind::Choice(options), ..) => return options.iter_mut().try_for_each(|option| inner(option, ty)),
+            (Kind::Permutation { .. }, ..) => is_whole(item_type),
+            (Kind::Graph(_), ..) => is_whole(cell_type),
+            (Kind::Grid { alphabet, .. }, Some(Type::String), _) => {
+                alphabet.cells = Cells::Joined;
+                true
+            }
+            (Kind::Grid { alphabet, .. }, ..) if is_whole(cell_type) => {
+                alphabet.cells = Cells::Digits;
+                alphabet.letters.iter().chain(&alphabet.once).all(char::is_ascii_digit)
+            }
+            (Kind::Grid { .. }, ..) => matches!(cell_type, Some(Type::Char | Type::String)),
+            _ => false,
+        };
+        let message = format!("this does not suit the type of the parameter `{name}`");
+        let help = format!("write it like `{name}: {}`", example(&parameter.ty));
+        if suits { Ok(()) } else { self.fail(node.at, message, help) }
+    }
 }
 
-/// Only a boolean needs no bounds.
-fn default_field(text: &str, parameter: &Parameter) -> Result<Field> {
-    if parameter.ty == Type::Bool {
-        return Ok(Field { variable: None, node: Node { at: 0, id: 0, kind: Kind::Bool } });
+fn item_of(ty: &Type) -> Option<&Type> {
+    match ty {
+        Type::Array(item) => Some(item),
+        Type::ListNode => Some(&Type::Int),
+        _ => None,
     }
-    Err(Error::usage(format!("the parameter `{}` has no bounds", parameter.name))
-        .at(text, text.trim_end().len())
-        .help(format!("add a line like `{}: {}`", parameter.name, example(&parameter.ty))))
 }
 
 fn example(ty: &Type) -> String {
@@ -124,60 +168,4 @@ fn example(ty: &Type) -> String {
             item => format!("array(1..100, {})", example(item)),
         },
     }
-}
-
-/// Checks that `node` gives values of type `ty`, and has a grid written as that type is.
-fn check_type(text: &str, node: &mut Node, ty: &Type, parameter: &Parameter) -> Result<()> {
-    fn item_of(ty: &Type) -> Option<&Type> {
-        match ty {
-            Type::Array(item) => Some(item),
-            Type::ListNode => Some(&Type::Int),
-            _ => None,
-        }
-    }
-    let inner = |node: &mut Node, ty: &Type| check_type(text, node, ty, parameter);
-    let is_whole = |ty: Option<&Type>| matches!(ty, Some(Type::Int | Type::Long));
-    let (item_type, cell_type) = (item_of(ty), item_of(ty).and_then(item_of));
-    let suits = match (&mut node.kind, item_type, cell_type) {
-        (Kind::Integer(range), ..) if is_whole(Some(ty)) => {
-            let bits = if *ty == Type::Int { 32 } else { 64 };
-            let overflows = |bound: i128| !matches!(bound >> (bits - 1), 0 | -1);
-            if [&range.low, range.top()].iter().filter_map(|bound| bound.constant()).any(overflows) {
-                return Err(Error::usage(format!("these bounds do not fit the {bits} bits of `{}`", parameter.name))
-                    .at(text, node.at)
-                    .help(format!("stay within -2^{0}..2^{0}-1", bits - 1)));
-            }
-            true
-        }
-        (Kind::Decimal(_), ..) => *ty == Type::Double,
-        (Kind::Bool, ..) => *ty == Type::Bool,
-        (Kind::Word(word), ..) => *ty == Type::String || (*ty == Type::Char && word.chars().count() == 1),
-        (Kind::Text { len, .. }, ..) => {
-            *ty == Type::String || (*ty == Type::Char && len.high.is_none() && len.low.constant() == Some(1))
-        }
-        (Kind::Array { item, .. }, Some(ty), _) | (Kind::Matrix { item, .. }, _, Some(ty)) => return inner(item, ty),
-        (Kind::BinaryTree { item, .. }, ..) if *ty == Type::TreeNode => return inner(item, &Type::Int),
-        (Kind::Tuple(fields), Some(ty), _) => {
-            return fields.iter_mut().try_for_each(|field| inner(&mut field.node, ty));
-        }
-        (Kind::Choice(options), ..) => return options.iter_mut().try_for_each(|option| inner(option, ty)),
-        (Kind::Permutation { .. }, ..) => is_whole(item_type),
-        (Kind::Graph(_), ..) => is_whole(cell_type),
-        (Kind::Grid(grid), Some(Type::String), _) => {
-            grid.cells = Cells::Joined;
-            true
-        }
-        (Kind::Grid(grid), ..) if is_whole(cell_type) => {
-            grid.cells = Cells::Digits;
-            grid.alphabet.iter().chain(&grid.once).all(char::is_ascii_digit)
-        }
-        (Kind::Grid(_), ..) => matches!(cell_type, Some(Type::Char | Type::String)),
-        _ => false,
-    };
-    if suits {
-        return Ok(());
-    }
-    Err(Error::usage(format!("this does not suit the type of the parameter `{}`", parameter.name))
-        .at(text, node.at)
-        .help(format!("write it like `{}: {}`", parameter.name, example(&parameter.ty))))
 }

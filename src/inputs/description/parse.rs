@@ -2,15 +2,15 @@
 
 use super::expression::Scope;
 use super::lex::{Token, tokens};
-use super::syntax::{Extent, Field, Grammar, MAX_DEPTH, Range, Statement, Type, Variable};
-use crate::model::{Error, Result, text};
+use super::syntax::{Description, Extent, Node, Range, Statement, Type, Variable};
+use crate::model::{Error, Result, Signature};
 
-const KEYWORDS: [&str; 4] = ["repeat", "require", "let", "format"];
+/// How deep brackets, blocks and operators may nest.
+const MAX_DEPTH: usize = 64;
 const EXAMPLE: &str = "a description reads like `n: 1..100; a: array(n, -1e9..1e9)`";
 
 #[derive(Default)]
-pub struct Parser<'a> {
-    text: &'a str,
+pub struct Parser {
     tokens: Vec<(usize, Token)>,
     pub next: usize,
     ids: usize,
@@ -19,31 +19,33 @@ pub struct Parser<'a> {
     pub visible: Vec<usize>,
     /// Uses of variables since the last check that a reader would know them.
     pub uses: Vec<(usize, usize)>,
-    pub grammar: Grammar,
+    pub parsed: Description,
     pub depth: usize,
     /// The lists and `repeat`s around this point.
     pub loops: usize,
 }
 
-pub fn parse(text: &str, json: bool) -> Result<Grammar> {
-    let mut parser = Parser { text, tokens: tokens(text)?, ..Parser::default() };
-    parser.grammar.json = json;
-    parser.skip_breaks();
-    if parser.keyword("format") {
-        parser.expect("json", "write `format json`, or leave the line out for plain text")?;
-        parser.grammar.json = true;
+impl Description {
+    /// Errors point at a place in `text`.
+    pub fn parse(text: &str, signature: Option<&Signature>) -> Result<Description> {
+        let parsed = Description { text: text.to_owned(), json: signature.is_some(), ..Description::default() };
+        let mut parser = Parser { tokens: tokens(text)?, parsed, ..Parser::default() };
+        parser.skip_breaks();
+        if parser.keyword("format") {
+            parser.expect("json", "write `format json`, or leave the line out for plain text")?;
+            parser.parsed.json = true;
+        }
+        let body = parser.block()?;
+        match signature {
+            _ if *parser.peek(0) != Token::End => parser.fail(parser.at(), "this `}` closes nothing", "remove it"),
+            Some(signature) => parser.bind(body, signature),
+            None if body.is_empty() => Err(Error::usage("the input description is empty").help(EXAMPLE)),
+            None => Ok(Description { body, ..parser.parsed }),
+        }
     }
-    parser.grammar.body = parser.block()?;
-    if *parser.peek(0) != Token::End {
-        return parser.fail(parser.at(), "this `}` closes nothing", "remove it");
-    }
-    if parser.grammar.body.is_empty() && !json {
-        return Err(Error::usage("the input description is empty").help(EXAMPLE));
-    }
-    Ok(parser.grammar)
 }
 
-impl Parser<'_> {
+impl Parser {
     pub fn peek(&self, ahead: usize) -> &Token {
         &self.tokens[(self.next + ahead).min(self.tokens.len() - 1)].1
     }
@@ -79,13 +81,11 @@ impl Parser<'_> {
     }
 
     pub fn skip_breaks(&mut self) {
-        while *self.peek(0) == Token::Break {
-            self.next += 1;
-        }
+        while self.take(";") {}
     }
 
     pub fn fail<T>(&self, at: usize, message: impl Into<String>, help: impl Into<String>) -> Result<T> {
-        Err(Error::usage(message).at(self.text, at).help(help))
+        Err(Error::usage(message).at(&self.parsed.text, at).help(help))
     }
 
     pub fn new_id(&mut self) -> usize {
@@ -120,26 +120,16 @@ impl Parser<'_> {
     }
 
     pub fn lookup(&self, name: &str) -> Option<usize> {
-        self.visible.iter().copied().find(|&variable| self.grammar.variables[variable].name == name)
-    }
-
-    pub fn unknown_name<T>(&self, name: &str, at: usize) -> Result<T> {
-        let names = self.visible.iter().map(|&variable| self.grammar.variables[variable].name.as_str());
-        let help = match text::nearest(name, names.chain(KEYWORDS)) {
-            Some(near) if near != name => format!("did you mean `{near}`?"),
-            _ => super::shapes::usage(name)
-                .unwrap_or_else(|| format!("describe it before this point, as in `{name}: 1..100`")),
-        };
-        self.fail(at, format!("`{name}` is not known here"), help)
+        self.visible.iter().copied().find(|&variable| self.parsed.variables[variable].name == name)
     }
 
     fn declare(&mut self, name: String, at: usize, ty: Type) -> Result<usize> {
         if self.lookup(&name).is_some() {
             return self.fail(at, format!("`{name}` is described twice"), "give this one another name");
         }
-        self.grammar.variables.push(Variable { name, at, ty, ..Variable::default() });
-        self.visible.push(self.grammar.variables.len() - 1);
-        Ok(self.grammar.variables.len() - 1)
+        self.parsed.variables.push(Variable { name, at, ty, ..Variable::default() });
+        self.visible.push(self.parsed.variables.len() - 1);
+        Ok(self.parsed.variables.len() - 1)
     }
 
     fn block(&mut self) -> Result<Vec<Statement>> {
@@ -151,7 +141,7 @@ impl Parser<'_> {
             }
             body.push(self.statement()?);
             let help = match self.peek(0) {
-                Token::End | Token::Break | Token::Sign("}") => continue,
+                Token::End | Token::Sign(";" | "}") => continue,
                 Token::Sign("<=" | "<") => "write bounds as `n: 1..100`, and any other condition after `require`",
                 _ => "put `,` between the values of one line, and a line end or `;` between lines",
             };
@@ -161,12 +151,9 @@ impl Parser<'_> {
 
     /// Lines that nothing counts must run to the end of the input, but for a few single lines such as a closing `0`.
     fn check_ends(&self, body: &[Statement]) -> Result<()> {
-        let json = self.grammar.json;
         for (next, statement) in (1..).zip(body) {
-            let is_last = || self.loops == 0 && body[next..].iter().all(|later| later.lines(json).is_some());
-            if let Some(at) = statement.open_at(json)
-                && !is_last()
-            {
+            let Some(at) = statement.open_at(self.parsed.json) else { continue };
+            if self.loops > 0 || body[next..].iter().any(|later| later.lines(self.parsed.json).is_none()) {
                 return self.endless(at);
             }
         }
@@ -193,28 +180,27 @@ impl Parser<'_> {
                 return self.fail(start, "this `repeat` has no lines to repeat", HELP);
             }
             if let Some(variable) = count.variable() {
-                self.grammar.variables[variable].shares_total |= self.totals > totals;
+                self.parsed.variables[variable].shares_total |= self.totals > totals;
             }
             Ok(Statement::Repeat { count, body })
         } else if self.keyword("require") {
-            let (at, condition) = (self.at(), self.condition()?);
+            let (at, condition) = (self.at(), self.typed(0, Type::Bool)?);
             self.check_uses()?;
             Ok(Statement::Require { at, end: self.at(), condition })
         } else if self.keyword("let") {
-            let at = self.at();
-            let Some(name) = self.label() else {
-                return self.fail(at, "expected a name and `:`", "write `let n: 1..100`");
+            let (at, Some(name)) = (self.at(), self.label()) else {
+                return self.fail(self.at(), "expected a name and `:`", "write `let n: 1..100`");
             };
             let range = self.known_range()?;
             let variable = self.declare(name, at, Type::Integer)?;
-            self.grammar.variables[variable].is_unknown = true;
+            self.parsed.variables[variable].is_unknown = true;
             Ok(Statement::Let { variable, range })
         } else if self.keyword("format") {
             self.fail(start, "`format` comes too late", "make it the first line")
         } else {
             let fields = self.fields()?;
             if fields.len() > 1 {
-                fields.iter().try_for_each(|field| self.fits(&field.node, Extent::Row))?;
+                fields.iter().try_for_each(|field| self.fits(field, Extent::Row))?;
             }
             Ok(Statement::Line(fields))
         }
@@ -227,19 +213,15 @@ impl Parser<'_> {
         Some(name)
     }
 
-    pub fn fields(&mut self) -> Result<Vec<Field>> {
-        let mut fields: Vec<Field> = Vec::new();
+    pub fn fields(&mut self) -> Result<Vec<Node>> {
+        let mut fields = Vec::new();
         loop {
-            if let Some(Field { node, .. }) = fields.last()
-                && !self.grammar.json
-                && node.is_open_as(Extent::Row)
-            {
+            let (at, name, mut node) = (self.at(), self.label(), self.node()?);
+            node.variable = name.map(|name| self.declare(name, at, node.ty())).transpose()?;
+            if *self.peek(0) == Token::Sign(",") && !self.parsed.json && node.is_open_as(Extent::Row) {
                 return self.endless(node.at);
             }
-            let (at, name) = (self.at(), self.label());
-            let node = self.node()?;
-            let variable = name.map(|name| self.declare(name, at, node.ty())).transpose()?;
-            fields.push(Field { variable, node });
+            fields.push(node);
             if !self.take(",") {
                 return Ok(fields);
             }
@@ -247,17 +229,15 @@ impl Parser<'_> {
     }
 
     fn range(&mut self) -> Result<Range> {
-        let (at, id, low) = (self.at(), self.new_id(), self.arithmetic()?);
-        let high = if self.take("..") {
+        let at = self.at();
+        let mut range = Range { at, id: self.new_id(), low: self.arithmetic()?, high: None, total: None };
+        if self.take("..") {
             // Rust's spelling of a range that includes its end, as these all do.
             self.take("=");
-            Some(self.arithmetic()?)
-        } else {
-            None
-        };
-        let total = if high.is_some() && self.take("total") { Some(self.arithmetic()?) } else { None };
-        self.totals += usize::from(total.is_some());
-        let range = Range { at, id, low, high, total };
+            range.high = Some(self.arithmetic()?);
+            range.total = if self.take("total") { Some(self.arithmetic()?) } else { None };
+            self.totals += usize::from(range.total.is_some());
+        }
         if range.low.is_constant() && range.top().is_constant() {
             let (low, high) = Scope::default().bounds(&range).or_else(|why| self.fail(at, why, "use a smaller one"))?;
             if low > high {
@@ -280,11 +260,11 @@ impl Parser<'_> {
             return self.fail(range.at, "a size cannot be negative", "give the size first, then the values");
         }
         if let Some(variable) = range.variable() {
-            self.grammar.variables[variable].is_unknown = false;
+            self.parsed.variables[variable].is_unknown = false;
         }
         if range.high.is_none() {
             for variable in range.low.variables() {
-                self.grammar.variables[variable].is_size = true;
+                self.parsed.variables[variable].is_size = true;
             }
         }
         self.check_uses().map(|()| range)
@@ -293,7 +273,7 @@ impl Parser<'_> {
     /// Refuses a use of a `let` name that comes before the input has shown its value.
     pub fn check_uses(&mut self) -> Result<()> {
         for (variable, at) in std::mem::take(&mut self.uses) {
-            let Variable { name, is_unknown, .. } = &self.grammar.variables[variable];
+            let Variable { name, is_unknown, .. } = &self.parsed.variables[variable];
             if *is_unknown {
                 let help = format!("use a `let` name as a size first, as in `array({name}, 1..9)`");
                 return self.fail(at, format!("the input does not show `{name}` before this point"), help);

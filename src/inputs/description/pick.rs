@@ -6,6 +6,9 @@
 use std::collections::HashMap;
 
 use super::rng::Rng;
+use crate::model::{Error, Result, text};
+
+pub const SIZES: [&str; 4] = ["small", "random", "extreme", "max"];
 
 /// What kind of input to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,16 +35,16 @@ pub enum Spread {
 }
 
 impl Plan {
-    pub fn named(size: &str, seed: u32) -> Option<Plan> {
+    pub fn named(size: &str, seed: u32) -> Result<Plan> {
         let mut rng = Rng::keyed(seed.into(), 0);
         let (reach, spread) = match size {
             "small" => (Reach::Within(rng.choose(&[3, 5, 8])), Spread::NearZero),
             "random" => (Reach::Any, Spread::Anywhere),
             "extreme" => (Reach::Within(rng.choose(&[1, 4, 20, 200])), Spread::Ends),
             "max" => (Reach::Greatest, if rng.one_in(3) { Spread::Ends } else { Spread::Anywhere }),
-            _ => return None,
+            _ => return Err(Error::usage(format!("`{size}` is not a size")).help(text::suggest(size, SIZES))),
         };
-        Some(Plan { reach, spread })
+        Ok(Plan { reach, spread })
     }
 }
 
@@ -55,14 +58,10 @@ pub struct Picker {
     pub plan: Plan,
     /// The failed attempts at the part being drawn. The more there are, the less the plan binds.
     pub slack: usize,
-    styles: u64,
+    pub styles: u64,
 }
 
 impl Picker {
-    pub fn new(plan: Plan, seed: u32) -> Picker {
-        Picker { rng: Rng::new(seed.into()), plan, slack: 0, styles: 0 }
-    }
-
     pub fn restyle(&mut self) {
         self.styles = self.rng.word();
     }
@@ -136,13 +135,12 @@ impl Picker {
         };
         // A shuffle of the whole window that stores only the places it has touched.
         let mut moved: HashMap<i128, i128> = HashMap::new();
-        (0..count as i128)
-            .map(|place| {
-                let other = self.rng.between(place, width - 1);
-                let displaced = moved.remove(&place).unwrap_or(place);
-                start + if other == place { displaced } else { moved.insert(other, displaced).unwrap_or(other) }
-            })
-            .collect()
+        let next = |place: i128| {
+            let other = self.rng.between(place, width - 1);
+            let displaced = moved.remove(&place).unwrap_or(place);
+            start + if other == place { displaced } else { moved.insert(other, displaced).unwrap_or(other) }
+        };
+        (0..count as i128).map(next).collect()
     }
 
     /// `count` picks among `choices` things, such as the letters of an alphabet.

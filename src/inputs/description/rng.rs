@@ -1,13 +1,9 @@
 //! SplitMix64, with its own ranges and shuffle so that no library can change what a seed gives.
 
 #[derive(Clone, Debug)]
-pub struct Rng(u64);
+pub struct Rng(pub u64);
 
 impl Rng {
-    pub fn new(seed: u64) -> Rng {
-        Rng(seed)
-    }
-
     /// A stream that depends on both numbers.
     pub fn keyed(seed: u64, key: u64) -> Rng {
         Rng(Rng(seed).word() ^ Rng(!key).word())

@@ -1,11 +1,12 @@
 //! Reads the values of a description: ranges, choices, tuples and the named shapes.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
 use super::expression::FUNCTIONS;
+use super::graphs::Rules;
 use super::lex::Token;
 use super::parse::Parser;
-use super::syntax::{Cells, Decimals, Extent, Graph, Grid, Kind, MAX_NUMBER, Node, Order, Range, Rules};
+use super::syntax::{Alphabet, Cells, Extent, Graph, Kind, MAX_NUMBER, Node, Order, Range};
 use crate::model::{Result, text};
 
 /// Each shape's name, an example, and its options.
@@ -34,7 +35,7 @@ struct Options {
     weight: Option<Node>,
 }
 
-impl Parser<'_> {
+impl Parser {
     pub fn node(&mut self) -> Result<Node> {
         let (at, visible) = (self.at(), self.visible.len());
         let mut options = vec![self.nested(Parser::single)?];
@@ -48,12 +49,12 @@ impl Parser<'_> {
         }
         self.visible.truncate(visible);
         options.iter().try_for_each(|option| self.fits(option, Extent::Row))?;
-        Ok(Node { at, id: self.new_id(), kind: Kind::Choice(options) })
+        Ok(Node { at, id: self.new_id(), variable: None, kind: Kind::Choice(options) })
     }
 
     /// Refuses a value that plain text cannot hold in this place.
     pub fn fits(&self, node: &Node, room: Extent) -> Result<()> {
-        if self.grammar.json || node.extent() <= room {
+        if self.parsed.json || node.extent() <= room {
             return Ok(());
         } else if room == Extent::Word {
             return self.fail(node.at, "only a number or a string fits here", "use `repeat`");
@@ -64,24 +65,20 @@ impl Parser<'_> {
 
     fn single(&mut self) -> Result<Node> {
         let (at, id) = (self.at(), self.new_id());
-        let kind = match (self.peek(0).clone(), self.peek(1)) {
+        let kind = match (self.peek(0).clone(), self.peek(1).clone()) {
             (Token::Name(name), Token::Sign("(")) if !FUNCTIONS.contains(&name.as_str()) => self.shape(&name)?,
-            (Token::Name(name), _) if name == "bool" && self.lookup("bool").is_none() => {
-                self.advance();
-                Kind::Bool
-            }
+            _ if self.lookup("bool").is_none() && self.take("bool") => Kind::Bool,
             (Token::Quoted(word), _) => {
-                if !self.grammar.json && (word.is_empty() || word.contains(char::is_whitespace)) {
+                if !self.parsed.json && (word.is_empty() || word.contains(char::is_whitespace)) {
                     return self.fail(at, "this is not one word", "quote each word by itself");
                 }
                 self.advance();
                 Kind::Word(word)
             }
-            (Token::Sign("["), _) => {
-                self.advance();
+            _ if self.take("[") => {
                 let fields = self.fields()?;
                 self.expect("]", "a tuple reads like `[l: 1..n, r: l..n]`")?;
-                fields.iter().try_for_each(|field| self.fits(&field.node, Extent::Row))?;
+                fields.iter().try_for_each(|field| self.fits(field, Extent::Row))?;
                 Kind::Tuple(fields)
             }
             _ => match self.decimals()? {
@@ -89,18 +86,14 @@ impl Parser<'_> {
                 None => Kind::Integer(self.known_range()?),
             },
         };
-        Ok(Node { at, id, kind })
+        Ok(Node { at, id, variable: None, kind })
     }
 
     /// Reads `0.5..10` and the like: two plain numbers, at least one with a decimal point.
     fn decimals(&mut self) -> Result<Option<Kind>> {
         let literal = |ahead: usize| {
             let minus = usize::from(*self.peek(ahead) == Token::Sign("-"));
-            let (units, places) = match *self.peek(ahead + minus) {
-                Token::Integer(units) => (units, 0),
-                Token::Decimal(units, places) => (units, places),
-                _ => return None,
-            };
+            let Token::Number(units, places) = *self.peek(ahead + minus) else { return None };
             Some((if minus == 1 { -units } else { units }, places, ahead + minus + 1))
         };
         let Some((low, low_places, dots)) = literal(0) else { return Ok(None) };
@@ -113,7 +106,7 @@ impl Parser<'_> {
         match (scaled(low, low_places), scaled(high, high_places)) {
             (Some(low), Some(high)) if low <= high => {
                 self.next += end;
-                Ok(Some(Kind::Decimal(Decimals { low, high, places })))
+                Ok(Some(Kind::Decimal { low, high, places }))
             }
             _ => self.fail(self.at(), "this range is empty or has more than 30 digits", "write it like `0.00..9.99`"),
         }
@@ -135,61 +128,46 @@ impl Parser<'_> {
             self.check_uses()?;
         }
         let len = self.size()?;
-        let mut second = None;
-        if matches!(name, "matrix" | "grid" | "graph") {
-            self.expect(",", &help)?;
-            second = Some(self.size()?);
-        }
-        let (mut item, mut alphabet) = (None, Vec::new());
+        let has_second = matches!(name, "matrix" | "grid" | "graph");
+        let second = if has_second { Some(self.expect(",", &help).and_then(|()| self.size())?) } else { None };
+        let (mut item, mut letters) = (None, Vec::new());
         if matches!(name, "array" | "matrix" | "binary_tree") {
             self.expect(",", &help)?;
             item = Some(Box::new(self.looped(Parser::node)?));
         } else if matches!(name, "string" | "grid") {
             self.expect(",", &help)?;
-            alphabet = expand(&self.letters(&help)?);
+            letters = expand(&self.letters(&help)?.chars().collect_vec());
         }
         let Options { order, mut rules, from, once, weight } = self.options(name, allowed, &help)?;
-        let from = from.unwrap_or(1);
-        let moves_items = order.sorted || name == "binary_tree";
-        if let Some(item) = item.as_ref().filter(|item| moves_items && item.uses_index()) {
-            let message = "these items move after they are drawn, so they cannot use `index`";
-            return self.fail(item.at, message, "remove it");
-        }
-        Ok(match (name, second, item) {
-            ("array", _, Some(item)) => {
-                self.fits(&item, Extent::Row)?;
-                Kind::Array { len, item, order }
+        letters.retain(|letter| !once.contains(letter));
+        let cells = if self.parsed.json && name == "grid" { Cells::Letters } else { Cells::Joined };
+        let (alphabet, from) = (Alphabet { letters, once, cells }, from.unwrap_or(1));
+        match (name, second, item) {
+            (_, _, Some(item)) if (order.sorted || name == "binary_tree") && item.uses_index() => {
+                self.fail(item.at, "these items move after they are drawn, so they cannot use `index`", "remove it")
             }
+            ("array", _, Some(item)) => self.fits(&item, Extent::Row).and(Ok(Kind::Array { len, item, order })),
             ("matrix", Some(columns), Some(item)) => {
-                self.fits(&item, Extent::Word)?;
-                Kind::Matrix { rows: len, columns, item }
+                self.fits(&item, Extent::Word).and(Ok(Kind::Matrix { rows: len, columns, item }))
             }
-            (_, _, Some(item)) if self.grammar.json && item.extent() == Extent::Word => {
-                Kind::BinaryTree { len, item, order }
-            }
-            (_, _, Some(_)) => {
+            (_, _, Some(item)) if !self.parsed.json || item.extent() != Extent::Word => {
                 let help = "start the description with `format json`, or use `tree(n)` for a list of edges";
-                return self.fail(at, "a binary tree is a JSON list of numbers or strings", help);
+                self.fail(at, "a binary tree is a JSON list of numbers or strings", help)
             }
-            ("string", ..) => Kind::Text { len, alphabet },
-            ("permutation", ..) => Kind::Permutation { len, from },
-            ("grid", Some(columns), _) => {
-                alphabet.retain(|letter| !once.contains(letter));
-                if alphabet.is_empty() {
-                    return self.fail(at, "no letter is left for the other cells", help);
-                }
-                let cells = if self.grammar.json { Cells::Letters } else { Cells::Joined };
-                Kind::Grid(Grid { rows: len, columns, alphabet, once, cells })
-            }
+            (_, _, Some(item)) => Ok(Kind::BinaryTree { len, item, order }),
+            ("string", ..) => Ok(Kind::Text { len, alphabet }),
+            ("permutation", ..) => Ok(Kind::Permutation { len, from }),
+            ("grid", ..) if alphabet.letters.is_empty() => self.fail(at, "no letter is left for the other cells", help),
+            ("grid", Some(columns), _) => Ok(Kind::Grid { rows: len, columns, alphabet }),
             (_, edges, _) => {
                 rules.connected |= edges.is_none();
                 rules.directed |= rules.acyclic;
                 if let Some(edges) = &edges {
                     self.tie_edges(&len, edges, rules)?;
                 }
-                Kind::Graph(Box::new(Graph { vertices: len, edges, weight, from, rules }))
+                Ok(Kind::Graph(Box::new(Graph { vertices: len, edges, weight, from, rules })))
             }
-        })
+        }
     }
 
     /// Lets the number of vertices bound a later number of edges, so that `m: 1..2e5` needs no formula.
@@ -204,18 +182,15 @@ impl Parser<'_> {
         if let Some(count) = edges.variable()
             && vertices.low.variables().iter().all(|&variable| variable < count)
         {
-            self.grammar.variables[count].edges_of = Some((vertices.low.clone(), rules));
+            self.parsed.variables[count].edges_of = Some((vertices.low.clone(), rules));
         }
         Ok(())
     }
 
-    fn letters(&mut self, help: &str) -> Result<Vec<char>> {
-        let at = self.at();
-        match self.advance() {
-            Token::Quoted(letters) if !letters.is_empty() && !letters.contains(char::is_control) => {
-                Ok(letters.chars().collect())
-            }
-            _ => self.fail(at, "expected letters in quotes", help),
+    fn letters(&mut self, help: &str) -> Result<String> {
+        match (self.at(), self.advance()) {
+            (_, Token::Quoted(text)) if !text.is_empty() && !text.contains(char::is_control) => Ok(text),
+            (at, _) => self.fail(at, "expected letters in quotes", help),
         }
     }
 
@@ -242,14 +217,14 @@ impl Parser<'_> {
                 "acyclic" => options.rules.acyclic = true,
                 "loops" => options.rules.loops = true,
                 "multi" => options.rules.multi = true,
-                "once" => options.once = self.letters(help)?,
+                "once" => options.once = self.letters(help)?.chars().collect(),
                 "weight" => {
                     let weight = self.looped(Parser::node)?;
                     self.fits(&weight, Extent::Word)?;
                     options.weight = Some(weight);
                 }
                 _ => match self.advance() {
-                    Token::Integer(from @ (0 | 1)) => options.from = Some(from),
+                    Token::Number(from @ (0 | 1), 0) => options.from = Some(from),
                     _ => return self.fail(at, "numbering starts from 0 or 1", "write `from=0`"),
                 },
             }
@@ -261,14 +236,14 @@ impl Parser<'_> {
 /// The letters of `a-z0-9_`, each once. A `-` makes a range only between two digits or two letters of one case.
 fn expand(mut spelled: &[char]) -> Vec<char> {
     const CLASSES: [fn(&char) -> bool; 3] = [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase];
-    let (mut letters, mut seen) = (Vec::new(), HashSet::new());
+    let mut letters = Vec::new();
     while let Some(first) = spelled.first() {
         let (last, length) = match spelled {
             [_, '-', last, ..] if first < last && CLASSES.iter().any(|class| class(first) && class(last)) => (last, 3),
             _ => (first, 1),
         };
-        letters.extend((*first..=*last).filter(|&letter| seen.insert(letter)));
+        letters.extend(*first..=*last);
         spelled = &spelled[length..];
     }
-    letters
+    letters.into_iter().unique().collect()
 }

@@ -1,21 +1,19 @@
 //! A parsed description. Every `at` is a byte offset in its text.
 
+use itertools::Itertools;
+
 use super::expression::Expr;
+use super::graphs::Rules;
 use super::value::Value;
 
-/// The longest description, in bytes.
-pub const MAX_TEXT_BYTES: usize = 64 << 10;
-/// How deep brackets, blocks and operators may nest.
-pub const MAX_DEPTH: usize = 64;
 /// The greatest length of one list or string, and the most values in one input.
 pub const MAX_VALUES: usize = 10_000_000;
-/// The largest input that is drawn, in bytes.
-pub const MAX_INPUT_BYTES: usize = 64 << 20;
 /// The greatest magnitude of a bound.
 pub const MAX_NUMBER: i128 = 10i128.pow(30);
 
 #[derive(Debug, Default)]
-pub struct Grammar {
+pub struct Description {
+    pub text: String,
     pub json: bool,
     pub body: Vec<Statement>,
     pub variables: Vec<Variable>,
@@ -53,7 +51,7 @@ pub enum Type {
 
 #[derive(Debug)]
 pub enum Statement {
-    Line(Vec<Field>),
+    Line(Vec<Node>),
     Let { variable: usize, range: Range },
     Repeat { count: Range, body: Vec<Statement> },
     Require { at: usize, end: usize, condition: Expr },
@@ -64,7 +62,7 @@ impl Statement {
     pub fn open_at(&self, json: bool) -> Option<usize> {
         match self {
             Statement::Repeat { count, .. } => count.high.as_ref().map(|_| count.at),
-            Statement::Line(fields) if !json && fields[0].node.is_open_as(Extent::Lines) => Some(fields[0].node.at),
+            Statement::Line(fields) if !json && fields[0].is_open_as(Extent::Lines) => Some(fields[0].at),
             _ => None,
         }
     }
@@ -73,7 +71,7 @@ impl Statement {
     pub fn lines(&self, json: bool) -> Option<usize> {
         match self {
             Statement::Line(fields) if json => Some(fields.len()),
-            Statement::Line(fields) if fields[0].node.extent() != Extent::Lines => Some(1),
+            Statement::Line(fields) if fields[0].extent() != Extent::Lines => Some(1),
             Statement::Line(_) | Statement::Repeat { .. } => None,
             Statement::Let { .. } | Statement::Require { .. } => Some(0),
         }
@@ -85,12 +83,6 @@ pub struct Calls {
     pub count: Range,
     /// The constructor, then the methods, each with a tuple of its arguments.
     pub members: Vec<(String, Node)>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Field {
-    pub variable: Option<usize>,
-    pub node: Node,
 }
 
 /// `low..high`, or one value when there is no `high`.
@@ -122,32 +114,26 @@ pub struct Node {
     pub at: usize,
     /// Its position among the description's parts, which spacing and comments do not change.
     pub id: usize,
+    pub variable: Option<usize>,
     pub kind: Kind,
 }
 
+/// The bounds of a decimal are in units of its last place.
 #[derive(Clone, Debug)]
 pub enum Kind {
     Integer(Range),
-    Decimal(Decimals),
+    Decimal { low: i128, high: i128, places: u32 },
     Word(String),
     Bool,
-    Text { len: Range, alphabet: Vec<char> },
+    Text { len: Range, alphabet: Alphabet },
     Array { len: Range, item: Box<Node>, order: Order },
     Matrix { rows: Range, columns: Range, item: Box<Node> },
-    Grid(Grid),
+    Grid { rows: Range, columns: Range, alphabet: Alphabet },
     Permutation { len: Range, from: i128 },
     Graph(Box<Graph>),
     BinaryTree { len: Range, item: Box<Node>, order: Order },
-    Tuple(Vec<Field>),
+    Tuple(Vec<Node>),
     Choice(Vec<Node>),
-}
-
-/// A range of decimals, whose bounds are in units of the last place.
-#[derive(Clone, Copy, Debug)]
-pub struct Decimals {
-    pub low: i128,
-    pub high: i128,
-    pub places: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -157,16 +143,14 @@ pub struct Order {
 }
 
 #[derive(Clone, Debug)]
-pub struct Grid {
-    pub rows: Range,
-    pub columns: Range,
-    pub alphabet: Vec<char>,
-    /// Each of these fills exactly one cell. None is in `alphabet`.
+pub struct Alphabet {
+    pub letters: Vec<char>,
+    /// Each of these fills exactly one cell of a grid. None is in `letters`.
     pub once: Vec<char>,
     pub cells: Cells,
 }
 
-/// How a row of a grid is written.
+/// How a string or a row of a grid is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cells {
     Joined,
@@ -194,26 +178,6 @@ pub struct Graph {
     pub rules: Rules,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Rules {
-    pub connected: bool,
-    pub directed: bool,
-    pub acyclic: bool,
-    pub loops: bool,
-    pub multi: bool,
-}
-
-impl Rules {
-    /// The fewest and the most edges on this many vertices.
-    pub fn edge_bounds(self, vertices: i128) -> (i128, i128) {
-        let vertices = vertices.clamp(0, MAX_VALUES as i128);
-        let pairs = vertices * (vertices - 1) / if self.directed && !self.acyclic { 1 } else { 2 };
-        let simple = pairs + if self.loops { vertices } else { 0 };
-        let fewest = if self.connected { (vertices - 1).max(0) } else { 0 };
-        (fewest, if self.multi && simple > 0 { MAX_NUMBER } else { simple })
-    }
-}
-
 /// The room that a value takes in plain text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extent {
@@ -225,23 +189,21 @@ pub enum Extent {
 impl Node {
     pub fn extent(&self) -> Extent {
         match &self.kind {
-            Kind::Integer(_) | Kind::Decimal(_) | Kind::Word(_) | Kind::Bool | Kind::Text { .. } => Extent::Word,
+            Kind::Integer(_) | Kind::Decimal { .. } | Kind::Word(_) | Kind::Bool | Kind::Text { .. } => Extent::Word,
             Kind::Array { item, .. } if item.extent() == Extent::Word => Extent::Row,
             Kind::Permutation { .. } | Kind::BinaryTree { .. } | Kind::Tuple(_) => Extent::Row,
-            Kind::Array { .. } | Kind::Matrix { .. } | Kind::Grid(_) | Kind::Graph(_) => Extent::Lines,
+            Kind::Array { .. } | Kind::Matrix { .. } | Kind::Grid { .. } | Kind::Graph(_) => Extent::Lines,
             Kind::Choice(options) => options.iter().map(Node::extent).max().unwrap_or(Extent::Word),
         }
     }
 
     /// Whether, in plain text, only the end of its line or of the input shows how long it is.
-    pub fn is_open(&self) -> bool {
+    fn is_open(&self) -> bool {
         match &self.kind {
-            Kind::Array { len, .. } | Kind::Permutation { len, .. } | Kind::Matrix { rows: len, .. } => {
-                len.high.is_some()
-            }
-            Kind::Grid(grid) => grid.rows.high.is_some(),
+            Kind::Array { len, .. } | Kind::Permutation { len, .. } => len.high.is_some(),
+            Kind::Matrix { rows, .. } | Kind::Grid { rows, .. } => rows.high.is_some(),
             Kind::Graph(graph) => graph.edges.as_ref().unwrap_or(&graph.vertices).high.is_some(),
-            Kind::Tuple(fields) => fields.iter().any(|field| field.node.is_open()),
+            Kind::Tuple(fields) => fields.iter().any(Node::is_open),
             _ => false,
         }
     }
@@ -256,8 +218,7 @@ impl Node {
             Kind::Integer(range) | Kind::Text { len: range, .. } | Kind::Array { len: range, .. } => {
                 range.low.uses_index() || range.top().uses_index()
             }
-            Kind::Tuple(fields) => fields.iter().any(|field| field.node.uses_index()),
-            Kind::Choice(options) => options.iter().any(Node::uses_index),
+            Kind::Tuple(nodes) | Kind::Choice(nodes) => nodes.iter().any(Node::uses_index),
             _ => false,
         }
     }
@@ -266,10 +227,8 @@ impl Node {
         match &self.kind {
             Kind::Integer(_) => Type::Integer,
             Kind::Word(_) | Kind::Text { .. } => Type::Text,
-            Kind::Decimal(_) | Kind::Bool => Type::Other,
-            Kind::Choice(options) => {
-                options.iter().map(Node::ty).reduce(|a, b| if a == b { a } else { Type::Other }).unwrap_or_default()
-            }
+            Kind::Decimal { .. } | Kind::Bool => Type::Other,
+            Kind::Choice(options) => options.iter().map(Node::ty).all_equal_value().unwrap_or(Type::Other),
             _ => Type::List,
         }
     }

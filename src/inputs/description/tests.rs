@@ -63,7 +63,7 @@ fn the_bytes_for_a_seed_never_change() {
 
 #[test]
 fn the_generator_matches_the_published_splitmix64_vector() {
-    let mut rng = Rng::new(1234567);
+    let mut rng = Rng(1234567);
     assert_eq!([rng.word(), rng.word()], [6457827717110365317, 3203168211198807973]);
 }
 

@@ -60,10 +60,9 @@ pub struct TreeNode<T> {
 }
 
 /// The tree that LeetCode's level order spells, with its root first; `None` when a value has no parent.
-pub fn tree_of<T>(entries: impl IntoIterator<Item = Option<T>>) -> Option<Vec<TreeNode<T>>> {
-    let mut nodes: Vec<TreeNode<T>> = Vec::new();
-    for (position, entry) in entries.into_iter().enumerate() {
-        let Some(value) = entry else { continue };
+pub fn tree_of<T>(entries: &[T], is_null: impl Fn(&T) -> bool) -> Option<Vec<TreeNode<&T>>> {
+    let mut nodes: Vec<TreeNode<&T>> = Vec::new();
+    for (position, value) in entries.iter().enumerate().filter(|(_, entry)| !is_null(entry)) {
         if let Some(place) = position.checked_sub(1) {
             let child = nodes.len();
             nodes.get_mut(place / 2)?.children[place % 2] = Some(child);

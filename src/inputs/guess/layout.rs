@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
+
 use crate::inputs::items::Item;
 
 /// The most parts in a layout, and the most lines that the search may look at.
@@ -53,26 +55,22 @@ pub struct Layout {
 
 /// How far one sample has been read.
 #[derive(Clone)]
-struct Position<'s, 'a> {
-    rest: &'s [Item<'a>],
+struct Position<'a> {
+    rest: &'a [Item<'a>],
     /// The words of the fixed lines so far.
     numbers: Vec<Option<i128>>,
 }
 
-impl<'s, 'a> Position<'s, 'a> {
-    fn start(lines: &'s [Item<'a>]) -> Self {
-        Position { rest: lines, numbers: Vec::new() }
-    }
-
+impl<'a> Position<'a> {
     fn is_finished(&self) -> bool {
-        self.rest.iter().all(|line| line.items().is_empty())
+        self.rest.iter().all(|line| line.items.is_empty())
     }
 
     fn count(&self, count: Count) -> Option<usize> {
         usize::try_from((*self.numbers.get(count.number)?)? * count.times + count.plus).ok()
     }
 
-    fn fits(&self, row: Row, words: &[Item<'_>]) -> bool {
+    fn fits(&self, row: Row, words: &[Item]) -> bool {
         match row {
             Row::Fixed(width) => words.len() == width,
             Row::Words(count) => self.count(count) == Some(words.len()),
@@ -85,18 +83,18 @@ impl<'s, 'a> Position<'s, 'a> {
     }
 
     /// Passes the lines of `part`, and gives them.
-    fn take(&mut self, part: Part) -> Option<&'s [Item<'a>]> {
+    fn take(&mut self, part: Part) -> Option<&'a [Item<'a>]> {
         let count = match part.times {
             Times::Once => 1,
             Times::Counted(count) => self.count(count)?,
-            Times::ToTheEnd => self.rest.iter().rposition(|line| !line.items().is_empty()).map_or(0, |last| last + 1),
+            Times::ToTheEnd => self.rest.iter().rposition(|line| !line.items.is_empty()).map_or(0, |last| last + 1),
         };
         let (lines, rest) = self.rest.split_at_checked(count)?;
-        if !lines.iter().all(|line| self.fits(part.row, line.items())) {
+        if !lines.iter().all(|line| self.fits(part.row, &line.items)) {
             return None;
         }
         if let (Times::Once, Row::Fixed(_)) = (part.times, part.row) {
-            self.numbers.extend(lines[0].items().iter().map(Item::integer));
+            self.numbers.extend(lines[0].items.iter().map(Item::integer));
         }
         self.rest = rest;
         Some(lines)
@@ -105,8 +103,8 @@ impl<'s, 'a> Position<'s, 'a> {
 
 impl Layout {
     /// Reads a whole sample, telling `visit` each part's index and lines.
-    pub fn read<'s, 'a>(&self, lines: &'s [Item<'a>], mut visit: impl FnMut(usize, &'s [Item<'a>])) -> Option<()> {
-        let mut position = Position::start(lines);
+    pub fn read<'a>(&self, lines: &'a [Item<'a>], mut visit: impl FnMut(usize, &'a [Item<'a>])) -> Option<()> {
+        let mut position = Position { rest: lines, numbers: Vec::new() };
         let (first, times) = self.tests.unwrap_or((0, Times::Once));
         for index in 0..first {
             visit(index, position.take(self.parts[index])?);
@@ -170,8 +168,8 @@ impl Layout {
 }
 
 /// Extends the cheapest unfinished layout until one explains every sample.
-pub fn find(samples: &[Vec<Item<'_>>]) -> Option<Layout> {
-    let starts: Vec<_> = samples.iter().map(|lines| Position::start(lines)).collect();
+pub fn find(samples: &[Vec<Item>]) -> Option<Layout> {
+    let starts: Vec<_> = samples.iter().map(|lines| Position { rest: lines, numbers: Vec::new() }).collect();
     // By cost and then by age: each layout, and where it leaves each sample after one test case.
     let mut open = BTreeMap::from([((0, 0), (Layout::default(), starts))]);
     let (mut reached, mut work, mut age) = (HashSet::new(), 0, 0);
@@ -210,9 +208,8 @@ pub fn find(samples: &[Vec<Item<'_>>]) -> Option<Layout> {
             }
         }
         if layout.tests.is_none() && layout.parts.len() <= 1 {
-            let counted =
-                (0..probe.numbers.len()).map(|number| (Times::Counted(Count { number, times: 1, plus: 0 }), 1));
-            for (times, price) in counted.chain([(Times::ToTheEnd, 12)]) {
+            let plain = |number| (Times::Counted(Count { number, times: 1, plus: 0 }), 1);
+            for (times, price) in (0..probe.numbers.len()).map(plain).chain([(Times::ToTheEnd, 12)]) {
                 push(price, Layout { tests: Some((layout.parts.len(), times)), ..layout.clone() }, positions.clone());
             }
         }
@@ -221,21 +218,19 @@ pub fn find(samples: &[Vec<Item<'_>>]) -> Option<Layout> {
 }
 
 /// The parts that could come next in one sample.
-fn candidates(probe: &Position<'_, '_>, layout: &Layout) -> Vec<Part> {
+fn candidates(probe: &Position, layout: &Layout) -> Vec<Part> {
     let is_test_count = |number| matches!(layout.tests, Some((_, Times::Counted(count))) if count.number == number);
-    let counts: Vec<Count> = (0..probe.numbers.len().min(24))
-        .filter(|&number| !is_test_count(number))
-        .flat_map(|number| [(1, 0), (1, -1), (1, 1), (2, 0)].map(|(times, plus)| Count { number, times, plus }))
-        .collect();
-    let words = probe.rest[0].items();
+    let numbers = (0..probe.numbers.len().min(24)).filter(|&number| !is_test_count(number));
+    let counts = numbers.cartesian_product([(1, 0), (1, -1), (1, 1), (2, 0)]);
+    let counts: Vec<Count> = counts.map(|(number, (times, plus))| Count { number, times, plus }).collect();
+    let words = &probe.rest[0].items;
     let own = [(1, 0), (2, 0), (2, 1)].map(|(lead, counter)| Row::Own { lead, counter });
     let mut rows: Vec<Row> = counts.iter().flat_map(|&count| [Row::Words(count), Row::Letters(count)]).collect();
     rows.extend([Row::Fixed(words.len()), Row::Free].into_iter().chain(own));
     rows.retain(|&row| probe.fits(row, words) && row != Row::Fixed(0));
     // This sample may have none of the lines, as a tree of one vertex has no edges.
-    let usual: Vec<Row> = [1, 2, 3].map(Row::Fixed).into_iter().filter(|row| !rows.contains(row)).collect();
-    rows.extend(usual);
+    let rows = rows.into_iter().chain([1, 2, 3].map(Row::Fixed)).unique();
     let to_the_end = if layout.tests.is_none() { Some(Times::ToTheEnd) } else { None };
     let times = [Times::Once].into_iter().chain(counts.iter().map(|&count| Times::Counted(count))).chain(to_the_end);
-    times.flat_map(|times| rows.iter().map(move |&row| Part { times, row })).collect()
+    times.cartesian_product(rows.collect_vec()).map(|(times, row)| Part { times, row }).collect()
 }

@@ -2,24 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::columns::{Guesser, SHORT, Seen, alphabet, are_lists, children, column_at, free_length, quote};
-use crate::inputs::description::{Rules, broken_rule, in_order, tree_of};
+use itertools::Itertools;
+
+use super::columns::{SHORT, alphabet, are_lists, children, column_at, free_length, lengths, quote};
+use super::{Guesser, Seen};
+use crate::inputs::description::{Rules, in_order, tree_of};
 use crate::inputs::items::Item;
 
 /// The one length of all these items, if they have but one.
 fn common_length(column: &[Seen]) -> Option<usize> {
-    let length = column.first()?.0.length();
-    if column.iter().all(|(item, _)| item.length() == length) { Some(length) } else { None }
+    lengths(column).into_iter().all_equal_value().ok()
 }
 
 /// The options that hold for every one of these lists of numbers.
 fn order(lists: &[Vec<i128>]) -> String {
-    if lists.iter().filter(|list| list.len() > 1).map(Vec::len).sum::<usize>() < 8 {
-        return String::new();
-    }
-    let is_distinct = lists.iter().all(|list| list.iter().collect::<BTreeSet<_>>().len() == list.len());
-    let is_sorted = lists.iter().all(|list| list.is_sorted());
-    options(&[("distinct", is_distinct), ("sorted", is_sorted)])
+    let has_enough = lists.iter().filter(|list| list.len() > 1).map(Vec::len).sum::<usize>() >= 8;
+    let is_distinct = has_enough && lists.iter().all(|list| list.iter().all_unique());
+    options(&[("distinct", is_distinct), ("sorted", has_enough && lists.iter().all(|list| list.is_sorted()))])
 }
 
 /// The names of the options that hold, each after a comma.
@@ -35,30 +34,27 @@ impl Guesser {
             return self.binary_tree(lists);
         }
         let length = self.length(lists);
-        let is_even = |&list: &Seen| common_length(&children(&[list])).is_some() || list.0.items().is_empty();
+        let is_even = |&list: &Seen| common_length(&children(&[list])).is_some() || list.0.items.is_empty();
         let is_rectangle = is_alone && !items.is_empty() && lists.iter().all(is_even);
         let is_narrow = common_length(&items).is_some_and(|width| width <= SHORT);
         let firsts = column_at(lists, 0);
-        if items.iter().all(|(item, _)| item.list().is_none()) {
-            let is_text = items.iter().all(|(item, _)| item.is_string());
+        if items.iter().all(|(item, _)| !item.is_list()) {
+            let is_text = items.iter().all(|(item, _)| item.is_string);
             if !(is_text && is_rectangle && !is_narrow && lists.iter().any(|(list, _)| list.length() > 2)) {
                 return self.array(lists, &length);
             }
-            let (name, width) = (self.new_name(), free_length(firsts.iter().map(|(row, _)| row.length()), 0));
+            let (name, width) = (self.new_name(), free_length(&lengths(&firsts), 0));
             self.lines.push(format!("let {name}: {width}"));
             return Some(format!("array({length}, {})", self.string(&items, &name)?));
         }
         let cells = children(&items);
-        let is_letter = |(cell, _): &Seen| cell.is_string() && cell.length() == 1;
-        let is_grid = cells.iter().all(is_letter);
+        let is_grid = cells.iter().all(|(cell, _)| cell.is_string && cell.length() == 1);
         if !is_rectangle || (is_narrow && !is_grid) {
             return self.table(lists, &length);
         }
         let (mut height, mut width) = (length, self.length(&firsts));
-        if height == width
-            && height.contains("..")
-            && lists.iter().all(|(list, _)| list.items().iter().all(|row| row.length() == list.length()))
-        {
+        let is_square = |(list, _): &Seen| list.items.iter().all(|row| row.length() == list.length());
+        if height == width && height.contains("..") && lists.iter().all(is_square) {
             width = self.new_name();
             self.lines.push(format!("let {width}: {height}"));
             height = width.clone();
@@ -75,36 +71,31 @@ impl Guesser {
         if self.numbers(&items).is_none() {
             return Some(format!("array({length}, {})", self.value(&items, false)?));
         }
-        let integers = |(list, _): &Seen| list.items().iter().filter_map(Item::integer).collect();
+        let integers = |(list, _): &Seen| list.items.iter().filter_map(Item::integer).collect();
         let numbers: Vec<Vec<i128>> = lists.iter().map(integers).collect();
         let options = order(&numbers);
-        let counts_from = |from: i128| {
-            numbers.iter().all(|list| list.iter().all(|item| (0..list.len() as i128).contains(&(item - from))))
-        };
-        if let Some(from) = [1, 0].into_iter().find(|&from| options == ", distinct" && counts_from(from)) {
-            return Some(format!("permutation({length}, from={from})"));
-        }
-        let is_parents = |from: i128| {
-            numbers.iter().all(|list| (from..).zip(list).all(|(place, item)| (from..=place).contains(item)))
-        };
+        let is_permutation = |from, list: &[i128]| list.iter().all(|n| (from..from + list.len() as i128).contains(n));
+        let is_parents = |from, list: &[i128]| (from..).zip(list).all(|(place, item)| (from..=place).contains(item));
         let is_varied = numbers.iter().flatten().any(|&item| item > 3);
-        match [1, 0].into_iter().find(|&from| length.ends_with("-1") && is_varied && is_parents(from)) {
-            Some(from) => Some(format!("array({length}, {from}..index{})", if from == 0 { "-1" } else { "" })),
-            None => Some(format!("array({length}, {}{options})", self.value(&items, false)?)),
+        for from in [1, 0] {
+            if options == ", distinct" && numbers.iter().all(|list| is_permutation(from, list)) {
+                return Some(format!("permutation({length}, from={from})"));
+            }
         }
+        for (from, range) in [(1, "1..index"), (0, "0..index-1")] {
+            if length.ends_with("-1") && is_varied && numbers.iter().all(|list| is_parents(from, list)) {
+                return Some(format!("array({length}, {range})"));
+            }
+        }
+        Some(format!("array({length}, {}{options})", self.value(&items, false)?))
     }
 
     /// Describes grids, whose rows hold their letters at any depth.
     pub fn grid(&self, grids: &[Seen], height: &str, width: &str) -> Option<String> {
         let mut tallies = Vec::new();
         for grid in grids {
-            let mut tally: BTreeMap<char, usize> = BTreeMap::new();
-            for (cell, _) in children(&children(&[*grid])) {
-                for letter in cell.text()?.chars() {
-                    *tally.entry(letter).or_default() += 1;
-                }
-            }
-            tallies.push(tally);
+            let cells: Option<String> = children(&children(&[*grid])).iter().map(|(cell, _)| cell.text).collect();
+            tallies.push(cells?.chars().counts());
         }
         let letters: BTreeSet<char> = tallies.iter().flat_map(|tally| tally.keys().copied()).collect();
         let (once, others): (Vec<char>, Vec<char>) =
@@ -114,7 +105,7 @@ impl Guesser {
     }
 
     /// Describes lists of rows: edges, records, or queries of several kinds.
-    pub fn table(&mut self, tables: &[Seen], height: &str) -> Option<String> {
+    pub fn table<'a>(&mut self, tables: &[Seen<'a>], height: &str) -> Option<String> {
         let rows = children(tables);
         if !are_lists(&rows) {
             return None;
@@ -125,10 +116,8 @@ impl Guesser {
         {
             return Some(graph);
         }
-        let mut kinds: BTreeMap<Option<&str>, Vec<Seen>> = BTreeMap::new();
-        for &row in &rows {
-            kinds.entry(row.0.items().first().and_then(Item::text)).or_default().push(row);
-        }
+        let kinds = rows.iter().copied().into_group_map_by(|(row, _)| row.items.first().and_then(|first| first.text));
+        let kinds = BTreeMap::from_iter(kinds);
         let is_kind = |(word, rows): (&Option<&str>, &Vec<Seen>)| {
             word.is_some_and(|word| word.parse().map_or(true, |number: i128| (0..=6).contains(&number)))
                 && common_length(rows).is_some()
@@ -142,13 +131,10 @@ impl Guesser {
             }
             Some(1..=9) => self.tuple(&rows, None)?,
             Some(width) => self.array(&rows, &width.to_string())?,
-            None => self.array(&rows, &free_length(rows.iter().map(|(row, _)| row.length()), 0))?,
+            None => self.array(&rows, &free_length(&lengths(&rows), 0))?,
         };
-        let has_distinct_rows = |(table, _): &Seen| {
-            let rows = table.items().iter().map(|row| row.items().iter().map(Item::text).collect());
-            rows.collect::<BTreeSet<Vec<_>>>().len() == table.length()
-        };
-        let is_distinct = rows.len() >= 8 && tables.iter().all(has_distinct_rows);
+        let words = |row: &Item<'a>| row.items.iter().map(|word| word.text).collect_vec();
+        let is_distinct = rows.len() >= 8 && tables.iter().all(|(table, _)| table.items.iter().map(words).all_unique());
         Some(format!("array({height}, {item}{})", options(&[("distinct", is_distinct)])))
     }
 
@@ -175,22 +161,20 @@ impl Guesser {
     }
 
     fn graph(&mut self, tables: &[Seen], height: &str) -> Option<String> {
-        let edges_from = |index: usize, from: i128| {
+        let below = |number: i128, limit: usize| usize::try_from(number).ok().filter(|&number| number < limit);
+        let edges_from = |(index, from): (usize, i128)| {
             let graph = |&(table, case): &Seen| {
-                let vertices =
-                    usize::try_from(self.at(&self.known[index], case)?).ok().filter(|count| *count <= 1 << 22)?;
-                let end = |item: &Item<'_>| usize::try_from(item.integer()? - from).ok().filter(|end| *end < vertices);
-                let edges = table.items().iter().map(|row| Some([end(&row.items()[0])?, end(&row.items()[1])?]));
+                let vertices = below(self.at(&self.known[index], case)?, (1 << 22) + 1)?;
+                let end = |item: &Item| below(item.integer()? - from, vertices);
+                let edges = table.items.iter().map(|row| Some([end(&row.items[0])?, end(&row.items[1])?]));
                 Some((vertices, edges.collect::<Option<Vec<_>>>()?))
             };
             let graphs: Vec<_> = tables.iter().map(graph).collect::<Option<_>>()?;
             let reaches = graphs.iter().any(|(vertices, edges)| edges.iter().flatten().any(|end| end + 1 == *vertices));
             if reaches && self.known[index].expression != height { Some((index, from, graphs)) } else { None }
         };
-        let (index, from, graphs) =
-            (0..self.known.len()).find_map(|index| edges_from(index, 1).or_else(|| edges_from(index, 0)))?;
-        let keeps =
-            |rules: Rules| graphs.iter().all(|(vertices, edges)| broken_rule(*vertices, edges, rules).is_none());
+        let (index, from, graphs) = (0..self.known.len()).cartesian_product([1, 0]).find_map(edges_from)?;
+        let keeps = |rules: Rules| graphs.iter().all(|(vertices, edges)| rules.broken(*vertices, edges).is_none());
         let any = Rules { loops: true, multi: true, ..Rules::default() };
         let (connected, loops) = (keeps(Rules { connected: true, ..any }), !keeps(Rules { loops: false, ..any }));
         // Pairs that are always in order are more likely ranges than edges.
@@ -218,15 +202,14 @@ impl Guesser {
     }
 
     fn binary_tree(&mut self, lists: &[Seen]) -> Option<String> {
-        let is_node = |item: &&Item<'_>| !item.is_null();
         let mut trees = Vec::new();
         for (list, _) in lists {
-            let nodes = tree_of(list.items().iter().map(|item| Some(item).filter(is_node)))?;
+            let nodes = tree_of(&list.items, Item::is_null)?;
             let values = in_order(&nodes).into_iter().map(|node| nodes[node].value.integer());
             trees.push(values.collect::<Option<Vec<_>>>()?);
         }
-        let nodes: Vec<Seen> = children(lists).into_iter().filter(|(item, _)| is_node(item)).collect();
-        let size = free_length(trees.iter().map(Vec::len), 0);
+        let nodes: Vec<Seen> = children(lists).into_iter().filter(|(item, _)| !item.is_null()).collect();
+        let size = free_length(&trees.iter().map(Vec::len).collect_vec(), 0);
         Some(format!("binary_tree({size}, {}{})", self.value(&nodes, false)?, order(&trees)))
     }
 }

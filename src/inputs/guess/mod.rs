@@ -8,17 +8,45 @@ mod layout;
 mod lists;
 mod plain;
 
+use std::collections::HashMap;
+
+use super::description::Description;
 use super::items::{Item, are_calls, json_lines};
-use crate::inputs::description::Description;
-use columns::{Guesser, Seen};
+
+/// A value, and the sample or test case that it is from.
+type Seen<'a> = (&'a Item<'a>, usize);
+
+/// An integer that later values may depend on.
+struct Known {
+    expression: String,
+    is_size: bool,
+    values: HashMap<usize, i128>,
+}
+
+#[derive(Default)]
+struct Guesser {
+    json: bool,
+    lines: Vec<String>,
+    known: Vec<Known>,
+    layout: layout::Layout,
+    /// The name of each word of the layout's fixed lines so far.
+    words: Vec<String>,
+    /// The sample of each case.
+    parents: Vec<usize>,
+    names: usize,
+    /// How many of `known` have had their relations stated.
+    related: usize,
+    /// Names that turned out to be sizes after they were written, with their new ranges.
+    promoted: Vec<(String, String)>,
+}
 
 /// A description that every one of `samples` fits.
-pub fn guess(samples: &[&[u8]]) -> Option<Description> {
+pub fn guess(samples: &[Vec<u8>]) -> Option<Description> {
     let description = Description::parse(&write(samples)?, None).ok()?;
     if samples.iter().all(|sample| description.validate(sample).is_ok()) { Some(description) } else { None }
 }
 
-fn write(samples: &[&[u8]]) -> Option<String> {
+fn write(samples: &[Vec<u8>]) -> Option<String> {
     let texts: Vec<&str> = samples.iter().map(|sample| str::from_utf8(sample).ok()).collect::<Option<_>>()?;
     match texts.iter().map(|text| json_lines(text)).collect::<Option<Vec<_>>>() {
         Some(samples) => json(&samples),
@@ -26,12 +54,12 @@ fn write(samples: &[&[u8]]) -> Option<String> {
     }
 }
 
-fn json(samples: &[Vec<Item<'_>>]) -> Option<String> {
+fn json(samples: &[Vec<Item>]) -> Option<String> {
     let lines = samples.first()?.len();
     if samples.iter().any(|sample| sample.len() != lines || are_calls(sample)) {
         return None;
     }
-    let mut guesser = Guesser::new(true);
+    let mut guesser = Guesser { json: true, ..Guesser::default() };
     for line in 0..lines {
         let column: Vec<Seen> = samples.iter().enumerate().map(|(case, sample)| (&sample[line], case)).collect();
         let (name, value) = (guesser.new_name(), guesser.value(&column, true)?);
@@ -48,7 +76,6 @@ mod tests {
     fn guessed(description: &str) -> String {
         let description = Description::parse(description, None).unwrap();
         let samples: Vec<Vec<u8>> = (0..60).map(|seed| description.generate("random", seed).unwrap()).collect();
-        let samples: Vec<&[u8]> = samples.iter().map(Vec::as_slice).collect();
         let text = write(&samples).unwrap();
         assert!(guess(&samples).is_some(), "{text}");
         text

@@ -2,7 +2,9 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use crate::inputs::outline::{Edges, Label, List, Outline, Series, Span};
+use itertools::Itertools;
+
+use crate::inputs::outline::{Edges, Label, Outline, Series, Span};
 
 /// Replaces some bytes.
 pub type Edit = (Span, String);
@@ -52,17 +54,15 @@ impl Repair {
 /// The edits that leave the positions of `series` for which `kept` is true.
 pub fn cut(outline: &Outline, series: &Series, kept: &[bool], repair: Repair) -> Vec<Edit> {
     let left = kept.iter().filter(|&&keep| keep).count();
-    let mut edits: Vec<Edit> = Vec::new();
-    edits.extend(series.count.clone().map(|(span, count)| (span, (count - (kept.len() - left) as i128).to_string())));
+    let mut edits = Vec::from_iter(series.count.clone().map(|span| (span, left.to_string())));
     for list in &series.lists {
         // A list that lacks the first positions lacks the first that are left.
-        let lacking: Vec<usize> =
-            (0..kept.len()).filter(|&position| kept[position]).take(list.first.max(0) as usize).collect();
+        let lacking = kept.iter().positions(|&keep| keep).take(list.first.max(0) as usize).collect_vec();
         let stays = |index: usize| match usize::try_from(index as isize + list.first) {
             Ok(position) => kept.get(position).is_none_or(|&keep| keep) && !lacking.contains(&position),
             Err(_) => true,
         };
-        edits.extend(remove(list, stays));
+        edits.extend(remove(&list.items, stays));
     }
     for permutation in &series.permutations {
         let mut stays = vec![false; kept.len()];
@@ -90,7 +90,7 @@ pub fn cut(outline: &Outline, series: &Series, kept: &[bool], repair: Repair) ->
             Some(edges) if edges.graphs.is_empty() && edges.len == stays.len() => {
                 edits.extend(cut(outline, edges, &stays, Repair::Merge));
             }
-            _ => edits.extend(remove(&graph.list, |edge| stays[edge])),
+            _ => edits.extend(remove(&graph.rows, |edge| stays[edge])),
         }
     }
     edits
@@ -102,16 +102,16 @@ fn relabel(label: &Label, position: usize) -> Edit {
 
 /// How many kept positions come before each position, and before the end.
 fn ranks(kept: &[bool]) -> Vec<usize> {
-    let running = kept.iter().scan(0, |count, &keep| {
-        *count += usize::from(keep);
-        Some(*count)
-    });
-    std::iter::once(0).chain(running).collect()
+    let mut ranks = vec![0];
+    for (position, &keep) in kept.iter().enumerate() {
+        ranks.push(ranks[position] + usize::from(keep));
+    }
+    ranks
 }
 
 /// Removes each run of items with the separator after it, or at the end of the list with the one before it.
-fn remove(list: &List, stays: impl Fn(usize) -> bool) -> Vec<Edit> {
-    let (items, mut edits, mut start) = (&list.items, Vec::new(), 0);
+fn remove(items: &[Span], stays: impl Fn(usize) -> bool) -> Vec<Edit> {
+    let (mut edits, mut start) = (Vec::new(), 0);
     while let Some(first) = (start..items.len()).find(|&index| !stays(index)) {
         start = (first..items.len()).find(|&index| stays(index)).unwrap_or(items.len());
         let span = match (items.get(start), first.checked_sub(1)) {
@@ -127,12 +127,11 @@ fn remove(list: &List, stays: impl Fn(usize) -> bool) -> Vec<Edit> {
 /// The kept vertex that stands for each vertex: itself, or when merging the nearest one.
 fn targets(series: &Series, kept: &[bool], repair: Repair) -> Vec<Option<usize>> {
     let mut targets: Vec<_> = kept.iter().enumerate().map(|(vertex, &keep)| keep.then_some(vertex)).collect();
-    let graph = match series.graphs.first() {
-        Some(graph) if repair != Repair::Drop => graph,
-        _ => return targets,
-    };
+    if series.graphs.is_empty() || repair == Repair::Drop {
+        return targets;
+    }
     let mut neighbours = vec![Vec::new(); kept.len()];
-    for [a, b] in &graph.ends {
+    for [a, b] in &series.graphs[0].ends {
         neighbours[a.position].push(b.position);
         neighbours[b.position].push(a.position);
     }

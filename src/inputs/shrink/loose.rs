@@ -1,31 +1,32 @@
 //! Outlines an input by its look alone, for when no description fits it.
 
 use std::collections::{BTreeSet, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::rc::Rc;
 use std::slice;
+
+use itertools::Itertools;
 
 use crate::inputs::cursor::{letters_at, plain_number, spans};
 use crate::inputs::items::{Item, are_calls, json_lines, plain_lines};
 use crate::inputs::outline::{Letter, List, Number, Outline, Series, Span};
 
 /// The range that a generator was seen to give the numbers of each role.
-pub struct SeenRanges(HashMap<usize, (i128, i128)>);
+pub type SeenRanges = HashMap<usize, (i128, i128)>;
 
-impl SeenRanges {
-    pub fn of(samples: &[&[u8]]) -> SeenRanges {
-        let mut ranges: HashMap<usize, (i128, i128)> = HashMap::new();
-        for Number { role, value, .. } in samples.iter().flat_map(|sample| by_look(sample, true).numbers) {
-            let range = ranges.entry(role).or_insert((value, value));
-            *range = (range.0.min(value), range.1.max(value));
-        }
-        SeenRanges(ranges)
+pub fn seen_ranges(samples: &[Vec<u8>]) -> SeenRanges {
+    let mut ranges = SeenRanges::new();
+    for Number { role, value, .. } in samples.iter().flat_map(|sample| by_look(sample, true).numbers) {
+        let range = ranges.entry(role).or_insert((value, value));
+        *range = (range.0.min(value), range.1.max(value));
     }
+    ranges
 }
 
 /// `seen` is given when there is no validator, so it offers only what is unlikely to break the format.
 pub fn outline(input: &[u8], seen: Option<&SeenRanges>) -> Outline {
     let mut outline = by_look(input, seen.is_some());
-    let Some(SeenRanges(ranges)) = seen else { return outline };
+    let Some(ranges) = seen else { return outline };
     for number in &mut outline.numbers {
         (number.low, number.high) = ranges.get(&number.role).copied().unwrap_or((number.value, number.value));
     }
@@ -41,12 +42,11 @@ fn by_look(input: &[u8], is_careful: bool) -> Outline {
         Some(values) => outliner.json(&values),
         None => outliner.plain(&plain_lines(&text)),
     }
-    let Outliner { mut outline, letters, .. } = outliner;
-    let alphabet: Vec<char> = letters.iter().map(|(_, letter)| *letter).collect::<BTreeSet<_>>().into_iter().collect();
-    outline.alphabets = vec![alphabet.iter().map(char::to_string).collect()];
-    let ranked = |(span, letter)| Letter { span, alphabet: 0, rank: alphabet.partition_point(|other| *other < letter) };
-    outline.letters = letters.into_iter().map(ranked).collect();
-    outline
+    let Outliner { outline, letters, .. } = outliner;
+    let used = Vec::from_iter(letters.iter().map(|(_, letter)| *letter).collect::<BTreeSet<_>>());
+    let alphabet: Rc<[String]> = used.iter().map(char::to_string).collect();
+    let ranked = |(span, own)| Letter { span, alphabet: alphabet.clone(), rank: used.partition_point(|&c| c < own) };
+    Outline { letters: letters.into_iter().map(ranked).collect(), ..outline }
 }
 
 struct Outliner {
@@ -56,57 +56,55 @@ struct Outliner {
 }
 
 fn role(key: impl Hash) -> usize {
-    let mut hasher = DefaultHasher::new();
-    key.hash(&mut hasher);
-    hasher.finish() as usize
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(key) as usize
 }
 
-fn list(items: &[Item<'_>], first: isize) -> List {
+fn list(items: &[Item], first: isize) -> List {
     List { items: items.iter().map(|item| item.span.clone()).collect(), first }
 }
 
 impl Outliner {
-    fn add(&mut self, len: usize, count: Option<(Span, i128)>, lists: Vec<List>) {
+    fn add(&mut self, len: usize, count: Option<Span>, lists: Vec<List>) {
         self.outline.series.push(Series { len, count, lists, ..Series::default() });
     }
 
     /// Adds lists of one length that are cut together.
-    fn series(&mut self, counter: Option<&Item<'_>>, lists: &[&[Item<'_>]]) {
-        let count = counter.and_then(|counter| Some((counter.span.clone(), counter.integer()?)));
+    fn series(&mut self, counter: Option<&Item>, lists: &[&[Item]]) {
+        let count = counter.map(|counter| counter.span.clone());
         self.add(lists[0].len(), count, lists.iter().map(|items| list(items, 0)).collect());
     }
 
-    fn json(&mut self, values: &[Item<'_>]) {
+    fn json(&mut self, values: &[Item]) {
         if are_calls(values) {
             // The calls on an object: the constructor stays, and each method keeps its number of arguments.
-            self.add(values[0].length() - 1, None, values.iter().map(|value| list(value.items(), -1)).collect());
-            for (name, arguments) in values[0].items().iter().zip(values[1].items()) {
-                for (place, item) in arguments.items().iter().enumerate() {
-                    self.item(item, role((name.text(), place)));
+            self.add(values[0].length() - 1, None, values.iter().map(|value| list(&value.items, -1)).collect());
+            for (name, arguments) in values[0].items.iter().zip(&values[1].items) {
+                for (place, item) in arguments.items.iter().enumerate() {
+                    self.item(item, role((name.text, place)));
                 }
             }
             return;
         }
+        let lists: Vec<_> = values.iter().filter(|value| value.is_list()).map(|list| &list.items[..]).collect();
         for (line, value) in values.iter().enumerate() {
-            if let Some(items) = value.list() {
-                let lists: Vec<_> =
-                    values.iter().filter_map(Item::list).filter(|list| list.len() == items.len()).collect();
-                self.series(values.iter().find(|counter| counter.integer() == Some(items.len() as i128)), &lists);
+            if value.is_list() {
+                let alike: Vec<_> = lists.iter().copied().filter(|list| list.len() == value.length()).collect();
+                self.series(values.iter().find(|counter| counter.integer() == Some(value.length() as i128)), &alike);
             }
-            for item in if self.is_careful && value.list().is_some() { value.items() } else { slice::from_ref(value) } {
+            for item in if self.is_careful && value.is_list() { &value.items } else { slice::from_ref(value) } {
                 self.item(item, line);
             }
         }
     }
 
-    fn plain(&mut self, lines: &[Item<'_>]) {
+    fn plain(&mut self, lines: &[Item]) {
         let mut counters = Vec::new();
         for (index, line) in lines.iter().enumerate() {
-            let (words, below) = (line.items(), &lines[index + 1..]);
+            let (words, below) = (&line.items, &lines[index + 1..]);
             for (place, counter) in words.iter().enumerate().take(if words.len() <= 4 { 4 } else { 1 }) {
                 let Some(Ok(count @ 1..)) = counter.integer().map(usize::try_from) else { continue };
                 let found = self.outline.series.len();
-                let rows: Vec<_> = below.iter().take(3).map(Item::items).filter(|row| row.len() == count).collect();
+                let rows = below.iter().take(3).map(|row| &*row.items).filter(|row| row.len() == count).collect_vec();
                 if !rows.is_empty() {
                     self.series(Some(counter), &rows);
                 }
@@ -128,9 +126,9 @@ impl Outliner {
         }
         for (index, line) in lines.iter().enumerate() {
             if !self.is_careful {
-                self.series(None, &[line.items()]);
+                self.series(None, &[&line.items]);
             }
-            for (place, word) in line.items().iter().enumerate() {
+            for (place, word) in line.items.iter().enumerate() {
                 if !self.is_careful || counters.binary_search(&word.span.start).is_err() {
                     self.item(word, role((index == 0, (line.length() <= 4).then_some((line.length(), place)))));
                 }
@@ -138,24 +136,24 @@ impl Outliner {
         }
     }
 
-    fn item(&mut self, item: &Item<'_>, own_role: usize) {
-        if let Some(items) = item.list() {
+    fn item(&mut self, item: &Item, own_role: usize) {
+        if item.is_list() {
             if !self.is_careful {
-                self.series(None, &[items]);
+                self.series(None, &[&item.items]);
             }
-            let is_record = items.len() <= 4;
-            for (place, item) in (0..).zip(items) {
-                self.item(item, role((own_role, is_record.then_some(place))));
+            let is_record = item.length() <= 4;
+            for (place, inner) in (0..).zip(&item.items) {
+                self.item(inner, role((own_role, is_record.then_some(place))));
             }
         } else if let Some((value, places)) = item.word().and_then(plain_number) {
             let (span, low, high) = (item.span.clone(), value.min(0), value.max(0));
             self.outline.numbers.push(Number { span, value, low, high, places, role: role((own_role, places)) });
-        } else if let Some(text) = item.text()
+        } else if let Some(text) = item.text
             && !self.is_careful
             && !text.contains(['\\', '\u{1}'])
             && !matches!(item.word(), Some("true" | "false" | "null"))
         {
-            let letters = letters_at(item.span.start + usize::from(item.is_string()), text);
+            let letters = letters_at(item.span.start + usize::from(item.is_string), text);
             self.add(letters.len(), None, vec![List { items: spans(&letters), first: 0 }]);
             self.letters.extend(letters);
         }

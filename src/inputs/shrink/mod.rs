@@ -22,7 +22,6 @@ use super::items::count_tokens;
 use super::outline::Outline;
 use crate::model::{Error, Result};
 use cuts::{Edit, apply};
-use loose::SeenRanges;
 
 /// Cuts that ignore the description are tried only on inputs of at most this many tokens.
 const MAX_LOOSE_TOKENS: usize = 60;
@@ -32,14 +31,14 @@ pub struct Guide<'a> {
     stated: Option<&'a Description>,
     guessed: Option<Description>,
     /// Set when nothing can tell a valid input, so that candidates must stay like the generator's own.
-    seen: Option<SeenRanges>,
+    seen: Option<loose::SeenRanges>,
 }
 
 impl<'a> Guide<'a> {
     /// `samples` are inputs from the generator, the failing one among them.
-    pub fn new(stated: Option<&'a Description>, has_validator: bool, samples: &[&[u8]]) -> Guide<'a> {
+    pub fn new(stated: Option<&'a Description>, has_validator: bool, samples: &[Vec<u8>]) -> Guide<'a> {
         let guessed = if stated.is_none() { guess(samples) } else { None };
-        let seen = if stated.is_none() && !has_validator { Some(SeenRanges::of(samples)) } else { None };
+        let seen = if stated.is_none() && !has_validator { Some(loose::seen_ranges(samples)) } else { None };
         Guide { stated, guessed, seen }
     }
 
@@ -52,17 +51,6 @@ impl<'a> Guide<'a> {
     fn has_soft_bounds(&self) -> bool {
         self.stated.is_none() && self.seen.is_none()
     }
-
-    fn described(&self, input: &[u8]) -> Option<Outline> {
-        self.stated.or(self.guessed.as_ref())?.outline(input)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Budget {
-    /// How many candidates to try at once, on the current rayon pool.
-    pub jobs: usize,
-    pub deadline: Instant,
 }
 
 pub struct Shrunk {
@@ -77,45 +65,39 @@ pub type Oracle<'a> = &'a (dyn Fn(&[u8]) -> Result<bool> + Sync);
 struct Shrinker<'a> {
     guide: &'a Guide<'a>,
     oracle: Oracle<'a>,
-    budget: Budget,
-    input: Rc<Vec<u8>>,
+    /// How many candidates to try at once, on the current rayon pool.
+    jobs: usize,
+    deadline: Instant,
+    input: Rc<[u8]>,
     outline: Rc<Outline>,
     /// Set while the outline comes from the look of the input, whatever the description says.
     is_loose: bool,
     /// Candidates that have been decided. None is tried twice, so no pass can undo another for ever.
     decided: HashSet<blake3::Hash>,
-    improvements: usize,
     is_late: bool,
 }
 
-pub fn shrink(input: &[u8], guide: &Guide<'_>, oracle: Oracle<'_>, budget: Budget) -> Result<Shrunk> {
-    let mut shrinker = Shrinker {
-        guide,
-        oracle,
-        budget,
-        input: Rc::new(input.to_vec()),
-        outline: Rc::default(),
-        is_loose: false,
-        decided: HashSet::from([blake3::hash(input)]),
-        improvements: 0,
-        is_late: false,
-    };
+pub fn shrink(input: &[u8], guide: &Guide, oracle: Oracle, jobs: usize, deadline: Instant) -> Result<Shrunk> {
+    let (decided, input, outline) = (HashSet::from([blake3::hash(input)]), Rc::from(input), Rc::default());
+    let mut shrinker =
+        Shrinker { guide, oracle, jobs, deadline, input, outline, is_loose: false, decided, is_late: false };
     shrinker.update_outline(false);
     // Each stage costs more than the last, and waits until those before it find nothing more.
     let stages = [Shrinker::cut_and_simplify, Shrinker::cut_loosely, Shrinker::combine];
     let mut stage = 0;
     while stage < stages.len() && !shrinker.is_late {
-        let before = shrinker.improvements;
+        let before = shrinker.input.clone();
         stages[stage](&mut shrinker)?;
-        stage = if shrinker.improvements > before { 0 } else { stage + 1 };
+        stage = if shrinker.input == before { stage + 1 } else { 0 };
     }
-    Ok(Shrunk { input: Rc::unwrap_or_clone(shrinker.input), is_minimal: !shrinker.is_late })
+    Ok(Shrunk { input: shrinker.input.to_vec(), is_minimal: !shrinker.is_late })
 }
 
 impl Shrinker<'_> {
     fn update_outline(&mut self, is_loose: bool) {
         self.is_loose = is_loose;
-        let described = if is_loose { None } else { self.guide.described(&self.input) };
+        let description = if is_loose { None } else { self.guide.stated.or(self.guide.guessed.as_ref()) };
+        let described = description.and_then(|description| description.outline(&self.input));
         self.outline = Rc::new(described.unwrap_or_else(|| loose::outline(&self.input, self.guide.seen.as_ref())));
     }
 
@@ -144,8 +126,8 @@ impl Shrinker<'_> {
     fn first<T: Sync>(&mut self, input: &[u8], mut changes: impl Iterator<Item = (T, Vec<Edit>)>) -> Result<Option<T>> {
         loop {
             let mut batch: Vec<(T, Vec<u8>, blake3::Hash)> = Vec::new();
-            while batch.len() < self.budget.jobs.max(1) {
-                self.is_late = self.is_late || Instant::now() >= self.budget.deadline;
+            while batch.len() < self.jobs.max(1) {
+                self.is_late |= Instant::now() >= self.deadline;
                 if self.is_late {
                     return Ok(None);
                 }
@@ -168,8 +150,7 @@ impl Shrinker<'_> {
                 let is_interrupted = fails.as_ref().is_err_and(Error::is_interrupted);
                 self.is_late |= is_interrupted;
                 if !is_interrupted && fails? {
-                    self.input = Rc::new(candidate);
-                    self.improvements += 1;
+                    self.input = Rc::from(candidate);
                     self.update_outline(self.is_loose);
                     return Ok(Some(tag));
                 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::Shrinker;
 use super::cuts::{Edit, Repair, cut};
 use super::simplify::rewrite;
@@ -24,7 +26,7 @@ fn keeping(len: usize, is_cut: impl Fn(usize) -> bool) -> Vec<bool> {
 
 impl Shrinker<'_> {
     /// The input and its outline, to build candidates from while the shrinker moves on.
-    pub(super) fn snapshot(&self) -> (Rc<Vec<u8>>, Rc<Outline>) {
+    pub(super) fn snapshot(&self) -> (Rc<[u8]>, Rc<Outline>) {
         (Rc::clone(&self.input), Rc::clone(&self.outline))
     }
 
@@ -50,8 +52,7 @@ impl Shrinker<'_> {
             let (input, outline) = self.snapshot();
             let Some(series) = outline.series.get(index) else { return Ok(()) };
             let runs = (1..=end.min(series.len)).rev().step_by(size).map(|end| end.saturating_sub(size)..end);
-            let candidates = runs.flat_map(|run| Repair::ways(series).into_iter().map(move |way| (run.clone(), way)));
-            let candidates = candidates.map(|(run, way)| {
+            let candidates = runs.cartesian_product(Repair::ways(series)).map(|(run, way)| {
                 let kept = keeping(series.len, |position| run.contains(&position));
                 (run.start, cut(&outline, series, &kept, way))
             });
@@ -66,22 +67,18 @@ impl Shrinker<'_> {
         loop {
             let (input, outline) = self.snapshot();
             let Some((whole, entries)) = outline.trees.get(tree) else { return Ok(()) };
-            let spelled = |span: &Span| String::from_utf8_lossy(&input[span.clone()]).into_owned();
-            let nodes = tree_of(entries.iter().map(|span| Some(spelled(span)).filter(|entry| entry != "null")));
-            let nodes = nodes.unwrap_or_default();
-            let changes = (from..nodes.len()).flat_map(|node| {
-                [None, nodes[node].children[0], nodes[node].children[1]].map(|replacement| (node, replacement))
-            });
-            let candidates = changes.map(|(node, replacement)| {
+            let entries = entries.iter().map(|span| String::from_utf8_lossy(&input[span.clone()])).collect_vec();
+            let nodes = tree_of(&entries, |entry| entry == "null").unwrap_or_default();
+            let replacements = |node: usize| [None].into_iter().chain(nodes[node].children).map(move |new| (node, new));
+            let candidates = (from..nodes.len()).flat_map(replacements).map(|(node, replacement)| {
                 let mut nodes = nodes.clone();
-                for link in nodes.iter_mut().flat_map(|parent| &mut parent.children).filter(|link| **link == Some(node))
-                {
+                let mut links = nodes.iter_mut().flat_map(|parent| &mut parent.children);
+                if let Some(link) = links.find(|link| **link == Some(node)) {
                     *link = replacement;
                 }
                 let entries = level_order(&nodes, if node == 0 { replacement } else { Some(0) });
-                let entries: Vec<&str> =
-                    entries.into_iter().map(|entry| entry.map_or("null", String::as_str)).collect();
-                (node, vec![(whole.clone(), format!("[{}]", entries.join(",")))])
+                let list = entries.into_iter().map(|entry| entry.map_or("null", |value| value)).join(",");
+                (node, vec![(whole.clone(), format!("[{list}]"))])
             });
             (tree, from) = self.first(&input, candidates)?.map_or((tree + 1, 0), |node| (tree, node));
         }
@@ -114,8 +111,7 @@ impl Shrinker<'_> {
                 }
             }
         }
-        self.try_edits(&input, changes)?;
-        Ok(())
+        self.try_edits(&input, changes).map(drop)
     }
 }
 
@@ -151,12 +147,9 @@ fn compensations(outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
 
 /// Where a cut would take one required letter of a grid, the nearest cells that could hold it instead.
 fn mark_moves(input: &[u8], outline: &Outline, cut: &[Edit]) -> Vec<Vec<Edit>> {
-    let [mark] = outline.marks.iter().filter(|mark| is_cut(cut, mark)).collect::<Vec<_>>()[..] else {
-        return Vec::new();
-    };
-    let mut cells: Vec<&Span> =
-        outline.letters.iter().map(|cell| &cell.span).filter(|cell| !is_cut(cut, cell)).collect();
-    cells.sort_by_key(|cell| cell.start.abs_diff(mark.start));
+    let Ok(mark) = outline.marks.iter().filter(|mark| is_cut(cut, mark)).exactly_one() else { return Vec::new() };
+    let cells = outline.letters.iter().map(|cell| &cell.span).filter(|cell| !is_cut(cut, cell));
+    let cells = cells.sorted_by_key(|cell| cell.start.abs_diff(mark.start));
     let letter = String::from_utf8_lossy(&input[mark.clone()]);
-    cells.into_iter().take(MAX_MARK_MOVES).map(|cell| vec![(cell.clone(), letter.to_string())]).collect()
+    cells.take(MAX_MARK_MOVES).map(|cell| vec![(cell.clone(), letter.to_string())]).collect()
 }

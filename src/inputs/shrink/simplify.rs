@@ -1,12 +1,15 @@
 //! The passes that make numbers and letters simpler. A number only moves towards zero, a letter towards the first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use itertools::Itertools;
 
 use super::Shrinker;
 use super::cuts::Edit;
 use super::passes::chunk_sizes;
 use crate::inputs::description::show_decimal;
-use crate::inputs::outline::{Letter, Number, Outline};
+use crate::inputs::outline::{Letter, Number};
 use crate::model::Result;
 
 /// Pairs of numbers are lowered together only among this many.
@@ -16,8 +19,8 @@ pub fn rewrite(number: &Number, value: i128) -> Edit {
     (number.span.clone(), show_decimal(value, number.places))
 }
 
-fn respell(outline: &Outline, letter: &Letter, rank: usize) -> Edit {
-    (letter.span.clone(), outline.alphabets[letter.alphabet][rank].clone())
+fn respell(letter: &Letter, rank: usize) -> Edit {
+    (letter.span.clone(), letter.alphabet[rank].clone())
 }
 
 fn simplest(number: &Number) -> i128 {
@@ -28,13 +31,10 @@ fn is_simpler(value: i128, than: i128) -> bool {
     (value.abs(), value < 0) < (than.abs(), than < 0)
 }
 
-/// The indices of the things that share each key.
-fn grouped<T, K: Ord>(things: &[T], key: impl Fn(&T) -> K) -> Vec<Vec<usize>> {
-    let mut groups: BTreeMap<K, Vec<usize>> = BTreeMap::new();
-    for (index, thing) in things.iter().enumerate() {
-        groups.entry(key(thing)).or_default().push(index);
-    }
-    groups.into_values().collect()
+/// The indices of the things that share each key, where there are several, in the order of the keys.
+fn grouped<T, K: Ord + Hash>(things: &[T], key: impl Fn(&T) -> K) -> Vec<Vec<usize>> {
+    let groups = (0..things.len()).into_group_map_by(|&index| key(&things[index]));
+    BTreeMap::from_iter(groups).into_values().filter(|group| group.len() > 1).collect()
 }
 
 impl Shrinker<'_> {
@@ -48,7 +48,7 @@ impl Shrinker<'_> {
                     value if is_simpler(value, number.value) => Some(rewrite(number, value)),
                     _ => None,
                 });
-                let letters = outline.letters.iter().map(|letter| Some(respell(&outline, letter, 0)));
+                let letters = outline.letters.iter().map(|letter| Some(respell(letter, 0)));
                 self.try_edits(&input, [numbers.chain(letters).skip(start).take(size).flatten().collect()])?;
             }
         }
@@ -62,17 +62,17 @@ impl Shrinker<'_> {
         for group in groups.iter().filter(|group| group.len() > 1) {
             self.compress(group)?;
         }
-        for equal in grouped(&self.outline.numbers, |number| number.value).iter().filter(|equal| equal.len() > 1) {
-            self.lower(equal)?;
+        for equal in grouped(&self.outline.numbers, |number| number.value) {
+            self.lower(&equal)?;
         }
-        let before = self.improvements;
+        let before = self.input.clone();
         for index in 0..count {
             self.lower(&[index])?;
         }
         // Numbers that must keep their distance would otherwise creep down in turns.
         if count <= MAX_PAIRED_NUMBERS {
-            groups.extend((0..count).flat_map(|first| (first + 1..count).map(move |second| vec![first, second])));
-        } else if self.improvements == before {
+            groups.extend((0..count).combinations(2));
+        } else if self.input == before {
             groups.extend((1..count).map(|second| vec![second - 1, second]));
         }
         groups.iter().filter(|group| group.len() > 1).try_for_each(|group| self.slide(group))
@@ -83,8 +83,7 @@ impl Shrinker<'_> {
         loop {
             let (input, outline) = self.snapshot();
             let numbers: Vec<&Number> = group.iter().filter_map(|&index| outline.numbers.get(index)).collect();
-            let values: Vec<i128> =
-                numbers.iter().map(|number| number.value).collect::<BTreeSet<_>>().into_iter().collect();
+            let values = numbers.iter().map(|number| number.value).sorted().dedup().collect_vec();
             let rank = |value: i128| values.partition_point(|other| *other < value) as i128;
             let first_rank = |number: &Number| if self.guide.has_soft_bounds() { 1 } else { simplest(number).max(1) };
             let ranked = numbers.iter().map(|number| match number.value {
@@ -118,13 +117,10 @@ impl Shrinker<'_> {
         let Some(first) = numbers.first() else { return Ok(()) };
         let (value, unit) = (first.value, 10i128.pow(first.places));
         let round = [0, unit, -unit, simplest(first), 2 * unit, 3 * unit, -value, value / unit * unit];
-        let is_worth_trying =
-            |new: &i128| numbers.iter().all(|number| is_simpler(*new, number.value) && self.allowed(number, *new));
-        let round: Vec<i128> = round.into_iter().filter(is_worth_trying).collect();
-        self.try_edits(
-            &input,
-            round.into_iter().map(|new| numbers.iter().map(|number| rewrite(number, new)).collect()),
-        )?;
+        let is_better = |number: &Number, new: i128| is_simpler(new, number.value) && self.allowed(number, new);
+        let round = round.into_iter().filter(|&new| numbers.iter().all(|number| is_better(number, new))).collect_vec();
+        let rewritten = |new| numbers.iter().map(|number| rewrite(number, new)).collect();
+        self.try_edits(&input, round.into_iter().map(rewritten))?;
         self.slide(equal)
     }
 
@@ -138,9 +134,7 @@ impl Shrinker<'_> {
         let numbers = group.iter().filter_map(|&index| outline.numbers.get(index));
         let numbers: Vec<&Number> = numbers.filter(|number| number.value != 0 && room(number) > 0).collect();
         let Some(most) = numbers.iter().map(|number| room(number)).min() else { return Ok(()) };
-        let moved = |by: i128| {
-            numbers.iter().map(|number| rewrite(number, number.value - by * number.value.signum())).collect()
-        };
+        let moved = |by: i128| numbers.iter().map(|own| rewrite(own, own.value - by * own.value.signum())).collect();
         // Steps of 2 and 10 keep a parity or a last digit that a step of 1 would lose.
         let steps = [most, most - 1, most / 2, 1, 2, 10].into_iter().filter(|step| (1..=most).contains(step));
         let Some(mut good) = self.first(&input, steps.map(|step| (step, moved(step))))? else { return Ok(()) };
@@ -153,15 +147,14 @@ impl Shrinker<'_> {
     }
 
     pub(super) fn simplify_letters(&mut self) -> Result<()> {
-        let same =
-            grouped(&self.outline.letters, |letter| self.outline.alphabets[letter.alphabet][letter.rank].clone());
+        let same = grouped(&self.outline.letters, |letter| letter.alphabet[letter.rank].clone());
         let singles = (0..self.outline.letters.len()).map(|index| vec![index]);
-        for group in same.into_iter().filter(|group| group.len() > 1).chain(singles) {
+        for group in same.into_iter().chain(singles) {
             let (input, outline) = self.snapshot();
             let letters: Vec<&Letter> = group.iter().filter_map(|&index| outline.letters.get(index)).collect();
             let rank = letters.iter().map(|letter| letter.rank).min().unwrap_or(0);
             let ranks = [0, 1, 2, 3, rank / 2, rank.saturating_sub(1)].into_iter().filter(|new| *new < rank);
-            let respelled = |new| letters.iter().map(|letter| respell(&outline, letter, new)).collect();
+            let respelled = |new| letters.iter().map(|letter| respell(letter, new)).collect();
             self.try_edits(&input, ranks.map(respelled))?;
         }
         Ok(())

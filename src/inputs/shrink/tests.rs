@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Budget, Guide, Shrunk, shrink};
+use super::{Guide, Shrunk, shrink};
 use crate::inputs::description::Description;
 
 type Fails = fn(&str) -> bool;
@@ -34,8 +34,13 @@ fn has_triangle(text: &str) -> bool {
     edges.iter().any(|edge| (1..=numbers(text)[0]).any(|third| joins(edge[0], third) && joins(edge[1], third)))
 }
 
-fn budget(jobs: usize) -> Budget {
-    Budget { jobs, deadline: Instant::now() + Duration::from_secs(3600) }
+fn has_falling_query(text: &str) -> bool {
+    let rows = rows(text);
+    rows[2..].iter().any(|row| row[0] == 2 && rows[1][row[1] as usize - 1] > rows[1][row[2] as usize - 1])
+}
+
+fn far_deadline() -> Instant {
+    Instant::now() + Duration::from_secs(3600)
 }
 
 /// Shrinks the first drawn input that fails. The description is the truth, whatever the shrinker is told.
@@ -43,27 +48,20 @@ fn shrunk(text: &str, fails: Fails, guidance: Guidance, jobs: usize) -> (String,
     let description = Description::parse(text, None).unwrap();
     let mut samples: Vec<Vec<u8>> = (0..48).map(|seed| description.generate("random", seed).unwrap()).collect();
     let is_failure = |input: &[u8]| fails(str::from_utf8(input).unwrap());
-    let drawn = (0..5000).map(|seed| description.generate("random", seed).unwrap());
-    let original = drawn.into_iter().find(|input| is_failure(input)).expect(text);
+    let mut drawn = (0..5000).map(|seed| description.generate("random", seed).unwrap());
+    let original = drawn.find(|input| is_failure(input)).expect(text);
     samples.push(original.clone());
-    let samples: Vec<&[u8]> = samples.iter().map(Vec::as_slice).collect();
-    let guide = Guide::new(
-        (guidance == Guidance::Description).then_some(&description),
-        guidance == Guidance::Validator,
-        &samples,
-    );
+    let stated = (guidance == Guidance::Description).then_some(&description);
+    let guide = Guide::new(stated, guidance == Guidance::Validator, &samples);
     let calls = AtomicUsize::new(0);
     let oracle = |input: &[u8]| {
         calls.fetch_add(1, Ordering::Relaxed);
         let validity = description.validate(input);
-        assert!(
-            guidance == Guidance::Validator || validity.is_ok(),
-            "{text} {guidance:?}: {validity:?}\n{}",
-            input.escape_ascii()
-        );
+        let is_allowed = guidance == Guidance::Validator || validity.is_ok();
+        assert!(is_allowed, "{text} {guidance:?}: {validity:?}\n{}", input.escape_ascii());
         Ok(validity.is_ok() && is_failure(input))
     };
-    let Shrunk { input, is_minimal } = shrink(&original, &guide, &oracle, budget(jobs)).unwrap();
+    let Shrunk { input, is_minimal } = shrink(&original, &guide, &oracle, jobs, far_deadline()).unwrap();
     assert!(is_minimal && is_failure(&input));
     (String::from_utf8(input).unwrap(), calls.into_inner())
 }
@@ -99,11 +97,7 @@ const PLANTED: [(&str, Fails, &str); 22] = [
     ),
     (
         "n: 1..30, q: 1..30; array(n, 0..9); repeat q { [1, 1..n, 0..9] | [2, l: 1..n, l..n] | [3] }",
-        |text| {
-            rows(text)[2..]
-                .iter()
-                .any(|row| row[0] == 2 && rows(text)[1][row[1] as usize - 1] > rows(text)[1][row[2] as usize - 1])
-        },
+        has_falling_query,
         "2 1\n1 0\n2 1 2\n",
     ),
     ("string(1..80, 'a-z')", |text| text.as_bytes().windows(2).any(|w| w[0] == w[1]), "aa\n"),
@@ -146,7 +140,8 @@ fn the_result_is_the_same_however_many_candidates_are_tried_at_once() {
 
 fn unvalidated(samples: &[&[u8]], fails: Fails) -> String {
     let oracle = |input: &[u8]| Ok(fails(&String::from_utf8_lossy(input)));
-    let shrunk = shrink(samples[0], &Guide::new(None, false, samples), &oracle, budget(1)).unwrap();
+    let samples: Vec<Vec<u8>> = samples.iter().map(|sample| sample.to_vec()).collect();
+    let shrunk = shrink(&samples[0], &Guide::new(None, false, &samples), &oracle, 1, far_deadline()).unwrap();
     String::from_utf8_lossy(&shrunk.input).into_owned()
 }
 
@@ -175,7 +170,6 @@ fn bytes_that_are_not_text_are_cut_by_the_line() {
 #[test]
 fn a_spent_budget_leaves_the_input_and_says_so() {
     let input = b"3\n1 2 3\n";
-    let late = Budget { jobs: 1, deadline: Instant::now() };
-    let shrunk = shrink(input, &Guide::new(None, true, &[input]), &|_| Ok(true), late).unwrap();
+    let shrunk = shrink(input, &Guide::new(None, true, &[input.to_vec()]), &|_| Ok(true), 1, Instant::now()).unwrap();
     assert!(shrunk.input == input && !shrunk.is_minimal);
 }

@@ -13,14 +13,9 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::overrides::Overrides;
-use crate::inputs::items::count_tokens;
 use crate::judging::Request;
-use crate::model::{CaseReport, Result, Verdict, text, to_millis};
+use crate::model::{CaseReport, Result, Verdict, to_millis};
 use crate::workspace::problem::MANIFEST;
-use programs::{BuiltSolutions, StressPrograms};
-use schedule::InputSchedule;
-use search::Searched;
-use shrink::Shrunk;
 pub use task::Task;
 
 /// Paths are as the user typed them. What is not given comes from the problem.
@@ -96,7 +91,7 @@ pub struct Finding {
     pub case: CaseReport,
 }
 
-pub fn run(request: &Request, task: &Task, options: &Options) -> Result<Summary> {
+pub fn run(request: &Request, task: &mut Task, options: &Options) -> Result<Summary> {
     request.pool().install(|| run_in_pool(request, task, options)).map_err(|error| match error.parts() {
         // Only a description gives a place and no file, and its lines are not those of the manifest.
         parts if parts.path.is_some() || parts.place.is_none() => error,
@@ -105,50 +100,21 @@ pub fn run(request: &Request, task: &Task, options: &Options) -> Result<Summary>
     })
 }
 
-fn run_in_pool(request: &Request, task: &Task, options: &Options) -> Result<Summary> {
+fn run_in_pool(request: &Request, task: &mut Task, options: &Options) -> Result<Summary> {
     let started = Instant::now();
-    let solutions = BuiltSolutions::build(request, task, options.debug)?;
-    let problem = solutions.with_inferred_signature(task.problem.clone());
-    let programs = StressPrograms::new(request, &problem, solutions)?;
-    let schedule = InputSchedule::new(&programs, options)?;
-    let searching = Instant::now();
-    let Searched { runs, distinct, found, mut warnings } = search::search(&programs, &schedule, options)?;
+    let programs = programs::Programs::build(request, task, options.debug)?;
     let mut summary = Summary {
         version: 1,
-        runs,
-        distinct,
-        seed: schedule.seed,
-        compared: programs.is_interactive() || task.reference.is_some(),
-        reference: task.reference.as_ref().map(|reference| reference.name.clone()),
-        time_limit_ms: to_millis(problem.rules.limits.time),
-        search_ms: to_millis(searching.elapsed()),
+        compared: programs.problem.rules.has_rounds() || programs.reference.is_some(),
+        reference: programs.task.reference.as_ref().map(|reference| reference.name.clone()),
+        time_limit_ms: to_millis(programs.problem.rules.limits.time),
         ..Summary::default()
     };
-    if let Some(original) = found {
-        let Shrunk { failure, is_minimal } = if options.slowest {
-            shrink::unshrunk(&programs, &original)?
-        } else {
-            shrink::shrink(&programs, &schedule, &original, options.shrink_time, &mut warnings)?
-        };
-        let prefix = if options.slowest { "slowest" } else { "stress" };
-        let saved = save::save(&task.folder, prefix, &failure, &original.input)?;
-        let mut case = CaseReport { name: saved.name, ..failure.report };
-        (summary.found, summary.input) = (case.verdict.is_failure(), Some(request.show(&saved.input)));
-        if let Some(detail) = &mut case.detail {
-            detail.input_path.clone_from(&summary.input);
-        }
-        summary.finding = Some(Finding {
-            solution: task.solutions[failure.solution].name.clone(),
-            verdict: case.verdict,
-            answer: saved.answer.map(|path| request.show(&path)),
-            original: request.show(&saved.original),
-            origin: text::clip(&schedule.origin(original.run), 300),
-            tokens: count_tokens(&failure.input),
-            original_tokens: count_tokens(&original.input),
-            validated: programs.input_programs.can_validate(),
-            minimal: is_minimal,
-            case,
-        });
+    let schedule = schedule::Schedule::new(&programs, options, &mut summary.warnings)?;
+    if let Some(original) = search::search(&schedule, &mut summary)? {
+        let failure = shrink::shrink(&schedule, &original, &mut summary.warnings)?;
+        save::save(&schedule, failure, &original.input, &mut summary)?;
     }
-    Ok(Summary { warnings, interrupted: request.cancel.is_raised(), wall_ms: to_millis(started.elapsed()), ..summary })
+    let (interrupted, wall_ms) = (request.cancel.is_raised(), to_millis(started.elapsed()));
+    Ok(Summary { seed: schedule.seed, interrupted, wall_ms, ..summary })
 }

@@ -17,55 +17,6 @@ const REFERENCE_TIME_FACTOR: u32 = 5;
 const REFERENCE_TIME: Duration = Duration::from_secs(5);
 const REFERENCE_MEMORY: Bytes = Bytes::mib(1024);
 
-pub struct BuiltSolutions {
-    tested: Vec<Arc<Program>>,
-    reference: Option<Arc<Program>>,
-}
-
-impl BuiltSolutions {
-    pub fn build(request: &Request, task: &Task, debug: bool) -> Result<BuiltSolutions> {
-        let solutions: Vec<&Solution> = task.solutions.iter().chain(&task.reference).collect();
-        let build = |solution: &Solution, signature: Option<&Signature>| {
-            request.build(&solution.source, &BuildOptions { debug, ..BuildOptions::solution(signature) })
-        };
-        let stated = task.problem.rules.function.as_ref();
-        let builds: Vec<Built> = solutions.par_iter().map(|solution| build(solution, stated)).collect::<Result<_>>()?;
-        let inferred = builds
-            .iter()
-            .find_map(|built| if let Built::Ready(program) = built { program.function.clone() } else { None });
-        let mut programs = Vec::new();
-        for (solution, mut built) in solutions.iter().zip(builds) {
-            // A function with no types can borrow those of the other solution.
-            if matches!(built, Built::Failed(_)) && stated.is_none() && inferred.is_some() {
-                built = build(solution, inferred.as_ref())?;
-            }
-            match built {
-                Built::Ready(program) => programs.push(program),
-                Built::Failed(messages) => {
-                    let error = if programs.len() < task.solutions.len() {
-                        Error::usage("the solution does not compile")
-                    } else {
-                        Error::system("the reference does not compile")
-                    };
-                    return Err(error.in_file(&solution.source.path).detail(messages).help("correct it and run again"));
-                }
-            }
-        }
-        let reference = if task.reference.is_some() { programs.pop() } else { None };
-        Ok(BuiltSolutions { tested: programs, reference })
-    }
-
-    /// Lets a description bound the parameters of a function whose signature only the code states.
-    pub fn with_inferred_signature(&self, mut problem: Problem) -> Problem {
-        let states_format = problem.description.as_ref().is_some_and(|text| text.contains("format json"));
-        if problem.rules.function.is_none() && !states_format {
-            problem.rules.function =
-                self.tested.iter().chain(&self.reference).find_map(|program| program.function.clone());
-        }
-        problem
-    }
-}
-
 /// An input and what one solution did with it.
 #[derive(Clone)]
 pub struct Failure {
@@ -76,6 +27,8 @@ pub struct Failure {
     /// An index into the task's solutions.
     pub solution: usize,
     pub report: CaseReport,
+    /// Shrinking ran to its end.
+    pub is_minimal: bool,
 }
 
 /// What the reference made of an input.
@@ -85,42 +38,32 @@ pub enum Answer {
     Failed(Box<CaseReport>),
 }
 
-pub struct StressPrograms<'a> {
+pub struct Programs<'a> {
     pub request: &'a Request,
+    pub task: &'a Task,
     pub problem: &'a Problem,
     pub input_programs: InputPrograms<'a>,
+    pub reference: Option<Arc<Program>>,
+    tested: Vec<Arc<Program>>,
     case_judge: CaseJudge<'a>,
-    solutions: BuiltSolutions,
     case: Case,
 }
 
-impl<'a> StressPrograms<'a> {
+impl<'a> Programs<'a> {
     /// Call it inside the pool.
-    pub fn new(request: &'a Request, problem: &'a Problem, solutions: BuiltSolutions) -> Result<StressPrograms<'a>> {
+    pub fn build(request: &'a Request, task: &'a mut Task, debug: bool) -> Result<Programs<'a>> {
+        let mut tested = build_solutions(request, task, debug)?;
+        let states_format = task.problem.description.as_ref().is_some_and(|text| text.contains("format json"));
+        if task.problem.rules.function.is_none() && !states_format {
+            // Lets a description bound the parameters of a function whose signature only the code states.
+            task.problem.rules.function = tested.iter().find_map(|program| program.function.clone());
+        }
+        let (problem, reference) = (&task.problem, if task.reference.is_some() { tested.pop() } else { None });
         let wanted: Vec<_> = problem.recipes.iter().map(|recipe| recipe.input_source(0)).collect();
-        let (input_programs, case_judge) =
-            rayon::join(|| InputPrograms::build(request, problem, &wanted), || CaseJudge::new(request, problem));
+        let both = rayon::join(|| InputPrograms::build(request, problem, &wanted), || CaseJudge::new(request, problem));
+        let (input_programs, case_judge) = (both.0?, both.1?);
         let case = Case { name: "stress".to_owned(), ..Case::default() };
-        Ok(StressPrograms {
-            request,
-            problem,
-            input_programs: input_programs?,
-            case_judge: case_judge?,
-            solutions,
-            case,
-        })
-    }
-
-    pub fn tested_count(&self) -> usize {
-        self.solutions.tested.len()
-    }
-
-    pub fn reference(&self) -> Option<&Program> {
-        self.solutions.reference.as_deref()
-    }
-
-    pub fn is_interactive(&self) -> bool {
-        self.problem.rules.has_rounds()
+        Ok(Programs { request, task, problem, input_programs, reference, tested, case_judge, case })
     }
 
     pub fn validate(&self, input: &[u8]) -> Result<Validation> {
@@ -133,10 +76,10 @@ impl<'a> StressPrograms<'a> {
     }
 
     pub fn answer(&self, input: &[u8], time: Duration, explain: bool) -> Result<Answer> {
-        let Some(reference) = self.reference() else { return Ok(Answer::Given(None)) };
+        let Some(reference) = &self.reference else { return Ok(Answer::Given(None)) };
         let limits = Limits { time, memory: self.problem.rules.limits.memory.max(REFERENCE_MEMORY), output: None };
         let case_run = CaseRun { limits: Some(limits), explain, ..self.case_run(input, None) };
-        let mut output = if self.is_interactive() { None } else { Some(Vec::new()) };
+        let mut output = if self.problem.rules.has_rounds() { None } else { Some(Vec::new()) };
         let Outcome { report, .. } = match &mut output {
             Some(output) => self.case_judge.output_of(reference, &case_run, output)?,
             None => self.case_judge.judge(reference, &case_run)?,
@@ -149,6 +92,33 @@ impl<'a> StressPrograms<'a> {
     }
 
     pub fn judge(&self, solution: usize, case_run: &CaseRun<'_>) -> Result<CaseReport> {
-        Ok(self.case_judge.judge(&self.solutions.tested[solution], case_run)?.report)
+        Ok(self.case_judge.judge(&self.tested[solution], case_run)?.report)
     }
+}
+
+/// The solutions under test, and then the reference.
+fn build_solutions(request: &Request, task: &Task, debug: bool) -> Result<Vec<Arc<Program>>> {
+    let solutions: Vec<&Solution> = task.solutions.iter().chain(&task.reference).collect();
+    let build = |solution: &Solution, signature: Option<&Signature>| {
+        request.build(&solution.source, &BuildOptions { debug, ..BuildOptions::solution(signature) })
+    };
+    let stated = task.problem.rules.function.as_ref();
+    let builds: Vec<Built> = solutions.par_iter().map(|solution| build(solution, stated)).collect::<Result<_>>()?;
+    let signature = |built: &Built| if let Built::Ready(program) = built { program.function.clone() } else { None };
+    let (inferred, mut programs) = (builds.iter().find_map(signature), Vec::new());
+    for (solution, mut built) in solutions.iter().zip(builds) {
+        // A function with no types can borrow those of the other solution.
+        if matches!(built, Built::Failed(_)) && stated.is_none() && inferred.is_some() {
+            built = build(solution, inferred.as_ref())?;
+        }
+        let failed = |error: Error| error.in_file(&solution.source.path).help("correct it and run again");
+        match built {
+            Built::Ready(program) => programs.push(program),
+            Built::Failed(log) if programs.len() < task.solutions.len() => {
+                return Err(failed(Error::usage("the solution does not compile").detail(log)));
+            }
+            Built::Failed(log) => return Err(failed(Error::system("the reference does not compile").detail(log))),
+        }
+    }
+    Ok(programs)
 }

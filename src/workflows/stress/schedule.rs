@@ -2,10 +2,11 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::Options;
-use super::programs::StressPrograms;
+use super::programs::Programs;
+use super::{Notice, Options};
 use crate::inputs::description::{Description, Plan, Reach, Rng, Spread};
 use crate::judging::cases::UnixLines;
 use crate::model::{Error, Recipe, Result, text};
@@ -13,20 +14,11 @@ use crate::model::{Error, Recipe, Result, text};
 /// Every brute force can answer an input whose sizes are within this of their least.
 const EASY_REACH: usize = 8;
 
-/// How large a kind of input is, among those from the description or among those from generators.
-#[derive(Clone, Copy)]
-pub struct SizeClass {
-    pub is_drawn: bool,
-    pub rank: usize,
-}
-
-/// A recipe, and what its first input showed.
 #[derive(Clone, Copy)]
 struct Generator<'a> {
     recipe: &'a Recipe,
+    /// The length of its first input.
     size: usize,
-    /// It gave another input when it was run again with the same seed.
-    is_nondeterministic: bool,
 }
 
 enum Origin<'a> {
@@ -34,53 +26,43 @@ enum Origin<'a> {
     Generated(Generator<'a>),
 }
 
-pub struct InputSchedule<'a> {
-    programs: &'a StressPrograms<'a>,
-    description: Option<&'a Description>,
+pub struct Schedule<'a> {
+    pub programs: &'a Programs<'a>,
+    pub options: &'a Options,
     pub seed: u32,
-    slowest: bool,
-    /// In the order that they are used.
-    generators: Vec<Generator<'a>>,
-    /// Indices into `generators`, gone through again and again.
-    cycle: Vec<usize>,
-    /// The generators that gave two inputs for one seed.
-    pub nondeterministic: Vec<String>,
+    description: Option<&'a Description>,
+    /// Gone through again and again. The smallest is first, or with `--slowest` the largest.
+    cycle: Vec<Generator<'a>>,
 }
 
-impl<'a> InputSchedule<'a> {
-    pub fn new(programs: &'a StressPrograms<'a>, options: &Options) -> Result<InputSchedule<'a>> {
+impl<'a> Schedule<'a> {
+    pub fn new(programs: &'a Programs, options: &'a Options, warnings: &mut Vec<Notice>) -> Result<Schedule<'a>> {
         let seed = options.seed.unwrap_or_else(|| (RandomState::new().hash_one(0) % 1_000_000_000) as u32);
-        let mut recipes: Vec<&Recipe> = Vec::new();
-        for recipe in programs.problem.recipes.iter().filter(|recipe| recipe.source.is_some()) {
-            if recipes.iter().all(|known| (&known.source, &known.args) != (&recipe.source, &recipe.args)) {
-                recipes.push(recipe);
-            }
-        }
-        let probe = |(index, &recipe): (usize, &&'a Recipe)| {
-            let is_new = recipes[..index].iter().all(|known| known.source != recipe.source);
+        let recipes = programs.problem.recipes.iter().filter_map(|recipe| Some((recipe, recipe.source.as_ref()?)));
+        let recipes = recipes.unique_by(|&(recipe, source)| (source, &recipe.args)).collect_vec();
+        let probe = |index: usize| {
+            let (recipe, source) = recipes[index];
+            let is_new = recipes[..index].iter().all(|(_, known)| *known != source);
             let input = generate(programs, recipe, seed)?;
-            let is_nondeterministic = is_new && generate(programs, recipe, seed)? != input;
-            Ok(Generator { recipe, size: input.len(), is_nondeterministic })
+            let varies = is_new && generate(programs, recipe, seed)? != input;
+            let warning = varies.then(|| Notice::Nondeterministic { generator: programs.request.show(&source.path) });
+            Ok((Generator { recipe, size: input.len() }, warning))
         };
         // Collected in two steps, so that the error is always that of the first recipe that fails.
-        let probes: Vec<Result<_>> = recipes.par_iter().enumerate().map(probe).collect();
-        let mut generators: Vec<Generator<'a>> = probes.into_iter().collect::<Result<_>>()?;
-        let sources = generators.iter().filter(|own| own.is_nondeterministic).flat_map(|own| &own.recipe.source);
-        let nondeterministic = sources.map(|source| programs.request.show(&source.path)).collect();
+        let probes: Vec<Result<_>> = (0..recipes.len()).into_par_iter().map(probe).collect();
+        let (mut generators, found): (Vec<_>, Vec<_>) = probes.into_iter().collect::<Result<_>>()?;
+        warnings.extend(found.into_iter().flatten());
         generators.sort_by_key(|own| if options.slowest { usize::MAX - own.size } else { own.size });
         // A recipe far larger than the smallest, or far smaller than the largest, gets fewer turns.
-        let first = generators.first().map_or(1, |own| own.size);
-        let period = |size: usize| match size.max(first).max(256) / size.min(first).max(256) {
+        let period = |size: usize| match size.max(generators[0].size).max(256) / size.min(generators[0].size).max(256) {
             0..4 => 1,
             4..100 => 4,
             _ => 16,
         };
-        let mut cycle = Vec::new();
-        for round in 0..16usize {
-            cycle.extend((0..generators.len()).filter(|&index| round.is_multiple_of(period(generators[index].size))));
-        }
+        let turns = (0..16).cartesian_product(&generators).filter(|(round, own)| round % period(own.size) == 0);
+        let cycle = turns.map(|(_, &generator)| generator).collect();
         let description = if options.generator.is_none() { programs.input_programs.description.as_ref() } else { None };
-        Ok(InputSchedule { programs, description, seed, slowest: options.slowest, generators, cycle, nondeterministic })
+        Ok(Schedule { programs, options, seed, description, cycle })
     }
 
     /// Seeds fit in 31 bits, as those of generated cases do.
@@ -89,19 +71,18 @@ impl<'a> InputSchedule<'a> {
     }
 
     fn choose(&self, run: usize) -> Origin<'a> {
-        let turn = if self.description.is_some() && !self.cycle.is_empty() { run / 2 } else { run };
         match self.description {
-            Some(description) if self.cycle.is_empty() || run.is_multiple_of(2) => {
-                Origin::Drawn(description, self.plan(turn))
-            }
-            _ => Origin::Generated(self.generators[self.cycle[turn % self.cycle.len()]]),
+            Some(description) if self.cycle.is_empty() => Origin::Drawn(description, self.plan(run)),
+            Some(description) if run.is_multiple_of(2) => Origin::Drawn(description, self.plan(run / 2)),
+            Some(_) => Origin::Generated(self.cycle[run / 2 % self.cycle.len()]),
+            None => Origin::Generated(self.cycle[run % self.cycle.len()]),
         }
     }
 
     fn plan(&self, turn: usize) -> Plan {
         use Spread::{Anywhere, Ends, NearZero};
         let mut rng = Rng::keyed(self.seed.into(), turn as u64);
-        if self.slowest {
+        if self.options.slowest {
             let reach = if turn % 8 == 7 { Reach::Any } else { Reach::Greatest };
             return Plan { reach, spread: [Anywhere, Ends, Ends, NearZero, Ends][turn % 5] };
         }
@@ -123,7 +104,7 @@ impl<'a> InputSchedule<'a> {
         match self.choose(run) {
             Origin::Drawn(description, plan) => match description.draw(plan, self.seed_of(run)) {
                 // Sizes that are too large together are no reason to end a search among smaller inputs.
-                Err(_) if !self.slowest && self.size_class(run).is_some() => {
+                Err(_) if !self.options.slowest && self.size_rank(run).is_some() => {
                     description.draw(Plan { reach: Reach::Within(EASY_REACH), ..plan }, self.seed_of(run))
                 }
                 drawn => drawn,
@@ -136,27 +117,27 @@ impl<'a> InputSchedule<'a> {
         matches!(self.choose(run), Origin::Generated(..))
     }
 
-    /// Set when the run's input is of a larger kind than the smallest, which a brute force need not manage.
-    pub fn size_class(&self, run: usize) -> Option<SizeClass> {
-        let rank = match self.choose(run) {
-            Origin::Drawn(_, Plan { reach: Reach::Within(..=EASY_REACH), .. }) => return None,
-            Origin::Drawn(_, Plan { reach: Reach::Within(reach), .. }) => reach,
-            Origin::Drawn(_, Plan { reach: Reach::Any, .. }) => usize::MAX - 2,
-            Origin::Drawn(_, Plan { reach: Reach::Greatest, .. }) => usize::MAX - 1,
-            Origin::Generated(own) if own.size > self.generators[0].size || self.description.is_some() => own.size,
-            Origin::Generated(_) => return None,
-        };
-        Some(SizeClass { is_drawn: !self.is_generated(run), rank })
+    /// How large the run's kind of input is, among the drawn or among the generated ones. The smallest kinds, which
+    /// every brute force must manage, have no rank.
+    pub fn size_rank(&self, run: usize) -> Option<usize> {
+        match self.choose(run) {
+            Origin::Drawn(_, Plan { reach: Reach::Within(..=EASY_REACH), .. }) => None,
+            Origin::Drawn(_, Plan { reach: Reach::Within(reach), .. }) => Some(reach),
+            Origin::Drawn(_, Plan { reach: Reach::Any, .. }) => Some(usize::MAX - 2),
+            Origin::Drawn(_, Plan { reach: Reach::Greatest, .. }) => Some(usize::MAX - 1),
+            Origin::Generated(own) if own.size > self.cycle[0].size || self.description.is_some() => Some(own.size),
+            Origin::Generated(_) => None,
+        }
     }
 
     /// What makes the run's input, in words.
     pub fn origin(&self, run: usize) -> String {
         let Origin::Generated(Generator { recipe, .. }) = self.choose(run) else {
-            return "the input description".to_owned();
+            return "the input description".into();
         };
         let path = recipe.source.iter().map(|source| self.programs.request.show(&source.path));
         let words = path.chain([self.seed_of(run).to_string()]).chain(recipe.args.iter().cloned());
-        format!("`{}`", words.map(|word| text::shell_word(&word)).collect::<Vec<_>>().join(" "))
+        format!("`{}`", words.map(|word| text::shell_word(&word)).join(" "))
     }
 
     /// The jury's fault that the run's `input` shows.
@@ -165,14 +146,13 @@ impl<'a> InputSchedule<'a> {
         let lines: Vec<String> = start.lines().map(|line| text::clip(line, 100)).collect();
         let (origin, shown) = (self.origin(run), text::first_few(&lines, 10).join("\n"));
         let stderr = if stderr.trim().is_empty() { String::new() } else { format!("\nits stderr:\n{stderr}") };
-        let (run, seed) = (run + 1, self.seed);
-        Error::system(message)
-            .detail(format!("the input, from {origin} in run {run} of --seed {seed}:\n{shown}{stderr}"))
+        let detail = format!("the input, from {origin} in run {} of --seed {}:\n{shown}{stderr}", run + 1, self.seed);
+        Error::system(message).detail(detail)
     }
 }
 
 /// The input as a saved case would reach a solution: with LF after every line.
-fn generate(programs: &StressPrograms<'_>, recipe: &Recipe, seed: u32) -> Result<Vec<u8>> {
+fn generate(programs: &Programs, recipe: &Recipe, seed: u32) -> Result<Vec<u8>> {
     let (mut input, source) = (Vec::new(), recipe.input_source(seed));
     if programs.problem.rules.keeps_bytes() {
         return programs.input_programs.make(&source, &mut input).map(|()| input);

@@ -3,17 +3,17 @@
 mod values;
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use super::expression::Scope;
-use super::syntax::{Calls, Extent, Field, Grammar, MAX_VALUES, Range, Statement};
+use super::syntax::{Calls, Description, Extent, Kind, MAX_VALUES, Node, Range, Statement};
 use super::value::Value;
 use crate::inputs::cursor::{Cursor, Read, ReadError, fail, spans};
 use crate::inputs::outline::{List, Outline, Series, Span};
 use crate::model::Place;
 
 struct Reader<'a> {
-    description: &'a str,
-    grammar: &'a Grammar,
+    description: &'a Description,
     cursor: Cursor<'a>,
     scope: Scope,
     /// The range of each `let` name whose value the input has yet to show.
@@ -30,10 +30,10 @@ struct Reader<'a> {
     series_of: Vec<Option<usize>>,
     /// The series of the innermost list or `repeat`.
     looping: Option<usize>,
-    /// The outline's alphabet for each node that has one.
-    alphabets: HashMap<usize, usize>,
+    /// The spellings of the letters of each node that has some.
+    alphabets: HashMap<usize, Rc<[String]>>,
     /// The innermost named value, for messages.
-    name: Option<&'a str>,
+    name: Option<usize>,
 }
 
 /// A size as the input shows it.
@@ -43,54 +43,48 @@ struct Size {
     series: Option<usize>,
 }
 
-/// How the items of a list lie in plain text.
-#[derive(Clone, Copy, PartialEq)]
-enum Layout {
-    Row,
-    Lines,
-}
+/// The items of a list, each with its place.
+type Items<T> = Read<Vec<(Span, T)>>;
 
-pub fn validate(description: &str, grammar: &Grammar, input: &[u8]) -> Result<(), String> {
-    let text = str::from_utf8(input).map_err(|failure| format!("byte {} is not UTF-8", failure.valid_up_to() + 1))?;
-    let mut reader = Reader::new(description, grammar, text);
-    reader.input().map_err(|ReadError { at, reason }| {
-        let Place { line, column, .. } = Place::of(text, at);
-        let name = reader.name.map(|name| format!(", in `{name}`")).unwrap_or_default();
-        format!("line {line}, column {column}{name}: {reason}")
-    })
-}
+impl Description {
+    /// Says where and why `input` breaks the description.
+    pub fn validate(&self, input: &[u8]) -> Result<(), String> {
+        self.read(input, None).map(drop)
+    }
 
-pub fn outline(description: &str, grammar: &Grammar, input: &[u8]) -> Option<Outline> {
-    let mut reader = Reader::new(description, grammar, str::from_utf8(input).ok()?);
-    (reader.is_strict, reader.outline) = (false, Some(Outline::default()));
-    reader.input().ok()?;
-    reader.outline
-}
+    /// The parts of `input` that can be cut or simplified. Its layout must fit, but its values need not.
+    pub fn outline(&self, input: &[u8]) -> Option<Outline> {
+        self.read(input, Some(Outline::default())).ok()?
+    }
 
-impl<'a> Reader<'a> {
-    fn new(description: &'a str, grammar: &'a Grammar, text: &'a str) -> Reader<'a> {
-        let variables = grammar.variables.len();
-        Reader {
-            description,
-            grammar,
-            cursor: Cursor { text, at: text.len() - text.trim_start_matches('\u{feff}').len(), json: grammar.json },
-            scope: Scope { values: vec![None; variables], index: 0 },
-            pending: vec![None; variables],
+    fn read(&self, input: &[u8], outline: Option<Outline>) -> Result<Option<Outline>, String> {
+        let text = str::from_utf8(input).map_err(|error| format!("byte {} is not UTF-8", error.valid_up_to() + 1))?;
+        let mut reader = Reader {
+            description: self,
+            cursor: Cursor { text, at: text.len() - text.trim_start_matches('\u{feff}').len(), json: self.json },
+            scope: Scope { values: vec![None; self.variables.len()], index: 0 },
+            pending: vec![None; self.variables.len()],
             totals: BTreeMap::new(),
             starts: Vec::new(),
             values: 0,
-            is_strict: true,
-            outline: None,
-            series_of: vec![None; variables],
+            is_strict: outline.is_none(),
+            outline,
+            series_of: vec![None; self.variables.len()],
             looping: None,
             alphabets: HashMap::new(),
             name: None,
-        }
+        };
+        let Err(ReadError { at, reason }) = reader.input() else { return Ok(reader.outline) };
+        let Place { line, column, .. } = Place::of(text, at);
+        let name = reader.name.map(|variable| format!(", in `{}`", self.variables[variable].name)).unwrap_or_default();
+        Err(format!("line {line}, column {column}{name}: {reason}"))
     }
+}
 
+impl<'a> Reader<'a> {
     fn input(&mut self) -> Read<()> {
         let mut end = None;
-        if let Some(lines) = &self.grammar.lines {
+        if let Some(lines) = &self.description.lines {
             let mut starts = vec![self.cursor.at];
             for line in self.cursor.rest().split_inclusive('\n').chain(std::iter::repeat("")).take(lines.len()) {
                 starts.push(starts[starts.len() - 1] + line.len());
@@ -98,16 +92,13 @@ impl<'a> Reader<'a> {
             self.starts = lines.iter().rev().map(|&line| starts[line]).collect();
             end = starts.pop();
         }
-        if let Some(calls) = &self.grammar.calls {
-            self.calls(calls)?;
+        match &self.description.calls {
+            Some(calls) => self.calls(calls)?,
+            None => self.block(&self.description.body)?,
         }
-        self.block(&self.grammar.body)?;
         self.cursor.at = end.unwrap_or(self.cursor.at);
-        if self.cursor.is_finished() {
-            return Ok(());
-        }
         let extra = self.cursor.text.len() - self.cursor.rest().trim_ascii_start().len();
-        self.cursor.expected(extra, "the end of the input")
+        if self.cursor.is_finished() { Ok(()) } else { self.cursor.expected(extra, "the end of the input") }
     }
 
     /// Checks a value rather than the layout, so an outline lets it pass.
@@ -117,7 +108,7 @@ impl<'a> Reader<'a> {
 
     fn block(&mut self, body: &'a [Statement]) -> Read<()> {
         let mut line_start = self.cursor.at;
-        let (whole, json) = (self.cursor.text, self.grammar.json);
+        let (whole, json) = (self.cursor.text, self.description.json);
         for (next, statement) in (1..).zip(body) {
             if statement.open_at(json).is_some() {
                 self.cursor.hide_last(body[next..].iter().filter_map(|later| later.lines(json)).sum());
@@ -128,8 +119,8 @@ impl<'a> Reader<'a> {
                         self.cursor.at = self.starts.pop().unwrap_or(self.cursor.at);
                         line_start = self.cursor.at;
                         self.field(field)?;
-                        if self.grammar.json || (position + 1 == fields.len() && field.node.extent() != Extent::Lines) {
-                            self.name = field.variable.map(|variable| self.grammar.variables[variable].name.as_str());
+                        if json || (position + 1 == fields.len() && field.extent() != Extent::Lines) {
+                            self.name = field.variable;
                             self.cursor.end_line()?;
                             self.name = None;
                         }
@@ -141,9 +132,9 @@ impl<'a> Reader<'a> {
                 }
                 Statement::Repeat { count, body } => self.repeat(count, body)?,
                 Statement::Require { at, end, condition } => {
-                    self.check(self.scope.integer(condition).is_ok_and(|truth| truth != 0), line_start, || {
-                        format!("`{}` does not hold", self.description[*at..*end].trim())
-                    })?;
+                    let holds = self.scope.integer(condition).is_ok_and(|truth| truth != 0);
+                    let text = &self.description.text[*at..*end];
+                    self.check(holds, line_start, || format!("`{}` does not hold", text.trim()))?;
                 }
             }
             self.cursor.text = whole;
@@ -154,7 +145,8 @@ impl<'a> Reader<'a> {
     fn repeat(&mut self, range: &'a Range, body: &'a [Statement]) -> Read<()> {
         let (start, known) = (self.cursor.at, self.known(range)?);
         // Without a count the turns go on to the end, and their series must still come before those inside them.
-        let series = if let Some(count) = known { self.sized(range, count, start)?.series } else { self.new_series(0) };
+        let size = known.map(|count| self.sized(range, count, start)).transpose()?;
+        let series = size.map_or_else(|| self.new_series(0, None), |size| size.series);
         let outer = (self.scope.index, std::mem::replace(&mut self.looping, series));
         let mut turns = Vec::new();
         while known.map_or_else(|| !self.cursor.is_finished(), |count| turns.len() < count) {
@@ -178,33 +170,33 @@ impl<'a> Reader<'a> {
     fn calls(&mut self, calls: &'a Calls) -> Read<()> {
         let count = self.cursor.count_ahead(false).saturating_sub(1);
         let size = Size { count: count + 1, ..self.sized(&calls.count, count, self.cursor.at)? };
-        let mut called = Vec::new();
-        self.list(size, Layout::Row, |reader| {
-            let (at, is_first) = (reader.cursor.skip_blanks(), called.is_empty());
+        let called = self.list(size, Extent::Row, |reader| {
+            let (at, is_first) = (reader.cursor.skip_blanks(), reader.scope.index == 1);
             let name = reader.cursor.string()?;
             let members = if is_first { &calls.members[..1] } else { &calls.members[1..] };
-            match members.iter().find(|member| member.0 == name) {
-                Some((_, arguments)) => called.push(arguments),
-                None => return reader.cursor.expected(at, if is_first { "the name of the class" } else { "a method" }),
-            }
-            Ok(())
+            let Some((_, arguments)) = members.iter().find(|member| member.0 == name) else {
+                return reader.cursor.expected(at, if is_first { "the name of the class" } else { "a method" });
+            };
+            Ok(arguments)
         })?;
         self.cursor.end_line()?;
-        self.list(size, Layout::Row, |reader| reader.value(called[reader.scope.index - 1]))?;
+        self.list(size, Extent::Row, |reader| reader.value(called[reader.scope.index - 1].1))?;
         self.cursor.end_line()
     }
 
-    fn field(&mut self, field: &'a Field) -> Read<Value> {
-        let Some(variable) = field.variable else { return self.value(&field.node) };
-        let (declared, outer) = (&self.grammar.variables[variable], self.name);
-        self.name = Some(&declared.name);
+    fn field(&mut self, node: &'a Node) -> Read<Value> {
+        let Some(variable) = node.variable else { return self.value(node) };
+        let (is_size, outer) = (self.description.variables[variable].is_size, self.name.replace(variable));
         let next_series = self.outline.as_ref().map_or(0, |outline| outline.series.len());
         let start = self.cursor.after_blanks();
-        let value = if declared.is_size { self.count(&field.node)? } else { self.value(&field.node)? };
+        let value = match &node.kind {
+            // A number that decides a size is not offered for simplifying by itself.
+            Kind::Integer(range) if is_size => Value::Integer(self.bounded(range)?.value),
+            _ => self.value(node)?,
+        };
         self.series_of[variable] = match value {
-            Value::Integer(count) if declared.is_size && (0..=MAX_VALUES as i128).contains(&count) => {
-                let stated = Some((start..self.cursor.at, count));
-                self.add_series(Series { len: count as usize, count: stated, ..Series::default() })
+            Value::Integer(count) if is_size && (0..=MAX_VALUES as i128).contains(&count) => {
+                self.new_series(count as usize, Some(start..self.cursor.at))
             }
             Value::Integer(_) => None,
             _ => self.series(Some(next_series)).map(|_| next_series),
@@ -252,10 +244,10 @@ impl<'a> Reader<'a> {
     }
 
     /// The size of the list that starts here.
-    fn size(&mut self, range: &'a Range, layout: Layout) -> Read<Size> {
+    fn size(&mut self, range: &'a Range, extent: Extent) -> Read<Size> {
         let count = match self.known(range)? {
-            Some(count) if !self.grammar.json => count,
-            _ => self.cursor.count_ahead(layout == Layout::Lines),
+            Some(count) if !self.cursor.json => count,
+            _ => self.cursor.count_ahead(extent == Extent::Lines),
         };
         self.sized(range, count, self.cursor.at)
     }
@@ -265,11 +257,10 @@ impl<'a> Reader<'a> {
             && let Some(declared) = self.pending[variable].take()
         {
             self.scope.values[variable] = Some(Value::Integer(count as i128));
-            self.series_of[variable] = self.new_series(count);
+            self.series_of[variable] = self.new_series(count, None);
             range = declared;
         }
-        self.check_range(range, count as i128, at, "a size of ")?;
-        Ok(())
+        self.check_range(range, count as i128, at, "a size of ").map(drop)
     }
 
     /// Checks a size that the input shows, and finds the series that it belongs to.
@@ -277,7 +268,7 @@ impl<'a> Reader<'a> {
         self.check_size(range, count, at)?;
         let series = match range.high {
             _ if self.outline.is_none() => None,
-            Some(_) => self.new_series(count),
+            Some(_) => self.new_series(count, None),
             None => match range.low.variables()[..] {
                 [variable] => self.series_of[variable],
                 _ => None,
@@ -286,59 +277,42 @@ impl<'a> Reader<'a> {
         Ok(Size { count, series })
     }
 
-    /// Reads the items of a list, with their brackets and commas or their line ends.
-    fn list<T>(&mut self, size: Size, layout: Layout, item: impl FnMut(&mut Self) -> Read<T>) -> Read<Vec<(Span, T)>> {
+    /// Reads a list whose items see their place as `index`.
+    fn list<T>(&mut self, size: Size, extent: Extent, mut item: impl FnMut(&mut Self) -> Read<T>) -> Items<T> {
         let outer = (self.scope.index, std::mem::replace(&mut self.looping, size.series));
-        let items = self.items(size.count, layout, true, item);
+        let items = self.items(size.count, extent, |reader, place| {
+            reader.scope.index = place + 1;
+            item(reader)
+        });
         (self.scope.index, self.looping) = outer;
-        let items = items?;
-        if size.series.is_some() {
-            self.note_list(size, spans(&items));
+        if let (Ok(items), Some(_)) = (&items, size.series) {
+            self.note_list(size, spans(items));
         }
-        Ok(items)
+        items
     }
 
-    fn items<T>(
-        &mut self,
-        count: usize,
-        layout: Layout,
-        sets_index: bool,
-        mut item: impl FnMut(&mut Self) -> Read<T>,
-    ) -> Read<Vec<(Span, T)>> {
-        let json = self.grammar.json;
-        let mut items = Vec::new();
-        if json {
-            self.cursor.sign('[')?;
-        }
-        for position in 0..count {
-            if json && position > 0 {
+    /// Reads `len` items, with their brackets and commas or their line ends.
+    fn items<T>(&mut self, len: usize, extent: Extent, mut item: impl FnMut(&mut Self, usize) -> Read<T>) -> Items<T> {
+        let (is_line, mut items) = (!self.cursor.json && extent == Extent::Lines, Vec::new());
+        self.cursor.sign('[')?;
+        for place in 0..len {
+            if place > 0 {
                 self.cursor.sign(',')?;
             }
-            if sets_index {
-                self.scope.index = position + 1;
-            }
             self.count_value()?;
-            let is_line = !json && layout == Layout::Lines;
             let start = if is_line { self.cursor.at } else { self.cursor.after_blanks() };
-            let value = item(self)?;
+            let value = item(self, place)?;
             if is_line {
                 self.cursor.end_line()?;
             }
             items.push((start..self.cursor.at.max(start), value));
         }
-        if json {
-            self.cursor.sign(']')?;
-        }
-        Ok(items)
+        self.cursor.sign(']').map(|()| items)
     }
 
-    fn new_series(&mut self, len: usize) -> Option<usize> {
-        self.add_series(Series { len, ..Series::default() })
-    }
-
-    fn add_series(&mut self, series: Series) -> Option<usize> {
+    fn new_series(&mut self, len: usize, count: Option<Span>) -> Option<usize> {
         let all = &mut self.outline.as_mut()?.series;
-        all.push(series);
+        all.push(Series { len, count, ..Series::default() });
         Some(all.len() - 1)
     }
 

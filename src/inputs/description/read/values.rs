@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Layout, Reader, Size};
-use crate::inputs::cursor::{Read, fail, plain_number, spans};
-use crate::inputs::description::edges::broken_rule;
-use crate::inputs::description::syntax::{Cells, Decimals, Extent, Graph, Grid, Kind, Node, Order, Range};
+use super::{Reader, Size};
+use crate::inputs::cursor::{Read, fail, letters_at, plain_number, spans};
+use crate::inputs::description::syntax::{Alphabet, Cells, Extent, Graph, Kind, Node, Order, Range};
 use crate::inputs::description::value::{Value, in_order, show_decimal, tree_of};
-use crate::inputs::outline::{Edges, Label, Letter, List, Number, Span};
+use crate::inputs::outline::{Edges, Label, Letter, Number, Span};
 use crate::model::text::clip;
 
 /// An option of a choice that fits, and the reader's state after it.
@@ -27,7 +26,7 @@ impl<'a> Reader<'a> {
         let start = self.cursor.after_blanks();
         match &node.kind {
             Kind::Integer(range) => self.integer(range),
-            Kind::Decimal(range) => self.decimal(*range, node.id),
+            Kind::Decimal { low, high, places } => self.decimal(*low, *high, *places, node.id),
             Kind::Word(word) if self.cursor.string()? == *word => Ok(Value::Text(word.clone())),
             Kind::Word(word) => self.cursor.expected(start, &format!("`{word}`")),
             Kind::Bool => {
@@ -42,43 +41,32 @@ impl<'a> Reader<'a> {
             Kind::Text { len, alphabet } => {
                 let letters = self.string(len, alphabet)?;
                 let size = self.sized(len, letters.len(), start)?;
-                self.check_letters(&letters, alphabet, &[], Cells::Joined, node.id)?;
+                self.check_letters(&letters, alphabet, node.id)?;
                 self.note_list(size, spans(&letters));
                 Ok(Value::Text(letters.into_iter().map(|(_, letter)| letter).collect()))
             }
             Kind::Array { len, item, order } => {
-                let layout = if item.extent() == Extent::Word { Layout::Row } else { Layout::Lines };
-                let size = self.size(len, layout)?;
-                let items = self.list(size, layout, |reader| reader.value(item))?;
+                let size = self.size(len, node.extent())?;
+                let items = self.list(size, node.extent(), |reader| reader.value(item))?;
                 self.check_order(items.iter(), *order).map(|()| list_of(items))
             }
             Kind::Matrix { rows, columns, item } => {
-                let (height, mut width) = (self.size(rows, Layout::Lines)?, None);
-                let rows = self.list(height, Layout::Lines, |reader| {
-                    let size = width.map_or_else(|| reader.size(columns, Layout::Row), Ok)?;
-                    reader.list(*width.insert(size), Layout::Row, |reader| reader.value(item)).map(list_of)
+                let (height, mut width) = (self.size(rows, Extent::Lines)?, None);
+                let rows = self.list(height, Extent::Lines, |reader| {
+                    let size = width.map_or_else(|| reader.size(columns, Extent::Row), Ok)?;
+                    reader.list(*width.insert(size), Extent::Row, |reader| reader.value(item)).map(list_of)
                 });
                 rows.map(list_of)
             }
-            Kind::Grid(grid) => self.grid(grid, node.id),
+            Kind::Grid { rows, columns, alphabet } => self.grid(rows, columns, alphabet, node.id),
             Kind::Permutation { len, from } => self.permutation(len, *from),
             Kind::Graph(graph) => self.graph(graph),
             Kind::BinaryTree { len, item, order } => self.binary_tree(len, item, *order),
             Kind::Tuple(fields) => {
-                let mut rest = fields.iter();
-                let next = |reader: &mut Self| rest.next().map(|field| reader.field(field)).transpose();
-                let items = self.items(fields.len(), Layout::Row, false, next)?;
-                Ok(Value::List(items.into_iter().filter_map(|(_, value)| value).collect()))
+                self.items(fields.len(), Extent::Row, |reader, place| reader.field(&fields[place])).map(list_of)
             }
             Kind::Choice(options) => self.choice(options, node.id),
         }
-    }
-
-    /// Reads a value that decides a size, so that a number is not offered for simplifying by itself.
-    pub(super) fn count(&mut self, node: &'a Node) -> Read<Value> {
-        let Kind::Integer(range) = &node.kind else { return self.value(node) };
-        let (span, number) = self.read_integer()?;
-        self.check_range(range, number, span.start, "").map(|_| Value::Integer(number))
     }
 
     fn read_integer(&mut self) -> Read<(Span, i128)> {
@@ -89,73 +77,69 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn integer(&mut self, range: &Range) -> Read<Value> {
+    pub(super) fn bounded(&mut self, range: &Range) -> Read<Number> {
         let (span, value) = self.read_integer()?;
         let (low, high) = self.check_range(range, value, span.start, "")?;
-        if self.outline.is_some() {
-            let top = range.top();
-            let named = top.variables().into_iter().find_map(|variable| self.series_of[variable]);
-            let series = if top.uses_index() { self.looping } else { named };
-            if let Some(series) = self.series(series) {
-                let from = i128::from(low > 0 && (top.uses_index() || high + 1 != series.len as i128));
-                let position = usize::try_from(value - from).ok().filter(|&position| position <= series.len);
-                series.labels.extend(position.map(|position| Label { span: span.clone(), position, from }));
-            }
-            self.note_number(Number { span, value, low, high, places: 0, role: range.id });
-        }
-        Ok(Value::Integer(value))
+        Ok(Number { span, value, low, high, places: 0, role: range.id })
     }
 
-    fn decimal(&mut self, Decimals { low, high, places }: Decimals, role: usize) -> Read<Value> {
+    fn integer(&mut self, range: &Range) -> Read<Value> {
+        let (number, top) = (self.bounded(range)?, range.top());
+        let Some(outline) = &mut self.outline else { return Ok(Value::Integer(number.value)) };
+        let named = top.variables().into_iter().find_map(|variable| self.series_of[variable]);
+        if let Some(series) = if top.uses_index() { self.looping } else { named } {
+            let series = &mut outline.series[series];
+            let from = i128::from(number.low > 0 && (top.uses_index() || number.high + 1 != series.len as i128));
+            let position = usize::try_from(number.value - from).ok().filter(|&position| position <= series.len);
+            series.labels.extend(position.map(|position| Label { span: number.span.clone(), position, from }));
+        }
+        Ok(Value::Integer(self.note_number(number)))
+    }
+
+    fn decimal(&mut self, low: i128, high: i128, places: u32, role: usize) -> Read<Value> {
         let (span, word) = self.cursor.word();
         let short = if word.contains('.') { word.trim_end_matches('0').trim_end_matches('.') } else { word };
         let scaled = |(units, own): (i128, u32)| units.checked_mul(10i128.pow(places.checked_sub(own)?));
         let Some(value) = plain_number(if short == "-0" { "0" } else { short }).and_then(scaled) else {
             return self.cursor.expected(span.start, &format!("a number with at most {places} decimal places"));
         };
-        self.check((low..=high).contains(&value), span.start, || {
-            format!("{word} is outside {}..{}", show_decimal(low, places), show_decimal(high, places))
-        })?;
-        self.note_number(Number { span, value, low, high, places, role });
-        Ok(Value::Decimal(value, places))
+        let reason = || format!("{word} is outside {}..{}", show_decimal(low, places), show_decimal(high, places));
+        self.check((low..=high).contains(&value), span.start, reason)?;
+        Ok(Value::Decimal(self.note_number(Number { span, value, low, high, places, role }), places))
     }
 
-    fn note_number(&mut self, number: Number) {
+    /// Gives its value.
+    fn note_number(&mut self, number: Number) -> i128 {
         if let Some(outline) = &mut self.outline {
-            outline.numbers.push(number);
+            outline.numbers.push(number.clone());
         }
+        number.value
     }
 
     fn note_letter(&mut self, span: Span, rank: usize, id: usize, spellings: impl FnOnce() -> Vec<String>) {
         if let Some(outline) = &mut self.outline {
-            let alphabet = *self.alphabets.entry(id).or_insert_with(|| outline.alphabet(spellings()));
+            let alphabet = self.alphabets.entry(id).or_insert_with(|| spellings().into()).clone();
             outline.letters.push(Letter { span, alphabet, rank });
         }
     }
 
-    fn string(&mut self, len: &Range, alphabet: &[char]) -> Read<Vec<(Span, char)>> {
-        let spaced = if alphabet.contains(&' ') { Some(self.known(len)?.unwrap_or(usize::MAX)) } else { None };
+    fn string(&mut self, len: &Range, alphabet: &Alphabet) -> Read<Vec<(Span, char)>> {
+        let spaced = if alphabet.letters.contains(&' ') { Some(self.known(len)?.unwrap_or(usize::MAX)) } else { None };
         self.cursor.letters(spaced)
     }
 
-    fn check_letters(
-        &mut self,
-        letters: &[(Span, char)],
-        alphabet: &[char],
-        also: &[char],
-        cells: Cells,
-        id: usize,
-    ) -> Read<()> {
-        let is_escaped = self.grammar.json && cells != Cells::Digits;
+    fn check_letters(&mut self, found: &[(Span, char)], alphabet: &Alphabet, id: usize) -> Read<()> {
+        let Alphabet { letters, once, cells } = alphabet;
+        let is_escaped = self.cursor.json && *cells != Cells::Digits;
         let spell = |letter: &char| match Value::Text(letter.to_string()).spelled(is_escaped) {
             quoted if is_escaped => quoted[1..quoted.len() - 1].to_owned(),
             plain => plain,
         };
-        for (span, letter) in letters {
-            match alphabet.iter().position(|allowed| allowed == letter) {
-                Some(rank) => self.note_letter(span.clone(), rank, id, || alphabet.iter().map(spell).collect()),
-                None => self.check(also.contains(letter), span.start, || {
-                    let allowed: String = alphabet.iter().chain(also).collect();
+        for (span, letter) in found {
+            match letters.iter().position(|allowed| allowed == letter) {
+                Some(rank) => self.note_letter(span.clone(), rank, id, || letters.iter().map(spell).collect()),
+                None => self.check(once.contains(letter), span.start, || {
+                    let allowed: String = letters.iter().chain(once).collect();
                     format!("`{}` is not one of `{}`", letter.escape_debug(), clip(&allowed, 64))
                 })?,
             }
@@ -169,7 +153,7 @@ impl<'a> Reader<'a> {
         }
         let (mut seen, mut previous) = (HashSet::new(), None);
         for (span, value) in items {
-            let shown = || clip(&value.spelled(self.grammar.json), 24);
+            let shown = || clip(&value.spelled(self.description.json), 24);
             if order.distinct && !seen.insert(value) {
                 return fail(span.start, format!("{} is there twice", shown()));
             } else if order.sorted && previous > Some(value) {
@@ -180,35 +164,31 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn grid(&mut self, grid: &'a Grid, id: usize) -> Read<Value> {
-        let (start, height, mut width) = (self.cursor.at, self.size(&grid.rows, Layout::Lines)?, None::<Size>);
-        let mut missing = grid.once.clone();
-        let rows = self.list(height, Layout::Lines, |reader| {
-            let (start, mut letters) = (reader.cursor.at, Vec::new());
-            let cells = match grid.cells {
-                Cells::Joined => {
-                    letters = reader.string(&grid.columns, &grid.alphabet)?;
-                    spans(&letters)
-                }
-                _ => {
-                    let cell = |reader: &mut Self| reader.cell(grid.cells).map(|cell| letters.push(cell));
-                    spans(&reader.items(reader.cursor.count_ahead(false), Layout::Row, false, cell)?)
-                }
+    fn grid(&mut self, rows: &'a Range, columns: &'a Range, alphabet: &Alphabet, id: usize) -> Read<Value> {
+        let (start, height, mut width) = (self.cursor.at, self.size(rows, Extent::Lines)?, None::<Size>);
+        let mut missing = alphabet.once.clone();
+        let rows = self.list(height, Extent::Lines, |reader| {
+            let start = reader.cursor.at;
+            let (cells, letters) = if alphabet.cells == Cells::Joined {
+                reader.string(columns, alphabet).map(|letters| (spans(&letters), letters))?
+            } else {
+                let count = reader.cursor.count_ahead(false);
+                reader.items(count, Extent::Row, |reader, _| reader.cell(alphabet.cells))?.into_iter().unzip()
             };
-            let size = width.map_or_else(|| reader.sized(&grid.columns, letters.len(), start), Ok)?;
+            let size = width.map_or_else(|| reader.sized(columns, letters.len(), start), Ok)?;
             if width.insert(size).count != letters.len() {
                 return fail(start, format!("this row has {} cells, and the first has {}", letters.len(), size.count));
             }
             reader.note_list(size, cells);
-            reader.check_letters(&letters, &grid.alphabet, &grid.once, grid.cells, id)?;
-            for (span, letter) in letters.iter().filter(|(_, letter)| grid.once.contains(letter)) {
+            reader.check_letters(&letters, alphabet, id)?;
+            for (span, letter) in letters.iter().filter(|(_, letter)| alphabet.once.contains(letter)) {
                 if let Some(outline) = &mut reader.outline {
                     outline.marks.push(span.clone());
                 }
                 let found = missing.iter().position(|wanted| wanted == letter).map(|place| missing.remove(place));
                 reader.check(found.is_some(), span.start, || format!("this is one `{letter}` too many"))?;
             }
-            Ok(grid.cells.row(letters.into_iter().map(|(_, letter)| letter)))
+            Ok(alphabet.cells.row(letters.into_iter().map(|(_, letter)| letter)))
         })?;
         self.check(missing.is_empty(), start, || format!("the grid lacks a `{}`", missing[0]))?;
         Ok(list_of(rows))
@@ -216,13 +196,8 @@ impl<'a> Reader<'a> {
 
     fn cell(&mut self, cells: Cells) -> Read<(Span, char)> {
         let start = self.cursor.skip_blanks();
-        let letters = match cells {
-            Cells::Digits => {
-                let (span, word) = self.cursor.word();
-                word.chars().map(|digit| (span.clone(), digit)).collect()
-            }
-            _ => self.cursor.letters(None)?,
-        };
+        let is_bare = cells == Cells::Digits;
+        let letters = if is_bare { letters_at(start, self.cursor.word().1) } else { self.cursor.letters(None)? };
         <[_; 1]>::try_from(letters).map(|[cell]| cell).or_else(|_| self.cursor.expected(start, "a cell of one letter"))
     }
 
@@ -236,9 +211,9 @@ impl<'a> Reader<'a> {
     }
 
     fn permutation(&mut self, len: &'a Range, from: i128) -> Read<Value> {
-        let size = self.size(len, Layout::Row)?;
+        let size = self.size(len, Extent::Row)?;
         // None of its numbers can change by itself, so they stay out of the outline's numbers.
-        let labels = self.list(size, Layout::Row, |reader| reader.label(size.count, from))?;
+        let labels = self.list(size, Extent::Row, |reader| reader.label(size.count, from))?;
         let value = |label: &Label| Value::Integer(label.position as i128 + from);
         let items: Vec<_> = labels.iter().map(|(span, label)| (span.clone(), value(label))).collect();
         self.check_order(items.iter(), Order { distinct: true, sorted: false })?;
@@ -253,39 +228,34 @@ impl<'a> Reader<'a> {
         let count = self.known(&graph.vertices)?.unwrap_or_else(|| self.cursor.count_ahead(true) + 1);
         let vertices = self.sized(&graph.vertices, count, start)?;
         let size = match &graph.edges {
-            Some(edges) => self.size(edges, Layout::Lines)?,
+            Some(edges) => self.size(edges, Extent::Lines)?,
             None if count == 0 => return fail(start, "a tree has at least one vertex"),
             None => Size { count: count - 1, series: None },
         };
+        let (low, high, role) = (graph.from, count as i128 - 1 + graph.from, graph.vertices.id);
         let mut ends: Vec<Label> = Vec::new();
-        let rows = self.list(size, Layout::Lines, |reader| {
-            let done = ends.len();
-            let part = |reader: &mut Self| {
-                if let Some(weight) = &graph.weight
-                    && ends.len() == done + 2
-                {
+        let rows = self.list(size, Extent::Lines, |reader| {
+            let part = |reader: &mut Self, place: usize| {
+                if let (Some(weight), 2) = (&graph.weight, place) {
                     return reader.value(weight);
                 }
                 let label = reader.label(count, graph.from)?;
                 let (span, value) = (label.span.clone(), label.position as i128 + graph.from);
-                let (low, high) = (graph.from, count as i128 - 1 + graph.from);
-                reader.note_number(Number { span, value, low, high, places: 0, role: graph.vertices.id });
                 ends.push(label);
-                Ok(Value::Integer(value))
+                Ok(Value::Integer(reader.note_number(Number { span, value, low, high, places: 0, role })))
             };
-            reader.items(2 + usize::from(graph.weight.is_some()), Layout::Row, false, part).map(list_of)
+            reader.items(2 + usize::from(graph.weight.is_some()), Extent::Row, part).map(list_of)
         })?;
         let ends = ends.as_chunks::<2>().0;
         if self.is_strict {
             let edges: Vec<_> = ends.iter().map(|[from, to]| [from.position, to.position]).collect();
-            if let Some((edge, reason)) = broken_rule(count, &edges, graph.rules) {
+            if let Some((edge, reason)) = graph.rules.broken(count, &edges) {
                 return fail(edge.map_or(start, |edge| rows[edge].0.start), reason);
             }
         }
         if let Some(series) = self.series(vertices.series).filter(|series| series.len == count) {
-            let list = List { items: spans(&rows), first: 0 };
             let own = size.series.filter(|&own| Some(own) != vertices.series);
-            series.graphs.push(Edges { series: own, list, ends: ends.to_vec() });
+            series.graphs.push(Edges { series: own, rows: spans(&rows), ends: ends.to_vec() });
         }
         Ok(list_of(rows))
     }
@@ -296,7 +266,7 @@ impl<'a> Reader<'a> {
         let line = ahead.sign('[').map(|()| ahead.rest().split([']', '\n']).next().unwrap_or(""))?;
         let nulls = line.split(',').filter(|entry| entry.trim() == "null").count();
         self.check_size(len, count.saturating_sub(nulls), start)?;
-        let entries = self.items(count, Layout::Row, false, |reader| {
+        let entries = self.items(count, Extent::Row, |reader, _| {
             let mut ahead = reader.cursor;
             if ahead.word().1 != "null" {
                 return reader.value(item);
@@ -304,10 +274,8 @@ impl<'a> Reader<'a> {
             reader.cursor = ahead;
             Ok(Value::NULL)
         })?;
-        let Some(nodes) = tree_of(entries.iter().map(|entry| Some(entry).filter(|entry| entry.1 != Value::NULL)))
-        else {
-            return fail(start, "a node of this tree has no parent");
-        };
+        let nodes = tree_of(&entries, |entry| entry.1 == Value::NULL);
+        let Some(nodes) = nodes else { return fail(start, "a node of this tree has no parent") };
         self.check_order(in_order(&nodes).into_iter().map(|node| nodes[node].value), order)?;
         if let Some(outline) = &mut self.outline {
             outline.trees.push((start..self.cursor.at, spans(&entries)));
@@ -324,13 +292,11 @@ impl<'a> Reader<'a> {
             self.is_strict = strictness;
             for (index, option) in options.iter().enumerate() {
                 (self.cursor, self.name, self.totals, self.values) = (cursor, name, totals.clone(), values);
-                match (self.value(option), &best) {
-                    (Ok(_), Ok(chosen)) if chosen.end >= self.cursor.at => {}
-                    (Ok(value), _) => {
-                        best = Ok(Chosen { index, value, end: self.cursor.at, totals: self.totals.clone() })
-                    }
-                    (Err(error), Err(furthest)) if error.at >= furthest.at => best = Err(error),
-                    (Err(_), _) => {}
+                match (self.value(option), self.cursor.at, &best) {
+                    (Ok(_), end, Ok(chosen)) if chosen.end >= end => {}
+                    (Ok(value), end, _) => best = Ok(Chosen { index, value, end, totals: self.totals.clone() }),
+                    (Err(error), _, Err(furthest)) if error.at >= furthest.at => best = Err(error),
+                    (Err(_), ..) => {}
                 }
             }
             if is_strict || best.is_ok() {
@@ -347,9 +313,8 @@ impl<'a> Reader<'a> {
             (self.cursor.at, self.totals) = (end, totals);
             return Ok(value);
         }
-        let json = self.grammar.json;
         let spelled = |option: &Node| match &option.kind {
-            Kind::Word(word) => Some(Value::Text(word.clone()).spelled(json)),
+            Kind::Word(word) => Some(Value::Text(word.clone()).spelled(cursor.json)),
             _ => None,
         };
         if let Some(words) = options.iter().map(spelled).collect::<Option<Vec<_>>>() {
