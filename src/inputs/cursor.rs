@@ -4,7 +4,6 @@ use super::outline::Span;
 use crate::model::text::clip;
 
 /// What is wrong with an input, and at which byte.
-#[derive(Debug)]
 pub struct ReadError {
     pub at: usize,
     pub reason: String,
@@ -28,7 +27,6 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..]
     }
 
-    /// The place after any spaces.
     pub fn after_blanks(&self) -> usize {
         self.at + self.rest().bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count()
     }

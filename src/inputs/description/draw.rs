@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::expression::Scope;
 use super::pick::{Picker, Plan, Reach, Spread};
-use super::syntax::{Alphabet, Calls, Cells, Extent, Graph, Kind, MAX_VALUES, Node, Order, Range, Statement, Variable};
+use super::syntax::{Alphabet, Cells, Extent, Graph, Kind, MAX_VALUES, Node, Order, Range, Statement, Variable};
 use super::value::{Value, in_order, level_order};
 use super::{Description, Rng, graphs};
 use crate::model::{Error, Result};
@@ -58,7 +58,11 @@ impl Description {
         let scope = Scope { values: vec![None; self.variables.len()], index: 0 };
         let (out, spent, loops) = Default::default();
         let mut sampler = Sampler { description: self, picker, scope, out, spent, wasted: 0, loops };
-        sampler.attempt(Sampler::input).map_err(|failure| match failure {
+        let drawn = sampler.attempt(|sampler| {
+            sampler.picker.restyle();
+            sampler.block(&self.body)
+        });
+        drawn.map_err(|failure| match failure {
             Failure::Retry(at, reason) | Failure::GaveUp(at, reason) => {
                 let help = "narrow the ranges before it so that it can hold more often, or write a generator";
                 Error::usage(format!("cannot draw an input that fits: {reason}")).at(&self.text, at).help(help)
@@ -76,14 +80,6 @@ impl Description {
 }
 
 impl Sampler<'_> {
-    fn input(&mut self) -> Drawn<()> {
-        self.picker.restyle();
-        match &self.description.calls {
-            Some(calls) => self.calls(calls),
-            None => self.block(&self.description.body),
-        }
-    }
-
     /// Draws a part until it fits.
     fn attempt<T>(&mut self, mut part: impl FnMut(&mut Self) -> Drawn<T>) -> Drawn<T> {
         let (spent, written, slack, wasted) = (self.spent.clone(), self.out.len(), self.picker.slack, self.wasted);
@@ -159,6 +155,7 @@ impl Sampler<'_> {
                         sampler.block(body)
                     })?;
                 }
+                Statement::Calls { count, members } => self.calls(count, members)?,
                 Statement::Require { at, condition, .. } => match self.scope.integer(condition) {
                     Ok(0) => return Err(Failure::Retry(*at, "this condition does not hold".to_owned())),
                     Ok(_) => {}
@@ -169,20 +166,17 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    fn calls(&mut self, calls: &Calls) -> Drawn<()> {
-        let (class, constructor) = &calls.members[0];
-        let (mut names, mut arguments) = (vec![Value::Text(class.clone())], vec![self.value(constructor, None)?]);
-        let methods = &calls.members[1..];
-        let count = if methods.is_empty() { 0 } else { self.size(&calls.count)? };
-        for (name, values) in self.each(count, calls.count.at, |sampler| {
-            let (name, tuple) = &methods[sampler.picker.rng.below(methods.len())];
-            Ok((name, sampler.value(tuple, None)?))
-        })? {
-            names.push(Value::Text(name.clone()));
-            arguments.push(values);
-        }
+    fn calls(&mut self, range: &Range, members: &[(String, Node)]) -> Drawn<()> {
+        let ((class, constructor), methods) = (&members[0], &members[1..]);
+        let mut calls = vec![(Value::Text(class.clone()), self.field(constructor)?)];
+        let count = if methods.is_empty() { 0 } else { self.size(range)? };
+        calls.extend(self.each(count, range.at, |sampler| {
+            let (name, arguments) = &methods[sampler.picker.rng.below(methods.len())];
+            Ok((Value::Text(name.clone()), sampler.field(arguments)?))
+        })?);
+        let (names, arguments) = calls.into_iter().unzip();
         self.lines(&[Value::List(names), Value::List(arguments)]);
-        self.spend(0, 0, calls.count.at)
+        self.spend(0, 0, range.at)
     }
 
     fn lines(&mut self, values: &[Value]) {
@@ -278,7 +272,7 @@ impl Sampler<'_> {
                 if rows.saturating_mul(columns) > MAX_VALUES {
                     return Err(Failure::TooLarge(node.at));
                 }
-                let row = |sampler: &mut Self| sampler.each(columns, node.at, |sampler| sampler.value(item, None));
+                let row = |sampler: &mut Self| sampler.each(columns, node.at, |sampler| sampler.field(item));
                 Value::List(self.each(rows, node.at, |sampler| row(sampler).map(Value::List))?)
             }
             Kind::Grid { rows, columns, alphabet } => self.grid(rows, columns, alphabet, node)?,
@@ -332,7 +326,7 @@ impl Sampler<'_> {
             }
             _ => {
                 let (count, mut seen) = (self.size(len)?, HashSet::new());
-                self.each(count, len.at, |sampler| match sampler.value(item, None)? {
+                self.each(count, len.at, |sampler| match sampler.field(item)? {
                     value if order.distinct && !seen.insert(value.clone()) => {
                         Err(Failure::Retry(item.at, format!("there are too few different values for {count} items")))
                     }
@@ -380,7 +374,7 @@ impl Sampler<'_> {
         let edges = graphs::edges(&mut self.picker, vertices, count, graph.rules);
         let rows = self.each(count, graph.vertices.at, |sampler| {
             let ends = edges[sampler.scope.index - 1].map(|vertex| Value::Integer(vertex as i128 + graph.from));
-            let weight = graph.weight.as_ref().map(|weight| sampler.value(weight, None)).transpose()?;
+            let weight = graph.weight.as_ref().map(|weight| sampler.field(weight)).transpose()?;
             Ok(Value::List(ends.into_iter().chain(weight).collect()))
         })?;
         Ok(Value::List(rows))

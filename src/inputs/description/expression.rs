@@ -23,6 +23,7 @@ const COMPARISONS: [&str; 8] = ["<", "<=", ">", ">=", "==", "!=", "in", "not"];
 /// From the loosest to the tightest.
 const LEVELS: [&[&str]; 5] = [&["or"], &["and"], &COMPARISONS, &["+", "-"], &["*", "/", "%"]];
 const ARITHMETIC: usize = 3;
+const DECIMALS_HELP: &str = "a range of decimals has a plain number at each end, as in `0.00..9.99`";
 const NO_VALUE: &str = "it uses a name that has no value yet";
 
 /// What the names stand for at one point of an input.
@@ -179,7 +180,8 @@ impl Parser {
 
     /// Reads an expression of type `wanted` whose operators are of `level` or tighter.
     pub fn typed(&mut self, level: usize, wanted: Type) -> Result<Expr> {
-        let (at, (expr, ty)) = (self.at(), self.operation(level)?);
+        let at = self.at();
+        let (expr, ty) = self.operation(level)?;
         self.check(ty, wanted, at).map(|()| expr)
     }
 
@@ -204,7 +206,8 @@ impl Parser {
             if operator == "not" {
                 self.expect("in", "write `x not in list`")?;
             }
-            let (at, (right, right_ty)) = (self.at(), self.operation(level + 1)?);
+            let at = self.at();
+            let (right, right_ty) = self.operation(level + 1)?;
             if !COMPARISONS.contains(&operator) {
                 let wanted = if level < ARITHMETIC { Type::Bool } else { Type::Integer };
                 self.check(ty, wanted, start).and(self.check(right_ty, wanted, at))?;
@@ -234,7 +237,8 @@ impl Parser {
         if !is_negated && !self.take("^") {
             return Ok((left, ty));
         }
-        let (at, (right, right_ty)) = (self.at(), self.nested(Parser::signed)?);
+        let at = self.at();
+        let (right, right_ty) = self.nested(Parser::signed)?;
         self.check(ty, Type::Integer, start).and(self.check(right_ty, Type::Integer, at))?;
         Ok((Expr::Apply(if is_negated { "-" } else { "^" }, vec![left, right]), Type::Integer))
     }
@@ -250,10 +254,7 @@ impl Parser {
             }
             Token::Name(name) if self.take("(") => self.call(&name, at),
             Token::Name(name) => self.name(&name, at),
-            Token::Number(..) => {
-                let help = "a range of decimals has a plain number at each end, as in `0.00..9.99`";
-                self.fail(at, "expected an integer", help)
-            }
+            Token::Number(..) => self.fail(at, "expected an integer", DECIMALS_HELP),
             _ => self.fail(at, "expected a value", "a value reads like `1..100` or `array(n, 1..100)`"),
         }
     }
@@ -279,7 +280,8 @@ impl Parser {
         };
         let mut operands = Vec::new();
         loop {
-            let (at, (operand, ty)) = (self.at(), self.operation(ARITHMETIC)?);
+            let at = self.at();
+            let (operand, ty) = self.operation(ARITHMETIC)?;
             match (function, ty) {
                 ("len", Type::Text) | ("len" | "min" | "max" | "sum", Type::List) => {}
                 ("len", _) => self.check(ty, Type::List, at)?,

@@ -16,10 +16,9 @@ pub enum Token {
     End,
 }
 
-const SIGNS: [&str; 24] = [
-    "..", "<=", ">=", "==", "!=", "<", ">", "=", ":", ",", "(", ")", "[", "]", "{", "}", "|", "+", "-", "**", "*", "/",
-    "%", "^",
-];
+/// Each comes before any shorter one that it starts with.
+const SIGNS: &str = ".. <= >= == != < > = : , ( ) [ ] { } | + - * / % ^";
+const ALIASES: [(&str, &str); 4] = [("**", "^"), ("≤", "<="), ("≥", ">="), ("≠", "!=")];
 const MAX_TEXT_BYTES: usize = 64 << 10;
 const MAX_PLACES: u32 = 18;
 
@@ -59,9 +58,6 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
             '"' | '\'' => {
                 quoted(rest).ok_or_else(|| mistake("this quotation is never closed", "close it on the same line"))?
             }
-            '≤' => (first.len_utf8(), Token::Sign("<=")),
-            '≥' => (first.len_utf8(), Token::Sign(">=")),
-            '≠' => (first.len_utf8(), Token::Sign("!=")),
             _ if first.is_ascii_digit() => {
                 let help = format!("a number is at most 1e30, with at most {MAX_PLACES} decimal places");
                 number(rest).ok_or_else(|| mistake("this number is too large or too precise", &help))?
@@ -72,7 +68,8 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
             }
             _ => {
                 let start: String = rest.chars().take(2).map(to_ascii).collect();
-                let Some(sign) = SIGNS.into_iter().find(|sign| start.starts_with(sign)) else {
+                let mut spellings = ALIASES.into_iter().chain(SIGNS.split(' ').map(|sign| (sign, sign)));
+                let Some((spelling, sign)) = spellings.find(|(spelling, _)| start.starts_with(spelling)) else {
                     let message = format!("`{}` has no meaning here", first.escape_debug());
                     return Err(mistake(&message, "a line reads like `n: 1..100, s: string(n, \"a-z\")`"));
                 };
@@ -81,8 +78,7 @@ pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
                     ")" | "]" => open = open.saturating_sub(1),
                     _ => {}
                 }
-                let length = rest.chars().take(sign.len()).map(char::len_utf8).sum();
-                (length, Token::Sign(if sign == "**" { "^" } else { sign }))
+                (rest.chars().take(spelling.chars().count()).map(char::len_utf8).sum(), Token::Sign(sign))
             }
         };
         // A line that starts with `|` goes on from the line before.

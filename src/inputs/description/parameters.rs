@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::parse::Parser;
-use super::syntax::{Calls, Cells, Description, Kind, Node, Statement, Variable};
+use super::syntax::{Cells, Description, Kind, Node, Statement, Variable};
 use crate::model::{Parameter, Result, Signature, Type, text};
 
 impl Parser {
@@ -54,7 +54,8 @@ impl Parser {
                     }
                     continue;
                 }
-                Statement::Let { range, .. } | Statement::Repeat { count: range, .. } => range.at,
+                Statement::Let { range, .. } => range.at,
+                Statement::Repeat { count, .. } | Statement::Calls { count, .. } => count.at,
                 Statement::Require { at, .. } => at,
             };
             let help = "keep `calls: 1..1000` and a line for each parameter, or write a generator";
@@ -64,7 +65,7 @@ impl Parser {
             let message = "the description does not say how many calls follow the constructor";
             return self.fail(self.at(), message, "add a line like `calls: 1..1000`");
         };
-        let mut calls = Calls { count, members: Vec::new() };
+        let mut called = Vec::new();
         for (name, parameters) in members {
             let mut fields = Vec::new();
             for parameter in parameters {
@@ -73,9 +74,9 @@ impl Parser {
                 self.check_type(&mut field, &parameter.ty, parameter)?;
                 fields.push(field);
             }
-            calls.members.push((name.clone(), Node { at: 0, id: 0, variable: None, kind: Kind::Tuple(fields) }));
+            called.push((name.clone(), Node { at: 0, id: 0, variable: None, kind: Kind::Tuple(fields) }));
         }
-        Ok(Description { calls: Some(calls), ..self.parsed })
+        Ok(Description { body: vec![Statement::Calls { count, members: called }], ..self.parsed })
     }
 
     /// Which of `names` the field has.

@@ -10,7 +10,6 @@ use crate::model::{Error, Result, text};
 
 pub const SIZES: [&str; 4] = ["small", "random", "extreme", "max"];
 
-/// What kind of input to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub reach: Reach,

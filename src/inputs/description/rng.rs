@@ -28,9 +28,8 @@ impl Rng {
     /// A number in `low..=high`.
     pub fn between(&mut self, low: i128, high: i128) -> i128 {
         let count = (high - low) as u128 + 1;
-        let word = u128::from(self.word());
-        let offset =
-            if count >> 32 == 0 { (word * count) >> 64 } else { (word << 64 | u128::from(self.word())) % count };
+        let mut word = || u128::from(self.word());
+        let offset = if count >> 32 == 0 { (word() * count) >> 64 } else { (word() << 64 | word()) % count };
         low + offset as i128
     }
 

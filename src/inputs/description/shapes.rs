@@ -21,7 +21,6 @@ const SHAPES: [(&str, &str, &[&str]); 8] = [
     ("binary_tree", "binary_tree(1..100, -9..9)", &["distinct", "sorted"]),
 ];
 
-/// How to write the shape called `name`.
 pub fn usage(name: &str) -> Option<String> {
     SHAPES.iter().find(|shape| shape.0 == name).map(|shape| format!("write it like `{}`", shape.1))
 }

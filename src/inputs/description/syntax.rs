@@ -19,8 +19,6 @@ pub struct Description {
     pub variables: Vec<Variable>,
     /// For a function: the input line of each value, in the order that they are described.
     pub lines: Option<Vec<usize>>,
-    /// For a class: its calls, which take the place of `body`.
-    pub calls: Option<Calls>,
 }
 
 #[derive(Debug, Default)]
@@ -28,7 +26,6 @@ pub struct Variable {
     pub name: String,
     pub at: usize,
     pub ty: Type,
-    /// It decides the size of something.
     pub is_size: bool,
     /// It counts the turns of a `repeat` that share a `total`.
     pub shares_total: bool,
@@ -49,12 +46,14 @@ pub enum Type {
     Other,
 }
 
+/// A class has only `Calls`. Its members are the constructor and the methods, each with a tuple of its arguments.
 #[derive(Debug)]
 pub enum Statement {
     Line(Vec<Node>),
     Let { variable: usize, range: Range },
     Repeat { count: Range, body: Vec<Statement> },
     Require { at: usize, end: usize, condition: Expr },
+    Calls { count: Range, members: Vec<(String, Node)> },
 }
 
 impl Statement {
@@ -72,17 +71,10 @@ impl Statement {
         match self {
             Statement::Line(fields) if json => Some(fields.len()),
             Statement::Line(fields) if fields[0].extent() != Extent::Lines => Some(1),
-            Statement::Line(_) | Statement::Repeat { .. } => None,
+            Statement::Line(_) | Statement::Repeat { .. } | Statement::Calls { .. } => None,
             Statement::Let { .. } | Statement::Require { .. } => Some(0),
         }
     }
-}
-
-#[derive(Debug)]
-pub struct Calls {
-    pub count: Range,
-    /// The constructor, then the methods, each with a tuple of its arguments.
-    pub members: Vec<(String, Node)>,
 }
 
 /// `low..high`, or one value when there is no `high`.
@@ -197,19 +189,16 @@ impl Node {
         }
     }
 
-    /// Whether, in plain text, only the end of its line or of the input shows how long it is.
-    fn is_open(&self) -> bool {
-        match &self.kind {
-            Kind::Array { len, .. } | Kind::Permutation { len, .. } => len.high.is_some(),
-            Kind::Matrix { rows, .. } | Kind::Grid { rows, .. } => rows.high.is_some(),
-            Kind::Graph(graph) => graph.edges.as_ref().unwrap_or(&graph.vertices).high.is_some(),
-            Kind::Tuple(fields) => fields.iter().any(Node::is_open),
-            _ => false,
-        }
-    }
-
+    /// Whether it takes this much room in plain text, and only the end of its line or of the input shows its length.
     pub fn is_open_as(&self, extent: Extent) -> bool {
-        self.extent() == extent && self.is_open()
+        let size = match &self.kind {
+            Kind::Array { len, .. } | Kind::Permutation { len, .. } => len,
+            Kind::Matrix { rows, .. } | Kind::Grid { rows, .. } => rows,
+            Kind::Graph(graph) => graph.edges.as_ref().unwrap_or(&graph.vertices),
+            Kind::Tuple(fields) => return fields.iter().any(|field| field.is_open_as(extent)),
+            _ => return false,
+        };
+        self.extent() == extent && size.high.is_some()
     }
 
     /// Whether its bounds depend on its own place in a list.

@@ -18,21 +18,16 @@ pub struct Count {
     pub plus: i128,
 }
 
+/// `Letters` is one word of that length. `Own` has `lead` words, of which number `counter` counts the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Row {
     Fixed(usize),
     Words(Count),
-    /// One word of so many letters.
     Letters(Count),
-    /// `lead` words, of which number `counter` counts the rest.
-    Own {
-        lead: usize,
-        counter: usize,
-    },
+    Own { lead: usize, counter: usize },
     Free,
 }
 
-/// How often something comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Times {
     Once,

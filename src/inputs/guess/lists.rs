@@ -9,7 +9,6 @@ use super::{Guesser, Seen};
 use crate::inputs::description::{Rules, in_order, tree_of};
 use crate::inputs::items::Item;
 
-/// The one length of all these items, if they have but one.
 fn common_length(column: &[Seen]) -> Option<usize> {
     lengths(column).into_iter().all_equal_value().ok()
 }

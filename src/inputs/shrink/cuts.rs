@@ -37,18 +37,16 @@ pub enum Repair {
     Leave,
 }
 
-impl Repair {
-    /// The ways that can differ for this series.
-    pub fn ways(series: &Series) -> Vec<Repair> {
-        let mut ways = vec![Repair::Merge];
-        if series.graphs.iter().any(|graph| graph.series.is_some()) {
-            ways.push(Repair::Drop);
-        }
-        if !series.labels.is_empty() {
-            ways.extend([Repair::Clamp, Repair::Leave]);
-        }
-        ways
+/// The repairs that can differ for this series.
+pub fn repairs(series: &Series) -> Vec<Repair> {
+    let mut repairs = vec![Repair::Merge];
+    if series.graphs.iter().any(|graph| graph.series.is_some()) {
+        repairs.push(Repair::Drop);
     }
+    if !series.labels.is_empty() {
+        repairs.extend([Repair::Clamp, Repair::Leave]);
+    }
+    repairs
 }
 
 /// The edits that leave the positions of `series` for which `kept` is true.

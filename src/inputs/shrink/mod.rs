@@ -6,7 +6,6 @@
 mod cuts;
 mod loose;
 mod passes;
-mod simplify;
 #[cfg(test)]
 mod tests;
 

@@ -8,6 +8,8 @@ use crate::inputs::description::Description;
 
 type Fails = fn(&str) -> bool;
 
+const HOUR: Duration = Duration::from_secs(3600);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Guidance {
     Description,
@@ -39,10 +41,6 @@ fn has_falling_query(text: &str) -> bool {
     rows[2..].iter().any(|row| row[0] == 2 && rows[1][row[1] as usize - 1] > rows[1][row[2] as usize - 1])
 }
 
-fn far_deadline() -> Instant {
-    Instant::now() + Duration::from_secs(3600)
-}
-
 /// Shrinks the first drawn input that fails. The description is the truth, whatever the shrinker is told.
 fn shrunk(text: &str, fails: Fails, guidance: Guidance, jobs: usize) -> (String, usize) {
     let description = Description::parse(text, None).unwrap();
@@ -61,7 +59,7 @@ fn shrunk(text: &str, fails: Fails, guidance: Guidance, jobs: usize) -> (String,
         assert!(is_allowed, "{text} {guidance:?}: {validity:?}\n{}", input.escape_ascii());
         Ok(validity.is_ok() && is_failure(input))
     };
-    let Shrunk { input, is_minimal } = shrink(&original, &guide, &oracle, jobs, far_deadline()).unwrap();
+    let Shrunk { input, is_minimal } = shrink(&original, &guide, &oracle, jobs, Instant::now() + HOUR).unwrap();
     assert!(is_minimal && is_failure(&input));
     (String::from_utf8(input).unwrap(), calls.into_inner())
 }
@@ -141,7 +139,7 @@ fn the_result_is_the_same_however_many_candidates_are_tried_at_once() {
 fn unvalidated(samples: &[&[u8]], fails: Fails) -> String {
     let oracle = |input: &[u8]| Ok(fails(&String::from_utf8_lossy(input)));
     let samples: Vec<Vec<u8>> = samples.iter().map(|sample| sample.to_vec()).collect();
-    let shrunk = shrink(&samples[0], &Guide::new(None, false, &samples), &oracle, 1, far_deadline()).unwrap();
+    let shrunk = shrink(&samples[0], &Guide::new(None, false, &samples), &oracle, 1, Instant::now() + HOUR).unwrap();
     String::from_utf8_lossy(&shrunk.input).into_owned()
 }
 

@@ -70,7 +70,6 @@ impl<'a> Programs<'a> {
         self.input_programs.validate(Data::Bytes(input), &self.case)
     }
 
-    /// The longest that the reference is ever waited for.
     pub fn reference_time_limit(&self) -> Duration {
         (self.problem.rules.limits.time * REFERENCE_TIME_FACTOR).max(REFERENCE_TIME)
     }

@@ -14,12 +14,12 @@ use crate::model::{CaseReport, Result, text};
 pub fn save(schedule: &Schedule, failure: Failure, original: &[u8], summary: &mut Summary) -> Result<()> {
     let Programs { request, task: Task { folder, solutions, .. }, input_programs, .. } = schedule.programs;
     let short_hash = |bytes: &[u8]| blake3::hash(bytes).to_hex()[..8].to_owned();
-    let base =
-        format!("{}-{}", if schedule.options.slowest { "slowest" } else { "stress" }, short_hash(&failure.input));
-    let (mut stem, mut number) = (base.clone(), 1);
+    let prefix = if schedule.options.slowest { "slowest" } else { "stress" };
+    let base = format!("{prefix}-{}", short_hash(&failure.input));
     let path = |stem: &str, extension: &str| folder.join(format!("{stem}.{extension}"));
-    // A case that the user edited, or whose answer has changed, keeps its name.
     let differs = |path: PathBuf, content: &[u8]| path.exists() && fs::read(path).ok().as_deref() != Some(content);
+    let (mut stem, mut number) = (base.clone(), 1);
+    // A case that the user edited, or whose answer has changed, keeps its name.
     while differs(path(&stem, "in"), &failure.input)
         || failure.answer.as_ref().is_some_and(|answer| differs(path(&stem, "ans"), answer))
     {

@@ -1,10 +1,9 @@
 //! Tries input after input on every core. The earliest failing run wins, whichever ends first.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::programs::{Answer, Failure};
 use super::schedule::Schedule;
@@ -18,16 +17,17 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 struct Search<'a> {
     schedule: &'a Schedule<'a>,
-    next: AtomicUsize,
-    /// No run from this one on is needed.
-    end: AtomicUsize,
-    /// For drawn and for generated inputs, the least rank that proved too much for the reference.
-    ceilings: [AtomicUsize; 2],
+    deadline: Option<Instant>,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
+    next: usize,
+    /// No run from this one on is needed.
+    end: usize,
+    /// For drawn and for generated inputs, the least rank that proved too much for the reference.
+    ceilings: [usize; 2],
     /// The first run that had each input.
     first_runs: HashMap<blake3::Hash, usize>,
     /// Runs whose input was too large for the reference, so that their outputs were not judged.
@@ -40,13 +40,12 @@ struct State {
 /// Gives the run that failed, or with `--slowest` the one that took longest, and counts the runs in `summary`.
 pub fn search(schedule: &Schedule, summary: &mut Summary) -> Result<Option<Failure>> {
     let (options, started) = (schedule.options, Instant::now());
-    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(options.runs.unwrap_or(usize::MAX)));
-    let ceilings = [usize::MAX; 2].map(AtomicUsize::new);
-    let search = Search { schedule, next, end, ceilings, state: Mutex::default() };
     let time = if options.runs.is_none() { options.time.or(Some(DEFAULT_TIME)) } else { options.time };
-    schedule.programs.request.on_every_job(|| search.work(time.map(|time| started + time)));
-    summary.runs = search.next.into_inner().min(search.end.into_inner());
-    let State { first_runs, unanswered, mut stopped, slowest } = search.state.into_inner();
+    let state = State { end: options.runs.unwrap_or(usize::MAX), ceilings: [usize::MAX; 2], ..State::default() };
+    let search = Search { schedule, deadline: time.map(|time| started + time), state: Mutex::new(state) };
+    schedule.programs.request.on_every_job(|| search.work());
+    let State { next, end, first_runs, unanswered, mut stopped, slowest, .. } = search.state.into_inner();
+    summary.runs = next.min(end);
     if stopped.take_if(|result| result.as_ref().is_err_and(Error::is_interrupted)).is_some() {
         summary.runs -= 1;
     }
@@ -71,17 +70,14 @@ fn few_inputs(schedule: &Schedule, runs: usize, first_runs: &[usize]) -> Option<
 
 impl Search<'_> {
     /// A run that is taken is finished, so the runs that count are always the first so many.
-    fn work(&self, deadline: Option<Instant>) {
-        while self.next.load(SeqCst) == 0 || deadline.is_none_or(|deadline| Instant::now() < deadline) {
-            let run = self.next.fetch_add(1, SeqCst);
-            if run >= self.end.load(SeqCst) {
-                return;
-            }
-            if let Some(result) = self.attempt(run).transpose() {
-                let mut state = self.state.lock();
-                if self.end.fetch_min(run + 1, SeqCst) > run {
-                    state.stopped = Some(result);
-                }
+    fn work(&self) {
+        let mut state = self.state.lock();
+        while state.next < state.end && (state.next == 0 || self.deadline.is_none_or(|at| Instant::now() < at)) {
+            let run = state.next;
+            state.next += 1;
+            let result = MutexGuard::unlocked(&mut state, || self.attempt(run).transpose());
+            if result.is_some() && run < state.end {
+                (state.end, state.stopped) = (run + 1, result);
             }
         }
     }
@@ -104,7 +100,7 @@ impl Search<'_> {
             let case_run = programs.case_run(&input, answer.as_deref());
             let mut report = programs.judge(solution, &case_run)?;
             // Load may have decided it; but a run that an earlier one has overtaken is not worth the wait.
-            if report.verdict == Verdict::Tle && run < self.end.load(SeqCst) {
+            if report.verdict == Verdict::Tle && run < self.state.lock().end {
                 report = CaseReport { rerun: true, ..programs.judge(solution, &CaseRun { alone: true, ..case_run })? };
             }
             if report.verdict == Verdict::Je {
@@ -127,8 +123,8 @@ impl Search<'_> {
     /// The reference's answer, if it has one. Once an input is too large for it, it is spared all that are as large.
     fn answer(&self, run: usize, input: &[u8]) -> Result<Option<Vec<u8>>> {
         let (programs, rank) = (self.schedule.programs, self.schedule.size_rank(run));
-        let ceiling = &self.ceilings[usize::from(self.schedule.is_generated(run))];
-        if rank.is_some_and(|rank| rank >= ceiling.load(SeqCst)) {
+        let kind = usize::from(self.schedule.is_generated(run));
+        if rank.is_some_and(|rank| rank >= self.state.lock().ceilings[kind]) {
             self.state.lock().unanswered.insert(run);
             return Ok(None);
         }
@@ -139,8 +135,9 @@ impl Search<'_> {
         };
         let is_over_limit = matches!(report.verdict, Verdict::Tle | Verdict::Mle);
         if is_over_limit && let Some(rank) = rank {
-            ceiling.fetch_min(rank, SeqCst);
-            self.state.lock().unanswered.insert(run);
+            let mut state = self.state.lock();
+            state.ceilings[kind] = rank.min(state.ceilings[kind]);
+            state.unanswered.insert(run);
             return Ok(None);
         }
         if !is_over_limit && let Answer::Failed(explained) = programs.answer(input, time, true)? {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::expression::Scope;
-use super::syntax::{Calls, Description, Extent, Kind, MAX_VALUES, Node, Range, Statement};
+use super::syntax::{Description, Extent, Kind, MAX_VALUES, Node, Range, Statement};
 use super::value::Value;
 use crate::inputs::cursor::{Cursor, Read, ReadError, fail, spans};
 use crate::inputs::outline::{List, Outline, Series, Span};
@@ -92,10 +92,7 @@ impl<'a> Reader<'a> {
             self.starts = lines.iter().rev().map(|&line| starts[line]).collect();
             end = starts.pop();
         }
-        match &self.description.calls {
-            Some(calls) => self.calls(calls)?,
-            None => self.block(&self.description.body)?,
-        }
+        self.block(&self.description.body)?;
         self.cursor.at = end.unwrap_or(self.cursor.at);
         let extra = self.cursor.text.len() - self.cursor.rest().trim_ascii_start().len();
         if self.cursor.is_finished() { Ok(()) } else { self.cursor.expected(extra, "the end of the input") }
@@ -131,6 +128,7 @@ impl<'a> Reader<'a> {
                     self.series_of[*variable] = None;
                 }
                 Statement::Repeat { count, body } => self.repeat(count, body)?,
+                Statement::Calls { count, members } => self.calls(count, members)?,
                 Statement::Require { at, end, condition } => {
                     let holds = self.scope.integer(condition).is_ok_and(|truth| truth != 0);
                     let text = &self.description.text[*at..*end];
@@ -167,13 +165,13 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn calls(&mut self, calls: &'a Calls) -> Read<()> {
+    fn calls(&mut self, range: &'a Range, members: &'a [(String, Node)]) -> Read<()> {
         let count = self.cursor.count_ahead(false).saturating_sub(1);
-        let size = Size { count: count + 1, ..self.sized(&calls.count, count, self.cursor.at)? };
+        let size = Size { count: count + 1, ..self.sized(range, count, self.cursor.at)? };
         let called = self.list(size, Extent::Row, |reader| {
             let (at, is_first) = (reader.cursor.skip_blanks(), reader.scope.index == 1);
             let name = reader.cursor.string()?;
-            let members = if is_first { &calls.members[..1] } else { &calls.members[1..] };
+            let members = if is_first { &members[..1] } else { &members[1..] };
             let Some((_, arguments)) = members.iter().find(|member| member.0 == name) else {
                 return reader.cursor.expected(at, if is_first { "the name of the class" } else { "a method" });
             };
@@ -266,14 +264,10 @@ impl<'a> Reader<'a> {
     /// Checks a size that the input shows, and finds the series that it belongs to.
     fn sized(&mut self, range: &'a Range, count: usize, at: usize) -> Read<Size> {
         self.check_size(range, count, at)?;
-        let series = match range.high {
-            _ if self.outline.is_none() => None,
-            Some(_) => self.new_series(count, None),
-            None => match range.low.variables()[..] {
-                [variable] => self.series_of[variable],
-                _ => None,
-            },
-        };
+        if self.outline.is_none() || range.high.is_some() {
+            return Ok(Size { count, series: self.new_series(count, None) });
+        }
+        let series = if let [variable] = range.low.variables()[..] { self.series_of[variable] } else { None };
         Ok(Size { count, series })
     }
 

@@ -201,24 +201,25 @@ impl<'a> Reader<'a> {
         <[_; 1]>::try_from(letters).map(|[cell]| cell).or_else(|_| self.cursor.expected(start, "a cell of one letter"))
     }
 
-    /// Reads a number that names one of `count` positions.
-    fn label(&mut self, count: usize, from: i128) -> Read<Label> {
-        let ((span, value), high) = (self.read_integer()?, count as i128 - 1 + from);
+    /// Reads a number that names one of `count` positions, and adds it to `labels`.
+    fn label(&mut self, count: usize, from: i128, labels: &mut Vec<Label>) -> Read<Number> {
+        let (span, value) = self.read_integer()?;
+        let high = count as i128 - 1 + from;
         if !(from..=high).contains(&value) {
             return fail(span.start, format!("{value} is outside {from}..{high}"));
         }
-        Ok(Label { span, position: (value - from) as usize, from })
+        labels.push(Label { span: span.clone(), position: (value - from) as usize, from });
+        Ok(Number { span, value, low: from, high, places: 0, role: 0 })
     }
 
     fn permutation(&mut self, len: &'a Range, from: i128) -> Read<Value> {
-        let size = self.size(len, Extent::Row)?;
+        let (size, mut labels) = (self.size(len, Extent::Row)?, Vec::new());
         // None of its numbers can change by itself, so they stay out of the outline's numbers.
-        let labels = self.list(size, Extent::Row, |reader| reader.label(size.count, from))?;
-        let value = |label: &Label| Value::Integer(label.position as i128 + from);
-        let items: Vec<_> = labels.iter().map(|(span, label)| (span.clone(), value(label))).collect();
+        let item = |reader: &mut Self| Ok(Value::Integer(reader.label(size.count, from, &mut labels)?.value));
+        let items = self.list(size, Extent::Row, item)?;
         self.check_order(items.iter(), Order { distinct: true, sorted: false })?;
         if let Some(series) = self.series(size.series).filter(|series| series.len == size.count) {
-            series.permutations.push(labels.into_iter().map(|(_, label)| label).collect());
+            series.permutations.push(labels);
         }
         Ok(list_of(items))
     }
@@ -232,17 +233,14 @@ impl<'a> Reader<'a> {
             None if count == 0 => return fail(start, "a tree has at least one vertex"),
             None => Size { count: count - 1, series: None },
         };
-        let (low, high, role) = (graph.from, count as i128 - 1 + graph.from, graph.vertices.id);
         let mut ends: Vec<Label> = Vec::new();
         let rows = self.list(size, Extent::Lines, |reader| {
             let part = |reader: &mut Self, place: usize| {
                 if let (Some(weight), 2) = (&graph.weight, place) {
                     return reader.value(weight);
                 }
-                let label = reader.label(count, graph.from)?;
-                let (span, value) = (label.span.clone(), label.position as i128 + graph.from);
-                ends.push(label);
-                Ok(Value::Integer(reader.note_number(Number { span, value, low, high, places: 0, role })))
+                let end = reader.label(count, graph.from, &mut ends)?;
+                Ok(Value::Integer(reader.note_number(Number { role: graph.vertices.id, ..end })))
             };
             reader.items(2 + usize::from(graph.weight.is_some()), Extent::Row, part).map(list_of)
         })?;
