@@ -56,7 +56,7 @@ impl Description {
     pub fn draw(&self, plan: Plan, seed: u32) -> Result<Vec<u8>> {
         let picker = Picker { rng: Rng(seed.into()), plan, slack: 0, styles: 0 };
         let scope = Scope { values: vec![None; self.variables.len()], index: 0 };
-        let (out, spent, loops) = Default::default();
+        let (out, spent, loops) = (String::new(), Spent::default(), Vec::new());
         let mut sampler = Sampler { description: self, picker, scope, out, spent, wasted: 0, loops };
         let drawn = sampler.attempt(|sampler| {
             sampler.picker.restyle();

@@ -180,8 +180,7 @@ pub fn find(samples: &[Vec<Item>]) -> Option<Layout> {
         let Some(probe) = positions.iter().find(|position| !position.is_finished()) else { continue };
         // A costlier way to the same place adds nothing, unless its parts must also fit later test cases.
         let rests: Vec<usize> = positions.iter().map(|position| position.rest.len()).collect();
-        let body =
-            layout.tests.map(|(first, times)| (times, layout.parts.len(), layout.parts[first..].last().copied()));
+        let body = layout.tests.map(|(at, times)| (times, layout.parts.len(), layout.parts[at..].last().copied()));
         if layout.parts.len() == MAX_PARTS || !reached.insert((rests, probe.numbers.len(), body)) {
             continue;
         }

@@ -1,6 +1,6 @@
 //! Describes the lists seen in one place of many inputs: arrays, tables, grids, graphs and trees.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
@@ -96,9 +96,8 @@ impl Guesser {
             let cells: Option<String> = children(&children(&[*grid])).iter().map(|(cell, _)| cell.text).collect();
             tallies.push(cells?.chars().counts());
         }
-        let letters: BTreeSet<char> = tallies.iter().flat_map(|tally| tally.keys().copied()).collect();
-        let (once, others): (Vec<char>, Vec<char>) =
-            letters.into_iter().partition(|letter| tallies.iter().all(|tally| tally.get(letter) == Some(&1)));
+        let is_once = |letter: &char| tallies.iter().all(|tally| tally.get(letter) == Some(&1));
+        let (once, others): (Vec<char>, _) = tallies.iter().flat_map(|tally| tally.keys().copied()).partition(is_once);
         let once = if once.is_empty() { String::new() } else { format!(", once={}", alphabet(once)) };
         Some(format!("grid({height}, {width}, {}{once})", alphabet(others)))
     }

@@ -1,6 +1,6 @@
 //! Outlines an input by its look alone, for when no description fits it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::rc::Rc;
 use std::slice;
@@ -43,7 +43,7 @@ fn by_look(input: &[u8], is_careful: bool) -> Outline {
         None => outliner.plain(&plain_lines(&text)),
     }
     let Outliner { outline, letters, .. } = outliner;
-    let used = Vec::from_iter(letters.iter().map(|(_, letter)| *letter).collect::<BTreeSet<_>>());
+    let used = letters.iter().map(|(_, letter)| *letter).unique().sorted().collect_vec();
     let alphabet: Rc<[String]> = used.iter().map(char::to_string).collect();
     let ranked = |(span, own)| Letter { span, alphabet: alphabet.clone(), rank: used.partition_point(|&c| c < own) };
     Outline { letters: letters.into_iter().map(ranked).collect(), ..outline }

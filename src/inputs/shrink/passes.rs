@@ -93,8 +93,7 @@ impl Shrinker<'_> {
             let replacements = |node: usize| [None].into_iter().chain(nodes[node].children).map(move |new| (node, new));
             let candidates = (from..nodes.len()).flat_map(replacements).map(|(node, replacement)| {
                 let mut nodes = nodes.clone();
-                let mut links = nodes.iter_mut().flat_map(|parent| &mut parent.children);
-                if let Some(link) = links.find(|link| **link == Some(node)) {
+                for link in nodes.iter_mut().flat_map(|own| &mut own.children).filter(|link| **link == Some(node)) {
                     *link = replacement;
                 }
                 let entries = level_order(&nodes, if node == 0 { replacement } else { Some(0) });
@@ -147,25 +146,25 @@ impl Shrinker<'_> {
 
     /// Replaces numbers by their ranks, or divides them all, which keeps their order. Says whether that was kept.
     fn compress(&mut self, group: &[usize]) -> Result<bool> {
-            let (input, outline) = self.snapshot();
-            let numbers: Vec<&Number> = group.iter().filter_map(|&index| outline.numbers.get(index)).collect();
-            let values = numbers.iter().map(|number| number.value).sorted().dedup().collect_vec();
-            let rank = |value: i128| values.partition_point(|other| *other < value) as i128;
-            let first_rank = |number: &Number| if self.guide.has_soft_bounds() { 1 } else { simplest(number).max(1) };
-            let ranked = numbers.iter().map(|number| match number.value {
-                value if value > 0 => first_rank(number) + rank(value) - rank(1),
-                value => rank(value) - rank(0),
-            });
-            let divided = |divisor: i128| numbers.iter().map(|number| number.value / divisor).collect();
-            let options: [Vec<i128>; 4] = [ranked.collect(), divided(1000), divided(10), divided(2)];
-            let mut candidates: Vec<Vec<Edit>> = Vec::new();
-            for values in options {
-                let changes = numbers.iter().zip(values).filter(|(number, value)| is_simpler(*value, number.value));
-                if changes.clone().all(|(number, value)| self.allowed(number, value)) {
-                    candidates.push(changes.map(|(number, value)| rewrite(number, value)).collect());
-                }
+        let (input, outline) = self.snapshot();
+        let numbers: Vec<&Number> = group.iter().filter_map(|&index| outline.numbers.get(index)).collect();
+        let values = numbers.iter().map(|number| number.value).sorted().dedup().collect_vec();
+        let rank = |value: i128| values.partition_point(|other| *other < value) as i128;
+        let first_rank = |number: &Number| if self.guide.has_soft_bounds() { 1 } else { simplest(number).max(1) };
+        let ranked = numbers.iter().map(|number| match number.value {
+            value if value > 0 => first_rank(number) + rank(value) - rank(1),
+            value => rank(value) - rank(0),
+        });
+        let divided = |divisor: i128| numbers.iter().map(|number| number.value / divisor).collect();
+        let options: [Vec<i128>; 4] = [ranked.collect(), divided(1000), divided(10), divided(2)];
+        let mut candidates: Vec<Vec<Edit>> = Vec::new();
+        for values in options {
+            let changes = numbers.iter().zip(values).filter(|(number, value)| is_simpler(*value, number.value));
+            if changes.clone().all(|(number, value)| self.allowed(number, value)) {
+                candidates.push(changes.map(|(number, value)| rewrite(number, value)).collect());
             }
-self.try_edits(&input, candidates)
+        }
+        self.try_edits(&input, candidates)
     }
 
     /// Without a description or a validator, nothing else keeps a number within its range.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{Guide, Shrunk, shrink};
+use super::{Guide, Shrunk, count_tokens, shrink};
 use crate::inputs::description::Description;
 
 type Fails = fn(&str) -> bool;
@@ -25,8 +25,8 @@ fn rows(text: &str) -> Vec<Vec<i64>> {
     text.lines().map(numbers).collect()
 }
 
-fn degree(text: &str, skipped: usize) -> usize {
-    let ends: Vec<i64> = rows(text).iter().skip(skipped).flat_map(|row| row[..2].to_vec()).collect();
+fn degree(text: &str) -> usize {
+    let ends: Vec<i64> = rows(text).iter().skip(1).flat_map(|row| row[..2].to_vec()).collect();
     ends.iter().map(|end| ends.iter().filter(|other| *other == end).count()).max().unwrap_or(0)
 }
 
@@ -84,7 +84,7 @@ const PLANTED: [(&str, Fails, &str); 22] = [
     ),
     ("t: 1..20; repeat t { n: 1..20; string(n, 'a-c') }", |text| text.contains("cab"), "1\n3\ncab\n"),
     ("n: 1..40; permutation(n)", |text| rows(text)[1].windows(3).any(|w| w[1] < w[2] && w[2] < w[0]), "3\n3 1 2\n"),
-    ("n: 2..60; tree(n)", |text| degree(text, 1) >= 3, "4\n1 2\n1 3\n1 4\n"),
+    ("n: 2..60; tree(n)", |text| degree(text) >= 3, "4\n1 2\n1 3\n1 4\n"),
     ("n: 2..20, m: 1..60; graph(n, m, connected, weight=1..9)", has_triangle, "3 3\n1 2 1\n2 3 1\n1 3 1\n"),
     ("n: 2..20, m: 0..60; graph(n, m)", has_triangle, "3 3\n1 2\n2 3\n1 3\n"),
     ("n: 1..15, m: 1..15; grid(n, m, '.#', once='S')", |text| text.contains("S#"), "1 2\nS#\n"),
@@ -118,10 +118,8 @@ fn planted_failures_shrink_to_their_least_size_with_any_guidance() {
             let (input, calls) = shrunk(text, fails, guidance, 1);
 
             // Without a validator a number may not go below those that the generator gave.
-            let size = |text: &str| {
-                if guidance == Guidance::Nothing { super::count_tokens(text.as_bytes()) } else { text.len() }
-            };
-            if size(&input) > size(least) || calls > 1500 {
+            let size = if guidance == Guidance::Nothing { count_tokens } else { <[u8]>::len };
+            if size(input.as_bytes()) > size(least.as_bytes()) || calls > 1500 {
                 misses.push(format!("{text} with {guidance:?} gave {input:?} after {calls} candidates"));
             }
         }

@@ -37,10 +37,9 @@ impl Task {
             Some(path) => Some(solution_at(here, path, None)?),
             None => problem.reference().cloned(),
         };
-        let (accepted, wrong): (Vec<_>, Vec<_>) =
-            problem.solutions.iter().cloned().partition(|own| own.expect.is_accepted());
-        if file.is_none() && !wrong.is_empty() {
-            notify(Notice::LeftOut { solutions: wrong.len() });
+        let accepted: Vec<_> = problem.solutions.iter().filter(|own| own.expect.is_accepted()).cloned().collect();
+        if file.is_none() && accepted.len() < problem.solutions.len() {
+            notify(Notice::LeftOut { solutions: problem.solutions.len() - accepted.len() });
         }
         let mut solutions = file.map_or(accepted, |file| vec![file]);
         let is_reference = |own: &Solution| reference.as_ref().is_some_and(|reference| reference.source == own.source);
