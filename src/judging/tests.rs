@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 
 use parking_lot::Mutex;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::run::{self, Options, Task};
@@ -109,4 +109,19 @@ fn a_long_request_neither_blocks_another_nor_cancels_it() {
         assert_eq!((verdict(&cancelled), cancelled.interrupted), (Verdict::Skip, true));
     });
     assert_eq!(verdict(&Folder::new("cat", 3).judge(&engine, Config::default())), Verdict::Ac);
+}
+
+#[test]
+fn a_compile_error_is_an_event_that_says_where_it_lies() {
+    let (cache, folder) = (tempfile::tempdir().unwrap(), Folder::new("", 0));
+    let (here, path) = (WorkingDir::new(folder.dir.path().to_owned()), folder.dir.path().join("bad.rs"));
+    fs::write(&path, "fn main() {\n    missing();\n}\n").unwrap();
+    let context = Context { here, workspace: None, config: Config::default() };
+    let request = engine(&cache).request(context, Cancel::default(), folder.log.clone()).unwrap();
+    for build in ["fresh", "cached"] {
+        assert!(request.build_jury(&Source::file(&path), "generator").is_err());
+        let found = &folder.log.0.lock().pop().unwrap()["diagnostics"][0];
+        assert_eq!(json!([found["file"], found["line"], found["column"]]), json!(["bad.rs", 2, 5]), "{build}");
+    }
+    assert_eq!(folder.log.named("working").len(), 1);
 }

@@ -7,6 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::rust::Declared;
 use super::{Language, Tool};
 use crate::cache::Cache;
 use crate::exec::Launch;
@@ -63,13 +64,8 @@ impl Snapshot {
 pub struct Extras {
     pub args: Vec<OsString>,
     pub readable: Vec<PathBuf>,
-}
-
-/// A linker that is tried before the usual one.
-pub struct FastLinker {
-    pub flag: &'static str,
-    /// What the compiler says when the linker, and not the code, is at fault.
-    pub failure_signs: &'static [&'static str],
+    /// The flag of a linker to try before the usual one, and what the compiler says when that linker is at fault.
+    pub fast_linker: Option<(&'static str, &'static [&'static str])>,
 }
 
 #[derive(Clone, derive_more::From)]
@@ -93,6 +89,7 @@ pub trait BuildHost {
     fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Compiled<()>;
     fn execute(&self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution>;
     fn describe_ending(&self, execution: &Execution) -> String;
+    fn declared_crates(&self) -> Declared<'_>;
     /// The crates that the user's own settings declare, whatever the workspace says.
     fn trusted_crates(&self) -> Result<BTreeMap<String, toml::Value>>;
     /// The settings file that an error about a declaration points to.

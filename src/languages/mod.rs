@@ -144,7 +144,6 @@ impl Languages {
         find(extension).or_else(|| find(&extension.to_lowercase()))
     }
 
-    /// The row that the extension of `path` picks.
     pub fn recognise(&self, path: &Path) -> Option<&Language> {
         self.for_extension(path.extension()?.to_str()?)
     }

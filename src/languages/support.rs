@@ -8,11 +8,10 @@ use std::path::Path;
 
 use regex::Regex;
 
-use super::build::{BuildHost, BuildSpec, Compiled, Extras, FastLinker};
+use super::build::{BuildHost, BuildSpec, Compiled, Extras};
 use super::bundle::Bundler;
 use super::dependencies::{Reference, Scan};
 use super::function::Driver;
-use super::rust::LibraryQuery;
 use super::source::{Syntax, Tokens};
 use super::{Language, Tool};
 use crate::model::{Program, Result};
@@ -21,7 +20,6 @@ use crate::model::{Program, Result};
 pub trait Support: Any + Debug + Sync {
     fn facts(&self) -> &'static Facts;
 
-    /// Its rows of the language table.
     fn rows(&self) -> Vec<Language>;
 
     /// The local files that one source file refers to.
@@ -29,18 +27,14 @@ pub trait Support: Any + Debug + Sync {
         Vec::new()
     }
 
-    /// Builds the declared libraries that the sources name.
-    fn libraries(&self, _query: &LibraryQuery, _host: &dyn BuildHost) -> Compiled<Extras> {
+    /// Builds the declared libraries that the sources name: all of them, or only those `allowed`.
+    fn libraries(&self, _spec: &BuildSpec, _allowed: Option<&[String]>, _host: &dyn BuildHost) -> Compiled<Extras> {
         Ok(Extras::default())
     }
 
     /// Prepares a run of the compiler, whose environment is that of `base`.
     fn compile_extras(&self, _spec: &BuildSpec, _base: &Program, _host: &dyn BuildHost) -> Result<Extras> {
         Ok(Extras::default())
-    }
-
-    fn fast_linker(&self) -> Option<FastLinker> {
-        None
     }
 
     /// A variable that depends on the build in `dir`, for the compiler and the program.

@@ -39,7 +39,7 @@ impl<'a> Compilation<'a> {
             }
             // Only a complaint about a line of the source is sure to be made again.
             let is_lasting = |messages: &str| messages.contains(ROOT) && !messages.contains("Permission denied");
-            match self.try_linkers(dir) {
+            match self.compile(dir) {
                 Err(BuildError::Refused(messages)) if is_lasting(&messages) => Ok(place(&dir.join(REFUSAL), messages)?),
                 outcome => outcome,
             }
@@ -48,31 +48,14 @@ impl<'a> Compilation<'a> {
     }
 
     /// Compiles with the fastest way of linking that works here.
-    fn try_linkers(&self, dir: &Path) -> Compiled<()> {
-        let language = &self.spec.toolchain.language;
-        let usual = &language.link_flags[..];
+    fn compile(&self, dir: &Path) -> Compiled<()> {
+        let Toolchain { language, tools, libraries, .. } = &self.spec.toolchain;
         if language.compile.is_empty() {
             return Ok(());
         }
-        let fast = if usual.is_empty() { None } else { language.support.fast_linker() };
-        let fast_flag = fast.as_ref().map(|linker| linker.flag.to_owned());
-        let mut outcome = self.run_compiler(dir, &[usual, fast_flag.as_slice()].concat());
-        if fast.is_some_and(|linker| complains(&outcome, linker.failure_signs)) {
-            outcome = self.run_compiler(dir, usual);
-        }
-        if !usual.is_empty() && complains(&outcome, MISSING_LIBRARY_SIGNS) {
-            outcome = self.run_compiler(dir, &[]);
-        }
-        outcome
-    }
-
-    fn run_compiler(&self, dir: &Path, link_flags: &[String]) -> Compiled<()> {
-        let Toolchain { language, tools, libraries, .. } = &self.spec.toolchain;
         let mut compiler = self.environment(dir);
         let extras = language.support.compile_extras(self.spec, &compiler, self.host)?;
         let extra_args = [&libraries.args[..], &extras.args].concat();
-        compiler.command = self.expand(&language.compile, tools.first(), Path::new(""), &extra_args, link_flags);
-        compiler.command[0] = dir.join(&compiler.command[0]).into();
         compiler.readable.extend(self.spec.snapshot.outside.keys().chain(&libraries.readable).cloned());
         compiler.readable.extend(extras.readable);
         let mut writable = Vec::new();
@@ -80,7 +63,22 @@ impl<'a> Compilation<'a> {
             fs::create_dir_all(self.own_cache()).writing(self.own_cache())?;
             writable.push(self.own_cache());
         }
-        self.host.run_compiler(&compiler, &writable, dir)
+        let mut run = |link_flags: &[String]| {
+            compiler.command = self.expand(&language.compile, tools.first(), Path::new(""), &extra_args, link_flags);
+            compiler.command[0] = dir.join(&compiler.command[0]).into();
+            self.host.run_compiler(&compiler, &writable, dir)
+        };
+
+        let usual = &language.link_flags[..];
+        if usual.is_empty() {
+            return run(&[]);
+        }
+        let fast_flag = extras.fast_linker.map(|(flag, _)| flag.to_owned());
+        let mut outcome = run(&[usual, fast_flag.as_slice()].concat());
+        if extras.fast_linker.is_some_and(|(_, failure_signs)| complains(&outcome, failure_signs)) {
+            outcome = run(usual);
+        }
+        if complains(&outcome, MISSING_LIBRARY_SIGNS) { run(&[]) } else { outcome }
     }
 
     fn own_cache(&self) -> PathBuf {
@@ -124,7 +122,6 @@ impl<'a> Compilation<'a> {
         Program { env, readable: tools.iter().flat_map(Tool::readable).collect(), ..Program::default() }
     }
 
-    /// The program that the build in `dir` holds.
     pub fn program(&self, dir: &Path) -> Program {
         let Toolchain { language, tools, debug, .. } = &self.spec.toolchain;
         let command = self.expand(&language.run, tools.last(), dir, &[], &[]);

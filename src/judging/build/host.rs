@@ -9,6 +9,7 @@ use crate::exec::{Launch, Role};
 use crate::files::home;
 use crate::judging::{Head, Request, describe_ending};
 use crate::languages::build::{BuildError, BuildHost, CAPS, Compiled};
+use crate::languages::rust::Declared;
 use crate::model::{Activity, Cancel, Ending, Error, Event, Execution, Program, Result, Stop};
 use crate::workspace::config::{self, Config};
 
@@ -59,6 +60,10 @@ impl BuildHost for Request {
 
     fn describe_ending(&self, execution: &Execution) -> String {
         describe_ending(execution, &CAPS)
+    }
+
+    fn declared_crates(&self) -> Declared<'_> {
+        Declared { crates: &self.config().crates, root: self.config().root.as_deref() }
     }
 
     fn trusted_crates(&self) -> Result<BTreeMap<String, toml::Value>> {

@@ -20,7 +20,7 @@ pub use crate::languages::Tool;
 pub use crate::languages::build::Compiled;
 use crate::languages::build::{BuildError, BuildHost, BuildSpec, Extras, Toolchain};
 use crate::languages::bundle::Crate;
-use crate::languages::rust::{self, Declared, LibraryQuery, Rust};
+use crate::languages::rust::{self, Rust};
 use crate::languages::source::PASTE_DAMAGE;
 use crate::languages::{Language, Support, cpp};
 use crate::model::{
@@ -113,10 +113,8 @@ impl Request {
     }
 
     fn compile(&self, source: &Source, base: Toolchain, files: &Sources, options: &BuildOptions) -> Compiled<Program> {
-        let (snapshot, allowed) = (&files.snapshot, options.alone_with_crates.as_deref());
-        let query = LibraryQuery { declared: self.declared_crates(), allowed, toolchain: &base, snapshot };
-        let libraries = base.language.support.libraries(&query, self)?;
-        let spec = BuildSpec { toolchain: Toolchain { libraries, ..base }, snapshot };
+        let (support, mut spec) = (base.language.support, BuildSpec { toolchain: base, snapshot: &files.snapshot });
+        spec.toolchain.libraries = support.libraries(&spec, options.alone_with_crates.as_deref(), self)?;
         let compilation = Compilation::new(self, &spec);
         let dir = compilation.run(|| {
             let reason = self.compile_reason(&source.path, files, &compilation.toolchain_key);
@@ -165,10 +163,6 @@ impl Request {
         CompileReason::Changed { files: now.into_keys().collect(), toolchain }
     }
 
-    fn declared_crates(&self) -> Declared<'_> {
-        Declared { crates: &self.config().crates, root: self.config().root.as_deref() }
-    }
-
     /// The declared crates and all that they depend on, fetched if need be. Nothing is built.
     pub fn resolved_crates(&self) -> Result<Vec<Crate>> {
         if self.config().crates.is_empty() {
@@ -176,17 +170,17 @@ impl Request {
         }
         let tools = self.tools_of(self.config().languages.named(Rust.facts().name)?)?;
         let Some(rustc) = tools.first() else { return Ok(Vec::new()) };
-        rust::resolve_crates(self.declared_crates(), rustc, self.is_sandboxed(), self)
+        rust::resolve_crates(rustc, self.is_sandboxed(), self)
     }
 
     /// Builds a generator, validator, checker or interactor, which `role` names. It is the jury's fault if it fails.
     pub fn build_jury(&self, source: &Source, role: &str) -> Result<Arc<Program>> {
         match self.build(source, &BuildOptions::default())? {
             Built::Ready(program) => Ok(program),
-            Built::Failed(messages) => Err(Error::system(format!("the {role} does not compile"))
-                .in_file(&source.path)
-                .detail(messages)
-                .help("correct it and run again")),
+            Built::Failed(messages) => {
+                let error = Error::system(format!("the {role} does not compile")).in_file(&source.path);
+                Err(error.detail(messages).help("correct it and run again"))
+            }
         }
     }
 }

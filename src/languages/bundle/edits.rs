@@ -17,10 +17,6 @@ impl<'a> Edits<'a> {
         self.changes.push((range, with.into()));
     }
 
-    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
-        self.replace(at..at, text);
-    }
-
     /// Removes `range`, and its lines too when nothing else is on them.
     pub fn remove(&mut self, range: Range<usize>) {
         let before = self.text[..range.start].trim_end_matches([' ', '\t']);

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::includes;
-use crate::languages::function::braces::{self, Access};
-use crate::languages::function::{Call, Driver, Files, Outline, Plan, Source, unreserved};
+use crate::languages::function::{Call, Driver, Files, Outline, Plan, Source, braces, unreserved};
 use crate::languages::source::Tokens;
 use crate::model::{Function, Parameter, Result, Signature, Type};
 
@@ -36,7 +35,7 @@ fn outline(code: &str, tokens: &Tokens) -> Option<Outline> {
     let may_be_program = tokens.has(&["main", "("])
         || code.lines().any(|line| line.trim_start().starts_with('#') && line.contains("main"))
         || includes(code).iter().any(|include| include.is_quoted);
-    Some(Outline { may_be_program, ..braces::outline(tokens, Access::ByLabel) })
+    Some(Outline { may_be_program, ..braces::outline(tokens) })
 }
 
 fn spell(ty: &Type) -> String {

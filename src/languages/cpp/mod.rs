@@ -9,7 +9,7 @@ use regex::{Regex, regex};
 
 pub use self::header::missing_testlib;
 pub use self::preprocessor::{includes, is_header};
-use super::build::{BuildHost, BuildSpec, Extras, FastLinker};
+use super::build::{BuildHost, BuildSpec, Extras};
 use super::dependencies::{Reference, Scan, folder_of};
 use super::source::{Quote, Quoting, Syntax};
 use super::{Facts, Language, Script, Support, Tool, crash, diagnostics, variables, words};
@@ -26,6 +26,8 @@ const LINK: &str = if cfg!(windows) {
 } else {
     "-static"
 };
+/// Gold links statically in half the usual linker's time.
+const GOLD: (&str, &[&str]) = ("-fuse-ld=gold", &["ld.gold", "cannot find 'ld'"]);
 /// MinGW has no sanitizers.
 const SANITIZE: &str =
     if cfg!(windows) { "-g -O1 -ftrapv" } else { "-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all" };
@@ -160,14 +162,9 @@ impl Support for Dialect {
 
     fn compile_extras(&self, spec: &BuildSpec, base: &Program, host: &dyn BuildHost) -> Result<Extras> {
         let readable = Vec::from_iter(header::standard_library(spec, base, host)?);
-        let args =
-            spec.snapshot.include_dirs.iter().chain(&readable).flat_map(|dir| ["-I".into(), dir.into()]).collect();
-        Ok(Extras { args, readable })
-    }
-
-    /// Gold links statically in half the usual linker's time.
-    fn fast_linker(&self) -> Option<FastLinker> {
-        let applies = cfg!(all(target_os = "linux", target_arch = "x86_64")) && which::which("ld.gold").is_ok();
-        applies.then_some(FastLinker { flag: "-fuse-ld=gold", failure_signs: &["ld.gold", "cannot find 'ld'"] })
+        let searched = spec.snapshot.include_dirs.iter().chain(&readable);
+        let args = searched.flat_map(|dir| ["-I".into(), dir.into()]).collect();
+        let has_gold = cfg!(all(target_os = "linux", target_arch = "x86_64")) && which::which("ld.gold").is_ok();
+        Ok(Extras { args, readable, fast_linker: has_gold.then_some(GOLD) })
     }
 }

@@ -7,16 +7,7 @@ use itertools::Itertools;
 use super::outline::{Argument, Class, Outline, Returns, Routine, recognise};
 use crate::languages::source::Tokens;
 
-/// Whether a member that says nothing of it can be called from outside.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Access {
-    /// `public:` and `private:` labels decide, and a `class` starts private.
-    ByLabel,
-    /// The member's own `public` decides.
-    ByModifier,
-}
-
-pub fn outline(tokens: &Tokens, access: Access) -> Outline {
+pub fn outline(tokens: &Tokens) -> Outline {
     let mut outline = Outline::default();
     for Declaration { head, body, .. } in declarations(tokens, tokens.all(), true) {
         let Some(body) = body else { continue };
@@ -25,7 +16,7 @@ pub fn outline(tokens: &Tokens, access: Access) -> Outline {
         let keyword = outer.find(|&index| matches!(tokens.text(index), "class" | "struct" | "record" | "interface"));
         let is_function = tokens.find(head.clone(), "(").is_some();
         match keyword.filter(|&keyword| !is_function || tokens.text(keyword) == "record") {
-            Some(keyword) => outline.classes.push(class(tokens, head.start..keyword, body, access)),
+            Some(keyword) => outline.classes.push(class(tokens, head.start..keyword, body)),
             None => outline.functions.extend(routine(tokens, head, body, true)),
         }
     }
@@ -33,12 +24,13 @@ pub fn outline(tokens: &Tokens, access: Access) -> Outline {
 }
 
 /// `modifiers` ends at the keyword.
-fn class(tokens: &Tokens, modifiers: Range<usize>, body: Range<usize>, access: Access) -> Class {
+fn class(tokens: &Tokens, modifiers: Range<usize>, body: Range<usize>) -> Class {
     let says_public = |head: Range<usize>| tokens.words(head).any(|word| word == "public");
     let name = tokens.text(modifiers.end + 1).to_owned();
     let members = declarations(tokens, body.clone(), tokens.text(modifiers.end) == "struct");
     let routines = members.into_iter().filter_map(|Declaration { head, body, under_public }| {
-        let is_public = if access == Access::ByLabel { under_public } else { says_public(head.clone()) };
+        // C++ has labels, and Java has modifiers.
+        let is_public = under_public || says_public(head.clone());
         routine(tokens, head, body.unwrap_or_default(), is_public)
     });
     let (constructors, methods) = routines.partition(|routine| routine.name == name);

@@ -92,8 +92,7 @@ impl dyn Support {
 
 /// The signature of a snippet in any language that has a driver.
 pub fn infer_from_snippet(code: &str) -> Option<Signature> {
-    let recognises =
-        |support: &&'static dyn Support| support.facts().driver.is_some_and(|driver| (driver.recognises)(code));
+    let recognises = |support: &&dyn Support| support.facts().driver.is_some_and(|driver| (driver.recognises)(code));
     BUILT_IN.iter().copied().find(recognises).unwrap_or(&cpp::Dialect::Cpp).infer_signature(code)
 }
 

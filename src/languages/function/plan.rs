@@ -81,20 +81,18 @@ impl Source<'_> {
 
     fn bind(&self, signature: Signature) -> Result<Option<Plan>> {
         let Outline { classes, functions, .. } = self.outline;
-        let solution = self.outline.class("Solution");
-        let (class, constructor, routines) = match &signature {
-            Signature::Function(function) => {
-                let has_it =
-                    |routines: &[Routine]| routines.iter().any(|it| folded(&it.name) == folded(&function.name));
-                match solution {
-                    Some(class) if has_it(&class.methods) || !has_it(functions) => (Some(class), None, &class.methods),
-                    _ if has_it(functions) => (None, None, functions),
-                    _ => match classes.iter().find(|class| has_it(&class.methods)) {
-                        Some(class) => (Some(class), None, &class.methods),
-                        None if self.outline.may_be_program || functions.is_empty() => return Ok(None),
-                        None => (None, None, functions),
-                    },
+        let (class, constructor) = match &signature {
+            Signature::Function(Function { name, .. }) => {
+                let has_it = |routines: &[Routine]| routines.iter().any(|it| folded(&it.name) == folded(name));
+                let class = match self.outline.class("Solution") {
+                    Some(class) if has_it(&class.methods) || !has_it(functions) => Some(class),
+                    _ if has_it(functions) => None,
+                    _ => classes.iter().find(|class| has_it(&class.methods)),
+                };
+                if class.is_none() && !has_it(functions) && (self.outline.may_be_program || functions.is_empty()) {
+                    return Ok(None);
                 }
+                (class, None)
             }
             Signature::Design { class: name, constructor, .. } => {
                 let Some(class) = classes.iter().find(|class| folded(&class.name) == folded(name)) else {
@@ -108,11 +106,11 @@ impl Source<'_> {
                     Function { name: name.clone(), parameters: constructor.clone(), returns: None, in_place: None };
                 let implicit = [Routine { name: name.clone(), ..Routine::default() }];
                 let declared = if class.constructors.is_empty() { &implicit[..] } else { &class.constructors };
-                (Some(class), Some(self.pick(&function, declared.iter().collect())?), &class.methods)
+                (Some(class), Some(self.pick(&function, declared.iter().collect())?))
             }
         };
-        let calls =
-            signature.functions().iter().map(|function| self.call(function, routines)).collect::<Result<_>>()?;
+        let routines = class.map_or(functions, |class| &class.methods);
+        let calls = signature.functions().iter().map(|function| self.call(function, routines)).try_collect()?;
         Ok(Some(Plan { class: class.map(|class| class.name.clone()), constructor, calls, signature }))
     }
 
@@ -149,8 +147,8 @@ impl Source<'_> {
         let classes: Vec<&Class> = classes.iter().filter(|it| !matches!(&*it.name, "ListNode" | "TreeNode")).collect();
         let bodies = classes.iter().flat_map(|class| class.bodies.iter().map(|body| (&*class.name, body.clone())));
         let used = self.used(bodies.chain(functions.iter().map(|it| (&*it.name, it.body.clone()))), false);
-        let roots: Vec<&Class> = classes.into_iter().filter(|it| !used.contains(&*it.name)).collect();
-        let designs: Vec<&Class> = roots.into_iter().filter(|class| !class.methods.is_empty()).collect();
+        let is_design = |class: &&Class| !used.contains(&*class.name) && !class.methods.is_empty();
+        let designs: Vec<&Class> = classes.into_iter().filter(is_design).collect();
         let has_entry = functions.iter().any(|it| !used.contains(&*it.name) && !it.parameters.is_empty());
         match designs[..] {
             [] if has_entry => self.entry(functions).map(Some),

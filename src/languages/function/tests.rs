@@ -76,33 +76,23 @@ fn a_file_that_runs_by_itself_is_a_program() {
 
 #[test]
 fn a_design_class_is_the_one_that_no_other_uses() {
-    for (family, code) in [
-        (
-            "rust",
-            "struct N; impl N { fn a(&self) {} } struct C { n: N } impl C { fn new(k: i32) -> Self {} fn get_top(&self) -> i32 {} }",
-        ),
-        (
-            "cpp",
-            "struct N { void a() {} }; class C { N n; void b() {} public: C(int k) : n{}, m(k) {} ~C() {} int getTop() const {} };",
-        ),
-        ("java", "class C { class N {} public C(int k) {} public int getTop() {} private void b() {} }"),
-        (
-            "python",
-            "class N:\n def a(self): pass\nclass C:\n def __init__(self, k: int):\n  N()\n def getTop(self) -> int: pass",
-        ),
-    ] {
+    let rust = "struct N; impl N { fn a(&self) {} } struct C { n: N } \
+        impl C { fn new(k: i32) -> Self {} fn get_top(&self) -> i32 {} }";
+    let cpp = "struct N { void a() {} }; \
+        class C { N n; void b() {} public: C(int k) : n{}, m(k) {} ~C() {} int getTop() const {} };";
+    let python = "class N:\n def a(self): pass\n\
+        class C:\n def __init__(self, k: int):\n  N()\n def getTop(self) -> int: pass";
+    let java = "class C { class N {} public C(int k) {} public int getTop() {} private void b() {} }";
+    for (family, code) in FAMILIES.into_iter().zip([rust, cpp, python, java]) {
         assert_eq!(inferred(family, code), "class C(k: int) { getTop() -> int }", "{code}");
     }
 }
 
 #[test]
 fn what_is_not_plain_is_refused_with_the_reason() {
+    let untyped = "class Solution:\n def f(self, a): return a";
     for (family, code, reason) in [
-        (
-            "python",
-            "class Solution:\n def f(self, a): return a",
-            "line 2, column 6: it has no `main`, and the type of `a`",
-        ),
+        ("python", untyped, "line 2, column 6: it has no `main`, and the type of `a`"),
         ("cpp", "struct Solution { int f(int a) {} int g(int a) {} };", "any of `f`, `g` could be the solution"),
         ("java", "class Solution { public Node f(Node a) {} }", "the type of `a` in `f`"),
         ("rust", "impl Solution { pub fn f(a: Vec<i32>) {} }", "`f` must change `a`"),

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::SYNTAX;
-use crate::languages::function::braces::{self, Access};
-use crate::languages::function::{Call, Driver, Files, Outline, Plan, Source, unreserved};
+use crate::languages::function::{Call, Driver, Files, Outline, Plan, Source, braces, unreserved};
 use crate::languages::source::{Tokens, blank};
 use crate::model::{Function, Parameter, Result, Signature, Type};
 
@@ -34,7 +33,7 @@ pub fn has_main(tokens: &Tokens) -> bool {
 }
 
 fn outline(_: &str, tokens: &Tokens) -> Option<Outline> {
-    (!has_main(tokens)).then(|| braces::outline(tokens, Access::ByModifier))
+    (!has_main(tokens)).then(|| braces::outline(tokens))
 }
 
 /// The main file comes first, and the solution second.

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use regex::{Regex, regex};
 
-pub use self::crates::{Declared, LibraryQuery, resolve_crates};
+pub use self::crates::{Declared, resolve_crates};
 pub use self::function::cargo_wrapper;
 use super::build::{BuildHost, BuildSpec, Compiled, Extras};
 use super::dependencies::{Reference, Scan};
@@ -112,8 +112,8 @@ impl Support for Rust {
         ))
     }
 
-    fn libraries(&self, query: &LibraryQuery, host: &dyn BuildHost) -> Compiled<Extras> {
-        crates::provide(query, host)
+    fn libraries(&self, spec: &BuildSpec, allowed: Option<&[String]>, host: &dyn BuildHost) -> Compiled<Extras> {
+        crates::provide(spec, allowed, host)
     }
 
     fn environment(&self, spec: &BuildSpec, _: &Path) -> Option<(OsString, OsString)> {

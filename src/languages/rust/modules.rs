@@ -9,13 +9,6 @@ use super::{MAX_NESTING, SYNTAX};
 use crate::languages::dependencies::{Reference, Scan, folder_of};
 use crate::languages::source::Tokens;
 
-/// A `mod name { ... }` that the scan is inside.
-struct InlineModule {
-    /// The token after it.
-    end: usize,
-    dir: PathBuf,
-}
-
 /// Each reference, by the byte offset of its `mod` or its macro's name.
 pub fn scan(scan: &Scan) -> BTreeMap<usize, Reference> {
     let mut found = BTreeMap::new();
@@ -25,10 +18,11 @@ pub fn scan(scan: &Scan) -> BTreeMap<usize, Reference> {
     let bare = SYNTAX.code_only(scan.code);
     let tokens = Tokens::new(&bare);
     let beside = folder_of(scan.file);
-    let mut open: Vec<InlineModule> = Vec::new();
+    // For each `mod name { ... }` that the scan is inside: the token after it, and its folder.
+    let mut open: Vec<(usize, PathBuf)> = Vec::new();
     let mut stated_path = None;
     for index in tokens.all() {
-        while open.pop_if(|module| module.end <= index).is_some() {}
+        while open.pop_if(|(end, _)| *end <= index).is_some() {}
         match [tokens.text(index), tokens.text(index + 1)] {
             ["path", "="] if tokens.before(index) == "[" => stated_path = string_at(scan.code, &tokens, index + 2),
             ["include" | "include_str" | "include_bytes", "!"] => {
@@ -39,13 +33,12 @@ pub fn scan(scan: &Scan) -> BTreeMap<usize, Reference> {
             ["mod", _] => {
                 let name_index = if tokens.text(index + 2) == "#" { index + 3 } else { index + 1 };
                 let (name, stated) = (tokens.text(name_index), stated_path.take());
-                let inline_dir = open.last().map(|module| module.dir.as_path());
+                let inline_dir = open.last().map(|(_, dir)| dir.as_path());
                 let dir = inline_dir.or(scan.module_dir).unwrap_or(beside);
                 let stated = stated.map(|path| inline_dir.unwrap_or(beside).join(path));
                 match tokens.text(name_index + 1) {
                     "{" if open.len() < MAX_NESTING => {
-                        let dir = stated.unwrap_or_else(|| dir.join(name));
-                        open.push(InlineModule { end: tokens.after(name_index + 1), dir });
+                        open.push((tokens.after(name_index + 1), stated.unwrap_or_else(|| dir.join(name))));
                     }
                     ";" => {
                         let file = stated.map_or_else(|| module_file(dir, name), |path| Reference::to([path]));

@@ -54,7 +54,7 @@ impl Syntax {
         let comment = |end: usize| Some(Span { kind: Kind::Comment, whole: at..end, content: at..end });
         match &bytes[at..] {
             rest if rest.starts_with(self.line_comment.as_bytes()) => {
-                comment(if self.continues_comments { continued_line_end(bytes, at) } else { line_end(bytes, at) })
+                comment(line_comment_end(bytes, at, self.continues_comments))
             }
             [b'/', b'*', ..] if self.block_comments != BlockComments::None => {
                 comment(block_comment_end(bytes, at, self.block_comments == BlockComments::Nested))
@@ -71,16 +71,10 @@ pub fn blank(text: &str) -> impl Iterator<Item = char> {
     text.bytes().map(|byte| if matches!(byte, b'\n' | b'\r') { byte as char } else { ' ' })
 }
 
-fn line_end(bytes: &[u8], from: usize) -> usize {
-    memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |length| from + length)
-}
-
-fn continued_line_end(bytes: &[u8], from: usize) -> usize {
-    let mut end = line_end(bytes, from);
-    while end < bytes.len() && bytes[end - 1] == b'\\' {
-        end = line_end(bytes, end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 });
-    }
-    end
+fn line_comment_end(bytes: &[u8], start: usize, may_continue: bool) -> usize {
+    let is_continued = |end: usize| bytes[..end].ends_with(b"\\") || bytes[..=end].ends_with(b"\\\r\n");
+    let mut ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[start..]).map(|length| start + length);
+    ends.find(|&end| !may_continue || !is_continued(end)).unwrap_or(bytes.len())
 }
 
 fn block_comment_end(bytes: &[u8], start: usize, nests: bool) -> usize {

@@ -14,7 +14,6 @@ pub struct Syntax {
     /// An ordinary string may span lines.
     pub has_multiline_strings: bool,
     pub has_lifetimes: bool,
-    /// `--` is an operator.
     pub has_decrement: bool,
 }
 

@@ -83,7 +83,6 @@ impl<'a> Tokens<'a> {
         tokens.first().zip(tokens.last()).map_or(0..0, |(first, last)| first.at..last.at + last.text.len())
     }
 
-    /// The text from the first token of `range` to its last.
     pub fn slice(&self, range: Range<usize>) -> &'a str {
         &self.code[self.bytes(range)]
     }

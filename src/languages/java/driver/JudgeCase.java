@@ -119,8 +119,10 @@ final class JudgeCase {
             List<Object> values = readList(elementOf(type), false);
             return raw.isInstance(values) ? values : new LinkedList<>(values);
         }
-        if (raw.getSimpleName().equals("ListNode")) return linkList(readNodes(raw, false), field(raw, "next"));
-        if (raw.getSimpleName().equals("TreeNode")) return linkTree(readNodes(raw, true), raw, start);
+        if (raw.getSimpleName().equals("ListNode")) return link(readNodes(raw, false), start, field(raw, "next"));
+        if (raw.getSimpleName().equals("TreeNode")) {
+            return link(readNodes(raw, true), start, field(raw, "left"), field(raw, "right"));
+        }
         throw new IllegalArgumentException("a case cannot hold a " + type.getTypeName());
     }
 
@@ -171,13 +173,8 @@ final class JudgeCase {
         return nodes;
     }
 
-    private static Object linkList(List<Object> nodes, Field next) throws ReflectiveOperationException {
-        for (int index = 1; index < nodes.size(); index++) next.set(nodes.get(index - 1), nodes.get(index));
-        return nodes.isEmpty() ? null : nodes.get(0);
-    }
-
-    private Object linkTree(List<Object> nodes, Class<?> node, int start) throws ReflectiveOperationException {
-        Field[] children = {field(node, "left"), field(node, "right")};
+    /** Joins nodes that are in level order. A list is a tree whose nodes have one child. */
+    private Object link(List<Object> nodes, int start, Field... children) throws ReflectiveOperationException {
         for (int index = 0, unplaced = 1; index < nodes.size(); index++) {
             if (nodes.get(index) == null) continue;
             if (index >= unplaced) throw malformedAt(start);

@@ -15,12 +15,11 @@ use proc_macro2::TokenStream;
 use regex::regex;
 
 use self::flatten::Flattener;
-use self::outline::{Import, Outline};
-use self::prune::{Kept, Usage};
-use self::rewrite::{Inlined, Rewriter};
+use self::outline::{Import, Mentions, Outline};
+use self::prune::Kept;
 use super::SYNTAX;
 use super::manifest::{MANIFEST, Manifest, code_name};
-use crate::languages::bundle::{Bundle, Bundler, Crate, Edits, FetchCrates, Options, real_path};
+use crate::languages::bundle::{Bundle, Bundler, Crate, FetchCrates, Options, real_path};
 use crate::model::{Error, Result};
 
 pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: false };
@@ -29,13 +28,18 @@ pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: false };
 const STACK: usize = 512 << 20;
 
 /// One crate of the bundle. The solution is the first.
+#[derive(Default)]
 struct Unit {
     /// As declared; empty for the solution.
     name: String,
+    /// The module that it becomes.
+    module: String,
+    /// The exported macros that stay, each with its `cfg` attributes.
+    macros: BTreeMap<String, String>,
     dir: PathBuf,
     edition: String,
     text: String,
-    tree: syn::File,
+    attributes: Vec<syn::Attribute>,
     tokens: TokenStream,
     outline: Outline,
     kept: Kept,
@@ -92,8 +96,16 @@ impl Unit {
         let (tree, tokens) = syntax::parse(&text, file)?;
         let outline = Outline::of(&text, &tree, tokens.clone());
         let kept = Kept::root_of(&outline);
-        let (name, dir, edition, used) = Default::default();
-        Ok(Unit { name, dir, edition, text, tree, tokens, outline, kept, unused, used })
+        Ok(Unit { text, attributes: tree.attrs, tokens, outline, kept, unused, ..Unit::default() })
+    }
+
+    fn is_library(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    /// `#[macro_export]` puts a macro at the bundle's root, where its own name could clash with a `use` of it.
+    fn macro_name(&self, name: &str) -> String {
+        format!("__{}_{name}", self.module)
     }
 }
 
@@ -121,12 +133,13 @@ impl Inliner<'_> {
         self.units.push(solution);
         self.find_used_code()?;
         self.note_unknown_crates();
+        self.place_libraries();
         self.bundle.code = self.assemble();
         Ok(self.bundle)
     }
 
     fn find_used_code(&mut self) -> Result<()> {
-        let mut usage = Usage::default();
+        let mut usage = Mentions::default();
         let mut size = usize::MAX;
         loop {
             let mut index = 0;
@@ -140,7 +153,8 @@ impl Inliner<'_> {
                 }
                 index += 1;
             }
-            let grown = usage.size() + self.units.iter().map(|unit| unit.kept.size()).sum::<usize>();
+            let mentioned = usage.names.len() + usage.imported.len() + usage.paths.len() + usize::from(usage.has_glob);
+            let grown = mentioned + self.units.iter().map(|unit| unit.kept.size()).sum::<usize>();
             if std::mem::replace(&mut size, grown) == grown {
                 return Ok(());
             }
@@ -164,8 +178,8 @@ impl Inliner<'_> {
                 .help("do without it, or bundle for a site that provides it, as with `--site atcoder`")
         };
 
-        let dir =
-            real_path(known.dir.as_deref().ok_or_else(|| refusal("it is not declared under [crates] in judge.toml"))?)?;
+        let Some(dir) = &known.dir else { return Err(refusal("it is not declared under [crates] in judge.toml")) };
+        let dir = real_path(dir)?;
         if let Some(index) = self.units.iter().position(|unit| unit.dir == dir) {
             return Ok(Some(index));
         }
@@ -211,53 +225,32 @@ impl Inliner<'_> {
         self.bundle.notes = unknown.map(|name| format!("the crate `{name}` {why}")).collect();
     }
 
-    /// Names each library's module so that it clashes with nothing at the solution's root.
-    fn places(&self) -> Vec<Inlined> {
+    /// Names each library's module so that it clashes with nothing at the solution's root, and lists its macros.
+    fn place_libraries(&mut self) {
         let root = &self.units[0].outline[0];
-        let mut places: Vec<Inlined> = Vec::new();
-        for unit in &self.units {
-            let mut module = unit.name.clone();
-            let is_bound = |name: &String| root.imports.iter().any(|import| import.bound.as_ref() == Some(name));
-            while root.types.contains(&module) || is_bound(&module) || places.iter().any(|it| it.module == module) {
-                module += "_crate";
+        let mut taken = root.types.clone();
+        taken.extend(root.imports.iter().filter_map(|import| import.bound.clone()));
+        for unit in &mut self.units[1..] {
+            unit.module = unit.name.clone();
+            while !taken.insert(unit.module.clone()) {
+                unit.module += "_crate";
             }
-            let mut macros = BTreeMap::new();
             let kept = unit.outline.iter().zip(&unit.kept.modules).filter(|(_, is_kept)| **is_kept);
             for (name, cfgs) in kept.flat_map(|(module, _)| module.exported_macros.clone()) {
                 // Two definitions are alternatives, so one of them is always there.
-                macros.entry(name).and_modify(String::clear).or_insert(cfgs);
+                unit.macros.entry(name).and_modify(String::clear).or_insert(cfgs);
             }
-            places.push(Inlined { module, macros });
         }
-        places
     }
 
     fn assemble(&self) -> String {
-        let places = self.places();
         let mut hoisted = BTreeSet::new();
-        let mut code = String::new();
-        for (index, (unit, place)) in self.units.iter().zip(&places).enumerate() {
-            let mut edits = Edits::of(&unit.text);
-            unit.kept.remove_the_rest(&unit.outline, &mut edits);
-            let rewriter = Rewriter {
-                outline: &unit.outline,
-                edits: &mut edits,
-                own: (index > 0).then_some(place),
-                dependencies: unit.used.iter().map(|(name, used)| (name.as_str(), &places[*used])).collect(),
-                uses_from_root: unit.edition == "2015",
-                is_before_2024: index > 0 && unit.edition.as_str() < "2024",
-                macro_sources: Vec::new(),
-                hoisted: &mut hoisted,
-            };
-            rewriter.rewrite(&unit.tree, unit.tokens.clone());
-            let text = edits.apply();
-            if index == 0 {
-                code = format!("{}\n", text.trim_end());
-                continue;
-            }
-            code += &format!("\n#[allow(warnings)]\npub mod {} {{\n{}\n", place.module, text.trim_end());
-            for (name, cfgs) in &place.macros {
-                code += &format!("{cfgs}pub use crate::{} as {name};\n", place.macro_name(name));
+        let mut text_of = |unit| rewrite::rewrite(unit, &self.units, &mut hoisted).trim_end().to_owned();
+        let mut code = text_of(&self.units[0]) + "\n";
+        for unit in &self.units[1..] {
+            code += &format!("\n#[allow(warnings)]\npub mod {} {{\n{}\n", unit.module, text_of(unit));
+            for (name, cfgs) in &unit.macros {
+                code += &format!("{cfgs}pub use crate::{} as {name};\n", unit.macro_name(name));
             }
             code += "}\n";
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use proc_macro2::{TokenStream, TokenTree};
 use regex::regex;
-use syn::{Item, ItemExternCrate, ItemImpl, ItemUse, TraitItem, UseTree, Visibility};
+use syn::{Item, ItemExternCrate, ItemUse, TraitItem, UseTree, Visibility};
 
 use super::syntax::{self, has_attribute, name_of, range};
 use crate::languages::source::is_in_name;
@@ -17,6 +17,8 @@ pub struct Mentions {
     pub imported: HashSet<String>,
     /// The names that could be a module's or a crate's: those before `::`, and those in a `use`.
     pub paths: HashSet<String>,
+    /// A glob import can bring in a trait that is then used only by its methods' names.
+    pub has_glob: bool,
 }
 
 /// One name, or one glob, that a `use` brings in.
@@ -56,7 +58,7 @@ pub struct Module {
 }
 
 /// The root is first, and a parent comes before its children.
-#[derive(derive_more::Deref)]
+#[derive(Default, derive_more::Deref)]
 pub struct Outline(Vec<Module>);
 
 impl Outline {
@@ -129,7 +131,10 @@ impl Outline {
                     let members = definition.items.iter().filter_map(member).collect();
                     module.traits.push((name_of(&definition.ident), members));
                 }
-                Item::Impl(block) => module.impls.push(words(&text[impl_head(block)]).collect()),
+                Item::Impl(block) => {
+                    let head = block.trait_.iter().map(|(path, _)| range(path)).chain([range(&block.self_ty)]);
+                    module.impls.push(head.flat_map(|part| words(&text[part])).collect());
+                }
                 Item::ExternCrate(import) => module.extern_crates.push(import.clone()),
                 _ => {}
             }
@@ -176,11 +181,6 @@ impl Outline {
             }
         });
     }
-}
-
-fn impl_head(block: &ItemImpl) -> Range<usize> {
-    let own_type = range(&block.self_ty);
-    block.trait_.as_ref().map_or(own_type.start, |(path, _)| range(path).start)..own_type.end
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {

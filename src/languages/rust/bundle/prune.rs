@@ -6,28 +6,12 @@ use std::collections::HashSet;
 
 use syn::UseTree;
 
-use super::outline::{self, Import, Outline};
+use super::outline::{self, Import, Mentions, Outline};
 use super::syntax::range;
 use crate::languages::bundle::Edits;
 
-/// What the code that stays, in every crate, mentions. The sets are those of [`outline::Mentions`].
-#[derive(Default)]
-pub struct Usage {
-    names: HashSet<String>,
-    imported: HashSet<String>,
-    paths: HashSet<String>,
-    /// A glob import can bring in a trait that is then used only by its methods' names.
-    has_glob: bool,
-}
-
-impl Usage {
-    /// Grows whenever anything is added.
-    pub fn size(&self) -> usize {
-        self.names.len() + self.imported.len() + self.paths.len() + usize::from(self.has_glob)
-    }
-}
-
 /// What stays of one crate.
+#[derive(Default)]
 pub struct Kept {
     pub modules: Vec<bool>,
     /// The starts of the re-exports that stay.
@@ -38,16 +22,15 @@ pub struct Kept {
 
 impl Kept {
     pub fn root_of(outline: &Outline) -> Kept {
-        let modules = (0..outline.len()).map(|index| index == 0).collect();
-        Kept { modules, exports: HashSet::new(), paths: HashSet::new() }
+        Kept { modules: (0..outline.len()).map(|index| index == 0).collect(), ..Kept::default() }
     }
 
     pub fn size(&self) -> usize {
         self.modules.iter().filter(|is_kept| **is_kept).count() + self.exports.len()
     }
 
-    /// Keeps what `usage` calls for, and adds what that mentions. Callers repeat it until nothing grows.
-    pub fn grow(&mut self, outline: &Outline, usage: &mut Usage) {
+    /// Keeps what `usage`, the mentions of all code that stays, calls for, and adds to it. Repeat until nothing grows.
+    pub fn grow(&mut self, outline: &Outline, usage: &mut Mentions) {
         let exports = |index: usize| outline[index].exports.iter().flat_map(|item| outline::imports(&item.tree, &[]));
         let globs = |index: usize| exports(index).filter(|import| import.bound.is_none());
         let glob_targets = |index: usize| globs(index).filter_map(move |glob| outline.resolve(index, &glob.path));
@@ -92,7 +75,7 @@ impl Kept {
         usage.paths.extend(self.paths.iter().cloned());
     }
 
-    fn is_used(&self, export: &Import, index: usize, outline: &Outline, usage: &Usage) -> bool {
+    fn is_used(&self, export: &Import, index: usize, outline: &Outline, usage: &Mentions) -> bool {
         let Some(bound) = &export.bound else {
             return outline.resolve(index, &export.path).is_none_or(|target| self.modules[target]);
         };
@@ -122,20 +105,20 @@ impl Kept {
     fn trim(&self, tree: &UseTree, edits: &mut Edits) -> bool {
         match tree {
             UseTree::Path(path) => self.trim(&path.tree, edits),
-            UseTree::Group(group) => group.items.pairs().fold(false, |is_left, branch| {
-                let stays = self.trim(branch.value(), edits);
-                if !stays {
-                    edits.replace(range(&branch), "");
+            UseTree::Group(group) => {
+                let unused = Vec::from_iter(group.items.pairs().filter(|branch| !self.trim(branch.value(), edits)));
+                for branch in &unused {
+                    edits.replace(range(branch), "");
                 }
-                is_left || stays
-            }),
+                unused.len() < group.items.len()
+            }
             _ => self.exports.contains(&range(tree).start),
         }
     }
 }
 
 /// An `impl` applies wherever it stands, so a module that only adds to others' types is needed though never named.
-fn extends_used_type(outline: &Outline, index: usize, usage: &Usage) -> bool {
+fn extends_used_type(outline: &Outline, index: usize, usage: &Mentions) -> bool {
     let module = &outline[index];
     let is_own = |name: &String| module.types.contains(name);
     let is_of_crate = |name: &&String| outline.iter().any(|other| other.types.contains(*name));

@@ -1,10 +1,11 @@
 //! Rewriting a crate's paths and macros for its place in the bundle, in forms that every edition accepts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-use super::outline::{Module, Outline};
+use super::Unit;
+use super::outline::Module;
 use super::syntax::{Cursor, name_of, range};
 use crate::languages::bundle::Edits;
 
@@ -14,34 +15,13 @@ const BEFORE_PATH: &str = "use as in for impl dyn let mut return match if else w
 const NEWER_PRELUDE: [(&str, &str, &str); 3] =
     [("TryFrom", "convert", "try_from"), ("TryInto", "convert", "try_into"), ("FromIterator", "iter", "from_iter")];
 
-/// An inlined crate, as other code sees it.
-pub struct Inlined {
-    pub module: String,
-    /// Its exported macros, each with its `cfg` attributes.
-    pub macros: BTreeMap<String, String>,
-}
-
-impl Inlined {
-    /// `#[macro_export]` puts a macro at the bundle's root, where its own name could clash with a `use` of it.
-    pub fn macro_name(&self, name: &str) -> String {
-        format!("__{}_{name}", self.module)
-    }
-}
-
-pub struct Rewriter<'a, 'text> {
-    pub outline: &'a Outline,
-    pub edits: &'a mut Edits<'text>,
-    /// `None` for the solution itself.
-    pub own: Option<&'a Inlined>,
-    /// By the names that this crate's code uses.
-    pub dependencies: BTreeMap<&'a str, &'a Inlined>,
-    /// The paths of its `use` items start at the crate's root, as in edition 2015.
-    pub uses_from_root: bool,
-    pub is_before_2024: bool,
+struct Rewriter<'a> {
+    units: &'a [Unit],
+    unit: &'a Unit,
+    edits: Edits<'a>,
     /// The crates whose macros are in scope everywhere.
-    pub macro_sources: Vec<&'a Inlined>,
-    /// Items that work only at the bundle's root.
-    pub hoisted: &'a mut BTreeSet<String>,
+    macro_sources: Vec<&'a Unit>,
+    hoisted: &'a mut BTreeSet<String>,
 }
 
 /// Where a run of tokens stands.
@@ -52,42 +32,47 @@ struct Context {
     in_use: Option<bool>,
 }
 
-impl<'a> Rewriter<'a, '_> {
-    pub fn rewrite(mut self, tree: &syn::File, tokens: TokenStream) {
-        self.macro_sources.extend(self.own);
-        for import in self.outline.iter().flat_map(|module| &module.extern_crates) {
-            self.extern_crate(import);
+/// The text of what stays of `unit`. Items that work only at the bundle's root are added to `hoisted`.
+pub fn rewrite(unit: &Unit, units: &[Unit], hoisted: &mut BTreeSet<String>) -> String {
+    let macro_sources = Vec::from_iter(unit.is_library().then_some(unit));
+    let mut rewriter = Rewriter { units, unit, edits: Edits::of(&unit.text), macro_sources, hoisted };
+    unit.kept.remove_the_rest(&unit.outline, &mut rewriter.edits);
+    for import in unit.outline.iter().flat_map(|module| &module.extern_crates) {
+        rewriter.extern_crate(import);
+    }
+    for attribute in &unit.attributes {
+        // The other attributes of a root are refused on a module, or would be stricter than the site.
+        let is_comment = attribute.path().is_ident("doc") && attribute.meta.require_list().is_err();
+        if unit.is_library() && !is_comment && !attribute.path().is_ident("allow") {
+            rewriter.edits.remove(range(attribute));
         }
-        if self.own.is_some() {
-            // The other attributes of a root are refused on a module, or would be stricter than the site.
-            let is_harmless = |attribute: &syn::Attribute| {
-                attribute.path().is_ident("allow")
-                    || (attribute.path().is_ident("doc") && attribute.meta.require_list().is_err())
-            };
-            for attribute in tree.attrs.iter().filter(|attribute| !is_harmless(attribute)) {
-                self.edits.remove(range(attribute));
-            }
-        }
-        self.tokens(tokens, Context::default());
-        for module in self.outline.iter() {
-            self.import_newer_prelude(module);
-        }
+    }
+    rewriter.tokens(unit.tokens.clone(), Context::default());
+    for module in unit.outline.iter() {
+        rewriter.import_newer_prelude(module);
+    }
+    rewriter.edits.apply()
+}
+
+impl<'a> Rewriter<'a> {
+    fn dependency(&self, name: &str) -> Option<&'a Unit> {
+        self.unit.used.get(name).map(|&index| &self.units[index])
     }
 
     fn extern_crate(&mut self, import: &syn::ItemExternCrate) {
         let name = name_of(&import.ident);
         let macro_use = import.attrs.iter().find(|attribute| attribute.path().is_ident("macro_use"));
         let alias = import.rename.as_ref().map(|(_, alias)| name_of(alias));
-        if let Some(&target) = self.dependencies.get(name.as_str()) {
+        if let Some(target) = self.dependency(&name) {
             if macro_use.is_some() {
                 self.macro_sources.push(target);
             }
             let module = &target.module;
-            match alias.or_else(|| self.own.map(|_| name)) {
+            match alias.or(self.unit.is_library().then_some(name)) {
                 Some(alias) => self.edits.replace(range(import), format!("pub(crate) use crate::{module} as {alias};")),
                 None => self.edits.remove(range(import)),
             }
-        } else if self.own.is_some() {
+        } else if self.unit.is_library() {
             if let Some(attribute) = macro_use {
                 self.edits.remove(range(attribute));
             }
@@ -103,7 +88,8 @@ impl<'a> Rewriter<'a, '_> {
     fn import_newer_prelude(&mut self, module: &Module) {
         for (name, parent, method) in NEWER_PRELUDE {
             if [name, method].iter().any(|word| module.mentions.names.contains(*word)) && !module.declares(name) {
-                self.edits.insert(module.end, format!("\n#[allow(unused_imports)]\nuse std::{parent}::{name};\n"));
+                let import = format!("\n#[allow(unused_imports)]\nuse std::{parent}::{name};\n");
+                self.edits.replace(module.end..module.end, import);
             }
         }
     }
@@ -111,6 +97,7 @@ impl<'a> Rewriter<'a, '_> {
     fn tokens(&mut self, stream: TokenStream, context: Context) {
         let tokens: Vec<TokenTree> = stream.into_iter().collect();
         let mut in_use = context.in_use.is_some();
+        let is_before_2024 = self.unit.is_library() && self.unit.edition.as_str() < "2024";
         for (index, token) in tokens.iter().enumerate() {
             let at = Cursor { tokens: &tokens, index };
             let is_within_path = continues_path(at) || context.in_use == Some(true);
@@ -123,7 +110,7 @@ impl<'a> Rewriter<'a, '_> {
                 // Alone it is the `crate` of `pub(crate)`.
                 TokenTree::Ident(word) if word == "crate" && (tokens.len() == 1 || at.is(-1, "extern")) => {}
                 TokenTree::Ident(word) if word == "crate" => self.edits.replace(range(word), self.own_root()),
-                TokenTree::Ident(word) if word == "gen" && self.is_before_2024 && !at.is(-1, "'") => {
+                TokenTree::Ident(word) if word == "gen" && is_before_2024 && !at.is(-1, "'") => {
                     self.edits.replace(range(word), "r#gen");
                 }
                 TokenTree::Ident(word) if !is_within_path && !at.is(-1, "$") => {
@@ -139,7 +126,7 @@ impl<'a> Rewriter<'a, '_> {
     }
 
     fn own_root(&self) -> String {
-        self.own.map_or("crate".to_owned(), |own| format!("crate::{}", own.module))
+        if self.unit.is_library() { format!("crate::{}", self.unit.module) } else { "crate".to_owned() }
     }
 
     /// What stands for a name that continues no path, if that has to change.
@@ -155,21 +142,24 @@ impl<'a> Rewriter<'a, '_> {
     }
 
     fn exported_macro(&self, name: &str) -> Option<String> {
-        let is_shadowed = self.own.is_none() && self.outline.iter().any(|module| module.own_macros.contains(name));
-        let source = self.macro_sources.iter().find(|source| source.macros.contains_key(name) && !is_shadowed)?;
+        if !self.unit.is_library() && self.unit.outline.iter().any(|module| module.own_macros.contains(name)) {
+            return None;
+        }
+        let source = self.macro_sources.iter().find(|source| source.macros.contains_key(name))?;
         Some(source.macro_name(name))
     }
 
     fn path_root(&mut self, name: &str, at: Cursor, in_use: bool, context: Context) -> Option<String> {
-        let (index, is_absolute) = (self.outline.module_at(range(at.get(0)?).start), at.is_separator(-2));
-        let (module, top) = (&self.outline[index], &self.outline[0]);
-        let is_from_root = self.uses_from_root && (in_use || is_absolute);
+        let (outline, is_library) = (&self.unit.outline, self.unit.is_library());
+        let (index, is_absolute) = (outline.module_at(range(at.get(0)?).start), at.is_separator(-2));
+        let (module, top) = (&outline[index], &outline[0]);
+        // In edition 2015 the path of a `use` starts at the root.
+        let is_from_root = self.unit.edition == "2015" && (in_use || is_absolute);
         let is_whole = !at.is(1, ":");
-        if let Some(target) = self.dependencies.get(name)
+        if let Some(target) = self.dependency(name)
             && (is_absolute || !module.types.contains(name))
         {
-            let is_in_scope =
-                self.own.is_none() && index == 0 && !context.in_macro && !is_absolute && target.module == name;
+            let is_in_scope = !is_library && index == 0 && !context.in_macro && !is_absolute && target.module == name;
             return (!is_in_scope).then(|| format!("crate::{}", target.module));
         }
         if name == "core" && !module.declares(name) {
@@ -182,13 +172,12 @@ impl<'a> Rewriter<'a, '_> {
             let alias = if at.is(1, "as") { String::new() } else { format!(" as {name}") };
             return Some(format!("crate::{renamed}{alias}"));
         }
-        let is_own_type = || self.outline.iter().any(|other| other.types.contains(name));
+        let is_own_type = || outline.iter().any(|other| other.types.contains(name));
         if in_use && !is_absolute && matches!(name, "Option" | "Result") && !module.declares(name) && !is_own_type() {
             return Some(format!("::std::{}::{name}", name.to_lowercase()));
         }
         let is_globbed = module.has_glob() && name.starts_with(char::is_uppercase) && is_own_type();
-        let is_relative =
-            in_use && !is_absolute && !is_from_root && !context.in_macro && (index > 0 || self.own.is_some());
+        let is_relative = in_use && !is_absolute && !is_from_root && !context.in_macro && (index > 0 || is_library);
         (is_relative && (module.declares(name) || is_globbed)).then(|| format!("self::{name}"))
     }
 }

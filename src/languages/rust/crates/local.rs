@@ -19,7 +19,6 @@ const MAX_FILES: usize = 5000;
 const MAX_SIZE: Bytes = Bytes::mib(64);
 const MAX_DEPTH: usize = 32;
 
-/// The folder of a dependency that has a `path`.
 pub fn folder_of(dependency: &Value) -> Option<&Path> {
     dependency.get("path")?.as_str().map(Path::new)
 }

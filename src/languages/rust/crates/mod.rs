@@ -3,6 +3,7 @@
 mod cargo;
 mod local;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::hash::{Hash, Hasher};
@@ -16,7 +17,7 @@ use super::SYNTAX;
 use super::manifest::Manifest;
 use crate::cache;
 use crate::languages::Tool;
-use crate::languages::build::{BuildHost, Compiled, Extras, Snapshot, Toolchain};
+use crate::languages::build::{BuildHost, BuildSpec, Compiled, Extras, Snapshot, Toolchain};
 use crate::languages::bundle::Crate;
 use crate::languages::source::is_in_name;
 use crate::model::{IoContext, Result};
@@ -40,21 +41,14 @@ impl Hash for Declared<'_> {
     }
 }
 
-pub struct LibraryQuery<'a> {
-    pub declared: Declared<'a>,
-    /// When set, only these may be used.
-    pub allowed: Option<&'a [String]>,
-    pub toolchain: &'a Toolchain,
-    pub snapshot: &'a Snapshot,
-}
-
-/// Builds the declared crates that the sources name.
-pub fn provide(query: &LibraryQuery, host: &dyn BuildHost) -> Compiled<Extras> {
-    let Toolchain { tools, debug, sandboxed, .. } = query.toolchain;
-    let used = used_crates(query);
+pub fn provide(spec: &BuildSpec, allowed: Option<&[String]>, host: &dyn BuildHost) -> Compiled<Extras> {
+    let Toolchain { tools, debug, sandboxed, .. } = &spec.toolchain;
+    let declared = host.declared_crates();
+    let mut used = named_crates(declared, spec.snapshot);
+    used.retain(|name| allowed.is_none_or(|allowed| allowed.iter().any(|it| stem(it) == stem(name))));
     let (Some(rustc), [_, ..]) = (tools.first(), &used[..]) else { return Ok(Extras::default()) };
-    let project = ProjectSpec { declared: query.declared, rustc, debug: *debug, sandboxed: *sandboxed };
-    let local = LocalCrates::default().with(query.declared, used.iter().copied())?;
+    let project = ProjectSpec { declared, rustc, debug: *debug, sandboxed: *sandboxed };
+    let local = LocalCrates::default().with(declared, used.iter().copied())?;
     let spec = CratesSpec { project, used, local };
     let key = cache::key_of(&spec);
     let dir = match host.cache().entry(&key) {
@@ -71,27 +65,22 @@ pub fn provide(query: &LibraryQuery, host: &dyn BuildHost) -> Compiled<Extras> {
     for (name, file) in externs.lines().filter_map(|line| line.split_once('=')) {
         args.extend(["--extern".into(), joined(name, &dir.join(file))]);
     }
-    Ok(Extras { args, readable: vec![dir] })
+    Ok(Extras { args, readable: vec![dir], fast_linker: None })
 }
 
 /// The declared crates and all that they depend on, fetched if need be. Nothing is built.
-pub fn resolve_crates(declared: Declared, rustc: &Tool, sandboxed: bool, host: &dyn BuildHost) -> Result<Vec<Crate>> {
-    Project::lock(host, ProjectSpec { declared, rustc, debug: false, sandboxed })?.resolve()
+pub fn resolve_crates(rustc: &Tool, sandboxed: bool, host: &dyn BuildHost) -> Result<Vec<Crate>> {
+    Project::lock(host, ProjectSpec { declared: host.declared_crates(), rustc, debug: false, sandboxed })?.resolve()
 }
 
-fn used_crates<'a>(query: &LibraryQuery<'a>) -> Vec<&'a str> {
-    if query.declared.crates.is_empty() {
-        return Vec::new();
-    }
-    let roots = path_roots(query.snapshot);
-    let is_allowed = |name: &str| query.allowed.is_none_or(|allowed| allowed.iter().any(|it| stem(it) == stem(name)));
+fn named_crates<'a>(declared: Declared<'a>, snapshot: &Snapshot) -> Vec<&'a str> {
+    let roots = LazyCell::new(|| path_roots(snapshot));
     let is_named = |name: &str, dependency: &Value| {
         let manifest = local::folder_of(dependency).and_then(|folder| Manifest::read(folder).ok());
         let library = manifest.as_ref().and_then(Manifest::library_name);
         roots.contains(&stem(name)) || library.is_some_and(|library| roots.contains(&stem(library)))
     };
-    let used = query.declared.crates.iter().filter(|(name, entry)| is_allowed(name) && is_named(name, entry));
-    used.map(|(name, _)| name.as_str()).collect()
+    declared.crates.iter().filter(|(name, entry)| is_named(name, entry)).map(|(name, _)| name.as_str()).collect()
 }
 
 /// What a package's name and its library's usually share: `ac-library-rs` is used as `ac_library`, `md-5` as `md5`.
