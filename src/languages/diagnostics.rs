@@ -13,11 +13,8 @@ impl dyn Support {
     pub fn diagnostics(&self, messages: &str) -> Vec<Diagnostic> {
         let compile = |pattern: &&str| RegexBuilder::new(pattern).multi_line(true).build().ok();
         let messages = crate::files::unix_lines(messages);
-        let mut found = Vec::new();
-        for pattern in self.facts().diagnostics.iter().filter_map(compile) {
-            found.extend(pattern.captures_iter(&messages).filter_map(diagnostic));
-        }
-        found
+        let patterns: Vec<_> = self.facts().diagnostics.iter().filter_map(compile).collect();
+        patterns.iter().flat_map(|pattern| pattern.captures_iter(&messages)).filter_map(diagnostic).collect()
     }
 }
 

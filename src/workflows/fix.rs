@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::files;
-use crate::model::{IoContext, Result};
+use crate::model::{Error, IoContext, Result};
 use crate::workspace::Context;
 
 pub struct Fixed {
@@ -17,7 +17,14 @@ pub struct Fixed {
 /// Repairs the absolute `file`, unless there is nothing to repair.
 pub fn fix(context: &Context, file: &Path) -> Result<Option<Fixed>> {
     let original = files::read_bytes(file)?;
-    let syntax = context.config.languages.for_file(file)?.syntax().map_err(|error| error.in_file(file))?;
+    let languages = &context.config.languages;
+    let language = languages.for_file(file)?;
+    let Some(syntax) = language.support.facts().syntax else {
+        let known = languages.all().iter().filter(|row| row.support.facts().syntax.is_some()).map(|row| &row.name);
+        let help = format!("repair it in an editor; the known languages are {}", itertools::join(known, ", "));
+        let message = format!("the strings and comments of {} cannot be told from its code", language.family);
+        return Err(Error::usage(message).in_file(file).help(help));
+    };
     let (code, encoding) = files::decode(&original, file)?;
     let Some(repair) = syntax.repair(&code) else { return Ok(None) };
     let backup = back_up(file, &original)?;

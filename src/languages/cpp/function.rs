@@ -18,8 +18,6 @@ pub const DRIVER: Driver = Driver {
 };
 
 const USERS_FILE: &str = "judge_solution.cpp";
-const NODES: [(&str, &str); 2] =
-    [("ListNode", include_str!("driver/list_node.hpp")), ("TreeNode", include_str!("driver/tree_node.hpp"))];
 const KEYWORDS: &str = "and auto bool case char class const default delete double float friend int long new not \
     operator or register short signed template this union unsigned xor";
 
@@ -50,9 +48,8 @@ fn spell(ty: &Type) -> String {
 /// The solution's text goes into the main file, and lies beside it for the compiler to quote.
 fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
     let mut main = format!("#include <bits/stdc++.h>\n{}using namespace std;\n", include_str!("driver/driver.hpp"));
-    for (node, definition) in NODES {
-        main += if source.outline.class(node).is_some() { "" } else { definition };
-    }
+    main += if source.outline.class("ListNode").is_some() { "" } else { include_str!("driver/list_node.hpp") };
+    main += if source.outline.class("TreeNode").is_some() { "" } else { include_str!("driver/tree_node.hpp") };
     let class = plan.class.as_deref();
     let body = match &plan.constructor {
         Some(constructor) => design_body(class.unwrap_or(""), constructor, &plan.calls),

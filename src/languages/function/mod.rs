@@ -70,18 +70,17 @@ impl dyn Support {
     /// Wraps `code` in a driver, or gives `None` for a program. An error lies in `code`, and names no file yet.
     pub fn drive(&self, code: &str, stated: Option<&Signature>) -> Result<Option<Driven>> {
         let code = code.trim_start_matches('\u{feff}');
-        let driven = self.outlined(code, |driver, source| {
+        let wrap = |driver: &Driver, source: &Source| {
             let Some(plan) = source.plan(stated)? else { return Ok(None) };
             let files = (driver.files)(code, source, &plan)?;
             Ok(Some(Driven { signature: plan.signature, users_file: files[driver.users_file].0.clone(), files }))
-        });
-        driven.unwrap_or(Ok(None))
+        };
+        self.outlined(code, wrap).unwrap_or(Ok(None))
     }
 
     /// The signature that `code` makes plain, if it is function-style.
     pub fn infer_signature(&self, code: &str) -> Option<Signature> {
-        let plan = self.outlined(code, |_, source| source.plan(None))?;
-        plan.ok()?.map(|plan| plan.signature)
+        self.outlined(code, |_, source| source.plan(None))?.ok()?.map(|plan| plan.signature)
     }
 
     /// An empty solution for `signature`, as LeetCode would offer it.

@@ -51,7 +51,8 @@ fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Res
         check_size(sources.values().map(String::len).sum(), file)?;
         bundle.inlined.push(real);
     }
-    if regex!(r"sys\.path\.(?:append|insert)|import_module\(|__import__\(").is_match(&SYNTAX.code_only(code)) {
+    let bare = SYNTAX.code_only(code);
+    if regex!(r"sys\.path\.(?:append|insert)|import_module\(|__import__\(").is_match(&bare) {
         let note = "a module that is found at run time is not bundled; list its folder under `include` in judge.toml";
         bundle.notes.push(note.to_owned());
     }
@@ -60,7 +61,10 @@ fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Res
         let escaped = text.trim_end_matches('\n').replace('\\', r"\\").replace("'''", r"\'\'\'");
         entries += &format!("\"{key}\": '''\\\n{escaped}\n''',\n");
     }
-    let (head, body) = code.split_at(preamble_length(code));
+    // What has to come first: the opening comments, the docstring and imports from `__future__`.
+    let preamble =
+        regex!(r#"^(?:[ \t]*\n|[rRuU]?["']+\s*["']+[ \t]*\n|from __future__ import[ \t]*(?:\([^)]*\))?[^\n]*\n)*"#);
+    let (head, body) = code.split_at(preamble.find(&bare).map_or(0, |found| found.end()));
     let head = regex!(r"(?m)^(#.*coding[:=] ?)[-A-Za-z0-9_.]+").replace(head, "${1}utf-8");
     bundle.code = format!("{head}{IMPORTER}\n\n_import_from_bundle({{\n{entries}}})\n\n{body}");
     Ok(bundle)
@@ -77,11 +81,4 @@ fn imported_names(code: &str, file: &Path, package: &[String]) -> Vec<Vec<String
         _ => [&package[..(package.len() + 1).saturating_sub(level)], &name].concat(),
     };
     imports::imports(code, file).into_iter().map(absolute).collect()
-}
-
-/// The length of what has to come first: the opening comments, the docstring and imports from `__future__`.
-fn preamble_length(code: &str) -> usize {
-    let preamble =
-        regex!(r#"^(?:[ \t]*\n|[rRuU]?["']+\s*["']+[ \t]*\n|from __future__ import[ \t]*(?:\([^)]*\))?[^\n]*\n)*"#);
-    preamble.find(&SYNTAX.code_only(code)).map_or(0, |found| found.end())
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::SYNTAX;
 use crate::languages::function::{Argument, Class, Outline, Returns, Routine, recognise};
 use crate::languages::function::{Call, Driver, Files, Plan, Source, unreserved};
-use crate::languages::source::{Kind, Tokens};
+use crate::languages::source::Tokens;
 use crate::model::{Function, Parameter, Result, Signature, Type};
 
 pub const DRIVER: Driver = Driver {
@@ -68,7 +68,7 @@ fn reads_stdin(code: &str, tokens: &Tokens) -> bool {
         word => matches!(word, "stdin" | "__stdin__" | "fileinput"),
     });
     in_code
-        || SYNTAX.spans(code).into_iter().filter(|span| span.kind == Kind::String).any(|span| {
+        || SYNTAX.spans(code).into_iter().filter(|span| span.is_literal).any(|span| {
             let text = &code[span.content];
             text == "/dev/stdin" || (code[..span.whole.start].ends_with('f') && text.contains("input("))
         })

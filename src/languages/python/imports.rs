@@ -16,12 +16,10 @@ pub struct Import {
     pub name: Vec<String>,
 }
 
-impl Import {
-    fn parse(dotted: &str) -> Option<Import> {
-        let name: Vec<String> = dotted.split('.').filter(|part| !part.is_empty()).map(str::to_owned).collect();
-        let level = dotted.len() - dotted.trim_start_matches('.').len();
-        name.iter().all(|part| part.chars().all(is_in_name)).then_some(Import { level, name })
-    }
+fn parse(dotted: &str) -> Option<Import> {
+    let name: Vec<String> = dotted.split('.').filter(|part| !part.is_empty()).map(str::to_owned).collect();
+    let level = dotted.len() - dotted.trim_start_matches('.').len();
+    name.iter().all(|part| part.chars().all(is_in_name)).then_some(Import { level, name })
 }
 
 /// What `code`, the text of `file`, may import. In `from a import b`, `b` may be a module too.
@@ -45,7 +43,7 @@ pub fn imports(code: &str, file: &Path) -> Vec<Import> {
     {
         dotted.extend(listed[1].split(|c| !is_in_name(c)).map(|item| format!(".{item}")));
     }
-    dotted.iter().filter_map(|name| Import::parse(name)).collect()
+    dotted.iter().filter_map(|name| parse(name)).collect()
 }
 
 /// The module with this dotted name, below one of `roots`.

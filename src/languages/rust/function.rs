@@ -124,17 +124,15 @@ fn routine(tokens: &Tokens, head: Range<usize>, body: Range<usize>) -> Option<Ro
 
 fn spell(ty: &Type) -> String {
     match ty {
-        Type::Int => "i32",
-        Type::Long => "i64",
-        Type::Double => "f64",
-        Type::Bool => "bool",
-        Type::Char => "char",
-        Type::String => "String",
-        Type::ListNode => "Option<Box<ListNode>>",
-        Type::TreeNode => "Option<Rc<RefCell<TreeNode>>>",
-        Type::Array(element) => return format!("Vec<{}>", spell(element)),
+        Type::Int => "i32".to_owned(),
+        Type::Long => "i64".to_owned(),
+        Type::Double => "f64".to_owned(),
+        Type::Bool | Type::Char => ty.to_string(),
+        Type::String => "String".to_owned(),
+        Type::ListNode => "Option<Box<ListNode>>".to_owned(),
+        Type::TreeNode => "Option<Rc<RefCell<TreeNode>>>".to_owned(),
+        Type::Array(element) => format!("Vec<{}>", spell(element)),
     }
-    .to_owned()
 }
 
 /// The solution stays the crate's root, so its lines, inner attributes and `mod` files are as the user has them.

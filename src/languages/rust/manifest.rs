@@ -89,10 +89,10 @@ impl Manifest {
             Some(script) => script.as_bool() != Some(false),
             None => self.dir.join("build.rs").is_file(),
         };
-        match self.get("lib", "proc-macro").or(self.get("lib", "proc_macro")).and_then(Value::as_bool) {
-            Some(true) => Some("it is a procedural macro, which only a compiler can run"),
-            _ => has_script.then_some("it has a build script"),
+        if self.get("lib", "proc-macro").or(self.get("lib", "proc_macro")).and_then(Value::as_bool) == Some(true) {
+            return Some("it is a procedural macro, which only a compiler can run");
         }
+        has_script.then_some("it has a build script")
     }
 
     /// `asked`, or else the default features, with all that they turn on.

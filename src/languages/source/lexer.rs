@@ -7,17 +7,10 @@ use super::syntax::{BlockComments, Quote, Quoting, Syntax, last_word};
 /// How deep strings may nest inside interpolations before the rest counts as text.
 const MAX_INTERPOLATION_DEPTH: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Comment,
-    /// A string, a character or a regular expression.
-    String,
-}
-
 /// A stretch of source that is not code. Ranges are in bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Span {
-    pub kind: Kind,
+    /// A string, a character or a regular expression, and not a comment.
+    pub is_literal: bool,
     /// From the opening quote to the closing one. A prefix such as `r#` or `f` stays outside.
     pub whole: Range<usize>,
     /// What lies between the quotes. For a comment, all of it.
@@ -51,7 +44,7 @@ impl Syntax {
     /// The comment or string that opens at byte `at`, which must lie in code.
     pub(super) fn span_at(&self, code: &str, at: usize) -> Option<Span> {
         let bytes = code.as_bytes();
-        let comment = |end: usize| Some(Span { kind: Kind::Comment, whole: at..end, content: at..end });
+        let comment = |end: usize| Some(Span { is_literal: false, whole: at..end, content: at..end });
         match &bytes[at..] {
             rest if rest.starts_with(self.line_comment.as_bytes()) => {
                 comment(line_comment_end(bytes, at, self.continues_comments))
@@ -99,14 +92,14 @@ fn regular_expression(code: &str, start: usize) -> Option<Span> {
     // Neither an escaped slash nor one in a class ends it.
     let found = regex::regex!(r"^/((?:\\(?s:.)|\[(?:\\(?s:.)|[^\]\n])*|[^/\n])*)/?").captures(&code[start..])?;
     let content = start + 1..start + 1 + found[1].len();
-    Some(Span { kind: Kind::String, whole: start..start + found[0].len(), content })
+    Some(Span { is_literal: true, whole: start..start + found[0].len(), content })
 }
 
 /// A string that is never closed ends with its line, or with the file if it may span lines.
 fn string_at(syntax: &Syntax, code: &str, start: usize, nesting: usize) -> Option<Span> {
     let bytes = code.as_bytes();
     let Quoting { opener, closer, escapes, multiline, interpolation } = (syntax.quoting)(Quote { code, at: start })?;
-    let span = |end: usize, tail| Span { kind: Kind::String, whole: start..end + tail, content: start + opener..end };
+    let span = |end: usize, tail| Span { is_literal: true, whole: start..end + tail, content: start + opener..end };
     let embedding = interpolation.unwrap_or("").as_bytes();
     let (mut at, mut open_braces) = (start + opener, 0_usize);
     while at < bytes.len() {

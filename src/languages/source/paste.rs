@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::Syntax;
-use super::lexer::{Kind, Span};
-use crate::languages::{BUILT_IN, Language};
+use super::lexer::Span;
 use crate::model::text::count;
-use crate::model::{Error, Result};
 
 pub const PASTE_DAMAGE: &str =
     "the code holds characters from a web page or an input method, outside its strings and comments";
@@ -35,17 +33,6 @@ pub struct Repair {
     pub text: String,
     /// What was found, as in `3 no-break spaces (first on line 2), 1 curly quote (`“` on line 5)`.
     pub summary: String,
-}
-
-impl Language {
-    /// Refuses a language whose strings and comments cannot be told from its code.
-    pub fn syntax(&self) -> Result<&'static Syntax> {
-        self.support.facts().syntax.ok_or_else(|| {
-            let known = BUILT_IN.iter().map(|support| support.facts().name).join(", ");
-            Error::usage(format!("the strings and comments of {} cannot be told from its code", self.family))
-                .help(format!("repair it in an editor; the known languages are {known}"))
-        })
-    }
 }
 
 impl Syntax {
@@ -80,7 +67,7 @@ impl Syntax {
 }
 
 fn is_unclosed(span: &Span) -> bool {
-    span.kind == Kind::String && span.content.end == span.whole.end
+    span.is_literal && span.content.end == span.whole.end
 }
 
 /// The plain quote that `c` is, or stands for.
@@ -166,7 +153,7 @@ impl Repairer<'_> {
     fn span(&mut self, span: &Span, opener: char) {
         let content = &self.code[span.content.clone()];
         let runs_on = self.syntax.has_multiline_strings && self.ends_in_string && content.contains('\n');
-        let is_broken = span.kind == Kind::String && (is_unclosed(span) || runs_on);
+        let is_broken = span.is_literal && (is_unclosed(span) || runs_on);
         let may_reread = self.reread / MAX_REREADS <= self.code.len();
         if is_broken
             && may_reread

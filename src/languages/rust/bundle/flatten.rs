@@ -15,18 +15,15 @@ use crate::languages::dependencies::{Reference, Scan, folder_of};
 use crate::languages::rust::modules;
 use crate::model::{Error, Result};
 
+#[derive(Default)]
 pub struct Flattener {
     /// A library's enabled features. A solution's own `cfg`s are left for the site's compiler.
-    features: Option<BTreeSet<String>>,
+    pub features: Option<BTreeSet<String>>,
     pub read: Vec<PathBuf>,
-    depth: usize,
+    pub depth: usize,
 }
 
 impl Flattener {
-    pub fn new(features: Option<BTreeSet<String>>) -> Flattener {
-        Flattener { features, read: Vec::new(), depth: 0 }
-    }
-
     /// Flattens `text`, the content of `file`, whose modules lie in `module_dir` or else beside it.
     pub fn flatten(&mut self, file: &Path, text: &str, module_dir: Option<&Path>) -> Result<String> {
         let (tree, tokens) = syntax::parse(text, file)?;

@@ -114,7 +114,7 @@ impl Inliner<'_> {
         let provided = self.options.provided.iter().map(|name| Crate { name: name.clone(), ..Crate::default() });
         let crates = by_code_name(provided.chain(cargo_crates(self.file)).chain(self.options.crates.clone()));
         let bare = SYNTAX.code_only(code);
-        let mut flattener = Flattener::new(None);
+        let mut flattener = Flattener::default();
         let has_modules = regex!(r"\bmod\s+[^\s;{]+\s*;|\binclude[a-z_]*!").is_match(&bare);
         let text = match flattener.flatten(self.file, code, None) {
             // A standalone file is for the site's compiler to judge.
@@ -190,7 +190,7 @@ impl Inliner<'_> {
         let root = manifest.root_file();
         let features = manifest.features(known.features.as_deref());
         let dependencies = by_code_name(manifest.dependencies(&features));
-        let mut flattener = Flattener::new(Some(features));
+        let mut flattener = Flattener { features: Some(features), ..Flattener::default() };
         let text = flattener.file(&root, None)?;
         self.bundle.inlined.extend(flattener.read);
         let (name, edition) = (manifest.code_name(&known.name), manifest.edition().to_owned());
