@@ -3,7 +3,10 @@
 
 mod common;
 
-use common::{Desk, SUM_PY, have};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
+use common::{Desk, Ran, SUM_PY, have};
 use serde_json::{Value, json};
 
 type Files = &'static [(&'static str, &'static str)];
@@ -296,4 +299,20 @@ fn a_cached_failure_names_files_from_the_current_folder() {
     desk.judge("run p").exits(1).says("File \"problems/p/solutions/a.py\"");
     desk.root = desk.path("problems/p");
     desk.judge("run p").exits(1).says("File \"solutions/a.py\"");
+}
+
+#[test]
+fn a_build_is_made_again_when_the_path_leads_to_other_tools() {
+    let desk = Desk::with_own_cache();
+    let compile = "compile = ['sh', '-c', 'value > {output}']\nrun = ['cat', '{output}']\n";
+    desk.user_config(&format!("[languages.text]\nextensions = ['text']\n{compile}"));
+    desk.write("a.text", "").case("t/1", "\n", "3\n");
+    for (value, verdict) in [("3", "AC"), ("4", "WA")] {
+        let tool = format!("{value}/value");
+        desk.write(&tool, format!("#!/bin/sh\necho {value}\n"));
+        fs::set_permissions(desk.path(&tool), Permissions::from_mode(0o755)).unwrap();
+        let mut command = desk.command(&["test", "a.text", "--cases", "t", "--no-sandbox", "--json"]);
+        command.env("PATH", format!("{}:/usr/bin:/bin", desk.path(value).display()));
+        Ran::from(command.output().unwrap()).earns("", verdict);
+    }
 }

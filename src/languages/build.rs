@@ -32,6 +32,8 @@ pub struct Toolchain {
     /// With the flags that are in effect.
     pub language: Language,
     pub tools: Vec<Tool>,
+    /// `PATH`, where a compiler finds the tools that it starts.
+    pub search_path: (OsString, OsString),
     pub edition: String,
     pub debug: bool,
     pub sandboxed: bool,

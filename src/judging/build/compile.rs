@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::sources::ROOT;
 use crate::cache::{self, Bucket};
 use crate::languages::build::{BuildError, BuildHost, BuildSpec, Compiled, Toolchain, place};
-use crate::languages::tool::{Tool, search_path};
+use crate::languages::tool::Tool;
 use crate::model::{IoContext, Program};
 
 /// The file in a build that holds the messages of a compile error.
@@ -113,11 +113,11 @@ impl<'a> Compilation<'a> {
 
     /// The variables and the readable folders that the language needs, with no command yet.
     fn environment(&self, dir: &Path) -> Program {
-        let Toolchain { language, tools, .. } = &self.spec.toolchain;
+        let Toolchain { language, tools, search_path, .. } = &self.spec.toolchain;
         let cache = self.own_cache();
         let fill = |value: &str| value.replace("{cache}", &cache.to_string_lossy());
         let mut env = Vec::from_iter(language.env.iter().map(|(name, value)| (name.into(), fill(value).into())));
-        env.push(search_path(tools));
+        env.push(search_path.clone());
         env.extend(language.support.environment(self.spec, dir));
         Program { env, readable: tools.iter().flat_map(Tool::readable).collect(), ..Program::default() }
     }

@@ -22,7 +22,7 @@ use crate::languages::build::{BuildError, BuildHost, BuildSpec, Extras, Toolchai
 use crate::languages::bundle::Crate;
 use crate::languages::rust::{self, Rust};
 use crate::languages::source::PASTE_DAMAGE;
-use crate::languages::{Language, Support, cpp};
+use crate::languages::{Language, Support, cpp, tool};
 use crate::model::{
     Activity, Bytes, CompileReason, Diagnostic, Error, Event, Program, Result, Signature, Source, text,
 };
@@ -142,7 +142,16 @@ impl Request {
             language.link_flags.clear();
         }
         let edition = options.edition.as_ref().unwrap_or(&self.config().rust_edition).clone();
-        Ok(Toolchain { language, tools: self.tools_of(row)?, edition, debug, sandboxed, libraries: Extras::default() })
+        let tools = self.tools_of(row)?;
+        Ok(Toolchain {
+            language,
+            search_path: tool::search_path(&tools),
+            tools,
+            edition,
+            debug,
+            sandboxed,
+            libraries: Extras::default(),
+        })
     }
 
     /// What changed since `path` was last compiled.

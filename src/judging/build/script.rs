@@ -29,15 +29,16 @@ fn allow_running(_: &Path) -> std::io::Result<()> {
 }
 
 pub fn build(request: &Request, source: &Source) -> Compiled<Program> {
-    let mut spec = ScriptSpec { contents: Vec::new(), tools: Vec::new(), sandboxed: request.is_sandboxed() };
+    let (mut contents, mut tools) = (Vec::new(), Vec::new());
     for path in files::walk(&source.path, MAX_DEPTH)? {
-        spec.contents.push((files::relative_name(&path, &source.path), files::read_bytes(&path)?));
+        contents.push((files::relative_name(&path, &source.path), files::read_bytes(&path)?));
         // The scripts name their own compilers; the files' extensions tell which ones they will want.
         if let Some(language) = request.config().languages.recognise(&path).filter(|language| !language.untrusted) {
-            spec.tools.extend(request.tools_of(language).unwrap_or_default());
+            tools.extend(request.tools_of(language).unwrap_or_default());
         }
     }
-    spec.tools.dedup_by(|a, b| a.path == b.path);
+    tools.dedup_by(|a, b| a.path == b.path);
+    let spec = ScriptSpec { contents, search_path: search_path(&tools), tools, sandboxed: request.is_sandboxed() };
     let key = cache::key_of(&spec);
     let dir = request.cached(&key, &|dir| spec.build(dir, &source.path, request))?;
     let mut base = spec.program(&dir.join("run"));
@@ -52,13 +53,14 @@ pub fn build(request: &Request, source: &Source) -> Compiled<Program> {
 struct ScriptSpec {
     contents: Vec<(String, Vec<u8>)>,
     tools: Vec<Tool>,
+    search_path: (OsString, OsString),
     sandboxed: bool,
 }
 
 impl ScriptSpec {
     fn program(&self, script: &Path) -> Program {
         let readable = self.tools.iter().flat_map(Tool::readable).collect();
-        Program { command: invoke(script), env: vec![search_path(&self.tools)], readable, ..Program::default() }
+        Program { command: invoke(script), env: vec![self.search_path.clone()], readable, ..Program::default() }
     }
 
     /// `folder` is for messages.
