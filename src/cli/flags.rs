@@ -101,9 +101,7 @@ pub struct ProblemFlags {
     /// Output size per case [default: 64MiB, or twice the size of the answer if that is more]
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     pub output_limit: Option<Bytes>,
-    /// How to compare output: lines, tokens, exact, unordered, json, json-unordered or json-unordered-deep
-    /// [default: lines, or json for a function]
-    #[arg(long, value_name = "MODE", conflicts_with = "checker")]
+    #[arg(long, value_name = "MODE", conflicts_with = "checker", help = compare_help())]
     pub compare: Option<Mode>,
     /// The absolute or relative error allowed in numbers, such as 1e-6
     #[arg(long, value_name = "ERROR", allow_hyphen_values = true, conflicts_with = "checker")]
@@ -126,6 +124,11 @@ pub struct ProblemFlags {
     /// The file that the solution writes instead of stdout
     #[arg(long, value_name = "NAME", value_parser = problem::plain_file_name)]
     pub output_file: Option<String>,
+}
+
+fn compare_help() -> String {
+    let names = itertools::join(Mode::named().into_iter().map(Mode::name), ", ");
+    format!("How to compare output: {names} [default: lines, or json for a function]")
 }
 
 impl ProblemFlags {
