@@ -18,15 +18,22 @@ use crate::exec::unix::checked;
 /// Below this nothing is dropped. It is 2 MiB more than the smallest program has of its own.
 const MAX_RESIDENT: u64 = 2624 << 10;
 /// One touch maps up to 2 MiB of a file at once, but never past the end of a mapping. So the code is cut into
-/// mappings of this size, by giving every other one a flag that makes no difference.
-const STRIPE: usize = 64 << 10;
+/// mappings of a multiple of this size, by giving every other one a flag that makes no difference.
+const STRIPE: usize = 32 << 10;
+/// With the finest stripes and the relocated data in a file, pages seldom need dropping. Setting that up costs more
+/// than it saves in a few runs, so until this many each segment is cut into at most `FIRST_STRIPES`.
+const MANY_RUNS: usize = 12;
+const FIRST_STRIPES: usize = 32;
 /// Written to `clear_refs`, this resets the peak to the present size.
 const RESET_PEAK: &[u8] = b"5";
 
 pub struct Footprint {
     statm: File,
     clear_refs: File,
-    read_only: Vec<Range<usize>>,
+    segments: Segments,
+    runs: usize,
+    /// For the relocated data. It is made early, because the sandbox's filter would refuse it.
+    empty_file: Option<File>,
 }
 
 impl Footprint {
@@ -34,20 +41,24 @@ impl Footprint {
         let mut segments = Segments::default();
         // SAFETY: the callback gets the type of data that it expects.
         unsafe { libc::dl_iterate_phdr(Some(add_segments), (&raw mut segments).cast()) };
-        let mut read_only = segments.read_only;
-        if let Some(relocated) = segments.relocated
-            && move_into_file(&relocated).is_ok()
-        {
-            read_only.push(relocated);
-        }
-        for range in &read_only {
-            for start in range.clone().step_by(2 * STRIPE) {
-                // SAFETY: this only leaves the pages out of a core dump.
-                unsafe { libc::madvise(start as *mut c_void, STRIPE.min(range.end - start), libc::MADV_DONTDUMP) };
-            }
-        }
+        segments.cut_into(FIRST_STRIPES);
         let clear_refs = File::options().write(true).open("/proc/self/clear_refs").ok()?;
-        Some(Footprint { statm: File::open("/proc/self/statm").ok()?, clear_refs, read_only })
+        let statm = File::open("/proc/self/statm").ok()?;
+        Some(Footprint { statm, clear_refs, segments, runs: 0, empty_file: super::memory_file().ok() })
+    }
+
+    /// Call it before each run.
+    pub fn count_run(&mut self) {
+        self.runs += 1;
+        if self.runs != MANY_RUNS {
+            return;
+        }
+        if let (Some(pages), Some(file)) = (self.segments.relocated.take(), self.empty_file.take())
+            && move_into(file, &pages).is_ok()
+        {
+            self.segments.read_only.push(pages);
+        }
+        self.segments.cut_into(usize::MAX);
     }
 
     fn resident(&self) -> Option<u64> {
@@ -61,7 +72,7 @@ impl Footprint {
     pub fn shrink(&self) {
         let clear_refs = self.clear_refs.as_raw_fd();
         if self.resident().is_none_or(|resident| resident > MAX_RESIDENT) {
-            for range in &self.read_only {
+            for range in &self.segments.read_only {
                 // SAFETY: these pages are never written, so they read the same when they come back from their file.
                 unsafe { libc::madvise(range.start as *mut c_void, range.end - range.start, libc::MADV_DONTNEED) };
             }
@@ -72,12 +83,12 @@ impl Footprint {
     }
 }
 
-/// Replaces read-only pages with a mapping of a file that holds the same bytes.
-fn move_into_file(pages: &Range<usize>) -> io::Result<()> {
+/// Replaces read-only pages with a mapping of `file`, which is given the same bytes.
+fn move_into(file: File, pages: &Range<usize>) -> io::Result<()> {
     let (start, flags) = (pages.start as *mut c_void, libc::MAP_PRIVATE | libc::MAP_FIXED);
     // SAFETY: the pages are mapped and never written, so nothing can tell them from their copy.
     unsafe {
-        let copy = super::file_holding(slice::from_raw_parts(start.cast(), pages.len()))?;
+        let copy = super::fill_and_seal(file, slice::from_raw_parts(start.cast(), pages.len()))?;
         checked(libc::mmap(start, pages.len(), libc::PROT_READ, flags, copy.as_raw_fd(), 0) as isize)?;
     }
     Ok(())
@@ -89,6 +100,21 @@ struct Segments {
     read_only: Vec<Range<usize>>,
     /// What the loader wrote once and then made read-only, in the executable. That is the first object listed.
     relocated: Option<Range<usize>>,
+}
+
+impl Segments {
+    fn cut_into(&self, max_stripes: usize) {
+        for range in &self.read_only {
+            let stripe = range.len().div_ceil(max_stripes).next_multiple_of(STRIPE);
+            // SAFETY: these calls only choose whether the pages are in a core dump.
+            unsafe {
+                libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DODUMP);
+                for start in range.clone().step_by(2 * stripe) {
+                    libc::madvise(start as *mut c_void, stripe.min(range.end - start), libc::MADV_DONTDUMP);
+                }
+            }
+        }
+    }
 }
 
 unsafe extern "C" fn add_segments(object: *mut libc::dl_phdr_info, _: usize, found: *mut c_void) -> c_int {

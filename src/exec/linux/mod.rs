@@ -45,7 +45,14 @@ pub fn widen_pipe(pipe: BorrowedFd<'_>, size: usize) {
 
 /// A file in memory that nobody can change.
 pub fn file_holding(bytes: &[u8]) -> io::Result<File> {
-    let file = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    fill_and_seal(memory_file()?, bytes)
+}
+
+fn memory_file() -> io::Result<File> {
+    Ok(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+}
+
+fn fill_and_seal(file: File, bytes: &[u8]) -> io::Result<File> {
     file.write_all_at(bytes, 0)?;
     fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
     Ok(file)

@@ -78,6 +78,9 @@ impl Spawner {
 
     /// Returns the id of the new process, which leads a group, and when it started.
     pub fn spawn(&mut self, job: &Job, stdio: &[OwnedFd; 3]) -> io::Result<(i32, Instant)> {
+        if let Some(footprint) = &mut self.footprint {
+            footprint.count_run();
+        }
         // The child may not allocate, so all that it needs is prepared here.
         let args = job.command.iter().map(|word| c_string(&[word])).collect::<io::Result<Vec<_>>>()?;
         let env = job.env.iter().map(|(name, value)| c_string(&[name, "=".as_ref(), value]));
