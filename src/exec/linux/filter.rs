@@ -6,7 +6,7 @@ use std::io;
 
 use libc::{c_long, sock_filter};
 
-use crate::exec::unix::checked;
+use super::checked;
 
 /// The architecture as seccomp names it. Calls made in any other convention have other numbers, and are refused.
 const ARCHITECTURE: Option<u32> = if cfg!(all(target_arch = "x86_64", target_pointer_width = "64")) {

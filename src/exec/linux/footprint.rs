@@ -13,7 +13,7 @@ use std::{io, slice};
 
 use rustix::param::page_size;
 
-use crate::exec::unix::checked;
+use super::checked;
 
 /// Below this nothing is dropped. It is 2 MiB more than the smallest program has of its own.
 const MAX_RESIDENT: u64 = 2624 << 10;

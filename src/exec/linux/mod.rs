@@ -95,3 +95,8 @@ pub fn sandbox_parts() -> Vec<Protection> {
         Protection { name: "signals", status: signals, remedy: get_seccomp },
     ]
 }
+
+/// Turns a raw system call's -1 into its error.
+fn checked<T: From<i8> + PartialEq>(returned: T) -> io::Result<T> {
+    if returned == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(returned) }
+}

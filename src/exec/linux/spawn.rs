@@ -12,10 +12,11 @@ use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::access::{self, Rules};
+use super::checked;
 use super::filter::{self, Filter};
 use super::footprint::Footprint;
 use crate::exec::job::MAX_THREADS;
-use crate::exec::unix::{Limits, checked};
+use crate::exec::unix::Limits;
 use crate::exec::{Job, Role, Settings};
 
 /// The stack of a child until it executes the program, in 16-byte words.

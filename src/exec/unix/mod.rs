@@ -34,11 +34,6 @@ const NO_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 0 };
 const SMALL_PIPE: usize = 64 << 10;
 const LARGE_PIPE: usize = 256 << 10;
 
-/// Turns a raw system call's -1 into its error.
-pub fn checked<T: From<i8> + PartialEq>(returned: T) -> io::Result<T> {
-    if returned == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(returned) }
-}
-
 /// Every launcher not yet waited for. A command that is done does not wait for its idle ones to exit.
 static LAUNCHERS: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
