@@ -59,6 +59,14 @@ fn the_stored_shards_merge() {
 }
 
 #[test]
+fn a_stored_shard_merges_with_a_new_one() {
+    let desk = fixture::open();
+    desk.write("new.json", &desk.judge("run all --shard 2/2 --json").exits(0).stdout);
+    let report = desk.judge("report shard-1.json new.json --json").exits(0).json();
+    assert_holds(&report, &fixture::read_json("merged.json"), &UNSTABLE, "");
+}
+
+#[test]
 fn doctor_shows_the_logins() {
     let desk = fixture::open();
     let login = |name, path| json!({ "name": name, "ok": true, "detail": format!("ada at {STORED_URL}{path}") });
