@@ -8,8 +8,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-/// Two writes this close may leave the same time on a coarse file system.
-const SETTLING: Duration = Duration::from_secs(2);
+/// Two writes this close may leave the same time: on a file system that keeps whole seconds, and on any other.
+const COARSE_SETTLING: Duration = Duration::from_secs(2);
+const FINE_SETTLING: Duration = Duration::from_millis(30);
 
 /// Size, modification time, change time (both in nanoseconds) and inode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,7 +31,15 @@ impl Stamp {
 
     /// Whether any later change is sure to give another stamp. Without a change time, it never is.
     pub fn is_settled(self) -> bool {
-        cfg!(unix) && self.1.max(self.2) < nanos(SystemTime::now() - SETTLING)
+        cfg!(unix) && self.is_before(SystemTime::now())
+    }
+
+    /// Whether the file's last change surely came before `time`.
+    pub fn is_before(self, time: SystemTime) -> bool {
+        // A modification time can be set to anything, even a future one; a change time cannot.
+        let changed = if cfg!(unix) { self.2 } else { self.1 };
+        let is_coarse = changed.is_multiple_of(10_000_000);
+        changed < nanos(time - if is_coarse { COARSE_SETTLING } else { FINE_SETTLING })
     }
 }
 

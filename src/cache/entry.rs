@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Bucket, Cache, FileDigest, record};
+use super::{Bucket, Cache, FileDigest, reads, record};
 use crate::model::{IoContext, Result};
 
 const SEAL: &str = ".seal";
@@ -18,13 +18,13 @@ const USE_GRANULARITY: Duration = Duration::from_secs(3600);
 type Seal = Vec<(PathBuf, FileDigest)>;
 
 impl Cache {
-    /// The folder stored under `key`, if it is there and whole.
+    /// The folder stored under `key`, if it is there and whole, and what its build read has not changed.
     pub fn entry(&self, key: &str) -> Option<PathBuf> {
         let dir = self.path(Bucket::Builds, key);
-        let seal = dir.join(SEAL);
-        if !record::read::<Seal>(&seal)?.iter().all(|(name, digest)| digest.still_matches(&dir.join(name))) {
+        if !is_whole(&dir) || !reads::are_unchanged(&dir) {
             return None;
         }
+        let seal = dir.join(SEAL);
         let age = fs::metadata(&seal).and_then(|seal| seal.modified()).ok().and_then(|used| used.elapsed().ok());
         if age.is_some_and(|age| age > USE_GRANULARITY) {
             File::options().write(true).open(&seal).and_then(|seal| seal.set_modified(SystemTime::now())).ok();
@@ -40,7 +40,7 @@ impl Cache {
 
         let dir = self.path(Bucket::Builds, key);
         fs::create_dir_all(self.path(Bucket::Builds, "")).writing(&dir)?;
-        // The place is taken by another command's equal entry, which stands, or by a damaged one, which goes.
+        // The place is taken by another command's equal entry, which stands, or by a damaged or stale one, which goes.
         if fs::rename(staged.path(), &dir).is_err() && self.entry(key).is_none() {
             fs::rename(&dir, self.temp_dir()?.path().join("damaged")).ok();
             if let Err(cause) = fs::rename(staged.path(), &dir) {
@@ -49,6 +49,12 @@ impl Cache {
         }
         Ok(dir)
     }
+}
+
+/// Whether the entry in `dir` is as it was stored.
+pub fn is_whole(dir: &Path) -> bool {
+    let seal = record::read::<Seal>(&dir.join(SEAL));
+    seal.is_some_and(|seal| seal.iter().all(|(name, digest)| digest.still_matches(&dir.join(name))))
 }
 
 fn seal_of(dir: &Path) -> io::Result<Seal> {

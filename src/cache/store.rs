@@ -108,6 +108,11 @@ impl Cache {
         tempfile::tempfile_in(self.scratch()).and_then(|mut file| file.write_all(&[0; 1 << 16])).writing(&self.root)
     }
 
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        // A program may name it with its links resolved.
+        path.iter().any(|part| part == STORE)
+    }
+
     pub fn path(&self, bucket: Bucket, key: &str) -> PathBuf {
         self.root.join(bucket.as_ref()).join(key)
     }

@@ -1,9 +1,10 @@
 use super::context;
+use super::flags::MachineFlags;
 use crate::model::Result;
 use crate::render;
 use crate::workflows::doctor;
 
-/// Show the compilers, limits, sandbox, cache and logins of this machine, with a remedy for whatever is missing
+/// Try the compilers, and show the limits, sandbox, cache and logins of this machine, with a remedy for whatever is missing
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -16,6 +17,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    render::commands::doctor(&doctor::diagnose(&context::context(None)?.config), args.json);
+    let context = context::context(None)?;
+    let request = context::start(&context, &MachineFlags::default(), args.json).map(|(request, _)| request);
+    let findings = doctor::diagnose(&context.config, request);
+    context::interruption().check()?;
+    render::commands::doctor(&findings, args.json);
     Ok(0)
 }

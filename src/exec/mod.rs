@@ -73,7 +73,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Cancel, Caps, Error, Execution, IoContext, Program, Result};
+use crate::model::{Bytes, Cancel, Caps, Error, Execution, IoContext, Program, Result};
 use capture::{Capture, Sink};
 pub use interaction::{Interaction, converse, interact};
 use job::Job;
@@ -152,6 +152,22 @@ pub fn limits() -> impl Iterator<Item = (&'static str, &'static str)> {
     ["CPU time", "memory", "output", "processes"].into_iter().zip(os::HOW_LIMITS_WORK)
 }
 
+/// The limits, other than the stack's, that `judge` was started under and that can fail a right program: a sentence each.
+pub fn shell_limits() -> Vec<&'static str> {
+    #[cfg(unix)]
+    return unix::Limits::inherited();
+    #[cfg(not(unix))]
+    Vec::new()
+}
+
+/// The largest stack that the shell's limits allow a program.
+pub fn stack_ceiling() -> Option<Bytes> {
+    #[cfg(unix)]
+    return unix::Limits::stack_ceiling();
+    #[cfg(not(unix))]
+    None
+}
+
 /// The working folders and runners that an engine keeps between runs. Making this starts no process.
 pub struct Launchers {
     /// An existing private folder for working folders. Its owner removes it.
@@ -200,10 +216,18 @@ impl Executor {
         Ok(Slot { executor: self, dir, runner: None })
     }
 
+    /// Whether programs are kept away from the user's files.
+    pub fn confines_files(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        return self.settings.sandbox && linux::Spawner::can_confine_files();
+        #[cfg(not(target_os = "linux"))]
+        false
+    }
+
     /// What this machine cannot enforce, a sentence each.
     pub fn gaps(&self) -> Vec<&'static str> {
         let wanted = if self.settings.sandbox { sandbox_parts() } else { Vec::new() };
-        wanted.into_iter().filter_map(|part| part.status.err()).collect()
+        wanted.into_iter().filter_map(|part| part.status.err()).chain(shell_limits()).collect()
     }
 }
 

@@ -98,6 +98,10 @@ pub fn describe_ending(execution: &Execution, caps: &Caps) -> String {
     }
 }
 
+pub fn may_be_stack_overflow(execution: &Execution) -> bool {
+    matches!(signal_of(execution), "SIGSEGV" | "SIGBUS") || crash::overflowed_stack(&execution.stderr_text())
+}
+
 fn signal_of(execution: &Execution) -> &str {
     if let Ending::Signalled(name) = &execution.ending { name } else { "" }
 }

@@ -11,7 +11,7 @@ use super::rust::Declared;
 use super::{Language, Tool};
 use crate::cache::Cache;
 use crate::exec::Launch;
-use crate::model::{Activity, Bytes, Cancel, Caps, Error, Execution, IoContext, Program, Result};
+use crate::model::{Activity, Bytes, Cancel, Caps, Error, Execution, IoContext, Notice, Program, Result};
 
 pub const CAPS: Caps = Caps {
     cpu: Duration::from_secs(180),
@@ -19,6 +19,10 @@ pub const CAPS: Caps = Caps {
     memory: Bytes::mib(4096),
     output: Bytes::mib(1024),
 };
+
+/// The files in a build's folder where its compiler lists what it read: as Makefile rules, or a path on each line.
+pub const READ_RULES: &str = "judge-read.d";
+pub const READ_LINES: &str = "judge-read.txt";
 
 /// Everything that a build may depend on. The compile step is given nothing else, and its key is this value's.
 #[derive(Hash)]
@@ -86,7 +90,9 @@ pub trait BuildHost {
     fn cache(&self) -> &Cache;
     fn cancel(&self) -> &Cancel;
     fn announce(&self, activity: Activity<'_>);
+    fn notice(&self, notice: Notice);
     /// The cache's entry for `key`. If there is none, `fill` makes it in a new folder, once however many threads ask.
+    /// The entry lasts until a file in one of that folder's lists, [`READ_RULES`] and [`READ_LINES`], changes.
     fn cached(&self, key: &str, fill: &dyn Fn(&Path) -> Compiled<()>) -> Compiled;
     fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Compiled<()>;
     fn execute(&self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution>;

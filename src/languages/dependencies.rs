@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::{BUILT_IN, cpp};
 use crate::files;
+use crate::model::{Error, Result};
 
 /// One source file, and where its references are looked for.
 #[derive(Clone, Copy)]
@@ -44,17 +45,28 @@ impl Reference {
     pub fn resolve(&self) -> Option<&PathBuf> {
         self.candidates.iter().find(|path| path.is_file())
     }
-
-    /// The file that a build may copy: code, but never an answer or a login.
-    pub fn resolve_to_code(&self) -> Option<&PathBuf> {
-        self.candidates.iter().find(|path| is_code(path))
-    }
 }
 
-fn is_code(path: &Path) -> bool {
+/// The text of a file that a source includes, if a build or a bundle may take it.
+pub fn read_included(path: &Path) -> Result<String> {
+    if path.exists() && !is_code(path) {
+        return Err(not_code(path));
+    }
+    files::read_text(path)
+}
+
+pub fn not_code(path: &Path) -> Error {
+    let name = path.file_name().unwrap_or_default().display();
+    Error::usage(format!("`{name}` is not a source file, and only those can be included, so that no case or login is"))
+        .help("if it holds code or a table, give it the extension .inc")
+}
+
+/// Whether a build or a bundle may take the file: code, but never an answer or a login.
+pub fn is_code(path: &Path) -> bool {
     let Some(real) = fs::canonicalize(path).ok().filter(|real| real.is_file()) else { return false };
     let Some(extension) = real.extension() else {
-        return files::read_text(&real).is_ok_and(|text| cpp::is_header(&text));
+        let is_hidden = real.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        return !is_hidden && files::read_text(&real).is_ok_and(|text| cpp::is_header(&text));
     };
     BUILT_IN.iter().flat_map(|support| support.facts().includable).any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use regex::Regex;
 
-use super::build::{BuildHost, BuildSpec, Compiled, Extras};
+use super::build::{BuildHost, BuildSpec, Compiled, Extras, Toolchain};
 use super::bundle::Bundler;
 use super::dependencies::{Reference, Scan};
 use super::function::Driver;
@@ -22,9 +22,19 @@ pub trait Support: Any + Debug + Sync {
 
     fn rows(&self) -> Vec<Language>;
 
+    /// Replaces the flags that the installed compiler does not have.
+    fn fit_flags(&self, _toolchain: &mut Toolchain, _host: &dyn BuildHost) -> Result<()> {
+        Ok(())
+    }
+
     /// The local files that one source file refers to.
     fn references(&self, _scan: &Scan) -> Vec<Reference> {
         Vec::new()
+    }
+
+    /// Whether a main file that is a link finds its modules beside the link's target, and not beside the link.
+    fn resolves_main_link(&self) -> bool {
+        false
     }
 
     /// Builds the declared libraries that the sources name: all of them, or only those `allowed`.

@@ -18,6 +18,8 @@ pub struct Tool {
     /// The executable itself, past any shim.
     pub path: PathBuf,
     pub version: String,
+    /// Variables that it needs in order to work as it does in the user's shell.
+    pub env: Vec<(String, String)>,
     /// The folders that it says it loads from.
     homes: Vec<PathBuf>,
     installation: Option<PathBuf>,
@@ -29,7 +31,7 @@ impl Tool {
     pub fn new(path: impl AsRef<Path>, version: &str, homes: &[String]) -> Tool {
         let (path, homes) = (path.as_ref().to_owned(), Vec::from_iter(homes.iter().map(PathBuf::from)));
         let (installation, stamps) = (installation(&path), stamps(&path, &homes));
-        Tool { path, version: version.trim().to_owned(), homes, installation, stamps }
+        Tool { path, version: version.trim().to_owned(), env: Vec::new(), homes, installation, stamps }
     }
 
     /// Goes by the tool's name rather than the language, since any row may name any tool. `None` if it does not work.

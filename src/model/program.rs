@@ -36,6 +36,8 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     /// The hash of everything that decides how it behaves.
     pub key: String,
+    /// Its folder in the cache.
+    pub build: Option<PathBuf>,
     /// Memory that its runtime may use on top of a limit.
     pub memory_allowance: Bytes,
     /// What a time limit is multiplied by for it.
@@ -59,6 +61,7 @@ impl Hash for Program {
             env,
             readable,
             key,
+            build,
             memory_allowance,
             time_multiplier,
             debug,
@@ -67,8 +70,8 @@ impl Hash for Program {
             function,
             aliases: _,
         } = self;
-        (command, env, readable, key, memory_allowance, time_multiplier.to_bits(), debug, source, language, function)
-            .hash(state);
+        (command, env, readable, key, build, memory_allowance, time_multiplier.to_bits()).hash(state);
+        (debug, source, language, function).hash(state);
     }
 }
 

@@ -115,6 +115,11 @@ pub struct CaseReport {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
+    /// The limits that this run was held to, with every multiplier and allowance. A case that did not run has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_limit_kib: Option<u64>,
     pub cached: bool,
     pub message: String,
     /// The result was close to the limit, and this is the second run, alone on the machine.

@@ -1,15 +1,21 @@
 //! What this machine has for judging, with a remedy for whatever is missing.
 
+use std::time::Duration;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::cache::Cache;
+use crate::cache::{Cache, key_of};
 use crate::exec;
 use crate::files::home;
 use crate::interop::sites;
-use crate::judging::build::Toolbox;
+use crate::judging::Request;
+use crate::judging::build::{BuildOptions, Built};
+use crate::judging::cases::Data;
+use crate::judging::run::{CaseJudge, CaseRun};
 use crate::languages::Language;
-use crate::model::{Error, Result};
+use crate::languages::build::place;
+use crate::model::{Case, Error, Limits, Problem, Result, Source, Verdict};
 use crate::workspace::config::Config;
 
 #[derive(Serialize)]
@@ -33,15 +39,17 @@ fn missing(name: &str, detail: &str, remedy: &str) -> Vec<Finding> {
     vec![Finding::new(name, Err(Error::usage(detail).help(remedy)))]
 }
 
-/// The findings under their headings.
-pub fn diagnose(config: &Config) -> [(&'static str, Vec<Finding>); 5] {
-    let cache = home::cache_dir().and_then(|dir| Cache::open(&dir, config.cache_size));
-    let _lease = cache.as_ref().map(Cache::lease);
-    let languages = match &cache {
-        Ok(cache) => config.languages.all().par_iter().map(|row| Finding::new(&row.name, tools(row, cache))).collect(),
+/// The findings under their headings. There is no `request` when the cache cannot be opened.
+pub fn diagnose(config: &Config, request: Result<Request>) -> [(&'static str, Vec<Finding>); 5] {
+    let languages = match &request {
+        Ok(request) => {
+            let finding = |row: &Language| Finding::new(&row.name, try_language(request, row));
+            request.pool().install(|| config.languages.all().par_iter().map(finding).collect())
+        }
         Err(_) => missing("all", "they cannot be looked up without the cache", "mend the cache, below"),
     };
-    let limits = exec::limits().map(|(name, how)| Finding::new(name, Ok(how.to_owned()))).collect();
+    let mut limits = Vec::from_iter(exec::limits().map(|(name, how)| Finding::new(name, Ok(how.to_owned()))));
+    limits.extend(exec::shell_limits().into_iter().map(|effect| Finding::new("shell", Err(Error::usage(effect)))));
     let protection = |exec::Protection { name, status, remedy }| {
         Finding::new(name, status.map(str::to_owned).map_err(|effect| Error::usage(effect).help(remedy)))
     };
@@ -53,20 +61,43 @@ pub fn diagnose(config: &Config) -> [(&'static str, Vec<Finding>); 5] {
     let cap = config.cache_size;
     let usage = |_| Ok(format!("{} of at most {cap}, in {}", Cache::size()?, home::cache_dir()?.display()));
     let config_dir = home::config_dir().map(|dir| dir.display().to_string());
-    let folders = vec![Finding::new("cache", cache.and_then(usage)), Finding::new("config", config_dir)];
+    let folders = vec![Finding::new("cache", request.and_then(usage)), Finding::new("config", config_dir)];
     [("languages", languages), ("limits", limits), ("sandbox", sandbox), ("folders", folders), ("logins", logins())]
 }
 
-/// The version and the place of a language's compiler, once all its tools are found.
-fn tools(language: &Language, cache: &Cache) -> Result<String> {
-    // A toolbox searches for one tool at a time, and starting a JVM is slow.
-    let toolbox = Toolbox::default();
-    let tools = language.tool_names().map(|names| toolbox.find(names, language, cache)).collect::<Result<Vec<_>>>()?;
-    Ok(match tools.first() {
+/// The version and the place of a language's compiler, once it has built a program that gives the right answer.
+fn try_language(request: &Request, language: &Language) -> Result<String> {
+    let found = match request.tools_of(language)?.first() {
         Some(tool) if tool.version.is_empty() => tool.path.display().to_string(),
         Some(tool) => format!("{}, at {}", tool.version, tool.path.display()),
         None => "needs no tool".to_owned(),
-    })
+    };
+    let Some(template) = language.support.facts().template else {
+        return Ok(format!("{found}; not tried, since judge knows no program in this language"));
+    };
+    let help = format!("reinstall it, or correct [languages.{}] in judge.toml", language.name);
+    let fails = |what: String| Error::usage(format!("{found}, {what}")).help(&help);
+    let dir = request.cache().temp_dir()?;
+    let path = dir.path().join(format!("sum.{}", language.extension()));
+    // The comment differs each time, since a cached build would prove nothing about the compiler as it is now.
+    let comment = language.support.facts().syntax.map_or("//", |syntax| syntax.line_comment);
+    place(&path, format!("{template}{comment} {}\n", key_of(&path)))?;
+    let source = Source { language: Some(language.name.clone()), ..Source::file(path) };
+    let program = match request.build(&source, &BuildOptions::default())? {
+        Built::Ready(program) => program,
+        Built::Failed(messages) => {
+            let reason = messages.lines().find(|line| line.contains("error")).or(messages.lines().next());
+            return Err(fails(format!("cannot compile a small program: {}", reason.unwrap_or_default())));
+        }
+    };
+    let limits = Limits { time: Duration::from_secs(30), ..Limits::default() };
+    let (problem, case) = (Problem::new(String::new(), dir.path().to_owned(), limits), Case::default());
+    let run = CaseRun::new(&case, Data::Bytes(b"20 22\n"), Some(Data::Bytes(b"42\n")));
+    let report = CaseJudge::new(request, &problem)?.judge(&program, &run)?.report;
+    if report.verdict != Verdict::Ac {
+        return Err(fails(format!("gives a small program {}: {}", report.verdict, report.message)));
+    }
+    Ok(found)
 }
 
 fn logins() -> Vec<Finding> {

@@ -62,6 +62,10 @@ impl Spawner {
         Ok(spawner)
     }
 
+    pub fn can_confine_files() -> bool {
+        access::version() > 0
+    }
+
     fn enter_sandbox(&mut self, settings: Settings) -> io::Result<()> {
         let landlock = access::version();
         if landlock > 0 {

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use crate::exec::job::MAX_THREADS;
 use crate::exec::{Job, Role};
+use crate::model::Bytes;
 
 /// Compilers recurse deeply too, but their memory limit is far more than a stack needs.
 const COMPILER_STACK: u64 = 64 << 20;
@@ -32,6 +34,36 @@ impl Limits {
             (Resource::Cpu, job.caps.cpu.as_secs().min(1 << 30) + 3),
             (Resource::Core, 0),
         ])
+    }
+
+    /// A sentence for each limit of the shell's that is below what a program may need.
+    pub fn inherited() -> Vec<&'static str> {
+        macro_rules! warning {
+            ($flag:literal, $what:literal) => {
+                concat!(
+                    "the shell's `ulimit ",
+                    $flag,
+                    "` limits ",
+                    $what,
+                    ", which can fail a right program, so failures are not cached; raise it, or use another shell"
+                )
+            };
+        }
+        // Runtimes and sanitizers reserve far more address space than they use.
+        let needs = [
+            (Resource::As, 1 << 45, warning!("-v", "address space")),
+            (Resource::Data, 1 << 45, warning!("-d", "memory")),
+            (Resource::Nproc, MAX_THREADS as u64, warning!("-u", "processes and threads")),
+            (Resource::Fsize, 1 << 30, warning!("-f", "the size of files")),
+            (Resource::Cpu, 600, warning!("-t", "CPU time")),
+            (Resource::Nofile, 256, warning!("-n", "open files")),
+        ];
+        let is_short = |resource, need| getrlimit(resource).current.is_some_and(|limit| limit < need);
+        needs.into_iter().filter(|&(resource, need, _)| is_short(resource, need)).map(|(.., warning)| warning).collect()
+    }
+
+    pub fn stack_ceiling() -> Option<Bytes> {
+        getrlimit(Resource::Stack).maximum.map(Bytes)
     }
 
     /// Limits the calling process. It allocates nothing, so it may run between fork and exec.

@@ -4,8 +4,10 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::reads;
 use super::sources::ROOT;
 use crate::cache::{self, Bucket};
+use crate::exec;
 use crate::languages::build::{BuildError, BuildHost, BuildSpec, Compiled, Toolchain, place};
 use crate::languages::tool::Tool;
 use crate::model::{IoContext, Program};
@@ -13,7 +15,10 @@ use crate::model::{IoContext, Program};
 /// The file in a build that holds the messages of a compile error.
 const REFUSAL: &str = "compile-error.txt";
 const OUTPUT: &str = if cfg!(windows) { "program.exe" } else { "program" };
-const MISSING_LIBRARY_SIGNS: &[&str] = &["cannot find -l", "unable to find library", "library not found"];
+/// What a linker says when it has no static libraries, or the program's arrays are too large for a static link.
+const STATIC_LINK_SIGNS: &[&str] = &["cannot find -l", "unable to find library", "library not found", "relocation "];
+/// What a compiler says when the machine, and not the source, may be at fault.
+const OUTSIDE_CAUSE_SIGNS: &[&str] = &["Permission denied", "No such file", "not found", "undefined reference"];
 
 type Command = Vec<OsString>;
 
@@ -37,8 +42,6 @@ impl<'a> Compilation<'a> {
             for (path, content) in &self.spec.snapshot.files {
                 place(&dir.join(path), content)?;
             }
-            // Only a complaint about a line of the source is sure to be made again.
-            let is_lasting = |messages: &str| messages.contains(ROOT) && !messages.contains("Permission denied");
             match self.compile(dir) {
                 Err(BuildError::Refused(messages)) if is_lasting(&messages) => Ok(place(&dir.join(REFUSAL), messages)?),
                 outcome => outcome,
@@ -54,6 +57,13 @@ impl<'a> Compilation<'a> {
             return Ok(());
         }
         let mut compiler = self.environment(dir);
+        compiler.env.extend(reads::VARIABLES.map(|(name, value)| (name.into(), value.into())));
+        let named = reads::named_by(&language.flags);
+        reads::add_to_list(dir, &named).writing(dir)?;
+        // A downloaded workspace could name the user's own files, to have them quoted in an error.
+        if !language.untrusted {
+            compiler.readable.extend(named);
+        }
         let extras = language.support.compile_extras(self.spec, &compiler, self.host)?;
         let extra_args = [&libraries.args[..], &extras.args].concat();
         compiler.readable.extend(self.spec.snapshot.outside.keys().chain(&libraries.readable).cloned());
@@ -78,7 +88,7 @@ impl<'a> Compilation<'a> {
         if extras.fast_linker.is_some_and(|(_, failure_signs)| complains(&outcome, failure_signs)) {
             outcome = run(usual);
         }
-        if complains(&outcome, MISSING_LIBRARY_SIGNS) { run(&[]) } else { outcome }
+        if complains(&outcome, STATIC_LINK_SIGNS) { run(&[]) } else { outcome }
     }
 
     fn own_cache(&self) -> PathBuf {
@@ -116,7 +126,8 @@ impl<'a> Compilation<'a> {
         let Toolchain { language, tools, search_path, .. } = &self.spec.toolchain;
         let cache = self.own_cache();
         let fill = |value: &str| value.replace("{cache}", &cache.to_string_lossy());
-        let mut env = Vec::from_iter(language.env.iter().map(|(name, value)| (name.into(), fill(value).into())));
+        let variables = language.env.iter().chain(tools.iter().flat_map(|tool| &tool.env));
+        let mut env = Vec::from_iter(variables.map(|(name, value)| (name.into(), fill(value).into())));
         env.push(search_path.clone());
         env.extend(language.support.environment(self.spec, dir));
         Program { env, readable: tools.iter().flat_map(Tool::readable).collect(), ..Program::default() }
@@ -127,8 +138,15 @@ impl<'a> Compilation<'a> {
         let command = self.expand(&language.run, tools.last(), dir, &[], &[]);
         let mut base = self.environment(dir);
         base.readable.push(dir.to_owned());
-        Program { command, key: self.key.clone(), language: language.name.clone(), debug: *debug, ..base }
+        let (key, build) = (cache::key_of(&(&self.key, cache::key_of_reads(dir))), Some(dir.to_owned()));
+        Program { command, key, build, language: language.name.clone(), debug: *debug, ..base }
     }
+}
+
+/// Only a complaint about a line of the source is sure to be made again.
+fn is_lasting(messages: &str) -> bool {
+    let has_outside_cause = OUTSIDE_CAUSE_SIGNS.iter().any(|sign| messages.contains(sign));
+    messages.contains(ROOT) && !has_outside_cause && exec::shell_limits().is_empty()
 }
 
 fn complains(outcome: &Compiled<()>, signs: &[&str]) -> bool {

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::time::SystemTime;
 
+use super::reads;
 use crate::cache::Cache;
 use crate::exec::{Launch, Role};
 use crate::files::home;
 use crate::judging::{Head, Request, describe_ending};
 use crate::languages::build::{BuildError, BuildHost, CAPS, Compiled};
 use crate::languages::rust::Declared;
-use crate::model::{Activity, Cancel, Ending, Error, Event, Execution, Program, Result, Stop};
+use crate::model::{Activity, Cancel, Ending, Error, Event, Execution, Notice, Program, Result, Stop};
 use crate::workspace::config::{self, Config};
 
 impl BuildHost for Request {
@@ -26,10 +28,15 @@ impl BuildHost for Request {
         self.notify(Event::Working(activity));
     }
 
+    fn notice(&self, notice: Notice) {
+        self.notice(notice);
+    }
+
     fn cached(&self, key: &str, fill: &dyn Fn(&Path) -> Compiled<()>) -> Compiled {
         let build = || {
-            let staged = self.cache().temp_dir()?;
+            let (staged, started) = (self.cache().temp_dir()?, SystemTime::now());
             fill(staged.path())?;
+            self.cache().seal_reads(staged.path(), &reads::take_lists(staged.path()), started)?;
             Ok(self.cache().store_entry(key, staged)?)
         };
         self.once(key, || self.cache().entry(key).map_or_else(build, Ok))

@@ -2,6 +2,7 @@
 
 mod compile;
 mod host;
+mod reads;
 mod script;
 mod sources;
 mod tools;
@@ -78,7 +79,11 @@ impl Request {
             };
         }
         let language = self.language_of(source)?;
-        let mut sources = Sources::gather(self, source, options.alone_with_crates.is_some())?;
+        let mut sources = match Sources::gather(self, source, options.alone_with_crates.is_some()) {
+            Ok(sources) => sources,
+            Err(BuildError::Refused(messages)) => return fail(messages, &[]),
+            Err(BuildError::Failed(error)) => return Err(error),
+        };
         for notice in sources.notices.drain(..) {
             self.notice(notice);
         }
@@ -89,9 +94,8 @@ impl Request {
             match language.support.drive(&code, options.signature.as_ref()) {
                 Ok(driven) => function = driven.map(|driven| sources.adopt(driven, language)),
                 Err(error) => {
-                    let help = error.parts().help.as_ref().map_or(String::new(), |help| format!("\nhelp: {help}"));
                     let diagnostic = diagnostic_of(&error, &shown);
-                    return fail(explain(&format!("{}{help}", error.in_file(&shown))), &[diagnostic]);
+                    return fail(explain(&with_help(&error.in_file(&shown))), &[diagnostic]);
                 }
             }
         }
@@ -106,7 +110,11 @@ impl Request {
                 for diagnostic in &mut diagnostics {
                     diagnostic.file = sources.users_name(Path::new(&diagnostic.file));
                 }
-                fail(explain(&sources.in_users_terms(&messages)), &diagnostics)
+                let mut explained = explain(&sources.in_users_terms(&messages));
+                if let Some(error) = sources.left_out(&messages) {
+                    explained += &format!("\n{}", with_help(&error));
+                }
+                fail(explained, &diagnostics)
             }
             Err(BuildError::Failed(error)) => Err(error.in_file(&source.path)),
         }
@@ -114,6 +122,7 @@ impl Request {
 
     fn compile(&self, source: &Source, base: Toolchain, files: &Sources, options: &BuildOptions) -> Compiled<Program> {
         let (support, mut spec) = (base.language.support, BuildSpec { toolchain: base, snapshot: &files.snapshot });
+        support.fit_flags(&mut spec.toolchain, self)?;
         spec.toolchain.libraries = support.libraries(&spec, options.alone_with_crates.as_deref(), self)?;
         let compilation = Compilation::new(self, &spec);
         let dir = compilation.run(|| {
@@ -125,7 +134,7 @@ impl Request {
 
     /// The toolchain for `options`, with no libraries yet.
     fn toolchain(&self, row: &Language, options: &BuildOptions) -> Result<Toolchain> {
-        let (debug, sandboxed) = (options.debug, self.is_sandboxed());
+        let (debug, sandboxed) = (options.debug, self.executor.confines_files());
         if row.untrusted && !sandboxed {
             let (name, own) = (&row.name, home::config_dir()?.display().to_string());
             let message = format!("the workspace defines commands for {name}, and those run only in the sandbox");
@@ -179,7 +188,7 @@ impl Request {
         }
         let tools = self.tools_of(self.config().languages.named(Rust.facts().name)?)?;
         let Some(rustc) = tools.first() else { return Ok(Vec::new()) };
-        rust::resolve_crates(rustc, self.is_sandboxed(), self)
+        rust::resolve_crates(rustc, self.executor.confines_files(), self)
     }
 
     /// Builds a generator, validator, checker or interactor, which `role` names. It is the jury's fault if it fails.
@@ -192,6 +201,11 @@ impl Request {
             }
         }
     }
+}
+
+fn with_help(error: &Error) -> String {
+    let help = error.parts().help.as_ref().map_or(String::new(), |help| format!("\nhelp: {help}"));
+    format!("{error}{help}")
 }
 
 /// A function that no driver can call, as a compile error.
@@ -216,6 +230,12 @@ fn explain(messages: &str, shown: &str, language: &Language, code: &str) -> Stri
     let mut lines: Vec<String> = messages.trim_end().lines().take(LINES).map(|line| text::clip(line, WIDTH)).collect();
     if let more @ 1.. = messages.trim_end().lines().count().saturating_sub(LINES) {
         lines.push(format!("… and {}", text::count(more, "more line")));
+    }
+    if messages.contains("Permission denied") {
+        lines.push(
+            "help: the sandbox keeps a compiler out of your folders; list this one under `include` in judge.toml"
+                .into(),
+        );
     }
     lines.join("\n")
 }

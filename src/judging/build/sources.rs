@@ -1,19 +1,21 @@
 //! Takes the snapshot of a program's source files, and remembers where they came from.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 
 use encoding_rs::UTF_8;
+use itertools::Itertools;
 
 use crate::files::{self, WorkingDir};
 use crate::judging::Request;
 use crate::languages::Language;
-use crate::languages::build::Snapshot;
-use crate::languages::dependencies::{Scan, folder_of, mirrored, normalize};
+use crate::languages::build::{BuildError, Compiled, Snapshot};
+use crate::languages::dependencies::{Scan, folder_of, is_code, mirrored, normalize, not_code};
 use crate::languages::function::Driven;
 use crate::languages::javascript::MODULE_EXTENSION;
-use crate::model::{Error, Notice, Program, Result, Signature, Source};
+use crate::model::{Error, IoContext, Notice, Program, Signature, Source};
 
 /// The copy's folder in a build. It is unusual, so that messages can be rewritten by plain replacement.
 pub const ROOT: &str = "judge-src";
@@ -27,6 +29,10 @@ pub struct Sources {
     /// Every file that was read.
     pub originals: Vec<PathBuf>,
     pub notices: Vec<Notice>,
+    /// Files that are referred to, but may not be copied.
+    not_code: Vec<PathBuf>,
+    /// The main file as it was given, which may be a link.
+    named: PathBuf,
     /// The user's code as messages name it, and the folder that the copy stands for.
     users_file: PathBuf,
     base: PathBuf,
@@ -35,40 +41,18 @@ pub struct Sources {
 
 impl Sources {
     /// Reads `source` and, unless it must stand `alone`, every local file that it leads to.
-    pub fn gather(request: &Request, source: &Source, alone: bool) -> Result<Sources> {
+    pub fn gather(request: &Request, source: &Source, alone: bool) -> Compiled<Sources> {
         let (language, here) = (request.language_of(source)?, &request.context.here);
-        let absolute = |path: &PathBuf| normalize(&here.join(path));
-        let main = absolute(&source.path);
+        let absolute = |path: &PathBuf| without_parents(here.join(path));
+        let mut main = absolute(&source.path);
+        let mut sources = Sources { here: here.clone(), named: main.clone(), ..Sources::default() };
+        if language.support.resolves_main_link() && main.is_symlink() {
+            main = fs::canonicalize(&main).reading(&main)?;
+        }
         let companions: Vec<PathBuf> = source.companions.iter().map(absolute).collect();
         let searched = source.include_dirs.iter().chain(&request.config().include_dirs);
         let include_dirs = &Vec::from_iter(searched.map(absolute).chain([SYSTEM_INCLUDE.into()]));
-
-        let mut sources = Sources { here: here.clone(), ..Sources::default() };
-        let mut contents = BTreeMap::new();
-        // One file may be several modules, so each is known by its path and the folder of its own modules.
-        let given = companions.iter().chain([&main]).map(|path| (path.clone(), None::<PathBuf>));
-        let mut seen: HashSet<_> = given.clone().collect();
-        let mut pending: Vec<_> = given.map(|file| (file, false)).collect();
-        while let Some(((path, module_dir), in_place)) = pending.pop() {
-            let bytes = sources.read(&path, path == main, language)?;
-            let (code, module_dir) = (String::from_utf8_lossy(&bytes), module_dir.as_deref());
-            let scan = Scan { code: &code, file: &path, module_dir, main_dir: folder_of(&main), include_dirs };
-            let references = if alone { Vec::new() } else { language.support.references(&scan) };
-            for reference in &references {
-                let Some(found) = reference.resolve_to_code() else { continue };
-                let named_absolutely = code.contains(&format!("\"{}\"", found.display()));
-                let file = (normalize(found), reference.module_dir.clone());
-                if seen.insert(file.clone()) {
-                    pending.push((file, in_place || named_absolutely || found.starts_with(SYSTEM_INCLUDE)));
-                }
-            }
-            if seen.len() > MAX_FILES {
-                let message = format!("it pulls in more than {MAX_FILES} files");
-                return Err(Error::usage(message).in_file(&main).help("include only what it uses"));
-            }
-            if in_place { &mut sources.snapshot.outside } else { &mut contents }.insert(path, bytes);
-        }
-        sources.originals.sort_by_key(|path| *path != main);
+        let mut contents = sources.read_all(language, &main, &companions, (!alone).then_some(include_dirs))?;
 
         let main_dir = folder_of(&main);
         let code = contents.remove(&main).unwrap_or_default();
@@ -98,13 +82,76 @@ impl Sources {
         Ok(Sources { users_file: target, base: base.to_owned(), ..sources })
     }
 
+    /// The content of each file, by its place in a tree without links. With no `include_dirs`, references are not followed.
+    ///
+    /// A file is read by the path that the compiler would open, where `link/..` is the parent of the link's target.
+    fn read_all(
+        &mut self,
+        language: &Language,
+        main: &Path,
+        companions: &[PathBuf],
+        include_dirs: Option<&[PathBuf]>,
+    ) -> Compiled<BTreeMap<PathBuf, Vec<u8>>> {
+        let mut contents = BTreeMap::new();
+        // What the compiler finds at each place that it looks at.
+        let mut places = HashMap::new();
+        // One file may be several modules, so each is known by its place and the folder of its own modules.
+        let given = companions.iter().map(PathBuf::as_path).chain([main]);
+        let mut seen: HashSet<_> = given.clone().map(|path| (path.to_owned(), None)).collect();
+        let mut pending: Vec<_> = given.map(|path| (path.to_owned(), None::<PathBuf>, false)).collect();
+        while let Some((path, module_dir, in_place)) = pending.pop() {
+            let bytes = self.read(&path, path == main, language)?;
+            let (code, module_dir, main_dir) =
+                (String::from_utf8_lossy(&bytes), module_dir.as_deref(), folder_of(main));
+            let scan =
+                include_dirs.map(|include_dirs| Scan { code: &code, file: &path, module_dir, main_dir, include_dirs });
+            for reference in scan.iter().flat_map(|scan| language.support.references(scan)) {
+                let Some(found) = reference.resolve() else { continue };
+                for candidate in reference.candidates.iter().take_while_inclusive(|candidate| *candidate != found) {
+                    let real = if candidate == found { fs::canonicalize(found).ok() } else { None };
+                    if *places.entry(normalize(candidate)).or_insert_with(|| real.clone()) != real {
+                        return Err(two_files_in_one_place(candidate).in_file(&path).into());
+                    }
+                }
+                let named_absolutely = code.contains(&format!("\"{}\"", found.display()));
+                if !is_code(found) {
+                    self.not_code.push(found.clone());
+                } else if seen.insert((normalize(found), reference.module_dir.as_deref().map(normalize))) {
+                    let in_place = in_place || named_absolutely || found.starts_with(SYSTEM_INCLUDE);
+                    pending.push((found.clone(), reference.module_dir.clone(), in_place));
+                }
+            }
+            if seen.len() > MAX_FILES {
+                let message = format!("it pulls in more than {MAX_FILES} files");
+                return Err(Error::usage(message).in_file(main).help("include only what it uses").into());
+            }
+            if in_place {
+                self.snapshot.outside.insert(without_parents(path), bytes);
+            } else {
+                contents.insert(normalize(&path), bytes);
+            }
+        }
+        self.originals.sort_by_key(|path| path != main);
+        Ok(contents)
+    }
+
+    /// Why a file that the compiler's `messages` name is missing from the copy.
+    pub fn left_out(&self, messages: &str) -> Option<Error> {
+        let is_named = |path: &&PathBuf| messages.contains(&*path.file_name().unwrap_or_default().to_string_lossy());
+        self.not_code.iter().find(is_named).map(|path| not_code(path))
+    }
+
     /// A file's bytes, as UTF-8 where they were text in another encoding.
-    fn read(&mut self, path: &Path, is_main: bool, language: &Language) -> Result<Vec<u8>> {
+    fn read(&mut self, path: &Path, is_main: bool, language: &Language) -> Compiled<Vec<u8>> {
         let bytes = files::read_bytes(path)?;
-        self.originals.push(path.to_owned());
+        self.originals.push(without_parents(path.to_owned()));
         let (text, encoding) = match files::decode(&bytes, path) {
             Ok((text, encoding)) => (text.into_owned(), encoding),
-            Err(error) if is_main && bytes.contains(&0) => return Err(error),
+            Err(_) if is_main && bytes.contains(&0) => {
+                let line = bytes.iter().take_while(|byte| **byte != 0).filter(|byte| **byte == b'\n').count() + 1;
+                let (file, help) = (self.here.show(path), "remove it, or if the file is UTF-16, save it as UTF-8");
+                return Err(BuildError::Refused(format!("{file}:{line}: a NUL byte is not text\nhelp: {help}")));
+            }
             Err(_) => return Ok(bytes.clone()),
         };
         if encoding != UTF_8 {
@@ -164,7 +211,7 @@ impl Sources {
 
     /// The names that messages from a build in `dir` use, with the user's own for each, longest first.
     pub fn aliases(&self, dir: &Path) -> Vec<(String, String)> {
-        let real = self.originals.first().map_or(String::new(), |main| self.here.show(main));
+        let real = self.here.show(&self.named);
         let separator = std::path::MAIN_SEPARATOR;
         let base = format!("{}{separator}", self.here.show(&self.base).trim_end_matches(separator));
         let bare = self.users_file.file_name().unwrap_or_default().display();
@@ -180,4 +227,20 @@ impl Sources {
         aliases.push((format!("{ROOT}{separator}"), base));
         aliases
     }
+}
+
+/// `path` without `..`, which after a link leads elsewhere than it seems to.
+fn without_parents(path: PathBuf) -> PathBuf {
+    let seeming = normalize(&path);
+    let has_parents = path.components().any(|part| part == Component::ParentDir);
+    match has_parents.then(|| fs::canonicalize(&path)) {
+        Some(Ok(real)) if fs::canonicalize(&seeming).ok().as_ref() != Some(&real) => real,
+        _ => seeming,
+    }
+}
+
+fn two_files_in_one_place(path: &Path) -> Error {
+    let message =
+        format!("it reaches {} through a link, and another path of that name leads elsewhere", path.display());
+    Error::usage(message).help("name the file by a path that has no `..` after a linked folder")
 }

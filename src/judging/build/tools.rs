@@ -12,7 +12,7 @@ use crate::model::{Error, Result};
 
 /// What version managers read to choose the tool behind a shim: variables, and files below the home folder.
 const SHIM_VARIABLES: &str = "RUSTUP_TOOLCHAIN RUSTUP_HOME PYENV_VERSION PYENV_ROOT VIRTUAL_ENV CONDA_PREFIX \
-    JAVA_HOME GOROOT DEVELOPER_DIR";
+    PYTHONUSERBASE JAVA_HOME GOROOT DEVELOPER_DIR";
 const SHIM_FILES: [&str; 4] = [".rustup/settings.toml", ".pyenv/version", ".tool-versions", ".config/mise/config.toml"];
 
 fn locate(name: &str, untrusted: bool, cache: &Cache) -> Option<Tool> {

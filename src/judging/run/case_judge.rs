@@ -10,18 +10,23 @@ use rayon::prelude::*;
 
 use super::capture::Capture;
 use super::detail;
-use crate::cache::Keyed;
+use crate::cache::{self, Keyed};
 use crate::compare::stock::stock_name;
+use crate::exec;
 use crate::judging::cases::Data;
 use crate::judging::check::Jury;
+use crate::judging::classify::may_be_stack_overflow;
 use crate::judging::invocation::{Invocation, Solved};
 use crate::judging::{Budget, Request};
 use crate::languages::function;
 use crate::model::{
-    Bytes, Case, CaseReport, Check, Ending, Error, Execution, IoContext, JudgingRules, JuryProgram, Limits, Problem,
-    Program, Result, Source, Stop, Verdict, to_millis,
+    Bytes, Case, CaseReport, Check, Ending, Error, Execution, IoContext, JudgingRules, JuryProgram, Limits, Notice,
+    Problem, Program, Result, Source, Stop, Verdict, to_millis,
 };
 use crate::workspace::problem::MANIFEST;
+
+const SHORT_STACK: &str = "the hard `ulimit -s` is below the memory limit, so deep recursion may crash here and pass \
+    on the real judge; such a crash is not cached; raise the limit, or use another shell";
 
 /// A problem's rules, with its checkers and interactor built.
 pub struct CaseJudge<'a> {
@@ -92,6 +97,8 @@ impl Outcome {
                 cpu_ms: to_millis(execution.cpu),
                 wall_ms: to_millis(execution.wall),
                 memory_kib: execution.memory.0 >> 10,
+                time_limit_ms: Some(to_millis(budget.time)),
+                memory_limit_kib: Some(budget.memory.0 >> 10),
                 message: if message.is_empty() { message } else { program.in_users_terms(&message) },
                 ..CaseReport::default()
             },
@@ -168,7 +175,27 @@ impl<'a> CaseJudge<'a> {
             }
         })?;
         outcome.report.name.clone_from(&run.case.name);
+        if outcome.has_failed() {
+            self.check_surroundings(program, run, &mut outcome)?;
+        }
         Ok(outcome)
+    }
+
+    /// Keeps a failure that the machine may have caused from being taken for the program's own.
+    fn check_surroundings(&self, program: &Program, run: &CaseRun<'_>, outcome: &mut Outcome) -> Result<()> {
+        for program in self.spec.programs.iter().map(|(_, jury)| &**jury).chain([program]) {
+            if program.build.as_deref().is_some_and(|dir| !cache::is_whole(dir)) {
+                let error = Error::system("its build was removed from the cache, or changed, while it ran");
+                return Err(error.in_file(&program.source).help("run again"));
+            }
+        }
+        let has_short_stack = exec::stack_ceiling().is_some_and(|ceiling| ceiling < self.budget(program, run).heap);
+        if has_short_stack && may_be_stack_overflow(&outcome.execution) {
+            self.request.notice(Notice::NotEnforced { effect: SHORT_STACK });
+            outcome.is_repeatable = false;
+        }
+        outcome.is_repeatable &= exec::shell_limits().is_empty();
+        Ok(())
     }
 
     /// Runs `program` for its output alone. The verdict is RAN, or that of a crash or a broken limit.

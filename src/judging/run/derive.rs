@@ -86,7 +86,8 @@ pub fn set_time_limit(request: &Request, prepared: &mut Prepared<'_>, options: &
         let Some(index) = prepared.solutions.iter().position(is_it) else { continue };
         for (case, hashed) in prepared.cases.iter().enumerate() {
             if let Some(result) = report.cases.get(hashed.index).filter(stands) {
-                prepared.known.insert((index, case), result.clone());
+                let time_limit_ms = result.time_limit_ms.map(|old| old * limit.div_duration_f64(ceiling));
+                prepared.known.insert((index, case), CaseReport { time_limit_ms, ..result.clone() });
             }
         }
     }

@@ -72,7 +72,9 @@ impl Queue<'_> {
             && let Some(detail) = &mut result.detail
         {
             let command = prepared.task.command.clone().unwrap_or_else(|| self.run_command(solution));
-            detail.rerun = Some(format!("{command} --case {}", text::shell_word(&globset::escape(&case.name))));
+            let separator = if case.name.starts_with('-') { '=' } else { ' ' };
+            let name = text::shell_word(&globset::escape(&case.name));
+            detail.rerun = Some(format!("{command} --case{separator}{name}"));
             detail.input_path = Some(self.request.show(&case.input));
         }
         let is_unexpected = solution.expect.is_accepted() || result.verdict == Verdict::Je;

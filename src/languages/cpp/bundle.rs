@@ -6,9 +6,8 @@ use regex::regex;
 
 use super::SYNTAX;
 use super::preprocessor::{Directive, directives};
-use crate::files;
 use crate::languages::bundle::{self, Bundle, Bundler, Edits, FetchCrates, MAX_DEPTH, MAX_READS, Options, real_path};
-use crate::languages::dependencies::folder_of;
+use crate::languages::dependencies::{folder_of, read_included};
 use crate::model::{Error, Result};
 
 pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: true };
@@ -139,7 +138,7 @@ impl Inliner<'_> {
             self.bundle.inlined.push(real);
         }
         self.depth += 1;
-        let text = self.expand(header, &files::read_text(header)?)?;
+        let text = self.expand(header, &read_included(header).map_err(at_line)?)?;
         self.depth -= 1;
         Ok(Some(text))
     }

@@ -54,6 +54,10 @@ pub fn standard_library(spec: &BuildSpec, base: &Program, host: &dyn BuildHost) 
     }
 }
 
+pub fn is_precompiled(dir: &Path) -> bool {
+    dir.join(format!("{HEADER}.gch")).exists()
+}
+
 impl HeaderSpec<'_> {
     fn build(&self, dir: &Path, base: &Program, host: &dyn BuildHost) -> Compiled<()> {
         place(&dir.join(HEADER), &self.text)?;

@@ -1,6 +1,7 @@
 //! C++ and C, which share their preprocessor, their compilers and their crashes.
 
 mod bundle;
+mod flags;
 mod function;
 mod header;
 mod preprocessor;
@@ -9,7 +10,7 @@ use regex::{Regex, regex};
 
 pub use self::header::missing_testlib;
 pub use self::preprocessor::{includes, is_header};
-use super::build::{BuildHost, BuildSpec, Extras};
+use super::build::{BuildHost, BuildSpec, Extras, Toolchain};
 use super::dependencies::{Reference, Scan, folder_of};
 use super::source::{Quote, Quoting, Syntax};
 use super::{Facts, Language, Script, Support, Tool, crash, diagnostics, variables, words};
@@ -134,6 +135,10 @@ impl Support for Dialect {
         }
     }
 
+    fn fit_flags(&self, toolchain: &mut Toolchain, host: &dyn BuildHost) -> Result<()> {
+        flags::fit(toolchain, host)
+    }
+
     fn references(&self, scan: &Scan) -> Vec<Reference> {
         includes(scan.code).iter().map(|include| include.reference(folder_of(scan.file), scan.include_dirs)).collect()
     }
@@ -163,7 +168,11 @@ impl Support for Dialect {
     fn compile_extras(&self, spec: &BuildSpec, base: &Program, host: &dyn BuildHost) -> Result<Extras> {
         let readable = Vec::from_iter(header::standard_library(spec, base, host)?);
         let searched = spec.snapshot.include_dirs.iter().chain(&readable);
-        let args = searched.flat_map(|dir| ["-I".into(), dir.into()]).collect();
+        let mut args = Vec::from_iter(searched.flat_map(|dir| ["-I".into(), dir.into()]));
+        if readable.iter().any(|dir| header::is_precompiled(dir)) {
+            // Otherwise GCC would not list the headers that went into it.
+            args.push("-fpch-deps".into());
+        }
         let has_gold = cfg!(all(target_os = "linux", target_arch = "x86_64")) && which::which("ld.gold").is_ok();
         Ok(Extras { args, readable, fast_linker: has_gold.then_some(GOLD) })
     }

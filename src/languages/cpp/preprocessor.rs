@@ -44,10 +44,7 @@ impl Directive<'_> {
         if self.name != "include" {
             return None;
         }
-        let written = self.written(code);
-        let quoted = written.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
-        let name = quoted.or_else(|| written.strip_prefix('<')?.strip_suffix('>'))?;
-        Some(Include { name: name.replace('\\', "/"), is_quoted: quoted.is_some() })
+        Include::parse(self.written(code))
     }
 
     pub fn is_pragma_once(&self) -> bool {
@@ -56,6 +53,12 @@ impl Directive<'_> {
 }
 
 impl Include {
+    fn parse(written: &str) -> Option<Include> {
+        let quoted = written.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+        let name = quoted.or_else(|| written.strip_prefix('<')?.strip_suffix('>'))?;
+        Some(Include { name: name.replace('\\', "/"), is_quoted: quoted.is_some() })
+    }
+
     /// For a file in `dir`.
     pub fn reference(&self, dir: &Path, include_dirs: &[PathBuf]) -> Reference {
         let beside = self.is_quoted.then(|| dir.join(&self.name));
@@ -63,9 +66,20 @@ impl Include {
     }
 }
 
-/// The includes of `code`, in every branch.
+/// The includes of `code`, in every branch, with those of a macro that the file itself defines as a name.
 pub fn includes(code: &str) -> Vec<Include> {
-    directives(&SYNTAX.code_only(code)).iter().filter_map(|directive| directive.include(code)).collect()
+    let bare = SYNTAX.code_only(code);
+    let directives = directives(&bare);
+    let included =
+        HashSet::<&str>::from_iter(directives.iter().filter(|it| it.name == "include").map(|it| it.argument));
+    let include = |directive: &Directive| {
+        if directive.name != "define" {
+            return directive.include(code);
+        }
+        let (name, value) = directive.written(code).split_once([' ', '\t'])?;
+        if included.contains(name) { Include::parse(value.trim()) } else { None }
+    };
+    directives.iter().filter_map(include).collect()
 }
 
 /// The include that comes before anything that could change its meaning, such as a macro or a pragma.
@@ -77,7 +91,8 @@ pub fn opening_include(code: &str) -> Option<Include> {
 /// Whether a file with no extension is a header.
 pub fn is_header(text: &str) -> bool {
     let bare = SYNTAX.code_only(text);
-    directives(&bare).iter().any(|directive| directive.include(text).is_some() || directive.is_pragma_once())
+    let is_of_header = |it: &Directive| matches!(it.name, "include" | "ifndef") || it.is_pragma_once();
+    directives(&bare).iter().any(is_of_header) || bare.trim_end().ends_with("};")
 }
 
 /// Blanks the directives of `bare`, and the branches that a judge does not compile, such as `#ifdef LOCAL`.

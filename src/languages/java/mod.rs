@@ -6,7 +6,8 @@ use super::source::{Quote, Quoting, Syntax};
 use super::{Entry, Facts, Language, Script, Support, Tool, words};
 use crate::model::Bytes;
 
-pub const JVM: &str = "java -Xmx{memory}m -Xss512m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -DONLINE_JUDGE=true";
+/// One array must fit in the old generation, so that is given nearly all of the heap. No stack can be larger than 1 GiB.
+pub const JVM: &str = "java -Xmx{memory}m -Xss1g -XX:NewRatio=15 -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -DONLINE_JUDGE=true";
 pub const JVM_ALLOWANCE: Bytes = Bytes::mib(128);
 const COMPILE: &str = "javac -J-XX:-UsePerfData -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none {flags} -d {dir} {sources}";
 const INSTALL: &str = "a JDK (Debian and Ubuntu: `apt install default-jdk`)";

@@ -1,7 +1,10 @@
 //! JavaScript, on Node.js.
 
+use regex::regex;
+
+use super::dependencies::{Reference, Scan, folder_of};
 use super::source::{Quote, Quoting, Syntax};
-use super::{Facts, Language, Script, Support, Tool, tool, words};
+use super::{Facts, Language, Script, Support, Tool, tool};
 use crate::model::Bytes;
 
 /// It makes a file an ES module, so a copy has to keep it.
@@ -31,7 +34,7 @@ impl Support for JavaScript {
             },
             has_main: |tokens| tokens.has(&["main", "("]),
             script: |words| Some(Script::interpreted("node", words)),
-            includable: &[],
+            includable: &["js", "mjs", "cjs"],
             driver: None,
             bundler: None,
             diagnostics: &[r"^(?<file>\S.*):(?<line>\d+)\n.*\n(?:(?<indent>[ \t]*)\^+)?\s*(?<message>\w+Error: .*)"],
@@ -43,11 +46,23 @@ impl Support for JavaScript {
     }
 
     fn rows(&self) -> Vec<Language> {
-        let (check, run) = ("node|nodejs --check {source}", "node|nodejs {flags} {source}");
-        vec![Language {
-            flags: words(if cfg!(target_os = "linux") { "--stack-size=60000" } else { "" }),
-            memory_allowance: Bytes::mib(64),
-            ..Language::new(&JavaScript, "js mjs cjs", check, run, INSTALL)
-        }]
+        // Node.js sizes its heap by the machine, and its stack for a browser. Only Linux lets the stack grow that far.
+        let stack = if cfg!(target_os = "linux") { "--stack-size={memory}000" } else { "" };
+        let run =
+            format!("node|nodejs --max-old-space-size={{memory}} --max-semi-space-size=8 {stack} {{flags}} {{source}}");
+        let row = Language::new(&JavaScript, "js mjs cjs", "node|nodejs --check {source}", &run, INSTALL);
+        vec![Language { memory_allowance: Bytes::mib(64), ..row }]
+    }
+
+    fn references(&self, scan: &Scan) -> Vec<Reference> {
+        let relative = regex!(r#"\b(?:require|import|from)\s*\(?\s*["'`](\.\.?/[^"'`\n]*)"#);
+        let reference = |name: &str| {
+            Reference::to(["", ".js", "/index.js"].map(|ending| folder_of(scan.file).join(format!("{name}{ending}"))))
+        };
+        relative.captures_iter(scan.code).map(|found| reference(&found[1])).collect()
+    }
+
+    fn resolves_main_link(&self) -> bool {
+        true
     }
 }

@@ -7,9 +7,8 @@ use regex::regex;
 
 use super::SYNTAX;
 use super::imports::{self, Import, PACKAGE_FILE};
-use crate::files;
 use crate::languages::bundle::{Bundle, Bundler, FetchCrates, Options, check_size, real_path};
-use crate::languages::dependencies::folder_of;
+use crate::languages::dependencies::{folder_of, read_included};
 use crate::model::Result;
 
 pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: false };
@@ -17,9 +16,9 @@ pub const BUNDLER: Bundler = Bundler { run: bundle, joins_units: false };
 const IMPORTER: &str = include_str!("importer.py");
 
 fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Result<Bundle> {
-    let roots = imports::roots(folder_of(file), &options.include_dirs);
-    let find = |name: &[String]| imports::module(name, &roots).resolve().cloned();
     let main = real_path(file)?;
+    let roots = imports::roots(folder_of(&main), &options.include_dirs);
+    let find = |name: &[String]| imports::module(name, &roots).resolve().cloned();
     let mut bundle = Bundle::default();
     let mut sources = BTreeMap::new();
     let mut wanted = imported_names(code, file, &[]);
@@ -37,7 +36,7 @@ fn bundle(_: FetchCrates<'_>, file: &Path, code: &str, options: &Options) -> Res
         if real == main || sources.contains_key(&key) {
             continue;
         }
-        let text = files::read_text(&path)?;
+        let text = read_included(&path)?;
         wanted.extend(imported_names(&text, &path, package));
         for parent in (1..name.len()).map(|length| &name[..length]) {
             if find(parent).is_some() {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use regex::regex;
 
-use super::build::BuildSpec;
+use super::build::{BuildSpec, READ_LINES};
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax};
 use super::{Facts, Language, Script, Support, Tool, tool, variables, words};
@@ -19,7 +19,7 @@ const PYPY: &str = "pypy";
 /// On Windows `python3` may be a stub that only opens the Store.
 const CPYTHON_TOOLS: &str = if cfg!(windows) { "python|py|python3" } else { "python3|python" };
 const PROBE: &str = "import sys, site; assert sys.version_info[0] == 3; \
-    print(sys.executable, ' '.join(sys.version.split()), sys.prefix, sys.base_prefix, \
+    print(sys.executable, ' '.join(sys.version.split()), site.getuserbase(), sys.prefix, sys.base_prefix, \
     *site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
 
 const SYNTAX: Syntax = Syntax {
@@ -49,12 +49,12 @@ pub fn innermost_frame<'a>(traceback: &[&'a str]) -> Option<&'a str> {
 pub struct Python;
 
 fn row(tools: &str, install: &str) -> Language {
-    let (compile, run) = (format!("{tools} -m py_compile {{sources}}"), format!("{tools} {{flags}} {{source}}"));
     Language {
+        compile: [tools, "-c", include_str!("check.py"), READ_LINES, "{sources}"].map(str::to_owned).to_vec(),
         // A fixed hash seed keeps set order, and so generated data, the same from run to run.
         env: variables("PYTHONUTF8=1 PYTHONHASHSEED=0 PYTHONDONTWRITEBYTECODE=1"),
         debug_flags: words("-X faulthandler"),
-        ..Language::new(&Python, "py py3", &compile, &run, install)
+        ..Language::new(&Python, "py py3", "", &format!("{tools} {{flags}} {{source}}"), install)
     }
 }
 
@@ -68,7 +68,11 @@ impl Support for Python {
             tools: &["python", "py", "pypy"],
             probe: |found| {
                 let lines = tool::ask(found, &["-X", "utf8", "-c", PROBE])?;
-                Some(Tool::new(lines.first()?, &format!("Python {}", lines.get(1)?), &lines[2..]))
+                let [executable, version, user_base, homes @ ..] = &lines[..] else { return None };
+                let mut tool = Tool::new(executable, &format!("Python {version}"), homes);
+                // A program's home is its working folder, where `pip install --user` has put nothing.
+                tool.env.push(("PYTHONUSERBASE".into(), user_base.clone()));
+                Some(tool)
             },
             has_main: |tokens| tokens.has(&["__name__", "=", "="]) || tokens.has(&["main", "("]),
             script: |words| Some(Script::interpreted("python3 -B", words)),
@@ -106,6 +110,10 @@ impl Support for Python {
         imports::references(scan)
     }
 
+    fn resolves_main_link(&self) -> bool {
+        true
+    }
+
     fn declares_encoding(&self, code: &str) -> bool {
         let declares =
             |line: &str| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf");
@@ -113,10 +121,7 @@ impl Support for Python {
     }
 
     fn environment(&self, spec: &BuildSpec, dir: &Path) -> Option<(OsString, OsString)> {
-        let homes = spec.toolchain.tools.iter().flat_map(Tool::readable);
-        let own_packages =
-            homes.filter(|home| home.ends_with("site-packages") && home.iter().any(|part| part == ".local"));
-        let folders = spec.snapshot.include_dirs.iter().map(|include| dir.join(include)).chain(own_packages);
+        let folders = spec.snapshot.include_dirs.iter().map(|include| dir.join(include));
         Some(("PYTHONPATH".into(), std::env::join_paths(folders).unwrap_or_default()))
     }
 }
