@@ -124,3 +124,19 @@ fn a_mistake_in_the_settings_is_named_with_its_line() {
         desk.judge("run all").exits(2).says("judge.toml:2:").says(remedy);
     }
 }
+
+#[test]
+fn a_number_or_a_switch_in_quotes_is_told_to_drop_them() {
+    let desk = Desk::new();
+    desk.write("problems/p/problem.toml", "");
+    for (setting, help) in [
+        ("time_multiplier = \"1.5\"", "drop the quotes: write 1.5"),
+        ("jobs = '2'", "drop the quotes: write 2"),
+        ("sandbox = \"true\"", "drop the quotes: write true"),
+        ("time_multiplier = \"slow\"", "write a number"),
+    ] {
+        desk.user_config(setting).judge("run p").exits(2).says("judge.toml:1").says(help).never_says("double quotes");
+    }
+    desk.user_config("").write("problems/p/problem.toml", "[[generate]]\nname = 'g'\ncount = \"3\"\n");
+    desk.judge("run p").exits(2).says("problem.toml:3").says("drop the quotes: write 3");
+}

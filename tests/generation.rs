@@ -210,3 +210,18 @@ fn commands_at_once_agree_and_leave_whole_cases() {
     desk.judge("gen all --check").exits(0);
     assert_eq!(snapshot(&desk).len(), 41);
 }
+
+#[test]
+fn a_file_that_was_not_generated_is_never_replaced() {
+    let Some(desk) = workspace() else { return };
+    desk.write("testdata/p/generated/small-2.in", "1 1\n");
+    let before = snapshot(&desk);
+    for line in ["gen p", "run p", "run p --case small-2", "export p"] {
+        desk.judge(line).exits(2).says("small-2.in").says("regression/");
+        assert_eq!(snapshot(&desk), before, "{line}");
+    }
+    // A run of some of the cases writes no lock, and its files are still known.
+    desk.judge("run p --case small-1").exits(0);
+    desk.write("problems/p/bound.h", "#define BOUND 6\n").judge("run p --case small-1").exits(0);
+    assert!(desk.read("testdata/p/generated/small-1.in").ends_with(" 6\n"));
+}

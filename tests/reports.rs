@@ -1,8 +1,6 @@
-//! The terminal report, JUnit, HTML, merged shards, completions and the man page.
+//! The terminal report, JUnit, report files, merged shards, completions and the man page.
 
 mod common;
-
-use std::process::{Command, Stdio};
 
 use common::{CAT_C, Desk, Ran, have};
 use serde_json::Value;
@@ -155,37 +153,45 @@ fn junit_is_valid_whatever_was_printed_and_fails_exactly_when_the_run_does() {
 }
 
 #[test]
-fn a_report_never_replaces_a_source_file() {
+fn a_report_replaces_only_an_earlier_report() {
     if !have("gcc") {
         return;
     }
     let desk = workspace();
-    desk.judge("run --html problems/plain/solutions/main.c").exits(2).says("not a report");
-    assert_eq!(desk.read("problems/plain/solutions/main.c"), CAT_C);
+    let others = [
+        ("a.c", CAT_C),
+        ("problem.xml", "<?xml version=\"1.0\"?>\n<problem/>\n"),
+        ("pytest.xml", "<?xml version=\"1.0\"?>\n<testsuites name=\"pytest\" tests=\"0\"/>\n"),
+        ("statement.html", "<!doctype html>\n<title>Sum</title>\n"),
+        ("tests/2.in", "<><>\n"),
+    ];
+    for (name, content) in others {
+        for flag in ["--html", "--junit"] {
+            desk.write(name, content).judge(&format!("run plain {flag} {name}")).exits(2).says("not a report");
+            assert_eq!(desk.read(name), content);
+        }
+    }
+    // How the first release's reports begin.
+    desk.write("r.html", "<!doctype html>\n<html lang=\"en\">\n<head>\n<title>judge report</title>\n");
+    desk.write("r.xml", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"judge\" tests=\"1\">\n");
+    for id in ["plain", "scored"] {
+        desk.judge(&format!("run {id} --html r.html --junit r.xml")).exits(0);
+        assert!(desk.read("r.html").contains(id) && desk.read("r.xml").contains(id));
+    }
+    desk.judge("run plain --html both --junit both").exits(2).says("same file");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn the_page_draws_itself_offline_and_keeps_output_as_text() {
-    if !have("gcc") || !have("chromium") {
+fn a_report_sent_to_redirected_output_is_added_to_it() {
+    if !have("gcc") {
         return;
     }
-    let desk = hostile();
-    desk.judge("test a.c --cases t --html r.html").exits(1);
-    let mut browser = Command::new("chromium");
-    // Chromium's own sandbox does not start as root, which is how containers run tests.
-    browser.args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"]);
-    browser
-        .arg("--host-resolver-rules=MAP * ~NOTFOUND")
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()));
-    let dom = Ran::from(browser.arg(desk.path("r.html")).stdin(Stdio::null()).output().unwrap()).exits(0).stdout;
-    let page = scraper::Html::parse_document(&dom);
-    let texts = |selector: &str| -> Vec<String> {
-        page.select(&scraper::Selector::parse(selector).unwrap()).map(|node| node.text().collect()).collect()
-    };
-    assert_eq!(texts("title"), ["judge: FAILED"]);
-    assert_eq!([texts(".grid i").len(), texts("svg .limit").len(), texts("img, link, [src]").len()], [3, 2, 0]);
-    assert_eq!(texts(".diff .expected mark"), ["plain"]);
-    assert!(texts(".case pre").iter().all(|text| text.starts_with("</script><img")) && texts(".case pre").len() == 2);
+    let desk = workspace();
+    desk.write("log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(desk.path("log")).unwrap();
+    Ran::from(desk.command(&["run", "plain", "--junit", "/dev/fd/1"]).stdout(log).output().unwrap()).exits(0);
+    assert!(desk.read("log").starts_with("earlier\n") && desk.read("log").contains("</testsuites>"));
 }
 
 #[test]

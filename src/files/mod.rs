@@ -5,14 +5,17 @@ mod read;
 mod working_dir;
 mod write;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use encoding_rs::GBK;
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 pub use self::read::{decode, read_bytes, read_capped, read_text, unix_lines};
 pub use self::working_dir::WorkingDir;
-pub use self::write::{remove_if_present, write_atomic, write_cached, write_new, write_private};
+pub use self::write::{is_stream, remove_if_present, write_atomic, write_cached, write_new, write_private};
 use crate::model::{IoContext, Result, text};
 
 /// The size of a file that a program wrote. A link could lead to an answer or a login, so it does not count.
@@ -59,6 +62,18 @@ pub fn walk_except(dir: &Path, depth: usize, except: Option<&Path>) -> Result<Ve
 
 /// `path` below `base` with `/` separators, as reports and manifests spell it.
 pub fn relative_name(path: &Path, base: &Path) -> String {
-    let name = path.strip_prefix(base).unwrap_or(path).to_string_lossy();
-    if cfg!(windows) { name.replace('\\', "/") } else { name.into_owned() }
+    let below = path.strip_prefix(base).unwrap_or(path);
+    match below.to_str() {
+        Some(name) if cfg!(windows) => name.replace('\\', "/"),
+        Some(name) => name.to_owned(),
+        None => below.iter().map(name_text).join("/"),
+    }
+}
+
+/// A file's name as text. A zip from Chinese Windows unpacks to names in GBK. Other bytes are escaped rather than
+/// replaced, so that different names stay different.
+pub fn name_text(name: &OsStr) -> String {
+    let bytes = name.as_encoded_bytes();
+    let text = name.to_str().map(Into::into).or_else(|| GBK.decode_without_bom_handling_and_without_replacement(bytes));
+    text.map_or_else(|| bytes.escape_ascii().to_string(), String::from)
 }

@@ -31,13 +31,18 @@ fn replace(path: &Path, file: NamedTempFile) -> Result<()> {
     file.persist(path).map(drop).map_err(|failure| failure.error).writing(path)
 }
 
-/// Replaces `path`, keeping its permissions. A crash leaves the old content or the new.
+/// Whether `path` is a device or a pipe, or a name like `/dev/stdout` for a file that the shell has opened.
+pub fn is_stream(path: &Path) -> bool {
+    let names_descriptor = path.is_symlink() && (path.starts_with("/dev") || path.starts_with("/proc"));
+    names_descriptor || fs::metadata(path).is_ok_and(|target| !target.is_file() && !target.is_dir())
+}
+
+/// Replaces `path`, keeping its permissions. A crash leaves the old content or the new. A stream is only added to.
 pub fn write_atomic(path: &Path, content: &[u8]) -> Result<()> {
-    let old = fs::symlink_metadata(path).ok();
-    if old.is_some() && fs::metadata(path).is_ok_and(|target| !target.is_file() && !target.is_dir()) {
-        // A device or a pipe, such as /dev/stdout, is written to and never replaced.
-        return fs::write(path, content).writing(path);
+    if is_stream(path) {
+        return fs::File::options().append(true).open(path).and_then(|mut it| it.write_all(content)).writing(path);
     }
+    let old = fs::symlink_metadata(path).ok();
     let file = staged(path, content, 0o666)?;
     if let Some(old) = old.filter(fs::Metadata::is_file) {
         file.as_file().set_permissions(old.permissions()).and_then(|()| file.as_file().sync_data()).writing(path)?;

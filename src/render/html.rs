@@ -9,6 +9,11 @@ use crate::model::Report;
 const STYLE: &str = include_str!("html/page.css");
 const SCRIPT: &str = include_str!("html/page.js");
 
+/// Whether a file with this `start` is such a page, from any release.
+pub fn is_ours(start: &str) -> bool {
+    start.starts_with("<!doctype html>") && start.contains("<title>judge report</title>")
+}
+
 pub fn render(report: &Report) -> String {
     let json = serde_json::to_string(report).expect("a report is plain data");
     let data = escape_json(&json).replace('<', "\\u003c");

@@ -7,6 +7,11 @@ use super::case;
 use super::page::{Page, escape_controls};
 use crate::model::{CaseReport, Error, ProblemReport, Report, Result, SolutionReport, Verdict, from_millis};
 
+/// Whether a file with this `start` is such a report, from any release.
+pub fn is_ours(start: &str) -> bool {
+    start.starts_with("<?xml") && start.contains(r#"<testsuites name="judge" "#)
+}
+
 pub fn render(report: &Report) -> Result<String> {
     let mut xml = quick_junit::Report::new("judge");
     xml.set_time(from_millis(report.wall_ms));
@@ -55,6 +60,9 @@ fn suite(problem: &ProblemReport, solution: &SolutionReport) -> TestSuite {
     let mut suite = TestSuite::new(clean(&class));
     suite.set_time(from_millis(solution.cases.iter().map(|case| case.wall_ms).sum()));
     suite.add_property(("verdict", solution.verdict.code()));
+    if problem.partial {
+        suite.add_property(("partial", "true"));
+    }
     if let Some(score) = solution.score {
         suite.add_property(("score", score.to_string().as_str()));
     }
@@ -62,7 +70,10 @@ fn suite(problem: &ProblemReport, solution: &SolutionReport) -> TestSuite {
         let mut test = test(&class, &case.name, status(solution, case));
         test.set_time(from_millis(case.wall_ms));
         if solution.ok && case.verdict.is_failure() {
-            test.set_system_out(clean(&format!("{}, as declared: {}", case.verdict, case.message)));
+            test.set_system_out(clean(&format!(
+                "{}, in a solution that is declared to fail: {}",
+                case.verdict, case.message
+            )));
         }
         suite.add_test_case(test);
     }
@@ -85,6 +96,7 @@ fn status(solution: &SolutionReport, case: &CaseReport) -> TestCaseStatus {
         status
     };
     match case.verdict {
+        Verdict::Skip if !case.message.is_empty() => skipped(&clean(&case.message)),
         Verdict::Skip | Verdict::Ce => skipped("not run"),
         Verdict::Ran => skipped("ran, with no trusted answer to compare with"),
         verdict if verdict == Verdict::Ac || solution.ok => TestCaseStatus::success(),

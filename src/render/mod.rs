@@ -30,21 +30,26 @@ use crate::model::{Error, IoContext, Report, Result};
 
 /// Writes the files that `--junit` and `--html` ask for. One that fails does not hold back the other.
 pub fn write_files(report: &Report, here: &WorkingDir, junit: Option<&Path>, html: Option<&Path>) -> Result<()> {
-    let junit = junit.map_or(Ok(()), |path| write_markup(&here.join(path), &junit::render(report)?));
-    let html = html.map_or(Ok(()), |path| write_markup(&here.join(path), &html::render(report)));
+    if let Some(both) = junit.filter(|&junit| html == Some(junit) && !files::is_stream(junit)) {
+        return Err(Error::usage("--junit and --html name the same file").in_file(both).help("give each its own"));
+    }
+    let junit = junit.map_or(Ok(()), |path| write_report(&here.join(path), &junit::render(report)?));
+    let html = html.map_or(Ok(()), |path| write_report(&here.join(path), &html::render(report)));
     junit.and(html)
 }
 
-/// Replaces only other markup, since `judge run --html a.cpp` with the report's name forgotten would cost a solution.
-fn write_markup(path: &Path, markup: &str) -> Result<()> {
-    let is_named_so = path.extension().is_some_and(|extension| extension == "html" || extension == "xml");
-    let mut first = [b'<'];
-    if !is_named_so && path.is_file() && !path.starts_with("/dev") {
-        File::open(path).and_then(|mut file| file.read(&mut first)).reading(path)?;
+/// Replaces only an earlier report, since `judge run --html a.cpp` with the report's name forgotten would cost a solution.
+fn write_report(path: &Path, markup: &str) -> Result<()> {
+    let mut start = Vec::new();
+    if path.is_file() && !files::is_stream(path) {
+        File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).reading(path)?;
     }
-    if first != [b'<'] {
-        let help = "name the report itself, as in `--html report.html` or `--junit results.xml`";
-        return Err(Error::usage("this file is not a report, so it is not replaced by one").in_file(path).help(help));
+    let start = String::from_utf8_lossy(&start);
+    if !start.is_empty() && !html::is_ours(&start) && !junit::is_ours(&start) {
+        let help = "name a new file, as in `--html report.html` or `--junit results.xml`, or delete this one first";
+        return Err(Error::usage("this file is not a report of judge's, so it is not replaced")
+            .in_file(path)
+            .help(help));
     }
     files::write_atomic(path, markup.as_bytes())
 }

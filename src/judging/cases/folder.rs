@@ -1,5 +1,6 @@
 //! A problem's generated folder: comparing new files with it and its lock, and moving them in.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -101,14 +102,21 @@ impl Folder<'_> {
             return Ok(Generated { hashes, differences, ..Generated::default() });
         }
 
+        // A run leaves the lock alone, so the cache also remembers which files were generated.
+        let key = key_of(&("generated files", self.dir.as_os_str()));
+        let earlier = || cache.recall::<BTreeSet<String>>(Bucket::Records, &key).unwrap_or_default();
+        if self.testdata.is_some() {
+            self.refuse_to_replace_strangers(&new, earlier)?;
+        }
         let testdata = if self.whole { self.testdata } else { None };
         if testdata.is_some() {
-            // A run leaves the lock alone, so the cache also remembers which files were generated.
-            let key = key_of(&("generated files", self.dir.as_os_str()));
-            (stale, strays) = self.leftovers(&hashes, || cache.recall(Bucket::Records, &key).unwrap_or_default());
-            if !new.is_empty() {
-                cache.remember(Bucket::Records, &key, &hashes.keys().collect_vec());
-            }
+            (stale, strays) = self.leftovers(&hashes, earlier);
+        }
+        if self.testdata.is_some() && (!new.is_empty() || !stale.is_empty()) {
+            // A whole set replaces every earlier one.
+            let mut names = if self.whole { BTreeSet::new() } else { earlier() };
+            names.extend(hashes.keys().cloned());
+            cache.remember(Bucket::Records, &key, &names);
         }
         let has_changes = !new.is_empty() || !stale.is_empty();
         let _held = if has_changes { Some(install(self.dir, &new, &stale).writing(self.dir)?) } else { None };
@@ -124,12 +132,29 @@ impl Folder<'_> {
         self.locked.as_ref()?.get(name)
     }
 
+    /// A file with the name of a recipe's case is the user's own, unless the lock lists it or it was generated `earlier`.
+    fn refuse_to_replace_strangers(&self, new: &[&Made], earlier: impl FnOnce() -> BTreeSet<String>) -> Result<()> {
+        let is_unlisted = |file: &&&Made| self.locked_hash(&self.name(&file.place)).is_none() && file.place.exists();
+        let unlisted = new.iter().filter(is_unlisted).collect_vec();
+        let earlier = if unlisted.is_empty() { BTreeSet::new() } else { earlier() };
+        // Another command may have put the same content there by now.
+        let is_strange =
+            |file: &&&Made| !earlier.contains(&self.name(&file.place)) && !self.holds(&file.place, &file.hash);
+        let Some(file) = unlisted.into_iter().find(is_strange) else { return Ok(()) };
+        let message = format!(
+            "a recipe makes a file of this name, but {} does not list this one, so it is kept",
+            lock::FILE_NAME
+        );
+        let help = "move your own cases to regression/, or delete generated/ if it holds none";
+        Err(Error::usage(message).in_file(&file.place).help(help))
+    }
+
     /// The case files here that are not `current`: those that were generated `earlier`, and the inputs that were not.
-    fn leftovers(&self, current: &Hashes, earlier: impl FnOnce() -> Vec<String>) -> (Vec<String>, Vec<String>) {
+    fn leftovers(&self, current: &Hashes, earlier: impl FnOnce() -> BTreeSet<String>) -> (Vec<String>, Vec<String>) {
         let entries = fs::read_dir(self.dir).into_iter().flatten().flatten();
         let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
         let others = names.filter(|name| !current.contains_key(name) && lock::is_case_file(name)).sorted();
-        let earlier = if others.len() == 0 { Vec::new() } else { earlier() };
+        let earlier = if others.len() == 0 { BTreeSet::new() } else { earlier() };
         let is_ours = |name: &String| earlier.contains(name) || self.locked_hash(name).is_some();
         others.filter(|name| is_ours(name) || name.ends_with(".in")).partition(is_ours)
     }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use regex::regex;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
@@ -65,10 +66,25 @@ impl Document {
                 return placed(&format!("unknown {noun} `{word}`")).help(text::suggest(word, quoted));
             }
         }
+        if let Some(found) =
+            regex!(r#"^invalid type: string "([^"]*)", expected (?:[fiu]\d+|usize|a nonzero|a boolean)"#)
+                .captures(message)
+        {
+            let wanted = if message.contains("expected a boolean") { "`true` or `false`" } else { "a number" };
+            let help = match found[1].parse::<Value>() {
+                Ok(bare) => format!("drop the quotes: write {bare}"),
+                Err(_) => format!("write {wanted}, with no quotes"),
+            };
+            return placed(&format!("this is text, but it must be {wanted}")).help(help);
+        }
         let line = Place::of(&self.text, offset).text;
         let is_lookalike = |c: &char| "“”‘’\u{a0}\u{3000}".contains(*c) || ('！'..='～').contains(c);
         placed(message.trim_end()).help(if let Some(c) = line.chars().find(is_lookalike) {
             format!("this line holds `{c}` (U+{:04X}); TOML needs plain quotes, spaces and punctuation", c as u32)
+        } else if message.contains("expected a sequence") {
+            "write a list, as in `[\"one\", \"two\"]`; a table that can be repeated has [[double brackets]]".to_owned()
+        } else if message.starts_with("invalid ") && message.contains(", expected ") && !message.contains("a string") {
+            "give this key a value of the kind that it expects".to_owned()
         } else if line.contains('\\') {
             "write paths with `/`, or put text with a backslash in 'single quotes'".to_owned()
         } else {
