@@ -1,7 +1,8 @@
 use super::{context, flags};
-use crate::model::Result;
+use crate::model::{Result, Unreadable};
 use crate::render;
-use crate::workflows::{generate, targets};
+use crate::workflows::generate;
+use crate::workflows::targets::{self, Found};
 
 /// Regenerate cases and answers, and update generated.lock
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let (request, _) = context::start(&context::context(None)?, &args.machine, false)?;
-    let tasks = targets::tasks(&request, &args.targets)?;
+    let Found { tasks, unreadable } = targets::find(&request, &args.targets)?;
     let mut code = 0;
     for (task, outcome) in tasks.iter().zip(&generate::generate(&request, &tasks, args.check)) {
         render::commands::generated(&task.problem, outcome, args.check);
@@ -31,6 +32,10 @@ pub fn run(args: Args) -> Result<u8> {
             Ok(generated) => u8::from(args.check && !generated.differences.is_empty()),
             Err(error) => error.exit_code(),
         });
+    }
+    for Unreadable { error, .. } in &unreadable {
+        render::print_error(error);
+        code = code.max(error.exit_code());
     }
     if code == 1 {
         render::note("if the change is meant, accept it with `judge gen`");

@@ -4,9 +4,9 @@ use std::path::Path;
 use super::{add, context, flags};
 use crate::interop::paste::{self, PASTE_CAP};
 use crate::interop::sites;
-use crate::model::{Draft, Result};
+use crate::model::{Draft, Error, Result};
 use crate::render::import::END_OF_INPUT;
-use crate::workflows::import::{self, Options, Origin};
+use crate::workflows::import::{self, Options, Origin, Outcome};
 use crate::{files, render};
 
 /// Make a problem from a pasted page, a URL or a package; nothing is overwritten
@@ -37,9 +37,13 @@ pub fn run(args: Args) -> Result<u8> {
         Origin::Paste => read_paste(&args.source)?,
         Origin::Package => {
             let (request, _) = context::start(&context, &flags::MachineFlags::default(), false)?;
-            let ids = import::package(&request, args.source.as_ref(), options, render::import::package_progress)?;
-            render::import::next_after_package(&ids);
-            return Ok(0);
+            let Outcome { ids, errors } =
+                import::package(&request, args.source.as_ref(), options, render::import::package_progress)?;
+            errors.iter().for_each(render::print_error);
+            if !ids.is_empty() {
+                render::import::next_after_package(&ids);
+            }
+            return Ok(errors.iter().map(Error::exit_code).max().unwrap_or(0));
         }
     };
     let imported = import::save(&context, &draft, options)?;

@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<u8> {
     let flags::RunFlags { targets, judging } = args.flags;
     let context = targets::context(context::here()?, &targets)?;
     let (request, console) = context::start(&context, &judging.machine, judging.json)?;
-    let tasks = targets::tasks(&request, &targets)?;
-    let report = run::run(&request, &tasks, &run::Options { shard: args.shard, ..judging.options() })?;
+    let found = targets::find(&request, &targets)?;
+    let report = found.judge(&request, &run::Options { shard: args.shard, ..judging.options() })?;
     args.files.conclude(&report, &console)
 }

@@ -19,7 +19,7 @@ pub fn run(args: Args) -> Result<u8> {
     let flags::RunFlags { targets, judging } = args.flags;
     let context = context::context(targets.first().map(AsRef::as_ref))?;
     let (request, console) = context::start(&context, &judging.machine, judging.json)?;
-    let verification = verify::verify(&request, &targets::tasks(&request, &targets)?, &judging.options())?;
+    let verification = verify::verify(&request, &targets::find(&request, &targets)?, &judging.options())?;
     render::verify::print(&console, &verification);
     Ok(verification.exit_code())
 }

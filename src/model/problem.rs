@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Bytes, Comparison, Expectation, Group, Mode, Scope, Signature, Source, Tolerance, text};
+use super::{Bytes, Comparison, Error, Expectation, Group, Mode, Scope, Signature, Source, Tolerance, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -33,6 +33,24 @@ pub struct Problem {
     pub jury_tests: JuryTests,
     /// What was odd or unsupported in the problem's files.
     pub warnings: Vec<String>,
+    /// Why some of its own solutions could not be read. The others are judged, and the run fails.
+    pub errors: Vec<Error>,
+}
+
+/// A problem that could not be read. It fails a command without holding back the other problems.
+#[derive(Clone, Debug)]
+pub struct Unreadable {
+    pub id: String,
+    pub error: Error,
+}
+
+pub type Loaded = Result<Problem, Unreadable>;
+
+impl Unreadable {
+    /// For `map_err`.
+    pub fn named(id: &str) -> impl Fn(Error) -> Unreadable {
+        move |error| Unreadable { id: id.to_owned(), error }
+    }
 }
 
 impl Problem {
@@ -73,6 +91,12 @@ impl JudgingRules {
     /// Whether a case is an exchange with the jury, and so has no single output.
     pub fn has_rounds(&self) -> bool {
         self.interactor.is_some() || self.passes.is_some_and(|passes| passes > 1)
+    }
+
+    /// Whether a checker judges the file that the interactor writes. A comparison never does.
+    pub fn checks_after_interactor(&self) -> bool {
+        let writes_file = self.interactor.as_ref().is_some_and(|interactor| interactor.protocol != Protocol::Kattis);
+        writes_file && matches!(self.check, Check::Stock(_) | Check::Programs(_))
     }
 
     pub fn check_for<'a>(&'a self, case: &'a Case) -> &'a Check {

@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 
 use super::case::time;
+use super::print::to_stdout;
+use super::problem::{self, Depth};
 use super::{Console, print_json, say};
 use crate::model::text;
 use crate::workflows::verify::{Finding, Status, Verification};
@@ -29,6 +31,11 @@ pub fn print(console: &Console, verification: &Verification) {
         }
         say("");
     }
+    if !verification.report.interrupted {
+        for unreadable in &verification.report.problems[verification.audits.len()..] {
+            to_stdout(|page| problem::write(page, unreadable, Depth::Failures));
+        }
+    }
     say(&conclusion(verification));
 }
 
@@ -51,8 +58,9 @@ fn conclusion(Verification { report, audits }: &Verification) -> String {
         return "interrupted: the checks are incomplete".to_owned();
     }
     let (mut unsound, mut warnings) = (Vec::new(), 0);
-    for (problem, audit) in report.problems.iter().zip(audits) {
-        let count = |status| audit.checks.iter().filter(|finding| finding.status == status).count();
+    for (index, problem) in report.problems.iter().enumerate() {
+        let checks = audits.get(index).map_or(&[][..], |audit| &audit.checks);
+        let count = |status| checks.iter().filter(|finding| finding.status == status).count();
         if !problem.errors.is_empty() || count(Status::Failed) > 0 {
             unsound.push(problem.id.clone());
         }

@@ -18,7 +18,7 @@ pub fn export(request: &Request, problem: &Problem, writer: &Writer, output: &Pa
     if writer.needs_verdicts {
         export.verdicts = judge(request, problem, |solution| !solution.expect.is_accepted())?;
     }
-    export.write(writer, &path)
+    export.write(writer, &path, request.cache())
 }
 
 pub(super) fn generate(request: &Request, problem: &Problem) -> Result<()> {

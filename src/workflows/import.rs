@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::files;
@@ -9,7 +10,8 @@ use crate::interop::{id, packages};
 use crate::judging::Request;
 use crate::languages::Language;
 use crate::model::{
-    Case, Check, Comparison, Draft, JudgingRules, Mode, Problem, Result, Sample, from_millis, show_duration, text,
+    Case, Check, Comparison, Draft, Error, JudgingRules, Mode, Problem, Result, Sample, from_millis, show_duration,
+    text,
 };
 use crate::workflows::{export, targets};
 use crate::workspace::Context;
@@ -53,39 +55,72 @@ pub enum Progress<'a> {
     Created { dir: &'a Path, cases: usize, solutions: usize, notes: &'a [String] },
 }
 
-/// Imports what lies at `path`, which the user typed, and returns the new problems' ids.
-pub fn package(request: &Request, path: &Path, options: Options, tell: impl Fn(Progress)) -> Result<Vec<String>> {
+/// The ids of the problems that a package or a contest gave, and why the others could not be imported.
+pub struct Outcome {
+    pub ids: Vec<String>,
+    pub errors: Vec<Error>,
+}
+
+/// Imports what lies at `path`, which the user typed. Each problem arrives whole or not at all.
+pub fn package(request: &Request, path: &Path, options: Options, tell: impl Fn(Progress)) -> Result<Outcome> {
     let (context, config) = (&request.context, request.config());
-    let problems = targets::package(request, &context.here.existing(path)?)?;
+    let loaded = targets::package(request, &context.here.existing(path)?)?;
+    let is_single = loaded.len() == 1;
+    let (problems, errors): (Vec<_>, _) = loaded.into_iter().map(|it| it.map_err(|bad| bad.error)).partition_result();
+    let mut outcome = Outcome { ids: Vec::new(), errors };
+    if problems.is_empty() {
+        return Ok(outcome);
+    }
     let mut written = Written::default();
     let workspace = context.workspace_or_init(scaffold::language(config, options.language)?, &mut written)?;
     tell(Progress::WorkspaceReady(&written));
-    let (is_single, mut ids) = (problems.len() == 1, Vec::new());
-    for mut problem in problems {
+    let mut taken = Vec::new();
+    for problem in problems {
         let own = id::portable_id(&problem.id).unwrap_or_else(|| "problem".to_owned());
         let wanted = match options.id {
             Some(id) if is_single => id.to_owned(),
             Some(id) => format!("{id}/{own}"),
             None => own,
         };
-        let id = id::numbered_ids(&wanted).find(|id| !ids.contains(id)).unwrap_or_default();
-        scaffold::check_id(&workspace, &id)?;
-        let (dir, testdata) = (workspace.problem_dir(&id), workspace.testdata_dir(&id));
-        for path in [&dir, &testdata] {
-            packages::refuse_existing(path).map_err(|error| error.help("choose another name with `--id`"))?;
+        let id = id::numbered_ids(&wanted).find(|id| !taken.contains(id)).unwrap_or_default();
+        taken.push(id.clone());
+        match import_problem(request, &workspace, &id, problem, &tell) {
+            Ok(()) => outcome.ids.push(id),
+            Err(error) if error.is_interrupted() => return Err(error),
+            Err(error) => outcome.errors.push(error),
         }
-        export::generate(request, &problem)?;
-        let mut notes = std::mem::take(&mut problem.warnings);
-        if problem.derived_time.is_some() {
-            notes.push(fix_time_limit(request, &mut problem)?);
-        }
-        notes.extend(packages::import(&problem, &export::library(request), &dir, &testdata)?);
-        scaffold::sync_cargo_manifest(&workspace, config, &mut written)?;
-        let (cases, solutions) = (problem.cases.len(), problem.solutions.len());
-        tell(Progress::Created { dir: &dir, cases, solutions, notes: &notes });
-        ids.push(id);
     }
-    Ok(ids)
+    if !outcome.ids.is_empty() {
+        scaffold::sync_cargo_manifest(&workspace, config, &mut written)?;
+    }
+    Ok(outcome)
+}
+
+fn import_problem(
+    request: &Request,
+    workspace: &Workspace,
+    id: &str,
+    mut problem: Problem,
+    tell: impl Fn(Progress),
+) -> Result<()> {
+    scaffold::check_id(workspace, id)?;
+    let (dir, testdata) = (workspace.problem_dir(id), workspace.testdata_dir(id));
+    packages::refuse_existing(&dir).map_err(|error| error.help("choose another name with `--id`"))?;
+    let mut notes = std::mem::take(&mut problem.warnings);
+    notes.extend(problem.errors.drain(..).map(|error| error.message.clone()));
+    export::generate(request, &problem)?;
+    if problem.derived_time.is_some() {
+        notes.push(fix_time_limit(request, &mut problem)?);
+    }
+    request.cancel.check()?;
+    notes.extend(packages::import(&problem, &export::library(request), request.cache(), &dir, &testdata)?);
+    tell(Progress::Created {
+        dir: &dir,
+        cases: problem.cases.len(),
+        solutions: problem.solutions.len(),
+        notes: &notes,
+    });
+    Ok(())
 }
 
 /// A manifest states its time limit, so one that follows from the solutions is measured here. Returns a note on it.
@@ -277,7 +312,7 @@ fn is_same_problem(workspace: &Workspace, id: &str, draft: &Draft) -> bool {
 /// The problem's samples by name. A file that is not text equals no imported one.
 fn stored_samples(testdata: &Path) -> Result<Vec<(String, Sample)>> {
     let dir = testdata.join("sample");
-    let cases = if dir.is_dir() { problem::pair(testdata, files::walk(&dir, 1)?)? } else { Vec::new() };
+    let cases = if dir.is_dir() { problem::pair(testdata, &files::walk(&dir, 1)?)? } else { Vec::new() };
     let stored = |case: Case| {
         let answer = case.answer.and_then(|path| files::read_text(&path).ok());
         Some((case.name, Sample { input: files::read_text(&case.input).ok()?, answer }))

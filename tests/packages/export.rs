@@ -102,9 +102,13 @@ fn subtasks_and_partial_points_keep_their_scores() {
 
 #[test]
 fn interactors_and_passes_are_exported() {
+    let testlib_interactor = KATTIS_INTERACTOR.replace("42", "0").replace("43", "1");
     for (settings, program) in [
         ("interactor = { source = 'j.py', protocol = 'kattis' }", KATTIS_INTERACTOR),
         ("interactor = { source = 'j.py', protocol = 'testlib' }\nchecker = 'ncmp'", TESTLIB_RELAY),
+        ("interactor = { source = 'j.py', protocol = 'kattis' }\ncompare = 'tokens'", KATTIS_INTERACTOR),
+        ("interactor = { source = 'j.py', protocol = 'kattis' }\nchecker = 'ncmp'", KATTIS_INTERACTOR),
+        ("interactor = { source = 'j.py', protocol = 'testlib' }\ntolerance = 0.1", &testlib_interactor),
         ("checker = { source = 'j.py', protocol = 'kattis' }\npasses = 2", TWO_PASSES),
     ] {
         let desk = problem(settings, "");
@@ -177,4 +181,17 @@ fn a_java_submission_is_named_after_its_class() {
     desk.write("problems/a-sum/solutions/fast.java", "public class Sum { public static void main(String[] a) {} }\n");
     desk.judge("export a-sum").exits(0);
     assert!(desk.exists("asum/submissions/accepted/fast/Sum.java"));
+}
+
+#[test]
+fn a_regression_case_in_no_subtask_is_named_and_exported() {
+    let desk = problem("", "[[subtask]]\nname = 'all'\npoints = 100\ncases = ['regression/2']\n");
+    desk.judge("verify a-sum").exits(0).says("regression/10, generated/one-1 belong to no subtask");
+    let small = "problems/a-sum/solutions/small.py";
+    for format in ["kattis", "hydro"] {
+        desk.judge(&format!("export a-sum --format {format} -o {format}")).exits(0).says("no subtask");
+        let run = desk.judged(&format!("test {small} --cases {format}"), 1).earns("small.py", "WA");
+        assert_eq!((run.cases("small.py").len(), run.score("small.py")), (4, 100.0), "{format}");
+    }
+    desk.judged("run kattis", 0);
 }

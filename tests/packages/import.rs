@@ -57,3 +57,45 @@ fn a_validators_flags_and_modules_come_along_and_losses_are_named() {
     desk.judge("import p --id most").exits(0).says("b.py is lost");
     assert_eq!(desk.judged("run most", 0).verdict("high.py"), "WA");
 }
+
+#[test]
+fn an_import_that_ended_between_its_two_folders_is_finished_by_the_next() {
+    let desk = workspace();
+    scored_legacy_package(&desk);
+    desk.judge("import p").exits(0);
+    let whole = (desk.snapshot("problems"), desk.snapshot("testdata"));
+    std::fs::remove_dir_all(desk.path("problems/p")).unwrap();
+    desk.files("problems/.judge-staging-left", &[("lock", ""), ("content/problem.toml", "")]);
+    desk.judge("import p").exits(0);
+    assert_eq!((desk.snapshot("problems"), desk.snapshot("testdata")), whole);
+
+    std::fs::remove_dir_all(desk.path("problems/p")).unwrap();
+    desk.write("testdata/p/sample/1.ans", "mine\n").refuses("import p", "exists");
+    assert_eq!((desk.read("testdata/p/sample/1.ans"), desk.exists("problems/p")), ("mine\n".to_owned(), false));
+}
+
+#[test]
+fn a_killed_import_leaves_all_or_nothing() {
+    const CASES: usize = 2000;
+    let desk = Desk::with_own_cache();
+    desk.files("p", &[("problem.yaml", ""), (".timelimit", "5\n"), ("submissions/accepted/sum.py", SUM)]);
+    for number in 0..CASES {
+        desk.case(&format!("p/data/secret/{number}"), "1 2\n", "3\n");
+    }
+    let files_in = |dir: &std::path::Path| -> Vec<String> {
+        let entries = walkdir::WalkDir::new(dir).into_iter().flatten();
+        entries.map(|entry| entry.file_name().display().to_string()).collect()
+    };
+    let cases_in = |dir: &std::path::Path| files_in(dir).iter().filter(|name| name.ends_with(".ans")).count();
+    let mut child = desk.command(&["import", "p"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    while cases_in(&desk.cache) + cases_in(&desk.path("testdata")) == 0 && child.try_wait().unwrap().is_none() {}
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!([0, CASES].contains(&cases_in(&desk.path("testdata"))));
+    if !desk.exists("problems/p") {
+        desk.judge("import p").exits(0);
+    }
+    assert_eq!(cases_in(&desk.path("testdata")), CASES);
+    assert!(!files_in(&desk.root).iter().any(|name| name.starts_with(".judge")));
+    desk.judged("run p --case '*-7'", 0).earns("sum.py", "AC");
+}

@@ -7,6 +7,7 @@ mod export;
 mod generated;
 mod import;
 mod kattis;
+mod left_out;
 mod school;
 mod solvers;
 mod support;

@@ -178,7 +178,7 @@ fn extract(archive: &mut Archive, members: &[Member], root: &Path) -> Result<()>
             .and_then(|real| fs::hard_link(real, path));
         linked.map_err(|cause| refusal(member.path.display(), &format!("is a link that cannot be made: {cause}")))?;
     }
-    let escaping = links.iter().find(|(_, path, _)| folder::resolve(path, root).is_err());
+    let escaping = links.iter().find(|(_, path, _)| !folder::real_path(path).is_ok_and(|real| real.starts_with(root)));
     escaping.map_or(Ok(()), |(member, ..)| Err(outside(member)))
 }
 

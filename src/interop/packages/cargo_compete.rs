@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::{DEPTH_CAP, FileReader, Package, Read, Reader, Tree, documents, folder, malformed, unsupported};
 use crate::files;
 use crate::model::{
-    Bytes, Case, Check, Comparison, Error, JuryProgram, Limits, Mode, Problem, Protocol, Result, Source, Tolerance,
-    parse_duration,
+    Bytes, Case, Check, Comparison, Error, JuryProgram, Limits, Loaded, Mode, Problem, Protocol, Result, Source,
+    Tolerance, Unreadable, parse_duration,
 };
 
 pub const READER: Reader =
@@ -60,7 +60,7 @@ fn detect(package: &Package) -> Result<bool> {
 }
 
 /// One problem for each binary of the package that has a suite of cases.
-fn read_project(package: &Package) -> Result<Vec<Problem>> {
+fn read_project(package: &Package) -> Result<Vec<Loaded>> {
     let path = package.dir.join("Cargo.toml");
     let manifest: toml::Value = documents::read_toml(&path)?;
     let bins = ["package", "metadata", "cargo-compete", "bin"].iter().try_fold(&manifest, |table, key| table.get(key));
@@ -72,21 +72,24 @@ fn read_project(package: &Package) -> Result<Vec<Problem>> {
             left_out.push(format!("{alias} is left out: there is no testcases/{alias}.yml"));
             continue;
         };
-        let suite: Suite = documents::read_yaml(&file)?;
-        if suite.r#type != "Batch" {
+        let suite = documents::read_yaml::<Suite>(&file);
+        if let Some(suite) = suite.as_ref().ok().filter(|suite| suite.r#type != "Batch") {
             left_out.push(format!("{alias} is left out: a suite of type `{}` has no cases", suite.r#type));
             continue;
         }
         let target = targets.iter().find(|target| string(target, "name") == Some(name));
         let source = target.and_then(|target| string(target, "path"));
         let (id, url) = (format!("{}/{alias}", package.id), string(bin, "problem").map(str::to_owned));
-        problems.push(Problem { id, url, ..convert(package, suite, &file, source)? });
+        let problem = suite.and_then(|suite| convert(package, suite, &file, source)).map_err(Unreadable::named(&id));
+        problems.push(problem.map(|problem| Problem { id, url, ..problem }));
     }
-    let Some(first) = problems.first_mut() else {
+    if problems.is_empty() {
         let error = Error::usage("none of its binaries has a test suite with cases").detail(left_out.join("\n"));
         return Err(error.in_file(path).help("run `cargo compete retrieve testcases`, or name a suite's .yml file"));
-    };
-    first.warnings.append(&mut left_out);
+    }
+    if let Some(first) = problems.iter_mut().flatten().next() {
+        first.warnings.append(&mut left_out);
+    }
     Ok(problems)
 }
 

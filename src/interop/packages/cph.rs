@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{Entry, FileReader, Package, Read, Reader, Scalar, documents, folder, unsupported};
-use crate::model::{Check, Error, JuryProgram, Problem, Protocol, Result, Source};
+use crate::model::{Check, Error, JuryProgram, Loaded, Problem, Protocol, Result, Source, Unreadable};
 
 pub const READER: Reader =
     Reader { manifests: &[], detect: |dir| Ok(!prob_files(dir)?.is_empty()), read: Read::EditorFiles(read_folder) };
@@ -44,17 +44,25 @@ fn prob_files(package: &Package) -> Result<Vec<Entry>> {
     folder::list_where(&package.dir.join(".cph"), |name| name.ends_with(".prob"))
 }
 
-fn read_folder(package: &Package) -> Result<Vec<Problem>> {
-    let mut problems: Vec<Problem> = Vec::new();
-    for Entry { path: file, .. } in prob_files(package)? {
-        folder::resolve(&file, &package.boundary)?;
-        let mut problem = read_file(package, &file)?;
-        if problems.iter().any(|earlier| earlier.id == problem.id) {
+fn read_folder(package: &Package) -> Result<Vec<Loaded>> {
+    let mut problems: Vec<Loaded> = Vec::new();
+    for Entry { name, path: file, .. } in prob_files(package)? {
+        let mut loaded = folder::resolve(&file, &package.boundary).and_then(|_| read_file(package, &file));
+        if let Ok(problem) = &mut loaded
+            && problems.iter().flatten().any(|earlier| earlier.id == problem.id)
+        {
             problem.id = format!("{}-{}", problem.id, problems.len() + 1);
         }
-        problems.push(problem);
+        problems.push(
+            loaded.map_err(Unreadable::named(&folder::file_stem(Path::new(source_name(&name).unwrap_or(&name))))),
+        );
     }
     Ok(problems)
+}
+
+/// The `a.cpp` in `.a.cpp_HASH.prob`.
+fn source_name(prob: &str) -> Option<&str> {
+    Some(prob.strip_prefix('.')?.rsplit_once('_')?.0)
 }
 
 /// The last part of a path from any system. The rest goes stale as soon as the folder moves.
@@ -80,8 +88,7 @@ fn read_file(package: &Package, file: &Path) -> Result<Problem> {
     }
 
     let stem = folder::file_stem(file);
-    let by_prefix = stem.strip_prefix('.').and_then(|name| name.rsplit_once('_')).map(|(name, _hash)| name);
-    let name = by_prefix.or(prob.src_path.as_deref().map(base_name)).unwrap_or(&stem);
+    let name = source_name(&stem).or(prob.src_path.as_deref().map(base_name)).unwrap_or(&stem);
     problem.id = folder::file_stem(Path::new(name));
     match package.solution(name)? {
         Some(solution) => problem.solutions.push(solution),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::archive::{self, Budget};
 use super::{Entry, FILE_READERS, Package, READERS, Read, cph, documents, flat, folder, programs};
 use crate::files;
-use crate::model::{Case, Error, Problem, Result, text};
+use crate::model::{Case, Error, Loaded, Problem, Result, Unreadable, text};
 use crate::workspace::problem::plain_file_name;
 
 /// How far below a contest its packages lie: `contest/problems/a`.
@@ -13,12 +13,15 @@ const CONTEST_DEPTH: usize = 2;
 
 pub enum Cases {
     /// Inputs and answers in a folder or zip, with nothing that says how to judge them.
-    Bare(Vec<Case>),
-    Packages(Vec<Problem>),
+    Bare {
+        cases: Vec<Case>,
+        warnings: Vec<String>,
+    },
+    Packages(Vec<Loaded>),
 }
 
 /// Reads the package or contest at `path`. `scratch` is a cache folder private to that path.
-pub fn load(path: &Path, scratch: &Path) -> Result<Vec<Problem>> {
+pub fn load(path: &Path, scratch: &Path) -> Result<Vec<Loaded>> {
     Detector { scratch: scratch.into(), ..Detector::default() }.load(path)
 }
 
@@ -26,7 +29,10 @@ pub fn load_cases(path: &Path, scratch: &Path) -> Result<Cases> {
     let mut detector = Detector { scratch: scratch.into(), cases_only: true, ..Detector::default() };
     let mut problems = detector.load(path)?;
     Ok(match detector.found[..] {
-        [(_, Read::BareCases(_))] => Cases::Bare(problems.remove(0).cases),
+        [(_, Read::BareCases(_))] if problems.len() == 1 => {
+            let Problem { cases, warnings, .. } = problems.remove(0).map_err(|unreadable| unreadable.error)?;
+            Cases::Bare { cases, warnings }
+        }
         _ => Cases::Packages(problems),
     })
 }
@@ -69,31 +75,44 @@ fn require_cases(problem: Problem) -> Result<Problem> {
     Ok(problem)
 }
 
+fn check_file_names(problem: Problem) -> Loaded {
+    for name in problem.rules.input_file.iter().chain(&problem.rules.output_file) {
+        let checked = plain_file_name(name).map_err(|why| documents::malformed(why, &problem.dir));
+        checked.map_err(Unreadable::named(&problem.id))?;
+    }
+    Ok(problem)
+}
+
 #[derive(Default)]
 struct Detector {
     scratch: PathBuf,
     cases_only: bool,
     budget: Budget,
     found: Vec<(Package, Read)>,
+    /// The folders and archives of a contest that could not even be looked into.
+    unreadable: Vec<Unreadable>,
     warnings: Vec<String>,
     /// Each archive's folder in the cache, and the archive.
     unpacked: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Detector {
-    fn load(&mut self, path: &Path) -> Result<Vec<Problem>> {
+    fn load(&mut self, path: &Path) -> Result<Vec<Loaded>> {
         let mut problems = self.read(&folder::real_path(path)?).map_err(|error| self.in_users_terms(error))?;
-        let Some(first) = problems.first_mut() else {
+        if problems.is_empty() {
             return Err(Error::usage("it holds no problem package and no test cases").in_file(path).help(
                 "name a folder or zip with a Kattis, Polygon or Library Checker package or with NAME.in and NAME.out \
                  files, a cph .prob file, or a cargo-compete test suite",
             ));
-        };
-        first.warnings.append(&mut self.warnings);
-        Ok(problems)
+        }
+        if let Some(first) = problems.iter_mut().flatten().next() {
+            first.warnings.append(&mut self.warnings);
+        }
+        let in_users_terms = |Unreadable { id, error }| Unreadable { id, error: self.in_users_terms(error) };
+        Ok(problems.into_iter().map(|loaded| loaded.and_then(check_file_names).map_err(in_users_terms)).collect())
     }
 
-    fn read(&mut self, path: &Path) -> Result<Vec<Problem>> {
+    fn read(&mut self, path: &Path) -> Result<Vec<Loaded>> {
         let (parent, mut problems) = (path.parent().unwrap_or(path), Vec::new());
         let extension = folder::extension(path).to_lowercase();
         if path.is_dir() {
@@ -105,20 +124,17 @@ impl Detector {
             self.search(parent, folder::file_name(parent))?;
         } else if let Some(reader) = FILE_READERS.iter().find(|reader| reader.extensions.contains(&&*extension)) {
             let dir = if parent.ends_with(reader.folder) { parent.parent().unwrap_or(parent) } else { parent };
-            problems.push(require_cases((reader.read)(&self.package(folder::file_stem(path), dir, dir), path)?)?);
+            problems.push(Ok(require_cases((reader.read)(&self.package(folder::file_stem(path), dir, dir), path)?)?));
         }
         for (package, read) in &self.found {
-            match read {
-                Read::Problem(read) => problems.push(require_cases(read(package)?)?),
-                Read::BareCases(read) => problems.push(read(package)?),
-                Read::Project(read) | Read::EditorFiles(read) => problems.extend(read(package)?),
-            }
+            let outcome = match read {
+                Read::Problem(read) => read(package).and_then(require_cases).map(|problem| vec![Ok(problem)]),
+                Read::BareCases(read) => read(package).map(|problem| vec![Ok(problem)]),
+                Read::Project(read) | Read::EditorFiles(read) => read(package),
+            };
+            problems.extend(outcome.unwrap_or_else(|error| vec![Err(Unreadable { id: package.id.clone(), error })]));
         }
-        for Problem { rules, dir, .. } in &problems {
-            for name in rules.input_file.iter().chain(&rules.output_file) {
-                plain_file_name(name).map_err(|why| documents::malformed(why, dir))?;
-            }
-        }
+        problems.extend(self.unreadable.iter().cloned().map(Err));
         Ok(problems)
     }
 
@@ -154,7 +170,7 @@ impl Detector {
             self.found.push((whole, read));
             return Ok(());
         }
-        self.search_contest(whole.entries.clone(), dir, 1)?;
+        self.search_contest(whole.entries.clone(), dir, 1);
         if !self.found.iter().all(|(package, read)| matches!(read, Read::BareCases(_)) && package.boundary == dir) {
             return Ok(());
         }
@@ -169,27 +185,33 @@ impl Detector {
         Ok(())
     }
 
-    fn search_contest(&mut self, mut entries: Vec<Entry>, root: &Path, depth: usize) -> Result<()> {
+    fn search_contest(&mut self, mut entries: Vec<Entry>, root: &Path, depth: usize) {
         entries.sort_by(|a, b| text::natural_order(&a.name, &b.name));
         for entry in entries.into_iter().filter(|entry| entry.is_dir || archive::is_archive(&entry.path)) {
-            let inside = folder::resolve(&entry.path, root);
-            let may_descend = depth < CONTEST_DEPTH && inside.is_ok();
-            let (dir, boundary, name) = if entry.is_dir {
-                (entry.path.clone(), root.to_owned(), entry.name.clone())
-            } else {
-                let dir = inside.and_then(|_| self.unpack(&entry.path))?;
-                (dir.clone(), dir, archive_id(&entry.path))
-            };
-            let place = files::relative_name(&entry.path, root);
-            let id = if self.found.iter().any(|(package, _)| package.id == name) { place.clone() } else { name };
-            let package = Package { entries: folder::list(&dir)?, ..self.package(id, &dir, &boundary) };
-            if let Some(read) = detect(&package)? {
-                self.found.push((package, read));
-            } else if !entry.is_dir {
-                self.warnings.push(format!("{place} holds no package, and is left out"));
-            } else if may_descend {
-                self.search_contest(package.entries, root, depth + 1)?;
+            if let Err(error) = self.search_entry(&entry, root, depth) {
+                self.unreadable.push(Unreadable { id: entry.stem().to_owned(), error });
             }
+        }
+    }
+
+    fn search_entry(&mut self, entry: &Entry, root: &Path, depth: usize) -> Result<()> {
+        let inside = folder::resolve(&entry.path, root);
+        let may_descend = depth < CONTEST_DEPTH && inside.is_ok();
+        let (dir, boundary, name) = if entry.is_dir {
+            (entry.path.clone(), root.to_owned(), entry.name.clone())
+        } else {
+            let dir = inside.and_then(|_| self.unpack(&entry.path))?;
+            (dir.clone(), dir, archive_id(&entry.path))
+        };
+        let place = files::relative_name(&entry.path, root);
+        let id = if self.found.iter().any(|(package, _)| package.id == name) { place.clone() } else { name };
+        let package = Package { entries: folder::list(&dir)?, ..self.package(id, &dir, &boundary) };
+        if let Some(read) = detect(&package)? {
+            self.found.push((package, read));
+        } else if !entry.is_dir {
+            self.warnings.push(format!("{place} holds no package, and is left out"));
+        } else if may_descend {
+            self.search_contest(package.entries, root, depth + 1);
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use globset::{GlobBuilder, GlobMatcher};
+use regex::{Captures, regex};
 use serde::de::{self, DeserializeOwned, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_saphyr::UserMessageFormatter;
@@ -179,7 +180,10 @@ impl<'de, M: Deserialize<'de>> Visitor<'de> for ShapeVisitor<M> {
 
 /// A glob in `path`, whose `*` stays within a folder.
 pub fn glob(pattern: &str, path: &Path) -> Result<GlobMatcher> {
-    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+    // People put spaces between alternatives, and no name in a package has any.
+    let tight = |braces: &Captures<'_>| regex!(r"\s*([{,}])\s*").replace_all(&braces[0], "$1").into_owned();
+    let pattern = regex!(r"\{[^{}]*\}").replace_all(pattern, tight);
+    let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
     Ok(glob.map_err(|cause| malformed(cause, path))?.compile_matcher())
 }
 

@@ -34,11 +34,11 @@ pub fn extension(path: &Path) -> &str {
 }
 
 pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    files::name_text(path.file_name().unwrap_or_default())
 }
 
 pub fn file_stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    files::name_text(path.file_stem().unwrap_or_default())
 }
 
 /// The files and folders in `dir` whose names pass `keep`, by name. A missing folder is empty.
@@ -51,7 +51,7 @@ pub fn list_where(dir: &Path, keep: impl Fn(&str) -> bool) -> Result<Vec<Entry>>
     let mut entries = Vec::new();
     for entry in listing {
         let entry = entry.reading(dir)?;
-        let name = entry.file_name().to_string_lossy().into_owned();
+        let name = files::name_text(&entry.file_name());
         let (path, kind) = (entry.path(), entry.file_type().reading(dir)?);
         if !keep(&name) {
             continue;
@@ -92,14 +92,23 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     Ok(plain.map_or_else(|| real.clone(), PathBuf::from))
 }
 
-/// Where `path` really is, which must be below `boundary`, itself a real path.
+/// Where `path` really is, which must be below `boundary`, itself a real path, or be a file that a contest shares.
 pub fn resolve(path: &Path, boundary: &Path) -> Result<PathBuf> {
     let why = match real_path(path) {
-        Ok(real) if real.starts_with(boundary) => return Ok(real),
+        Ok(real) if real.starts_with(boundary) || is_shared(&real, boundary) => return Ok(real),
         Ok(_) => "this link leads outside the package",
         Err(_) => "this link leads to nothing in the package",
     };
     Err(Error::usage(why).in_file(path).help("replace the link with a copy of what it stands for"))
+}
+
+/// Whether `real` is a header or a style file of the contest around `package`. These cannot be data or a login.
+fn is_shared(real: &Path, package: &Path) -> bool {
+    let contest = package.ancestors().skip(1).find(|dir| !dir.ends_with("problems"));
+    let below = contest.and_then(|contest| real.strip_prefix(contest).ok());
+    below.is_some_and(|below| !below.iter().any(|part| files::is_litter(&part.to_string_lossy())))
+        && ["h", "hh", "hpp", "tex", "cls", "sty"].contains(&extension(real))
+        && real.is_file()
 }
 
 /// Refuses any link below `dir` that leaves `boundary`, and trees past the caps.

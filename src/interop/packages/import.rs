@@ -9,6 +9,7 @@ use regex::regex;
 
 use super::programs::{CPP17, PYTHON2, quoted};
 use super::{Layout, Standalone, folder, points, portable};
+use crate::cache::Cache;
 use crate::files;
 use crate::languages::bundle;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
@@ -27,7 +28,13 @@ struct Import<'a> {
 }
 
 /// Writes `problem`, whose cases all exist, to the new folders `dir` and `testdata`. Returns notes on what is lost.
-pub fn import(problem: &Problem, library: &bundle::Options, dir: &Path, testdata: &Path) -> Result<Vec<String>> {
+pub fn import(
+    problem: &Problem,
+    library: &bundle::Options,
+    cache: &Cache,
+    dir: &Path,
+    testdata: &Path,
+) -> Result<Vec<String>> {
     let (manifest, layout, notes) = Default::default();
     let mut import = Import { problem, library, manifest, layout, notes };
     if let Some(path) = &problem.statement {
@@ -46,10 +53,18 @@ pub fn import(problem: &Problem, library: &bundle::Options, dir: &Path, testdata
     import.put_solutions();
     import.layout.put(MANIFEST, import.manifest.to_toml()?.to_string());
 
-    // The data comes first: a problem without it would pass on no cases.
-    data.write_folder(testdata)?;
-    if let Err(error) = import.layout.write_folder(dir) {
-        fs::remove_dir_all(testdata).ok();
+    let (data, rest) = (data.stage(testdata, cache)?, import.layout.stage(dir, cache)?);
+    // Two folders cannot appear at once. The data comes first, since alone it is no problem, and an import that was
+    // killed between the two finds its own data there.
+    let is_new = !data.is_in_place();
+    if is_new {
+        data.put_in_place()
+            .map_err(|error| if testdata.exists() { error.help("choose another name with `--id`") } else { error })?;
+    }
+    if let Err(error) = rest.put_in_place() {
+        if is_new && !dir.exists() {
+            fs::remove_dir_all(testdata).ok();
+        }
         return Err(error);
     }
     Ok(import.notes)

@@ -6,13 +6,19 @@ use std::hash::Hash;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::folder;
-use crate::cache;
+use crate::cache::{self, Cache, FileDigest};
 use crate::files;
 use crate::model::{Error, IoContext, Result};
+
+/// A staging folder, and the two things in it.
+const STAGING_PREFIX: &str = ".judge-staging-";
+const CONTENT: &str = "content";
+const LOCK: &str = "lock";
 
 /// Files by relative name.
 pub type Tree = BTreeMap<String, Vec<u8>>;
@@ -70,14 +76,20 @@ impl Layout {
         suffixes.map(|suffix| format!("{folder}/{stem}{suffix}{dot}{extension}")).find(is_free).unwrap_or_default()
     }
 
-    pub fn write_folder(&self, dir: &Path) -> Result<()> {
-        let fill = |staging: &Path| {
-            for (name, content) in &self.0 {
-                create(&staging.join(name), content.open()?, is_script(name)).writing(dir.join(name))?;
-            }
-            Ok(())
-        };
-        if fill_once(dir, fill)? { Ok(()) } else { Err(taken(dir)) }
+    fn fill(&self, staging: &Path, dir: &Path) -> Result<()> {
+        for (name, content) in &self.0 {
+            create(&staging.join(name), content.open()?, is_script(name)).writing(dir.join(name))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the folder in the cache, where a killed command leaves nothing in the user's way.
+    pub fn stage<'a>(&'a self, dir: &'a Path, cache: &Cache) -> Result<Staged<'a>> {
+        let staging = cache.temp_dir()?;
+        let content = staging.path().join(CONTENT);
+        fs::create_dir(&content).writing(dir)?;
+        self.fill(&content, dir)?;
+        Ok(Staged { layout: self, dir, content, _staging: staging })
     }
 
     pub fn write_zip(&self, path: &Path) -> Result<()> {
@@ -90,6 +102,49 @@ impl Layout {
         let mut file = zip.finish().map_err(io::Error::other).writing(path)?;
         file.flush().and_then(|()| io::Seek::rewind(&mut file)).writing(path)?;
         if files::write_new(path, file.get_mut())? { Ok(()) } else { Err(taken(path)) }
+    }
+}
+
+/// A folder that is complete, and not yet in its place.
+pub struct Staged<'a> {
+    layout: &'a Layout,
+    dir: &'a Path,
+    content: PathBuf,
+    _staging: TempDir,
+}
+
+impl Staged<'_> {
+    /// Whether its place holds these very files already.
+    pub fn is_in_place(&self) -> bool {
+        let hashes = |dir: &Path| -> Option<Vec<_>> {
+            let hash = |path: &PathBuf| Some((files::relative_name(path, dir), FileDigest::read(path).ok()?.hash));
+            files::walk(dir, folder::DEPTH_CAP).ok()?.iter().map(hash).collect()
+        };
+        hashes(self.dir).is_some_and(|present| Some(present) == hashes(&self.content))
+    }
+
+    pub fn put_in_place(&self) -> Result<()> {
+        let (dir, parent) = (self.dir, self.dir.parent().unwrap_or(self.dir));
+        refuse_existing(dir)?;
+        fs::create_dir_all(parent).writing(dir)?;
+        remove_abandoned(parent);
+        // The cache may be on another file system, and then the folder is written again beside its place.
+        if fs::rename(&self.content, dir).is_ok() || fill_once(dir, |staging| self.layout.fill(staging, dir))? {
+            Ok(())
+        } else {
+            Err(taken(dir))
+        }
+    }
+}
+
+/// Removes what killed commands had staged in `parent`. A command that is still at work holds its lock.
+fn remove_abandoned(parent: &Path) {
+    for staging in folder::list_where(parent, |name| name.starts_with(STAGING_PREFIX)).unwrap_or_default() {
+        // The content comes after the lock.
+        let is_begun = staging.path.join(CONTENT).exists();
+        if is_begun && File::open(staging.path.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            fs::remove_dir_all(staging.path).ok();
+        }
     }
 }
 
@@ -135,9 +190,12 @@ pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<b
     }
     let parent = dir.parent().unwrap_or(dir);
     fs::create_dir_all(parent).writing(dir)?;
-    let staging = tempfile::Builder::new().prefix(".judge-").tempdir_in(parent).writing(dir)?;
+    let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(parent).writing(dir)?;
+    let lock = File::create(staging.path().join(LOCK)).writing(dir)?;
+    // Where the file system has no locks, nothing is ever taken for abandoned.
+    lock.lock().ok();
     // A temporary folder is private, and what is made inside it gets the usual permissions.
-    let content = staging.path().join("content");
+    let content = staging.path().join(CONTENT);
     fs::create_dir(&content).writing(dir)?;
     fill(&content)?;
     match fs::rename(&content, dir) {

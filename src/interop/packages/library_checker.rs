@@ -103,7 +103,11 @@ fn read(package: &Package) -> Result<Problem> {
     let reference = Declared { name: "correct.cpp".to_owned(), ..Declared::default() };
     for declared in [&reference].into_iter().chain(info.solutions.iter().filter(|other| other.name != reference.name)) {
         problem.warnings.extend(documents::unknown_keys(declared, &declared.other, "", INFO));
-        problem.solutions.push(solution(declared, &sources)?);
+        match solution(declared, &sources) {
+            Ok(solution) => problem.solutions.push(solution),
+            Err(error) if declared.name == reference.name => return Err(error),
+            Err(error) => problem.errors.push(error.context("a solution is left out")),
+        }
     }
     problem.solutions[0].is_reference = true;
     add_cases(&mut problem, &info.tests, &sources)?;

@@ -21,7 +21,7 @@ mod programs;
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Case, Error, IoContext, Problem, Result, Solution, Source, text};
+use crate::model::{Case, Error, IoContext, Loaded, Problem, Result, Solution, Source, text};
 pub use detect::{Cases, is_package, load, load_cases};
 use documents::{OtherKeys, Scalar, Shape, Words, malformed, words};
 pub use export::{Export, Exported, WRITERS, Writer};
@@ -58,11 +58,11 @@ struct Reader {
 #[derive(Clone, Copy)]
 enum Read {
     Problem(fn(&Package) -> Result<Problem>),
-    Project(fn(&Package) -> Result<Vec<Problem>>),
+    Project(fn(&Package) -> Result<Vec<Loaded>>),
     /// Inputs and answers, and nothing that says more. This is no package.
     BareCases(fn(&Package) -> Result<Problem>),
     /// What an editor keeps beside the user's own solutions. This is no package either.
-    EditorFiles(fn(&Package) -> Result<Vec<Problem>>),
+    EditorFiles(fn(&Package) -> Result<Vec<Loaded>>),
 }
 
 struct FileReader {

@@ -79,7 +79,7 @@ impl<'a> Prepared<'a> {
             solutions: Vec::new(),
             cases: Vec::new(),
             limits: problem.rules.limits,
-            errors: Vec::new(),
+            errors: problem.errors.iter().map(|error| request.reported(error)).collect(),
             warnings: problem.warnings.clone(),
             known: HashMap::new(),
         };

@@ -8,8 +8,9 @@ use super::{home_problem, remove_unrunnable};
 use crate::files;
 use crate::interop::packages::{self, Cases, is_package};
 use crate::judging::Request;
-use crate::model::{Error, Problem, Result, text};
+use crate::model::{Error, Loaded, Problem, Result, text};
 use crate::workspace::Context;
+use crate::workspace::problem::is_input;
 
 /// Folders beside a file where other tools keep its cases.
 const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cases", "samples", "sample", "data"];
@@ -30,18 +31,19 @@ pub fn find_problem_for_file(request: &Request, file: &Path, cases: Option<&Path
     }
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let mut problems = match packages::load_cases(&place, &request.cache().folder_for(&place))? {
-        Cases::Bare(cases) if cases.is_empty() => Vec::new(),
-        Cases::Bare(cases) => {
+        Cases::Bare { cases, .. } if cases.is_empty() => Vec::new(),
+        Cases::Bare { cases, warnings } => {
             let base = home.unwrap_or_else(|| Problem::new(stem.into_owned(), place, context.config.limits));
-            return Ok(Some(Problem { cases, scoring: None, generated_dir: None, ..base }));
+            return Ok(Some(Problem { cases, warnings, scoring: None, generated_dir: None, ..base }));
         }
         Cases::Packages(problems) => problems,
     };
     if problems.len() > 1 {
-        let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
+        let ids: Vec<String> = problems.iter().map(id_of).cloned().collect();
         // Of several, it is the one that the file belongs to or is named after.
-        problems.retain(|problem| {
-            problem.solutions.iter().any(|own| own.source.path == file) || problem.id.eq_ignore_ascii_case(&stem)
+        problems.retain(|loaded| {
+            let mut solutions = loaded.iter().flat_map(|problem| &problem.solutions);
+            solutions.any(|own| own.source.path == file) || id_of(loaded).eq_ignore_ascii_case(&stem)
         });
         if problems.len() != 1 {
             let message = format!("it holds several problems: {}", text::first_few(&ids, 8).join(", "));
@@ -49,10 +51,16 @@ pub fn find_problem_for_file(request: &Request, file: &Path, cases: Option<&Path
         }
     }
     let help = "a case is a file NAME.in, with its answer in NAME.ans or NAME.out";
-    let mut problem = problems.pop().ok_or_else(|| Error::usage("there are no cases").in_file(place).help(help))?;
+    let loaded = problems.pop().ok_or_else(|| Error::usage("there are no cases").in_file(place).help(help))?;
+    let mut problem = loaded.map_err(|unreadable| unreadable.error)?;
     // The package's own solutions matter here only for its time limit, so none is worth a warning.
     remove_unrunnable(request, &mut problem);
+    problem.errors.clear();
     Ok(Some(problem))
+}
+
+fn id_of(loaded: &Loaded) -> &String {
+    loaded.as_ref().map_or_else(|unreadable| &unreadable.id, |problem| &problem.id)
 }
 
 /// The cases that lie beside `file` or in the current folder, where other tools would keep them.
@@ -82,5 +90,5 @@ fn cases_in(context: &Context, dir: &Path, file: &Path) -> Option<PathBuf> {
 }
 
 fn holds_inputs(dir: &Path, depth: usize) -> bool {
-    files::walk(dir, depth).is_ok_and(|found| found.iter().any(|path| path.extension() == Some(OsStr::new("in"))))
+    files::walk(dir, depth).is_ok_and(|found| found.iter().any(|path| is_input(path)))
 }

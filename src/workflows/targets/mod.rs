@@ -1,16 +1,19 @@
 //! From a command's arguments to the problems and solutions that they name.
 
 mod cases;
+mod found;
 
 use std::path::{Path, PathBuf};
 
 pub use cases::find_problem_for_file;
+pub use found::Found;
+use rayon::prelude::*;
 
 use crate::files::{self, WorkingDir};
 use crate::interop::packages::{self, is_package};
 use crate::judging::Request;
 use crate::judging::run::Task;
-use crate::model::{Error, Problem, Result, Solution, Source, text};
+use crate::model::{Error, Loaded, Problem, Result, Solution, Source, Unreadable, text};
 use crate::workspace::Context;
 use crate::workspace::problem::{MANIFEST, Workspace};
 
@@ -76,8 +79,23 @@ pub fn solution_at(here: &WorkingDir, problem: &Problem, path: &Path) -> Solutio
     own.unwrap_or_else(|| Solution { name: here.show(path), source: Source::file(path), ..Solution::default() })
 }
 
-/// One task per problem that `names` stand for. With no names, the current folder's problem, or else all.
+/// [`find`] for a command that needs every problem to be read.
 pub fn tasks(request: &Request, names: &[String]) -> Result<Vec<Task>> {
+    let Found { tasks, unreadable } = find(request, names)?;
+    unreadable.into_iter().next().map_or(Ok(tasks), |first| Err(first.error))
+}
+
+/// The problems that `names` stand for. With no names, the current folder's problem, or else all.
+/// It is an error if none of them can be read.
+pub fn find(request: &Request, names: &[String]) -> Result<Found> {
+    let found = find_any(request, names)?;
+    match &found.unreadable[..] {
+        [first, ..] if found.tasks.is_empty() => Err(first.error.clone()),
+        _ => Ok(found),
+    }
+}
+
+fn find_any(request: &Request, names: &[String]) -> Result<Found> {
     let context = &request.context;
     let here = context.here.path();
     if names.is_empty() {
@@ -86,23 +104,14 @@ pub fn tasks(request: &Request, names: &[String]) -> Result<Vec<Task>> {
         }
         return tasks_named(request, context.workspace()?.id_at(here).as_deref().unwrap_or("all"));
     }
-    let mut tasks: Vec<Task> = Vec::new();
+    let mut found = Found::default();
     for name in names {
-        let earlier = tasks.len();
-        for mut task in tasks_named(request, name)? {
-            let is_same = |old: &&mut Task| old.problem.id == task.problem.id && old.problem.dir == task.problem.dir;
-            if let Some(Task { solutions, .. }) = tasks[..earlier].iter_mut().find(is_same) {
-                task.solutions.retain(|new| solutions.iter().all(|old| old.name != new.name));
-                solutions.extend(task.solutions);
-            } else {
-                tasks.push(task);
-            }
-        }
+        found.add(tasks_named(request, name)?);
     }
-    Ok(tasks)
+    Ok(found)
 }
 
-fn tasks_named(request: &Request, name: &str) -> Result<Vec<Task>> {
+fn tasks_named(request: &Request, name: &str) -> Result<Found> {
     let context = &request.context;
     if let Some(workspace) = &context.workspace
         && let Some(tasks) = matching_tasks(request, workspace, name)?
@@ -119,11 +128,11 @@ fn tasks_named(request: &Request, name: &str) -> Result<Vec<Task>> {
         && !is_foreign(&path)
     {
         if let Some(id) = workspace.id_at(&path) {
-            let mut task = Task::whole(workspace.load(&id, &context.config)?);
-            if is_source {
+            let mut found = Found::whole([workspace.load(&id, &context.config).map_err(Unreadable::named(&id))]);
+            if is_source && let [task] = &mut found.tasks[..] {
                 task.solutions = vec![solution_at(&context.here, &task.problem, &path)];
             }
-            return Ok(vec![task]);
+            return Ok(found);
         }
         let is_top = path == workspace.root || path == workspace.problems_dir();
         let folder = if is_top { "all".to_owned() } else { files::relative_name(&path, &workspace.problems_dir()) };
@@ -140,48 +149,89 @@ fn is_foreign(path: &Path) -> bool {
 }
 
 /// The tasks of `all`, an id or a folder of problems, unless no problem matches.
-fn matching_tasks(request: &Request, workspace: &Workspace, name: &str) -> Result<Option<Vec<Task>>> {
+fn matching_tasks(request: &Request, workspace: &Workspace, name: &str) -> Result<Option<Found>> {
     let ids = workspace.matching(name)?;
     if ids.is_empty() {
         return Ok(None);
     }
     let (foreign, own): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| is_foreign(&workspace.problem_dir(id)));
-    let problems = request.pool().install(|| workspace.load_all(&own, request.config()))?;
-    let mut tasks: Vec<Task> = problems.into_iter().map(Task::whole).collect();
+    let load = |id: &String| workspace.load(id, request.config()).map_err(Unreadable::named(id));
+    let mut found = Found::whole(request.pool().install(|| own.par_iter().map(load).collect::<Vec<_>>()));
     for id in foreign {
-        tasks.extend(package_tasks(request, &workspace.problem_dir(&id))?);
+        let package = package_tasks(request, &workspace.problem_dir(&id));
+        found.add(package.unwrap_or_else(|error| Found::whole([Err(Unreadable { id, error })])));
     }
-    Ok(Some(tasks))
+    if let Some(first) = found.tasks.first_mut().filter(|_| name == "all" || !workspace.has(name)) {
+        first.problem.warnings.extend(passed_over(workspace, name)?);
+    }
+    Ok(Some(found))
+}
+
+/// Warnings about the folders within `name` that seem meant as problems, and are none of the workspace's.
+fn passed_over(workspace: &Workspace, name: &str) -> Result<Vec<String>> {
+    let (ids, others) = workspace.survey()?;
+    let is_within = |id: &str, folder: &str| Path::new(id).starts_with(folder);
+    let mut warnings = Vec::new();
+    let mut named: Option<&String> = None;
+    for other in others.iter().filter(|other| name == "all" || is_within(other, name)) {
+        if ids.iter().any(|id| is_within(id, other)) || named.is_some_and(|outer| is_within(other, outer)) {
+            continue;
+        }
+        let folder = format!("problems/{other}");
+        if is_package(&workspace.problem_dir(other)) {
+            warnings.push(format!(
+                "{folder} is not judged: it is a package; use `judge run {}`",
+                text::shell_word(&folder)
+            ));
+        } else if workspace.testdata_dir(other).is_dir() {
+            warnings.push(format!("{folder} is not judged: it has no {MANIFEST} and no solutions/ folder"));
+        } else {
+            continue;
+        }
+        named = Some(other);
+    }
+    Ok(warnings)
 }
 
 /// The tasks of one solution of the package around it.
-fn package_solution_tasks(request: &Request, file: &Path, typed: &str) -> Result<Vec<Task>> {
+fn package_solution_tasks(request: &Request, file: &Path, typed: &str) -> Result<Found> {
     let dir = file.ancestors().skip(1).find(|dir| is_package(dir));
     let mut tasks = Vec::new();
-    for problem in dir.map_or(Ok(Vec::new()), |dir| package(request, dir))? {
+    let mut error = None;
+    for loaded in dir.map_or(Ok(Vec::new()), |dir| package(request, dir))? {
+        let Ok(mut problem) = loaded.map_err(|unreadable| error = Some(unreadable.error)) else { continue };
+        problem.errors.clear();
         if let Some(own) = problem.solutions.iter().find(|solution| solution.source.path == file) {
             tasks.push(Task { solutions: vec![own.clone()], problem, command: None });
         }
     }
     if tasks.is_empty() {
         let help = format!("judge it with `judge test {} --cases DIR`", text::shell_word(typed));
-        return Err(Error::usage("this file belongs to no problem").in_file(file).help(help));
+        return Err(error.unwrap_or_else(|| Error::usage("this file belongs to no problem").in_file(file).help(help)));
     }
-    Ok(tasks)
+    Ok(Found { tasks, unreadable: Vec::new() })
 }
 
-fn package_tasks(request: &Request, path: &Path) -> Result<Vec<Task>> {
+fn package_tasks(request: &Request, path: &Path) -> Result<Found> {
     let command = format!("judge run {}", text::shell_word(&request.show(path)));
-    let task = |problem| Task { command: Some(command.clone()), ..Task::whole(problem) };
-    Ok(package(request, path)?.into_iter().map(task).collect())
+    let mut found = Found::whole(package(request, path)?);
+    for task in &mut found.tasks {
+        task.command = Some(command.clone());
+    }
+    Ok(found)
 }
 
 /// The problems of the package or contest at the absolute `path`.
-pub fn package(request: &Request, path: &Path) -> Result<Vec<Problem>> {
+pub fn package(request: &Request, path: &Path) -> Result<Vec<Loaded>> {
     let mut problems = packages::load(path, &request.cache().folder_for(path))?;
-    for problem in &mut problems {
+    for problem in problems.iter_mut().flatten() {
         for Solution { name, .. } in remove_unrunnable(request, problem) {
             problem.warnings.push(format!("{name} is left out: its language is not known or not installed"));
+        }
+        let is_unknown = |source: &Source| !source.path.is_dir() && request.language_of(source).is_err();
+        for validator in problem.validators.extract_if(.., |validator| is_unknown(&validator.source)) {
+            let name = files::relative_name(&validator.source.path, &problem.dir);
+            problem.warnings.push(format!("the validator {name} is not run: its language is not known"));
         }
     }
     Ok(problems)

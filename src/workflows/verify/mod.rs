@@ -14,9 +14,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::Status::{Failed, Passed, Skipped, Warning};
+use super::targets::Found;
 use crate::cache::ResultCache;
 use crate::judging::build::{BuildOptions, Built};
-use crate::judging::run::{self, Options, Task};
+use crate::judging::run::{Options, Task};
 use crate::judging::{Request, cases};
 use crate::model::{
     Activity, Case, Error, Event, Problem, ProblemReport, Program, Report, ReportedError, Result, Solution, to_millis,
@@ -26,7 +27,7 @@ use crate::workspace::problem::CaseFilter;
 pub struct Verification {
     /// The run of every solution.
     pub report: Report,
-    /// One for each of the report's problems, unless the work was interrupted.
+    /// One for each of the report's problems that could be read, unless the work was interrupted.
     pub audits: Vec<Audit>,
 }
 
@@ -89,13 +90,13 @@ impl Verification {
 }
 
 /// Judges every task, then examines each problem.
-pub fn verify(request: &Request, tasks: &[Task], options: &Options) -> Result<Verification> {
+pub fn verify(request: &Request, found: &Found, options: &Options) -> Result<Verification> {
     let started = Instant::now();
     let filter = CaseFilter::new(&options.cases);
     let chosen = |task: &&Task| options.cases.is_empty() || task.problem.cases.iter().any(|c| filter.matches(&c.name));
-    let report = run::run(request, tasks, options)?;
+    let report = found.judge(request, options)?;
     let mut verification = Verification { report, audits: Vec::new() };
-    for (task, report) in tasks.iter().filter(chosen).zip(&verification.report.problems) {
+    for (task, report) in found.tasks.iter().filter(chosen).zip(&verification.report.problems) {
         let problem = &task.problem;
         request.notify(Event::Working(Activity::Verifying { problem: &problem.id }));
         let cases = problem.cases.iter().filter(|case| filter.matches(&case.name)).collect();

@@ -12,11 +12,11 @@ use serde::Serialize;
 
 use self::monitor::Monitor;
 use self::scope::Scope;
-use super::targets::{self, Target};
+use super::targets::{self, Found, Target};
 use super::test;
 use crate::files::WorkingDir;
 use crate::interop::companion::{Arrival, Listener};
-use crate::judging::run::{self, Task};
+use crate::judging::run::Task;
 use crate::judging::{Engine, EngineSettings, Request};
 use crate::model::{Cancel, CaseReport, Error, Event, Observer, Report, Result, Verdict};
 use crate::workspace::Context;
@@ -170,10 +170,12 @@ impl Watch {
         });
         // A request remembers its builds and locks the cache, so it lasts for one round only.
         let request = self.engine.insert(engine).request(context, cancel.clone(), observer.clone())?;
-        let mut tasks = self.tasks(&request, saved)?;
+        let Found { mut tasks, unreadable } = self.tasks(&request, saved)?;
         let are_whole = !matches!(self.watched, Watched::File(_));
-        self.monitor.cover(scope::keep_affected(&request, &mut tasks, are_whole, saved))?;
-        if tasks.is_empty() {
+        let mut scope = scope::keep_affected(&request, &mut tasks, are_whole, saved);
+        scope.files.extend(unreadable.iter().filter_map(|problem| problem.error.path.clone()));
+        self.monitor.cover(scope)?;
+        if tasks.is_empty() && unreadable.is_empty() {
             return Ok(());
         }
         for Task { problem, solutions, .. } in &tasks {
@@ -182,15 +184,18 @@ impl Watch {
         }
         let failed = self.failures.keys().filter(|(id, ..)| tasks.iter().any(|task| task.problem.id == *id));
         self.options.run.first = failed.map(|(.., case)| case.clone()).collect();
-        let report = run::run(&request, &tasks, &self.options.run)?;
+        let report = Found { tasks, unreadable }.judge(&request, &self.options.run)?;
         record(&mut self.failures, &report);
         cancel.check()?;
         self.frontend.show_report(&report)
     }
 
-    fn tasks(&self, request: &Request, saved: &Saved) -> Result<Vec<Task>> {
+    fn tasks(&self, request: &Request, saved: &Saved) -> Result<Found> {
         let names = match &self.watched {
-            Watched::File(file) => return Ok(vec![test::file_task(request, file, request.show(file), &self.options)?]),
+            Watched::File(file) => {
+                let task = test::file_task(request, file, request.show(file), &self.options)?;
+                return Ok(Found { tasks: vec![task], unreadable: Vec::new() });
+            }
             Watched::Named(names) => names.clone(),
             Watched::Workspace => {
                 // Loading only the problems that were touched keeps a large workspace quick.
@@ -199,11 +204,11 @@ impl Watch {
                 touched.filter(|ids| !ids.is_empty()).map_or(vec!["all".to_owned()], Vec::from_iter)
             }
         };
-        let mut tasks = targets::tasks(request, &names)?;
-        for task in &mut tasks {
+        let mut found = targets::find(request, &names)?;
+        for task in &mut found.tasks {
             self.options.overrides.apply(&self.here, &mut task.problem)?;
         }
-        Ok(tasks)
+        Ok(found)
     }
 }
 

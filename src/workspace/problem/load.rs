@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::manifest::RecipeTable;
-use super::{MANIFEST, Manifest, plain_file_name, scoring, stored};
+use super::{MANIFEST, Manifest, left_out, plain_file_name, scoring, stored};
 use crate::files;
 use crate::inputs::description::{Description, SIZES};
 use crate::languages::function::parse_signature;
@@ -57,6 +57,7 @@ pub fn load(id: &str, dir: PathBuf, testdata: PathBuf, config: &Config) -> Resul
     if let Some(index) = reference(&problem, &manifest, document)? {
         problem.solutions[index].is_reference = true;
     }
+    problem.warnings.extend(left_out::warnings(&problem, config));
     Ok(Problem { testdata: Some(testdata), generated_dir: Some(generated), ..problem })
 }
 
@@ -71,6 +72,10 @@ fn add_solutions(problem: &mut Problem, manifest: &Manifest, document: &Document
             let warning = format!("{name} is not judged: no language has its extension; add one to judge.toml");
             problem.warnings.push(warning);
         }
+    }
+    for name in manifest.expect.keys() {
+        let declared = document.existing_path(name).ok().filter(|path| path.starts_with(&folder) && path.is_file());
+        paths.extend(declared.filter(|path| config.languages.recognise(path).is_some() && !paths.contains(path)));
     }
     let reference = manifest.reference.as_ref().map(|name| document.existing_path(name)).transpose()?;
     paths.extend(reference.filter(|reference| !paths.contains(reference)));
@@ -108,7 +113,9 @@ fn reference(problem: &Problem, manifest: &Manifest, document: &Document) -> Res
 
 /// Samples, then regressions, then any other case in the problem's test data, so that none is passed over.
 fn add_stored_cases(problem: &mut Problem, testdata: &Path, generated: &Path) -> Result<()> {
-    let mut cases = stored::pair(testdata, files::walk_except(testdata, MAX_CASE_DEPTH, Some(generated))?)?;
+    let paths = files::walk_except(testdata, MAX_CASE_DEPTH, Some(generated))?;
+    let mut cases = stored::pair(testdata, &paths)?;
+    problem.warnings.extend(stored::unused_data(testdata, &paths, &cases));
     cases.sort_by_key(|case| (!case.name.starts_with("sample/"), !case.name.starts_with("regression/")));
     (problem.jury_tests.invalid_inputs, problem.cases) =
         cases.into_iter().partition(|case| case.name.starts_with("invalid/"));

@@ -1,5 +1,6 @@
 //! The workspace and its problems.
 
+mod left_out;
 mod load;
 mod manifest;
 mod scoring;
@@ -8,14 +9,12 @@ mod stored;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use crate::files;
 use crate::model::{Error, IoContext, Problem, Result, text};
 use crate::workspace::config::Config;
 pub use load::checker_name;
 pub use manifest::{MANIFEST, Manifest, duration_text, unplaced};
-pub use stored::{CaseFilter, pair, plain_file_name, sort_cases};
+pub use stored::{CaseFilter, is_input, pair, plain_file_name, sort_cases, unused_data};
 
 /// Names that no part of a problem id may have.
 pub const RESERVED: [&str; 4] = ["all", "sample", "regression", "generated"];
@@ -55,8 +54,13 @@ impl Workspace {
 
     /// Every problem's id, in natural order.
     pub fn ids(&self) -> Result<Vec<String>> {
+        Ok(self.survey()?.0)
+    }
+
+    /// The ids of the problems, and the names of the other folders below `problems/`.
+    pub fn survey(&self) -> Result<(Vec<String>, Vec<String>)> {
         let base = self.problems_dir();
-        let (mut ids, mut pending) = (Vec::new(), vec![(base.clone(), 1)]);
+        let (mut ids, mut others, mut pending) = (Vec::new(), Vec::new(), vec![(base.clone(), 1)]);
         while let Some((dir, depth)) = pending.pop() {
             for entry in fs::read_dir(&dir).reading(&dir)? {
                 let path = entry.reading(&dir)?.path();
@@ -66,12 +70,14 @@ impl Workspace {
                 if is_problem(&path) {
                     ids.push(files::relative_name(&path, &base));
                 } else if depth < MAX_ID_DEPTH && path.is_dir() {
+                    others.push(files::relative_name(&path, &base));
                     pending.push((path, depth + 1));
                 }
             }
         }
         ids.sort_by(|a, b| text::natural_order(a, b));
-        Ok(ids)
+        others.sort_by(|a, b| text::natural_order(a, b));
+        Ok((ids, others))
     }
 
     /// The problems that `name` stands for: `all`, an id, or a folder of problems such as a contest.
@@ -107,13 +113,5 @@ impl Workspace {
             return Err(Error::usage(message).in_file(self.problem_dir(id)).help("rename the folder"));
         }
         load::load(id, self.problem_dir(id), self.testdata_dir(id), config)
-    }
-
-    /// Loads in parallel, and fails with the first problem's error.
-    pub fn load_all(&self, ids: &[String], config: &Config) -> Result<Vec<Problem>> {
-        match ids {
-            [id] => Ok(vec![self.load(id, config)?]),
-            _ => ids.par_iter().map(|id| self.load(id, config)).collect::<Vec<_>>().into_iter().collect(),
-        }
     }
 }

@@ -15,7 +15,7 @@ pub fn subtasks(tables: &[SubtaskTable], problem: &mut Problem, document: &Docum
     if tables.is_empty() {
         return Ok(None);
     }
-    let mut names = problem.cases.iter().map(|case| case.name.as_str());
+    let names = problem.cases.iter().map(|case| case.name.as_str());
     let (mut groups, mut covered) = (Vec::<Group>::new(), HashSet::new());
     for SubtaskTable { name, points, cases, score, needs } in tables {
         let earlier: Vec<&str> = groups.iter().map(|group| group.name.as_str()).collect();
@@ -40,9 +40,12 @@ pub fn subtasks(tables: &[SubtaskTable], problem: &mut Problem, document: &Docum
         let needs = needs.iter().map(ToString::to_string).collect();
         groups.push(Group { needs, ..Group::subtask(name.get_ref(), *points.get_ref(), aggregate, chosen) });
     }
-    let may_be_unscored = |name: &str| name.starts_with("sample/") || name.starts_with("regression/");
-    if let Some(name) = names.find(|name| !covered.contains(*name) && !may_be_unscored(name)) {
-        problem.warnings.push(format!("{name} belongs to no subtask, so it scores nothing"));
+    let unscored: Vec<String> =
+        names.filter(|name| !covered.contains(*name) && !name.starts_with("sample/")).map(str::to_owned).collect();
+    if !unscored.is_empty() {
+        let (names, verb) =
+            (text::first_few(&unscored, 3).join(", "), if unscored.len() == 1 { "belongs" } else { "belong" });
+        problem.warnings.push(format!("{names} {verb} to no subtask, so a failure there costs no points"));
     }
     Ok(Some(Group { members: groups.into_iter().map(Member::Group).collect(), ..Group::default() }))
 }

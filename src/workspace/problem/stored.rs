@@ -1,11 +1,12 @@
 //! Cases that lie in a folder as `NAME.in` and `NAME.ans`, and picking among cases by name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobMatcher};
+use regex::regex;
 
 use crate::files;
 use crate::model::{Case, Error, Result, text};
@@ -19,16 +20,41 @@ pub fn plain_file_name(name: &str) -> Result<String, String> {
     Ok(name.to_owned())
 }
 
+/// A case file's name, and its extension in lower case. Notepad adds `.txt` to a name, and Explorer then hides it.
+fn split_extension(file: &str) -> (&str, String) {
+    match file.rsplit_once('.').unwrap_or_default() {
+        (rest, extension) if extension.eq_ignore_ascii_case("txt") => split_extension(rest),
+        (name, extension) => (name, extension.to_ascii_lowercase()),
+    }
+}
+
+/// Whether [`pair`] takes this file for an input.
+pub fn is_input(path: &Path) -> bool {
+    split_extension(&path.file_name().unwrap_or_default().to_string_lossy()).1 == "in"
+}
+
+/// A warning about the `paths` below `dir` that are named like test data, and belong to none of `cases`.
+pub fn unused_data(dir: &Path, paths: &[PathBuf], cases: &[Case]) -> Option<String> {
+    let used: HashSet<&PathBuf> = cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer)).collect();
+    let like_input = regex!(r"(?i)(^|[/._-])(in|inp|input)([/._-].*\d|\d*)(\.txt|\.dat)?$");
+    let names = paths.iter().filter(|path| !used.contains(path)).map(|path| files::relative_name(path, dir));
+    let names: Vec<String> = names.filter(|name| like_input.is_match(name)).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let names = text::first_few(&names, 3).join(", ");
+    Some(format!("no case uses {names}, so it is not judged; a case is NAME.in with NAME.ans or NAME.out"))
+}
+
 /// The cases that `paths`, which lie at or below `dir`, make up: in natural order, and named by their paths from it.
 /// `.out` is read as `.ans`.
-pub fn pair(dir: &Path, paths: Vec<PathBuf>) -> Result<Vec<Case>> {
+pub fn pair(dir: &Path, paths: &[PathBuf]) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     let mut answers: HashMap<String, PathBuf> = HashMap::new();
-    for path in paths {
+    for path in paths.iter().cloned() {
         let relative = files::relative_name(&path, dir);
-        // Notepad adds `.txt` to a name, and Explorer then hides it.
-        let (name, extension) = relative.strip_suffix(".txt").unwrap_or(&relative).rsplit_once('.').unwrap_or_default();
-        match extension.to_ascii_lowercase().as_str() {
+        let (name, extension) = split_extension(&relative);
+        match extension.as_str() {
             "in" => cases.push(Case { name: name.to_owned(), input: path, ..Case::default() }),
             // `a.out` is a compiler's default output, not an answer.
             "out" if path.ends_with("a.out") && !path.with_extension("in").exists() && is_binary(&path) => {}

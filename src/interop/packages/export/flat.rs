@@ -1,12 +1,13 @@
 //! The flat numbered zip that Hydro, HUSTOJ and Luogu take, with or without Hydro's `config.yaml`.
 
-use itertools::Itertools;
+use std::collections::HashSet;
 
 use super::{Export, Subtask, Writer, mebibytes, quoted, validators};
 use crate::compare::stock::stock_name;
 use crate::interop::packages::{Standalone, folder, programs};
 use crate::model::{
-    Aggregate, Check, Comparison, Error, JuryProgram, Mode, Protocol, Result, show_duration, show_score,
+    Aggregate, Check, Comparison, Error, Group, JuryProgram, Mode, Protocol, Result, SCORE_SLACK, show_duration,
+    show_score, text,
 };
 
 pub const WRITER: Writer = Writer {
@@ -102,7 +103,9 @@ fn with_config(export: &mut Export<'_>) -> Result<()> {
 fn jury_keys(export: &mut Export<'_>) -> Result<String> {
     let problem = export.problem;
     let (kind, checker) = match (&problem.rules.interactor, &problem.rules.check, validators::comparison(problem)) {
-        (Some(interactor), Check::Usual, _) if interactor.protocol == Protocol::Testlib => {
+        (Some(interactor), ..)
+            if interactor.protocol == Protocol::Testlib && !problem.rules.checks_after_interactor() =>
+        {
             return Ok(format!("type: interactive\ninteractor: {}\n", put_program(export, interactor, "interactor")?));
         }
         (Some(_), ..) => return Err(cannot_hold("an interactor other than a testlib one that rules alone")),
@@ -125,14 +128,22 @@ fn jury_keys(export: &mut Export<'_>) -> Result<String> {
 
 fn subtask_keys(export: &mut Export<'_>) -> String {
     let mut subtasks = export.subtasks();
-    // Hydro takes a score of 0 for none, and gives the subtask a share of the rest.
-    subtasks.retain(|subtask| subtask.group.best() > 0.0);
-    if subtasks.is_empty() {
+    if subtasks.iter().all(|subtask| subtask.group.best() == 0.0) {
         return String::new();
     }
-    let listed = subtasks.iter().flat_map(|subtask| &subtask.cases).unique().count();
-    if let count @ 1.. = export.cases.len() - listed {
-        export.note(format!("Hydro does not run the cases that are worth no points ({count})"));
+    // Hydro takes a score of 0 for none, and gives such a subtask a share of what the others leave of 100.
+    let can_score_nothing = subtasks.iter().map(|subtask| subtask.group.best()).sum::<f64>() >= 100.0 - SCORE_SLACK;
+    subtasks.retain(|subtask| can_score_nothing || subtask.group.best() > 0.0);
+    let listed: HashSet<usize> = subtasks.iter().flat_map(|subtask| subtask.cases.clone()).collect();
+    let rest: Vec<usize> = (0..export.cases.len()).filter(|index| !listed.contains(index)).collect();
+    let unscored = Group { aggregate: Aggregate::Min, ..Group::default() };
+    if can_score_nothing && !rest.is_empty() {
+        subtasks.push(Subtask { group: &unscored, cases: rest });
+    } else if !rest.is_empty() {
+        let names: Vec<String> = rest.iter().map(|&index| export.cases[index].name.clone()).collect();
+        let names = text::first_few(&names, 3).join(", ");
+        export
+            .note(format!("Hydro does not run {names}: it keeps cases worth no points only if the rest add up to 100"));
     }
     let mut keys = "subtasks:\n".to_owned();
     for (id, Subtask { group, cases }) in (1..).zip(&subtasks) {

@@ -159,7 +159,7 @@ fn submission_folder(solution: &Solution, result: Option<&SolutionReport>) -> Op
         return Some("accepted");
     }
     let result = result?;
-    let passes_a_group = result.groups.iter().skip(1).any(|group| matches!(group.verdict, Verdict::Ac | Verdict::Ran));
+    let passes_a_group = result.groups.iter().any(|group| matches!(group.verdict, Verdict::Ac | Verdict::Ran));
     match result.verdict {
         Verdict::Ce | Verdict::Je | Verdict::Skip | Verdict::Ole | Verdict::Ac | Verdict::Ran => None,
         _ if passes_a_group || result.score.is_some_and(|score| score > 0.0) => Some("partially_accepted"),
@@ -171,6 +171,10 @@ fn submission_folder(solution: &Solution, result: Option<&SolutionReport>) -> Op
 
 fn put_submission(export: &mut Export<'_>, solution: &Solution) -> Result<()> {
     let result = export.verdicts.solutions.iter().find(|result| result.path == solution.name);
+    if result.is_some_and(|it| it.verdict.is_failure() && it.score > Some(0.0) && it.score == it.max_score) {
+        export.note(format!("left out: {}, since it fails only cases that are worth no points", solution.name));
+        return Ok(());
+    }
     let Some(folder) = submission_folder(solution, result) else {
         let verdict = result.map_or(Verdict::Skip, |result| result.verdict);
         export.note(format!("left out: {}, since no folder of submissions fits its {verdict}", solution.name));

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Layout, archive, points};
+use crate::cache::Cache;
 use crate::languages::bundle;
 use crate::model::{Bytes, Case, Check, Error, Group, Problem, ProblemReport, Result, text};
 
@@ -69,12 +70,16 @@ impl<'a> Export<'a> {
     }
 
     /// Writes a zip if `path` is named like one, and else a folder.
-    pub fn write(mut self, writer: &Writer, path: &Path) -> Result<Exported> {
+    pub fn write(mut self, writer: &Writer, path: &Path, cache: &Cache) -> Result<Exported> {
         (writer.lay_out)(&mut self)?;
         if self.problem.rules.function.is_some() {
             self.note("the other judge calls no function: a submission reads the arguments, one JSON value per line");
         }
-        if archive::is_archive(path) { self.layout.write_zip(path) } else { self.layout.write_folder(path) }?;
+        if archive::is_archive(path) {
+            self.layout.write_zip(path)
+        } else {
+            self.layout.stage(path, cache)?.put_in_place()
+        }?;
         Ok(Exported { cases: self.cases.len(), notes: self.notes })
     }
 

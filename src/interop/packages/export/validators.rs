@@ -85,7 +85,7 @@ fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool) ->
     let support = programs::support(&jury.source.path);
     let is_plain = support.is::<cpp::Dialect>() || support.is::<Python>();
     let is_scored = !export.subtasks().is_empty();
-    let has_partner = export.problem.rules.interactor.is_some() && export.problem.rules.check != Check::Usual;
+    let has_partner = export.problem.rules.checks_after_interactor();
     if jury.protocol == Protocol::Kattis && (is_plain || program.main.is_empty()) && !is_scored && !has_partner {
         return Ok(program.files);
     }
@@ -104,8 +104,9 @@ fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool) ->
 /// Puts the output validator in `folder`, or returns the flags under which the default one will do.
 pub fn put_output_validator(export: &mut Export<'_>, folder: &str) -> Result<Option<String>> {
     let (check, interactor) = (&export.problem.rules.check, &export.problem.rules.interactor);
+    let has_both = export.problem.rules.checks_after_interactor();
     let ruling = match (check, interactor) {
-        (Check::Usual, Some(interactor)) => jury_program(export, interactor, true)?,
+        (_, Some(interactor)) if !has_both => jury_program(export, interactor, true)?,
         (Check::Programs(checkers), _) => jury_program(export, &checkers[0], false)?,
         (_, Some(_)) => comparing_program(export.problem)?,
         (_, None) => match default_flags(rule(export.problem)?.0, export) {
@@ -114,7 +115,7 @@ pub fn put_output_validator(export: &mut Export<'_>, folder: &str) -> Result<Opt
         },
     };
     match interactor {
-        Some(interactor) if *check != Check::Usual => {
+        Some(interactor) if has_both => {
             export.layout.put_tree(&format!("{folder}/interactor"), jury_program(export, interactor, true)?);
             export.layout.put_tree(&format!("{folder}/checker"), ruling);
             export.layout.put(format!("{folder}/run"), BOTH);

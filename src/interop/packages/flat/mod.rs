@@ -53,11 +53,16 @@ fn is_hosted(Package { entries, .. }: &Package) -> Result<bool> {
 fn read_plain(package: &Package, data: &Path) -> Result<Problem> {
     // A folder of the user's own cases is no package, and may link to data elsewhere.
     if package.cases_only {
-        return Ok(Problem { cases: pair_cases(data)?, ..package.problem() });
+        return noting_unused(data, Problem { cases: pair_cases(data)?, ..package.problem() });
     }
     folder::confine(data, &package.boundary)?;
     let (cases, solutions) = (pair_cases(data)?, programs::loose_solutions(package, &[])?);
-    Ok(Problem { scoring: points::by_names(&cases), cases, solutions, ..package.problem() })
+    noting_unused(data, Problem { scoring: points::by_names(&cases), cases, solutions, ..package.problem() })
+}
+
+fn noting_unused(data: &Path, mut problem: Problem) -> Result<Problem> {
+    problem.warnings.extend(problem::unused_data(data, &files::walk(data, folder::DEPTH_CAP)?, &problem.cases));
+    Ok(problem)
 }
 
 fn read_hosted(package: &Package) -> Result<Problem> {
@@ -77,7 +82,7 @@ fn read_hosted(package: &Package) -> Result<Problem> {
         case.limits.take_if(|limits| *limits == problem.rules.limits);
     }
     problem.solutions = programs::loose_solutions(package, &taken)?;
-    Ok(problem)
+    noting_unused(&package.dir, problem)
 }
 
 /// The case's name and its answer's possible names, for a lower-case name such as `input1.txt`, `1.txt` or `sum.in1`.
@@ -119,9 +124,7 @@ fn unusual_cases(entries: &[Entry]) -> Vec<Case> {
 }
 
 fn has_cases(entries: &[Entry]) -> bool {
-    let is_input = |name: String| name.ends_with(".in") || name.ends_with(".in.txt");
-    entries.iter().any(|entry| !entry.is_dir && is_input(entry.name.to_lowercase()))
-        || !unusual_cases(entries).is_empty()
+    entries.iter().any(|entry| !entry.is_dir && problem::is_input(&entry.path)) || !unusual_cases(entries).is_empty()
 }
 
 /// Every case at or below `dir`, in natural order.
@@ -131,7 +134,7 @@ fn pair_cases(dir: &Path) -> Result<Vec<Case>> {
         cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer)).cloned().collect();
     let mut rest = files::walk(dir, folder::DEPTH_CAP)?;
     rest.retain(|path| !taken.contains(path));
-    cases.extend(problem::pair(dir, rest)?);
+    cases.extend(problem::pair(dir, &rest)?);
     problem::sort_cases(&mut cases, dir)?;
     Ok(cases)
 }

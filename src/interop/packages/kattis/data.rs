@@ -10,6 +10,7 @@ use super::metadata::{Metadata, Version};
 use crate::files;
 use crate::interop::packages::{OtherKeys, Scalar, Shape, Words, documents, folder, words};
 use crate::model::{Case, Error, KnownOutput, Problem, Result, Validator};
+use crate::workspace::problem::is_input;
 
 const IGNORED_KEYS: &str = "hint description full_feedback input_visualizer_args output_visualizer_args \
     static_validator_args static_validation_score";
@@ -179,6 +180,10 @@ fn read_folder(path: PathBuf, parent: &Settings, metadata: &Metadata, problem: &
     for entry in &entries {
         if (entry.is_dir && !entry.name.ends_with(".files")) || (!entry.is_dir && entry.extension() == "in") {
             members.push(entry);
+        } else if is_input(&entry.path) {
+            problem
+                .warnings
+                .push(format!("data/{} is left out: an input's name must end in `.in`", below(&entry.name)));
         } else if entry.name.strip_suffix(".ans").is_some_and(|base| beside(base, ".in").is_none()) {
             problem.warnings.push(format!("data/{} has no input, and is left out", below(&entry.name)));
         }

@@ -121,9 +121,10 @@ fn list(package: &Package, folders: &[&str]) -> Result<Vec<Entry>> {
     Ok(listings.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-/// Notes and shared headers lie among programs in many packages.
+/// Notes, shared headers and backups lie among programs in many packages.
 fn is_program(entry: &Entry) -> bool {
-    entry.is_dir || !(["md", "txt", "h", "hpp", "yaml"].contains(&entry.extension()) || entry.name == "README")
+    const OTHERS: [&str; 10] = ["md", "txt", "h", "hpp", "yaml", "bak", "orig", "old", "o", "pyc"];
+    entry.is_dir || !(OTHERS.contains(&entry.extension()) || entry.name == "README")
 }
 
 fn jury(package: &Package, metadata: &Metadata, path: &Path) -> Result<Source> {

@@ -1,7 +1,7 @@
 //! The example submissions, and what their folders, comments and `submissions.yaml` declare of them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use globset::GlobMatcher;
 use regex::regex;
@@ -11,7 +11,10 @@ use serde::de::IgnoredAny;
 use super::metadata::{Metadata, Version};
 use super::{is_program, prepared};
 use crate::files;
-use crate::interop::packages::{Package, Scalar, Shape, Words, documents, folder, malformed, points, programs, words};
+use crate::interop::packages::{
+    DEPTH_CAP, Package, Scalar, Shape, Words, documents, folder, malformed, points, programs, words,
+};
+use crate::languages::dependencies::Scan;
 use crate::languages::python::Python;
 use crate::model::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
 use crate::model::{Expectation, Problem, Result, Rule, Scope, Solution, Source};
@@ -90,7 +93,12 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
     }
     let mut unused: Vec<&String> = globs.iter().map(|(_, pattern, _)| pattern).collect();
 
-    for dir in folder::list(&root)?.into_iter().filter(|entry| entry.is_dir) {
+    for dir in folder::list(&root)?.into_iter().filter(is_program) {
+        if !dir.is_dir {
+            problem
+                .warnings
+                .push(format!("submissions/{} is left out: it is in no folder, such as accepted/", dir.name));
+        }
         for entry in folder::list(&dir.path)?.into_iter().filter(is_program) {
             let name = format!("{}/{}", dir.name, entry.name);
             let mut by_folder = folder_demand(&dir.name, metadata.version);
@@ -104,25 +112,14 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
                 demands.push(Demand { permitted, required, ..own });
             }
             demands.extend(by_folder);
-            let source = source(package, metadata, &entry.path, &demands)?;
-            let mut solution = Solution { name: format!("submissions/{name}"), source, ..Solution::default() };
-
-            let verdicts = commented_verdicts(&solution.source.path)?;
-            if !verdicts.is_empty() {
-                solution.timed = (verdicts == [Ac]).then_some(Scope::All);
-                solution.expect = Expectation::verdicts(verdicts);
-            } else if dir.name == "partially_accepted" && demands.is_empty() {
-                solution.expect = partially_accepted(metadata, problem);
-            } else if demands.is_empty() {
-                let warning = format!("submissions/{name} is left out: nothing says what verdict it should get");
-                problem.warnings.push(warning);
-                continue;
-            } else {
-                // Only 2025-09 lets wrong submissions bound the time limit.
-                let may_bound = metadata.version == Version::Final || dir.name == "accepted";
-                apply(&demands, may_bound, file, problem, &mut solution)?;
+            let name = format!("submissions/{name}");
+            match submission(package, metadata, problem, &entry.path, &demands, file) {
+                Ok(Some(solution)) => problem.solutions.push(Solution { name, ..solution }),
+                Ok(None) => {
+                    problem.warnings.push(format!("{name} is left out: nothing says what verdict it should get"))
+                }
+                Err(error) => problem.errors.push(error.context(format!("{name} is left out"))),
             }
-            problem.solutions.push(solution);
         }
     }
     let unmatched = |pattern| format!("submissions.yaml: `{pattern}` matches no submission");
@@ -131,21 +128,69 @@ pub fn add(package: &Package, metadata: &Metadata, problem: &mut Problem) -> Res
     Ok(())
 }
 
+/// The submission at `path`, unless nothing is declared of it. `file` is where the `demands` come from.
+fn submission(
+    package: &Package,
+    metadata: &Metadata,
+    problem: &Problem,
+    path: &Path,
+    demands: &[Demand],
+    file: &Path,
+) -> Result<Option<Solution>> {
+    let mut solution = Solution { source: source(package, metadata, path, demands)?, ..Solution::default() };
+    let lies_in = |name: &str| path.parent().is_some_and(|dir| dir.ends_with(name));
+    let verdicts = commented_verdicts(&solution.source.path)?;
+    if !verdicts.is_empty() {
+        solution.timed = (verdicts == [Ac]).then_some(Scope::All);
+        solution.expect = Expectation::verdicts(verdicts);
+    } else if !demands.is_empty() {
+        // Only 2025-09 lets wrong submissions bound the time limit.
+        let may_bound = metadata.version == Version::Final || lies_in("accepted");
+        apply(demands, may_bound, file, problem, &mut solution)?;
+    } else if lies_in("partially_accepted") {
+        solution.expect = partially_accepted(metadata, problem);
+    } else {
+        return Ok(None);
+    }
+    Ok(Some(solution))
+}
+
 fn source(package: &Package, metadata: &Metadata, path: &Path, demands: &[Demand]) -> Result<Source> {
     let language = demands.iter().find_map(|demand| demand.language.as_deref());
     let entry = demands.iter().find_map(|demand| demand.entrypoint.as_deref());
-    let alone = programs::program(path, entry)?;
+    // The entry point may be one of the included files.
+    let alone = programs::program(path, entry).or_else(|_| programs::program(path, None))?;
     let is_python = programs::support(&alone.path).is::<Python>();
     let is_python2 = is_python && regex!(r"\A#!.*python2").is_match(&files::read_text(&alone.path)?);
     let by_name = programs::language_code(&alone.path);
     let code = language.or(is_python2.then_some(programs::PYTHON2)).or(by_name);
     let mut included = code.into_iter().chain(["default"]).map(|name| package.dir.join("include").join(name));
     let included = included.find(|dir| dir.parent() == Some(&package.dir.join("include")) && dir.is_dir());
-    let mut source = programs::program(&prepared(package, metadata, path, included.as_deref())?, entry)?;
+    let together = prepared(package, metadata, path, included.as_deref())?;
+    let chosen = by_name.and(included).map(|included| entry_beside(&alone.path, &included)).transpose()?;
+    let mut source = programs::program(&together, entry.or(chosen.as_deref()))?;
     // Codes such as `cppgmp` and `python3numpy` only add a library to the language that the extension gives.
     let plain = code.map(|code| regex!("(gmp|numpy|algs4)$").replace(code, ""));
     source.language = plain.filter(|plain| Some(&**plain) != by_name).map(String::from);
     Ok(source)
+}
+
+/// The name of the file that starts a submission whose `own` main file lies beside the `included` ones. One of those
+/// takes over if it is a driver: it is called `main`, uses the submission, or has the only `main` function.
+fn entry_beside(own: &Path, included: &Path) -> Result<String> {
+    let (support, name) = (programs::support(own), folder::file_name(own));
+    // A script starts at its top, so a helper's own test there does not make it a driver.
+    let own_starts = support.is::<Python>() || files::read_text(own).is_ok_and(|code| support.defines_main(&code));
+    let is_driver = |path: &PathBuf| {
+        let code = files::read_text(path).unwrap_or_default();
+        let mut used = support.references(&Scan::of(&code, path)).into_iter().flat_map(|it| it.candidates);
+        ["main", "__main__"].contains(&folder::file_stem(path).to_lowercase().as_str())
+            || used.any(|file| file.ends_with(&name))
+            || (!own_starts && support.defines_main(&code))
+    };
+    let mut sources = files::walk(included, DEPTH_CAP)?;
+    sources.retain(|path| programs::language_code(path) == programs::language_code(own) && is_driver(path));
+    Ok(sources.first().map_or(name.clone(), |driver| folder::file_name(driver)))
 }
 
 /// The list after `@EXPECTED_RESULTS@:`, which DOMjudge and BAPCtools put before the folder's name.

@@ -138,7 +138,14 @@ fn add_solutions(manifest: &Manifest, root: Node, problem: &mut Problem) -> Resu
     let mut nodes = all(root, "assets/solutions/solution");
     nodes.sort_by_key(|node| node.attribute("tag") != Some("main"));
     for node in nodes {
-        let mut source = program(manifest, node)?;
+        let mut source = match program(manifest, node) {
+            Ok(source) => source,
+            Err(error) if node.attribute("tag") == Some("main") => return Err(error),
+            Err(error) => {
+                problem.errors.push(error.context("a solution is left out"));
+                continue;
+            }
+        };
         let name = files::relative_name(&source.path, &manifest.package.dir);
         let tag = node.attribute("tag").unwrap_or("");
         let Some(expect) = expectation(tag) else {
