@@ -6,7 +6,7 @@ use common::{Desk, have};
 
 /// Both sides are this program. The interactor's script is the case's first word, and it passes on the second
 /// as the solution's. Letters: say `y`es or `n`o; `r`ead a line, where `R` rejects anything but yes and `E` crashes
-/// at the end of input; `p`ause; `h`ang; `c`rash; `a`ccept; `q`uit; `l`oop.
+/// at the end of input; `p`ause; `h`ang; `c`rash; `a`ccept; `q`uit; `l`oop; `s`hut stdout; `w`ait for the end of input.
 const ACTOR: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -30,6 +30,8 @@ int main(int argc, char **argv) {
         case 'a': return 42;
         case 'q': return 0;
         case 'l': step = own; break;
+        case 's': close(1); break;
+        case 'w': while (fgets(line, 64, stdin)); break;
         }
     }
 }
@@ -80,6 +82,61 @@ fn writing_to_a_side_that_has_left_is_no_crash() {
     if have("gcc") {
         assert_verdicts("10s", &[("ppypypyRa q", "WA"), ("Ra yppypyq", "AC")]);
     }
+}
+
+#[test]
+fn a_side_that_closes_its_output_and_lives_on_ends_the_others_input() {
+    if have("gcc") {
+        assert_verdicts("10s", &[("ysRa wyq", "AC"), ("ysRa wnq", "WA"), ("Rwya ysrq", "AC"), ("ysRa wc", "RE")]);
+    }
+}
+
+#[test]
+fn a_rejected_solution_is_stopped_and_its_result_is_kept() {
+    if have("gcc") {
+        // Were it left to run, it would outlast its sleep and then crash.
+        let desk = desk_for("1000s", &["Ra nhc"]);
+        let ran = desk.judge("run p --json").exits(1).earns("", "WA");
+        assert!(ran.solution("")["cases"][0]["wall_ms"].as_f64().unwrap() < 300_000.0);
+        assert_eq!(desk.judge("run p --json").each_case("", "cached"), ["true"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_exchanges_pass_on_a_busy_core() {
+    use std::process::Command;
+    if !have("gcc") || !have("taskset") {
+        return;
+    }
+    let side = |body: &str| {
+        format!("#include <stdio.h>\nint main(void) {{ int x; for (int i = 0; i < 3000; i++) {{ {body} }}")
+    };
+    let (say, hear) = ("printf(\"%d\\n\", i); fflush(stdout);", "if (scanf(\"%d\", &x) != 1 || x != i) return 43;");
+    let desk = desk_for("200ms", &["unused"]);
+    // At the lowest priority, an interactor waits long for its turn, and the solution is idle meanwhile.
+    let work = "int nice(int); if (!i) nice(19); for (volatile int k = 0; k < 30000; k++);";
+    desk.write("problems/p/actor.c", side(&format!("{work} {say} {hear}")) + " return 42; }");
+    desk.write("problems/p/solutions/actor.c", side(&format!("{hear} {say}")) + " return 0; }");
+    desk.judge("run p").exits(0);
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.split_once("Cpus_allowed_list:").unwrap().1.trim_start();
+    let core = allowed.split(|c: char| !c.is_ascii_digit()).next().unwrap();
+    let on_core = || {
+        let mut command = Command::new("taskset");
+        command.args(["-c", core]);
+        command
+    };
+    let mut busy = on_core().args(["timeout", "60", "sh", "-c", "while :; do :; done"]).spawn().unwrap();
+    let judge = desk.command(&["run", "p", "--json", "--fresh"]);
+    let mut pinned = on_core();
+    pinned.arg(judge.get_program()).args(judge.get_args()).current_dir(&desk.root);
+    let output = pinned.envs(judge.get_envs().filter_map(|(name, value)| Some((name, value?)))).output();
+    // `timeout` passes this signal on.
+    Command::new("kill").arg(busy.id().to_string()).status().unwrap();
+    busy.wait().unwrap();
+    common::Ran::from(output.unwrap()).earns("", "AC");
 }
 
 #[test]

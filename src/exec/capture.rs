@@ -1,6 +1,7 @@
 //! Takes a program's output in bounded memory, and notices floods.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::model::{Bytes, Ending, Error, Execution, Result, Stop};
 
@@ -44,11 +45,29 @@ pub struct Capture<'a> {
     tail: Tail<STDERR_END>,
     flood: Option<Stop>,
     failure: Option<io::Error>,
+    stdout_has_ended: Option<&'a AtomicBool>,
 }
 
 impl<'a> Capture<'a> {
     pub fn new(sink: Sink<'a>, cap: Bytes) -> Capture<'a> {
-        Capture { sink, cap, stdout_size: 0, head: Vec::new(), tail: Tail::default(), flood: None, failure: None }
+        let (head, tail) = Default::default();
+        Capture { sink, cap, stdout_size: 0, head, tail, flood: None, failure: None, stdout_has_ended: None }
+    }
+
+    /// Raises `flag` when the program closes its stdout.
+    pub fn noting_end(self, flag: &'a AtomicBool) -> Capture<'a> {
+        Capture { stdout_has_ended: Some(flag), ..self }
+    }
+
+    #[cfg(unix)]
+    pub fn wants_end(&self) -> bool {
+        self.stdout_has_ended.is_some()
+    }
+
+    pub fn stdout_ended(&self) {
+        if let Some(flag) = self.stdout_has_ended {
+            flag.store(true, Ordering::SeqCst);
+        }
     }
 
     pub fn stdout(&mut self, bytes: &[u8]) {
@@ -95,13 +114,12 @@ impl<'a> Capture<'a> {
 #[cfg(test)]
 mod tests {
     use std::io::Write;
-    use std::time::Duration;
 
     use super::*;
 
     fn finished(capture: Capture<'_>) -> Execution {
-        let (cpu, wall) = (Duration::ZERO, Duration::ZERO);
-        capture.finish(Execution { ending: Ending::Exited(0), cpu, wall, memory: Bytes(0), stderr: vec![] }).unwrap()
+        let (cpu, wall, memory, is_mostly_stack, stderr) = Default::default();
+        capture.finish(Execution { ending: Ending::Exited(0), cpu, wall, memory, is_mostly_stack, stderr }).unwrap()
     }
 
     #[test]

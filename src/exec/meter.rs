@@ -9,7 +9,7 @@ use crate::model::{Bytes, Ending, Execution, Stop};
 /// How often a running program is measured.
 pub const TICK: Duration = Duration::from_millis(10);
 /// Time spent waiting for a free core is not idleness, so it stretches the wall limit, up to this many times.
-pub const WALL_STRETCH: u32 = 4;
+const WALL_STRETCH: u32 = 4;
 /// Measuring files is followed by a pause this many times as long, and of at least a few ticks.
 const FILE_CHECK_PAUSE: u32 = 20;
 
@@ -36,6 +36,11 @@ pub trait Probe {
     fn time_queued(&self) -> Duration {
         Duration::ZERO
     }
+
+    /// Whether a stack holds most of the memory.
+    fn is_mostly_stack(&self) -> bool {
+        false
+    }
 }
 
 pub struct Meter<'a> {
@@ -43,13 +48,15 @@ pub struct Meter<'a> {
     started: Instant,
     cpu: Duration,
     memory: u64,
+    is_mostly_stack: bool,
     files: Growth,
     next_file_check: Instant,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(job: &'a Job, started: Instant) -> Meter<'a> {
-        Meter { job, started, cpu: Duration::ZERO, memory: 0, files: Growth::default(), next_file_check: started }
+        let (cpu, memory, is_mostly_stack) = Default::default();
+        Meter { job, started, cpu, memory, is_mostly_stack, files: Growth::default(), next_file_check: started }
     }
 
     /// Takes in figures that the program is known to have reached.
@@ -66,6 +73,7 @@ impl<'a> Meter<'a> {
         if sample.processes > MAX_PROCESSES || sample.threads > MAX_THREADS {
             Some(Stop::Processes)
         } else if self.memory > caps.memory.0 {
+            self.is_mostly_stack = probe.is_mostly_stack();
             Some(Stop::Memory)
         } else if self.cpu > caps.cpu {
             Some(Stop::Cpu)
@@ -89,6 +97,7 @@ impl<'a> Meter<'a> {
     }
 
     pub fn finish(self, ending: Ending, wall: Duration) -> Execution {
-        Execution { ending, cpu: self.cpu, wall, memory: Bytes(self.memory), stderr: Vec::new() }
+        let Meter { cpu, memory, is_mostly_stack, .. } = self;
+        Execution { ending, cpu, wall, memory: Bytes(memory), is_mostly_stack, stderr: Vec::new() }
     }
 }

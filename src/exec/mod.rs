@@ -74,7 +74,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Bytes, Cancel, Caps, Error, Execution, IoContext, Program, Result};
-use capture::{Capture, Sink};
+use capture::Capture;
 pub use interaction::{Interaction, converse, interact};
 use job::Job;
 #[cfg(target_os = "linux")]
@@ -160,11 +160,11 @@ pub fn shell_limits() -> Vec<&'static str> {
     Vec::new()
 }
 
-/// The largest stack that the shell's limits allow a program.
+/// The largest stack that the shell's limits allow a program. Elsewhere than on Linux, the linker sets the stack.
 pub fn stack_ceiling() -> Option<Bytes> {
-    #[cfg(unix)]
-    return unix::Limits::stack_ceiling();
-    #[cfg(not(unix))]
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.map(Bytes);
+    #[cfg(not(target_os = "linux"))]
     None
 }
 
@@ -251,7 +251,7 @@ impl Slot<'_> {
             Stdin::Bytes(bytes) => os::file_holding(bytes).writing(&self.dir)?,
             Stdin::File(path) => os::stdin_from(path, &mut job).reading(path)?,
         };
-        self.run_job(&job, stdin, &mut |bytes| stdout.write_all(bytes))
+        self.run_job(&job, stdin, Capture::new(&mut |bytes| stdout.write_all(bytes), job.caps.output))
     }
 
     fn job(&self, launch: &Launch<'_>) -> Result<Job> {
@@ -277,10 +277,9 @@ impl Slot<'_> {
         Ok(self.runner.insert(runner).clone())
     }
 
-    fn run_job(&mut self, job: &Job, stdin: File, stdout: Sink<'_>) -> Result<Execution> {
+    fn run_job(&mut self, job: &Job, stdin: File, mut capture: Capture<'_>) -> Result<Execution> {
         let cancel = &self.executor.cancel;
         cancel.check()?;
-        let mut capture = Capture::new(stdout, job.caps.output);
         let runner = self.take_runner()?;
         let outcome = runner.run(job, stdin, &mut capture, cancel);
         // After an error or a panic its reply may be still to come, and must not pass for the next job's.

@@ -24,7 +24,7 @@ pub mod rust;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 
-pub use self::support::{Entry, Facts, Script, ScriptWords, Support};
+pub use self::support::{Entry, Facts, Failure, Script, ScriptWords, Support};
 pub use self::tool::Tool;
 use crate::model::{Bytes, Error, Result, text};
 

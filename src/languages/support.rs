@@ -14,7 +14,7 @@ use super::dependencies::{Reference, Scan};
 use super::function::Driver;
 use super::source::{Syntax, Tokens};
 use super::{Language, Tool};
-use crate::model::{Program, Result};
+use crate::model::{Execution, Program, Result, Verdict};
 
 /// All that is particular to a language. Each must state its [`Facts`]; the methods with a body are optional.
 pub trait Support: Any + Debug + Sync {
@@ -80,6 +80,11 @@ pub trait Support: Any + Debug + Sync {
     /// Adapts `flags` to the compiler that a site calls `name`.
     fn adapt_flags(&self, _flags: &mut Vec<String>, _name: &str) {}
 
+    /// A hint for each habit of the code that may have caused its failure.
+    fn habits(&self, _failure: &Failure) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Matches the head of each item that a function-style site defines itself, and captures its name.
     fn site_items(&self) -> Option<&'static Regex> {
         None
@@ -114,6 +119,16 @@ pub struct Facts {
     pub out_of_memory_signs: &'static [&'static str],
     /// A pattern for its name in a site's list, where its own name will not do.
     pub site_name: Option<&'static str>,
+}
+
+/// A solution that failed a case.
+pub struct Failure<'a> {
+    pub code: &'a str,
+    pub flags: &'a [String],
+    /// The problem wants files in place of stdin or stdout.
+    pub uses_files: bool,
+    pub verdict: Verdict,
+    pub execution: &'a Execution,
 }
 
 pub struct Entry {

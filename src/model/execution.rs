@@ -47,6 +47,8 @@ pub struct Execution {
     pub wall: Duration,
     /// Peak resident memory.
     pub memory: Bytes,
+    /// It was stopped for its memory, and a stack held most of that.
+    pub is_mostly_stack: bool,
     /// The start and the end of stderr, with a marker where the middle was dropped.
     pub stderr: Vec<u8>,
 }

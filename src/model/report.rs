@@ -27,9 +27,20 @@ pub struct Shard {
     pub count: usize,
     /// A hash of the whole work list, the same in every shard of one run.
     pub plan: String,
+    /// What the whole run judges, the same in every shard of it. The first release wrote none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contents: Option<Contents>,
     /// The problems of which even all the shards together hold only some cases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub partial: Vec<String>,
+}
+
+/// Hashes of a run's source files, its cases and its settings, which are equal on every machine.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Contents {
+    pub code: String,
+    pub cases: String,
+    pub settings: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -33,6 +33,10 @@ pub fn merge(here: &WorkingDir, paths: &[PathBuf]) -> Result<Report> {
             let message = format!("this shard is from another run than {}", here.show(&other.path));
             return refuse(&message, "run every shard on the same files, with the same arguments and the same N");
         }
+        if let Some((other, what)) = parts.values().find_map(|it| Some((it, difference(&it.shard, &shard)?))) {
+            let message = format!("this shard was judged with other {what} than {}", here.show(&other.path));
+            return refuse(&message, "run every shard on the same files, with the same arguments and judge.toml");
+        }
         if let Some(other) = parts.get(&shard.index) {
             let message = format!("shard {}/{} is also in {}", shard.index, shard.count, here.show(&other.path));
             return refuse(&message, "pass each shard once");
@@ -62,6 +66,12 @@ pub fn merge(here: &WorkingDir, paths: &[PathBuf]) -> Result<Report> {
         }
     }
     Ok(Report { ok: whole.exit_code() == 0, ..whole })
+}
+
+fn difference(one: &Shard, other: &Shard) -> Option<&'static str> {
+    let (one, other) = (one.contents.as_ref()?, other.contents.as_ref()?);
+    let parts = [("code", one.code != other.code), ("cases", one.cases != other.cases), ("settings", one != other)];
+    parts.into_iter().find_map(|(name, differs)| differs.then_some(name))
 }
 
 fn read(path: &Path) -> Result<Report> {

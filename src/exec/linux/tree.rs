@@ -156,6 +156,15 @@ impl Tree {
         largest.max(sum.min(std::mem::replace(&mut self.last_sum, sum)))
     }
 
+    /// The longest that a thread of `launcher`'s program has waited for a core.
+    pub fn time_queued_below(launcher: i32) -> Duration {
+        longest_queued(of_threads_below(launcher, "schedstat"))
+    }
+
+    pub fn time_own_thread_queued(id: i32) -> Duration {
+        longest_queued(read(&format!("/proc/self/task/{id}/schedstat")))
+    }
+
     /// Kills every descendant, also those that have left the program's group.
     pub fn kill_descendants(&mut self) {
         self.scanner.scan(std::process::id() as i32, &mut BTreeSet::new(), |pid, stat| {
@@ -212,16 +221,51 @@ impl Probe for Tree {
     }
 
     fn time_queued(&self) -> Duration {
-        let threads = self.members.iter().flat_map(|&pid| of_threads(pid, "schedstat"));
-        Duration::from_nanos(threads.filter_map(|text| text.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0))
+        longest_queued(self.members.iter().flat_map(|&pid| of_threads(pid, "schedstat")))
     }
+
+    fn is_mostly_stack(&self) -> bool {
+        let maps = self.members.iter().filter_map(|pid| fs::read_to_string(format!("/proc/{pid}/smaps")).ok());
+        maps.into_iter().any(|map| is_mostly_stack(&map))
+    }
+}
+
+/// Whether one stack holds most of the resident memory in a process's `smaps`.
+fn is_mostly_stack(smaps: &str) -> bool {
+    const MAX_GUARD: u64 = 256;
+    let kib = |line: &str, name: &str| line.strip_prefix(name)?.split_whitespace().next()?.parse::<u64>().ok();
+    let (mut total, mut stack, mut size) = (0, 0, 0);
+    let (mut is_stack, mut is_closed) = (false, false);
+    for line in smaps.lines() {
+        if let Some(own_size) = kib(line, "Size:") {
+            size = own_size;
+        } else if let Some(resident) = kib(line, "Rss:") {
+            total += resident;
+            stack = stack.max(if is_stack { resident } else { 0 });
+        } else if line.split(' ').next().is_some_and(|range| range.contains('-')) {
+            // A thread's stack has no name, but lies above a small closed mapping that guards it.
+            is_stack = line.ends_with("[stack]") || (is_closed && size <= MAX_GUARD);
+            is_closed = line.contains(" ---p ");
+        }
+    }
+    stack > total / 2
+}
+
+/// The longest wait for a core in these `schedstat` files.
+fn longest_queued(files: impl IntoIterator<Item = String>) -> Duration {
+    Duration::from_nanos(files.into_iter().filter_map(|text| text.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0))
+}
+
+/// One file of every thread of `launcher`'s descendants.
+fn of_threads_below(launcher: i32, file: &str) -> impl Iterator<Item = String> {
+    let mut members = BTreeSet::new();
+    Scanner::default().scan(launcher, &mut members, |_, _| true);
+    members.into_iter().flat_map(move |pid| of_threads(pid, file))
 }
 
 /// Whether `launcher` has descendants, and all their threads are waiting.
 pub fn is_asleep_below(launcher: i32) -> bool {
-    let mut members = BTreeSet::new();
-    Scanner::default().scan(launcher, &mut members, |_, _| true);
-    let threads = members.iter().flat_map(|&pid| of_threads(pid, "stat")).filter_map(|text| Stat::parse(&text));
+    let threads = of_threads_below(launcher, "stat").filter_map(|text| Stat::parse(&text));
     // A program that has ended but is not yet reported has no memory, and is not waiting for input.
     let living: Vec<Stat> = threads.filter(|thread| thread.address_space > 0).collect();
     !living.is_empty() && living.iter().all(|thread| thread.is_waiting)

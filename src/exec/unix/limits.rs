@@ -7,7 +7,6 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::exec::job::MAX_THREADS;
 use crate::exec::{Job, Role};
-use crate::model::Bytes;
 
 /// Compilers recurse deeply too, but their memory limit is far more than a stack needs.
 const COMPILER_STACK: u64 = 64 << 20;
@@ -60,10 +59,6 @@ impl Limits {
         ];
         let is_short = |resource, need| getrlimit(resource).current.is_some_and(|limit| limit < need);
         needs.into_iter().filter(|&(resource, need, _)| is_short(resource, need)).map(|(.., warning)| warning).collect()
-    }
-
-    pub fn stack_ceiling() -> Option<Bytes> {
-        getrlimit(Resource::Stack).maximum.map(Bytes)
     }
 
     /// Limits the calling process. It allocates nothing, so it may run between fork and exec.

@@ -40,7 +40,7 @@ static LAUNCHERS: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 /// One thread runs jobs, and others may watch and stop them. Dropping it hangs up.
 pub struct Runner {
     socket: UnixStream,
-    launcher: i32,
+    pub(super) launcher: i32,
     stopped: AtomicBool,
     buffer: Mutex<Vec<u8>>,
 }
@@ -86,10 +86,15 @@ impl Runner {
 
     pub fn run(&self, job: &Job, stdin: File, capture: &mut Capture<'_>, cancel: &Cancel) -> io::Result<Execution> {
         let (socket, mut buffer) = (&self.socket, self.buffer.lock());
-        // The write ends stay open here too: the launcher's reply ends a run, so a hang-up would only cost a wake-up.
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         wire::send_job(socket, job, [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()])?;
         drop(stdin);
+        // The launcher's reply ends a run, so a hang-up would mostly just cost a wake-up.
+        let _kept_open = (!capture.wants_end()).then_some(stdout_end);
+        for pipe in [&stdout, &stderr] {
+            // A program can open its own output for reading and empty it first, so a read must not wait.
+            fcntl_setfl(pipe, OFlags::NONBLOCK)?;
+        }
 
         let mut watched =
             [stdout.as_fd(), stderr.as_fd(), socket.as_fd()].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
@@ -99,15 +104,23 @@ impl Runner {
             retry_on_intr(|| poll(&mut watched[..count], Some(&timeout)))?;
             let [has_stdout, has_stderr, has_reply] = watched.each_ref().map(|fd| !fd.revents().is_empty());
             if has_stdout {
-                let bytes = read_some(&stdout, &mut buffer)?;
-                if !widened && bytes.len() >= SMALL_PIPE / 2 {
-                    widened = true;
-                    os::widen_pipe(stdout.as_fd(), LARGE_PIPE);
+                match read_some(&stdout, &mut buffer)? {
+                    Some(bytes) => {
+                        if !widened && bytes.len() >= SMALL_PIPE / 2 {
+                            widened = true;
+                            os::widen_pipe(stdout.as_fd(), LARGE_PIPE);
+                        }
+                        capture.stdout(bytes);
+                    }
+                    None => {
+                        capture.stdout_ended();
+                        // An ended pipe is always ready, so one that never is takes its place.
+                        watched[0] = PollFd::from_borrowed_fd(stderr.as_fd(), PollFlags::empty());
+                    }
                 }
-                capture.stdout(bytes);
             }
             if has_stderr {
-                capture.stderr(read_some(&stderr, &mut buffer)?);
+                capture.stderr(read_some(&stderr, &mut buffer)?.unwrap_or_default());
             }
             if capture.must_stop() || cancel.is_raised() {
                 self.stop();
@@ -122,13 +135,12 @@ impl Runner {
     }
 }
 
-/// Reads from a pipe that was just seen to hold something.
-fn read_some<'a>(mut pipe: &PipeReader, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
-    // A program can open its own output for reading and empty it first, so this must not wait.
-    fcntl_setfl(pipe, OFlags::NONBLOCK)?;
+/// Reads from a pipe that was just seen to be ready. `None` is its end.
+fn read_some<'a>(mut pipe: &PipeReader, buffer: &'a mut [u8]) -> io::Result<Option<&'a [u8]>> {
     match pipe.read(buffer) {
-        Ok(count) => Ok(&buffer[..count]),
-        Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => Ok(&[]),
+        Ok(0) => Ok(None),
+        Ok(count) => Ok(Some(&buffer[..count])),
+        Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => Ok(Some(&[])),
         Err(cause) => Err(cause),
     }
 }

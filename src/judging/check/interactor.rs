@@ -61,7 +61,8 @@ pub fn converse(
     input: CheckerInput<'_>,
 ) -> Result<Conversation> {
     let call = prepare(interactor, input, solution.1.caps.wall + GRACE)?;
-    let interaction = exec::interact(solution, (&mut executor.slot()?, &call.launch()))?;
+    let is_decisive = |ended: &Execution| call.result(ended, &[]).verdict != Verdict::Ac;
+    let interaction = exec::interact(solution, (&mut executor.slot()?, &call.launch()), &is_decisive)?;
     let mut ended = conclude(call, &interaction.interactor);
     if ended.verdict == Verdict::Je && solution_failed_first(&interaction) {
         ended = CheckResult::new(Verdict::Wa, "the solution failed before the interactor could rule");

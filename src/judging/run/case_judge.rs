@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::io::Write;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -34,11 +34,13 @@ pub struct CaseJudge<'a> {
     pub(super) spec: Keyed<JudgeSpec<'a>>,
     /// The bytes of failed outputs kept so far.
     pub(super) kept: AtomicU64,
+    /// The checker has been seen to accept an output whatever the answer.
+    pub(super) needs_no_answer: AtomicBool,
 }
 
 impl Hash for CaseJudge<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let CaseJudge { request: _, spec, kept: _ } = self;
+        let CaseJudge { request: _, spec, kept: _, needs_no_answer: _ } = self;
         spec.hash(state);
     }
 }
@@ -144,7 +146,7 @@ impl<'a> CaseJudge<'a> {
         let build = |&(source, role): &(&'a Source, &str)| Ok((source, request.build_jury(source, role)?));
         let programs = sources.par_iter().map(build).collect::<Result<_>>()?;
         let spec = Keyed::new(JudgeSpec { rules, programs, sandbox: request.is_sandboxed() });
-        Ok(CaseJudge { request, spec, kept: AtomicU64::new(0) })
+        Ok(CaseJudge { request, spec, kept: 0.into(), needs_no_answer: false.into() })
     }
 
     /// The build of one of the problem's checkers, or of its interactor.
@@ -159,6 +161,11 @@ impl<'a> CaseJudge<'a> {
         self.spec.rules.check_for(case).comparison(None).is_none()
     }
 
+    /// Whether a program of the jury judges the case, which it can do with no answer.
+    fn can_judge_unanswered(&self, case: &Case) -> bool {
+        self.spec.rules.has_rounds() || !self.spec.rules.check_for(case).programs().is_empty()
+    }
+
     pub(super) fn budget(&self, program: &Program, run: &CaseRun<'_>) -> Budget {
         let limits = run.limits.or(run.case.limits).unwrap_or(self.spec.rules.limits);
         let answer_size = if limits.output.is_none() { run.answer.map_or(0, Data::size) } else { 0 };
@@ -168,7 +175,7 @@ impl<'a> CaseJudge<'a> {
     /// Runs `program` and judges its output. The verdict is RAN when there is nothing to judge it by.
     pub fn judge(&self, program: &Program, run: &CaseRun<'_>) -> Result<Outcome> {
         let mut outcome = self.request.gated(run.alone, || {
-            if self.spec.rules.has_rounds() || (run.answer.is_some() && self.has_checker(run.case)) {
+            if self.can_judge_unanswered(run.case) || (run.answer.is_some() && self.has_checker(run.case)) {
                 self.judge_by_jury(program, run)
             } else {
                 self.judge_by_comparison(program, run)

@@ -18,6 +18,9 @@ const SHOWN_WHOLE: u64 = 64;
 /// The characters of stderr that a report holds, from each end.
 const STDERR_ENDS: usize = 2000;
 
+const SANDBOX_HINT: &str =
+    "the sandbox keeps a solution to its own folder and off the network; `--no-sandbox` turns it off";
+
 fn excerpt(data: Data<'_>) -> Result<Excerpt> {
     diff::excerpt(data.open()?, data.size()).reading("a case file")
 }
@@ -38,8 +41,7 @@ pub fn basics(program: &Program, run: &CaseRun<'_>, execution: &Execution) -> Re
     let mut hints = Vec::from_iter(input_hint(&start).map(str::to_owned));
     let stderr = stderr(program, execution);
     if ["Permission denied", "Operation not permitted"].iter().any(|sign| stderr.contains(sign)) {
-        let hint = "the sandbox keeps a solution to its own folder and off the network; `--no-sandbox` turns it off";
-        hints.push(hint.to_owned());
+        hints.push(SANDBOX_HINT.to_owned());
     }
     Ok(Detail { input: Some(excerpt(run.input)?), stderr, hints, ..Detail::default() })
 }
@@ -77,7 +79,11 @@ impl CaseJudge<'_> {
         let mut detail = basics(program, run, execution)?;
         let has_crashed = verdict == Verdict::Re && matches!(execution.ending, Ending::Signalled(_));
         let language = || self.request.config().languages.named(&program.language);
-        if has_crashed && !program.debug && language().is_ok_and(|row| cpp::sanitizes(&row.debug_flags)) {
+        let habits = self.habit_hints(program, outcome);
+        if !habits.is_empty() {
+            detail.hints.retain(|hint| hint != SANDBOX_HINT);
+            detail.hints.extend(habits);
+        } else if has_crashed && !program.debug && language().is_ok_and(|row| cpp::sanitizes(&row.debug_flags)) {
             detail.hints.push("`--debug` rebuilds with sanitizers, which name the line".to_owned());
         }
         let mut output = output()?;

@@ -176,7 +176,9 @@ impl CaseJudge<'_> {
         };
         file.flush().writing(output)?;
         let mut result = None;
-        if !outcome.has_failed() {
+        if !outcome.has_failed() && given.answer.is_none() && !self.spec.rules.has_rounds() {
+            result = Some(self.check_unanswered(&run, given.input, output)?);
+        } else if !outcome.has_failed() {
             result = Some(self.check_output(run.case, given.input, given.answer, output, given.feedback)?);
         }
         Ok(Pass { outcome, result, transcript: String::new(), hint: None })

@@ -3,13 +3,16 @@
 mod cached;
 mod capture;
 mod case_judge;
+mod contents;
 mod derive;
 mod detail;
+mod habits;
 mod jury;
 mod plan;
 mod prepare;
 mod queue;
 mod results;
+mod unanswered;
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -73,7 +76,7 @@ fn record_error(request: &Request, errors: &mut Vec<ReportedError>, error: &Erro
 /// when the request is cancelled, the report holds what was known.
 pub fn run(request: &Request, tasks: &[Task], options: &Options) -> Result<Report> {
     let started = Instant::now();
-    let (selections, shard) = plan::select(tasks, options)?;
+    let (selections, shard) = plan::select(request, tasks, options)?;
     let prepare = |selection| Prepared::new(request, selection, options);
     let mut prepared: Vec<Prepared<'_>> = request.pool().install(|| selections.par_iter().map(prepare).collect());
     request.notify(Event::Planned { runs: prepared.iter().map(Prepared::runs).sum() });

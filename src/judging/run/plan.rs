@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Options, Task};
+use super::{Options, Task, contents};
+use crate::judging::Request;
 use crate::model::{Error, Result, Shard, text};
 use crate::workspace::problem::CaseFilter;
 use crate::{cache, files};
@@ -13,7 +14,11 @@ pub struct Selection<'a> {
     pub cases: Vec<usize>,
 }
 
-pub fn select<'a>(tasks: &'a [Task], options: &Options) -> Result<(Vec<Selection<'a>>, Option<Shard>)> {
+pub fn select<'a>(
+    request: &Request,
+    tasks: &'a [Task],
+    options: &Options,
+) -> Result<(Vec<Selection<'a>>, Option<Shard>)> {
     let filter = CaseFilter::new(&options.cases);
     let names = tasks.iter().flat_map(|task| &task.problem.cases).map(|case| case.name.as_str());
     if let Some(idle) = filter.idle_pattern(names.clone()) {
@@ -25,7 +30,10 @@ pub fn select<'a>(tasks: &'a [Task], options: &Options) -> Result<(Vec<Selection
     };
     let mut selections: Vec<Selection<'a>> =
         tasks.iter().map(choose).filter(|selection| options.cases.is_empty() || !selection.cases.is_empty()).collect();
-    let shard = options.shard.map(|(index, count)| cut_shard(&mut selections, index, count));
+    let shard = options.shard.map(|(index, count)| {
+        let contents = Some(contents::of(request, &selections, options));
+        Shard { contents, ..cut_shard(&mut selections, index, count) }
+    });
     Ok((selections, shard))
 }
 
@@ -50,7 +58,7 @@ fn cut_shard(selections: &mut Vec<Selection<'_>>, index: usize, count: usize) ->
         });
         !selection.cases.is_empty()
     });
-    Shard { index, count, plan, partial }
+    Shard { index, count, plan, contents: None, partial }
 }
 
 /// Shards from any machine and any release are compared by this hash, so its parts are fixed.
@@ -64,7 +72,7 @@ fn add_to_plan(plan: String, Selection { task, cases }: &Selection<'_>) -> Strin
 }
 
 /// Lengths are hashed too, so no two lists run together.
-fn hash_parts(parts: &[String]) -> String {
+pub fn hash_parts(parts: &[String]) -> String {
     let bytes = parts.iter().flat_map(|part| (part.len() as u64).to_le_bytes().into_iter().chain(part.bytes()));
     cache::hash(&bytes.collect_vec())[..32].to_owned()
 }

@@ -3,6 +3,7 @@
 mod bundle;
 mod flags;
 mod function;
+mod habits;
 mod header;
 mod preprocessor;
 
@@ -13,7 +14,7 @@ pub use self::preprocessor::{includes, is_header};
 use super::build::{BuildHost, BuildSpec, Extras, Toolchain};
 use super::dependencies::{Reference, Scan, folder_of};
 use super::source::{Quote, Quoting, Syntax};
-use super::{Facts, Language, Script, Support, Tool, crash, diagnostics, variables, words};
+use super::{Facts, Failure, Language, Script, Support, Tool, crash, diagnostics, variables, words};
 use crate::model::{Program, Result};
 
 /// macOS calls clang `g++`, so a real GCC is looked for first.
@@ -101,7 +102,9 @@ pub enum Dialect {
 }
 
 fn row(dialect: &'static Dialect, extensions: &str, tools: &str, standard: &str) -> Language {
-    let compile = format!("{tools} {{flags}} {{link}} -w -o {{output}} {{sources}} -lm");
+    // Cases reach the jury's programs with LF, which testlib on Windows otherwise refuses.
+    let testlib = if cfg!(windows) { "-DFOR_LINUX" } else { "" };
+    let compile = format!("{tools} {{flags}} {testlib} {{link}} -w -o {{output}} {{sources}} -lm");
     Language {
         flags: words(&format!("-O2 {standard} -DONLINE_JUDGE")),
         debug_flags: words(&format!("{SANITIZE} {standard} -DONLINE_JUDGE -D_GLIBCXX_ASSERTIONS")),
@@ -144,7 +147,11 @@ impl Support for Dialect {
     }
 
     fn preprocess(&self, bare: String) -> String {
-        preprocessor::active_code(&bare)
+        preprocessor::active_code(&bare, &["ONLINE_JUDGE"])
+    }
+
+    fn habits(&self, failure: &Failure) -> Vec<String> {
+        habits::hints(failure)
     }
 
     fn site_rank(&self, _: &Language, name: &str) -> Option<u32> {

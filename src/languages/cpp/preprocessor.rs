@@ -97,8 +97,8 @@ pub fn is_header(text: &str) -> bool {
 
 /// Blanks the directives of `bare`, and the branches that a judge does not compile, such as `#ifdef LOCAL`.
 /// A condition that is not plain counts as true, and so does its `#else`.
-pub fn active_code(bare: &str) -> String {
-    let mut defined = HashSet::from(["ONLINE_JUDGE", "1"]);
+pub fn active_code<'a>(bare: &'a str, defined: &[&'a str]) -> String {
+    let mut defined: HashSet<&str> = defined.iter().copied().chain(["1"]).collect();
     let mut conditions: Vec<Option<bool>> = Vec::new();
     let mut in_directive = false;
     let mut kept = String::with_capacity(bare.len());

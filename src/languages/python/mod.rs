@@ -12,7 +12,8 @@ use regex::regex;
 use super::build::{BuildSpec, READ_LINES};
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax};
-use super::{Facts, Language, Script, Support, Tool, tool, variables, words};
+use super::{Facts, Failure, Language, Script, Support, Tool, tool, variables, words};
+use crate::model::Verdict;
 
 /// The name of PyPy's row, and the word by which sites name it.
 const PYPY: &str = "pypy";
@@ -112,6 +113,18 @@ impl Support for Python {
 
     fn resolves_main_link(&self) -> bool {
         true
+    }
+
+    fn habits(&self, Failure { code, verdict, execution, .. }: &Failure) -> Vec<String> {
+        let hint = if execution.stderr_text().contains("ModuleNotFoundError") {
+            "a solution sees installed packages and the folders under `include` in judge.toml, but not `PYTHONPATH`, \
+             `sys.path` or an editable install; list the module's folder under `include`, which also bundles it"
+        } else if *verdict == Verdict::Mle && code.contains("setrecursionlimit") {
+            "it raises the recursion limit, so an endless recursion uses up the memory and never gives a RecursionError"
+        } else {
+            return Vec::new();
+        };
+        vec![hint.to_owned()]
     }
 
     fn declares_encoding(&self, code: &str) -> bool {

@@ -102,7 +102,7 @@ pub fn run(request: &Request, task: &mut Task, options: &Options) -> Result<Summ
 
 fn run_in_pool(request: &Request, task: &mut Task, options: &Options) -> Result<Summary> {
     let started = Instant::now();
-    let programs = programs::Programs::build(request, task, options.debug)?;
+    let programs = programs::Programs::build(request, task, options)?;
     let mut summary = Summary {
         version: 1,
         compared: programs.problem.rules.has_rounds() || programs.reference.is_some(),

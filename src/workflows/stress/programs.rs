@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::Task;
+use super::{Options, Task};
 use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::cases::{Data, InputPrograms, Validation};
 use crate::judging::run::{CaseJudge, CaseRun, Outcome};
-use crate::model::{Bytes, Case, CaseReport, Error, Limits, Problem, Program, Result, Signature, Solution};
+use crate::model::{Bytes, Case, CaseReport, Check, Error, Limits, Problem, Program, Result, Signature, Solution};
 
 /// A brute force is slow and uses much memory by design, so the problem's own limits are not for it.
 const REFERENCE_TIME_FACTOR: u32 = 5;
@@ -51,8 +51,12 @@ pub struct Programs<'a> {
 
 impl<'a> Programs<'a> {
     /// Call it inside the pool.
-    pub fn build(request: &'a Request, task: &'a mut Task, debug: bool) -> Result<Programs<'a>> {
-        let mut tested = build_solutions(request, task, debug)?;
+    pub fn build(request: &'a Request, task: &'a mut Task, options: &Options) -> Result<Programs<'a>> {
+        let mut tested = build_solutions(request, task, options.debug)?;
+        if options.slowest && !task.problem.rules.has_rounds() {
+            // A checker would judge the outputs even with no reference.
+            task.problem.rules.check = Check::Usual;
+        }
         let states_format = task.problem.description.as_ref().is_some_and(|text| text.contains("format json"));
         if task.problem.rules.function.is_none() && !states_format {
             // Lets a description bound the parameters of a function whose signature only the code states.

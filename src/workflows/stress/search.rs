@@ -32,6 +32,8 @@ struct State {
     first_runs: HashMap<blake3::Hash, usize>,
     /// Runs whose input was too large for the reference, so that their outputs were not judged.
     unanswered: HashSet<usize>,
+    /// Some output was accepted or rejected, as a checker can do with no reference.
+    has_judged: bool,
     /// The earliest run that failed or could not be made, which is the last before `end`.
     stopped: Option<Result<Failure>>,
     slowest: Option<Failure>,
@@ -44,7 +46,8 @@ pub fn search(schedule: &Schedule, summary: &mut Summary) -> Result<Option<Failu
     let state = State { end: options.runs.unwrap_or(usize::MAX), ceilings: [usize::MAX; 2], ..State::default() };
     let search = Search { schedule, deadline: time.map(|time| started + time), state: Mutex::new(state) };
     schedule.programs.request.on_every_job(|| search.work());
-    let State { next, end, first_runs, unanswered, mut stopped, slowest, .. } = search.state.into_inner();
+    let State { next, end, first_runs, unanswered, has_judged, mut stopped, slowest, .. } = search.state.into_inner();
+    summary.compared |= has_judged;
     summary.runs = next.min(end);
     if stopped.take_if(|result| result.as_ref().is_err_and(Error::is_interrupted)).is_some() {
         summary.runs -= 1;
@@ -102,6 +105,11 @@ impl Search<'_> {
             // Load may have decided it; but a run that an earlier one has overtaken is not worth the wait.
             if report.verdict == Verdict::Tle && run < self.state.lock().end {
                 report = CaseReport { rerun: true, ..programs.judge(solution, &CaseRun { alone: true, ..case_run })? };
+            }
+            self.state.lock().has_judged |= matches!(report.verdict, Verdict::Ac | Verdict::Wa);
+            // A checker may fail for want of the answer that the reference was too slow to give.
+            if report.verdict == Verdict::Je && self.state.lock().unanswered.contains(&run) {
+                continue;
             }
             if report.verdict == Verdict::Je {
                 let message = format!("the checker or interactor failed: {}", report.message);

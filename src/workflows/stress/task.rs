@@ -43,12 +43,13 @@ impl Task {
         }
         let mut solutions = file.map_or(accepted, |file| vec![file]);
         let is_reference = |own: &Solution| reference.as_ref().is_some_and(|reference| reference.source == own.source);
+        let has_jury = problem.rules.interactor.is_some() || !problem.rules.check.programs().is_empty();
         if solutions.is_empty() {
             let help = "put one in its solutions/ folder";
             return Err(Error::usage("there are no solutions to test").in_file(&problem.dir).help(help));
         } else if options.slowest || solutions.iter().all(is_reference) {
             reference = None;
-        } else if reference.is_none() && solutions.len() > 1 && problem.rules.interactor.is_none() {
+        } else if reference.is_none() && solutions.len() > 1 && !has_jury {
             return Err(Error::usage("it is not clear which solution to trust")
                 .in_file(problem.dir.join(MANIFEST))
                 .help("pass --against FILE, or name it with the `reference` key"));

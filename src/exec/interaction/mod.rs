@@ -1,0 +1,251 @@
+//! Two programs talking to each other through the harness, or one program talking to the caller.
+//!
+//! A side sees the end of its input when the other has ended, or has closed its output and lives on. So a crash, which
+//! closes the output too, is always known before whatever follows from it.
+//!
+//! When the solution fails, the interactor first gets to act on all that the solution said before: if it ends
+//! on that alone, it ended first, whichever process the scheduler happened to favour.
+
+mod clock;
+mod transcript;
+
+use std::fs::File;
+use std::io::{self, PipeWriter, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use self::clock::{Clock, MAX_STRETCH};
+use self::transcript::Transcript;
+use super::{Capture, Job, Launch, Slot, backend};
+use crate::model::{Cancel, Caps, Ending, Error, Execution, Result, Stop};
+
+/// How long the interactor has to give its verdict after the shared deadline.
+const VERDICT_GRACE: Duration = Duration::from_secs(1);
+/// How long a rejected solution has to end by itself, and so to finish what it was writing to stderr.
+const EXIT_GRACE: Duration = Duration::from_millis(100);
+/// How many checks in a row must find the interactor asleep before it counts as waiting for input.
+const IDLE_CHECKS: u32 = 5;
+
+pub struct Interaction {
+    pub solution: Execution,
+    pub interactor: Execution,
+    /// The interactor ended without having seen the solution end. It means nothing when the solution succeeded.
+    pub interactor_ended_first: bool,
+    /// The interactor wrote something after the solution had ended, so it was busy rather than hung.
+    pub interactor_spoke_late: bool,
+    /// The end of the exchange: `<` starts a line from the interactor, `>` one from the solution.
+    pub transcript: Vec<u8>,
+}
+
+/// A program's stdin, and the end that feeds it.
+fn pipe() -> Result<(File, PipeWriter)> {
+    let (reader, writer) = io::pipe().map_err(|cause| Error::system(format!("cannot make a pipe: {cause}")))?;
+    Ok((backend::Owned::from(reader).into(), writer))
+}
+
+/// Runs two programs, each one's stdout feeding the other's stdin. The solution's wall limit covers both.
+/// The solution is stopped once the interactor has ended in a way that `is_decisive`.
+pub fn interact(
+    (solution_slot, solution): (&mut Slot<'_>, &Launch<'_>),
+    (interactor_slot, interactor): (&mut Slot<'_>, &Launch<'_>),
+    is_decisive: &(dyn Fn(&Execution) -> bool + Sync),
+) -> Result<Interaction> {
+    let (mut solution_job, mut interactor_job) = (solution_slot.job(solution)?, interactor_slot.job(interactor)?);
+    // The monitor keeps the deadline, and the launchers' own limits are only a backstop.
+    let backstop = (solution.caps.wall + VERDICT_GRACE * 2).saturating_mul(MAX_STRETCH);
+    (solution_job.caps.wall, interactor_job.caps.wall) = (backstop, backstop);
+    let ((solution_stdin, to_solution), (interactor_stdin, to_interactor)) = (pipe()?, pipe()?);
+    let monitor = &Monitor {
+        solution: Side::new(solution_slot.share_runner()?, b'>', to_interactor),
+        interactor: Side::new(interactor_slot.share_runner()?, b'<', to_solution),
+        transcript: Mutex::default(),
+        solution_has_ended: false.into(),
+        clock: Clock::start(),
+        caps: solution.caps,
+        cancel: &solution_slot.executor.cancel,
+        is_decisive,
+    };
+    thread::scope(|scope| {
+        let (sender, endings) = mpsc::channel();
+        let second_sender = sender.clone();
+        scope.spawn(move || {
+            let result = monitor.run(&monitor.solution, solution_slot, &solution_job, solution_stdin);
+            monitor.note_solution_ended();
+            sender.send(Ended::Solution(result)).ok();
+        });
+        scope.spawn(move || {
+            let result = monitor.run(&monitor.interactor, interactor_slot, &interactor_job, interactor_stdin);
+            second_sender.send(Ended::Interactor(result)).ok();
+            monitor.interactor.pass_on_end();
+        });
+        monitor.wait_for_both(&endings)
+    })
+}
+
+enum Ended {
+    Solution(Result<Execution>),
+    Interactor(Result<Execution>),
+}
+
+struct Side {
+    runner: Arc<backend::Runner>,
+    /// Starts its lines in the transcript.
+    mark: u8,
+    /// The other side's input, which ends when this is dropped.
+    output: Mutex<Option<PipeWriter>>,
+    has_closed_output: AtomicBool,
+    /// It has written since this was last cleared.
+    has_spoken: AtomicBool,
+}
+
+impl Side {
+    fn new(runner: Arc<backend::Runner>, mark: u8, output: PipeWriter) -> Side {
+        Side {
+            runner,
+            mark,
+            output: Mutex::new(Some(output)),
+            has_closed_output: false.into(),
+            has_spoken: false.into(),
+        }
+    }
+
+    fn pass_on_end(&self) {
+        self.has_closed_output.store(false, Ordering::SeqCst);
+        self.output.lock().take();
+    }
+}
+
+/// Keeps an interaction's deadline, and decides which side ended first.
+struct Monitor<'a> {
+    solution: Side,
+    interactor: Side,
+    transcript: Mutex<Transcript>,
+    solution_has_ended: AtomicBool,
+    clock: Clock,
+    /// The solution's.
+    caps: Caps,
+    cancel: &'a Cancel,
+    is_decisive: &'a (dyn Fn(&Execution) -> bool + Sync),
+}
+
+impl Monitor<'_> {
+    /// Runs one side, and passes its output on. Talking to a side that has left is no fault.
+    fn run(&self, side: &Side, slot: &mut Slot<'_>, job: &Job, stdin: File) -> Result<Execution> {
+        self.clock.count_this_thread();
+        let mut relay = |bytes: &[u8]| {
+            self.transcript.lock().record(side.mark, bytes);
+            side.has_spoken.store(true, Ordering::Relaxed);
+            match side.output.lock().as_ref().map(|mut pipe| pipe.write_all(bytes)) {
+                Some(Err(cause)) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause),
+                _ => Ok(()),
+            }
+        };
+        slot.run_job(job, stdin, Capture::new(&mut relay, job.caps.output).noting_end(&side.has_closed_output))
+    }
+
+    fn note_solution_ended(&self) {
+        if !self.solution_has_ended.swap(true, Ordering::SeqCst) {
+            self.interactor.has_spoken.store(false, Ordering::SeqCst);
+        }
+    }
+
+    fn wait_for_both(&self, endings: &mpsc::Receiver<Ended>) -> Result<Interaction> {
+        let (mut solution, mut interactor) = (None, None);
+        let (mut interactor_ended_first, mut is_late) = (false, false);
+        // While this holds, the interactor does not see the end of the failed solution's output.
+        let (mut is_holding, mut idle_checks) = (false, 0);
+        // The interactor's deadline, from the solution's end on; and when the solution was rejected.
+        let (mut deadline, mut rejected_at) = (None, None::<Instant>);
+        while solution.is_none() || interactor.is_none() {
+            let ended = endings.recv_timeout(Duration::from_millis(if is_holding { 2 } else { 20 }));
+            let now = self.clock.now([&self.solution.runner, &self.interactor.runner]);
+            match ended {
+                Ok(Ended::Solution(result)) => {
+                    is_holding = result.as_ref().is_ok_and(|run| self.failed_before_deadline(run));
+                    deadline.get_or_insert(self.caps.wall.max(now));
+                    solution = Some(result);
+                }
+                Ok(Ended::Interactor(result)) => {
+                    interactor_ended_first = !is_late && (solution.is_none() || is_holding);
+                    if interactor_ended_first && result.as_ref().is_ok_and(self.is_decisive) {
+                        rejected_at = Some(Instant::now());
+                    }
+                    interactor = Some(result);
+                }
+                Err(RecvTimeoutError::Timeout) if is_holding => {
+                    idle_checks = if self.interactor.runner.is_asleep() { idle_checks + 1 } else { 0 };
+                    is_holding = idle_checks < IDLE_CHECKS && deadline.is_none_or(|deadline| now <= deadline);
+                }
+                // The solution's result cannot arrive while its last output waits for an interactor that is behind.
+                Err(RecvTimeoutError::Timeout) if deadline.is_none() && self.solution.runner.has_ended() => {
+                    self.note_solution_ended();
+                    deadline = Some(self.caps.wall.max(now));
+                }
+                Err(RecvTimeoutError::Timeout) => self.pass_on_closed_outputs(),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if solution.is_some() && !is_holding {
+                self.solution.pass_on_end();
+            }
+            let is_dismissed = rejected_at.is_some_and(|at| at.elapsed() > EXIT_GRACE);
+            if deadline.is_none() && (now > self.caps.wall || is_dismissed) {
+                self.solution.runner.stop();
+            }
+            is_late = deadline.is_some_and(|deadline| now > deadline + VERDICT_GRACE);
+            let has_error = matches!(solution, Some(Err(_))) || matches!(interactor, Some(Err(_)));
+            if is_late || has_error || self.cancel.is_raised() {
+                self.solution.runner.stop();
+                self.interactor.runner.stop();
+            }
+        }
+        let (Some(solution), Some(interactor)) = (solution, interactor) else {
+            return Err(Error::system("an interaction ended without a result"));
+        };
+        let (interactor, mut solution) = (interactor?, solution?);
+        if rejected_at.is_some() && solution.ending == Ending::Stopped(Stop::Wall) {
+            // It was stopped for the interactor's sake, and broke no limit.
+            solution.ending = Ending::Exited(0);
+        }
+        let interactor_spoke_late = self.interactor.has_spoken.load(Ordering::SeqCst);
+        let transcript = std::mem::take(&mut *self.transcript.lock()).finish();
+        Ok(Interaction { solution, interactor, interactor_ended_first, interactor_spoke_late, transcript })
+    }
+
+    /// A side that is asleep has not crashed, so it closed its output on purpose.
+    fn pass_on_closed_outputs(&self) {
+        for side in [&self.solution, &self.interactor] {
+            if side.has_closed_output.load(Ordering::SeqCst) && side.runner.is_asleep() {
+                side.pass_on_end();
+            }
+        }
+    }
+
+    fn failed_before_deadline(&self, run: &Execution) -> bool {
+        let failed = !run.succeeded() || run.cpu > self.caps.cpu || run.memory > self.caps.memory;
+        failed && run.ending != Ending::Stopped(Stop::Wall)
+    }
+}
+
+/// Runs a program with the caller as its other side: `input` feeds its stdin, and `output` gets each write at once.
+///
+/// The program gets a pipe, never the terminal itself. The thread that fills it stays until `input` next yields or ends.
+pub fn converse(
+    slot: &mut Slot<'_>,
+    launch: &Launch<'_>,
+    mut input: impl Read + Send + 'static,
+    output: impl Fn(&[u8]),
+) -> Result<Execution> {
+    let (stdin, mut feed) = pipe()?;
+    thread::spawn(move || io::copy(&mut input, &mut feed));
+    let job = slot.job(launch)?;
+    let mut show = |bytes: &[u8]| {
+        output(bytes);
+        Ok(())
+    };
+    slot.run_job(&job, stdin, Capture::new(&mut show, job.caps.output))
+}
