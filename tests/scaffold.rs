@@ -99,3 +99,12 @@ fn add_keeps_a_sample_that_the_user_has_edited() {
     desk.feed("add p", "1 2\n---\n2\n").exits(0).never_says("removed");
     assert_eq!(desk.read("testdata/p/sample/1.ans"), "440\n");
 }
+
+#[test]
+fn a_new_case_takes_no_name_that_is_in_use_under_another_spelling() {
+    let desk = Desk::new();
+    desk.write("problems/p/problem.toml", "");
+    desk.write("testdata/p/regression/1.IN.txt", "1 1\n").write("testdata/p/regression/1.OUT.txt", "2\n");
+    desk.feed("add p", "2 2\n---\n4\n").exits(0).says("regression/2");
+    desk.feed("add p --name 1", "3 3\n").exits(2).says("already");
+}

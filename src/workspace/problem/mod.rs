@@ -14,7 +14,7 @@ use crate::model::{Error, IoContext, Problem, Result, text};
 use crate::workspace::config::Config;
 pub use load::checker_name;
 pub use manifest::{MANIFEST, Manifest, duration_text, unplaced};
-pub use stored::{CaseFilter, is_input, pair, plain_file_name, sort_cases, unused_data};
+pub use stored::{CaseFilter, is_input, pair, plain_file_name, sort_cases, taken_names, unused_data};
 
 /// Names that no part of a problem id may have.
 pub const RESERVED: [&str; 4] = ["all", "sample", "regression", "generated"];

@@ -1,7 +1,7 @@
 //! Cases that lie in a folder as `NAME.in` and `NAME.ans`, and picking among cases by name.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -31,6 +31,16 @@ fn split_extension(file: &str) -> (&str, String) {
 /// Whether [`pair`] takes this file for an input.
 pub fn is_input(path: &Path) -> bool {
     split_extension(&path.file_name().unwrap_or_default().to_string_lossy()).1 == "in"
+}
+
+/// The names that the inputs and answers directly in `dir` have taken.
+pub fn taken_names(dir: &Path) -> HashSet<String> {
+    let case_name = |file: String| {
+        let (name, extension) = split_extension(&file);
+        ["in", "ans", "out"].contains(&extension.as_str()).then(|| name.to_owned())
+    };
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    entries.filter_map(|entry| case_name(files::name_text(&entry.file_name()))).collect()
 }
 
 /// A warning about the `paths` below `dir` that are named like test data, and belong to none of `cases`.

@@ -15,7 +15,7 @@ use crate::languages::rust::Rust;
 use crate::languages::{Language, Support};
 use crate::model::{Error, IoContext, Result, Signature};
 use crate::workspace::config::{self, Config};
-use crate::workspace::problem::{Manifest, RESERVED, Workspace, plain_file_name};
+use crate::workspace::problem::{Manifest, RESERVED, Workspace, plain_file_name, taken_names};
 
 const USUAL_LANGUAGES: [&dyn Support; 3] = [&Rust, &Dialect::Cpp, &Python];
 /// The sample that the built-in templates solve, so that a new problem runs at once.
@@ -141,12 +141,12 @@ pub fn add_case(data: &Path, folder: &str, name: Option<&str>, input: &[u8], ans
     let dir = data.join(folder);
     let name = name.map(plain_file_name).transpose().map_err(Error::usage)?;
     let replaced_placeholder = remove_placeholder(data)?;
-    let mut number = 1;
+    let (taken, mut number) = (taken_names(&dir), 1);
     loop {
         let stem = name.clone().unwrap_or_else(|| number.to_string());
         let path = |extension: &str| dir.join(format!("{stem}.{extension}"));
         // The input goes first: alone it is a case that is not checked, while an answer alone is an error.
-        if !path("ans").exists() && !path("out").exists() && files::write_new(&path("in"), input)? {
+        if !taken.contains(&stem) && files::write_new(&path("in"), input)? {
             if let Some(Err(error)) = answer.map(|answer| files::write_new(&path("ans"), answer)) {
                 fs::remove_file(path("in")).ok();
                 return Err(error);
