@@ -2,7 +2,7 @@
 
 use super::diff;
 use super::page::{BOLD, CYAN, DIM, PLAIN, Page, verdict_style};
-use crate::model::{Bytes, CaseReport, Detail, Excerpt, Verdict, from_millis, show_duration, text};
+use crate::model::{Award, Bytes, CaseReport, Detail, Excerpt, Verdict, from_millis, show_duration, show_score, text};
 
 const INDENT: usize = 4;
 const LINE_WIDTH: usize = 240;
@@ -20,9 +20,14 @@ pub fn memory(kib: u64) -> String {
     Bytes::kib(kib).to_string()
 }
 
-/// How the result came about, where that is unusual.
+/// What the result earned and how it came about, where that is unusual.
 pub fn remarks(case: &CaseReport) -> impl Iterator<Item = String> {
-    [case.cached.then_some("cached"), case.rerun.then_some("run again alone")].into_iter().flatten().map(str::to_owned)
+    let award = case.award.map(|award| match award {
+        Award::Fraction(share) => format!("{}% of the points", show_score(share * 100.0)),
+        Award::Points(points) => format!("{} point{}", show_score(points), if points == 1.0 { "" } else { "s" }),
+    });
+    let origin = [case.cached.then_some("cached"), case.rerun.then_some("run again alone")];
+    award.into_iter().chain(origin.into_iter().flatten().map(str::to_owned))
 }
 
 pub fn in_full(page: &mut Page, solution: Option<&str>, case: &CaseReport) {

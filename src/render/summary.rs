@@ -15,7 +15,7 @@ pub fn write(page: &mut Page, report: &Report) {
     for problem in &report.problems {
         let mut id = if has_several { problem.id.as_str() } else { "" };
         let mut lead = || Cell::new(BOLD, std::mem::take(&mut id));
-        rows.extend(problem.solutions.iter().map(|solution| row(lead(), solution)));
+        rows.extend(problem.solutions.iter().map(|solution| row(lead(), problem, solution)));
         if has_several && !problem.errors.is_empty() {
             rows.push(vec![lead(), Cell::new(DIM, "-"), Cell::new(RED.bold(), "error")]);
         }
@@ -28,25 +28,25 @@ fn count<'a>(cases: impl IntoIterator<Item = &'a CaseReport>, verdict: Verdict) 
     cases.into_iter().filter(|case| case.verdict == verdict).count()
 }
 
-fn row(problem: Cell, solution: &SolutionReport) -> Vec<Cell> {
+fn row(lead: Cell, problem: &ProblemReport, solution: &SolutionReport) -> Vec<Cell> {
     let cases = &solution.cases;
     let judged = cases.len() - count(cases, Verdict::Skip) - count(cases, Verdict::Ce);
     let figure = |text: String| Cell::figure(PLAIN, if judged == 0 { "-".to_owned() } else { text });
     let is_declared = solution.ok && solution.verdict.is_failure();
     let score = solution.score.map(|score| [score].into_iter().chain(solution.max_score).map(show_score).join("/"));
     vec![
-        problem,
+        lead,
         Cell::new(PLAIN, &solution.path),
         Cell::new(if is_declared { GREEN } else { verdict_style(solution.verdict) }, solution.verdict.code()),
         figure(format!("{}/{}", count(cases, Verdict::Ac), cases.len())),
         Cell::figure(PLAIN, score.unwrap_or_default()),
         figure(time(cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max))),
         figure(memory(cases.iter().map(|case| case.memory_kib).max().unwrap_or(0))),
-        Cell::new(if solution.ok { DIM } else { RED }, notes(solution, judged).join(", ")),
+        Cell::new(if solution.ok { DIM } else { RED }, notes(problem, solution, judged).join(", ")),
     ]
 }
 
-fn notes(solution: &SolutionReport, judged: usize) -> Vec<String> {
+fn notes(problem: &ProblemReport, solution: &SolutionReport, judged: usize) -> Vec<String> {
     let mut notes = Vec::new();
     let first_failure = solution.cases.iter().find(|case| case.verdict.is_failure() && case.verdict != Verdict::Ce);
     let place = first_failure.map(|case| format!("on case {}", case.name));
@@ -54,10 +54,13 @@ fn notes(solution: &SolutionReport, judged: usize) -> Vec<String> {
         notes.push("not as declared".to_owned());
     } else {
         if solution.ok && (place.is_some() || solution.verdict.is_failure()) {
-            notes.push("as declared".to_owned());
+            // Only a run of every case shows that the failure is the declared one.
+            let is_whole = !problem.partial && count(&solution.cases, Verdict::Skip) == 0;
+            notes.push(if is_whole { "as declared" } else { "declared to fail" }.to_owned());
         }
         notes.extend(place);
     }
+    notes.extend(own_limits(problem, solution));
     match solution.cases.iter().filter(|case| case.cached).count() {
         0 => {}
         cached if cached >= judged => notes.push("cached".to_owned()),
@@ -68,6 +71,16 @@ fn notes(solution: &SolutionReport, judged: usize) -> Vec<String> {
         notes.extend(tallies(&[(unchecked, "unchecked"), (skipped, "skipped")]));
     }
     notes
+}
+
+/// The limits of the solution's slowest and largest runs, where they are not those in the problem's heading.
+fn own_limits(problem: &ProblemReport, solution: &SolutionReport) -> Option<String> {
+    let slowest = solution.cases.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))?;
+    let largest = solution.cases.iter().max_by_key(|case| case.memory_kib)?;
+    let own_time = slowest.time_limit_ms.map(time).filter(|own| *own != time(problem.time_limit_ms));
+    let own_memory = largest.memory_limit_kib.filter(|&own| own != problem.memory_limit_kib).map(memory);
+    let limits = chain!(own_time, own_memory).join(" and ");
+    (!limits.is_empty()).then(|| format!("limit {limits}"))
 }
 
 fn tallies(counts: &[(usize, &str)]) -> Vec<String> {
@@ -100,6 +113,9 @@ fn outcome(page: &mut Page, report: &Report) {
     }
     if report.wall_ms > 0.0 {
         page.put(PLAIN, format!(" in {}", time(report.wall_ms)));
+    }
+    if report.shard.is_none() && report.problems.iter().any(|problem| problem.partial) {
+        page.put(PLAIN, "; selected cases only");
     }
     match report.problems.iter().map(|problem| problem.warnings.len()).sum() {
         0 => page.end(),

@@ -8,10 +8,16 @@ const OPEN_PROBLEMS = 6;
 const isFailure = (verdict) => !["AC", "RAN", "SKIP"].includes(verdict);
 const wasRun = (item) => !["SKIP", "CE"].includes(item.verdict);
 const isOk = (problem) => !problem.errors && problem.solutions.every((solution) => solution.ok);
+const countOf = (items, verdict) => items.filter((item) => item.verdict === verdict).length;
+const casesOf = (problem) => problem.solutions.flatMap((solution) => solution.cases);
+const isWhole = (problem, solution) => !problem.partial && !countOf(solution.cases, "SKIP");
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const rounded = (number, places) => String(Number(number.toFixed(places)));
 const time = (ms) => (ms < 1000 ? `${rounded(ms, ms < 10 ? 1 : 0)} ms` : `${rounded(ms / 1000, 2)} s`);
 const memory = (kib) => (kib < 1024 ? `${kib} KiB` : `${rounded(kib / 1024, 1)} MiB`);
+const award = ({ fraction, points }) => (points === undefined ? `${rounded(fraction * 100, 2)}% of the points` : count(Number(rounded(points, 4)), "point"));
+// A run's own limit. Results saved by the first release have only the problem's.
+const limitOf = (problem, item, key) => item[key] || problem[key];
 const most = (items, key) => items.reduce((best, item) => Math.max(best, item[key]), 0);
 
 function fill(node, children) {
@@ -36,7 +42,16 @@ const block = (title, text) => text && el("div", "", el("h3", "", title), el("pr
 const labelled = (label, text) => text && el("p", "", el("b", "", `${label}: `), text);
 
 function excerpt(title, part) {
-  return part && block(title, part.cut ? `${part.text}… (${part.bytes} bytes in all)` : part.text || "(empty)");
+  return part && block(title, part.cut ? [part.text, el("span", "faint", `… (${part.bytes} bytes in all)`)] : part.text || "(empty)");
+}
+
+// `<` starts a line from the judge and `>` one from the solution. Other lines stand for a cut or a new pass.
+function transcript(text) {
+  const sides = { "<": "judge", ">": "solution" };
+  const marks = { "…": "… earlier lines are left out", "---": "next pass" };
+  const line = (text) => el("div", sides[text[0]] ?? "faint", sides[text[0]] ? `${text[0]} ${text.slice(1)}` : marks[text] ?? text);
+  const title = `${/^…$/m.test(text) ? "end of the " : ""}transcript (< judge, > solution)`;
+  return el("div", "", el("h3", "", title), el("pre", "transcript", text.replace(/\n$/, "").split("\n").map(line)));
 }
 
 function diffTable(diff) {
@@ -60,21 +75,27 @@ function diffTable(diff) {
   return el("div", "", el("h3", "", differing || "difference"), el("table", "diff", header, rows));
 }
 
-function caseView(solution, item) {
+function caseView(problem, solution, item) {
   const detail = item.detail ?? {};
-  const facts = [`${time(item.cpu_ms)} CPU`, `${time(item.wall_ms)} wall`, memory(item.memory_kib)];
+  const facts = [
+    `${time(item.cpu_ms)} CPU of ${time(limitOf(problem, item, "time_limit_ms"))}`,
+    `${time(item.wall_ms)} wall`,
+    `${memory(item.memory_kib)} of ${memory(limitOf(problem, item, "memory_limit_kib"))}`,
+  ];
   if (item.cached) facts.push("cached");
-  if (solution.ok && isFailure(item.verdict)) facts.push("as declared");
+  if (solution.ok && isFailure(item.verdict)) facts.push("the solution is declared to fail");
   return [
     el("div", "line", badge(item.verdict), el("b", "name", `${solution.path} on ${item.name}`),
+      item.award && el("b", "award", award(item.award)),
       wasRun(item) && el("span", "faint", facts.join(", "))),
-    item.message && el("p", "", item.message),
+    item.message && el("p", "message", item.message),
     el("div", "pair", excerpt("input", detail.input), detail.diff?.rows.length && diffTable(detail.diff)),
     el("div", "pair", excerpt("answer", detail.answer), excerpt("output", detail.output)),
-    block("transcript (< judge, > solution)", detail.transcript),
+    detail.transcript && transcript(detail.transcript),
     block("stderr", detail.stderr),
     [...(detail.diff?.hints ?? []), ...(detail.hints ?? [])].map((hint) => labelled("hint", hint)),
-    labelled("rerun", detail.rerun && el("code", "", detail.rerun)),
+    [["input file", detail.input_path], ["output file", detail.output_path], ["rerun", detail.rerun]]
+      .map(([label, text]) => labelled(label, text && el("code", "", text))),
   ];
 }
 
@@ -88,59 +109,78 @@ function grid(solution, choose) {
   node.addEventListener("click", (event) => pick(indexOf(event.target)));
   node.addEventListener("mouseover", (event) => {
     const item = cases[indexOf(event.target)];
-    if (item) event.target.title = `${item.name}: ${item.verdict}, ${time(item.cpu_ms)}, ${memory(item.memory_kib)}`;
+    if (item) event.target.title = `${item.name}: ${item.verdict}${wasRun(item) ? `, ${time(item.cpu_ms)}, ${memory(item.memory_kib)}` : ""}`;
   });
   node.addEventListener("keydown", (event) => {
     const at = indexOf(node.querySelector(".chosen"));
     const failureAfter = (start) => cases.findIndex((item, index) => index > start && isFailure(item.verdict));
     if (event.key === "ArrowRight") pick(at + 1);
-    if (event.key === "ArrowLeft") pick(at - 1);
-    if (event.key === "Enter") pick(failureAfter(failureAfter(at) < 0 ? -1 : at));
+    else if (event.key === "ArrowLeft") pick(at - 1);
+    else if (event.key === "Enter") pick(failureAfter(failureAfter(at) < 0 ? -1 : at));
+    else return;
+    event.preventDefault();
   });
   return node;
 }
 
-function solutionRow(solution, cells) {
-  const passed = solution.cases.filter((item) => item.verdict === "AC").length;
-  const isDeclared = solution.ok && isFailure(solution.verdict);
+function solutionRow(problem, solution, cells) {
+  const passed = countOf(solution.cases, "AC");
+  // Only a run of every case shows that the failure is the declared one.
+  const declared = solution.ok && isFailure(solution.verdict) && (isWhole(problem, solution) ? " as declared" : " declared to fail");
   const figures = [`${passed}/${solution.cases.length}`, time(most(solution.cases, "cpu_ms")), memory(most(solution.cases, "memory_kib"))];
   return el("tr", "",
-    el("td", "name", solution.path),
-    el("td", "", badge(solution.verdict), isDeclared && el("span", "faint", " declared")),
+    el("td", "name", el("div", "", solution.path)),
+    el("td", "", badge(solution.verdict), declared && el("span", "faint", declared)),
     figures.map((figure) => el("td", "figure", solution.cases.some(wasRun) ? figure : "-")),
     el("td", "", cells));
 }
 
-// A dot for each run on a logarithmic axis, a row for each solution.
-function plot(title, solutions, key, limit, show, ticks) {
-  const [left, width, step] = [150, 400, 16];
-  const height = solutions.length * step + 4;
-  const [low, high] = [ticks[0], Math.max(limit, ticks[1], ...solutions.map(({ cases }) => most(cases, key))) * 1.6];
-  const x = (value) => Math.round(left + (width * Math.log(Math.max(value, low) / low)) / Math.log(high / low));
-  const rule = (value, className, label) => [
-    svg("line", { x1: x(value), x2: x(value), y1: 0, y2: height, class: className }),
-    label && svg("text", { x: x(value), y: height + 12, "text-anchor": "middle" }, label),
-  ];
-  const rows = solutions.map((solution, row) => {
-    const y = row * step + 10;
-    const dots = new Map();
+const MEASURES = [
+  { title: "CPU time", key: "cpu_ms", limitKey: "time_limit_ms", show: time, ticks: [0.1, 1, 10, 100, 1e3, 1e4, 1e5] },
+  { title: "memory", key: "memory_kib", limitKey: "memory_limit_kib", show: memory, ticks: [8, 10, 12, 14, 16, 18, 20, 22].map((bits) => 2 ** bits) },
+];
+
+// A dot for each run on a logarithmic axis. A solution has a row for each limit that its runs had.
+function plot(problem, { title, key, limitKey, show, ticks }) {
+  const rows = problem.solutions.flatMap((solution) => {
+    const byLimit = new Map();
     for (const item of solution.cases.filter(wasRun)) {
+      const limit = limitOf(problem, item, limitKey);
+      if (!byLimit.has(limit)) byLimit.set(limit, []);
+      byLimit.get(limit).push(item);
+    }
+    return [...byLimit].map(([limit, runs]) => ({ name: solution.path.split("/").pop(), limit, runs }));
+  });
+  if (!rows.length) return null;
+  const [left, letters, width] = innerWidth < 600 ? [100, 15, 190] : [150, 24, 370];
+  const [right, step] = [60, 16];
+  const height = rows.length * step + 4;
+  const [low, high] = [ticks[0], Math.max(ticks[1], ...rows.map(({ limit, runs }) => Math.max(limit, most(runs, key)))) * 1.3];
+  const x = (value) => Math.round(left + (width * Math.log(Math.max(value, low) / low)) / Math.log(high / low));
+  const drawRow = ({ name, limit, runs }, index) => {
+    const y = index * step + 10;
+    const dots = new Map();
+    for (const item of runs) {
       if (!dots.has(item.verdict)) dots.set(item.verdict, new Set());
       dots.get(item.verdict).add(`M${x(item[key])} ${y}h0`);
     }
-    const name = solution.path.split("/").pop().slice(-24);
-    return [
-      svg("text", { x: left - 10, y: y + 4, "text-anchor": "end" }, name),
-      [...dots].map(([verdict, places]) => svg("path", { class: verdict, d: [...places].join("") })),
-    ];
-  });
-  const axis = ticks.filter((tick) => tick < high).map((tick) => rule(tick, "", Math.abs(x(tick) - x(limit)) > 60 && show(tick)));
-  return el("div", "", el("h3", "", title),
-    svg("svg", { viewBox: `0 0 ${left + width + 30} ${height + 16}`, role: "img", "aria-label": title },
-      axis, limit > 0 && rule(limit, "limit", `limit ${show(limit)}`), rows));
+    return svg("g", {},
+      svg("text", { x: left - 10, y: y + 4, "text-anchor": "end" }, name.length > letters ? `${name.slice(0, letters - 1)}…` : name),
+      svg("line", { x1: x(limit), x2: x(limit), y1: y - step / 2, y2: y + step / 2, class: "limit" }),
+      svg("text", { x: left + width + 4, y: y + 4, class: "own" }, show(limit)),
+      [...dots].map(([verdict, places]) => svg("path", { class: verdict, d: [...places].join("") })));
+  };
+  const hasRoom = x(ticks[1]) - x(ticks[0]) > 44;
+  const axis = ticks.filter((tick) => tick < high).map((tick, index) => [
+    svg("line", { x1: x(tick), x2: x(tick), y1: 0, y2: height }),
+    (hasRoom || index % 2 === 1) && svg("text", { x: x(tick), y: height + 12, "text-anchor": "middle" }, show(tick)),
+  ]);
+  return el("div", "", el("h3", "", `${title}, and its limit`),
+    svg("svg", { viewBox: `0 0 ${left + width + right} ${height + 16}`, role: "img", "aria-label": title }, axis, rows.map(drawRow)));
 }
 
-function scores(solutions) {
+function scores(problem) {
+  const { solutions } = problem;
   const groups = solutions.reduce((best, { groups = [] }) => (groups.length > best.length ? groups : best), []);
   if (!solutions.some((solution) => solution.score !== undefined)) return null;
   const titles = ["solution", ...groups.map((group) => `${group.name} (${rounded(group.max_score, 4)})`), "total"];
@@ -151,72 +191,99 @@ function scores(solutions) {
       return el("td", "", group ? [badge(group.verdict), ` ${rounded(group.score, 4)}`] : "-");
     }),
     el("td", "", el("b", "", solution.score === undefined ? "-" : rounded(solution.score, 4))));
-  return [el("h3", "", "scores"), el("table", "scores", el("tr", "", titles.map((title) => el("th", "", title))), solutions.map(row))];
+  const heading = solutions.every((solution) => isWhole(problem, solution)) ? "scores" : "scores, with nothing for the cases that were not run";
+  return [el("h3", "", heading), el("div", "wide", el("table", "scores", el("tr", "", titles.map((title) => el("th", "", title))), solutions.map(row)))];
 }
 
-function problemBody(problem) {
+// Scrolls a row's own box to `cell`, and leaves the page where it is.
+function revealInGrid(cell) {
+  const [box, own] = [cell.parentNode.getBoundingClientRect(), cell.getBoundingClientRect()];
+  if (own.top < box.top || own.bottom > box.bottom) cell.parentNode.scrollTop += own.top - box.top - box.height / 2;
+}
+
+// Fills `node`, which is on the page, so that its parts can be scrolled.
+function drawProblem(node, problem) {
   const { solutions } = problem;
   const pane = el("div", "case", el("span", "faint", "Click a case to see it. Arrow keys move along a row, and Enter finds its next failure."));
   let chosen;
-  const choose = (solution, item, cell) => {
+  const show = (solution, item, cell) => {
     chosen?.classList.remove("chosen");
     chosen = cell;
     cell.classList.add("chosen");
     pane.replaceChildren();
-    fill(pane, caseView(solution, item));
+    fill(pane, caseView(problem, solution, item));
+    revealInGrid(cell);
+    // What went wrong in an interaction is at its end.
+    for (const lines of pane.querySelectorAll(".transcript")) lines.scrollTop = lines.scrollHeight;
   };
-  const grids = solutions.map((solution) => grid(solution, choose));
-  const failing = solutions.filter(({ cases }) => cases.some((item) => isFailure(item.verdict)));
-  const first = failing.find((solution) => !solution.ok) ?? failing[0];
-  if (first) {
-    const index = first.cases.findIndex((item) => isFailure(item.verdict));
-    choose(first, first.cases[index], grids[solutions.indexOf(first)].children[index]);
-  }
+  const grids = solutions.map((solution) => grid(solution, (...choice) => {
+    show(...choice);
+    pane.scrollIntoView({ block: pane.offsetHeight > innerHeight ? "start" : "nearest" });
+  }));
   const titles = ["solution", "verdict", "passed", "max CPU", "max memory", "cases"];
-  return [
+  fill(node, [
     (problem.errors ?? []).map((error) => [labelled("error", error.message), block("detail", error.detail), labelled("help", error.help)]),
     (problem.warnings ?? []).map((warning) => labelled("warning", warning)),
     solutions.length && [
       el("table", "solutions", el("tr", "", titles.map((title) => el("th", "", title))),
-        solutions.map((solution, index) => solutionRow(solution, grids[index]))),
+        solutions.map((solution, index) => solutionRow(problem, solution, grids[index]))),
       solutions.map((solution) => [
         labelled(solution.path, solution.expect.length && solution.unmet),
         block(`${solution.path} does not compile`, solution.compile_error),
       ]),
-      scores(solutions),
-      el("div", "pair",
-        plot("CPU time", solutions, "cpu_ms", problem.time_limit_ms, time, [0.1, 1, 10, 100, 1e3, 1e4, 1e5]),
-        plot("memory", solutions, "memory_kib", problem.memory_limit_kib, memory, [8, 10, 12, 14, 16, 18, 20, 22].map((bits) => 2 ** bits))),
-      pane,
+      casesOf(problem).length && pane,
+      scores(problem),
+      el("div", "pair", MEASURES.map((measure) => plot(problem, measure))),
     ],
-  ];
+  ]);
+  const failures = solutions.flatMap((solution, row) => {
+    const index = solution.cases.findIndex((item) => isFailure(item.verdict));
+    return index < 0 ? [] : [[solution, solution.cases[index], grids[row].children[index]]];
+  });
+  for (const [, , cell] of failures) revealInGrid(cell);
+  const first = failures.find(([solution]) => !solution.ok) ?? failures[0];
+  if (first) show(...first);
+}
+
+// "ok" is kept for cases that all ran, and of which some were checked.
+function outcomeOf(isOk, cases) {
+  if (!isOk) return ["WA", "FAILED"];
+  if (countOf(cases, "SKIP")) return ["SKIP", cases.some(wasRun) ? "partly skipped" : "skipped"];
+  return cases.length && countOf(cases, "RAN") === cases.length ? ["RAN", "unchecked"] : ["AC", "ok"];
 }
 
 function problemView(problem, isOpen) {
   const cases = problem.solutions.reduce((best, solution) => Math.max(best, solution.cases.length), 0);
-  const facts = [count(cases, "case"), time(problem.time_limit_ms), memory(problem.memory_limit_kib), problem.check];
+  const facts = [count(cases, problem.partial ? "selected case" : "case"), time(problem.time_limit_ms), memory(problem.memory_limit_kib), problem.check];
+  // A run that is interrupted while it compiles has solutions and no cases.
+  const neverRan = problem.solutions.filter((solution) => solution.verdict === "SKIP" && !solution.cases.length);
   const node = el("details", "", el("summary", "",
-    isOk(problem) ? badge("AC", "ok") : badge("WA", "FAILED"),
+    badge(...outcomeOf(isOk(problem), [...casesOf(problem), ...neverRan])),
     el("b", "", problem.id),
     problem.title && el("span", "", problem.title),
     cases && el("span", "faint", facts.join(", "))));
-  const draw = () => node.open && node.children.length === 1 && fill(node, problemBody(problem));
-  node.addEventListener("toggle", draw);
+  node.addEventListener("toggle", () => drawIfOpen(node, problem));
   node.open = isOpen;
-  draw();
   return node;
 }
 
+const drawIfOpen = (node, problem) => node.open && node.children.length === 1 && drawProblem(node, problem);
+
 function main() {
   const problems = [...report.problems].sort((a, b) => isOk(a) - isOk(b));
-  const views = problems.map((problem, index) => problemView(problem, index < OPEN_PROBLEMS && (report.ok || !isOk(problem))));
-  const solutions = problems.flatMap((problem) => problem.solutions);
-  const runs = solutions.flatMap((solution) => solution.cases).filter(wasRun);
-  const totals = [count(problems.length, "problem"), count(solutions.length, "solution"), count(runs.length, "run")];
-  const unchecked = runs.filter((item) => item.verdict === "RAN").length;
-  if (unchecked) totals.push(`${unchecked} unchecked`);
-  if (report.shard) totals.unshift(`shard ${report.shard.index}/${report.shard.count}`);
-  const [verdict, outcome] = report.interrupted ? ["TLE", "interrupted"] : report.ok ? ["AC", "ok"] : ["WA", "FAILED"];
+  const hasFailure = !problems.every(isOk);
+  const views = problems.map((problem, index) => problemView(problem, index < OPEN_PROBLEMS && !(hasFailure && isOk(problem))));
+  const cases = problems.flatMap(casesOf);
+  const totals = [
+    report.shard && `shard ${report.shard.index}/${report.shard.count}`,
+    count(problems.length, "problem"),
+    count(problems.flatMap((problem) => problem.solutions).length, "solution"),
+    count(cases.filter(wasRun).length, "run"),
+    countOf(cases, "RAN") && `${countOf(cases, "RAN")} unchecked`,
+    countOf(cases, "SKIP") && `${countOf(cases, "SKIP")} skipped`,
+    !report.shard && problems.some((problem) => problem.partial) && "selected cases only",
+  ].filter(Boolean);
+  const [verdict, outcome] = report.interrupted ? ["TLE", "interrupted"] : outcomeOf(report.ok, cases);
   const filter = Object.assign(el("input"), { type: "search", placeholder: "find a problem" });
   filter.addEventListener("input", () => problems.forEach((problem, index) => {
     views[index].hidden = !`${problem.id} ${problem.title ?? ""}`.toLowerCase().includes(filter.value.toLowerCase());
@@ -224,6 +291,7 @@ function main() {
   document.title = `judge: ${outcome}`;
   const header = el("header", "", el("h1", "", "judge"), badge(verdict, outcome), el("span", "faint", totals.join(", ")), problems.length > 1 && filter);
   fill(document.body, [header, el("main", "", views)]);
+  views.forEach((view, index) => drawIfOpen(view, problems[index]));
 }
 
 main();
