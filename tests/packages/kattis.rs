@@ -193,3 +193,16 @@ fn a_file_from_elsewhere_is_judged_by_the_packages_rules() {
     desk.files(".", &[("mine.py", "print('YES')")]);
     assert_eq!(desk.judged("test mine.py --cases p", 0).cases("mine.py"), ["sample/1 AC", "secret/1 AC"]);
 }
+
+#[test]
+fn an_interactor_that_ends_before_the_solution_still_gets_its_next_pass() {
+    let desk = package(&format!("{FINAL}type: [interactive, multi-pass]\n"));
+    let interactor = TWO_PASSES.replace("if int(input())", "print(a, b, flush=True)\nif int(input())");
+    desk.write("p/output_validator/v.py", interactor);
+    // It waits for the end of its input, so the interactor is the first to end.
+    desk.write(
+        "p/submissions/wrong_answer/first.py",
+        format!("import sys\n{ONLY_FIRST_PASS}sys.stdout.flush()\nsys.stdin.read()\n"),
+    );
+    desk.judged("run p", 0).earns("sum.py", "AC").earns("first.py", "WA").says("pass 2");
+}

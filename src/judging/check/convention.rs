@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 
@@ -124,6 +125,8 @@ pub struct Call<'a> {
     readable: Vec<PathBuf>,
     feedback: &'a Path,
     pub output: PathBuf,
+    /// Taking it moves the file, and the result may be read more than once.
+    next_input: OnceLock<Result<Option<PathBuf>, String>>,
 }
 
 impl<'a> Call<'a> {
@@ -140,7 +143,8 @@ impl<'a> Call<'a> {
         let paths = convention.arguments.iter().copied().map(path).collect::<Result<Vec<_>>>()?;
         let args = paths.iter().map(OsString::from).chain(given.args.iter().map(OsString::from)).collect();
         let readable = paths.into_iter().filter(|path| !path.starts_with(feedback)).collect();
-        Ok(Call { title, program: jury.program, convention, caps, args, readable, feedback, output: output.into() })
+        let (program, output, next_input) = (jury.program, output.into(), OnceLock::new());
+        Ok(Call { title, program, convention, caps, args, readable, feedback, output, next_input })
     }
 
     pub fn names_output(&self) -> bool {
@@ -174,7 +178,7 @@ impl<'a> Call<'a> {
             return Err(format!("crashed (exit code {})", exit.code));
         }
         let result = (self.convention.read)(exit)?;
-        match feedback::take_next_input(self.feedback)? {
+        match self.next_input.get_or_init(|| feedback::take_next_input(self.feedback)).clone()? {
             Some(_) if result.verdict != Verdict::Ac => Err("rejected the output, yet wrote nextpass.in".to_owned()),
             next_input => Ok(CheckResult { next_input, ..result }),
         }
