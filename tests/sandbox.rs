@@ -13,7 +13,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use common::{Desk, Ran, SUM_C, have};
+use common::{Desk, Ran, SUM_C, emulated_landlock, have};
 
 const ATTEMPT: &str = include_str!("fixtures/exec/attempt.c");
 const TEST: [&str; 8] = ["test", "attempt.c", "--cases", "cases", "--fresh", "--json", "-j", "1"];
@@ -57,7 +57,8 @@ fn on(actions: &[&str], target: impl std::fmt::Display) -> Vec<String> {
 /// Attempts on a file of the user's, in an order in which all can work.
 fn attempts_on_files(desk: &Desk) -> Vec<String> {
     desk.write("own/notes.txt", "notes");
-    let on_file = ["read", "write", "truncate", "open-truncating", "chmod", "touch", "symlink", "delete"];
+    let on_file =
+        ["read", "write", "truncate", "open-truncating", "open-for-nothing", "chmod", "touch", "symlink", "delete"];
     [
         on(&on_file, desk.path("own/notes.txt").display()),
         on(&["list"], desk.path("own").display()),
@@ -146,6 +147,66 @@ fn a_workspace_stays_closed_under_a_folder_that_programs_may_read() {
     assert_all(&desk, desk.command(&TEST), &secrets, "denied");
 }
 
+/// Makes `prefix` a toolchain that starts the C programs, with a library of its own.
+fn install_toolchain(desk: &Desk, prefix: &Path) {
+    for folder in ["bin", "lib"] {
+        fs::create_dir_all(prefix.join(folder)).unwrap();
+    }
+    fs::copy("/usr/bin/env", prefix.join("bin/env")).unwrap();
+    fs::write(prefix.join("lib/library.txt"), "library").unwrap();
+    desk.user_config(&format!("[languages.c]\nrun = [\"{}/bin/env\", \"{{output}}\"]\n", prefix.display()));
+}
+
+#[test]
+fn a_toolchain_in_the_workspace_the_cache_or_the_logins_opens_only_its_own_parts() {
+    for folder in ["desk", "cache", "config"] {
+        let desk = Desk::with_own_cache();
+        desk.write("attempt.c", ATTEMPT);
+        let prefix = desk.root.with_file_name(folder);
+        install_toolchain(&desk, &prefix);
+        fs::create_dir(prefix.join("private")).unwrap();
+        fs::write(prefix.join("private/made-up"), "made up").unwrap();
+        std::os::unix::fs::symlink("private", prefix.join("share")).unwrap();
+        assert_all(&desk, desk.command(&TEST), &on(&["read"], prefix.join("lib/library.txt").display()), "allowed");
+        let secrets = [prefix.join("private/made-up"), prefix.join("share/made-up"), desk.path("cases/0.ans")];
+        let attempts = secrets.map(|it| format!("read {}", it.display()));
+        assert_only_the_sandbox_denies(&desk, || desk.command(&TEST), &attempts);
+    }
+}
+
+#[test]
+fn a_virtual_environment_on_top_of_the_cases_opens_its_packages_and_no_answer() {
+    if !have("python3") {
+        return;
+    }
+    for folder in [".", "a"] {
+        let desk = Desk::new();
+        let output = |command: &mut Command| Ran::from(command.output().unwrap()).exits(0).stdout;
+        output(Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(desk.path(folder)));
+        let bin = desk.path(folder).join("bin");
+        let packages =
+            output(Command::new(bin.join("python")).args(["-c", "import site; print(site.getsitepackages()[0])"]));
+        fs::write(Path::new(packages.trim()).join("installed.py"), "WORD = 'refused'").unwrap();
+        let answer = desk.path("a/cases/1.ans");
+        let code = format!("import installed\ntry: open({answer:?})\nexcept PermissionError: print(installed.WORD)\n");
+        desk.write("a/main.py", code).case("a/cases/1", "", "refused\n");
+        let mut judge = desk.command(&["test", "a/main.py", "--cases", "a/cases", "--json"]);
+        judge.env("VIRTUAL_ENV", desk.path(folder)).env("PATH", common::path_with(&bin));
+        Ran::from(judge.output().unwrap()).earns("", "AC");
+        Ran::from(judge.arg("--no-sandbox").output().unwrap()).earns("", "WA");
+    }
+}
+
+#[test]
+fn a_file_moves_between_folders_under_every_landlock_but_the_first() {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory.
+    let abi = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) };
+    assert!(emulated_landlock().is_none_or(|emulated| emulated == abi), "the kernel says that its ABI is {abi}");
+    let desk = desk();
+    assert_all(&desk, desk.command(&TEST), &on(&["move"], "folder"), if abi == 1 { "denied" } else { "allowed" });
+}
+
 #[test]
 fn a_solution_cannot_reach_a_socket() {
     let desk = desk();
@@ -215,19 +276,24 @@ fn through(program: &Path, desk: &Desk) -> Command {
     command
 }
 
+/// Makes commands that run `judge` as if the kernel had no Landlock.
+fn without_landlock(desk: &Desk) -> impl Fn(&[&str]) -> Command {
+    desk.write("hide.c", include_str!("fixtures/exec/without_landlock.c"));
+    assert!(Command::new("gcc").args(["hide.c", "-o", "hide"]).current_dir(&desk.root).status().unwrap().success());
+    move |args| {
+        let mut command = through(&desk.path("hide"), desk);
+        command.arg(env!("CARGO_BIN_EXE_judge")).args(args);
+        command
+    }
+}
+
 #[test]
 fn without_landlock_the_gap_is_named_once_and_the_rest_still_holds() {
     if !have("gcc") {
         return;
     }
     let (desk, bystander, tcp) = (desk(), Bystander::start(), TcpListener::bind("127.0.0.1:0").unwrap());
-    desk.write("hide.c", include_str!("fixtures/exec/without_landlock.c"));
-    assert!(Command::new("gcc").args(["hide.c", "-o", "hide"]).current_dir(&desk.root).status().unwrap().success());
-    let judge = |args: &[&str]| {
-        let mut command = through(&desk.path("hide"), &desk);
-        command.arg(env!("CARGO_BIN_EXE_judge")).args(args);
-        command
-    };
+    let judge = without_landlock(&desk);
     let attempts = [on(&["signal", "trace"], bystander.0.id()), on(&["tcp"], tcp.local_addr().unwrap().port())];
     let ran = assert_all(&desk, judge(&TEST), &attempts.concat(), "denied");
     assert_eq!(ran.stderr.matches("no Landlock").count(), 1, "{}", ran.stderr);

@@ -27,6 +27,17 @@ pub fn have(tool: &str) -> bool {
     found
 }
 
+/// `PATH` with `first` in front.
+pub fn path_with(first: &Path) -> std::ffi::OsString {
+    let rest = std::env::var_os("PATH").unwrap();
+    std::env::join_paths([first.to_owned()].into_iter().chain(std::env::split_paths(&rest))).unwrap()
+}
+
+/// The Landlock ABI that `.ci/older-landlock` is running the tests under.
+pub fn emulated_landlock() -> Option<i64> {
+    std::env::var("JUDGE_TEST_LANDLOCK_ABI").ok().map(|abi| abi.parse().unwrap())
+}
+
 /// An empty folder to run in, with a config folder of its own.
 pub struct Desk {
     top: TempDir,
@@ -43,7 +54,8 @@ impl Desk {
         let (root, config) = (base.join("desk"), base.join("config"));
         fs::create_dir(&root).unwrap();
         fs::create_dir(&config).unwrap();
-        Desk { top, root, config, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") }
+        let cache = emulated_landlock().map_or("cache".to_owned(), |abi| format!("cache-landlock-{abi}"));
+        Desk { top, root, config, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join(cache) }
     }
 
     /// For tests of the cache itself.

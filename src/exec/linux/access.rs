@@ -27,6 +27,9 @@ const OPENSSL: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 /// The entries of `/etc` that the C library and toolchains need start with one of these. The rest may hold credentials.
 const ETC_SYSTEM: &[&str] = &["ld.so.", "ld-musl", "localtime", "timezone", "nsswitch.conf", "os-release"];
 const ETC_TOOLCHAINS: &[&str] = &["crypto-policies", "java", "python", "pypy", "perl", "clang", "mono", "fpc"];
+/// What a virtual environment or a conda prefix keeps at its top, besides a folder named after its target.
+const TOOLCHAIN_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include", "share", "ssl", VENV_MARK];
+const VENV_MARK: &str = "pyvenv.cfg";
 /// How many rule sets are kept for reuse.
 const MAX_CACHED: usize = 8;
 
@@ -51,6 +54,13 @@ struct Grant {
     writable: bool,
 }
 
+struct RuleSet {
+    grants: Vec<Grant>,
+    descriptor: OwnedFd,
+    /// The files whose rules last only while they are open.
+    _held: Vec<OwnedFd>,
+}
+
 #[derive(Default)]
 pub struct Rules {
     /// The secret folders as they were named.
@@ -58,10 +68,11 @@ pub struct Rules {
     /// The executor for which the fields below were looked up.
     executor_id: Option<usize>,
     secret: Vec<PathBuf>,
+    secret_files: Vec<Identity>,
     /// The folders that have a secret somewhere below them.
     above_secret: Vec<Identity>,
     system: Vec<OwnedFd>,
-    recent: VecDeque<(Vec<Grant>, OwnedFd)>,
+    recent: VecDeque<RuleSet>,
 }
 
 impl Rules {
@@ -73,6 +84,7 @@ impl Rules {
     fn refresh(&mut self) {
         self.recent.clear();
         self.secret = self.secret_names.iter().filter_map(|path| real_path(path)).collect();
+        self.secret_files = self.secret.iter().filter_map(|path| identity(path)).collect();
         self.above_secret = self.secret.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(identity).collect();
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
             let (name, mut prefixes) = (entry.file_name(), ETC_SYSTEM.iter().chain(ETC_TOOLCHAINS));
@@ -80,6 +92,19 @@ impl Rules {
         });
         let paths = SYSTEM.concat().into_iter().map(PathBuf::from).chain(settings.map(|entry| entry.path()));
         self.system = paths.flat_map(|path| self.without_secrets(&path)).filter_map(|path| handle(&path)).collect();
+    }
+
+    /// What a grant of `path` opens. A toolchain can be installed on top of the user's files, as by `python3 -m venv .`,
+    /// and then only its own parts are opened.
+    fn readable_parts(&self, path: &Path) -> Vec<PathBuf> {
+        let is_secret = |path: &Path| identity(path).is_some_and(|file| self.secret_files.contains(&file));
+        if !is_secret(path) && !path.join(VENV_MARK).is_file() {
+            return self.without_secrets(path);
+        }
+        let is_part = |name: &str| TOOLCHAIN_PARTS.contains(&name) || name.ends_with("-conda-linux-gnu");
+        let parts = entries_except_links(path)
+            .filter(|part| part.file_name().and_then(|name| name.to_str()).is_some_and(is_part) && !is_secret(part));
+        parts.flat_map(|part| self.without_secrets(&part)).collect()
     }
 
     /// `path` itself, or, when a secret folder lies below it, everything there but that.
@@ -95,9 +120,7 @@ impl Rules {
                 found.push(path);
                 continue;
             }
-            let entries = fs::read_dir(path).into_iter().flatten().flatten();
-            let real = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
-            pending.extend(real.map(|entry| entry.path()).filter(|path| !self.secret.contains(path)));
+            pending.extend(entries_except_links(&path).filter(|path| !self.secret.contains(path)));
         }
         found
     }
@@ -113,18 +136,18 @@ impl Rules {
             .chain(job.writable_paths().map(|path| (path, true)))
             .map(|(path, writable)| Grant { file: identity(path), writable })
             .collect();
-        let known = self.recent.iter().position(|(known, _)| *known == grants);
+        let known = self.recent.iter().position(|known| known.grants == grants);
         let entry = match known.and_then(|index| self.recent.remove(index)) {
             Some(entry) => entry,
-            None => (grants, self.build(job).map_err(io::Error::other)?.ok_or(io::ErrorKind::Unsupported)?),
+            None => self.build(job, grants).map_err(io::Error::other)?.ok_or(io::ErrorKind::Unsupported)?,
         };
-        let rules = entry.1.as_raw_fd();
+        let rules = entry.descriptor.as_raw_fd();
         self.recent.push_front(entry);
         self.recent.truncate(MAX_CACHED);
         Ok(rules)
     }
 
-    fn build(&self, job: &Job) -> Result<Option<OwnedFd>, landlock::RulesetError> {
+    fn build(&self, job: &Job, grants: Vec<Grant>) -> Result<Option<RuleSet>, landlock::RulesetError> {
         let all = AccessFs::from_all(ABI::V5);
         let read = AccessFs::from_read(ABI::V5);
         // A link or a pipe in place of an output file would lead the harness to the answer, or hang it.
@@ -136,16 +159,31 @@ impl Rules {
         for file in &self.system {
             rules = rules.add_rule(PathBeneath::new(file, read))?;
         }
-        let readable =
-            job.readable.iter().flat_map(|path| self.without_secrets(path.as_ref())).map(|path| (path, read));
+        let readable = job.readable.iter().flat_map(|path| self.readable_parts(path.as_ref())).map(|path| (path, read));
         let writable = job.writable_paths().map(|path| (path.to_owned(), write));
+        let mut held = Vec::new();
         for (path, access) in readable.chain(writable).chain([("/dev/null".into(), write)]) {
             if let Some(file) = handle(&path) {
-                rules = rules.add_rule(PathBeneath::new(file, access))?;
+                rules = rules.add_rule(PathBeneath::new(&file, access))?;
+                if is_on_9p(&file) {
+                    held.push(file);
+                }
             }
         }
-        Ok(rules.into())
+        Ok(Option::from(rules).map(|descriptor| RuleSet { grants, descriptor, _held: held }))
     }
+}
+
+/// 9p, which serves `/mnt/c` in WSL 2, makes a new inode for a file that nobody has open, and a rule is tied to the inode.
+fn is_on_9p(file: &OwnedFd) -> bool {
+    const V9FS_MAGIC: rustix::fs::FsWord = 0x0102_1997;
+    rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == V9FS_MAGIC)
+}
+
+/// A rule for a link would open whatever it leads to.
+fn entries_except_links(dir: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink())).map(|entry| entry.path())
 }
 
 /// `path` with links resolved. Its end need not exist: the folder for logins is made by the first login.

@@ -6,7 +6,7 @@ use std::io;
 
 use libc::{c_long, sock_filter};
 
-use super::checked;
+use super::{access, checked};
 
 /// The architecture as seccomp names it. Calls made in any other convention have other numbers, and are refused.
 const ARCHITECTURE: Option<u32> = if cfg!(all(target_arch = "x86_64", target_pointer_width = "64")) {
@@ -159,8 +159,29 @@ impl Filter {
         filter.rule(&[libc::SYS_ioctl], &[(&[masked(1, 0xff00, 0x5400)], ALLOW)], fail(libc::ENOTTY));
         if !has_landlock {
             filter.rule(INSPECT_PROCESS, &[], REFUSE);
+        } else if access::version() < access::GOVERNS_TRUNCATION {
+            filter.refuse_truncation_without_writing();
         }
         filter.finish()
+    }
+
+    /// Leaves only the ways to truncate a file that open it for writing, which every Landlock governs.
+    fn refuse_truncation_without_writing(&mut self) {
+        self.rule(&[libc::SYS_truncate], &[], REFUSE);
+        // Its flags lie in memory, where a filter cannot see them.
+        self.rule(&[libc::SYS_openat2], &[], MISSING);
+        let calls_and_flags = [
+            (libc::SYS_openat, 2),
+            #[cfg(target_arch = "x86_64")]
+            (libc::SYS_open, 1),
+        ];
+        for (call, flags) in calls_and_flags {
+            // Both bits of the access mode together ask for neither reading nor writing.
+            let neither = libc::O_WRONLY | libc::O_RDWR;
+            let truncating =
+                |mode: i32| [masked(flags, (libc::O_TRUNC | neither) as u32, (libc::O_TRUNC | mode) as u32)];
+            self.rule(&[call], &[(&truncating(libc::O_RDONLY), REFUSE), (&truncating(neither), REFUSE)], ALLOW);
+        }
     }
 
     /// Build tools give up when `chmod` fails, so for them it quietly does nothing.

@@ -82,7 +82,8 @@ pub fn sandbox_parts() -> Vec<Protection> {
     let files = match access::version() {
         0 => Err("this kernel has no Landlock, so programs can read and change your files"),
         access::GOVERNS_TRUNCATION.. => Ok("Landlock"),
-        _ => Err("this kernel's Landlock is old, so programs can empty the files that they may read"),
+        _ if filter::is_available() => Ok("Landlock and seccomp"),
+        _ => Err("this kernel's Landlock is old, so programs can empty your files"),
     };
     let network = seccomp("seccomp is not available, so programs can use the network and change files' permissions");
     let signals = match access::version() {

@@ -9,7 +9,7 @@ use cargo_metadata::{Artifact, Metadata, Node, Package, Target};
 use toml::{Table, Value};
 
 use super::local::{self, LocalCrates};
-use super::{Declared, EXTERNS};
+use super::{Declared, EXTERNS, rename};
 use crate::cache::{self, Bucket};
 use crate::exec::{self, Launch, Role};
 use crate::files::home;
@@ -207,8 +207,18 @@ impl<'a> Project<'a> {
     }
 
     fn compile(&self, features: &str, target: &Path) -> Compiled<Vec<Artifact>> {
-        let cargo = self.offline_build(features, target)?;
-        let launch = Launch { writable: &[target.to_owned()], ..Launch::new(&cargo, Role::Compiler, CAPS) };
+        let mut cargo = self.offline_build(features, target)?;
+        match self.run_rounds(&cargo, target) {
+            Err(BuildError::Refused(messages)) if rename::was_refused(&messages) => {
+                rename::copy_instead(&mut cargo, self.spec.rustc, self.host)?;
+                self.run_rounds(&cargo, target)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn run_rounds(&self, cargo: &Program, target: &Path) -> Compiled<Vec<Artifact>> {
+        let launch = Launch { writable: &[target.to_owned()], ..Launch::new(cargo, Role::Compiler, CAPS) };
         let mut messages = String::new();
         for _ in 0..MAX_ROUNDS {
             let mut stdout = Vec::new();

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod local;
+mod rename;
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
