@@ -154,3 +154,20 @@ fn a_sample_that_lost_a_line_break_stays_wrong_with_a_hint() {
         judged(&desk(&[("24\n", "2\n4\n")]), "").exits(1).says("may have lost a line break");
     }
 }
+
+#[test]
+fn many_shuffled_points_that_share_a_coordinate_are_paired_within_the_tolerance() {
+    const COUNT: u64 = 100_000;
+    if !have("gcc") {
+        return;
+    }
+    let point = |i: u64, noise: f64| format!("[{:.9},{:.9}]", (i % 3) as f64 + noise, i as f64 / 100.0 + noise);
+    let list = |points: &[String]| format!("[{}]\n", points.join(","));
+    let answer = list(&Vec::from_iter((0..COUNT).map(|i| point(i, 0.0))));
+    let mut moved = Vec::from_iter((0..COUNT).map(|i| point(i * 7919 % COUNT, (i * 31 % 997) as f64 * 1e-9 - 5e-7)));
+    let right = list(&moved);
+    moved[5] = "[1.5,2.5]".to_owned();
+    let desk = desk(&[(&answer, &right), (&answer, &list(&moved))]);
+    let ran = judged(&desk, "--compare json-unordered --tolerance 1e-6 --json").says("and has `[1.5,2.5]` instead");
+    assert_eq!(ran.each_case("", "verdict"), ["AC", "WA"]);
+}

@@ -3,6 +3,7 @@
 pub mod diff;
 mod json;
 mod modes;
+mod nearby;
 mod number;
 mod pairing;
 mod scan;
@@ -17,7 +18,7 @@ mod window;
 use std::io::{self, Read};
 use std::ops::Range;
 
-use crate::model::Comparison;
+use crate::model::{Comparison, Verdict};
 use modes::{Sides, method};
 use number::Closeness;
 use scan::{Cursor, Progress, Scanner};
@@ -36,6 +37,8 @@ pub struct Mismatch {
     pub output: Option<Location>,
     /// Two integers differ, and the tolerance would have let them pass as decimals.
     pub integers: bool,
+    /// WA, or JE where the comparison gave up before it could tell.
+    pub verdict: Verdict,
 }
 
 /// The bytes that differ, and the line on which they start, from 1.

@@ -106,6 +106,13 @@ impl Closeness {
         self.is_within(expected, found)
     }
 
+    /// No number that passes for `expected` is further from it than this, with room for rounding.
+    pub fn reach(&self, expected: f64) -> f64 {
+        let Tolerance { absolute, relative } = self.tolerance;
+        let bound = absolute.unwrap_or(0.0).max(relative.unwrap_or(0.0) * expected.abs());
+        bound + 32.0 * f64::EPSILON * (bound + expected.abs()) + 2.0 * f64::MIN_POSITIVE
+    }
+
     #[inline]
     pub fn is_within(&self, expected: Number<'_>, found: Number<'_>) -> bool {
         let Tolerance { absolute, relative } = self.tolerance;

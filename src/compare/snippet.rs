@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthChar;
 use super::scan::{Difference, Kind, MARK_REACH};
 use super::window::Window;
 use super::{Closeness, Mismatch, number};
-use crate::model::Comparison;
+use crate::model::{Comparison, Verdict};
 
 /// `bytes` as text in which nothing is invisible: `\t`, `\r`, `\u{a0}`, and `\xFE` for a byte that is not UTF-8.
 pub fn visible(bytes: &[u8]) -> String {
@@ -58,7 +58,7 @@ pub fn describe(comparison: Comparison, Difference { spans, kind }: &Difference,
         let rule = if integers { " (two integers must match exactly)" } else { "" };
         format!("line {line}: expected {expected}, found {found}{rule}")
     };
-    Mismatch { message, answer: Some(answer), output: Some(output), integers }
+    Mismatch { message, answer: Some(answer), output: Some(output), integers, verdict: Verdict::Wa }
 }
 
 fn name(bytes: &[u8], span: &Range<usize>, kind: Kind) -> String {

@@ -204,6 +204,31 @@ fn json_pair() -> impl Strategy<Value = (String, String)> {
     })
 }
 
+/// Points that each have many neighbours, and the same in another order after each has moved, now and then too far.
+fn crowded_points() -> impl Strategy<Value = (Vec<Json>, Vec<Json>)> {
+    let step = || prop_oneof![30 => -2..=2i8, 1 => -4..=4i8];
+    let moves = prop::collection::vec((select(vec!["a", "b"]), [-12..12i8, 0..3], [step(), step()]), 1..60);
+    moves.prop_flat_map(|moves| {
+        let point = |name: &str, x: i8, y: i8| serde_json::json!([f64::from(x) / 8.0, name, f64::from(y) / 8.0]);
+        let answer = Vec::from_iter(moves.iter().map(|&(name, [x, y], _)| point(name, x, y)));
+        let output = Vec::from_iter(moves.iter().map(|&(name, [x, y], [dx, dy])| point(name, x + dx, y + dy)));
+        (Just(answer), Just(output).prop_shuffle())
+    })
+}
+
+/// Kuhn's matching, on a table of all pairs.
+fn augments(item: usize, fits: &[Vec<bool>], holders: &mut [Option<usize>], seen: &mut [bool]) -> bool {
+    for other in (0..holders.len()).filter(|&other| fits[item][other]) {
+        if !std::mem::replace(&mut seen[other], true)
+            && holders[other].is_none_or(|it| augments(it, fits, holders, seen))
+        {
+            holders[other] = Some(item);
+            return true;
+        }
+    }
+    false
+}
+
 fn chunking() -> impl Strategy<Value = (usize, usize)> {
     (select(vec![7, 1000, 1 << 20]), select(vec![1, 13, 1031, 5000, 1 << 20]))
 }
@@ -248,6 +273,16 @@ proptest! {
         };
         let (comparison, answer, output) = (within(Mode::Unordered, BOUND), side(0), side(2));
         prop_assert_eq!(mismatch(comparison, &answer, &output).is_none(), twin_text(comparison, &answer, &output));
+    }
+
+    #[test]
+    fn crowded_points_are_paired_whenever_they_can_be((answer, output) in crowded_points(), deep: bool) {
+        let comparison = within(if deep { Mode::JsonUnorderedDeep } else { Mode::JsonUnordered }, BOUND);
+        let fits = Vec::from_iter(answer.iter().map(|a| output.iter().map(|b| twin_json(comparison, a, b, 1)).collect()));
+        let mut holders = vec![None; output.len()];
+        let is_same = (0..answer.len()).all(|item| augments(item, &fits, &mut holders, &mut vec![false; output.len()]));
+        let verdict = mismatch(comparison, Json::from(answer).to_string(), Json::from(output).to_string()).map(|it| it.verdict);
+        prop_assert_eq!(verdict, if is_same { None } else { Some(Verdict::Wa) });
     }
 }
 

@@ -1,13 +1,17 @@
 //! JSON values read whole, for the comparisons that may reorder them. Numbers keep their digits.
 
 use std::cmp::Ordering;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::nearby::{Budget, Point};
 use super::number::{self, Closeness, Number};
-use super::pairing::{Budget, Unpaired, unpaired};
+use super::pairing::{Search, Unpaired, unpaired};
 use super::scan::{Cursor, is_space};
 
 /// The deepest nesting of a value that is read whole.
 pub const MAX_DEPTH: usize = 128;
+/// The most steps that one comparison spends on pairing items under a tolerance.
+const MAX_STEPS: u64 = 1_000_000_000;
 
 #[inline]
 pub fn in_word(byte: u8) -> bool {
@@ -15,7 +19,7 @@ pub fn in_word(byte: u8) -> bool {
 }
 
 /// One character of a string, however it is spelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Letter {
     Char(char),
     /// Half of a surrogate pair.
@@ -63,7 +67,7 @@ pub struct Value<'a> {
 }
 
 #[derive(strum::EnumDiscriminants)]
-#[strum_discriminants(name(Rank), derive(PartialOrd, Ord))]
+#[strum_discriminants(name(Rank), derive(PartialOrd, Ord, Hash))]
 pub enum Shape<'a> {
     /// `true`, `null`, or anything else that equals only itself.
     Word,
@@ -88,6 +92,34 @@ impl<'a> Value<'a> {
 
     fn number(&self, value: f64) -> Number<'a> {
         Number { text: self.text, value }
+    }
+
+    /// A hash of all that must be equal, and then the numbers.
+    fn point(&self) -> Point {
+        let mut point = vec![0.0];
+        point[0] = self.collect_numbers(&mut point) as f64;
+        point
+    }
+
+    /// Adds its numbers to `numbers`, and returns a hash of the rest.
+    fn collect_numbers(&self, numbers: &mut Vec<f64>) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        Rank::from(&self.shape).hash(&mut hasher);
+        match &self.shape {
+            Shape::Word => self.text.hash(&mut hasher),
+            Shape::Number(value) => numbers.push(*value),
+            Shape::String => self.letters().for_each(|letter| letter.hash(&mut hasher)),
+            Shape::List(items) | Shape::Object(items) => {
+                items.iter().for_each(|item| hasher.write_u64(item.collect_numbers(numbers)));
+            }
+            Shape::Multiset(items) => {
+                let start = numbers.len();
+                hasher.write_u64(items.iter().map(|item| item.collect_numbers(numbers)).fold(0, u64::wrapping_add));
+                // If two sets of numbers can be paired at all, they can be paired in sorted order.
+                numbers[start..].sort_by(f64::total_cmp);
+            }
+        }
+        hasher.finish()
     }
 
     /// A total order in which equal values tie and close numbers are neighbours.
@@ -117,7 +149,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(closeness: Option<Closeness>) -> Rules {
-        Rules { closeness, budget: Budget::default() }
+        Rules { closeness, budget: Budget::new(MAX_STEPS) }
     }
 
     pub fn same_number(&self, expected: Number<'_>, found: Number<'_>) -> bool {
@@ -143,7 +175,7 @@ impl Rules {
 
     /// The text of what is left when two sorted lists are paired off.
     pub fn unpaired<'a>(&self, expected: &[Value<'a>], found: &[Value<'a>]) -> Unpaired<&'a [u8]> {
-        let search = if self.closeness.is_some() { Some(&self.budget) } else { None };
+        let search = self.closeness.map(|closeness| Search { point: Value::point, closeness, budget: &self.budget });
         let Unpaired { missing, extra } = unpaired(expected, found, |a, b| a.order(b), |a, b| self.same(a, b), search);
         Unpaired { missing: missing.map(|value| value.text), extra: extra.map(|value| value.text) }
     }

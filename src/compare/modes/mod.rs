@@ -8,7 +8,7 @@ use super::text::Spacing;
 use super::value::Rules;
 use super::window::Window;
 use super::{Closeness, Mismatch, first_difference};
-use crate::model::{Comparison, Mode};
+use crate::model::{Comparison, Mode, Verdict};
 
 /// How a mode compares.
 pub struct Method {
@@ -77,9 +77,6 @@ impl<'a> Sides<'a> {
     /// The mismatch of an item that only the answer has, or only the output, or one of each.
     fn unpaired(&self, noun: &str, missing: Option<&[u8]>, extra: Option<&[u8]>) -> Mismatch {
         let message = match (missing.map(quoted), extra.map(quoted)) {
-            _ if self.rules.budget.is_spent() => {
-                format!("too many {noun}s are close to one another to be paired within the tolerance; use a checker")
-            }
             (Some(missing), Some(extra)) => format!("the output lacks the {noun} {missing}, and has {extra} instead"),
             (Some(missing), None) => format!("the output lacks the {noun} {missing}"),
             (None, extra) => format!("the output has the extra {noun} {}", extra.unwrap_or_default()),
@@ -89,10 +86,42 @@ impl<'a> Sides<'a> {
 
     /// `expected` and `found` are slices of the two sides.
     fn mismatch(&self, message: String, expected: Option<&[u8]>, found: Option<&[u8]>) -> Mismatch {
+        if self.rules.budget.is_spent() {
+            let message = "too many items are close to one another to be paired within the tolerance; use a checker";
+            return Mismatch {
+                message: message.into(),
+                answer: None,
+                output: None,
+                integers: false,
+                verdict: Verdict::Je,
+            };
+        }
         let locate = |side: &Window, part: Option<&[u8]>| {
             let start = part?.as_ptr().addr() - side.bytes.as_ptr().addr();
             Some(side.location(&(start..start + part?.len())))
         };
-        Mismatch { message, answer: locate(self.answer, expected), output: locate(self.output, found), integers: false }
+        let (answer, output) = (locate(self.answer, expected), locate(self.output, found));
+        Mismatch { message, answer, output, integers: false, verdict: Verdict::Wa }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compare::nearby::Budget;
+    use crate::model::Tolerance;
+
+    #[test]
+    fn a_search_that_gives_up_is_neither_right_nor_wrong() {
+        let comparison = Comparison { mode: Mode::JsonUnordered, tolerance: Tolerance::either(0.1).ok() };
+        let [answer, output] = ["[[1.00,5],[1.01,7]]", "[[1.00,7],[1.01,5]]"].map(|text| {
+            let mut window = Window::default();
+            window.fill_to(&mut text.as_bytes(), u64::MAX).unwrap();
+            window
+        });
+        let mut sides = Sides::differing(comparison, &answer, &output).unwrap();
+        assert_eq!(unordered_json::outermost(&sides), None);
+        sides.rules.budget = Budget::new(0);
+        assert_eq!(unordered_json::outermost(&sides).unwrap().verdict, Verdict::Je);
     }
 }
