@@ -93,3 +93,17 @@ fn the_descriptions_of_our_problems_draw_what_their_validators_accept() {
         desk.judge("stress p --seed 1 --runs 130").exits(0);
     }
 }
+
+#[test]
+fn a_size_that_is_not_shown_need_not_come_last() {
+    for description in [
+        "let k: 0..2; array(k, 1..9), 0",
+        "let k: 0..1e5; array(k, 0..9), 0",
+        "t: 1..300; repeat t { let k: 0..50; repeat k { 1..9, 1..9 }; 0, 0 }",
+        "n: 1..5000; repeat n { string(0..2, 'ab'), 1..9 }",
+    ] {
+        let Some(desk) = problem("", description) else { return };
+        desk.judge("gen p").exits(0);
+        desk.judge("stress p --seed 1 --runs 10").exits(0);
+    }
+}

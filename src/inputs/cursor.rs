@@ -83,22 +83,27 @@ impl<'a> Cursor<'a> {
         if self.take('\n') || self.rest().is_empty() { Ok(()) } else { self.expected(self.at, "the end of the line") }
     }
 
-    /// The letters of a string: one in quotes, a word, or with `spaced` up to so many letters of the line.
-    pub fn letters(&mut self, spaced: Option<usize>) -> Read<Vec<(Span, char)>> {
+    pub fn is_at_line_start(&self) -> bool {
+        self.at == 0 || self.text[..self.at].ends_with(['\n', '\u{feff}'])
+    }
+
+    /// The letters of a string: one in quotes, or a word.
+    pub fn letters(&mut self) -> Read<Vec<(Span, char)>> {
         if self.json {
             self.sign('"')?;
             return self.rest_of_string(true);
         }
-        let Some(max) = spaced else { return Ok(letters_at(self.skip_blanks(), self.word().1)) };
-        let is_after_value = !self.text[..self.at].ends_with(['\n', '\u{feff}']) && self.at > 0;
-        self.at += usize::from(is_after_value && self.rest().starts_with(' '));
-        let (start, letters) = (self.at, self.rest().chars().take(max));
-        self.at += letters.take_while(|letter| !matches!(letter, '\n' | '\r')).map(char::len_utf8).sum::<usize>();
-        Ok(letters_at(start, &self.text[start..self.at]))
+        Ok(letters_at(self.skip_blanks(), self.word().1))
+    }
+
+    /// The next letters of the line, blanks included, but no more than `max`.
+    pub fn letters_of_line(&self, max: usize) -> Vec<(Span, char)> {
+        let letters = self.rest().chars().take(max).take_while(|letter| !matches!(letter, '\n' | '\r'));
+        letters_at(self.at, &self.rest()[..letters.map(char::len_utf8).sum()])
     }
 
     pub fn string(&mut self) -> Read<String> {
-        Ok(self.letters(None)?.into_iter().map(|(_, letter)| letter).collect())
+        Ok(self.letters()?.into_iter().map(|(_, letter)| letter).collect())
     }
 
     /// Reads a JSON string from after its opening quote. Unless `is_strict`, a backslash may stand for itself.

@@ -129,6 +129,23 @@ fn lines_that_nothing_counts_may_be_closed_by_a_last_line() {
 }
 
 #[test]
+fn a_size_that_the_input_does_not_show_is_found_and_still_bounded() {
+    let blocks = "t: 1..3; repeat t { let k: 0..2; repeat k { 1..9 }; 0 }";
+    for (text, valid, invalid) in [
+        ("let k: 0..2; array(k, 1..9), 0", ["0", "4 5 0"], ["4 5", "4 5 6 0"]),
+        ("let k: 1..3; array(k, 0..9), array(k, 0..9)", ["1 2", "1 2 3 4"], ["1", "1 2 3"]),
+        (blocks, ["2\n0\n0\n", "2\n1\n2\n0\n3\n0\n"], ["2\n1\n0\n", "1\n1\n2\n3\n0\n"]),
+        ("string(0..2, 'ab'), 1..9", [" 7", "ab 7"], ["abb 7", "ab"]),
+        ("string(1..4, 'a1 '), 1", ["a 1", "a 1 1"], ["a1", "a a a 1"]),
+        ("1 | [1, 2], 2", ["1 2", "1 2 2"], ["1", "1 2 2 2"]),
+    ] {
+        for (input, is_valid) in valid.map(|it| (it, true)).into_iter().chain(invalid.map(|it| (it, false))) {
+            assert_eq!(parsed(text).validate(input.as_bytes()).is_ok(), is_valid, "{text}: {input:?}");
+        }
+    }
+}
+
+#[test]
 fn an_input_may_have_windows_line_ends_and_spare_blanks() {
     assert_eq!(parsed(EXAMPLES[0]).validate("\u{feff}2  1 \r\n-5 7 \r\n\r\n".as_bytes()), Ok(()));
     assert_eq!(parsed(EXAMPLES[11]).validate(b"[ \"0001\", \"\\u0030002\" ]\r\n\"0003\""), Ok(()));
@@ -175,6 +192,64 @@ fn what_is_too_deep_too_large_or_impossible_is_refused() {
         ("n: 1..9; require n > 9", "does not hold"),
     ] {
         assert!(parsed(text).generate("max", 0).unwrap_err().to_string().contains(message), "{text}");
+    }
+}
+
+/// Descriptions that mix the kinds of values with the kinds of sizes, many of which the input does not show.
+fn any_description() -> impl Strategy<Value = String> {
+    use prop::sample::select;
+    let size = || select(&["0", "2", "n", "k", "k", "j", "0..2", "1..2"][..]);
+    let word = || {
+        prop_oneof![
+            select(&["0", "0..2", "0..k", "1..3 total 6", "bool", "'a'", "0.0..0.2"][..]).prop_map(str::to_owned),
+            (size(), select(&["ab", "a1", "a "][..]))
+                .prop_map(|(size, letters)| format!("string({size}, '{letters}')")),
+        ]
+    };
+    let order = || select(&["", "", ", sorted", ", distinct"][..]);
+    let row = || {
+        prop_oneof![
+            2 => word(),
+            2 => (size(), word(), order()).prop_map(|(size, item, order)| format!("array({size}, {item}{order})")),
+            1 => size().prop_map(|size| format!("permutation({size})")),
+            1 => (word(), word()).prop_map(|(a, b)| format!("[{a}, {b}]")),
+        ]
+    };
+    let field = || prop_oneof![4 => row(), 1 => (row(), row()).prop_map(|(a, b)| format!("{a} | {b}"))];
+    let line = || {
+        prop_oneof![
+            6 => prop::collection::vec(field(), 1..4).prop_map(|fields| fields.join(", ")),
+            1 => (size(), field()).prop_map(|(size, item)| format!("array({size}, {item})")),
+            1 => (size(), size(), word()).prop_map(|(rows, columns, item)| format!("matrix({rows}, {columns}, {item})")),
+            1 => (size(), size()).prop_map(|(rows, columns)| format!("grid({rows}, {columns}, '.#')")),
+            1 => size().prop_map(|size| format!("tree({size})")),
+            1 => size().prop_map(|size| format!("graph(3, {size})")),
+            1 => size().prop_map(|size| format!("t: binary_tree({size}, 1..9); len(t)")),
+        ]
+    };
+    let repeat = (size(), line()).prop_map(|(size, line)| format!("repeat {size} {{ {line} }}"));
+    let body = prop::collection::vec(prop_oneof![3 => line(), 1 => repeat], 1..4);
+    (select(&["", "", "", "format json;"][..]), any::<bool>(), body).prop_map(|(format, is_repeated, body)| {
+        let body = format!("let k: 0..2; let j: 1..n+1; {}", body.join("; "));
+        if is_repeated {
+            format!("{format} n: 0..2; repeat 2 {{ {body} }}")
+        } else {
+            format!("{format} n: 0..2; {body}")
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_description_accepts_what_it_draws(text in any_description(), seed: u32) {
+        if let Ok(description) = Description::parse(&text, None)
+            && let Ok(input) = description.generate("small", seed)
+        {
+            prop_assert_eq!(description.validate(&input), Ok(()), "{:?}", String::from_utf8_lossy(&input));
+            prop_assert!(description.outline(&input).is_some());
+        }
     }
 }
 

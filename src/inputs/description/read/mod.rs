@@ -1,11 +1,13 @@
 //! Reads an input by its description, to validate it or to outline it.
 
+mod guesses;
 mod values;
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::expression::Scope;
+use self::guesses::Guesses;
+use super::expression::{Expr, Scope};
 use super::syntax::{Description, Extent, Kind, MAX_VALUES, Node, Range, Statement};
 use super::value::Value;
 use crate::inputs::cursor::{Cursor, Read, ReadError, fail, spans};
@@ -16,8 +18,9 @@ struct Reader<'a> {
     description: &'a Description,
     cursor: Cursor<'a>,
     scope: Scope,
-    /// The range of each `let` name whose value the input has yet to show.
-    pending: Vec<Option<&'a Range>>,
+    guesses: Guesses,
+    /// The `let` names whose values the input has yet to show.
+    pending: BTreeMap<usize, Pending<'a>>,
     totals: BTreeMap<usize, i128>,
     /// For a function: where each value that is still to be read starts, the last first.
     starts: Vec<usize>,
@@ -36,6 +39,13 @@ struct Reader<'a> {
     name: Option<usize>,
 }
 
+/// The range of a `let` name, and the `index` that its bounds see.
+#[derive(Clone, Copy)]
+struct Pending<'a> {
+    range: &'a Range,
+    index: usize,
+}
+
 /// A size as the input shows it.
 #[derive(Clone, Copy)]
 struct Size {
@@ -49,32 +59,44 @@ type Items<T> = Read<Vec<(Span, T)>>;
 impl Description {
     /// Says where and why `input` breaks the description.
     pub fn validate(&self, input: &[u8]) -> Result<(), String> {
-        self.read(input, None).map(drop)
+        self.read(input, Guesses::revisable(input.len()), None, true).map(drop)
     }
 
     /// The parts of `input` that can be cut or simplified. Its layout must fit, but its values need not.
     pub fn outline(&self, input: &[u8]) -> Option<Outline> {
-        self.read(input, Some(Outline::default())).ok()?
+        let outline = |guesses, is_strict| self.read(input, guesses, Some(Outline::default()), is_strict).ok()?.outline;
+        // An outline cannot be taken back, so where the likeliest guesses fail, the right ones are found first.
+        outline(Guesses::default(), false).or_else(|| {
+            let valid = self.read(input, Guesses::revisable(input.len()), None, true).ok()?;
+            outline(valid.guesses.settled(), true)
+        })
     }
 
-    fn read(&self, input: &[u8], outline: Option<Outline>) -> Result<Option<Outline>, String> {
+    fn read<'a>(
+        &'a self,
+        input: &'a [u8],
+        guesses: Guesses,
+        outline: Option<Outline>,
+        is_strict: bool,
+    ) -> Result<Reader<'a>, String> {
         let text = str::from_utf8(input).map_err(|error| format!("byte {} is not UTF-8", error.valid_up_to() + 1))?;
         let mut reader = Reader {
             description: self,
             cursor: Cursor { text, at: text.len() - text.trim_start_matches('\u{feff}').len(), json: self.json },
             scope: Scope { values: vec![None; self.variables.len()], index: 0 },
-            pending: vec![None; self.variables.len()],
+            guesses,
+            pending: BTreeMap::new(),
             totals: BTreeMap::new(),
             starts: Vec::new(),
             values: 0,
-            is_strict: outline.is_none(),
+            is_strict,
             outline,
             series_of: vec![None; self.variables.len()],
             looping: None,
             alphabets: HashMap::new(),
             name: None,
         };
-        let Err(ReadError { at, reason }) = reader.input() else { return Ok(reader.outline) };
+        let Err(ReadError { at, reason }) = reader.attempt(Reader::input) else { return Ok(reader) };
         let Place { line, column, .. } = Place::of(text, at);
         let name = reader.name.map(|variable| format!(", in `{}`", self.variables[variable].name)).unwrap_or_default();
         Err(format!("line {line}, column {column}{name}: {reason}"))
@@ -108,28 +130,25 @@ impl<'a> Reader<'a> {
         let (whole, json) = (self.cursor.text, self.description.json);
         for (next, statement) in (1..).zip(body) {
             if statement.open_at(json).is_some() {
-                self.cursor.hide_last(body[next..].iter().filter_map(|later| later.lines(json)).sum());
+                let later_lines = body[next..].iter().filter_map(|later| later.lines(json)).sum();
+                // Hiding goes wrong when some of those lines are empty.
+                if later_lines > 0 && self.guesses.next(2) == 0 {
+                    self.cursor.hide_last(later_lines);
+                }
             }
             match statement {
-                Statement::Line(fields) => {
-                    for (position, field) in fields.iter().enumerate() {
-                        self.cursor.at = self.starts.pop().unwrap_or(self.cursor.at);
-                        line_start = self.cursor.at;
-                        self.field(field)?;
-                        if json || (position + 1 == fields.len() && field.extent() != Extent::Lines) {
-                            self.name = field.variable;
-                            self.cursor.end_line()?;
-                            self.name = None;
-                        }
-                    }
+                Statement::Line(fields) if !json && fields[0].extent() != Extent::Lines => {
+                    line_start = self.attempt(|reader| reader.line(fields))?;
                 }
+                Statement::Line(fields) => line_start = self.line(fields)?,
                 Statement::Let { variable, range } => {
-                    (self.pending[*variable], self.scope.values[*variable]) = (Some(range), None);
-                    self.series_of[*variable] = None;
+                    self.pending.insert(*variable, Pending { range, index: self.scope.index });
+                    (self.scope.values[*variable], self.series_of[*variable]) = (None, None);
                 }
                 Statement::Repeat { count, body } => self.repeat(count, body)?,
                 Statement::Calls { count, members } => self.calls(count, members)?,
                 Statement::Require { at, end, condition } => {
+                    self.guess_pending(condition)?;
                     let holds = self.scope.integer(condition).is_ok_and(|truth| truth != 0);
                     let text = &self.description.text[*at..*end];
                     self.check(holds, line_start, || format!("`{}` does not hold", text.trim()))?;
@@ -140,18 +159,42 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Says where the last field starts.
+    fn line(&mut self, fields: &'a [Node]) -> Read<usize> {
+        let mut start = self.cursor.at;
+        for (position, field) in fields.iter().enumerate() {
+            self.cursor.at = self.starts.pop().unwrap_or(self.cursor.at);
+            start = self.cursor.at;
+            self.field(field)?;
+            if self.cursor.json || (position + 1 == fields.len() && field.extent() != Extent::Lines) {
+                self.name = field.variable;
+                self.cursor.end_line()?;
+                self.name = None;
+            }
+        }
+        Ok(start)
+    }
+
+    /// Whether a `repeat` whose count is not known has another turn. It likely goes on to the end.
+    fn guess_goes_on(&mut self, turns: usize, (low, high): (usize, usize)) -> bool {
+        let is_likely = !self.cursor.is_finished();
+        let may_be_wrong = if is_likely { turns >= low } else { turns < high };
+        is_likely != (may_be_wrong && self.guesses.next(2) == 1)
+    }
+
     fn repeat(&mut self, range: &'a Range, body: &'a [Statement]) -> Read<()> {
         let (start, known) = (self.cursor.at, self.known(range)?);
         // Without a count the turns go on to the end, and their series must still come before those inside them.
         let size = known.map(|count| self.sized(range, count, start)).transpose()?;
         let series = size.map_or_else(|| self.new_series(0, None), |size| size.series);
+        let limits = self.size_limits(range)?;
         let outer = (self.scope.index, std::mem::replace(&mut self.looping, series));
         let mut turns = Vec::new();
-        while known.map_or_else(|| !self.cursor.is_finished(), |count| turns.len() < count) {
+        while known.map_or_else(|| self.guess_goes_on(turns.len(), limits), |count| turns.len() < count) {
             let start = self.cursor.at;
             self.scope.index = turns.len() + 1;
             self.count_value()?;
-            self.block(body)?;
+            self.attempt(|reader| reader.block(body))?;
             turns.push(start..self.cursor.at);
         }
         (self.scope.index, self.looping) = outer;
@@ -206,11 +249,41 @@ impl<'a> Reader<'a> {
 
     fn count_value(&mut self) -> Read<()> {
         self.values += 1;
+        self.guesses.spend(1);
         let is_over = self.values > 2 * self.cursor.text.len() + 1000;
         if is_over { fail(self.cursor.at, "the input is too short for the sizes that it states") } else { Ok(()) }
     }
 
-    fn bounds(&self, range: &Range) -> Read<(i128, i128)> {
+    /// Gives values to the `let` names in `expr` that the input has not shown, as a list with no rows shows no width.
+    fn guess_pending(&mut self, expr: &Expr) -> Read<()> {
+        if self.pending.is_empty() {
+            return Ok(());
+        }
+        for variable in expr.variables() {
+            if let Some(&pending) = self.pending.get(&variable) {
+                let (low, high) = self.in_place_of(pending, |reader| reader.bounds(pending.range))?;
+                let value = high - self.guesses.next((high - low + 1).clamp(0, MAX_VALUES as i128) as usize) as i128;
+                self.pending.remove(&variable);
+                self.scope.values[variable] = Some(Value::Integer(value));
+            }
+        }
+        Ok(())
+    }
+
+    /// Works on a `let` name's range as if at its declaration.
+    fn in_place_of<T>(&mut self, pending: Pending<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let index = std::mem::replace(&mut self.scope.index, pending.index);
+        let result = work(self);
+        self.scope.index = index;
+        result
+    }
+
+    fn bounds(&mut self, range: &Range) -> Read<(i128, i128)> {
+        [&range.low]
+            .into_iter()
+            .chain(&range.high)
+            .chain(&range.total)
+            .try_for_each(|expr| self.guess_pending(expr))?;
         self.scope.bounds(range).or_else(|reason| fail(self.cursor.at, format!("cannot work out a bound: {reason}")))
     }
 
@@ -231,8 +304,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The size, when earlier values decide it.
-    fn known(&self, range: &Range) -> Read<Option<usize>> {
-        if range.high.is_some() || range.variable().is_some_and(|variable| self.pending[variable].is_some()) {
+    fn known(&mut self, range: &Range) -> Read<Option<usize>> {
+        if range.high.is_some() || range.variable().is_some_and(|variable| self.pending.contains_key(&variable)) {
             return Ok(None);
         }
         match self.bounds(range)?.0 {
@@ -245,18 +318,38 @@ impl<'a> Reader<'a> {
     fn size(&mut self, range: &'a Range, extent: Extent) -> Read<Size> {
         let count = match self.known(range)? {
             Some(count) if !self.cursor.json => count,
-            _ => self.cursor.count_ahead(extent == Extent::Lines),
+            _ => self.guess_size(range, self.cursor.count_ahead(extent == Extent::Lines))?,
         };
         self.sized(range, count, self.cursor.at)
     }
 
-    fn check_size(&mut self, mut range: &'a Range, count: usize, at: usize) -> Read<()> {
+    /// The least and the greatest size that `range` allows.
+    fn size_limits(&mut self, range: &Range) -> Read<(usize, usize)> {
+        let (low, high) = match range.variable().and_then(|variable| self.pending.get(&variable)) {
+            Some(&pending) => self.in_place_of(pending, |reader| reader.bounds(pending.range))?,
+            None => self.bounds(range)?,
+        };
+        Ok([low, high].map(|size| size.clamp(0, MAX_VALUES as i128) as usize).into())
+    }
+
+    /// The size of a list that seems to have `seen` items. In plain text some may belong to what follows, or be empty.
+    fn guess_size(&mut self, range: &Range, seen: usize) -> Read<usize> {
+        if self.cursor.json {
+            return Ok(seen);
+        }
+        let (low, high) = self.size_limits(range)?;
+        self.guesses.spend(seen);
+        // An empty item still has a blank or a line end.
+        Ok(self.guesses.near(seen, low, high.min(self.cursor.rest().len() + 1)))
+    }
+
+    fn check_size(&mut self, range: &'a Range, count: usize, at: usize) -> Read<()> {
         if let Some(variable) = range.variable()
-            && let Some(declared) = self.pending[variable].take()
+            && let Some(pending) = self.pending.remove(&variable)
         {
             self.scope.values[variable] = Some(Value::Integer(count as i128));
             self.series_of[variable] = self.new_series(count, None);
-            range = declared;
+            return self.in_place_of(pending, |reader| reader.check_size(pending.range, count, at));
         }
         self.check_range(range, count as i128, at, "a size of ").map(drop)
     }

@@ -1,7 +1,9 @@
 //! Reads each kind of value.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 
+use super::guesses::Checkpoint;
 use super::{Reader, Size};
 use crate::inputs::cursor::{Read, fail, letters_at, plain_number, spans};
 use crate::inputs::description::syntax::{Alphabet, Cells, Extent, Graph, Kind, Node, Order, Range};
@@ -10,11 +12,13 @@ use crate::inputs::outline::{Edges, Label, Letter, Number, Span};
 use crate::model::text::clip;
 
 /// An option of a choice that fits, and the reader's state after it.
-struct Chosen {
+struct Chosen<'a> {
     index: usize,
+    first_guess: usize,
     value: Value,
-    end: usize,
-    totals: BTreeMap<usize, i128>,
+    after: Checkpoint<'a>,
+    /// The values of the `let` names that it showed.
+    shown: Vec<(usize, Option<Value>)>,
 }
 
 fn list_of(items: Vec<(Span, Value)>) -> Value {
@@ -47,7 +51,9 @@ impl<'a> Reader<'a> {
             }
             Kind::Array { len, item, order } => {
                 let size = self.size(len, node.extent())?;
-                let items = self.list(size, node.extent(), |reader| reader.value(item))?;
+                let is_line = node.extent() == Extent::Lines && !self.cursor.json;
+                let read = |reader: &mut Self| if is_line { reader.whole_line(item) } else { reader.value(item) };
+                let items = self.list(size, node.extent(), read)?;
                 self.check_order(items.iter(), *order).map(|()| list_of(items))
             }
             Kind::Matrix { rows, columns, item } => {
@@ -67,6 +73,14 @@ impl<'a> Reader<'a> {
             }
             Kind::Choice(options) => self.choice(options, node.id),
         }
+    }
+
+    /// Reads a value that must reach the end of its line.
+    fn whole_line(&mut self, node: &'a Node) -> Read<Value> {
+        self.attempt(|reader| {
+            let value = reader.value(node)?;
+            { reader.cursor }.end_line().map(|()| value)
+        })
     }
 
     fn read_integer(&mut self) -> Read<(Span, i128)> {
@@ -124,8 +138,33 @@ impl<'a> Reader<'a> {
     }
 
     fn string(&mut self, len: &Range, alphabet: &Alphabet) -> Read<Vec<(Span, char)>> {
-        let spaced = if alphabet.letters.contains(&' ') { Some(self.known(len)?.unwrap_or(usize::MAX)) } else { None };
-        self.cursor.letters(spaced)
+        if self.cursor.json {
+            return self.cursor.letters();
+        }
+        let (known, (shortest, _)) = (self.known(len)?, self.size_limits(len)?);
+        if !alphabet.letters.iter().chain(&alphabet.once).any(|&letter| letter == ' ') {
+            let mut after = self.cursor;
+            let letters = after.letters()?;
+            self.guesses.spend(letters.len() / 8);
+            // The word may belong to the next value.
+            if letters.is_empty() || (shortest == 0 && self.guesses.next(2) == usize::from(known != Some(0))) {
+                return Ok(Vec::new());
+            }
+            self.cursor = after;
+            return Ok(letters);
+        }
+        // Empty strings before this one leave blanks of their own.
+        let blanks = self.cursor.after_blanks() - self.cursor.at;
+        self.cursor.at += self.guesses.near(blanks.min(usize::from(!self.cursor.is_at_line_start())), 0, blanks);
+        let mut letters = self.cursor.letters_of_line(known.unwrap_or(usize::MAX));
+        self.guesses.spend(letters.len() / 8);
+        if known.is_none() {
+            let spaces = (shortest..letters.len()).rev().filter(|&place| letters[place].1 == ' ');
+            let lengths = Vec::from_iter([letters.len()].into_iter().chain(spaces));
+            letters.truncate(lengths[self.guesses.next(lengths.len())]);
+        }
+        self.cursor.at = letters.last().map_or(self.cursor.at, |(span, _)| span.end);
+        Ok(letters)
     }
 
     fn check_letters(&mut self, found: &[(Span, char)], alphabet: &Alphabet, id: usize) -> Read<()> {
@@ -197,7 +236,7 @@ impl<'a> Reader<'a> {
     fn cell(&mut self, cells: Cells) -> Read<(Span, char)> {
         let start = self.cursor.skip_blanks();
         let is_bare = cells == Cells::Digits;
-        let letters = if is_bare { letters_at(start, self.cursor.word().1) } else { self.cursor.letters(None)? };
+        let letters = if is_bare { letters_at(start, self.cursor.word().1) } else { self.cursor.letters()? };
         <[_; 1]>::try_from(letters).map(|[cell]| cell).or_else(|_| self.cursor.expected(start, "a cell of one letter"))
     }
 
@@ -226,7 +265,10 @@ impl<'a> Reader<'a> {
 
     fn graph(&mut self, graph: &'a Graph) -> Read<Value> {
         let start = self.cursor.at;
-        let count = self.known(&graph.vertices)?.unwrap_or_else(|| self.cursor.count_ahead(true) + 1);
+        let count = match self.known(&graph.vertices)? {
+            Some(count) => count,
+            None => self.guess_size(&graph.vertices, self.cursor.count_ahead(true) + 1)?,
+        };
         let vertices = self.sized(&graph.vertices, count, start)?;
         let size = match &graph.edges {
             Some(edges) => self.size(edges, Extent::Lines)?,
@@ -278,46 +320,66 @@ impl<'a> Reader<'a> {
         if let Some(outline) = &mut self.outline {
             outline.trees.push((start..self.cursor.at, spans(&entries)));
         }
+        // In drawing, `len` counts the nulls too.
+        if nodes.len() < entries.len() && self.guesses.next(2) == 1 {
+            return Ok(list_of(entries));
+        }
         Ok(Value::List(nodes.into_iter().map(|node| node.value.1.clone()).collect()))
     }
 
-    /// Takes the option that reads furthest. An outline falls back on options whose layout alone fits.
-    fn choice(&mut self, options: &'a [Node], id: usize) -> Read<Value> {
-        let (cursor, name, is_strict, values) = (self.cursor, self.name, self.is_strict, self.values);
-        let (outline, totals) = (self.outline.take(), self.totals.clone());
-        let mut best: Read<Chosen> = fail(0, "");
-        for strictness in [true, false] {
-            self.is_strict = strictness;
-            for (index, option) in options.iter().enumerate() {
-                (self.cursor, self.name, self.totals, self.values) = (cursor, name, totals.clone(), values);
-                match (self.value(option), self.cursor.at, &best) {
-                    (Ok(_), end, Ok(chosen)) if chosen.end >= end => {}
-                    (Ok(value), end, _) => best = Ok(Chosen { index, value, end, totals: self.totals.clone() }),
-                    (Err(error), _, Err(furthest)) if error.at >= furthest.at => best = Err(error),
-                    (Err(_), ..) => {}
+    /// The options that fit, the one that reads furthest first. With none, the error that lies furthest.
+    fn fitting(&mut self, options: &'a [Node]) -> Read<Vec<Chosen<'a>>> {
+        let (before, unshown) = (self.checkpoint(), Vec::from_iter(self.pending.keys().copied()));
+        let (mut fitting, mut furthest) = (Vec::new(), fail(0, ""));
+        for (index, option) in options.iter().enumerate() {
+            let first_guess = self.guesses.used;
+            match (self.value(option), &furthest) {
+                (Ok(value), _) => {
+                    let shown =
+                        unshown.iter().map(|&variable| (variable, self.scope.values[variable].clone())).collect();
+                    fitting.push(Chosen { index, first_guess, value, after: self.checkpoint(), shown });
                 }
+                (Err(error), Err(known)) if error.at >= known.at => furthest = Err(error),
+                (Err(_), _) => {}
             }
-            if is_strict || best.is_ok() {
-                break;
-            }
+            self.restore(before.clone());
         }
-        (self.cursor, self.name, self.is_strict, self.outline) = (cursor, name, is_strict, outline);
-        let start = cursor.after_blanks();
-        let Chosen { index, value, end, totals } = match best {
-            Err(error) if error.at <= start => return cursor.expected(start, "one of the choices"),
-            best => best?,
+        fitting.sort_by_key(|chosen| Reverse(chosen.after.cursor.at));
+        if fitting.is_empty() { furthest } else { Ok(fitting) }
+    }
+
+    /// An outline falls back on options whose layout alone fits.
+    fn choice(&mut self, options: &'a [Node], id: usize) -> Read<Value> {
+        let (outline, is_strict) = (self.outline.take(), std::mem::replace(&mut self.is_strict, true));
+        let mut fitting = self.fitting(options);
+        self.is_strict = is_strict;
+        if fitting.is_err() && !is_strict {
+            fitting = self.fitting(options);
+        }
+        self.outline = outline;
+        let start = self.cursor.after_blanks();
+        let mut fitting = match fitting {
+            Err(error) if error.at <= start => return self.cursor.expected(start, "one of the choices"),
+            fitting => fitting?,
         };
+        let Chosen { index, first_guess, value, after, shown } = fitting.swap_remove(self.guesses.next(fitting.len()));
         if self.outline.is_none() {
-            (self.cursor.at, self.totals) = (end, totals);
+            self.restore(after);
+            for (variable, value) in shown {
+                self.scope.values[variable] = value;
+            }
             return Ok(value);
         }
         let spelled = |option: &Node| match &option.kind {
-            Kind::Word(word) => Some(Value::Text(word.clone()).spelled(cursor.json)),
+            Kind::Word(word) => Some(Value::Text(word.clone()).spelled(self.cursor.json)),
             _ => None,
         };
         if let Some(words) = options.iter().map(spelled).collect::<Option<Vec<_>>>() {
-            self.note_letter(start..end, index, id, || words);
+            self.note_letter(start..after.cursor.at, index, id, || words);
         }
-        self.value(&options[index])
+        let used = std::mem::replace(&mut self.guesses.used, first_guess);
+        let value = self.value(&options[index]);
+        self.guesses.used = used;
+        value
     }
 }
