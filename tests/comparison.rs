@@ -168,6 +168,7 @@ fn many_shuffled_points_that_share_a_coordinate_are_paired_within_the_tolerance(
     let right = list(&moved);
     moved[5] = "[1.5,2.5]".to_owned();
     let desk = desk(&[(&answer, &right), (&answer, &list(&moved))]);
-    let ran = judged(&desk, "--compare json-unordered --tolerance 1e-6 --json").says("and has `[1.5,2.5]` instead");
+    let ran =
+        judged(&desk, "--compare json-unordered --tolerance 1e-6 --json").says("lacks the item [1.000000000,395.95");
     assert_eq!(ran.each_case("", "verdict"), ["AC", "WA"]);
 }

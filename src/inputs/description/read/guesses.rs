@@ -87,6 +87,13 @@ pub struct Checkpoint<'a> {
     name: Option<usize>,
 }
 
+impl Checkpoint<'_> {
+    /// Whether reading on from either would give the same.
+    pub fn is_like(&self, other: &Checkpoint<'_>) -> bool {
+        self.cursor.at == other.cursor.at && self.totals == other.totals && self.pending.keys().eq(other.pending.keys())
+    }
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn checkpoint(&self) -> Checkpoint<'a> {
         let Reader { cursor, values, looping, name, .. } = *self;

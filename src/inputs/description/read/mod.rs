@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
     /// Whether a `repeat` whose count is not known has another turn. It likely goes on to the end.
     fn guess_goes_on(&mut self, turns: usize, (low, high): (usize, usize)) -> bool {
         let is_likely = !self.cursor.is_finished();
-        let may_be_wrong = if is_likely { turns >= low } else { turns < high };
+        let may_be_wrong = if is_likely { (low..=high).contains(&turns) } else { turns < high };
         is_likely != (may_be_wrong && self.guesses.next(2) == 1)
     }
 

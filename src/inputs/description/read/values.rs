@@ -345,6 +345,8 @@ impl<'a> Reader<'a> {
             self.restore(before.clone());
         }
         fitting.sort_by_key(|chosen| Reverse(chosen.after.cursor.at));
+        // Ranges that overlap would otherwise double the guesses with each value.
+        fitting.dedup_by(|a, b| a.after.is_like(&b.after) && (&a.value, &a.shown) == (&b.value, &b.shown));
         if fitting.is_empty() { furthest } else { Ok(fitting) }
     }
 
