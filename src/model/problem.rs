@@ -195,6 +195,10 @@ pub enum Protocol {
     Cms,
     /// `IN OUT ANS`; exit 0 accepts and 1 rejects, as for oj and Library Checker.
     Oj,
+    /// These three give a score out of 100: in a file, on stdout, and as the exit code.
+    Lemon,
+    Syzoj,
+    Upj,
 }
 
 impl Protocol {

@@ -15,6 +15,16 @@ pub const SUM_PY: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
 /// Copies stdin to stdout.
 pub const CAT_C: &str = "#include <unistd.h>\nstatic char b[65536];\nint main(void) { for (long n; (n = read(0, b, sizeof b)) > 0;) if (write(1, b, n) != n) return 1; }\n";
 
+/// Python checkers that give 100 points to the answer and 50 to anything else, by their protocols.
+pub const PERCENT_CHECKERS: [(&str, &str); 3] = [
+    (
+        "lemon",
+        "from sys import argv\nsame = open(argv[2]).read() == open(argv[3]).read()\nwith open(argv[5], 'w') as score: print(argv[4] if same else 50, file=score)",
+    ),
+    ("syzoj", "open('input'), open('code')\nprint(100 if open('user_out').read() == open('answer').read() else 50)"),
+    ("upj", "from sys import argv, exit\nexit(100 if open(argv[2]).read() == open(argv[3]).read() else 50)"),
+];
+
 /// Whether `tool` is installed. If not, a test says so aloud and returns; in CI it fails.
 pub fn have(tool: &str) -> bool {
     let found = which::which(tool).is_ok();

@@ -1,6 +1,7 @@
 //! The table of conventions: what a jury program is given, and what its ending means.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -8,7 +9,7 @@ use itertools::Itertools;
 
 use super::{CheckResult, CheckerInput, Jury, feedback, testlib};
 use crate::exec::{Launch, Role};
-use crate::model::{Caps, Ending, Execution, Program, Protocol, Result, Stop, Verdict, show_duration, text};
+use crate::model::{Caps, Ending, Execution, IoContext, Program, Protocol, Result, Stop, Verdict, show_duration, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
@@ -16,7 +17,14 @@ pub enum Argument {
     Output,
     Answer,
     Feedback,
+    Word(&'static str),
+    /// The name of a file that the program is to write.
+    Report(&'static str),
 }
+
+const SCORE: &str = "score";
+const MESSAGE: &str = "message";
+const FULL_SCORE: &str = "100";
 
 /// How a jury program that ended by itself did so.
 pub struct Exit<'a> {
@@ -32,20 +40,30 @@ pub type Reading = Result<CheckResult, String>;
 pub struct Convention {
     /// A checker that is not given the output as an argument reads it on stdin.
     pub arguments: &'static [Argument],
+    /// Files that it finds in its folder, by name. One with no argument is empty.
+    copies: &'static [(&'static str, Option<Argument>)],
     pub has_interactors: bool,
     read: fn(&Exit<'_>) -> Reading,
 }
 
 impl Convention {
     pub fn of(protocol: Protocol) -> Convention {
-        use Argument::{Answer, Feedback, Input, Output};
-        let row = |arguments, has_interactors, read| Convention { arguments, has_interactors, read };
+        use Argument::{Answer, Feedback, Input, Output, Report, Word};
+        let row = |arguments, has_interactors, read| Convention { arguments, copies: &[], has_interactors, read };
         match protocol {
             Protocol::Kattis => row(&[Input, Answer, Feedback], true, read_kattis as fn(&Exit<'_>) -> Reading),
             Protocol::Testlib => row(&[Input, Output, Answer], true, testlib::read),
             Protocol::Oj => row(&[Input, Output, Answer], true, read_exit_code),
             Protocol::Hustoj => row(&[Input, Answer, Output], false, read_exit_code),
             Protocol::Cms => row(&[Input, Answer, Output], false, read_cms),
+            Protocol::Lemon => {
+                row(&[Input, Output, Answer, Word(FULL_SCORE), Report(SCORE), Report(MESSAGE)], false, read_lemon)
+            }
+            Protocol::Syzoj => Convention {
+                copies: &[("input", Some(Input)), ("answer", Some(Answer)), ("user_out", Some(Output)), ("code", None)],
+                ..row(&[], false, read_syzoj)
+            },
+            Protocol::Upj => row(&[Input, Answer, Output], false, |exit| percent(&exit.code.to_string(), exit.said())),
         }
     }
 }
@@ -114,6 +132,29 @@ fn read_cms(exit: &Exit<'_>) -> Reading {
     Ok(CheckResult::share(share, message))
 }
 
+fn read_lemon(exit: &Exit<'_>) -> Reading {
+    if exit.code != 0 {
+        return Err(exit.unknown("a Lemon checker exits with 0 and writes a score"));
+    }
+    let score =
+        feedback::read(exit.feedback, SCORE).ok_or("wrote no score to the file that its fifth argument names")?;
+    percent(&score, &feedback::read(exit.feedback, MESSAGE).unwrap_or_else(|| exit.said().to_owned()))
+}
+
+fn read_syzoj(exit: &Exit<'_>) -> Reading {
+    if exit.code != 0 {
+        return Err(exit.unknown("a SYZOJ checker exits with 0 and prints a score"));
+    }
+    percent(exit.stdout.trim(), exit.stderr)
+}
+
+fn percent(score: &str, message: &str) -> Reading {
+    match score.parse::<f64>() {
+        Ok(percent @ 0.0..=100.0) => Ok(CheckResult::share(percent / 100.0, message)),
+        _ => Err(format!("gave `{}`, not a score from 0 to 100", text::clip(score, 40))),
+    }
+}
+
 /// One run of a checker or an interactor, laid out by its convention.
 pub struct Call<'a> {
     /// `checker` or `interactor`.
@@ -139,10 +180,17 @@ impl<'a> Call<'a> {
             (Argument::Answer, None) => feedback::empty_file(feedback),
             // Kattis validators append file names to this, so it ends in a separator.
             (Argument::Feedback, _) => Ok(feedback.join("")),
+            (Argument::Word(word), _) => Ok(word.into()),
+            // What an earlier run wrote must not pass for this one's.
+            (Argument::Report(name), _) => feedback::vacant(feedback, name).map(|_| name.into()),
         };
+        for &(name, original) in convention.copies {
+            let original = original.map_or_else(|| feedback::empty_file(feedback), path)?;
+            fs::copy(&original, feedback::vacant(feedback, name)?).writing(feedback)?;
+        }
         let paths = convention.arguments.iter().copied().map(path).collect::<Result<Vec<_>>>()?;
         let args = paths.iter().map(OsString::from).chain(given.args.iter().map(OsString::from)).collect();
-        let readable = paths.into_iter().filter(|path| !path.starts_with(feedback)).collect();
+        let readable = paths.into_iter().filter(|path| path.is_absolute() && !path.starts_with(feedback)).collect();
         let (program, output, next_input) = (jury.program, output.into(), OnceLock::new());
         Ok(Call { title, program, convention, caps, args, readable, feedback, output, next_input })
     }
@@ -221,6 +269,21 @@ mod tests {
         assert_eq!(read(Protocol::Cms, 0, "0.0\r\n", ""), Some((Verdict::Wa, None)));
         for printed in ["", "nan", "inf", "1.5", "-1", "1 1", "ok"] {
             assert_eq!(read(Protocol::Cms, 0, printed, ""), None, "{printed}");
+        }
+    }
+
+    #[test]
+    fn a_score_out_of_100_accepts_only_when_it_is_full() {
+        assert_eq!(read(Protocol::Syzoj, 0, "100\r\n", ""), Some((Verdict::Ac, None)));
+        assert_eq!(read(Protocol::Upj, 25, "", ""), Some((Verdict::Wa, Some(Award::Fraction(0.25)))));
+        assert_eq!(read(Protocol::Upj, 0, "100", ""), Some((Verdict::Wa, None)));
+        for (protocol, code, printed) in [
+            (Protocol::Upj, 101, ""),
+            (Protocol::Syzoj, 1, "100"),
+            (Protocol::Syzoj, 0, "nan"),
+            (Protocol::Lemon, 0, "100"),
+        ] {
+            assert_eq!(read(protocol, code, printed, ""), None, "{protocol:?}");
         }
     }
 

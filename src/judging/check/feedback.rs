@@ -12,7 +12,7 @@ use crate::model::{Award, IoContext, Result, text};
 /// The most that is read of a message or a score.
 const READ_CAP: u64 = 16 << 10;
 
-fn read(folder: &Path, name: &str) -> Option<String> {
+pub fn read(folder: &Path, name: &str) -> Option<String> {
     let path = folder.join(name);
     files::plain_file_size(&path)?;
     let mut bytes = Vec::new();
@@ -24,6 +24,13 @@ fn read(folder: &Path, name: &str) -> Option<String> {
 pub fn empty_file(folder: &Path) -> Result<PathBuf> {
     let file = tempfile::Builder::new().prefix(".judge-").tempfile_in(folder).writing(folder)?;
     file.into_temp_path().keep().map_err(|failure| failure.error).writing(folder)
+}
+
+/// The path of `name` in `folder`, with nothing there.
+pub fn vacant(folder: &Path, name: &str) -> Result<PathBuf> {
+    let path = folder.join(name);
+    files::remove_if_present(&path).writing(&path)?;
+    Ok(path)
 }
 
 pub fn message(folder: &Path) -> Option<String> {

@@ -95,9 +95,13 @@ fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool) ->
         Protocol::Oj => (r#""$input" "$output" "$answer""#, "by_exit_code"),
         Protocol::Hustoj => (r#""$input" "$answer" "$output""#, "by_exit_code"),
         Protocol::Cms => (r#""$input" "$answer" "$output" > "$feedback/share""#, "by_cms"),
+        Protocol::Lemon => (r#""$input" "$output" "$answer" 100 "$feedback/percent" "$message""#, "by_percent"),
+        Protocol::Syzoj => (r#"> "$feedback/percent""#, "by_percent"),
+        Protocol::Upj => (r#""$input" "$answer" "$output""#, "by_upj"),
     };
     let saving = if is_interactor || jury.protocol == Protocol::Kattis { "" } else { "cat > \"$output\"\n" };
-    let body = format!("{PRELUDE}\n{saving}program {arguments} 2> \"$said\"\n{reading} $?\n");
+    let copying = if jury.protocol == Protocol::Syzoj { "copy_for_syzoj\n" } else { "" };
+    let body = format!("{PRELUDE}\n{saving}{copying}program {arguments} 2> \"$said\"\n{reading} $?\n");
     program.wrapped(&body).map_err(|error| error.in_file(&jury.source.path))
 }
 

@@ -58,3 +58,21 @@ by_cms() {
     [ "$1" -eq 0 ] || finish 1
     award "$(tr -d '[:space:]' < "$feedback/share")"
 }
+
+by_percent() {
+    [ "$1" -eq 0 ] || finish 1
+    award "$(awk 'NR == 1 && $1 ~ /^[0-9.]+\r?$/ { printf "%.9f", $1 / 100 }' "$feedback/percent")"
+}
+
+by_upj() {
+    refuse_crash
+    award "$1e-2"
+}
+
+# A SYZOJ checker finds its files by name, in its own folder.
+copy_for_syzoj() {
+    feedback=$(cd "$feedback" && pwd) || exit 1
+    said=$feedback/said message=$feedback/judgemessage.txt
+    cp "$input" "$feedback/input" && cp "$answer" "$feedback/answer" && cp "$output" "$feedback/user_out" &&
+        cd "$feedback" && : > code || exit 1
+}
