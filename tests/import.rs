@@ -187,6 +187,20 @@ fn every_encoding_and_line_end_gives_the_same_problem() {
 }
 
 #[test]
+fn a_page_in_gbk_big5_or_shift_jis_is_read() {
+    use encoding_rs::{BIG5, GBK, SHIFT_JIS};
+    for (encoding, title, prose, [input, output]) in [
+        (GBK, "求和", "", ["输入", "输出"]),
+        (GBK, "两数之和", "给定两个整数，请输出它们的和。", ["样例输入", "样例输出"]),
+        (BIG5, "兩數之和", "給定兩個整數，請輸出它們的和。", ["範例輸入", "範例輸出"]),
+        (SHIFT_JIS, "足し算", "二つの整数が与えられます。その和を出力してください。", ["入力例 1", "出力例 1"]),
+    ] {
+        let text = format!("# {title}\n\n{prose}\n\n{input}\n1 2\n{output}\n3\n");
+        check(encoding.encode(&text).0, title, &[&format!("title = \"{title}\"")], &[("1 2\n", "3\n")]);
+    }
+}
+
+#[test]
 fn a_sample_without_its_other_half_is_left_out_aloud() {
     let text = "# Gaps\nSample Input 1\n1\nSample Input 2\n2\nSample Output 2\n4\nSample Output 3\n6\n";
     check(text, "gaps", &[r#"title = "Gaps""#], &[("2\n", "4\n")])

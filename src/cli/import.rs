@@ -57,5 +57,5 @@ fn read_paste(source: &str) -> Result<Draft> {
         render::note(&format!("Paste the problem, then press {END_OF_INPUT} on a line of its own."));
     }
     let (bytes, name) = (add::read_input(Path::new(source), PASTE_CAP)?, if source == "-" { "stdin" } else { source });
-    paste::read_paste(&files::decode(&bytes, Path::new(name))?.0).map_err(|error| error.in_file(name))
+    paste::read_paste(&files::decode_page(&bytes, Path::new(name))?).map_err(|error| error.in_file(name))
 }

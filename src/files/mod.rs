@@ -13,7 +13,7 @@ use encoding_rs::GBK;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-pub use self::read::{decode, read_bytes, read_capped, read_text, unix_lines};
+pub use self::read::{decode, decode_page, read_bytes, read_capped, read_text, unix_lines};
 pub use self::working_dir::WorkingDir;
 pub use self::write::{is_stream, remove_if_present, write_atomic, write_cached, write_new, write_private};
 use crate::model::{IoContext, Result, text};

@@ -29,12 +29,25 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_capped(File::open(path).reading(path)?, TEXT_CAP, path)
 }
 
-/// The one way from a user's bytes to text: by the byte-order mark, which is dropped, or else as detected.
+/// A user's bytes as text: by the byte-order mark, which is dropped, or else as detected.
 pub fn decode<'a>(bytes: &'a [u8], name: &Path) -> Result<(Cow<'a, str>, &'static Encoding)> {
+    // A short text fits several encodings. With this hint, whatever is valid GBK and not UTF-8 is read as GBK.
+    decode_with_hint(bytes, name, Some(b"cn"))
+}
+
+/// [`decode`] for a page of prose, which is long enough to tell GBK from Big5 and Shift-JIS with no hint.
+pub fn decode_page<'a>(bytes: &'a [u8], name: &Path) -> Result<Cow<'a, str>> {
+    Ok(decode_with_hint(bytes, name, None)?.0)
+}
+
+fn decode_with_hint<'a>(
+    bytes: &'a [u8],
+    name: &Path,
+    domain: Option<&[u8]>,
+) -> Result<(Cow<'a, str>, &'static Encoding)> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    // A short text fits several encodings. With this hint, whatever is valid GBK and not UTF-8 is read as GBK.
-    let (text, encoding, is_malformed) = detector.guess(Some(b"cn"), Utf8Detection::Allow).decode(bytes);
+    let (text, encoding, is_malformed) = detector.guess(domain, Utf8Detection::Allow).decode(bytes);
     if is_malformed || text.contains('\0') {
         let error = Error::usage("it is not text, or its encoding cannot be told");
         return Err(error.in_file(name).help("save it as UTF-8"));
