@@ -302,6 +302,25 @@ fn without_landlock_the_gap_is_named_once_and_the_rest_still_holds() {
 }
 
 #[test]
+fn without_landlock_a_workspace_runs_no_command_or_build_script_of_its_own() {
+    if !(have("gcc") && have("cargo")) {
+        return;
+    }
+    let desk = Desk::with_own_cache();
+    let (judge, mark) = (without_landlock(&desk), desk.path("escaped"));
+    desk.write("problems/p/problem.toml", "").case("testdata/p/sample/1", "", "");
+    desk.write("lib/Cargo.toml", "[package]\nname = 'mine'\nversion = '0.1.0'\n").write("lib/src/lib.rs", "");
+    desk.write("lib/build.rs", format!("fn main() {{ std::fs::write({mark:?}, \"\").ok(); }}"));
+    desk.write("main.c", SUM_C).write("main.rs", "extern crate mine;\nfn main() {}");
+    desk.write("judge.toml", format!("crates.mine.path = 'lib'\nlanguages.c.compile = ['touch', {mark:?}]\n"));
+    for file in ["main.c", "main.rs"] {
+        let output = judge(&["test", file, "--cases", "testdata/p/sample"]).output().unwrap();
+        Ran::from(output).exits(2).says("only in the sandbox");
+        assert!(!mark.exists());
+    }
+}
+
+#[test]
 fn a_compiler_cannot_read_logins() {
     let desk = Desk::new();
     let login = desk.config.join("made-up-login");
