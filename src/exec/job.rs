@@ -69,9 +69,23 @@ impl Job {
     }
 }
 
+const WINDOWS_SYSTEM: &[&str] = &["SystemRoot", "SystemDrive", "ComSpec", "PATHEXT"];
+/// rustc and clang find Visual Studio by these, in a developer prompt or outside one.
+const FINDING_MSVC: &[&str] = &[
+    "ProgramData",
+    "ProgramFiles",
+    "ProgramFiles(x86)",
+    "ProgramW6432",
+    "INCLUDE",
+    "LIB",
+    "VCINSTALLDIR",
+    "VSINSTALLDIR",
+    "VSCMD_ARG_TGT_ARCH",
+];
+
 fn base_environment(cwd: &Path) -> Vec<(OsString, OsString)> {
     let (folders, inherited): (&[&str], &[&str]) = if cfg!(windows) {
-        (&["HOME", "USERPROFILE", "TEMP", "TMP"], &["SystemRoot", "ComSpec", "PATHEXT", "INCLUDE", "LIB"])
+        (&["HOME", "USERPROFILE", "TEMP", "TMP"], &[WINDOWS_SYSTEM, FINDING_MSVC].concat())
     } else if cfg!(target_os = "macos") {
         (&["HOME", "TMPDIR"], &["SDKROOT", "DEVELOPER_DIR"])
     } else {

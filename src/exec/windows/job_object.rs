@@ -5,7 +5,7 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{io, mem, ptr, thread};
 
-use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE, WAIT_TIMEOUT};
+use windows_sys::Win32::Foundation::{FILETIME, HANDLE, INVALID_HANDLE_VALUE, WAIT_TIMEOUT};
 use windows_sys::Win32::System::Diagnostics::ToolHelp::{
     CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
 };
@@ -18,8 +18,8 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    OpenProcess, OpenThread, PROCESS_QUERY_LIMITED_INFORMATION, ResumeThread, THREAD_SUSPEND_RESUME,
-    WaitForSingleObject,
+    GetThreadTimes, OpenProcess, OpenThread, PROCESS_QUERY_LIMITED_INFORMATION, ResumeThread, THREAD_QUERY_INFORMATION,
+    THREAD_SUSPEND_RESUME, WaitForSingleObject,
 };
 
 use crate::exec::job::MAX_PROCESSES;
@@ -50,7 +50,10 @@ struct ProcessList {
     ids: [usize; PROCESS_BACKSTOP],
 }
 
-pub struct JobObject(OwnedHandle);
+pub struct JobObject {
+    handle: OwnedHandle,
+    first_thread: Option<OwnedHandle>,
+}
 
 impl JobObject {
     pub fn new() -> io::Result<JobObject> {
@@ -64,7 +67,7 @@ impl JobObject {
         unsafe {
             let handle = owned(CreateJobObjectW(ptr::null(), ptr::null()))?;
             checked(SetInformationJobObject(handle.as_raw_handle(), class, (&raw const limits).cast(), size))?;
-            Ok(JobObject(handle))
+            Ok(JobObject { handle, first_thread: None })
         }
     }
 
@@ -73,14 +76,15 @@ impl JobObject {
         let mut entry = THREADENTRY32 { dwSize: size_of::<THREADENTRY32>() as u32, ..Default::default() };
         // SAFETY: all handles are open, and the entry states its size.
         unsafe {
-            checked(AssignProcessToJobObject(self.0.as_raw_handle(), child.as_raw_handle()))?;
+            checked(AssignProcessToJobObject(self.handle.as_raw_handle(), child.as_raw_handle()))?;
             // The standard library keeps the first thread's handle to itself.
             let threads = owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
             checked(Thread32First(threads.as_raw_handle(), &mut entry))?;
             while entry.th32OwnerProcessID != child.id() {
                 checked(Thread32Next(threads.as_raw_handle(), &mut entry))?;
             }
-            let thread = owned(OpenThread(THREAD_SUSPEND_RESUME, 0, entry.th32ThreadID))?;
+            let thread = owned(OpenThread(THREAD_SUSPEND_RESUME | THREAD_QUERY_INFORMATION, 0, entry.th32ThreadID))?;
+            let thread = self.first_thread.insert(thread);
             checked(i32::from(ResumeThread(thread.as_raw_handle()) != u32::MAX))
         }
     }
@@ -92,7 +96,7 @@ impl JobObject {
         unsafe {
             let mut answer: T = mem::zeroed();
             let (place, size) = ((&raw mut answer).cast(), size_of::<T>() as u32);
-            QueryInformationJobObject(self.0.as_raw_handle(), class, place, size, ptr::null_mut());
+            QueryInformationJobObject(self.handle.as_raw_handle(), class, place, size, ptr::null_mut());
             answer
         }
     }
@@ -102,15 +106,16 @@ impl JobObject {
         unsafe { self.query(JobObjectBasicAccountingInformation) }
     }
 
-    /// The time of every process that was ever in the job.
+    /// The time of every process that was ever in the job. Wine keeps no such total, only each thread's own time.
     pub fn cpu(&self) -> Duration {
         let accounts = self.accounts();
-        Duration::from_nanos(100 * (accounts.TotalUserTime + accounts.TotalKernelTime) as u64)
+        let total = (accounts.TotalUserTime + accounts.TotalKernelTime) as u64;
+        Duration::from_nanos(100 * total.max(self.first_thread.as_ref().map_or(0, thread_time)))
     }
 
     pub fn kill_all(&self) -> io::Result<()> {
         // SAFETY: the handle is open.
-        checked(unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) })?;
+        checked(unsafe { TerminateJobObject(self.handle.as_raw_handle(), 1) })?;
         let began = Instant::now();
         while self.accounts().ActiveProcesses > 0 && began.elapsed() < KILL_TIMEOUT {
             thread::sleep(Duration::from_millis(1));
@@ -128,6 +133,14 @@ impl Probe for JobObject {
         let peaks = list.ids.iter().take(list.listed as usize).filter_map(open).map(|process| peak_memory(&process));
         Sample { cpu: self.cpu(), memory: peaks.max().unwrap_or(0), processes: list.assigned as usize, threads: 0 }
     }
+}
+
+/// In units of 100 ns, or 0 if the query fails.
+fn thread_time(thread: &OwnedHandle) -> u64 {
+    let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
+    // SAFETY: the handle is open, and each pointer is to a structure of its own.
+    unsafe { GetThreadTimes(thread.as_raw_handle(), &mut created, &mut ended, &mut kernel, &mut user) };
+    [kernel, user].iter().map(|time| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime)).sum()
 }
 
 pub fn peak_memory(process: &impl AsRawHandle) -> u64 {

@@ -1,6 +1,7 @@
 //! Windows: each program starts suspended, joins a job object, and only then runs.
 
 mod job_object;
+mod short_names;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -13,6 +14,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use job_object::JobObject;
+use short_names::in_ascii;
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
 use super::meter::{Meter, Probe, TICK};
@@ -73,9 +75,9 @@ impl Runner {
     pub fn run(&self, job: &Job, stdin: File, capture: &mut Capture<'_>, cancel: &Cancel) -> io::Result<Execution> {
         let mut object = JobObject::new()?;
         let mut child = Command::new(&job.command[0])
-            .args(&job.command[1..])
+            .args(job.command[1..].iter().map(|arg| in_ascii(arg)))
             .env_clear()
-            .envs(job.env.iter().cloned())
+            .envs(job.env.iter().map(|(name, value)| (name, in_ascii(value))))
             .current_dir(&job.cwd)
             .stdin(stdin)
             .stdout(Stdio::piped())
@@ -97,6 +99,7 @@ impl Runner {
             let watcher = scope.spawn(|| self.watch(job, child, object, cancel));
             for chunk in chunks {
                 match chunk {
+                    Chunk::Stdout(bytes) if bytes.is_empty() => capture.stdout_ended(),
                     Chunk::Stdout(bytes) => capture.stdout(&bytes),
                     Chunk::Stderr(bytes) => capture.stderr(&bytes),
                 }
@@ -136,15 +139,15 @@ impl Runner {
     }
 }
 
-/// Sends what a pipe yields until it closes.
+/// Sends what a pipe yields, and an empty chunk when it closes.
 fn forward(mut pipe: impl Read, wrap: fn(Vec<u8>) -> Chunk, sender: &mpsc::SyncSender<Chunk>) -> Option<()> {
     let mut buffer = vec![0; CHUNK];
     loop {
         let count = pipe.read(&mut buffer).ok()?;
+        sender.send(wrap(buffer[..count].to_vec())).ok()?;
         if count == 0 {
             return None;
         }
-        sender.send(wrap(buffer[..count].to_vec())).ok()?;
     }
 }
 

@@ -13,23 +13,26 @@ use regex::{Regex, regex};
 
 pub use self::crates::{Declared, resolve_crates};
 pub use self::function::cargo_wrapper;
-use super::build::{BuildHost, BuildSpec, Compiled, Extras};
+use super::build::{BuildHost, BuildSpec, Compiled, Extras, READ_RULES};
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax};
 use super::{Facts, Language, Script, Support, Tool, crash, tool, words};
+use crate::model::{Program, Result};
 
 pub const EXTENSION: &str = "rs";
 const COMPILE: &str = "rustc --edition={edition} --crate-name=main {flags} {link} -Awarnings -o {output} {source}";
 /// Static programs start sooner. Where no limit can be raised at run time, the linker sets the stack to 512 MiB.
-const LINK: &str = if cfg!(target_env = "msvc") {
-    "-Clink-arg=/STACK:536870912"
-} else if cfg!(windows) {
-    "-Clink-arg=-Wl,--stack,536870912"
+const LINK: &str = if cfg!(windows) {
+    ""
 } else if cfg!(target_os = "macos") {
     "-Clink-arg=-Wl,-stack_size,0x20000000"
 } else {
     "-Ctarget-feature=+crt-static -Crelocation-model=static -Cstrip=debuginfo"
 };
+
+/// Windows has two kinds of linker, and the one in use follows rustc's host, however `judge` itself was built.
+const WINDOWS_STACK: [(&str, &str); 2] =
+    [("-windows-msvc", "-Clink-arg=/STACK:536870912"), ("-windows-gnu", "-Clink-arg=-Wl,--stack,536870912")];
 
 /// How deep brackets may nest in code that is read here.
 const MAX_NESTING: usize = 256;
@@ -69,7 +72,9 @@ impl Support for Rust {
             probe: |found| {
                 let sysroot = tool::ask(found, &["--print", "sysroot"])?.pop()?;
                 let path = tool::past_shim(found, &sysroot);
-                Some(Tool::new(&path, tool::ask(&path, &["--version"])?.last()?, &[sysroot]))
+                let lines = tool::ask(&path, &["-vV"])?;
+                let value = |label: &str| lines.iter().find_map(|line| line.strip_prefix(label));
+                Some(Tool::new(&path, &format!("rustc {} for {}", value("rustc ")?, value("host: ")?), &[sysroot]))
             },
             has_main: function::has_main,
             script: |words| {
@@ -94,11 +99,12 @@ impl Support for Rust {
     }
 
     fn rows(&self) -> Vec<Language> {
+        let compile = format!("{COMPILE} --emit=link,dep-info={READ_RULES}");
         vec![Language {
             flags: words("-Copt-level=3"),
             debug_flags: words("-g -Copt-level=1 -Cdebug-assertions=on -Coverflow-checks=on"),
             link_flags: words(LINK),
-            ..Language::new(&Rust, EXTENSION, COMPILE, "{output}", "Rust, with rustup")
+            ..Language::new(&Rust, EXTENSION, &compile, "{output}", "Rust, with rustup")
         }]
     }
 
@@ -114,6 +120,12 @@ impl Support for Rust {
 
     fn libraries(&self, spec: &BuildSpec, allowed: Option<&[String]>, host: &dyn BuildHost) -> Compiled<Extras> {
         crates::provide(spec, allowed, host)
+    }
+
+    fn compile_extras(&self, spec: &BuildSpec, _: &Program, _: &dyn BuildHost) -> Result<Extras> {
+        let version = spec.toolchain.tools.first().map_or("", |rustc| &rustc.version);
+        let stack = WINDOWS_STACK.iter().filter(|(host, _)| version.contains(host));
+        Ok(Extras { args: stack.map(|(_, flag)| flag.into()).collect(), ..Extras::default() })
     }
 
     fn environment(&self, spec: &BuildSpec, _: &Path) -> Option<(OsString, OsString)> {
