@@ -74,8 +74,8 @@ fn main() {
     );
     desk.write("unused.rs", "pub fn never_bundled() {}\n");
     desk.write("macros/mod.rs", "macro_rules! show { ($a:expr, $b:expr) => { print!(\"{} {}\", $a, $b) } }\n");
-    desk.write("shared/text.rs", "pub const GREETING: &str = include_str!(\"greeting.txt\");\n");
-    desk.write("shared/greeting.txt", "你好 \"mod x;\"\n");
+    desk.write("shared/text.rs", "pub const GREETING: &str = include_str!(\"greeting.inc\");\n");
+    desk.write("shared/greeting.inc", "你好 \"mod x;\"\n");
     let ran = desk
         .judge("bundle main.rs")
         .exits(0)

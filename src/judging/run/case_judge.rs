@@ -241,7 +241,7 @@ impl<'a> CaseJudge<'a> {
         let (mismatch, output) = capture.finish().writing(scratch)?;
         if !outcome.has_failed() {
             match (&mismatch, run.answer) {
-                (Some(mismatch), _) => outcome.set_verdict(Verdict::Wa, &mismatch.message),
+                (Some(mismatch), _) => outcome.set_verdict(mismatch.verdict, &mismatch.message),
                 (None, Some(_)) => outcome.set_verdict(Verdict::Ac, ""),
                 (None, None) => outcome.set_verdict(Verdict::Ran, "there is no answer to compare with"),
             }
