@@ -112,7 +112,8 @@ pub struct ProblemFlags {
     /// The source file of an interactor
     #[arg(long, value_name = "FILE")]
     pub interactor: Option<PathBuf>,
-    /// The protocol of the checker or interactor: testlib, kattis, hustoj, cms or oj [default: testlib]
+    /// The protocol of the checker or interactor: testlib, kattis, hustoj, cms, oj, polygon, polygon-percent,
+    /// lemon, syzoj or upj [default: testlib]
     #[arg(long, value_name = "NAME")]
     pub protocol: Option<Protocol>,
     /// The signature of a LeetCode-style solution, such as 'twoSum(nums: int[], target: int) -> int[]'

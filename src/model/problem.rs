@@ -1,10 +1,11 @@
 //! A problem, wherever it came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Bytes, Comparison, Error, Expectation, Group, Mode, Scope, Signature, Source, Tolerance, text};
+use super::{Bytes, Comparison, Error, Expectation, Group, Member, Mode, Scope, Signature, Source, Tolerance, text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -57,6 +58,23 @@ impl Problem {
     /// A problem with no cases or solutions yet.
     pub fn new(id: String, dir: PathBuf, limits: Limits) -> Problem {
         Problem { id, dir, rules: JudgingRules { limits, ..JudgingRules::default() }, ..Problem::default() }
+    }
+
+    /// Tells each case what it is worth, if the jury reports points. In several subtasks it is worth the most.
+    pub fn note_worth(&mut self) {
+        let mut jury = self.rules.check.programs().iter().chain(&self.rules.interactor);
+        if !jury.any(|program| program.protocol == Protocol::Polygon) {
+            return;
+        }
+        let mut worth: HashMap<&str, f64> = HashMap::new();
+        for member in self.scoring.iter().flat_map(Group::flatten).flat_map(|group| &group.members) {
+            if let Member::Case { name, points } = member {
+                worth.entry(name).and_modify(|most| *most = most.max(*points)).or_insert(*points);
+            }
+        }
+        for case in &mut self.cases {
+            case.worth = worth.get(case.name.as_str()).copied().map(Worth);
+        }
     }
 
     /// The solution that writes generated answers.
@@ -187,9 +205,14 @@ pub struct JuryProgram {
 
 /// The convention for a jury program's arguments and exit codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
-#[strum(serialize_all = "lowercase")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Protocol {
+    /// Its `quitp` gives a fraction up to 1, and else a percentage, as on Hydro and Luogu.
     Testlib,
+    /// testlib, with `quitp` giving the points themselves.
+    Polygon,
+    /// testlib, with `quitp` always giving a percentage.
+    PolygonPercent,
     Kattis,
     Hustoj,
     Cms,
@@ -204,6 +227,10 @@ pub enum Protocol {
 impl Protocol {
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    pub fn is_testlib(self) -> bool {
+        matches!(self, Protocol::Testlib | Protocol::Polygon | Protocol::PolygonPercent)
     }
 }
 
@@ -262,6 +289,18 @@ pub struct Case {
     pub validator_args: Vec<String>,
     /// A folder whose files are copied into the solution's working folder.
     pub files: Option<PathBuf>,
+    /// Set only where the verdict depends on it, so that other problems' results outlive a change of points.
+    pub worth: Option<Worth>,
+}
+
+/// The points for a case that is accepted.
+#[derive(Clone, Copy, Debug)]
+pub struct Worth(pub f64);
+
+impl Hash for Worth {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.to_bits().hash(state);
+    }
 }
 
 impl Case {

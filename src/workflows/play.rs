@@ -50,7 +50,13 @@ pub fn play<R: Read + Send + 'static>(
     let work = request.cache().temp_dir()?;
     let one_pass = |pass, input: &Path| {
         let typed = begin(PassStarted { problem: &problem.id, case: &case.name, pass });
-        let given = CheckerInput { input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
+        let given = CheckerInput {
+            input,
+            answer: answer.as_deref(),
+            args: &case.checker_args,
+            worth: case.worth,
+            feedback: work.path(),
+        };
         judge.converse_with(interactor, case, given, TIME_TO_PLAY, |slot, launch| {
             exec::converse(slot, &launch, typed, show)
         })

@@ -95,3 +95,47 @@ fn a_library_checker_problem_regenerates_to_its_hashes() {
     desk.files("repo/math/sum", &[("hash.json", &hashes("1003\n"))]);
     desk.faults("verify repo/math/sum", "big_01");
 }
+
+/// Tests worth 0, 40 and 60, and a checker that gives the number that `mine.py` prints as its points.
+fn package_with_points(attribute: &str) -> Desk {
+    let manifest = format!(
+        r#"<problem><judging {attribute}><testset name="tests">
+<time-limit>5000</time-limit><memory-limit>268435456</memory-limit><test-count>3</test-count>
+<input-path-pattern>tests/%d.in</input-path-pattern><answer-path-pattern>tests/%d.ans</answer-path-pattern>
+<tests><test points="0" sample="true"/><test points="40"/><test points="60"/></tests></testset></judging>
+<assets><checker type="testlib"><source path="check.py"/></checker>
+<solutions><solution tag="main"><source path="main.py"/></solution></solutions></assets></problem>"#
+    );
+    let checker = "import sys\nsaid = open(sys.argv[2]).read().strip()\nif said == 'right': sys.exit(0)\n\
+        print('points', said, file=sys.stderr)\nsys.exit(7)\n";
+    let desk = Desk::new();
+    desk.files("p", &[("problem.xml", &manifest), ("check.py", checker), ("main.py", "print('right')")]);
+    desk.cases("p/tests", "ans", &[("1", "0", "right"), ("2", "40", "right"), ("3", "60", "right")]);
+    desk
+}
+
+#[test]
+fn a_polygon_checker_gives_points_unless_the_package_says_percent() {
+    let percent = r#"treat-points-from-checker-as-percent="true""#;
+    for (attribute, printed, verdicts, score) in [
+        ("", "1", ["RAN", "WA", "WA"], 2.0),
+        ("", "40", ["RAN", "AC", "WA"], 80.0),
+        ("", "input()", ["RAN", "AC", "AC"], 100.0),
+        (percent, "1", ["WA"; 3], 1.0),
+        (percent, "100", ["AC"; 3], 100.0),
+    ] {
+        let desk = package_with_points(attribute);
+        desk.write("mine.py", format!("print({printed})")).judge("import p --id sum").exits(0);
+        desk.judge("export sum -o kattis").exits(0);
+        desk.write("problems/sum/mine.py", desk.read("mine.py"));
+        for line in ["test mine.py --cases p", "test problems/sum/mine.py", "test mine.py --cases kattis"] {
+            let run = desk.judge(&format!("{line} --json"));
+            assert!((run.score("mine.py") - score).abs() < 1e-6, "{attribute} {printed} {line}: {}", run.all());
+            if !line.ends_with("kattis") {
+                assert_eq!(run.each_case("mine.py", "verdict"), verdicts, "{attribute} {printed} {line}");
+            }
+        }
+    }
+    let desk = package_with_points("");
+    desk.write("mine.py", "print(50)").judged("test mine.py --cases p", 3).says("the most for this case is 40");
+}

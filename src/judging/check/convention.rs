@@ -7,9 +7,12 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::{CheckResult, CheckerInput, Jury, feedback, testlib};
+use super::testlib::{self, Unit};
+use super::{CheckResult, CheckerInput, Jury, feedback};
 use crate::exec::{Launch, Role};
-use crate::model::{Caps, Ending, Execution, IoContext, Program, Protocol, Result, Stop, Verdict, show_duration, text};
+use crate::model::{
+    Caps, Ending, Execution, IoContext, Program, Protocol, Result, Stop, Verdict, Worth, show_duration, text,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
@@ -32,6 +35,7 @@ pub struct Exit<'a> {
     pub stdout: &'a str,
     pub stderr: &'a str,
     pub feedback: &'a Path,
+    pub worth: Option<Worth>,
 }
 
 /// A result, or what the program did wrong, in words that follow its name.
@@ -52,7 +56,9 @@ impl Convention {
         let row = |arguments, has_interactors, read| Convention { arguments, copies: &[], has_interactors, read };
         match protocol {
             Protocol::Kattis => row(&[Input, Answer, Feedback], true, read_kattis as fn(&Exit<'_>) -> Reading),
-            Protocol::Testlib => row(&[Input, Output, Answer], true, testlib::read),
+            Protocol::Testlib => row(&[Input, Output, Answer], true, |exit| testlib::read(exit, Unit::Either)),
+            Protocol::Polygon => row(&[Input, Output, Answer], true, |exit| testlib::read(exit, Unit::Points)),
+            Protocol::PolygonPercent => row(&[Input, Output, Answer], true, |exit| testlib::read(exit, Unit::Percent)),
             Protocol::Oj => row(&[Input, Output, Answer], true, read_exit_code),
             Protocol::Hustoj => row(&[Input, Answer, Output], false, read_exit_code),
             Protocol::Cms => row(&[Input, Answer, Output], false, read_cms),
@@ -165,6 +171,7 @@ pub struct Call<'a> {
     args: Vec<OsString>,
     readable: Vec<PathBuf>,
     feedback: &'a Path,
+    worth: Option<Worth>,
     pub output: PathBuf,
     /// Taking it moves the file, and the result may be read more than once.
     next_input: OnceLock<Result<Option<PathBuf>, String>>,
@@ -192,7 +199,7 @@ impl<'a> Call<'a> {
         let args = paths.iter().map(OsString::from).chain(given.args.iter().map(OsString::from)).collect();
         let readable = paths.into_iter().filter(|path| path.is_absolute() && !path.starts_with(feedback)).collect();
         let (program, output, next_input) = (jury.program, output.into(), OnceLock::new());
-        Ok(Call { title, program, convention, caps, args, readable, feedback, output, next_input })
+        Ok(Call { title, program, convention, caps, args, readable, feedback, worth: given.worth, output, next_input })
     }
 
     pub fn names_output(&self) -> bool {
@@ -209,7 +216,7 @@ impl<'a> Call<'a> {
         let stderr = self.program.in_users_terms(&execution.stderr_text());
         let (stdout, feedback) = (&String::from_utf8_lossy(stdout), self.feedback);
         let reading = match &execution.ending {
-            &Ending::Exited(code) => self.read(&Exit { code, stdout, stderr: &stderr, feedback }),
+            &Ending::Exited(code) => self.read(&Exit { code, stdout, stderr: &stderr, feedback, worth: self.worth }),
             Ending::Signalled(signal) => Err(format!("crashed ({signal})")),
             Ending::Stopped(stop) => Err(self.overrun(*stop, execution)),
         };
@@ -249,7 +256,7 @@ mod tests {
     use crate::model::Award;
 
     fn read(protocol: Protocol, code: i32, stdout: &str, stderr: &str) -> Option<(Verdict, Option<Award>)> {
-        let exit = Exit { code, stdout, stderr, feedback: Path::new("no-such-folder") };
+        let exit = Exit { code, stdout, stderr, feedback: Path::new("no-such-folder"), worth: None };
         let result = (Convention::of(protocol).read)(&exit).ok().filter(|_| !exit.is_crash())?;
         Some((result.verdict, result.award))
     }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub use checker::run_checker;
 pub use interactor::{converse, converse_with};
 
-use crate::model::{Award, Program, Protocol, Verdict, text};
+use crate::model::{Award, Program, Protocol, Verdict, Worth, text};
 
 /// A built checker or interactor.
 #[derive(Clone, Copy)]
@@ -26,13 +26,14 @@ pub struct CheckerInput<'a> {
     pub input: &'a Path,
     pub answer: Option<&'a Path>,
     pub args: &'a [String],
+    pub worth: Option<Worth>,
     /// An existing folder for the jury's files, kept between the passes of one case.
     pub feedback: &'a Path,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct CheckResult {
-    /// AC, WA or JE.
+    /// AC, WA or JE, or RAN when nothing can tell.
     pub verdict: Verdict,
     pub message: String,
     /// Comes with WA too, when the output is partly right.

@@ -2,13 +2,22 @@
 
 use super::CheckResult;
 use super::convention::{Exit, Reading};
-use crate::model::Verdict;
+use crate::model::{SCORE_SLACK, Verdict, Worth, show_score};
 
 const OPENINGS: [&str; 7] =
     ["ok ", "wrong answer ", "wrong output format ", "unexpected eof ", "FAIL ", "points ", "partially correct ("];
 
+/// What the number given to `quitp` counts. testlib leaves that to the judge.
+#[derive(Clone, Copy)]
+pub enum Unit {
+    /// A fraction up to 1, and else a percentage.
+    Either,
+    Percent,
+    Points,
+}
+
 /// The code alone does not tell: `_pc(0)` exits with 0, and `_pc(1)` with 1.
-pub fn read(exit: &Exit<'_>) -> Reading {
+pub fn read(exit: &Exit<'_>, unit: Unit) -> Reading {
     // Debug lines may come first, and the lines after it may quote the solution.
     let opening = |line| OPENINGS.into_iter().find_map(|opening| Some((opening, str::strip_prefix(line, opening)?)));
     let (opening, rest) = exit.stderr.lines().find_map(opening).unwrap_or_default();
@@ -25,9 +34,9 @@ pub fn read(exit: &Exit<'_>) -> Reading {
         (3, _) | (_, "FAIL ") => Err("reported a failure of its own, or a bad input or answer file".to_owned()),
         (7, _) => {
             let points = rest.split(' ').next().and_then(|number| number.parse::<f64>().ok());
-            let points = points.filter(|points| opening == "points " && (0.0..=100.0).contains(points));
-            let points = points.ok_or("exited with code 7, but did not print `points` and a number from 0 to 100")?;
-            Ok(CheckResult::share(if points > 1.0 { points / 100.0 } else { points }, message))
+            let points = points.filter(|&points| opening == "points " && points >= 0.0);
+            let points = points.ok_or("exited with code 7, but did not print `points` and a number from 0 up")?;
+            by_points(points, unit, exit.worth, message)
         }
         (0, "" | "ok ") => Ok(CheckResult::new(Verdict::Ac, message)),
         (0, _) => Err(format!("exited with code 0, which accepts, but printed `{}`", opening.trim())),
@@ -36,13 +45,32 @@ pub fn read(exit: &Exit<'_>) -> Reading {
     }
 }
 
+fn by_points(points: f64, unit: Unit, worth: Option<Worth>, message: &str) -> Reading {
+    let full = match (unit, worth) {
+        (Unit::Either, _) if points <= 1.0 => 1.0,
+        (Unit::Either | Unit::Percent, _) => 100.0,
+        (Unit::Points, Some(Worth(full))) if full > 0.0 => full,
+        (Unit::Points, None) if points == 0.0 => return Ok(CheckResult::new(Verdict::Wa, message)),
+        (Unit::Points, _) => {
+            let message = format!("the case is worth no points, so the jury's points do not tell: {message}");
+            return Ok(CheckResult::new(Verdict::Ran, &message));
+        }
+    };
+    if points > full + SCORE_SLACK {
+        return Err(format!("gave {} points, but the most for this case is {}", show_score(points), show_score(full)));
+    }
+    // A third of a subtask is printed with ten decimals.
+    let is_full = matches!(unit, Unit::Points) && points > full - SCORE_SLACK;
+    Ok(CheckResult::share(if is_full { 1.0 } else { points / full }, message))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::model::Award;
 
     fn ruled(code: i32, stderr: &str) -> Option<(Verdict, Option<Award>)> {
-        let result = read(&Exit { code, stdout: "", stderr, feedback: "".as_ref() }).ok()?;
+        let result = read(&Exit { code, stdout: "", stderr, feedback: "".as_ref(), worth: None }, Unit::Either).ok()?;
         Some((result.verdict, result.award))
     }
 

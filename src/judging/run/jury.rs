@@ -48,7 +48,13 @@ impl CaseJudge<'_> {
                 for (index, checker) in checkers.iter().enumerate() {
                     let feedback = work.join(format!("checker-{index}"));
                     fs::create_dir_all(&feedback).writing(work)?;
-                    let given = CheckerInput { input, answer, args: &case.checker_args, feedback: &feedback };
+                    let given = CheckerInput {
+                        input,
+                        answer,
+                        args: &case.checker_args,
+                        worth: case.worth,
+                        feedback: &feedback,
+                    };
                     result = check::run_checker(&self.request.executor, self.jury(checker)?, given, output)?;
                     if result.verdict != Verdict::Ac {
                         break;
@@ -65,7 +71,7 @@ impl CaseJudge<'_> {
                 let comparison = check.comparison(self.spec.rules.function.as_ref()).unwrap_or_default();
                 let (expected, found) = (Data::File(answer).open()?, Data::File(output).open()?);
                 Ok(match compare::compare(comparison, expected, found).reading(answer)? {
-                    Some(mismatch) => CheckResult::new(Verdict::Wa, &mismatch.message),
+                    Some(mismatch) => CheckResult::new(mismatch.verdict, &mismatch.message),
                     None => CheckResult::new(Verdict::Ac, ""),
                 })
             }
@@ -122,8 +128,13 @@ impl CaseJudge<'_> {
         let answer = run.answer.map(|answer| as_file(answer, work.path().join("answer"))).transpose()?;
         let output = work.path().join("output");
         let one_pass = |_, input: &Path| {
-            let given =
-                CheckerInput { input, answer: answer.as_deref(), args: &run.case.checker_args, feedback: work.path() };
+            let given = CheckerInput {
+                input,
+                answer: answer.as_deref(),
+                args: &run.case.checker_args,
+                worth: run.case.worth,
+                feedback: work.path(),
+            };
             match &rules.interactor {
                 Some(interactor) => self.interactive_pass(program, run, interactor, given),
                 None => self.batch_pass(program, run, given, &output),

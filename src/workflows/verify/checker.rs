@@ -129,7 +129,13 @@ impl Probe<'_> {
         let Some(interactor) = &verifier.problem.rules.interactor else {
             return case_judge.check_output(case, input, answer.as_deref(), &self.output, work.path());
         };
-        let given = CheckerInput { input, answer: answer.as_deref(), args: &case.checker_args, feedback: work.path() };
+        let given = CheckerInput {
+            input,
+            answer: answer.as_deref(),
+            args: &case.checker_args,
+            worth: case.worth,
+            feedback: work.path(),
+        };
         case_judge.converse_with(interactor, case, given, INTERACTOR_TIME, |slot, launch| {
             slot.run(&Launch { stdin: Stdin::File(&self.output), ..launch }, &mut io::sink())
         })
@@ -138,7 +144,7 @@ impl Probe<'_> {
     fn complaint(&self, result: &CheckResult) -> Option<String> {
         let is_right = matches!(self.expected, Expected::Accepted | Expected::LikelyAccepted);
         let outcome = match result.verdict {
-            Verdict::Ac if is_right => return None,
+            Verdict::Ac | Verdict::Ran if is_right => return None,
             _ if is_right => "is rejected",
             // A later pass may yet reject it.
             Verdict::Ac if result.next_input.is_none() => "is accepted",

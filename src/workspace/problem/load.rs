@@ -50,6 +50,7 @@ pub fn load(id: &str, dir: PathBuf, testdata: PathBuf, config: &Config) -> Resul
         add_recipe(&mut problem, recipe, document, &generated)?;
     }
     problem.scoring = scoring::subtasks(&manifest.subtask, &mut problem, document)?;
+    problem.note_worth();
     for (name, value) in &manifest.expect {
         let index = find_solution(&problem, name, document)?;
         problem.solutions[index].expect = scoring::expectation(value, &problem, document)?;
@@ -241,7 +242,7 @@ fn program(value: &Spanned<Value>, document: &Document) -> Result<(Source, Optio
 fn jury_program(value: &Spanned<Value>, document: &Document) -> Result<JuryProgram> {
     // The conventions' arguments and exit codes collide, so a wrong guess could accept anything.
     let (source, Some(protocol)) = program(value, document)? else {
-        let help = "write `{ source = \"FILE\", protocol = \"testlib\" }`, or kattis, hustoj, cms or oj";
+        let help = "write `{ source = \"FILE\", protocol = \"testlib\" }`, or another protocol such as kattis";
         return Err(document.error(value, "its protocol is not stated").help(help));
     };
     Ok(JuryProgram { source, protocol: document.check(value, protocol.parse())? })

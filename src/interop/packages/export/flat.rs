@@ -37,7 +37,7 @@ fn lay_out(export: &mut Export<'_>) -> Result<()> {
         return Ok(());
     };
     let (stem, site) = match checkers[0].protocol {
-        Protocol::Testlib => ("checker", "Luogu"),
+        protocol if protocol.is_testlib() => ("checker", "Luogu"),
         Protocol::Hustoj => ("spj", "HUSTOJ"),
         _ => return Err(cannot_hold("a checker of this convention")),
     };
@@ -79,6 +79,11 @@ fn put_program(export: &mut Export<'_>, program: &JuryProgram, stem: &str) -> Re
     if stem == "checker" && !is_cpp {
         export.note("Luogu takes only a C++ checker");
     }
+    if matches!(program.protocol, Protocol::Polygon | Protocol::PolygonPercent) {
+        export.note(
+            "the site reads `quitp(x)` as a fraction, and `quitp(1)` as full marks; adapt the checker if it uses it",
+        );
+    }
     export.layout.put(format!("{stem}.{extension}"), code);
     Ok(format!("{stem}.{extension}"))
 }
@@ -103,16 +108,13 @@ fn with_config(export: &mut Export<'_>) -> Result<()> {
 fn jury_keys(export: &mut Export<'_>) -> Result<String> {
     let problem = export.problem;
     let (kind, checker) = match (&problem.rules.interactor, &problem.rules.check, validators::comparison(problem)) {
-        (Some(interactor), ..)
-            if interactor.protocol == Protocol::Testlib && !problem.rules.checks_after_interactor() =>
-        {
+        (Some(interactor), ..) if interactor.protocol.is_testlib() && !problem.rules.checks_after_interactor() => {
             return Ok(format!("type: interactive\ninteractor: {}\n", put_program(export, interactor, "interactor")?));
         }
         (Some(_), ..) => return Err(cannot_hold("an interactor other than a testlib one that rules alone")),
         (_, Check::Programs(checkers), _) => match checkers[0].protocol {
-            known @ (Protocol::Testlib | Protocol::Kattis | Protocol::Hustoj) => {
-                (known.name(), put_program(export, &checkers[0], "chk")?)
-            }
+            protocol if protocol.is_testlib() => ("testlib", put_program(export, &checkers[0], "chk")?),
+            known @ (Protocol::Kattis | Protocol::Hustoj) => (known.name(), put_program(export, &checkers[0], "chk")?),
             _ => return Err(cannot_hold("a checker of this convention")),
         },
         (_, Check::Stock(name), _) => ("testlib", stock_name(name).map_err(Error::usage)?.to_owned()),

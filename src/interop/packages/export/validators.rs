@@ -92,6 +92,8 @@ fn jury_program(export: &Export<'_>, jury: &JuryProgram, is_interactor: bool) ->
     let (arguments, reading) = match jury.protocol {
         Protocol::Kattis => (r#""$input" "$answer" "$feedback""#, "by_kattis"),
         Protocol::Testlib => (r#""$input" "$output" "$answer""#, "by_testlib"),
+        Protocol::Polygon => (r#""$input" "$output" "$answer""#, "unit=points by_testlib"),
+        Protocol::PolygonPercent => (r#""$input" "$output" "$answer""#, "unit=percent by_testlib"),
         Protocol::Oj => (r#""$input" "$output" "$answer""#, "by_exit_code"),
         Protocol::Hustoj => (r#""$input" "$answer" "$output""#, "by_exit_code"),
         Protocol::Cms => (r#""$input" "$answer" "$output" > "$feedback/share""#, "by_cms"),

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::interop::packages::{Package, unsupported};
+use crate::interop::packages::unsupported;
 use crate::model::{Check, JuryProgram, Protocol, Result, Source, text};
 
 const KINDS: [&str; 8] = ["default", "strict", "testlib", "kattis", "hustoj", "qduoj", "lemon", "syzoj"];
 
 /// A checker of the named convention. `extras` lie beside it when it is built.
-pub fn checker(_package: &Package, kind: &str, path: &Path, extras: &[PathBuf]) -> Result<Check> {
+pub fn checker(kind: &str, path: &Path, extras: &[PathBuf]) -> Result<Check> {
     let protocol = match kind {
         "testlib" => Protocol::Testlib,
         "kattis" => Protocol::Kattis,

@@ -31,7 +31,7 @@ pub fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     let sources = || package.entries.iter().filter(|entry| programs::language_code(&entry.path).is_some());
     for (stem, kind) in CHECKERS {
         if let Some(source) = sources().find(|entry| entry.stem() == stem) {
-            problem.rules.check = checkers::checker(package, kind, &source.path, &[])?;
+            problem.rules.check = checkers::checker(kind, &source.path, &[])?;
         } else if let Some(binary) = package.find(stem)? {
             let message = "this checker comes without its source, and judge runs no prebuilt program";
             return Err(Error::usage(message).in_file(binary).help(format!("put {stem}.cc or {stem}.py beside it")));

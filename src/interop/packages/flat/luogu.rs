@@ -32,7 +32,7 @@ pub fn apply(package: &Package, config: Option<&Path>, problem: &mut Problem) ->
     problem.cases = pair_cases(&package.dir)?;
     if let Some(path) = package.find(CHECKER)? {
         if crate::files::read_text(&path)?.contains("testlib") {
-            problem.rules.check = checkers::checker(package, "testlib", &path, &[])?;
+            problem.rules.check = checkers::checker("testlib", &path, &[])?;
         } else {
             problem.warnings.push(format!("{CHECKER} is not used: it is no testlib checker; name it with --checker"));
         }

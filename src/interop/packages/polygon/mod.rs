@@ -65,9 +65,15 @@ fn read(package: &Package) -> Result<Problem> {
     let (time, memory) = (("time-limit", &value("time-limit")?), ("memory-limit", &value("memory-limit")?));
     problem.rules.limits = documents::limits(problem.rules.limits, time, memory, "b", &path)?;
 
-    add_jury(manifest, root, &mut problem)?;
     add_solutions(manifest, root, &mut problem)?;
     add_testset(manifest, root, testset, &mut problem)?;
+    let protocol = match judging.attribute("treat-points-from-checker-as-percent") {
+        Some("true") => Protocol::PolygonPercent,
+        _ if problem.scoring.is_some() => Protocol::Polygon,
+        _ => Protocol::Testlib,
+    };
+    add_jury(manifest, root, protocol, &mut problem)?;
+    problem.note_worth();
     Ok(problem)
 }
 
@@ -86,8 +92,8 @@ fn program(manifest: &Manifest, node: Node) -> Result<Source> {
     Ok(Source { path, language: language.map(str::to_owned), companions: Vec::new(), include_dirs })
 }
 
-fn add_jury(manifest: &Manifest, root: Node, problem: &mut Problem) -> Result<()> {
-    let testlib = |node| program(manifest, node).map(|source| JuryProgram { source, protocol: Protocol::Testlib });
+fn add_jury(manifest: &Manifest, root: Node, protocol: Protocol, problem: &mut Problem) -> Result<()> {
+    let testlib = |node| program(manifest, node).map(|source| JuryProgram { source, protocol });
     problem.rules.interactor = first(root, "assets/interactor").map(testlib).transpose()?;
     if let Some(checker) = first(root, "assets/checker") {
         let stock = checker.attribute("name").filter(|name| name.starts_with("std::"));
@@ -96,8 +102,8 @@ fn add_jury(manifest: &Manifest, root: Node, problem: &mut Problem) -> Result<()
             None => Check::Programs(vec![testlib(checker)?]),
         };
         let has_points = |it: &JuryProgram| files::read_text(&it.source.path).is_ok_and(|code| code.contains("quitp"));
-        if problem.rules.check.programs().iter().any(has_points) {
-            let unit = "the checker's points are read as a share of the test's: a fraction up to 1, else a percentage";
+        if protocol == Protocol::Testlib && problem.rules.check.programs().iter().any(has_points) {
+            let unit = "no test has points, so the checker's are read as a fraction up to 1, and else as a percentage";
             problem.warnings.push(unit.to_owned());
         }
         add_checker_tests(manifest, checker, problem)?;

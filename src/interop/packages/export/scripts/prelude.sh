@@ -1,6 +1,6 @@
 # A Kattis output validator around a program of another convention.
 # In a scored problem the fourth argument is what the case is worth.
-input=$1 answer=$2 feedback=$3 points=$4
+input=$1 answer=$2 feedback=$3 points=$4 unit=
 output=$feedback/output said=$feedback/said message=$feedback/judgemessage.txt
 : > "$said"
 # An interactor has to outlive a solution that stops reading.
@@ -35,6 +35,16 @@ by_kattis() {
     award "$share"
 }
 
+# The share that testlib's quitp stands for. $unit is `points` or `percent`, or empty for a fraction or else a percentage.
+share_of_points() {
+    awk -v unit="$unit" -v worth="$points" '$1 == "points" {
+        if (unit != "points") print (unit == "percent" || $2 > 1 ? $2 / 100 : $2)
+        else if (worth + 0 == 0) print (worth != "" || $2 > 0)
+        else printf "%.9f\n", (($2 - worth) ^ 2 < 1e-12 ? 1 : $2 / worth)
+        exit
+    }' "$said"
+}
+
 by_testlib() {
     refuse_crash
     percent=$(sed -n 's/^partially correct (\([0-9]*\)).*/\1/p' "$said" | head -n 1)
@@ -42,7 +52,7 @@ by_testlib() {
     case $1 in
         0) award 1 ;;
         1 | 2 | 4 | 8) finish 43 ;;
-        7) award "$(awk '$1 == "points" { print ($2 > 1 ? $2 / 100 : $2); exit }' "$said")" ;;
+        7) award "$(share_of_points)" ;;
         *) finish 1 ;;
     esac
 }
