@@ -72,6 +72,7 @@ pub struct Rules {
     /// The folders that have a secret somewhere below them.
     above_secret: Vec<Identity>,
     system: Vec<OwnedFd>,
+    devices_of_9p: Vec<u64>,
     recent: VecDeque<RuleSet>,
 }
 
@@ -83,6 +84,7 @@ impl Rules {
     /// Looks everything up afresh. Between requests a secret folder may be replaced, or a toolchain installed.
     fn refresh(&mut self) {
         self.recent.clear();
+        self.devices_of_9p = devices_of_9p();
         self.secret = self.secret_names.iter().filter_map(|path| real_path(path)).collect();
         self.secret_files = self.secret.iter().filter_map(|path| identity(path)).collect();
         self.above_secret = self.secret.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(identity).collect();
@@ -147,6 +149,11 @@ impl Rules {
         Ok(rules)
     }
 
+    fn is_on_9p(&self, file: &OwnedFd) -> bool {
+        !self.devices_of_9p.is_empty()
+            && rustix::fs::fstat(file).is_ok_and(|it| self.devices_of_9p.contains(&it.st_dev))
+    }
+
     fn build(&self, job: &Job, grants: Vec<Grant>) -> Result<Option<RuleSet>, landlock::RulesetError> {
         let all = AccessFs::from_all(ABI::V5);
         let read = AccessFs::from_read(ABI::V5);
@@ -165,7 +172,7 @@ impl Rules {
         for (path, access) in readable.chain(writable).chain([("/dev/null".into(), write)]) {
             if let Some(file) = handle(&path) {
                 rules = rules.add_rule(PathBeneath::new(&file, access))?;
-                if is_on_9p(&file) {
+                if self.is_on_9p(&file) {
                     held.push(file);
                 }
             }
@@ -174,10 +181,15 @@ impl Rules {
     }
 }
 
-/// 9p, which serves `/mnt/c` in WSL 2, makes a new inode for a file that nobody has open, and a rule is tied to the inode.
-fn is_on_9p(file: &OwnedFd) -> bool {
-    const V9FS_MAGIC: rustix::fs::FsWord = 0x0102_1997;
-    rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == V9FS_MAGIC)
+/// 9p, which serves `/mnt/c` in WSL 2, makes a new inode for a file that nobody has open, and a rule is tied to the
+/// inode. `statfs` cannot tell these mounts, since it may give the type of the server's own file system.
+fn devices_of_9p() -> Vec<u64> {
+    let device = |mount: &str| {
+        let (major, minor) = mount.split(' ').nth(2)?.split_once(':')?;
+        Some(rustix::fs::makedev(major.parse().ok()?, minor.parse().ok()?))
+    };
+    let mounts = fs::read("/proc/self/mountinfo").unwrap_or_default();
+    String::from_utf8_lossy(&mounts).lines().filter(|mount| mount.contains(" - 9p ")).filter_map(device).collect()
 }
 
 /// A rule for a link would open whatever it leads to.
