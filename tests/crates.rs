@@ -76,3 +76,22 @@ fn build_scripts_and_macros_run_only_in_the_sandbox() {
     desk.judge("run p --no-sandbox").exits(0);
     assert!(desk.exists("escaped"));
 }
+
+#[test]
+fn neither_a_build_nor_a_bundle_includes_a_case() {
+    if !have("rustc") {
+        return;
+    }
+    let desk = workspace("", "");
+    desk.write("problems/p/solutions/table.inc", "42\n");
+    for include in ["include!(FILE)", "include_str!(FILE)", "str::from_utf8(include_bytes!(FILE)).unwrap()"] {
+        let write = |file: &str| {
+            let value = include.replace("FILE", &format!("{file:?}"));
+            desk.write("problems/p/solutions/uses.rs", format!("fn main() {{ println!(\"{{}}\", {value}); }}"))
+        };
+        write("table.inc").judge("run p --json").earns("uses.rs", "AC");
+        desk.judge("bundle problems/p/solutions/uses.rs").exits(0).says("42");
+        write("../../../testdata/p/sample/1.ans").judge("run p --json").earns("uses.rs", "CE");
+        desk.judge("bundle problems/p/solutions/uses.rs").exits(2).says("not a source file");
+    }
+}

@@ -11,7 +11,7 @@ use syn::{Attribute, Expr, ImplItem, Item, ItemMod, Lit, Meta, Token};
 use super::syntax::{self, has_attribute, name_of, range};
 use crate::files;
 use crate::languages::bundle::{Edits, MAX_DEPTH, MAX_READS, check_size, real_path};
-use crate::languages::dependencies::{Reference, Scan, folder_of};
+use crate::languages::dependencies::{Reference, Scan, folder_of, read_included};
 use crate::languages::rust::modules;
 use crate::model::{Error, Result};
 
@@ -43,7 +43,7 @@ impl Flattener {
             return Err(Error::usage(message).in_file(file).help("look for a file that includes itself"));
         }
         self.read.push(real_path(file)?);
-        files::read_text(file)
+        read_included(file)
     }
 
     pub fn file(&mut self, file: &Path, module_dir: Option<&Path>) -> Result<String> {
@@ -178,12 +178,20 @@ impl<'ast> Visit<'ast> for Visitor<'_> {
     }
 
     fn visit_macro(&mut self, call: &'ast syn::Macro) {
+        // The arguments of another macro, such as `println!`, are only tokens to the parser.
+        let mut inner_calls = Vec::new();
+        syntax::walk(call.tokens.clone(), &mut |token, at| {
+            if at.is(1, "!") && self.references.contains_key(&range(token).start) {
+                inner_calls.extend(syn::parse2::<syn::Macro>((0..3).filter_map(|it| at.get(it).cloned()).collect()));
+            }
+        });
+        inner_calls.iter().for_each(|inner| self.visit_macro(inner));
         let (Some(name), Some(file)) = (call.path.get_ident(), self.included_file(call)) else { return };
         match name.to_string().as_str() {
             "include" => self.splice(range(call), |flattener| Ok(format!("({}\n)", flattener.read(&file)?))),
             "include_str" => self.splice(range(call), |flattener| Ok(format!("{:?}", flattener.read(&file)?))),
             "include_bytes" => self.splice(range(call), |flattener| {
-                flattener.read.push(real_path(&file)?);
+                flattener.read(&file)?;
                 Ok(format!("b\"{}\"", files::read_bytes(&file)?.escape_ascii()))
             }),
             _ => {}
