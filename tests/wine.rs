@@ -66,8 +66,8 @@ fn the_templates_and_function_drivers_work() {
     let python = "class Solution:\n    def label(self, nums: List[int], word: str) -> List[str]:\n        \
         print('debug')\n        return [word, str(sum(nums))]\n";
     desk.write("label.cpp", cpp).write("label.py", python);
-    for file in ["label.cpp", "label.py"] {
-        judge(&desk, &format!("test {file} --cases cases --json")).earns("", "AC");
+    for arguments in ["label.cpp", "label.cpp --debug", "label.py"] {
+        judge(&desk, &format!("test {arguments} --cases cases --json")).earns("", "AC");
     }
 }
 
@@ -179,10 +179,19 @@ fn school_checkers_need_no_shell() {
 
 #[test]
 #[ignore = "needs Wine"]
-fn a_script_without_a_shell_says_where_to_get_one() {
+fn scripts_run_in_the_shell_of_msys2_or_say_where_to_get_one() {
     let desk = problem("checker = { source = 'checker', protocol = 'kattis' }");
-    desk.write("problems/p/checker/run", "#!/bin/sh\nexit 42\n").write("problems/p/solutions/sum.c", SUM_C);
+    // Under Wine that shell cannot fork, so these use only its own commands.
+    let run = "read -r answer < \"$2\"; read -r output; read -r code < \"${0%/*}/code\"\n\
+        [ \"$answer\" = \"$output\" ] && exit \"$code\"\nexit 43\n";
+    desk.write("problems/p/checker/build", "#!/bin/sh\necho 42 > code\n");
+    desk.write("problems/p/checker/run", format!("#!/bin/sh\n{run}"));
+    desk.write("problems/p/solutions/right.py", SUM_PY).write("problems/p/solutions/wrong.py", "print(4)");
     judge(&desk, "run p").exits(2).says("need `sh`").says("Git for Windows");
+
+    let path = ["WINEPATH", "JUDGE_TEST_MSYS2"].map(|name| env::var(name).unwrap()).join(";");
+    let output = command(&desk, "run p --json").env("WINEPATH", path).output().unwrap();
+    Ran::from(output).earns("right.py", "AC").earns("wrong.py", "WA");
 }
 
 /// The processes that have `word` in their command line.

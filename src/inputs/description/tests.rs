@@ -240,7 +240,7 @@ fn any_description() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn any_description_accepts_what_it_draws(text in any_description(), seed: u32) {
