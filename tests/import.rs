@@ -191,6 +191,7 @@ fn a_page_in_gbk_big5_or_shift_jis_is_read() {
     use encoding_rs::{BIG5, GBK, SHIFT_JIS};
     for (encoding, title, prose, [input, output]) in [
         (GBK, "求和", "", ["输入", "输出"]),
+        (GBK, "和", "", ["Sample Input", "Sample Output"]),
         (GBK, "两数之和", "给定两个整数，请输出它们的和。", ["样例输入", "样例输出"]),
         (BIG5, "兩數之和", "給定兩個整數，請輸出它們的和。", ["範例輸入", "範例輸出"]),
         (SHIFT_JIS, "足し算", "二つの整数が与えられます。その和を出力してください。", ["入力例 1", "出力例 1"]),

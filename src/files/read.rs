@@ -35,9 +35,10 @@ pub fn decode<'a>(bytes: &'a [u8], name: &Path) -> Result<(Cow<'a, str>, &'stati
     decode_with_hint(bytes, name, Some(b"cn"))
 }
 
-/// [`decode`] for a page of prose, which is long enough to tell GBK from Big5 and Shift-JIS with no hint.
+/// [`decode`] for a page of prose. A dozen characters are enough to tell GBK from Big5 and Shift-JIS with no hint.
 pub fn decode_page<'a>(bytes: &'a [u8], name: &Path) -> Result<Cow<'a, str>> {
-    Ok(decode_with_hint(bytes, name, None)?.0)
+    let is_short = bytes.iter().filter(|byte| !byte.is_ascii()).nth(24).is_none();
+    Ok(decode_with_hint(bytes, name, is_short.then_some(b"cn"))?.0)
 }
 
 fn decode_with_hint<'a>(
