@@ -23,7 +23,9 @@ fn size(entry: DirEntry) -> u64 {
 
 /// Leaves `dir` an empty folder.
 pub fn empty(dir: &Path) -> io::Result<()> {
-    if fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_none()) {
+    // Where it can, it stays the same folder, so that rules and fork servers that hold it stay good.
+    if fs::read_dir(dir).is_ok_and(|mut entries| entries.all(|it| it.and_then(|it| fs::remove_file(it.path())).is_ok()))
+    {
         return Ok(());
     }
     if fs::remove_dir_all(dir).is_err() {

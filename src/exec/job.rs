@@ -17,7 +17,7 @@ pub const MAX_PROCESSES: usize = 128;
 pub const MAX_THREADS: usize = 1024;
 
 /// Its paths are `OsString`s, since serde refuses a `PathBuf` that is not UTF-8.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
     /// Changes with every request, which tells a launcher that what it knows of the file system may be out of date.
     pub executor_id: usize,
@@ -30,6 +30,17 @@ pub struct Job {
     pub readable: Vec<OsString>,
     /// Beyond `cwd`.
     pub writable: Vec<OsString>,
+    /// Set for all the jobs of a launcher, or for none.
+    pub warm_start: Option<WarmStart>,
+}
+
+/// How to start a job's program as a fork server.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WarmStart {
+    /// Set on top of the job's own.
+    pub env: Vec<(OsString, OsString)>,
+    /// How many words of the command come before the run's arguments.
+    pub command_length: usize,
 }
 
 impl Job {
@@ -54,7 +65,8 @@ impl Job {
         if launch.cwd.is_some() {
             writable.push(slot_dir.into());
         }
-        Ok(Job { executor_id, command, env, cwd: cwd.into(), role: launch.role, caps: launch.caps, readable, writable })
+        let Launch { role, caps, .. } = *launch;
+        Ok(Job { executor_id, command, env, cwd: cwd.into(), role, caps, readable, writable, warm_start: None })
     }
 
     /// Everything that it may write to, `cwd` included.

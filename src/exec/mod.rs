@@ -16,6 +16,8 @@
 //! On Linux a sandboxed launcher drops its capabilities and installs the seccomp filter once, and programs inherit
 //! both. Between `clone` and `execve` the child takes on its resource limits and its Landlock rules.
 //!
+//! An interpreter that can be a fork server gets a launcher of its own in each slot. `linux/fork_server.rs` explains it.
+//!
 //! # Descriptors
 //!
 //! - The launcher's stdin is a socket to the harness; its stdout and stderr are `/dev/null`. Each run is one message
@@ -66,6 +68,7 @@ mod windows;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -76,7 +79,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Bytes, Cancel, Caps, Error, Execution, IoContext, Program, Result};
 use capture::Capture;
 pub use interaction::{Interaction, converse, interact};
-use job::Job;
+use job::{Job, WarmStart};
 #[cfg(target_os = "linux")]
 use linux as os;
 #[cfg(target_os = "macos")]
@@ -87,6 +90,11 @@ pub use tool::run_tool;
 use unix as backend;
 #[cfg(windows)]
 use {windows as backend, windows as os};
+
+/// A warm run gets a copy of its input. Reading a larger one takes long enough to hide a cold start.
+const MAX_WARM_INPUT: u64 = 1 << 20;
+/// How many programs a slot keeps started.
+const MAX_FORK_SERVERS: usize = 16;
 
 /// Becomes the launcher, never returning, when this process was started as one. Call it first in `main`.
 pub fn serve_if_launcher() {
@@ -123,11 +131,26 @@ pub struct Launch<'a> {
     pub writable: &'a [PathBuf],
     /// The working folder, when it is not the slot's own. It is writable.
     pub cwd: Option<&'a Path>,
+    /// The program must not be forked from one that has started already.
+    pub cold: bool,
 }
 
 impl<'a> Launch<'a> {
     pub fn new(program: &'a Program, role: Role, caps: Caps) -> Launch<'a> {
-        Launch { program, args: &[], role, caps, stdin: Stdin::Empty, readable: &[], writable: &[], cwd: None }
+        let (args, readable, writable) = Default::default();
+        Launch { program, args, role, caps, stdin: Stdin::Empty, readable, writable, cwd: None, cold: false }
+    }
+
+    /// The runs of a fork server share their file rules, so a run with any of its own starts cold.
+    fn can_start_warm(&self) -> bool {
+        let is_small = |path| fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= MAX_WARM_INPUT);
+        cfg!(target_os = "linux")
+            && !self.cold
+            && !self.program.fork_server_env.is_empty()
+            && self.readable.is_empty()
+            && self.writable.is_empty()
+            && self.cwd.is_none()
+            && if let Stdin::File(path) = self.stdin { is_small(path) } else { true }
     }
 }
 
@@ -181,7 +204,12 @@ struct IdleSlot {
     runner: Option<Arc<backend::Runner>>,
     /// What the runner was started with.
     settings: Arc<Settings>,
+    fork_servers: ForkServers,
+    executor_id: usize,
 }
+
+/// Runners that each keep one program started, by the program's key, the last used last.
+type ForkServers = Vec<(String, Arc<backend::Runner>)>;
 
 impl Launchers {
     pub fn new(scratch: &Path) -> Launchers {
@@ -207,13 +235,14 @@ impl Executor {
     /// Never waits for another slot.
     pub fn slot(&self) -> Result<Slot<'_>> {
         let reused = self.launchers.idle.lock().pop();
-        if let Some(IdleSlot { dir, runner, settings }) = reused {
+        if let Some(IdleSlot { dir, runner, settings, fork_servers, executor_id }) = reused {
             let runner = if settings == self.settings { runner } else { None };
-            return Ok(Slot { executor: self, dir, runner });
+            let fork_servers = if executor_id == self.id { fork_servers } else { Vec::new() };
+            return Ok(Slot { executor: self, dir, runner, fork_servers });
         }
         let dir = self.launchers.scratch.join(format!("slot-{}", unique_number()));
         fs::create_dir(&dir).writing(&dir)?;
-        Ok(Slot { executor: self, dir, runner: None })
+        Ok(Slot { executor: self, dir, runner: None, fork_servers: Vec::new() })
     }
 
     /// Whether programs are kept away from the user's files.
@@ -236,6 +265,7 @@ pub struct Slot<'a> {
     executor: &'a Executor,
     dir: PathBuf,
     runner: Option<Arc<backend::Runner>>,
+    fork_servers: ForkServers,
 }
 
 impl Slot<'_> {
@@ -245,13 +275,29 @@ impl Slot<'_> {
 
     /// Runs to the end and leaves no process behind. `stdout` gets at most `caps.output` bytes.
     pub fn run(&mut self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution> {
-        let mut job = self.job(launch)?;
+        let (mut job, is_warm) = (self.job(launch)?, launch.can_start_warm());
         let stdin = match launch.stdin {
             Stdin::Empty => os::file_holding(&[]).writing(&self.dir)?,
             Stdin::Bytes(bytes) => os::file_holding(bytes).writing(&self.dir)?,
+            Stdin::File(path) if is_warm => os::file_holding(&fs::read(path).reading(path)?).writing(&self.dir)?,
             Stdin::File(path) => os::stdin_from(path, &mut job).reading(path)?,
         };
-        self.run_job(&job, stdin, Capture::new(&mut |bytes| stdout.write_all(bytes), job.caps.output))
+        let mut sink = |bytes: &[u8]| stdout.write_all(bytes);
+        let capture = Capture::new(&mut sink, job.caps.output);
+        if !is_warm {
+            return self.run_job(&job, stdin, capture);
+        }
+        let Program { key, command, fork_server_env, .. } = launch.program;
+        job.warm_start = Some(WarmStart { env: fork_server_env.clone(), command_length: command.len() });
+        let index = self.fork_servers.iter().position(|(known, _)| known == key);
+        let own = index.map(|index| self.fork_servers.remove(index).1);
+        let cold = mem::replace(&mut self.runner, own);
+        let outcome = self.run_job(&job, stdin, capture);
+        self.fork_servers.extend(mem::replace(&mut self.runner, cold).map(|own| (key.clone(), own)));
+        if self.fork_servers.len() > MAX_FORK_SERVERS {
+            self.fork_servers.remove(0);
+        }
+        outcome
     }
 
     fn job(&self, launch: &Launch<'_>) -> Result<Job> {
@@ -303,8 +349,13 @@ impl Drop for Slot<'_> {
     fn drop(&mut self) {
         // A folder that cannot be emptied is never used again.
         if folder::empty(&self.dir).is_ok() {
-            let (dir, settings) = (std::mem::take(&mut self.dir), self.executor.settings.clone());
-            self.executor.launchers.idle.lock().push(IdleSlot { dir, runner: self.runner.take(), settings });
+            self.executor.launchers.idle.lock().push(IdleSlot {
+                dir: mem::take(&mut self.dir),
+                runner: self.runner.take(),
+                settings: self.executor.settings.clone(),
+                fork_servers: mem::take(&mut self.fork_servers),
+                executor_id: self.executor.id,
+            });
         }
     }
 }

@@ -11,6 +11,7 @@ const OVERRUN: f64 = 1.3;
 /// From this share of the time limit, a result may owe its verdict to the machine's load.
 const NEAR_TIME: f64 = 0.8;
 const NEAR_MEMORY: f64 = 0.9;
+const FORK_MARGIN: Bytes = Bytes::mib(8);
 const DEBUG_FACTOR: u64 = 5;
 const USUAL_OUTPUT: Bytes = Bytes::mib(64);
 
@@ -45,6 +46,11 @@ impl Budget {
     pub fn is_close(&self, execution: &Execution) -> bool {
         matches!(execution.ending, Ending::Stopped(Stop::Cpu | Stop::Wall))
             || execution.cpu >= self.time.mul_f64(NEAR_TIME)
+    }
+
+    /// Whether a cold start, which maps a little more than a forked one, might end on the other side of the limit.
+    pub fn is_near_memory_limit(&self, execution: &Execution) -> bool {
+        (execution.memory.0 + FORK_MARGIN.0) as f64 >= self.memory.0 as f64 * NEAR_MEMORY
     }
 
     /// Whether the same run would surely end the same way, so that its result may be cached.

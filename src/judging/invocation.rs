@@ -23,6 +23,7 @@ pub struct Invocation<'a> {
     files: Option<&'a Path>,
     input_file: Option<&'a str>,
     output_file: Option<&'a str>,
+    pub cold: bool,
 }
 
 pub struct Solved {
@@ -34,7 +35,8 @@ pub struct Solved {
 impl<'a> Invocation<'a> {
     pub fn new(program: &'a Program, rules: &'a JudgingRules, case: &'a Case) -> Invocation<'a> {
         let (input_file, output_file) = (rules.input_file.as_deref(), rules.output_file.as_deref());
-        Invocation { program, args: &case.solution_args, files: case.files.as_deref(), input_file, output_file }
+        let (args, files) = (&case.solution_args, case.files.as_deref());
+        Invocation { program, args, files, input_file, output_file, cold: false }
     }
 
     /// Does `work` with a slot that holds the case's files, and a launch of the program.
@@ -61,7 +63,7 @@ impl<'a> Invocation<'a> {
             }
         }
         let args: Vec<OsString> = self.args.iter().map(OsString::from).collect();
-        work(&mut slot, Launch { args: &args, ..Launch::new(&program, Role::Solution, budget.caps()) })
+        work(&mut slot, Launch { args: &args, cold: self.cold, ..Launch::new(&program, Role::Solution, budget.caps()) })
     }
 
     /// Runs the program, and writes its output to `output`. Call it inside [`Request::gated`].

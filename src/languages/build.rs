@@ -70,6 +70,8 @@ impl Snapshot {
 pub struct Extras {
     pub args: Vec<OsString>,
     pub readable: Vec<PathBuf>,
+    /// Written to the build's folder, over any file of the snapshot.
+    pub files: Vec<(PathBuf, String)>,
     /// The flag of a linker to try before the usual one, and what the compiler says when that linker is at fault.
     pub fast_linker: Option<(&'static str, &'static [&'static str])>,
 }

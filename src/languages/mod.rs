@@ -81,6 +81,8 @@ pub struct Language {
     /// Memory that the runtime may use on top of the limit.
     pub memory_allowance: Bytes,
     pub time_multiplier: Option<Multiplier>,
+    /// Its programs use no precompiled header and no fork server.
+    pub cold: bool,
     /// What to install when its tool is missing.
     pub install: String,
     /// A workspace's config chose its commands, so they run only in the sandbox.

@@ -52,6 +52,11 @@ pub trait Support: Any + Debug + Sync {
         None
     }
 
+    /// The variables that make the program built in `dir` a fork server, if it can be one.
+    fn fork_server_env(&self, _spec: &BuildSpec, _dir: &Path) -> Vec<(OsString, OsString)> {
+        Vec::new()
+    }
+
     /// Takes code without its comments and strings, and blanks what else the compiler does not see.
     fn preprocess(&self, bare: String) -> String {
         bare

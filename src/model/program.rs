@@ -32,6 +32,8 @@ pub struct Program {
     pub command: Vec<OsString>,
     /// Set on top of a minimal environment.
     pub env: Vec<(OsString, OsString)>,
+    /// Set on top of that, these make the command a fork server. With none, it cannot be one.
+    pub fork_server_env: Vec<(OsString, OsString)>,
     /// What the sandbox must let it read and execute, beyond the system's own folders.
     pub readable: Vec<PathBuf>,
     /// The hash of everything that decides how it behaves.
@@ -59,6 +61,7 @@ impl Hash for Program {
         let Program {
             command,
             env,
+            fork_server_env,
             readable,
             key,
             build,
@@ -71,7 +74,7 @@ impl Hash for Program {
             aliases: _,
         } = self;
         (command, env, readable, key, build, memory_allowance, time_multiplier.to_bits()).hash(state);
-        (debug, source, language, function).hash(state);
+        (fork_server_env, debug, source, language, function).hash(state);
     }
 }
 

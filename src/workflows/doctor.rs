@@ -83,7 +83,7 @@ fn try_language(request: &Request, language: &Language) -> Result<String> {
     let comment = language.support.facts().syntax.map_or("//", |syntax| syntax.line_comment);
     place(&path, format!("{template}{comment} {}\n", key_of(&path)))?;
     let source = Source { language: Some(language.name.clone()), ..Source::file(path) };
-    let program = match request.build(&source, &BuildOptions::default())? {
+    let program = match request.build(&source, &BuildOptions { cold: true, ..BuildOptions::default() })? {
         Built::Ready(program) => program,
         Built::Failed(messages) => {
             let reason = messages.lines().find(|line| line.contains("error")).or(messages.lines().next());

@@ -64,7 +64,7 @@ const INSPECT_PROCESS: &[c_long] =
     &[libc::SYS_ptrace, libc::SYS_process_vm_readv, libc::SYS_process_vm_writev, libc::SYS_pidfd_getfd];
 const NEW_NAMESPACE: u32 = 0x7e02_0000;
 /// Stands for a process id that is not known yet.
-const OWN_PROCESS: u32 = 0x7abc_def0;
+pub const OWN_PROCESS: u32 = 0x7abc_def0;
 
 /// Half of an argument, with only the bits of `mask`, equals `value`.
 #[derive(Clone, Copy)]
@@ -210,6 +210,12 @@ impl Filter {
         for instruction in self.0.iter_mut().filter(|instruction| instruction.k == OWN_PROCESS) {
             instruction.k = pid as u32;
         }
+    }
+
+    /// The program as the kernel takes it.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let bytes = |it: &sock_filter| [&it.code.to_ne_bytes()[..], &[it.jt, it.jf], &it.k.to_ne_bytes()].concat();
+        self.0.iter().flat_map(bytes).collect()
     }
 
     /// Filters the calling process for good. It allocates nothing.

@@ -3,6 +3,7 @@
 mod access;
 mod filter;
 mod footprint;
+mod fork_server;
 mod spawn;
 mod tree;
 

@@ -3,7 +3,7 @@
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::hash::{BuildHasher, RandomState};
 use std::mem::{self, MaybeUninit};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::time::Instant;
 use std::{fs, io, ptr};
@@ -11,13 +11,16 @@ use std::{fs, io, ptr};
 use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
+use super::Tree;
 use super::access::{self, Rules};
 use super::checked;
 use super::filter::{self, Filter};
 use super::footprint::Footprint;
+use super::fork_server::ForkServer;
 use crate::exec::job::MAX_THREADS;
 use crate::exec::unix::Limits;
 use crate::exec::{Job, Role, Settings};
+use crate::model::Execution;
 
 /// The stack of a child until it executes the program, in 16-byte words.
 const STACK_WORDS: usize = 4096;
@@ -31,6 +34,7 @@ pub struct Spawner {
     setpgid_token: u64,
     stack: Vec<u128>,
     footprint: Option<Footprint>,
+    fork_server: Option<ForkServer>,
 }
 
 impl Spawner {
@@ -81,8 +85,38 @@ impl Spawner {
         Ok(())
     }
 
+    /// Runs `job` to its end in a fork server, unless it has to start cold.
+    pub fn run_warm(&mut self, tree: &mut Tree, job: &Job, stdio: &[OwnedFd; 3]) -> io::Result<Option<Execution>> {
+        let Some(start) = &job.warm_start else { return Ok(None) };
+        let mut server = self.fork_server.take().unwrap_or_else(|| ForkServer::new(start.clone()));
+        let outcome = server.run(self, tree, job, stdio);
+        self.fork_server = Some(server);
+        outcome
+    }
+
+    /// What a fork server needs in order to confine its children: a descriptor of the file rules, for it to inherit, and as
+    /// words that descriptor's number, the call that applies it, and the signal filter after its stand-in for a process id.
+    pub fn confinement(&mut self, job: &Job) -> io::Result<(Option<OwnedFd>, String)> {
+        let rules = self.rules.as_mut().map(|rules| rules.for_job(job)).transpose()?;
+        // SAFETY: the rule set is open until the next call for one.
+        let rules = rules.map(|rules| rustix::io::dup(unsafe { BorrowedFd::borrow_raw(rules) })).transpose()?;
+        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let filter = if self.filters_signals { Filter::for_signals().to_bytes() } else { Vec::new() };
+        let (number, call) = (rules.as_ref().map_or(-1, AsRawFd::as_raw_fd), libc::SYS_landlock_restrict_self);
+        Ok((rules, format!("{number} {call} {} {}", hex(&filter::OWN_PROCESS.to_ne_bytes()), hex(&filter))))
+    }
+
+    /// A server has no signal filter, since its children would inherit one that names the wrong process.
+    pub fn spawn_server(&mut self, job: &Job, stdio: &[OwnedFd; 3]) -> io::Result<i32> {
+        Ok(self.spawn_filtered(job, stdio, false)?.0)
+    }
+
     /// Returns the id of the new process, which leads a group, and when it started.
     pub fn spawn(&mut self, job: &Job, stdio: &[OwnedFd; 3]) -> io::Result<(i32, Instant)> {
+        self.spawn_filtered(job, stdio, self.filters_signals)
+    }
+
+    fn spawn_filtered(&mut self, job: &Job, stdio: &[OwnedFd; 3], filters_signals: bool) -> io::Result<(i32, Instant)> {
         if let Some(footprint) = &mut self.footprint {
             footprint.count_run();
         }
@@ -93,7 +127,7 @@ impl Spawner {
         let (args, env, cwd, limits) = (pointers(&args), pointers(&env), c_string(&[&job.cwd])?, Limits::of(job));
         let rules = self.rules.as_mut().map(|rules| rules.for_job(job)).transpose()?;
         let compiler_filter = (self.filtered && job.role == Role::Compiler).then(Filter::for_compilers);
-        let mut signal_filter = self.filters_signals.then(Filter::for_signals);
+        let mut signal_filter = filters_signals.then(Filter::for_signals);
         // SAFETY: every pointer is to a live C string or a null-terminated list of them.
         let execute = || unsafe {
             checked(libc::syscall(libc::SYS_setpgid, 0, 0, self.setpgid_token))?;

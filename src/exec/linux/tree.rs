@@ -117,6 +117,8 @@ impl Scanner {
 #[derive(Default)]
 pub struct Tree {
     scanner: Scanner,
+    /// The process that they descend from.
+    root: i32,
     members: BTreeSet<i32>,
     /// The newest process id on the machine at the last scan. Until it changes, nobody has forked.
     newest: Option<i32>,
@@ -129,8 +131,19 @@ pub struct Tree {
 impl Tree {
     /// Forgets the last program.
     pub fn follow(&mut self, leader: i32) {
-        let scanner = std::mem::take(&mut self.scanner);
-        *self = Tree { scanner, members: [leader].into(), newest: Some(leader), ..Tree::default() };
+        self.follow_children(std::process::id() as i32);
+        (self.members, self.newest) = ([leader].into(), Some(leader));
+    }
+
+    /// Follows whatever descends from `root`.
+    pub fn follow_children(&mut self, root: i32) {
+        // A launcher is unrelated to its fork server, but not to itself.
+        let scanner = if root == self.root { std::mem::take(&mut self.scanner) } else { Scanner::default() };
+        *self = Tree { scanner, root, ..Tree::default() };
+    }
+
+    pub fn resident_memory(pid: i32) -> u64 {
+        Stat::of(pid).map_or(0, |stat| stat.resident)
     }
 
     /// Resident memory, with pages that several processes share counted once.
@@ -167,7 +180,8 @@ impl Tree {
 
     /// Kills every descendant, also those that have left the program's group.
     pub fn kill_descendants(&mut self) {
-        self.scanner.scan(std::process::id() as i32, &mut BTreeSet::new(), |pid, stat| {
+        self.follow_children(std::process::id() as i32);
+        self.scanner.scan(self.root, &mut BTreeSet::new(), |pid, stat| {
             // A group that a descendant leads holds only its own descendants.
             if stat.group == pid {
                 signals::kill_group(pid);
@@ -187,7 +201,7 @@ impl Probe for Tree {
             self.newest = newest;
             self.members.retain(|pid| fs::exists(format!("/proc/{pid}")).unwrap_or(true));
             let mut count = self.members.len();
-            self.scanner.scan(std::process::id() as i32, &mut self.members, |_, _| {
+            self.scanner.scan(self.root, &mut self.members, |_, _| {
                 count += 1;
                 count <= MAX_PROCESSES
             });

@@ -51,11 +51,16 @@ pub fn serve_if_launcher() {
             break;
         }
     }
+    // An idle fork server dies with this process.
     // SAFETY: nothing is left to flush.
     unsafe { libc::_exit(0) }
 }
 
 fn run(spawner: &mut os::Spawner, tree: &mut os::Tree, job: &Job, stdio: [OwnedFd; 3]) -> io::Result<Execution> {
+    #[cfg(target_os = "linux")]
+    if let Some(execution) = spawner.run_warm(tree, job, &stdio)? {
+        return Ok(execution);
+    }
     let first_try = Instant::now();
     let (leader, started) = loop {
         match spawner.spawn(job, &stdio) {

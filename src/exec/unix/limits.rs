@@ -19,6 +19,7 @@ static MAX_STACK: LazyLock<u64> = LazyLock::new(|| {
     (pages as u64).saturating_mul(rustix::param::page_size() as u64) / 4 * 3
 });
 
+#[derive(PartialEq)]
 pub struct Limits([(Resource, u64); 4]);
 
 impl Limits {

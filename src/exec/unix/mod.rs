@@ -3,8 +3,8 @@
 mod launcher;
 mod limits;
 pub mod signals;
-mod supervise;
-mod wire;
+pub mod supervise;
+pub mod wire;
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};

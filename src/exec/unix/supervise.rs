@@ -68,17 +68,33 @@ impl Supervisor<'_> {
     }
 
     fn kill_all(&mut self) -> io::Result<()> {
-        let began = Instant::now();
-        signals::kill_group(self.leader);
-        while self.reap() {
-            self.tree.kill_descendants();
-            if began.elapsed() > KILL_TIMEOUT {
-                return Err(io::Error::other("one of its processes cannot be killed"));
-            }
-            thread::sleep((began.elapsed() / 8).min(TICK));
-        }
-        Ok(())
+        let mut tree = mem::take(self.tree);
+        let outcome = kill_and_reap(self.leader, &mut tree, || self.reap());
+        *self.tree = tree;
+        outcome
     }
+}
+
+/// Kills the group of `leader` and every other descendant, until `reap` says that none is left.
+fn kill_and_reap(leader: i32, tree: &mut os::Tree, mut reap: impl FnMut() -> bool) -> io::Result<()> {
+    let began = Instant::now();
+    signals::kill_group(leader);
+    while reap() {
+        tree.kill_descendants();
+        if began.elapsed() > KILL_TIMEOUT {
+            return Err(io::Error::other("one of its processes cannot be killed"));
+        }
+        thread::sleep((began.elapsed() / 8).min(TICK));
+    }
+    Ok(())
+}
+
+/// The same, for processes whose figures are not wanted.
+#[cfg(target_os = "linux")]
+pub fn kill_all(leader: i32, tree: &mut os::Tree) -> io::Result<()> {
+    // SAFETY: a null status is allowed.
+    let wait = || unsafe { libc::waitpid(-1, std::ptr::null_mut(), libc::WNOHANG | os::WAIT_FOR_ANY_KIND) };
+    kill_and_reap(leader, tree, || std::iter::repeat_with(wait).find(|pid| *pid <= 0) == Some(0))
 }
 
 /// Follows the program whose first process is `leader` until none of its processes is left.
@@ -93,12 +109,15 @@ pub fn until_exit(job: &Job, leader: i32, started: Instant, tree: &mut os::Tree)
         supervisor.kill_all()?;
     }
     let status = supervisor.leader_status.ok_or_else(|| io::Error::other("its exit status was lost"))?;
-    let ending = match (stop, status.signal()) {
+    Ok(supervisor.meter.finish(ending(job, stop, status, wall), wall))
+}
+
+pub fn ending(job: &Job, stop: Option<Stop>, status: ExitStatus, wall: Duration) -> Ending {
+    match (stop, status.signal()) {
         (Some(stop), _) => Ending::Stopped(stop),
         (_, Some(libc::SIGXFSZ)) => Ending::Stopped(Stop::Files),
         _ if (!status.success() || wall > TICK / 4) && folder::has_truncated_file(job) => Ending::Stopped(Stop::Files),
         (_, Some(signal)) => Ending::Signalled(signals::name(signal)),
         (_, None) => Ending::Exited(libc::WEXITSTATUS(status.into_raw())),
-    };
-    Ok(supervisor.meter.finish(ending, wall))
+    }
 }

@@ -4,7 +4,7 @@
 
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 use rustix::cmsg_space;
@@ -38,11 +38,16 @@ fn decode<T: DeserializeOwned>(start: &[u8], mut socket: &UnixStream) -> io::Res
 
 pub fn send_job(mut socket: &UnixStream, job: &Job, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {
     let bytes = encode(job)?;
+    let sent = send_with_streams(socket.as_fd(), &bytes, stdio)?;
+    socket.write_all(&bytes[sent..])
+}
+
+/// Returns how many of the bytes were sent.
+pub fn send_with_streams(socket: BorrowedFd<'_>, bytes: &[u8], stdio: [BorrowedFd<'_>; 3]) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     control.push(SendAncillaryMessage::ScmRights(&stdio));
-    let sent = sendmsg(socket, &[IoSlice::new(&bytes)], &mut control, SendFlags::empty())?;
-    socket.write_all(&bytes[sent..])
+    Ok(sendmsg(socket, &[IoSlice::new(bytes)], &mut control, SendFlags::empty())?)
 }
 
 /// The next job with its stdin, stdout and stderr. Fails once the harness has hung up.

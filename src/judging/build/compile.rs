@@ -65,6 +65,9 @@ impl<'a> Compilation<'a> {
             compiler.readable.extend(named);
         }
         let extras = language.support.compile_extras(self.spec, &compiler, self.host)?;
+        for (path, text) in &extras.files {
+            place(&dir.join(path), text)?;
+        }
         let extra_args = [&libraries.args[..], &extras.args].concat();
         compiler.readable.extend(self.spec.snapshot.outside.keys().chain(&libraries.readable).cloned());
         compiler.readable.extend(extras.readable);
@@ -138,6 +141,9 @@ impl<'a> Compilation<'a> {
         let command = self.expand(&language.run, tools.last(), dir, &[], &[]);
         let mut base = self.environment(dir);
         base.readable.push(dir.to_owned());
+        if !language.cold && !language.compile.is_empty() {
+            base.fork_server_env = language.support.fork_server_env(self.spec, dir);
+        }
         let (key, build) = (cache::key_of(&(&self.key, cache::key_of_reads(dir))), Some(dir.to_owned()));
         Program { command, key, build, language: language.name.clone(), debug: *debug, ..base }
     }

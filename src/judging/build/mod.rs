@@ -41,6 +41,8 @@ pub struct BuildOptions {
     pub flags: Option<Vec<String>>,
     /// When set, the file gets no local files, and only the declared crates named here, as on a site.
     pub alone_with_crates: Option<Vec<String>>,
+    /// It is built and started with no shortcuts: no precompiled header, and no fork server.
+    pub cold: bool,
 }
 
 impl BuildOptions {
@@ -146,6 +148,10 @@ impl Request {
         let mut language = Language { time_multiplier: None, memory_allowance: Bytes(0), ..row.clone() };
         let debug_flags = std::mem::take(&mut language.debug_flags);
         language.flags = options.flags.clone().unwrap_or(if debug { debug_flags } else { language.flags });
+        language.cold |= options.cold;
+        // A site's flags may come from the workspace.
+        language.untrusted |=
+            options.flags.is_some() && reads::named_by(&language.flags) != reads::named_by(&row.flags);
         // Sanitizers cannot be linked statically.
         if cfg!(target_os = "linux") && (debug || cpp::sanitizes(&language.flags)) {
             language.link_flags.clear();

@@ -64,11 +64,13 @@ pub struct CaseRun<'a> {
     pub explain: bool,
     /// Wait until nothing else runs.
     pub alone: bool,
+    /// Start the program afresh, even if it could be forked. A run that is `alone` always is.
+    pub cold: bool,
 }
 
 impl<'a> CaseRun<'a> {
     pub fn new(case: &'a Case, input: Data<'a>, answer: Option<Data<'a>>) -> CaseRun<'a> {
-        CaseRun { case, input, answer, limits: None, explain: false, alone: false }
+        CaseRun { case, input, answer, limits: None, explain: false, alone: false, cold: false }
     }
 }
 
@@ -181,6 +183,10 @@ impl<'a> CaseJudge<'a> {
                 self.judge_by_comparison(program, run)
             }
         })?;
+        let may_be_warm = !program.fork_server_env.is_empty() && !run.cold && !run.alone;
+        if may_be_warm && self.budget(program, run).is_near_memory_limit(&outcome.execution) {
+            return self.judge(program, &CaseRun { cold: true, ..*run });
+        }
         outcome.report.name.clone_from(&run.case.name);
         if outcome.has_failed() {
             self.check_surroundings(program, run, &mut outcome)?;
@@ -216,8 +222,9 @@ impl<'a> CaseJudge<'a> {
 
     pub(super) fn solve(&self, program: &Program, run: &CaseRun<'_>, output: &mut dyn Write) -> Result<Outcome> {
         let (rules, budget) = (self.spec.rules, self.budget(program, run));
-        let Solved { execution, has_output } =
-            Invocation::new(program, rules, run.case).solve(self.request, run.input, &budget, output)?;
+        let mut invocation = Invocation::new(program, rules, run.case);
+        invocation.cold = run.cold || run.alone;
+        let Solved { execution, has_output } = invocation.solve(self.request, run.input, &budget, output)?;
         let mut outcome = Outcome::of(execution, program, &budget);
         if !has_output
             && !outcome.has_failed()

@@ -181,6 +181,6 @@ impl Support for Dialect {
             args.push("-fpch-deps".into());
         }
         let has_gold = cfg!(all(target_os = "linux", target_arch = "x86_64")) && which::which("ld.gold").is_ok();
-        Ok(Extras { args, readable, fast_linker: has_gold.then_some(GOLD) })
+        Ok(Extras { args, readable, files: Vec::new(), fast_linker: has_gold.then_some(GOLD) })
     }
 }

@@ -5,7 +5,7 @@ import sys
 def main(listing: str, sources: "list[str]") -> None:
     import ast
     import os
-    from importlib.machinery import PathFinder
+    from importlib.machinery import PathFinder, SourceFileLoader
 
     def parse(path: str) -> ast.AST:
         with open(path, "rb") as file:
@@ -32,6 +32,12 @@ def main(listing: str, sources: "list[str]") -> None:
             import traceback
 
             sys.exit("".join(traceback.format_exception_only(type(error), error)))
+
+    # Loading a module's code stores its bytecode, which a run may not write.
+    sys.dont_write_bytecode = False
+    for path in (*sources[1:], "judge-server/sitecustomize.py"):
+        attempt(lambda path=path: [SourceFileLoader("", path).get_code("")])
+    sys.dont_write_bytecode = True
 
     build = os.getcwd()
     local = [os.path.dirname(sources[0])] + [path for path in sys.path if path.startswith(build)]

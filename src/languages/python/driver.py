@@ -10,6 +10,7 @@ import sys
 import threading
 import types
 from collections import deque
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 MALFORMED_CASE = 65
@@ -54,7 +55,8 @@ def stop(code: int, message: str = "") -> NoReturn:
     os._exit(code)
 
 
-def load_solution(path: str) -> dict[str, Any]:
+def load_solution(path: str) -> tuple[types.CodeType, dict[str, Any]]:
+    """Its code, which has not run yet, and the names that the site gives it."""
     with open(path, encoding="utf-8") as file:
         source = file.read()
     solution = sys.modules["judge_solution"] = types.ModuleType("judge_solution")
@@ -69,8 +71,7 @@ def load_solution(path: str) -> dict[str, Any]:
             public = getattr(module, "__all__", None) or [key for key in vars(module) if key[0] != "_"]
             names.update({key: getattr(module, key) for key in public if key not in vars(builtins)})
     names.update(modules, ListNode=ListNode, TreeNode=TreeNode, __file__=path)
-    exec(compile(source, path, "exec", dont_inherit=True), names)  # noqa: S102
-    return names
+    return compile(source, path, "exec", dont_inherit=True), names
 
 
 def decode(value: Any, kind: str, names: dict[str, Any]) -> Any:
@@ -137,6 +138,7 @@ def unusual(value: Any) -> Any:
 
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=unusual).encode
+from_json = json.JSONDecoder(strict=False).raw_decode
 
 
 def encode(value: Any, kind: str) -> str:
@@ -182,7 +184,7 @@ class Case:
             self.refuse(expected, None)
         start = self.at
         try:
-            value, self.at = json.JSONDecoder(strict=False).raw_decode(self.text, start)
+            value, self.at = from_json(self.text, start)
         except ValueError:
             self.refuse(expected, self.text[start:])
         if self.text[self.at :].partition("\n")[0].strip():
@@ -256,13 +258,13 @@ def report(error: BaseException) -> NoReturn:
     stop(1, "".join(lines).rstrip())
 
 
-def run(plan: dict[str, Any]) -> None:
+def run(plan: dict[str, Any], code: types.CodeType, names: dict[str, Any]) -> None:
     real_stdout = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     try:
         case = Case()
-        names = load_solution(os.path.join(os.path.dirname(__file__), plan["file"]))
+        exec(code, names)  # noqa: S102
         # A solution may lower the limit for a site whose default is lower still.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_CALL))
         result = (call_methods if plan["constructor"] else call_function)(case, names, plan)
@@ -273,10 +275,17 @@ def run(plan: dict[str, Any]) -> None:
     stop(0)
 
 
-def main(plan: str) -> None:
-    sys.setrecursionlimit(DEEPEST_CALL)
-    threading.stack_size(STACK_BYTES)
-    worker = threading.Thread(target=run, args=(json.loads(plan),))
-    worker.start()
-    worker.join()
-    sys.exit(1)  # The worker ends the process itself unless it could not even report.
+def prepare(text: str) -> Callable[[], None]:
+    """Does all that is the same for every case, and returns what does the rest."""
+    plan = json.loads(text)
+    code, names = load_solution(os.path.join(os.path.dirname(__file__), plan["file"]))
+
+    def main() -> None:
+        sys.setrecursionlimit(DEEPEST_CALL)
+        threading.stack_size(STACK_BYTES)
+        worker = threading.Thread(target=run, args=(plan, code, names))
+        worker.start()
+        worker.join()
+        sys.exit(1)  # The worker ends the process itself unless it could not even report.
+
+    return main

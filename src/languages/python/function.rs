@@ -157,8 +157,14 @@ fn files(code: &str, _: &Source, plan: &Plan) -> Result<Files> {
         "constructor": plan.constructor.as_ref().map(describe),
         "calls": plan.calls.iter().map(describe).collect::<Vec<_>>(),
     });
-    let main = format!("{}\n\nmain({})\n", include_str!("driver.py"), Value::from(described.to_string()));
-    Ok(vec![("judge_main.py".to_owned(), main), (USERS_FILE.to_owned(), code.to_owned())])
+    // As a module, the driver is compiled once, and a fork server can import it ahead of the cases.
+    let driver = format!("{}\n\nmain = prepare({})\n", include_str!("driver.py"), Value::from(described.to_string()));
+    let files = [
+        ("judge_main.py", "from judge_driver import main\nmain()\n"),
+        (USERS_FILE, code),
+        ("judge_driver.py", &driver),
+    ];
+    Ok(files.map(|(name, text)| (name.to_owned(), text.to_owned())).to_vec())
 }
 
 fn spell(ty: &Type) -> String {

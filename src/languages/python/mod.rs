@@ -9,11 +9,11 @@ use std::path::Path;
 
 use regex::regex;
 
-use super::build::{BuildSpec, READ_LINES};
+use super::build::{BuildHost, BuildSpec, Extras, READ_LINES, Toolchain};
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax};
 use super::{Facts, Failure, Language, Script, Support, Tool, tool, variables, words};
-use crate::model::Verdict;
+use crate::model::{Program, Result, Verdict};
 
 /// The name of PyPy's row, and the word by which sites name it.
 const PYPY: &str = "pypy";
@@ -22,6 +22,9 @@ const CPYTHON_TOOLS: &str = if cfg!(windows) { "python|py|python3" } else { "pyt
 const PROBE: &str = "import sys, site; assert sys.version_info[0] == 3; \
     print(sys.executable, ' '.join(sys.version.split()), site.getuserbase(), sys.prefix, sys.base_prefix, \
     *site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
+
+/// The folder in a build that holds the fork server, and nothing else that could be imported.
+const SERVER_DIR: &str = "judge-server";
 
 const SYNTAX: Syntax = Syntax {
     line_comment: "#",
@@ -131,6 +134,23 @@ impl Support for Python {
         let declares =
             |line: &str| line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf");
         code.lines().take(2).any(declares)
+    }
+
+    fn compile_extras(&self, _: &BuildSpec, _: &Program, _: &dyn BuildHost) -> Result<Extras> {
+        let server = (Path::new(SERVER_DIR).join("sitecustomize.py"), include_str!("server.py").to_owned());
+        Ok(Extras { files: vec![server], ..Extras::default() })
+    }
+
+    /// Only CPython, started in the usual way: a flag such as `-I` would skip the server and run the program.
+    fn fork_server_env(&self, spec: &BuildSpec, dir: &Path) -> Vec<(OsString, OsString)> {
+        let Toolchain { language, tools, .. } = &spec.toolchain;
+        let is_cpython =
+            tools.last().is_some_and(|it| it.version.starts_with("Python") && !it.version.contains("PyPy"));
+        let is_usual = language.flags.is_empty() && language.run[1..] == ["{flags}", "{source}"];
+        let Some((name, included)) = self.environment(spec, dir).filter(|_| is_cpython && is_usual) else {
+            return Vec::new();
+        };
+        vec![(name, dir.join(SERVER_DIR).into()), ("JUDGE_PYTHONPATH".into(), included)]
     }
 
     fn environment(&self, spec: &BuildSpec, dir: &Path) -> Option<(OsString, OsString)> {

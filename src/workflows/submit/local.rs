@@ -45,7 +45,7 @@ impl Submission<'_> {
     fn judge_locally(&mut self, flags: &[String]) -> Result<u8> {
         let (request, candidate) = (self.request, self.candidate);
         let Candidate { site, problem, job, solution, .. } = candidate;
-        if site.has_workspace_flags && !request.is_sandboxed() {
+        if site.has_workspace_flags && !request.executor.confines_files() {
             let help = format!("turn the sandbox on, or move `flags` of [sites.{}] to your own judge.toml", site.name);
             let message = "compiler flags from a workspace's judge.toml are used only in the sandbox";
             return Err(Error::usage(message).help(help));
@@ -61,6 +61,7 @@ impl Submission<'_> {
             edition: site.edition.clone(),
             flags: Some(flags.to_vec()),
             alone_with_crates: Some(candidate.site_crates.clone()),
+            cold: true,
             ..BuildOptions::solution(problem.rules.function.as_ref())
         };
         let shown = request.show(file);

@@ -22,6 +22,7 @@ pub struct LanguageTable {
     debug_flags: Setting,
     time_multiplier: Option<Spanned<f64>>,
     memory_allowance: Setting,
+    warm_start: Option<bool>,
 }
 
 /// Whether a compiler flag is of a kind that cannot name a program to run.
@@ -81,6 +82,7 @@ impl LanguageTable {
         row.time_multiplier = document.multiplier(&self.time_multiplier)?.map(Multiplier).or(row.time_multiplier);
         let allowance = document.scalar(&self.memory_allowance, parse_size_limit)?;
         row.memory_allowance = allowance.unwrap_or(row.memory_allowance);
+        row.cold = self.warm_start.map_or(row.cold, |is_warm| !is_warm);
         let is_new = rows.all().iter().all(|known| known.name != row.name);
         match self.extensions {
             // A copy that names no extensions leaves them with the original.

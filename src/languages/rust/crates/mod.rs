@@ -66,7 +66,7 @@ pub fn provide(spec: &BuildSpec, allowed: Option<&[String]>, host: &dyn BuildHos
     for (name, file) in externs.lines().filter_map(|line| line.split_once('=')) {
         args.extend(["--extern".into(), joined(name, &dir.join(file))]);
     }
-    Ok(Extras { args, readable: vec![dir], fast_linker: None })
+    Ok(Extras { args, readable: vec![dir], ..Extras::default() })
 }
 
 /// The declared crates and all that they depend on, fetched if need be. Nothing is built.

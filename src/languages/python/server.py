@@ -1,0 +1,165 @@
+"""Forks a started interpreter for each case. `exec/linux/fork_server.rs` is the other end, and explains the messages.
+
+Python imports this file as `sitecustomize`. A child returns from that import, and the interpreter then runs the program
+exactly as it would after a cold start: there is no frame of ours below it.
+"""
+
+import os
+import sys
+import time
+
+# Importing these leaves nothing that two cases could share. `random` seeds itself again after a fork.
+PRELOADED = (
+    "__future__ array bisect collections copy dataclasses datetime decimal enum fractions functools heapq io itertools "
+    "json math operator queue random re statistics string threading typing judge_driver"
+)
+# The last version that is known to drop `__file__` only when the program has run to its end.
+NEWEST_KNOWN = (3, 14)
+# A longer run gains nothing by a quick exit, and may have too many objects to look through.
+SHORT_RUN = 0.02
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER = 1, 22, 36
+SECCOMP_MODE_FILTER = 2
+WAIT_FOR_ANY_KIND = 0x40000000
+
+
+def restore_paths() -> "list[str]":
+    """Undoes what led Python here. Returns the folders of the program's own modules, which are not yet searched."""
+    here = os.path.dirname(__file__)
+    sys.path.remove(here)
+    sys.path_importer_cache.pop(here, None)
+    os.environ["PYTHONPATH"] = os.environ.pop("JUDGE_PYTHONPATH")
+    this = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError:
+        sys.modules[__name__] = this
+    site = vars(sys.modules["site"])
+    if site["ENABLE_USER_SITE"]:
+        site["execusercustomize"]()
+        site["execusercustomize"] = lambda: None
+    return [folder for folder in os.environ["PYTHONPATH"].split(os.pathsep) if folder]
+
+
+def preload(main: str) -> None:
+    """Imports what the program is sure to import. None of its own code runs."""
+    with open(main, encoding="latin-1") as file:
+        statements = [line.replace(",", " ").split() for line in file if line.startswith(("import ", "from "))]
+    names = [name for words in statements for name in (words[1:2] if words[0] == "from" else words[1:])]
+    # Last, so that it supplies only the driver.
+    sys.path.append(os.path.dirname(main))
+    for name in names:
+        if name in PRELOADED.split():
+            __import__(name)
+    sys.path.pop()
+
+
+def hides_loaded_module(folders: "list[str]") -> bool:
+    names = {entry.split(".")[0] for folder in folders for entry in os.listdir(folder)}
+    return any(name in sys.modules for name in names - {"judge_driver"})
+
+
+def prepare_quick_exit() -> None:
+    """Taking an interpreter apart costs more than a small case, so it is skipped where it could have no effect."""
+    import atexit
+    import gc
+
+    program, modules = vars(sys.modules["__main__"]), sys.modules
+    loader_at_start, leave, now = program["__loader__"], os._exit, time.process_time
+    streams, module_count = (sys.stdout, sys.stderr), len(modules)
+
+    def at_exit() -> None:
+        has_finished = program["__loader__"] is not loader_at_start and "__file__" not in program
+        is_plain = has_finished and not hasattr(sys, "last_value") and len(modules) == module_count
+        is_plain = is_plain and (sys.stdout, sys.stderr) == streams and now() < SHORT_RUN
+        if is_plain and not any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
+            try:
+                for stream in streams:
+                    stream.flush()
+                leave(0)
+            except (OSError, ValueError):
+                pass
+        gc.unfreeze()
+
+    if sys.version_info[:2] <= NEWEST_KNOWN:
+        # The first to be registered is the last to run.
+        atexit.register(at_exit)
+        gc.freeze()
+
+
+def serve(start_up: float) -> None:
+    """Returns only in a child, once that has its case."""
+    loaded = set(sys.modules)
+    import _signal
+    import _socket
+    import ctypes
+
+    class Filter(ctypes.Structure):
+        _fields_ = (("length", ctypes.c_ushort), ("code", ctypes.c_char_p))
+
+    socket_text, rules_text, landlock_call, placeholder, filter_text = os.environ.pop("JUDGE_FORK_SERVER").split(" ")
+    socket, rules = _socket.socket(fileno=int(socket_text)), int(rules_text)
+    own_pid, signal_filter = bytes.fromhex(placeholder), bytes.fromhex(filter_text)
+    libc, long = ctypes.CDLL(None), ctypes.c_long
+    prctl, syscall, restrict = libc.prctl, libc.syscall, (long(int(landlock_call)), long(rules), long(0))
+    prctl(PR_SET_CHILD_SUBREAPER, long(1))
+    die_with_parent, space = (PR_SET_PDEATHSIG, long(_signal.SIGKILL)), _socket.CMSG_SPACE(12)
+    # The program finds only the modules that it would after a cold start.
+    for name in set(sys.modules) - loaded:
+        del sys.modules[name]
+    _signal.pthread_sigmask(_signal.SIG_BLOCK, range(1, 32))
+    prepare_quick_exit()
+
+    while True:
+        child = os.fork()
+        if not child:
+            break
+        socket.send(wait_for(child, start_up))
+
+    prctl(*die_with_parent)
+    # Under rules of its own, though they are the same, a child cannot reach into the server.
+    if rules >= 0 and (syscall(*restrict) or os.close(rules)):
+        os._exit(1)
+    if signal_filter:
+        code = signal_filter.replace(own_pid, os.getpid().to_bytes(4, sys.byteorder))
+        if prctl(PR_SET_SECCOMP, long(SECCOMP_MODE_FILTER), ctypes.byref(Filter(len(code) // 8, code))):
+            os._exit(1)
+    socket.send(b"ready")
+    arguments, ((_, _, descriptors),), _, _ = socket.recvmsg(1 << 16, space)
+    socket.close()
+    for target, descriptor in enumerate(memoryview(descriptors).cast("i")):
+        os.dup2(descriptor, target)
+        os.close(descriptor)
+    if len(arguments) > 1:
+        sys.argv += [os.fsdecode(word) for word in arguments.split(b"\0")[1:-1]]
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+
+
+def wait_for(child: int, start_up: float) -> bytes:
+    cpu, peak, ended = start_up, 0, 0
+    while ended != child:
+        ended, status, usage = os.wait4(-1, WAIT_FOR_ANY_KIND)
+        cpu, peak = cpu + usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss)
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT | WAIT_FOR_ANY_KIND)
+    except ChildProcessError:
+        return b"%d %d %d 0" % (status, cpu * 1e6, peak)
+    return b"%d %d %d 1" % (status, cpu * 1e6, peak)
+
+
+def main() -> None:
+    program, included = sys.argv[0], restore_paths()
+    preload(program)
+    start_up = time.process_time()
+    if hides_loaded_module([os.path.dirname(program), *included]):
+        os._exit(1)
+    sys.path[:0] = included
+    # Python would otherwise ask, in each child, whether the program is an archive.
+    sys.path_importer_cache[program] = None  # type: ignore[assignment]
+    serve(start_up)
+
+
+try:
+    main()
+except BaseException:  # noqa: BLE001
+    # Python would go on and run the program, with no case. The launcher starts it cold instead.
+    os._exit(1)
