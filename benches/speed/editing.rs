@@ -1,7 +1,7 @@
 //! How long it is from saving a file to its verdict.
 
 use std::io::{self, BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -15,23 +15,71 @@ const CONTEST: &str = include_str!("programs/contest.cpp");
 /// A pause between saves, as a person would make.
 const PAUSE: Duration = Duration::from_millis(500);
 
+const FUNCTION: &str = "class Solution {
+public:
+    long long add(int a, int b) {
+        vector<long long> values{a, b};
+        sort(values.begin(), values.end());
+        return accumulate(values.begin(), values.end(), 0LL);
+    }
+};
+";
+/// What it takes to try `FUNCTION` with the compiler alone.
+const AROUND_FUNCTION: [&str; 2] = [
+    "#include <bits/stdc++.h>\nusing namespace std;\n",
+    "int main() { int a, b; cin >> a >> b; cout << Solution().add(a, b) << '\\n'; }\n",
+];
+
+fn plain_compile(lab: &Lab, flags: &str, file: &str) -> Command {
+    let mut command = lab.command("g++");
+    command.args(flags.split(' ')).args([file, "-o", "compiled"]);
+    command
+}
+
 pub fn edit_to_verdict(lab: &Lab) -> io::Result<()> {
     workloads::sums(lab, "w4", 3)?;
-    let mut edits = 0;
-    let mut edit_and_judge = move || {
-        edits += 1;
-        lab.write("contest.cpp", &format!("{CONTEST}int edit_{edits};\n"))?;
-        seconds(&mut lab.judge("test contest.cpp --cases w4 -j 2"))
-    };
-    // The header is precompiled once, by one of the first builds.
-    let first = edit_and_judge()? + edit_and_judge()? + edit_and_judge()?;
-    println!("  {:<44}{first:>10.4} s", "the first three edits together");
-    let mut race = Race::default();
-    race.enter_lap("judge", edit_and_judge);
-    let mut compile = lab.command("g++");
-    compile.args(["-O2", "contest.cpp", "-o", "contest"]);
-    race.enter("g++ -O2", compile);
-    race.run(lab.runs)?.score(lab, "g++ -O2", "judge", AtLeast(3.0));
+    workloads::sums_as_calls(lab, "w4-calls", 3)?;
+    let (pragma, define) = (format!("#pragma GCC optimize(\"O3\")\n{CONTEST}"), format!("#define NDEBUG\n{CONTEST}"));
+    let whole_function = AROUND_FUNCTION.join(FUNCTION);
+    for (name, code, whole, cases) in [
+        ("plain", CONTEST, CONTEST, "w4"),
+        ("pragma", &pragma, &pragma, "w4"),
+        ("define", &define, &define, "w4"),
+        ("function", FUNCTION, &whole_function, "w4-calls"),
+    ] {
+        let mut edits = 0;
+        let mut edit_and_judge = move || {
+            edits += 1;
+            lab.write("contest.cpp", &format!("{code}int edit_{edits};\n"))?;
+            seconds(&mut lab.judge(&format!("test contest.cpp --cases {cases} -j 2")))
+        };
+        // The header is precompiled once, by the second build.
+        let first = edit_and_judge()? + edit_and_judge()? + edit_and_judge()?;
+        println!("  {:<44}{first:>10.4} s", "the first three edits together");
+        let (mut race, name) = (Race::default(), format!("judge, {name}"));
+        race.enter_lap(&name, edit_and_judge);
+        lab.write("whole.cpp", whole)?;
+        race.enter("g++ -O2", plain_compile(lab, "-O2", "whole.cpp"));
+        race.run(lab.runs)?.score(lab, "g++ -O2", &name, AtLeast(3.0));
+    }
+    Ok(())
+}
+
+pub fn first_verdict(lab: &Lab) -> io::Result<()> {
+    workloads::sums(lab, "w4", 3)?;
+    lab.write("contest.cpp", CONTEST)?;
+    let (mut race, mut caches) = (Race::default(), 0);
+    race.enter_lap("judge", move || {
+        caches += 1;
+        seconds(
+            lab.judge("test contest.cpp --cases w4 -j 2").env("JUDGE_CACHE_DIR", lab.path(&format!("empty-{caches}"))),
+        )
+    });
+    race.enter("g++ -O2", plain_compile(lab, "-O2", "contest.cpp"));
+    race.enter("the same as C++20", plain_compile(lab, "-O2 -std=gnu++20", "contest.cpp"));
+    let times = race.run(lab.runs)?;
+    times.score(lab, "judge", "g++ -O2", AtMost(1.3));
+    times.score(lab, "judge", "the same as C++20", AtMost(1.3));
     Ok(())
 }
 

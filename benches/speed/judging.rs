@@ -1,11 +1,11 @@
 //! How fast cases are judged: many small ones, a few large ones, and none at all.
 
-use std::io;
+use std::{fs, io};
 
 use crate::lab::Target::{AtLeast, AtMost};
 use crate::lab::{Lab, output_of};
 use crate::peers;
-use crate::race::Race;
+use crate::race::{Race, seconds};
 use crate::workloads::{self, ECHO, Edition, Package, SUM};
 
 const W1: Package<'_> = Package { cases: "w1", count: 1000, solution: SUM, tolerance: None };
@@ -58,9 +58,32 @@ pub fn large_outputs(lab: &Lab) -> io::Result<()> {
     peers::enter_oj(&mut race, lab, "echo", W2.cases, "")?;
     let times = race.run(lab.runs)?;
     for mode in modes {
-        times.score(lab, &format!("judge {mode}"), "floor", AtMost(2.0));
+        times.score(lab, &format!("judge {mode}"), "floor", AtMost(1.3));
         lab.score("  its peak memory, MiB", lab.peak_mib(&test("echo", W2.cases, mode))?, AtMost(32.0));
     }
+    Ok(())
+}
+
+/// Each run meets case files that it has not seen, as after `judge gen` or a download.
+pub fn just_written(lab: &Lab) -> io::Result<()> {
+    lab.program("echo", ECHO)?;
+    workloads::integers(lab, W2.cases, 50, str::to_owned)?;
+    let mut race = Race::default();
+    race.enter_judge("judge, once they are known", lab, &test("echo", W2.cases, ""), W2.count)?;
+    for (name, mut command) in
+        [("floor", lab.floor("cases ./echo new 4")), ("judge, new", lab.judge(&test("echo", "new", "")))]
+    {
+        race.enter_lap(name, move || {
+            for file in fs::read_dir(lab.path(W2.cases))? {
+                let file = file?;
+                let copy = lab.place(&format!("new/{}", file.file_name().display()))?;
+                fs::remove_file(&copy).ok();
+                fs::copy(file.path(), copy)?;
+            }
+            seconds(&mut command)
+        });
+    }
+    race.run(lab.runs)?.score(lab, "judge, new", "floor", AtMost(2.0));
     Ok(())
 }
 
@@ -91,7 +114,7 @@ pub fn floats(lab: &Lab) -> io::Result<()> {
 pub fn samples(lab: &Lab) -> io::Result<()> {
     let mut race = race_on_sums(lab, "w4", 3)?;
     race.enter_judge("judge", lab, &test("sum", "w4", ""), 3)?;
-    race.run(lab.runs * SHORT_ROUNDS)?.score(lab, "judge", "floor", AtMost(4.0));
+    race.run(lab.runs * SHORT_ROUNDS)?.score(lab, "judge", "floor", AtMost(3.5));
     Ok(())
 }
 

@@ -2,11 +2,14 @@
 //!
 //! `cargo bench -- [NAME...] [--runs N] [--no-peers]`
 
+mod building;
 mod editing;
+mod interacting;
 mod judging;
 mod lab;
 mod peers;
 mod planted;
+mod python;
 mod race;
 mod stressing;
 mod workloads;
@@ -22,15 +25,21 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("w1", judging::tiny_cases),
     ("kattis", judging::kattis_package),
     ("w2", judging::large_outputs),
+    ("written", judging::just_written),
     ("whitespace", judging::other_whitespace),
     ("w3", judging::floats),
     ("w4", judging::samples),
     ("edit", editing::edit_to_verdict),
+    ("first", editing::first_verdict),
+    ("python", python::tiny_cases),
+    ("python-stress", python::stress),
+    ("interactive", interacting::exchanges),
     ("archive", judging::unchanged_archive),
     ("scaling", judging::scaling),
     ("w5", stressing::rate),
     ("planted", stressing::planted_bugs),
     ("watch", editing::watch_latency),
+    ("build", building::clean_release),
 ];
 
 fn run() -> io::Result<usize> {

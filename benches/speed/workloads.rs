@@ -42,9 +42,18 @@ fn write_cases(
 }
 
 pub fn sums(lab: &Lab, dir: &str, count: usize) -> io::Result<()> {
+    sums_apart_by(lab, dir, count, ' ')
+}
+
+/// The same sums, as the arguments of a function.
+pub fn sums_as_calls(lab: &Lab, dir: &str, count: usize) -> io::Result<()> {
+    sums_apart_by(lab, dir, count, '\n')
+}
+
+fn sums_apart_by(lab: &Lab, dir: &str, count: usize, separator: char) -> io::Result<()> {
     write_cases(lab, dir, count, |numbers| {
         let (a, b) = (numbers.below(1_000_000_000), numbers.below(1_000_000_000));
-        [format!("{a} {b}\n"), format!("{}\n", a + b)]
+        [format!("{a}{separator}{b}\n"), format!("{}\n", a + b)]
     })
 }
 

@@ -10,6 +10,7 @@ use crate::model::{Bytes, Ending, Execution, Stop};
 pub const TICK: Duration = Duration::from_millis(10);
 /// Time spent waiting for a free core is not idleness, so it stretches the wall limit, up to this many times.
 const WALL_STRETCH: u32 = 4;
+const SAMPLES_PER_QUEUE_CHECK: u32 = 16;
 /// Measuring files is followed by a pause this many times as long, and of at least a few ticks.
 const FILE_CHECK_PAUSE: u32 = 20;
 
@@ -49,14 +50,16 @@ pub struct Meter<'a> {
     cpu: Duration,
     memory: u64,
     is_mostly_stack: bool,
+    samples: u32,
+    queued: Duration,
     files: Growth,
     next_file_check: Instant,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(job: &'a Job, started: Instant) -> Meter<'a> {
-        let (cpu, memory, is_mostly_stack) = Default::default();
-        Meter { job, started, cpu, memory, is_mostly_stack, files: Growth::default(), next_file_check: started }
+        let (cpu, memory, is_mostly_stack, samples, queued, files) = Default::default();
+        Meter { job, started, cpu, memory, is_mostly_stack, samples, queued, files, next_file_check: started }
     }
 
     /// Takes in figures that the program is known to have reached.
@@ -69,7 +72,12 @@ impl<'a> Meter<'a> {
         let caps = self.job.caps;
         let sample = probe.sample(ended_cpu, caps.memory);
         self.record(sample.cpu, sample.memory);
+        self.samples += 1;
         let overtime = self.started.elapsed().saturating_sub(caps.wall);
+        // A thread takes its waits with it when it ends, so they are noted along the way.
+        if !overtime.is_zero() || self.samples.is_multiple_of(SAMPLES_PER_QUEUE_CHECK) {
+            self.queued = self.queued.max(probe.time_queued());
+        }
         if sample.processes > MAX_PROCESSES || sample.threads > MAX_THREADS {
             Some(Stop::Processes)
         } else if self.memory > caps.memory.0 {
@@ -79,7 +87,7 @@ impl<'a> Meter<'a> {
             Some(Stop::Cpu)
         } else if self.wrote_too_much(probe) {
             Some(Stop::Files)
-        } else if !overtime.is_zero() && overtime > probe.time_queued().min(caps.wall * (WALL_STRETCH - 1)) {
+        } else if overtime > self.queued.min(caps.wall * (WALL_STRETCH - 1)) {
             Some(Stop::Wall)
         } else {
             None

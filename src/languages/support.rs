@@ -43,7 +43,7 @@ pub trait Support: Any + Debug + Sync {
     }
 
     /// Prepares a run of the compiler, whose environment is that of `base`.
-    fn compile_extras(&self, _spec: &BuildSpec, _base: &Program, _host: &dyn BuildHost) -> Result<Extras> {
+    fn compile_extras(&self, _spec: &BuildSpec, _base: &Program, _host: &dyn BuildHost) -> Compiled<Extras> {
         Ok(Extras::default())
     }
 

@@ -2,6 +2,7 @@
 //
 //   floor cases SOLUTION DIR COUNT       runs DIR/1.in to DIR/COUNT.in against the .out files
 //   floor stress GEN SOL BRUTE COUNT     runs both programs on the input for each seed
+//   floor talk SOLUTION INTERACTOR IN    joins the two by plain pipes
 //   floor peak COMMAND...                prints the largest resident size among its processes, in KiB
 #define _GNU_SOURCE
 #include <fcntl.h>
@@ -111,11 +112,35 @@ static void print_peak(void) {
     printf("%ld\n", usage.ru_maxrss);
 }
 
+static pid_t start_between(char **command, int input, int output) {
+    pid_t pid = fork();
+    if (pid == 0) {
+        dup2(input, 0);
+        dup2(output, 1);
+        execv(command[0], command);
+        _exit(127);
+    }
+    return pid;
+}
+
+static void talk(void) {
+    int questions[2], replies[2], status;
+    require(pipe2(questions, O_CLOEXEC) == 0 && pipe2(replies, O_CLOEXEC) == 0, "opening");
+    pid_t solution = start_between((char *[]){args[0], NULL}, replies[0], questions[1]);
+    pid_t interactor = start_between(args + 1, questions[0], replies[1]);
+    require(waitpid(interactor, &status, 0) == interactor && WEXITSTATUS(status) == 42, "the interactor");
+    finish(solution, questions[0]);
+}
+
 int main(int argc, char **argv) {
     require(argc > 2, "reading the arguments");
     args = argv + 2;
     if (strcmp(argv[1], "peak") == 0) {
         print_peak();
+        return 0;
+    }
+    if (strcmp(argv[1], "talk") == 0) {
+        talk();
         return 0;
     }
     struct work work = {strcmp(argv[1], "cases") == 0 ? judge_case : try_seed, atoi(argv[argc - 1])};

@@ -17,9 +17,25 @@ pub const DRIVER: Driver = Driver {
     template,
 };
 
+/// The start of every function's main file.
+pub const PRELUDE: &str =
+    concat!("#include <bits/stdc++.h>\n", include_str!("driver/driver.hpp"), include_str!("driver/calls.hpp"));
 const USERS_FILE: &str = "judge_solution.cpp";
 const KEYWORDS: &str = "and auto bool case char class const default delete double float friend int long new not \
     operator or register short signed template this union unsigned xor";
+
+/// The driver's instances for the usual types, each after `keyword`: `template`, or `extern template`.
+pub fn instances(keyword: &str) -> String {
+    let plain = ["int", "long long", "double", "bool", "char", "std::string"].map(str::to_owned);
+    let nest = |ty: &String| format!("std::vector<{ty}>");
+    let (lists, calls) = (plain.each_ref().map(nest), "judge_driver::Calls<void>");
+    let mut text = format!("{keyword} class {calls};\n{keyword} void {calls}::record(const std::nullptr_t&);\n");
+    for ty in plain.iter().chain(&lists).chain(&lists.each_ref().map(nest)) {
+        text +=
+            &format!("{keyword} {ty} {calls}::argument(const char*);\n{keyword} void {calls}::record(const {ty}&);\n");
+    }
+    text
+}
 
 pub fn has_main(tokens: &Tokens) -> bool {
     tokens.outermost(tokens.all()).any(|index| tokens.text(index) == "main" && tokens.text(index + 1) == "(")
@@ -47,7 +63,7 @@ fn spell(ty: &Type) -> String {
 
 /// The solution's text goes into the main file, and lies beside it for the compiler to quote.
 fn files(code: &str, source: &Source, plan: &Plan) -> Result<Files> {
-    let mut main = format!("#include <bits/stdc++.h>\n{}using namespace std;\n", include_str!("driver/driver.hpp"));
+    let mut main = format!("{PRELUDE}static judge_driver::Calls<void> judge_case;\nusing namespace std;\n");
     main += if source.outline.class("ListNode").is_some() { "" } else { include_str!("driver/list_node.hpp") };
     main += if source.outline.class("TreeNode").is_some() { "" } else { include_str!("driver/tree_node.hpp") };
     let class = plan.class.as_deref();

@@ -1,16 +1,23 @@
 //! Headers that programs take for granted. `bits/stdc++.h` is precompiled for GCC, where it is most of the
-//! compile time, and supplied where it is missing.
+//! compile time, and supplied for clang, which may lack it.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
 
-use super::preprocessor::opening_include;
-use crate::cache;
+use super::function::{self, PRELUDE};
+use super::opening::{self, HEADER, Opening};
+use crate::cache::{self, Bucket};
 use crate::files::home;
-use crate::languages::build::{BuildError, BuildHost, BuildSpec, Compiled, place};
+use crate::languages::build::{BuildError, BuildHost, BuildSpec, Compiled, Extras, place};
+use crate::languages::source::blank;
 use crate::languages::{Language, Tool};
-use crate::model::{Activity, Program, Result};
+use crate::model::{Activity, IoContext, Program};
 
-const HEADER: &str = "bits/stdc++.h";
+/// The files of a precompiled opening. Messages give the header's name, so it says what it is.
+const OPENING: &str = "top-of-file.h";
+const PRECOMPILED: &str = "top-of-file.h.gch";
+const DRIVER_OBJECT: &str = "driver.o";
 const STANDARD_HEADERS: &str = "algorithm any array bit bitset cassert cctype cfloat charconv chrono cinttypes climits cmath compare complex \
     concepts cstddef cstdint cstdio cstdlib cstring ctime deque forward_list fstream functional iomanip iostream iterator limits list map \
     memory numbers numeric optional queue random ranges regex set span sstream stack stdexcept string string_view tuple type_traits \
@@ -23,6 +30,55 @@ fn stand_in() -> String {
     format!("#if __has_include_next(<{HEADER}>)\n#include_next <{HEADER}>\n#else\n{each}#endif\n")
 }
 
+/// What speeds up or supplies `bits/stdc++.h` for this build.
+pub fn standard_library(spec: &BuildSpec, base: &Program, host: &dyn BuildHost) -> Compiled<Extras> {
+    let BuildSpec { toolchain, snapshot } = spec;
+    let is_used = snapshot.files.values().any(|content| memchr::memmem::find(content, HEADER.as_bytes()).is_some());
+    let Some(compiler) = toolchain.tools.first().filter(|tool| is_used && !tool.version.is_empty()) else {
+        return Ok(Extras::default());
+    };
+    if compiler.version.contains("clang") {
+        let dir = host.cached(&cache::key_of(&stand_in()), &|dir| Ok(place(&dir.join(HEADER), stand_in())?))?;
+        return Ok(Extras { args: vec!["-I".into(), dir.clone().into()], readable: vec![dir], ..Extras::default() });
+    }
+    // The header would be put before each of several files. Text that is not UTF-8 could not be written back.
+    let ([main], false) = (&snapshot.sources[..], toolchain.language.cold) else { return Ok(Extras::default()) };
+    let Ok(code) = str::from_utf8(&snapshot.files[main]) else { return Ok(Extras::default()) };
+    let is_local = |name: &str| snapshot.files.keys().chain(snapshot.outside.keys()).any(|path| path.ends_with(name));
+    let Some(Opening { header: text, rest }) = opening_of(code, is_local) else { return Ok(Extras::default()) };
+    let header = HeaderSpec { compiler, language: &toolchain.language, sandboxed: toolchain.sandboxed, text };
+    let key = cache::key_of(&header);
+    if !is_wanted_again(&key, host) {
+        return Ok(Extras::default());
+    }
+    let dir = host.cached(&key, &|dir| header.build(dir, base, host))?;
+    if !dir.join(PRECOMPILED).exists() {
+        return Ok(Extras::default());
+    }
+    // Without `-fpch-deps`, GCC would not list the headers that went into it.
+    let mut args: Vec<OsString> = vec!["-fpch-deps".into(), "-include".into(), dir.join(OPENING).into()];
+    args.extend(header.has_driver().then(|| dir.join(DRIVER_OBJECT).into()));
+    Ok(Extras { args, readable: vec![dir], files: vec![(main.clone(), rest)], ..Extras::default() })
+}
+
+fn opening_of(code: &str, is_local: impl Fn(&str) -> bool) -> Option<Opening> {
+    match code.strip_prefix(PRELUDE) {
+        Some(rest) if !is_local(HEADER) => {
+            Some(Opening { header: PRELUDE.to_owned(), rest: blank(PRELUDE).chain(rest.chars()).collect() })
+        }
+        _ => opening::split(code, is_local),
+    }
+}
+
+/// Precompiling takes as long as three builds, so it waits until a second build would have used the header.
+fn is_wanted_again(key: &str, host: &dyn BuildHost) -> bool {
+    let record = cache::key_of(&("wanted", key));
+    let is_known = host.cache().recall::<()>(Bucket::Records, &record).is_some();
+    // Written each time, so that it is not evicted while its header is in use.
+    host.cache().remember(Bucket::Records, &record, &());
+    is_known
+}
+
 /// Everything that the header's folder may depend on.
 #[derive(Hash)]
 struct HeaderSpec<'a> {
@@ -30,46 +86,44 @@ struct HeaderSpec<'a> {
     language: &'a Language,
     sandboxed: bool,
     text: String,
-    precompile: bool,
-}
-
-/// A folder to search first, when the sources include the header and gain by one.
-pub fn standard_library(spec: &BuildSpec, base: &Program, host: &dyn BuildHost) -> Result<Option<PathBuf>> {
-    let BuildSpec { toolchain, snapshot } = spec;
-    let is_used = snapshot.files.values().any(|content| memchr::memmem::find(content, HEADER.as_bytes()).is_some());
-    let Some(compiler) = toolchain.tools.first() else { return Ok(None) };
-    if !is_used || compiler.version.is_empty() {
-        return Ok(None);
-    }
-    let precompile = !compiler.version.contains("clang");
-    if precompile && opening_include(&snapshot.main_text()).is_none_or(|include| include.name != HEADER) {
-        return Ok(None);
-    }
-    let (language, sandboxed) = (&toolchain.language, toolchain.sandboxed);
-    let header = HeaderSpec { compiler, language, sandboxed, text: stand_in(), precompile };
-    match host.cached(&cache::key_of(&header), &|dir| header.build(dir, base, host)) {
-        Err(BuildError::Failed(error)) => Err(error),
-        // The plain compile will show the reason for a refusal.
-        built => Ok(built.ok()),
-    }
-}
-
-pub fn is_precompiled(dir: &Path) -> bool {
-    dir.join(format!("{HEADER}.gch")).exists()
 }
 
 impl HeaderSpec<'_> {
+    fn has_driver(&self) -> bool {
+        self.text == PRELUDE
+    }
+
+    /// A header that does not compile leaves a folder without one. The plain compile will then show the reason.
     fn build(&self, dir: &Path, base: &Program, host: &dyn BuildHost) -> Compiled<()> {
-        place(&dir.join(HEADER), &self.text)?;
-        if !self.precompile {
-            return Ok(());
-        }
-        let mut command = vec![self.compiler.path.clone().into()];
-        command.extend(self.language.flags.iter().map(Into::into));
-        command.extend(["-w", "-c", "-x", "c++-header", "all.h", "-o", &format!("{HEADER}.gch")].map(Into::into));
         host.announce(Activity::Precompiling { header: HEADER });
-        place(&dir.join("all.h"), format!("#include <{HEADER}>\n"))?;
-        host.run_compiler(&Program { command, ..base.clone() }, &[], dir)
+        let compile = |file: &str, text: String, more: &[&str]| {
+            place(&dir.join(file), text)?;
+            let flags = self.language.flags.iter().map(String::as_str).chain(["-w", "-c"]).chain(more.iter().copied());
+            let command = [self.compiler.path.clone().into()].into_iter().chain(flags.chain([file]).map(Into::into));
+            match host.run_compiler(&Program { command: command.collect(), ..base.clone() }, &[], dir) {
+                Err(BuildError::Refused(_)) => Ok(false),
+                outcome => outcome.map(|()| true),
+            }
+        };
+        // The file repeats its own pragmas. Left in force here, they would also define macros such as `__AVX2__`,
+        // which a C++ file does not otherwise see.
+        let has_pragmas = self.text.contains("#pragma");
+        let (push, pop) =
+            if has_pragmas { ("#pragma GCC push_options\n", "#pragma GCC pop_options\n") } else { ("", "") };
+        let declared = if self.has_driver() { function::instances("extern template") } else { String::new() };
+        let precompile = |instances: &str| {
+            let text = format!("{push}#line 1\n{}{instances}{declared}{pop}", self.text);
+            compile(OPENING, text, &["-x", "c++-header", "-o", PRECOMPILED])
+        };
+        let mut is_built = precompile(include_str!("string_instances.hpp"))? || precompile("")?;
+        if is_built && self.has_driver() {
+            let text = format!("#include \"{OPENING}\"\n{}", function::instances("template"));
+            is_built = compile("driver.cpp", text, &["-o", DRIVER_OBJECT])?;
+        }
+        if !is_built && dir.join(PRECOMPILED).exists() {
+            fs::remove_file(dir.join(PRECOMPILED)).writing(dir)?;
+        }
+        Ok(())
     }
 }
 

@@ -5,13 +5,14 @@ mod flags;
 mod function;
 mod habits;
 mod header;
+mod opening;
 mod preprocessor;
 
 use regex::{Regex, regex};
 
 pub use self::header::missing_testlib;
 pub use self::preprocessor::{includes, is_header};
-use super::build::{BuildHost, BuildSpec, Extras, Toolchain};
+use super::build::{BuildHost, BuildSpec, Compiled, Extras, Toolchain};
 use super::dependencies::{Reference, Scan, folder_of};
 use super::source::{Quote, Quoting, Syntax};
 use super::{Facts, Failure, Language, Script, Support, Tool, crash, diagnostics, variables, words};
@@ -104,7 +105,7 @@ pub enum Dialect {
 fn row(dialect: &'static Dialect, extensions: &str, tools: &str, standard: &str) -> Language {
     // Cases reach the jury's programs with LF, which testlib on Windows otherwise refuses.
     let testlib = if cfg!(windows) { "-DFOR_LINUX" } else { "" };
-    let compile = format!("{tools} {{flags}} {testlib} {{link}} -w -o {{output}} {{sources}} -lm");
+    let compile = format!("{tools} {{flags}} {testlib} {{link}} -pipe -w -o {{output}} {{sources}} -lm");
     Language {
         flags: words(&format!("-O2 {standard} -DONLINE_JUDGE")),
         debug_flags: words(&format!("{SANITIZE} {standard} -DONLINE_JUDGE -D_GLIBCXX_ASSERTIONS")),
@@ -172,15 +173,10 @@ impl Support for Dialect {
         Some(regex!(r"\b(?:(?:struct|class)\s+(ListNode|TreeNode)\s*\{|(?:int|signed|int32_t)\s+(main)\s*\([^{;]*\{)"))
     }
 
-    fn compile_extras(&self, spec: &BuildSpec, base: &Program, host: &dyn BuildHost) -> Result<Extras> {
-        let readable = Vec::from_iter(header::standard_library(spec, base, host)?);
-        let searched = spec.snapshot.include_dirs.iter().chain(&readable);
-        let mut args = Vec::from_iter(searched.flat_map(|dir| ["-I".into(), dir.into()]));
-        if readable.iter().any(|dir| header::is_precompiled(dir)) {
-            // Otherwise GCC would not list the headers that went into it.
-            args.push("-fpch-deps".into());
-        }
+    fn compile_extras(&self, spec: &BuildSpec, base: &Program, host: &dyn BuildHost) -> Compiled<Extras> {
+        let mut extras = header::standard_library(spec, base, host)?;
+        extras.args.splice(..0, spec.snapshot.include_dirs.iter().flat_map(|dir| ["-I".into(), dir.into()]));
         let has_gold = cfg!(all(target_os = "linux", target_arch = "x86_64")) && which::which("ld.gold").is_ok();
-        Ok(Extras { args, readable, files: Vec::new(), fast_linker: has_gold.then_some(GOLD) })
+        Ok(Extras { fast_linker: has_gold.then_some(GOLD), ..extras })
     }
 }

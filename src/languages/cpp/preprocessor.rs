@@ -82,12 +82,6 @@ pub fn includes(code: &str) -> Vec<Include> {
     directives.iter().filter_map(include).collect()
 }
 
-/// The include that comes before anything that could change its meaning, such as a macro or a pragma.
-pub fn opening_include(code: &str) -> Option<Include> {
-    let bare = SYNTAX.code_only(code);
-    directives(&bare).first().filter(|first| bare[..first.range.start].trim().is_empty())?.include(code)
-}
-
 /// Whether a file with no extension is a header.
 pub fn is_header(text: &str) -> bool {
     let bare = SYNTAX.code_only(text);

@@ -42,7 +42,7 @@ def restore_paths() -> "list[str]":
 
 def preload(main: str) -> None:
     """Imports what the program is sure to import. None of its own code runs."""
-    with open(main, encoding="latin-1") as file:
+    with open(main, encoding="utf-8", errors="replace") as file:
         statements = [line.replace(",", " ").split() for line in file if line.startswith(("import ", "from "))]
     names = [name for words in statements for name in (words[1:2] if words[0] == "from" else words[1:])]
     # Last, so that it supplies only the driver.
@@ -150,7 +150,8 @@ def main() -> None:
     program, included = sys.argv[0], restore_paths()
     preload(program)
     start_up = time.process_time()
-    if hides_loaded_module([os.path.dirname(program), *included]):
+    # A thread that an installed package started would be missing from the children.
+    if hides_loaded_module([os.path.dirname(program), *included]) or len(os.listdir("/proc/self/task")) > 1:
         os._exit(1)
     sys.path[:0] = included
     # Python would otherwise ask, in each child, whether the program is an archive.

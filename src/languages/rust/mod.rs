@@ -17,7 +17,7 @@ use super::build::{BuildHost, BuildSpec, Compiled, Extras, READ_RULES};
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax};
 use super::{Facts, Language, Script, Support, Tool, crash, tool, words};
-use crate::model::{Program, Result};
+use crate::model::Program;
 
 pub const EXTENSION: &str = "rs";
 const COMPILE: &str = "rustc --edition={edition} --crate-name=main {flags} {link} -Awarnings -o {output} {source}";
@@ -122,7 +122,7 @@ impl Support for Rust {
         crates::provide(spec, allowed, host)
     }
 
-    fn compile_extras(&self, spec: &BuildSpec, _: &Program, _: &dyn BuildHost) -> Result<Extras> {
+    fn compile_extras(&self, spec: &BuildSpec, _: &Program, _: &dyn BuildHost) -> Compiled<Extras> {
         let version = spec.toolchain.tools.first().map_or("", |rustc| &rustc.version);
         let stack = WINDOWS_STACK.iter().filter(|(host, _)| version.contains(host));
         Ok(Extras { args: stack.map(|(_, flag)| flag.into()).collect(), ..Extras::default() })
