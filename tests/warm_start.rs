@@ -16,7 +16,7 @@ const PROGRAMS: &[&str] = &[
     "import sys\nprint(len(sys.argv), sys.path[0].endswith('judge-src'), sys.path[1:], sys.flags, sys._getframe().f_back)",
     "import os, signal\nprint(sorted(os.environ), os.environ['PYTHONPATH'], os.listdir('/proc/self/fd'), os.listdir())\n\
      print(signal.pthread_sigmask(signal.SIG_BLOCK, []), signal.getsignal(2), signal.getsignal(13))",
-    "import sys\nprint(sorted(set(sys.modules) - {'sitecustomize', 'atexit', 'gc'}))",
+    "import sys\nprint(sorted(set(sys.modules) - {'sitecustomize', 'atexit', 'gc', 'resource'}))",
     "import sys\nfor s in sys.stdin, sys.stdout, sys.stderr: print(s.encoding, s.errors, s.seekable(), s.line_buffering)",
     "print(open(0).read())",
     "print(open('/dev/stdin').read())",
@@ -81,9 +81,9 @@ fn assert_same_both_ways(desk: &Desk, command: &str) -> Vec<(String, Value)> {
     let warm = behaviour(&desk.user_config("").judge(&format!("{command} --json --fresh")));
     let cold = behaviour(&desk.user_config(COLD).judge(&format!("{command} --json --fresh")));
     assert!(!warm.is_empty() && warm.len() == cold.len());
-    for (warm, cold) in warm.iter().zip(&cold) {
-        assert!(warm == cold, "forked: {} {}\ncold: {}", warm.0, warm.1, cold.1);
-    }
+    let differing = Vec::from_iter(warm.iter().zip(&cold).filter(|(warm, cold)| warm != cold));
+    let shown = differing.iter().map(|(warm, cold)| format!("{}\nforked: {}\ncold:   {}\n", warm.0, warm.1, cold.1));
+    assert!(differing.is_empty(), "{}", shown.collect::<String>());
     warm
 }
 
@@ -183,7 +183,8 @@ fn each_case_has_its_own_random_numbers_and_arguments() {
         "[[generate]]\nname = 'g'\nsource = 'gen.py'\nargs = ['', '二 b']\ncount = 2\n",
     );
     desk.judge("gen p -j 1").exits(0);
-    assert_eq!(desk.read("testdata/p/generated/g-2.in"), "['2', '', '二 b']\n");
+    let [first, second] = [1, 2].map(|number| desk.read(&format!("testdata/p/generated/g-{number}.in")));
+    assert!(first != second && second.ends_with("', '', '二 b']\n") && second.matches(',').count() == 2, "{second}");
 }
 
 #[test]

@@ -45,8 +45,10 @@ pub fn standard_library(spec: &BuildSpec, base: &Program, host: &dyn BuildHost) 
     let ([main], false) = (&snapshot.sources[..], toolchain.language.cold) else { return Ok(Extras::default()) };
     let Ok(code) = str::from_utf8(&snapshot.files[main]) else { return Ok(Extras::default()) };
     let is_local = |name: &str| snapshot.files.keys().chain(snapshot.outside.keys()).any(|path| path.ends_with(name));
-    let Some(Opening { header: text, rest }) = opening_of(code, is_local) else { return Ok(Extras::default()) };
-    let header = HeaderSpec { compiler, language: &toolchain.language, sandboxed: toolchain.sandboxed, text };
+    let Some(Opening { header: text, pragmas, rest }) = opening_of(code, is_local) else {
+        return Ok(Extras::default());
+    };
+    let header = HeaderSpec { compiler, language: &toolchain.language, sandboxed: toolchain.sandboxed, text, pragmas };
     let key = cache::key_of(&header);
     if !is_wanted_again(&key, host) {
         return Ok(Extras::default());
@@ -64,7 +66,8 @@ pub fn standard_library(spec: &BuildSpec, base: &Program, host: &dyn BuildHost) 
 fn opening_of(code: &str, is_local: impl Fn(&str) -> bool) -> Option<Opening> {
     match code.strip_prefix(PRELUDE) {
         Some(rest) if !is_local(HEADER) => {
-            Some(Opening { header: PRELUDE.to_owned(), rest: blank(PRELUDE).chain(rest.chars()).collect() })
+            let rest = blank(PRELUDE).chain(rest.chars()).collect();
+            Some(Opening { header: PRELUDE.to_owned(), rest, ..Opening::default() })
         }
         _ => opening::split(code, is_local),
     }
@@ -86,6 +89,7 @@ struct HeaderSpec<'a> {
     language: &'a Language,
     sandboxed: bool,
     text: String,
+    pragmas: String,
 }
 
 impl HeaderSpec<'_> {
@@ -93,23 +97,38 @@ impl HeaderSpec<'_> {
         self.text == PRELUDE
     }
 
+    /// The file repeats its own pragmas. Left in force here, they would also define macros such as `__AVX2__`, which
+    /// a C++ file may not otherwise see. GCC undoes them all only straight after it has met them, and before version
+    /// 12 it goes on to generate other code.
+    fn around_pragmas(&self) -> (&'static str, String) {
+        if !self.pragmas.contains("#pragma GCC") {
+            return ("", String::new());
+        }
+        (
+            "#if __GNUC__ < 12\n#error\n#endif\n#pragma GCC push_options\n",
+            format!("{}#pragma GCC pop_options\n", self.pragmas),
+        )
+    }
+
     /// A header that does not compile leaves a folder without one. The plain compile will then show the reason.
     fn build(&self, dir: &Path, base: &Program, host: &dyn BuildHost) -> Compiled<()> {
         host.announce(Activity::Precompiling { header: HEADER });
         let compile = |file: &str, text: String, more: &[&str]| {
             place(&dir.join(file), text)?;
-            let flags = self.language.flags.iter().map(String::as_str).chain(["-w", "-c"]).chain(more.iter().copied());
+            let flags = self
+                .language
+                .flags
+                .iter()
+                .map(String::as_str)
+                .chain(["-w", "-Wfatal-errors", "-c"])
+                .chain(more.iter().copied());
             let command = [self.compiler.path.clone().into()].into_iter().chain(flags.chain([file]).map(Into::into));
             match host.run_compiler(&Program { command: command.collect(), ..base.clone() }, &[], dir) {
                 Err(BuildError::Refused(_)) => Ok(false),
                 outcome => outcome.map(|()| true),
             }
         };
-        // The file repeats its own pragmas. Left in force here, they would also define macros such as `__AVX2__`,
-        // which a C++ file does not otherwise see.
-        let has_pragmas = self.text.contains("#pragma");
-        let (push, pop) =
-            if has_pragmas { ("#pragma GCC push_options\n", "#pragma GCC pop_options\n") } else { ("", "") };
+        let (push, pop) = self.around_pragmas();
         let declared = if self.has_driver() { function::instances("extern template") } else { String::new() };
         let precompile = |instances: &str| {
             let text = format!("{push}#line 1\n{}{instances}{declared}{pop}", self.text);

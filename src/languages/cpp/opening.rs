@@ -10,10 +10,12 @@ use crate::languages::source::{blank, is_in_name};
 
 pub const HEADER: &str = "bits/stdc++.h";
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Opening {
     /// Its directives alone, so that files whose comments differ share one header.
     pub header: String,
+    /// The pragmas among them, with their conditions.
+    pub pragmas: String,
     /// The file with blanks for what the header does. Its pragmas stay, since a precompiled header does not keep them.
     pub rest: String,
 }
@@ -21,7 +23,7 @@ pub struct Opening {
 /// `None` when anything but plain directives comes first. `is_local` says whether a header is one of the user's.
 pub fn split(code: &str, is_local: impl Fn(&str) -> bool) -> Option<Opening> {
     let bare = SYNTAX.code_only(code);
-    let (mut header, mut rest, mut at, mut depth) = (String::new(), String::new(), 0, 0_u32);
+    let (mut opening, mut at, mut depth) = (Opening::default(), 0, 0_u32);
     let (mut tested, mut defined) = (HashSet::new(), HashSet::new());
     for directive in directives(&bare) {
         let Directive { name, argument, range } = &directive;
@@ -44,19 +46,22 @@ pub fn split(code: &str, is_local: impl Fn(&str) -> bool) -> Option<Opening> {
             "endif" => depth = depth.checked_sub(1)?,
             _ => return None,
         }
-        header += &format!("#{name} {}\n", directive.written(code));
-        rest += &code[at..range.start];
+        let line = format!("#{name} {}\n", directive.written(code));
+        opening.header += &line;
+        opening.rest += &code[at..range.start];
         if matches!(*name, "include" | "define" | "undef") {
-            rest.extend(blank(&code[range.clone()]));
+            opening.rest.extend(blank(&code[range.clone()]));
         } else {
-            rest += &code[range.clone()];
+            opening.rest += &code[range.clone()];
+            opening.pragmas += &line;
         }
         at = range.end;
         if depth == 0 && include.is_some_and(|include| include.name == HEADER) {
             // The conditions are tested again after the header, and must come out the same.
             let is_steady = |name: &&str| !defined.contains(name) && is_set_by_flags_alone(name);
             let ends_line = bare[at..].lines().next().is_none_or(|after| after.trim().is_empty());
-            return (ends_line && tested.iter().all(is_steady)).then(|| Opening { header, rest: rest + &code[at..] });
+            opening.rest += &code[at..];
+            return (ends_line && tested.iter().all(is_steady)).then_some(opening);
         }
     }
     None

@@ -88,6 +88,8 @@ def prepare_quick_exit() -> None:
 
 def serve(start_up: float) -> None:
     """Returns only in a child, once that has its case."""
+    # Waiting for a child would import this, and the next child would then differ from the first.
+    __import__("resource")
     loaded = set(sys.modules)
     import _signal
     import _socket
