@@ -6,9 +6,11 @@
 // Only `exec` may hold unsafe code. Each other folder is under `forbid`, which an `allow` inside it cannot lift.
 #![deny(unsafe_code)]
 
-// Layer 0: plain data.
+// Layer 0: plain data, and working on it in parallel.
 #[forbid(unsafe_code)]
 mod model;
+#[forbid(unsafe_code)]
+mod parallel;
 
 // Layer 1: the user's files.
 #[forbid(unsafe_code)]

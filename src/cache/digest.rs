@@ -8,6 +8,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use super::key_of;
+
 /// Two writes this close may leave the same time: on a file system that keeps whole seconds, and on any other.
 const COARSE_SETTLING: Duration = Duration::from_secs(2);
 const FINE_SETTLING: Duration = Duration::from_millis(30);
@@ -60,7 +62,7 @@ impl From<&Metadata> for Stamp {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileDigest {
     pub stamp: Stamp,
-    /// BLAKE3, in hex.
+    /// BLAKE3, in hex: of the content, or of the stamp where that stands for it.
     pub hash: String,
     /// The name of the encoding that its byte-order mark gives.
     pub mark: Option<String>,
@@ -75,16 +77,38 @@ impl Hash for FileDigest {
     }
 }
 
+/// How much of a file is looked at. Unless its content is hashed, its stamp stands for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scan {
+    Content,
+    LineEnds,
+    /// Only for a byte-order mark. It is never found `untidy`.
+    Start,
+}
+
 impl FileDigest {
     pub fn read(path: &Path) -> io::Result<FileDigest> {
+        FileDigest::scan(path, Scan::Content)
+    }
+
+    pub fn scan(path: &Path, scan: Scan) -> io::Result<FileDigest> {
         let file = File::open(path)?;
         let stamp = Stamp::from(&file.metadata()?);
+        // A stamp that a later write could repeat must not be recognised again.
+        let unique = (!stamp.is_settled()).then(SystemTime::now);
         let mut reader = BufReader::with_capacity(stamp.size().clamp(64, 1 << 17) as usize, file);
         let mark = encoding_rs::Encoding::for_bom(reader.fill_buf()?).map(|(encoding, _)| encoding.name().to_owned());
         let mut hasher = blake3::Hasher::new();
         let (mut has_return, mut is_binary, mut last) = (false, false, b'\n');
-        while let chunk @ [.., end] = reader.fill_buf()? {
-            hasher.update(chunk);
+        if scan != Scan::Content {
+            hasher.update(key_of(&(path, stamp, unique)).as_bytes());
+        }
+        while scan != Scan::Start
+            && let chunk @ [.., end] = reader.fill_buf()?
+        {
+            if scan == Scan::Content {
+                hasher.update(chunk);
+            }
             if !is_binary && memchr::memchr2(b'\r', 0, chunk).is_some() {
                 has_return = true;
                 is_binary = memchr::memchr(0, chunk).is_some();

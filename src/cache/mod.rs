@@ -8,7 +8,7 @@ mod record;
 mod result_cache;
 mod store;
 
-pub use digest::{FileDigest, Stamp};
+pub use digest::{FileDigest, Scan, Stamp};
 pub use entry::is_whole;
 pub use key::{Keyed, hash, key_of};
 pub use reads::key_of_reads;

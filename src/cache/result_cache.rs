@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::{Bucket, Cache, FileDigest, Stamp, key_of};
+use super::{Bucket, Cache, FileDigest, Scan, Stamp, key_of};
 use crate::files;
 use crate::model::{CaseReport, IoContext, Result};
 
@@ -18,6 +18,7 @@ use crate::model::{CaseReport, IoContext, Result};
 const SPARE_ENTRIES: usize = 2000;
 const SPARE_FACTOR: usize = 3;
 const MAX_DEPTH: usize = 16;
+const LARGE_FILE: u64 = 16 << 20;
 
 /// Another build of `judge` may judge differently, so it starts with nothing remembered.
 static BUILD: LazyLock<String> = LazyLock::new(|| {
@@ -87,16 +88,25 @@ impl ResultCache {
 
     /// The digest of a file, which is read only if it may have changed.
     pub fn digest(&self, path: &Path) -> Result<FileDigest> {
-        let name = path.to_string_lossy();
+        self.scan(path, Scan::Content)
+    }
+
+    /// The same, but a large file is known by its stamp and read only as far as `scan` needs. Hashing it would take
+    /// longer than judging it.
+    pub fn scan(&self, path: &Path, scan: Scan) -> Result<FileDigest> {
         // Taken before reading: a write during a long read must not count as settled.
         let stamp = Stamp::of(path).ok();
+        let scan =
+            if cfg!(unix) && stamp.is_some_and(|stamp| stamp.size() >= LARGE_FILE) { scan } else { Scan::Content };
+        let name =
+            if scan == Scan::Content { path.to_string_lossy() } else { format!("{scan:?} {}", path.display()).into() };
         if let Some(known) = self.get(|tables| &mut tables.files, &name)
             && stamp == Some(known.stamp)
         {
             return Ok(known);
         }
         let settled = stamp.filter(|stamp| stamp.is_settled());
-        let digest = FileDigest::read(path).reading(path)?;
+        let digest = FileDigest::scan(path, scan).reading(path)?;
         if settled == Some(digest.stamp) {
             self.set(|tables| &mut tables.files, name.into_owned(), digest.clone());
         }

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::cache::{Cache, key_of};
@@ -16,6 +15,7 @@ use crate::judging::run::{CaseJudge, CaseRun};
 use crate::languages::Language;
 use crate::languages::build::place;
 use crate::model::{Case, Error, Limits, Problem, Result, Source, Verdict};
+use crate::parallel;
 use crate::workspace::config::Config;
 
 #[derive(Serialize)]
@@ -44,7 +44,7 @@ pub fn diagnose(config: &Config, request: Result<Request>) -> [(&'static str, Ve
     let languages = match &request {
         Ok(request) => {
             let finding = |row: &Language| Finding::new(&row.name, try_language(request, row));
-            request.pool().install(|| config.languages.all().par_iter().map(finding).collect())
+            request.pool().install(|| parallel::map(config.languages.all(), finding).collect())
         }
         Err(_) => missing("all", "they cannot be looked up without the cache", "mend the cache, below"),
     };

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use encoding_rs::GB18030;
-use similar::{DiffOp, TextDiff};
+use similar::DiffOp;
+use similar::algorithms::{Capture, myers};
 
 use super::excerpt::SideExcerpt;
 use crate::compare::modes::{Looser, method};
@@ -157,7 +158,8 @@ fn stray_lines(comparison: Comparison, sides: &[SideExcerpt; 2]) -> Option<Strin
     let [expected, found] = sides.each_ref().map(|side| {
         side.bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect::<Vec<_>>()
     });
-    let diff = TextDiff::configure().timeout(Duration::from_millis(50)).diff_slices(&expected, &found);
+    let (mut diff, deadline) = (Capture::new(), Some(Instant::now() + Duration::from_millis(50)));
+    myers::diff_deadline_raw(&mut diff, &expected, 0..expected.len(), &found, 0..found.len(), deadline).ok()?;
     let (mut extra, mut missing) = (Vec::new(), Vec::new());
     for step in diff.ops() {
         match step {

@@ -7,20 +7,26 @@
 //! on that alone, it ended first, whichever process the scheduler happened to favour.
 
 mod clock;
+#[cfg(not(target_os = "linux"))]
+#[path = "no_scheduler.rs"]
+mod scheduler;
 mod transcript;
 
 use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use self::clock::{Clock, MAX_STRETCH};
+use self::clock::{Clock, MAX_STRETCH, Parties};
+use self::scheduler::{Core, Thread};
 use self::transcript::Transcript;
+#[cfg(target_os = "linux")]
+use super::linux::scheduler;
 use super::{Capture, Job, Launch, Slot, backend};
 use crate::model::{Cancel, Caps, Ending, Error, Execution, Result, Stop};
 
@@ -28,6 +34,9 @@ use crate::model::{Cancel, Caps, Ending, Error, Execution, Result, Stop};
 const VERDICT_GRACE: Duration = Duration::from_secs(1);
 /// How long a rejected solution has to end by itself, and so to finish what it was writing to stderr.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
+/// Past this many messages, all the parties are moved to one core. They take turns anyway, and waking an idle core costs
+/// several times as much as switching on a busy one.
+const MANY_MESSAGES: usize = 500;
 /// How many checks in a row must find the interactor asleep before it counts as waiting for input.
 const IDLE_CHECKS: u32 = 5;
 
@@ -65,7 +74,7 @@ pub fn interact(
         interactor: Side::new(interactor_slot.share_runner()?, b'<', to_solution),
         transcript: Mutex::default(),
         solution_has_ended: false.into(),
-        clock: Clock::start(),
+        messages: 0.into(),
         caps: solution.caps,
         cancel: &solution_slot.executor.cancel,
         is_decisive,
@@ -98,6 +107,7 @@ struct Side {
     mark: u8,
     /// The other side's input, which ends when this is dropped.
     output: Mutex<Option<PipeWriter>>,
+    relay: OnceLock<Thread>,
     has_closed_output: AtomicBool,
     /// It has written since this was last cleared.
     has_spoken: AtomicBool,
@@ -109,6 +119,7 @@ impl Side {
             runner,
             mark,
             output: Mutex::new(Some(output)),
+            relay: OnceLock::new(),
             has_closed_output: false.into(),
             has_spoken: false.into(),
         }
@@ -126,7 +137,7 @@ struct Monitor<'a> {
     interactor: Side,
     transcript: Mutex<Transcript>,
     solution_has_ended: AtomicBool,
-    clock: Clock,
+    messages: AtomicUsize,
     /// The solution's.
     caps: Caps,
     cancel: &'a Cancel,
@@ -136,9 +147,10 @@ struct Monitor<'a> {
 impl Monitor<'_> {
     /// Runs one side, and passes its output on. Talking to a side that has left is no fault.
     fn run(&self, side: &Side, slot: &mut Slot<'_>, job: &Job, stdin: File) -> Result<Execution> {
-        self.clock.count_this_thread();
+        side.relay.get_or_init(Thread::current);
         let mut relay = |bytes: &[u8]| {
             self.transcript.lock().record(side.mark, bytes);
+            self.messages.fetch_add(1, Ordering::Relaxed);
             side.has_spoken.store(true, Ordering::Relaxed);
             match side.output.lock().as_ref().map(|mut pipe| pipe.write_all(bytes)) {
                 Some(Err(cause)) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause),
@@ -146,6 +158,13 @@ impl Monitor<'_> {
             }
         };
         slot.run_job(job, stdin, Capture::new(&mut relay, job.caps.output).noting_end(&side.has_closed_output))
+    }
+
+    fn parties(&self) -> Parties {
+        let sides = [&self.solution, &self.interactor];
+        let [first, second] = sides.map(|side| Thread::all_of(&side.runner));
+        let [third, fourth] = sides.map(|side| Vec::from_iter(side.relay.get().copied()));
+        [first, second, third, fourth]
     }
 
     fn note_solution_ended(&self) {
@@ -156,6 +175,7 @@ impl Monitor<'_> {
 
     fn wait_for_both(&self, endings: &mpsc::Receiver<Ended>) -> Result<Interaction> {
         let (mut solution, mut interactor) = (None, None);
+        let (mut clock, mut core) = (Clock::start(), None);
         let (mut interactor_ended_first, mut is_late) = (false, false);
         // While this holds, the interactor does not see the end of the failed solution's output.
         let (mut is_holding, mut idle_checks) = (false, 0);
@@ -163,7 +183,10 @@ impl Monitor<'_> {
         let (mut deadline, mut rejected_at) = (None, None::<Instant>);
         while solution.is_none() || interactor.is_none() {
             let ended = endings.recv_timeout(Duration::from_millis(if is_holding { 2 } else { 20 }));
-            let now = self.clock.now([&self.solution.runner, &self.interactor.runner]);
+            let now = clock.now(|| self.parties());
+            if core.is_none() && self.messages.load(Ordering::Relaxed) > MANY_MESSAGES {
+                core = Some(Core::take_for(&self.parties().concat()));
+            }
             match ended {
                 Ok(Ended::Solution(result)) => {
                     is_holding = result.as_ref().is_ok_and(|run| self.failed_before_deadline(run));

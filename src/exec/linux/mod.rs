@@ -4,6 +4,7 @@ mod access;
 mod filter;
 mod footprint;
 mod fork_server;
+pub mod scheduler;
 mod spawn;
 mod tree;
 

@@ -169,15 +169,6 @@ impl Tree {
         largest.max(sum.min(std::mem::replace(&mut self.last_sum, sum)))
     }
 
-    /// The longest that a thread of `launcher`'s program has waited for a core.
-    pub fn time_queued_below(launcher: i32) -> Duration {
-        longest_queued(of_threads_below(launcher, "schedstat"))
-    }
-
-    pub fn time_own_thread_queued(id: i32) -> Duration {
-        longest_queued(read(&format!("/proc/self/task/{id}/schedstat")))
-    }
-
     /// Kills every descendant, also those that have left the program's group.
     pub fn kill_descendants(&mut self) {
         self.follow_children(std::process::id() as i32);
@@ -266,20 +257,21 @@ fn is_mostly_stack(smaps: &str) -> bool {
 }
 
 /// The longest wait for a core in these `schedstat` files.
-fn longest_queued(files: impl IntoIterator<Item = String>) -> Duration {
+pub fn longest_queued(files: impl IntoIterator<Item = String>) -> Duration {
     Duration::from_nanos(files.into_iter().filter_map(|text| text.split(' ').nth(1)?.parse().ok()).max().unwrap_or(0))
 }
 
-/// One file of every thread of `launcher`'s descendants.
-fn of_threads_below(launcher: i32, file: &str) -> impl Iterator<Item = String> {
+/// The ids of all the threads of `launcher`'s descendants.
+pub fn threads_below(launcher: i32) -> Vec<i32> {
     let mut members = BTreeSet::new();
     Scanner::default().scan(launcher, &mut members, |_, _| true);
-    members.into_iter().flat_map(move |pid| of_threads(pid, file))
+    members.iter().flat_map(|pid| numbered(&format!("/proc/{pid}/task"))).map(|(id, _)| id).collect()
 }
 
 /// Whether `launcher` has descendants, and all their threads are waiting.
 pub fn is_asleep_below(launcher: i32) -> bool {
-    let threads = of_threads_below(launcher, "stat").filter_map(|text| Stat::parse(&text));
+    let threads =
+        threads_below(launcher).into_iter().filter_map(|id| Stat::parse(&read(&format!("/proc/{id}/task/{id}/stat"))?));
     // A program that has ended but is not yet reported has no memory, and is not waiting for input.
     let living: Vec<Stat> = threads.filter(|thread| thread.address_space > 0).collect();
     !living.is_empty() && living.iter().all(|thread| thread.is_waiting)

@@ -13,13 +13,12 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use super::description::Description;
 use super::guess::guess;
 use super::items::count_tokens;
 use super::outline::Outline;
 use crate::model::{Error, Result};
+use crate::parallel;
 use cuts::{Edit, apply};
 
 /// Cuts that ignore the description are tried only on inputs of at most this many tokens.
@@ -142,7 +141,7 @@ impl Shrinker<'_> {
                 return Ok(None);
             }
             let oracle = self.oracle;
-            let answers: Vec<Result<bool>> = batch.par_iter().map(|(_, candidate, _)| oracle(candidate)).collect();
+            let answers: Vec<Result<bool>> = parallel::map(&batch, |(_, candidate, _)| oracle(candidate)).collect();
             // Answers after the first failure are dropped: with fewer jobs they would not have been asked for.
             for ((tag, candidate, hash), fails) in batch.into_iter().zip(answers) {
                 self.decided.insert(hash);

@@ -9,7 +9,6 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::folder::{Folder, Generated, Made, RegenMode};
@@ -20,6 +19,7 @@ use crate::judging::build::{BuildOptions, Built};
 use crate::judging::invocation::{Invocation, Solved};
 use crate::judging::{Budget, Request};
 use crate::model::{Activity, Bytes, Case, Error, Event, IoContext, Limits, Problem, Program, Result, Solution};
+use crate::parallel;
 use crate::workspace::problem::MANIFEST;
 
 struct Generation<'a> {
@@ -117,7 +117,8 @@ impl Generation<'_> {
                 first_failure.fetch_min(index, Ordering::Relaxed);
             })
         };
-        let outcomes: Vec<Result<Vec<Made>>> = cases.par_iter().enumerate().map(attempt).collect();
+        let outcomes: Vec<Result<Vec<Made>>> =
+            parallel::map(&Vec::from_iter(cases.iter().enumerate()), |&numbered| attempt(numbered)).collect();
         outcomes.into_iter().flatten_ok().collect()
     }
 

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::Data;
 use crate::cache::{Keyed, key_of};
@@ -20,6 +19,7 @@ use crate::judging::{Head, Request, describe_ending};
 use crate::model::{
     Bytes, Caps, Case, Ending, Error, InputSource, IoContext, Problem, Program, Result, Source, Validator, text,
 };
+use crate::parallel;
 
 const CAPS: Caps = Caps {
     cpu: Duration::from_secs(60),
@@ -64,8 +64,8 @@ impl<'a> InputPrograms<'a> {
         let generator = |source: &&Source| Ok(((*source).clone(), request.build_jury(source, "generator")?));
         let validator = |validator: &'a Validator| Ok((request.build_jury(&validator.source, "validator")?, validator));
         let (generators, validators) = rayon::join(
-            || sources.par_iter().map(generator).collect::<Result<_>>(),
-            || problem.validators.par_iter().map(validator).collect::<Result<_>>(),
+            || parallel::map(&sources, generator).collect::<Result<_>>(),
+            || parallel::map(&problem.validators, validator).collect::<Result<_>>(),
         );
         let (text, function) = (problem.description.as_deref(), problem.rules.function.as_ref());
         Ok(InputPrograms {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::capture::Capture;
 use super::detail;
@@ -23,6 +22,7 @@ use crate::model::{
     Bytes, Case, CaseReport, Check, Ending, Error, Execution, IoContext, JudgingRules, JuryProgram, Limits, Notice,
     Problem, Program, Result, Source, Stop, Verdict, to_millis,
 };
+use crate::parallel;
 use crate::workspace::problem::MANIFEST;
 
 const SHORT_STACK: &str = "the hard `ulimit -s` is below the memory limit, so deep recursion may crash here and pass \
@@ -146,7 +146,7 @@ impl<'a> CaseJudge<'a> {
         }
         let sources = sources.into_iter().unique().collect_vec();
         let build = |&(source, role): &(&'a Source, &str)| Ok((source, request.build_jury(source, role)?));
-        let programs = sources.par_iter().map(build).collect::<Result<_>>()?;
+        let programs = parallel::map(&sources, build).collect::<Result<_>>()?;
         let spec = Keyed::new(JudgeSpec { rules, programs, sandbox: request.is_sandboxed() });
         Ok(CaseJudge { request, spec, kept: 0.into(), needs_no_answer: false.into() })
     }

@@ -17,13 +17,12 @@ mod unanswered;
 use std::collections::HashSet;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 pub use self::case_judge::{CaseJudge, CaseRun, Outcome};
 use self::prepare::Prepared;
 use crate::judging::Request;
 use crate::judging::build::BuildOptions;
 use crate::model::{Error, Event, Problem, Report, ReportedError, Result, Solution, to_millis};
+use crate::parallel;
 
 /// A problem, and the solutions to judge on it.
 #[derive(Clone, Debug)]
@@ -78,7 +77,7 @@ pub fn run(request: &Request, tasks: &[Task], options: &Options) -> Result<Repor
     let started = Instant::now();
     let (selections, shard) = plan::select(request, tasks, options)?;
     let prepare = |selection| Prepared::new(request, selection, options);
-    let mut prepared: Vec<Prepared<'_>> = request.pool().install(|| selections.par_iter().map(prepare).collect());
+    let mut prepared: Vec<Prepared<'_>> = request.pool().install(|| parallel::map(&selections, prepare).collect());
     request.notify(Event::Planned { runs: prepared.iter().map(Prepared::runs).sum() });
     for problem in &mut prepared {
         derive::set_time_limit(request, problem, options);

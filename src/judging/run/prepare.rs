@@ -4,12 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::cached::{CaseFiles, changed_meanwhile};
 use super::plan::Selection;
 use super::{CaseJudge, Options, Task};
-use crate::cache::{Keyed, ResultCache};
+use crate::cache::{Keyed, ResultCache, Scan};
 use crate::files;
 use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
@@ -17,6 +15,7 @@ use crate::judging::cases::{self, Generated, RegenMode, lock};
 use crate::model::{
     Case, CaseReport, Error, Fault, Limits, Problem, Program, ReportedError, Result, Solution, Verdict, text,
 };
+use crate::parallel;
 
 pub struct Prepared<'a> {
     pub request: &'a Request,
@@ -92,7 +91,7 @@ impl<'a> Prepared<'a> {
         let build = |solution: &Solution| request.build(&solution.source, &build_options);
         let generate = || cases::generate(request, problem, &cases, &prepared.result_cache, RegenMode::Stale);
         let (builds, (judge, generated)) = rayon::join(
-            || task.solutions.par_iter().map(build).collect::<Vec<_>>(),
+            || parallel::map(&task.solutions, build).collect::<Vec<_>>(),
             || rayon::join(|| CaseJudge::new(request, problem), generate),
         );
         let has_generated_answers = cases.iter().any(|case| case.answer_is_generated);
@@ -114,7 +113,7 @@ impl<'a> Prepared<'a> {
 
         let obstacle = |case: &Case| if case.is_generated() { no_judge.or(not_generated) } else { no_judge };
         let hash = |case: &Case| hash_files(problem, case, &generated, &prepared.result_cache);
-        let hashed: Vec<_> = cases.par_iter().map(|case| obstacle(case).is_none().then(|| hash(case))).collect();
+        let hashed: Vec<_> = parallel::map(&cases, |case| obstacle(case).is_none().then(|| hash(case))).collect();
         for ((&index, case), files) in chosen.iter().zip(cases).zip(hashed) {
             let files = files.and_then(|files| prepared.record(files));
             let files = files.ok_or(obstacle(case).unwrap_or(NotRun::skipped("its files could not be read")));
@@ -204,8 +203,9 @@ fn is_same_text(a: &Path, b: &Path) -> bool {
 }
 
 fn hash_files(problem: &Problem, case: &Case, generated: &Generated, result_cache: &ResultCache) -> Result<CaseFiles> {
-    let digest = |path: &PathBuf| {
-        let digest = result_cache.digest(path)?;
+    let digest = |path: &PathBuf, scan: Scan| {
+        // The lock knows a generated file by its content.
+        let digest = result_cache.scan(path, if case.is_generated() { Scan::Content } else { scan })?;
         // An input and an answer from two different generations would give a wrong verdict.
         if !generated.hashes.is_empty()
             && let Some(dir) = &problem.generated_dir
@@ -216,5 +216,8 @@ fn hash_files(problem: &Problem, case: &Case, generated: &Generated, result_cach
         Ok(digest)
     };
     let extras = result_cache.digests_in(case.files.as_deref())?;
-    Ok(CaseFiles { input: digest(&case.input)?, answer: case.answer.as_ref().map(digest).transpose()?, extras })
+    // Only a program of the jury needs an answer's line ends tidied.
+    let has_jury = problem.rules.interactor.is_some() || !problem.rules.check_for(case).programs().is_empty();
+    let answer = case.answer.as_ref().map(|path| digest(path, if has_jury { Scan::LineEnds } else { Scan::Start }));
+    Ok(CaseFiles { input: digest(&case.input, Scan::LineEnds)?, answer: answer.transpose()?, extras })
 }

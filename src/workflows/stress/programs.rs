@@ -3,14 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use super::{Options, Task};
 use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::cases::{Data, InputPrograms, Validation};
 use crate::judging::run::{CaseJudge, CaseRun, Outcome};
 use crate::model::{Bytes, Case, CaseReport, Check, Error, Limits, Problem, Program, Result, Signature, Solution};
+use crate::parallel;
 
 /// A brute force is slow and uses much memory by design, so the problem's own limits are not for it.
 const REFERENCE_TIME_FACTOR: u32 = 5;
@@ -106,7 +105,7 @@ fn build_solutions(request: &Request, task: &Task, debug: bool) -> Result<Vec<Ar
         request.build(&solution.source, &BuildOptions { debug, ..BuildOptions::solution(signature) })
     };
     let stated = task.problem.rules.function.as_ref();
-    let builds: Vec<Built> = solutions.par_iter().map(|solution| build(solution, stated)).collect::<Result<_>>()?;
+    let builds: Vec<Built> = parallel::map(&solutions, |solution| build(solution, stated)).collect::<Result<_>>()?;
     let signature = |built: &Built| if let Built::Ready(program) = built { program.function.clone() } else { None };
     let (inferred, mut programs) = (builds.iter().find_map(signature), Vec::new());
     for (solution, mut built) in solutions.iter().zip(builds) {

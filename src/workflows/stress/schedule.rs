@@ -3,13 +3,13 @@
 use std::hash::{BuildHasher, RandomState};
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::programs::Programs;
 use super::{Notice, Options};
 use crate::inputs::description::{Description, Plan, Reach, Rng, Spread};
 use crate::judging::cases::UnixLines;
 use crate::model::{Error, Recipe, Result, text};
+use crate::parallel;
 
 /// Every brute force can answer an input whose sizes are within this of their least.
 const EASY_REACH: usize = 8;
@@ -49,7 +49,7 @@ impl<'a> Schedule<'a> {
             Ok((Generator { recipe, size: input.len() }, warning))
         };
         // Collected in two steps, so that the error is always that of the first recipe that fails.
-        let probes: Vec<Result<_>> = (0..recipes.len()).into_par_iter().map(probe).collect();
+        let probes: Vec<Result<_>> = parallel::map(&Vec::from_iter(0..recipes.len()), |&index| probe(index)).collect();
         let (mut generators, found): (Vec<_>, Vec<_>) = probes.into_iter().collect::<Result<_>>()?;
         warnings.extend(found.into_iter().flatten());
         generators.sort_by_key(|own| if options.slowest { usize::MAX - own.size } else { own.size });

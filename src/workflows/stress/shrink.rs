@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rayon::prelude::*;
 
 use super::Notice;
 use super::programs::{Answer, Failure, Programs};
@@ -14,6 +13,7 @@ use crate::inputs::shrink::{self, Guide, Shrunk};
 use crate::judging::cases::Validation;
 use crate::judging::run::CaseRun;
 use crate::model::{Activity, Bytes, Event, Limits, Result, Verdict};
+use crate::parallel;
 
 /// The most inputs, and about the most bytes, from which the format is guessed.
 const SAMPLES: usize = 48;
@@ -73,7 +73,8 @@ fn samples(schedule: &Schedule, original: &Failure) -> Vec<Vec<u8>> {
     let wanted = if schedule.programs.input_programs.can_validate() { SAMPLES / 2 } else { SAMPLES };
     let runs = 0..wanted.min(SAMPLE_BYTES / original.input.len().max(1));
     // A generator that fails now cannot take back the counterexample.
-    let mut samples: Vec<Vec<u8>> = runs.into_par_iter().filter_map(|run| schedule.input(run).ok()).collect();
+    let mut samples: Vec<Vec<u8>> =
+        parallel::map(&Vec::from_iter(runs), |&run| schedule.input(run).ok()).flatten().collect();
     let mut bytes = 0;
     samples.sort_by_key(Vec::len);
     samples.retain(|sample| {

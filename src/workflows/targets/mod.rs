@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 pub use cases::find_problem_for_file;
 pub use found::Found;
-use rayon::prelude::*;
 
 use crate::files::{self, WorkingDir};
 use crate::interop::packages::{self, is_package};
 use crate::judging::Request;
 use crate::judging::run::Task;
 use crate::model::{Error, Loaded, Problem, Result, Solution, Source, Unreadable, text};
+use crate::parallel;
 use crate::workspace::Context;
 use crate::workspace::problem::{MANIFEST, Workspace};
 
@@ -156,7 +156,7 @@ fn matching_tasks(request: &Request, workspace: &Workspace, name: &str) -> Resul
     }
     let (foreign, own): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| is_foreign(&workspace.problem_dir(id)));
     let load = |id: &String| workspace.load(id, request.config()).map_err(Unreadable::named(id));
-    let mut found = Found::whole(request.pool().install(|| own.par_iter().map(load).collect::<Vec<_>>()));
+    let mut found = Found::whole(request.pool().install(|| parallel::map(&own, load).collect::<Vec<_>>()));
     for id in foreign {
         let package = package_tasks(request, &workspace.problem_dir(&id));
         found.add(package.unwrap_or_else(|error| Found::whole([Err(Unreadable { id, error })])));

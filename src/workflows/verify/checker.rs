@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use rayon::prelude::*;
-
 use super::{Failed, Finding, Passed, ReadyCase, Skipped, Verifier, Warning};
 use crate::exec::{Launch, Stdin};
 use crate::judging::check::{CheckResult, CheckerInput};
 use crate::judging::run::CaseJudge;
 use crate::model::{IoContext, Protocol, Result, Verdict, text};
+use crate::parallel;
 
 /// Junk is tried on at most this many cases, spread over them all.
 const JUNK_CASES: usize = 8;
@@ -65,7 +64,7 @@ pub fn judges_known_outputs(verifier: &Verifier) -> Result<Finding> {
     let (mut faults, mut doubts) = (Vec::new(), Vec::new());
     // In batches, so that a checker that hangs is not waited for on every probe.
     for batch in probes.chunks(request.jobs() * 2) {
-        let results: Result<Vec<_>> = batch.par_iter().map(|probe| probe.check(verifier, &case_judge)).collect();
+        let results: Result<Vec<_>> = parallel::map(batch, |probe| probe.check(verifier, &case_judge)).collect();
         for (probe, result) in batch.iter().zip(results?) {
             if probe.expected == Expected::LikelyAccepted {
                 doubts.extend(probe.complaint(&result));

@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use self::Status::{Failed, Passed, Skipped, Warning};
@@ -22,6 +21,7 @@ use crate::judging::{Request, cases};
 use crate::model::{
     Activity, Case, Error, Event, Problem, ProblemReport, Program, Report, ReportedError, Result, Solution, to_millis,
 };
+use crate::parallel;
 use crate::workspace::problem::CaseFilter;
 
 pub struct Verification {
@@ -116,7 +116,7 @@ pub fn verify(request: &Request, found: &Found, options: &Options) -> Result<Ver
 
 /// Runs `check` on every item in parallel, and gathers what it has against them.
 fn complaints<T: Sync>(items: &[T], check: impl Fn(&T) -> Result<Option<String>> + Sync) -> Result<Vec<String>> {
-    items.par_iter().map(&check).filter_map(Result::transpose).collect()
+    parallel::map(items, &check).filter_map(Result::transpose).collect()
 }
 
 /// A problem that has been run, and is now examined.

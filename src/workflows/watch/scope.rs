@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::Saved;
 use crate::files::{self, home};
 use crate::judging::run::Task;
 use crate::judging::{Request, build};
 use crate::model::{InputSource, Problem, Source};
+use crate::parallel;
 use crate::workspace::config::{self, Config};
 use crate::workspace::problem::MANIFEST;
 
@@ -89,7 +88,9 @@ pub fn keep_affected(request: &Request, tasks: &mut Vec<Task>, whole: bool, save
         scope.files.extend(own.into_iter().flatten());
         (scope, (keeps_all || !task.solutions.is_empty()).then_some(task))
     };
-    for (scope, task) in request.pool().install(|| tasks.par_drain(..).map(narrow).collect::<Vec<_>>()) {
+    let all = std::mem::take(tasks);
+    for (scope, task) in request.pool().install(|| parallel::map(&all, |task| narrow(task.clone())).collect::<Vec<_>>())
+    {
         total.add(scope);
         tasks.extend(task);
     }

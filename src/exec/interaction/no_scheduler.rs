@@ -1,0 +1,30 @@
+//! Systems other than Linux neither say how long a thread waited for a core, nor keep threads on one.
+
+use std::time::Duration;
+
+use crate::exec::backend::Runner;
+
+#[derive(Clone, Copy)]
+pub struct Thread;
+
+impl Thread {
+    pub fn current() -> Thread {
+        Thread
+    }
+
+    pub fn all_of(_: &Runner) -> Vec<Thread> {
+        Vec::new()
+    }
+
+    pub fn time_queued(self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+pub struct Core;
+
+impl Core {
+    pub fn take_for(_: &[Thread]) -> Option<Core> {
+        None
+    }
+}
