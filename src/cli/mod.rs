@@ -84,7 +84,11 @@ enum Command {
 
 pub fn main() -> ExitCode {
     render::set_working_dir(context::here().unwrap_or_default());
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    if matches!(command, Command::Run(_) | Command::Test(_) | Command::Stress(_) | Command::Gen(_)) {
+        crate::exec::fork_launchers();
+    }
+    let outcome = match command {
         Command::Run(args) => run::run(args),
         Command::Test(args) => test::run(args),
         Command::Watch(args) => watch::run(args),

@@ -39,7 +39,8 @@ pub fn widen_pipe(_pipe: BorrowedFd<'_>, _size: usize) {}
 pub struct Spawner;
 
 impl Spawner {
-    pub fn new(_settings: Settings) -> io::Result<Spawner> {
+    pub fn new(wait_for_settings: impl FnOnce() -> io::Result<Settings>) -> io::Result<Spawner> {
+        wait_for_settings()?;
         // Descriptors cannot be made close-on-exec atomically here, so the harness's other threads may have leaked
         // some, such as a pipe whose end a program waits for.
         for fd in 3..1024 {

@@ -8,7 +8,7 @@
 //!        `- program  leads a process group, and may start descendants
 //! ```
 //!
-//! A launcher is this same binary, started again under the name `judge-launcher`. It exists for two reasons. A child's
+//! A launcher is this same binary, forked early or started again under the name `judge-launcher`. It exists for two reasons. A child's
 //! peak memory starts at its parent's, so programs need a small parent. And someone must outlive a killed harness to
 //! kill what is running, so the launcher has a process group of its own and blocks every signal that can be blocked.
 //! It is started by a slot's first run, and kept for later slots, and later requests, whose [`Settings`] are equal.
@@ -91,6 +91,9 @@ use unix as backend;
 #[cfg(windows)]
 use {windows as backend, windows as os};
 
+/// More would slow every command, and help only long ones, which do not notice.
+#[cfg(target_os = "linux")]
+const FORKED_LAUNCHERS: usize = 2;
 /// A warm run gets a copy of its input. Reading a larger one takes long enough to hide a cold start.
 const MAX_WARM_INPUT: u64 = 1 << 20;
 /// How many programs a slot keeps started.
@@ -100,6 +103,16 @@ const MAX_FORK_SERVERS: usize = 16;
 pub fn serve_if_launcher() {
     #[cfg(unix)]
     unix::serve_if_launcher();
+}
+
+/// Makes the first launchers by forking, which is far quicker than starting the binary again, and lets them get ready
+/// while the command does. Call it before any thread is started, while this process is still small.
+pub fn fork_launchers() {
+    #[cfg(target_os = "linux")]
+    for _ in 0..FORKED_LAUNCHERS {
+        // Without it, one is started when it is needed.
+        unix::fork_spare().ok();
+    }
 }
 
 /// Picks what the sandbox allows.

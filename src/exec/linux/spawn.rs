@@ -39,7 +39,7 @@ pub struct Spawner {
 
 impl Spawner {
     /// Prepares this process, whose children inherit what can be set up once.
-    pub fn new(settings: Settings) -> io::Result<Spawner> {
+    pub fn new(wait_for_settings: impl FnOnce() -> io::Result<Settings>) -> io::Result<Spawner> {
         // Whatever started the harness may have leaked descriptors into it.
         // SAFETY: no descriptor above 2 is in use yet.
         unsafe {
@@ -58,6 +58,7 @@ impl Spawner {
             footprint: Footprint::new(),
             ..Spawner::default()
         };
+        let settings = wait_for_settings()?;
         if settings.sandbox {
             spawner.enter_sandbox(settings).map_err(|cause| {
                 io::Error::other(format!("the sandbox cannot be set up ({cause}); `--no-sandbox` runs without it"))

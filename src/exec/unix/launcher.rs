@@ -2,19 +2,15 @@
 
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{env, io, thread};
 
 use super::{signals, supervise, wire};
-use crate::exec::{Job, Settings, os};
+use crate::exec::{Job, os};
 use crate::model::Execution;
 
 /// A launcher knows itself by this program name.
 pub const NAME: &str = "judge-launcher";
-/// Its first argument is one of these. The secret folders follow.
-pub const SANDBOX_FLAG: &str = "--sandbox";
-pub const NO_SANDBOX_FLAG: &str = "--no-sandbox";
 /// How long a new binary may stay busy: a process being started elsewhere briefly inherits its writer.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -31,16 +27,36 @@ static BEFORE_TESTS: extern "C" fn() = {
 };
 
 pub fn serve_if_launcher() {
-    let mut args = env::args_os();
-    if args.next().is_none_or(|name| name != NAME) {
-        return;
+    if env::args_os().next().is_some_and(|name| name == NAME) {
+        serve();
     }
-    let sandbox = args.next().is_none_or(|flag| flag != NO_SANDBOX_FLAG);
-    let settings = Settings { sandbox, secret: args.map(PathBuf::from).collect() };
+}
+
+/// Makes a launcher without loading the binary again. The process must have only one thread.
+#[cfg(target_os = "linux")]
+pub fn fork(socket: UnixStream) -> io::Result<i32> {
+    let null = std::fs::File::options().write(true).open("/dev/null")?;
+    // SAFETY: with one thread, the child inherits no lock that is held.
+    match unsafe { libc::fork() } {
+        -1 => Err(io::Error::last_os_error()),
+        0 => {
+            use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+            let streams = dup2_stdin(&socket).and(dup2_stdout(&null)).and(dup2_stderr(&null));
+            if streams.and(rustix::process::setpgid(None, None)).is_ok() {
+                serve();
+            }
+            // SAFETY: nothing is left to flush.
+            unsafe { libc::_exit(1) }
+        }
+        pid => Ok(pid),
+    }
+}
+
+fn serve() -> ! {
     // SAFETY: stdin is the socket that the harness passed, and nothing else here uses it.
     let socket = UnixStream::from(unsafe { rustix::stdio::take_stdin() });
     signals::reset_and_block();
-    let mut spawner = os::Spawner::new(settings);
+    let mut spawner = os::Spawner::new(|| wire::receive_settings(&socket));
     let mut tree = os::Tree::default();
     while let Ok((job, stdio)) = wire::receive_job(&socket) {
         let outcome = match &mut spawner {

@@ -12,7 +12,7 @@ use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use launcher::serve_if_launcher;
@@ -21,6 +21,7 @@ use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::retry_on_intr;
+use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::{Capture, Job, Settings, os};
 use crate::model::{Cancel, Execution};
@@ -35,7 +36,27 @@ const SMALL_PIPE: usize = 64 << 10;
 const LARGE_PIPE: usize = 256 << 10;
 
 /// Every launcher not yet waited for. A command that is done does not wait for its idle ones to exit.
-static LAUNCHERS: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+static LAUNCHERS: Mutex<Vec<i32>> = Mutex::new(Vec::new());
+/// Launchers that were forked ahead, and have no settings yet.
+static SPARES: Mutex<Vec<(UnixStream, i32)>> = Mutex::new(Vec::new());
+
+/// See [`crate::exec::fork_launchers`].
+#[cfg(target_os = "linux")]
+pub fn fork_spare() -> io::Result<()> {
+    let (socket, theirs) = UnixStream::pair()?;
+    let launcher = launcher::fork(theirs)?;
+    SPARES.lock().push((socket, launcher));
+    Ok(())
+}
+
+fn spawn_launcher() -> io::Result<(UnixStream, i32)> {
+    let (socket, theirs) = UnixStream::pair()?;
+    let mut command = Command::new(os::own_executable()?);
+    // In a group of its own it is spared a signal sent to the harness's, and so can clean up.
+    command.arg0(launcher::NAME).process_group(0);
+    command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+    Ok((socket, command.spawn()?.id() as i32))
+}
 
 /// One thread runs jobs, and others may watch and stop them. Dropping it hangs up.
 pub struct Runner {
@@ -47,18 +68,12 @@ pub struct Runner {
 
 impl Runner {
     pub fn start(settings: &Settings) -> io::Result<Runner> {
-        let (socket, theirs) = UnixStream::pair()?;
-        let mut command = Command::new(os::own_executable()?);
-        // In a group of its own it is spared a signal sent to the harness's, and so can clean up.
-        command.arg0(launcher::NAME).process_group(0);
-        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
-        command.arg(if settings.sandbox { launcher::SANDBOX_FLAG } else { launcher::NO_SANDBOX_FLAG });
-        command.args(&settings.secret);
-        let process = command.spawn()?;
-        let launcher = process.id() as i32;
+        let spare = SPARES.lock().pop();
+        let (socket, launcher) = spare.map_or_else(spawn_launcher, Ok)?;
         let mut launchers = LAUNCHERS.lock();
-        launchers.retain_mut(|launcher| matches!(launcher.try_wait(), Ok(None)));
-        launchers.push(process);
+        launchers.retain(|&pid| matches!(waitpid(Pid::from_raw(pid), WaitOptions::NOHANG), Ok(None)));
+        launchers.push(launcher);
+        wire::send_settings(&socket, settings)?;
         Ok(Runner { socket, launcher, stopped: AtomicBool::new(false), buffer: Mutex::new(vec![0; LARGE_PIPE]) })
     }
 

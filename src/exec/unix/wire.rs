@@ -2,6 +2,7 @@
 //!
 //! Both ends are the same binary, so there is no version.
 
+use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -14,7 +15,7 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::exec::{Job, os};
+use crate::exec::{Job, Settings, os};
 use crate::model::Execution;
 
 /// What a program did, or why it could not be run.
@@ -34,6 +35,16 @@ fn decode<T: DeserializeOwned>(start: &[u8], mut socket: &UnixStream) -> io::Res
     let mut body = vec![0; usize::from_ne_bytes(header)];
     socket.read_exact(&mut body)?;
     postcard::from_bytes(&body).map_err(io::Error::other)
+}
+
+/// The first message. Serde would refuse a path that is not UTF-8.
+pub fn send_settings(mut socket: &UnixStream, Settings { sandbox, secret }: &Settings) -> io::Result<()> {
+    socket.write_all(&encode(&(sandbox, Vec::from_iter(secret.iter().map(OsString::from))))?)
+}
+
+pub fn receive_settings(socket: &UnixStream) -> io::Result<Settings> {
+    let (sandbox, secret): (bool, Vec<OsString>) = decode(&[], socket)?;
+    Ok(Settings { sandbox, secret: secret.into_iter().map(Into::into).collect() })
 }
 
 pub fn send_job(mut socket: &UnixStream, job: &Job, stdio: [BorrowedFd<'_>; 3]) -> io::Result<()> {

@@ -55,7 +55,7 @@ def preload(main: str) -> None:
 
 def hides_loaded_module(folders: "list[str]") -> bool:
     names = {entry.split(".")[0] for folder in folders for entry in os.listdir(folder)}
-    return any(name in sys.modules for name in names - {"judge_driver"})
+    return any(name in sys.modules for name in names - {"judge_driver", "judge_solution"})
 
 
 def prepare_quick_exit() -> None:
