@@ -242,7 +242,14 @@ pub struct Executor {
 impl Executor {
     pub fn new(launchers: Arc<Launchers>, mut settings: Settings, cancel: Cancel) -> Executor {
         settings.secret.push(launchers.scratch.clone());
-        Executor { id: unique_number(), launchers, settings: Arc::new(settings), cancel }
+        let executor = Executor { id: unique_number(), launchers, settings: Arc::new(settings), cancel };
+        // Given their settings now, forked launchers set up the sandbox while the programs are built.
+        #[cfg(target_os = "linux")]
+        {
+            let mut slots = Vec::from_iter((0..unix::spare_count()).filter_map(|_| executor.slot().ok()));
+            slots.retain_mut(|slot| slot.share_runner().is_ok());
+        }
+        executor
     }
 
     /// Never waits for another slot.
@@ -303,7 +310,7 @@ impl Slot<'_> {
         let Program { key, command, fork_server_env, .. } = launch.program;
         job.warm_start = Some(WarmStart { env: fork_server_env.clone(), command_length: command.len() });
         let index = self.fork_servers.iter().position(|(known, _)| known == key);
-        let own = index.map(|index| self.fork_servers.remove(index).1);
+        let own = index.map(|index| self.fork_servers.remove(index).1).or_else(|| self.runner.take());
         let cold = mem::replace(&mut self.runner, own);
         let outcome = self.run_job(&job, stdin, capture);
         self.fork_servers.extend(mem::replace(&mut self.runner, cold).map(|own| (key.clone(), own)));

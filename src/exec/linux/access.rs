@@ -65,7 +65,7 @@ struct RuleSet {
 pub struct Rules {
     /// The secret folders as they were named.
     secret_names: Vec<PathBuf>,
-    /// The executor for which the fields below were looked up.
+    /// The executor for which the fields below were looked up. A launcher is started for the first one that it serves.
     executor_id: Option<usize>,
     secret: Vec<PathBuf>,
     secret_files: Vec<Identity>,
@@ -78,7 +78,9 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(secret_names: Vec<PathBuf>) -> Rules {
-        Rules { secret_names, ..Rules::default() }
+        let mut rules = Rules { secret_names, ..Rules::default() };
+        rules.refresh();
+        rules
     }
 
     /// Looks everything up afresh. Between requests a secret folder may be replaced, or a toolchain installed.
@@ -129,8 +131,7 @@ impl Rules {
 
     /// The rule set for `job`, open until the next call.
     pub fn for_job(&mut self, job: &Job) -> io::Result<RawFd> {
-        if self.executor_id != Some(job.executor_id) {
-            self.executor_id = Some(job.executor_id);
+        if self.executor_id.replace(job.executor_id).is_some_and(|known| known != job.executor_id) {
             self.refresh();
         }
         let readable = job.readable.iter().map(|path| (Path::new(path), false));

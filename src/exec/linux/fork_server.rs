@@ -36,7 +36,8 @@ use crate::model::{Execution, Stop};
 const START_TIMEOUT: Duration = Duration::from_secs(20);
 /// Forking takes time of the server's own, which must stay under the backstop of `RLIMIT_CPU`.
 const MAX_RUNS: usize = 1000;
-const MAX_ARGUMENTS: usize = 1 << 16;
+/// The most bytes of arguments that a child reads.
+const MAX_ARGUMENTS: usize = 4096;
 
 pub struct ForkServer {
     start: WarmStart,

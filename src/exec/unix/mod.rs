@@ -49,6 +49,11 @@ pub fn fork_spare() -> io::Result<()> {
     Ok(())
 }
 
+#[cfg(target_os = "linux")]
+pub fn spare_count() -> usize {
+    SPARES.lock().len()
+}
+
 fn spawn_launcher() -> io::Result<(UnixStream, i32)> {
     let (socket, theirs) = UnixStream::pair()?;
     let mut command = Command::new(os::own_executable()?);

@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use regex::{Captures, regex};
-
 use super::SYNTAX;
 use crate::languages::dependencies::Reference;
 use crate::languages::source::{blank, is_in_name};
@@ -23,14 +21,26 @@ pub struct Include {
     pub is_quoted: bool,
 }
 
-/// `bare` has its comments and strings blanked.
+/// `bare` has its comments and strings blanked. Every C++ command comes here, and compiling a pattern would take longer.
 pub fn directives<'a>(bare: &'a str) -> Vec<Directive<'a>> {
-    let pattern = regex!(r#"(?m)^[^\S\n]*(#[^\S\n]*([A-Za-z0-9_]+)(?:[^\S\n]*("[^"\n]*"|<[^>\n]*>|.*\S))?)"#);
-    let directive = |found: Captures<'a>| {
-        let argument = found.get(3).map_or("", |argument| argument.as_str());
-        Some(Directive { name: found.get(2)?.as_str(), argument, range: found.get(1)?.range() })
+    let mut line_end = 0;
+    let directive = |line: &'a str| {
+        line_end += line.len();
+        let from_hash = line.trim_start();
+        let from_name = from_hash.strip_prefix('#')?.trim_start();
+        let (name, after) = from_name
+            .split_at(from_name.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(from_name.len()));
+        let from_argument = after.trim_start();
+        let closing = match from_argument.bytes().next() {
+            Some(b'"') => from_argument[1..].find('"'),
+            Some(b'<') => from_argument[1..].find('>'),
+            _ => None,
+        };
+        let argument = closing.map_or(from_argument.trim_end(), |at| &from_argument[..at + 2]);
+        let end = line_end - if argument.is_empty() { after.len() } else { from_argument.len() - argument.len() };
+        (!name.is_empty()).then_some(Directive { name, argument, range: line_end - from_hash.len()..end })
     };
-    pattern.captures_iter(bare).filter_map(directive).collect()
+    bare.split_inclusive('\n').filter_map(directive).collect()
 }
 
 impl Directive<'_> {

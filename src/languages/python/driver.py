@@ -7,7 +7,6 @@ import json
 import os
 import re
 import sys
-import threading
 import types
 from collections import deque
 from collections.abc import Callable
@@ -22,8 +21,9 @@ IMPLICIT_MODULES = (
     "typing string re datetime collections heapq bisect copy math random statistics "
     "itertools functools operator io sys json sortedcontainers"
 )
-# These are slow to load, so they wait for a solution that may use them.
+# These are slow to load or to seed, so they wait for a solution that may use them.
 USED_IF_SOURCE_HAS = {
+    "random": "[Rr]and|choice|shuffle|sample|seed|uniform|triangular|variate|gauss|[gs]etstate",
     "statistics": "statistics|mean|median|mode|stdev|variance|quantiles|correlation|regression|NormalDist",
     "sortedcontainers": "sortedcontainers|Sorted",
 }
@@ -162,7 +162,7 @@ def encode(value: Any, kind: str) -> str:
 
 class Case:
     def __init__(self) -> None:
-        text = sys.stdin.buffer.read().decode("utf-8-sig", "replace").rstrip()
+        text = sys.stdin.buffer.read().decode("utf-8", "replace").lstrip("\ufeff").rstrip()
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.at = 0
         self.line = 1
@@ -282,6 +282,11 @@ def prepare(text: str) -> Callable[[], None]:
 
     def main() -> None:
         sys.setrecursionlimit(DEEPEST_CALL)
+        # There the main thread's stack can grow to the memory limit, and a thread would only cost time.
+        if sys.platform == "linux":
+            run(plan, code, names)
+        import threading
+
         threading.stack_size(STACK_BYTES)
         worker = threading.Thread(target=run, args=(plan, code, names))
         worker.start()

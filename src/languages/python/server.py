@@ -19,7 +19,9 @@ NEWEST_KNOWN = (3, 14)
 SHORT_RUN = 0.02
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER = 1, 22, 36
 SECCOMP_MODE_FILTER = 2
+MAX_ARGUMENTS = 4096
 WAIT_FOR_ANY_KIND = 0x40000000
+KEPT: "list[object]" = []
 
 
 def restore_paths() -> "list[str]":
@@ -29,6 +31,7 @@ def restore_paths() -> "list[str]":
     sys.path_importer_cache.pop(here, None)
     os.environ["PYTHONPATH"] = os.environ.pop("JUDGE_PYTHONPATH")
     this = sys.modules.pop(__name__)
+    KEPT.append(this)
     try:
         __import__(__name__)
     except ImportError:
@@ -106,9 +109,13 @@ def serve(start_up: float) -> None:
     prctl(PR_SET_CHILD_SUBREAPER, long(1))
     die_with_parent, space = (PR_SET_PDEATHSIG, long(_signal.SIGKILL)), _socket.CMSG_SPACE(12)
     # The program finds only the modules that it would after a cold start.
-    for name in set(sys.modules) - loaded:
-        del sys.modules[name]
-    _signal.pthread_sigmask(_signal.SIG_BLOCK, range(1, 32))
+    loaded_here = [sys.modules.pop(name) for name in set(sys.modules) - loaded]
+    # Unless Landlock keeps signals in, one that a child sends to its own group reaches the server too.
+    is_exposed = rules < 0 or bool(signal_filter)
+    if is_exposed:
+        _signal.pthread_sigmask(_signal.SIG_BLOCK, range(1, 32))
+    # Each child would otherwise free all of this as it returns, and copy every page that it lies in.
+    KEPT.extend((loaded_here, locals().copy()))
     prepare_quick_exit()
 
     while True:
@@ -126,14 +133,15 @@ def serve(start_up: float) -> None:
         if prctl(PR_SET_SECCOMP, long(SECCOMP_MODE_FILTER), ctypes.byref(Filter(len(code) // 8, code))):
             os._exit(1)
     socket.send(b"ready")
-    arguments, ((_, _, descriptors),), _, _ = socket.recvmsg(1 << 16, space)
+    arguments, ((_, _, descriptors),), _, _ = socket.recvmsg(MAX_ARGUMENTS, space)
     socket.close()
     for target, descriptor in enumerate(memoryview(descriptors).cast("i")):
         os.dup2(descriptor, target)
         os.close(descriptor)
     if len(arguments) > 1:
         sys.argv += [os.fsdecode(word) for word in arguments.split(b"\0")[1:-1]]
-    _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+    if is_exposed:
+        _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
 
 
 def wait_for(child: int, start_up: float) -> bytes:
@@ -152,6 +160,7 @@ def main() -> None:
     program, included = sys.argv[0], restore_paths()
     preload(program)
     start_up = time.process_time()
+    KEPT.append(sys._getframe(1).f_code)
     # A thread that an installed package started would be missing from the children.
     if hides_loaded_module([os.path.dirname(program), *included]) or len(os.listdir("/proc/self/task")) > 1:
         os._exit(1)
