@@ -202,6 +202,26 @@ fn a_page_in_gbk_big5_or_shift_jis_is_read() {
 }
 
 #[test]
+fn a_killed_paste_leaves_all_its_samples_or_none_and_is_finished_by_the_same_command() {
+    const SAMPLES: usize = 40;
+    let desk = Desk::new();
+    let samples = (1..=SAMPLES).map(|n| format!("Sample Input {n}\n{n}\nSample Output {n}\n{n}\n"));
+    desk.write("page.txt", format!("# Echo\n{}", samples.collect::<String>()));
+    let names_in = |dir: &str| -> Vec<String> {
+        let entries = walkdir::WalkDir::new(desk.path(dir)).into_iter().flatten();
+        entries.map(|entry| entry.file_name().display().to_string()).collect()
+    };
+    let answers_in = |dir: &str| names_in(dir).iter().filter(|name| name.ends_with(".ans")).count();
+    let mut child = desk.command(&["import", "page.txt"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    while answers_in("testdata") == 0 && child.try_wait().unwrap().is_none() {}
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!([0, SAMPLES].contains(&answers_in("testdata/echo")));
+    desk.judge("import page.txt").exits(0);
+    assert_eq!((answers_in("testdata/echo"), answers_in("testdata")), (SAMPLES, SAMPLES));
+}
+
+#[test]
 fn a_sample_without_its_other_half_is_left_out_aloud() {
     let text = "# Gaps\nSample Input 1\n1\nSample Input 2\n2\nSample Output 2\n4\nSample Output 3\n6\n";
     check(text, "gaps", &[r#"title = "Gaps""#], &[("2\n", "4\n")])

@@ -163,7 +163,7 @@ fn cases_are_forked_unless_that_is_turned_off_or_a_limit_is_near() {
     assert!(!forked("a = b'x' * (230 << 20)"));
     let function = format!("{IS_FORKED}class Solution:\n    def f(self, n: int) -> bool:\n        return is_forked\n");
     desk.write("f.py", function).case("tests/1", "1\n", "true\n");
-    desk.judge("test f.py --cases tests --function 'f() -> bool'").exits(0);
+    desk.judge("test f.py --cases tests --function 'f(n: int) -> bool'").exits(0);
     // The server has loaded the real one.
     desk.write("problems/p/solutions/random.py", "");
     assert!(!forked("import random\nassert not hasattr(random, 'seed')"));

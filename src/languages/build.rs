@@ -57,6 +57,8 @@ pub struct Snapshot {
     pub outside: BTreeMap<PathBuf, Vec<u8>>,
     /// The main class, on the JVM.
     pub class: String,
+    /// The main file is a driver of ours, which calls the user's function.
+    pub is_function: bool,
 }
 
 impl Snapshot {

@@ -159,28 +159,50 @@ pub fn save(context: &Context, draft: &Draft, options: Options) -> Result<Import
     scaffold::check_id(workspace, &id)?;
     let (dir, is_new) = (workspace.problem_dir(&id), !workspace.has(&id));
 
-    let manifest = manifest(draft, &mut notes);
-    written.create(dir.join(MANIFEST), &scaffold::manifest_text(&manifest)?)?;
-    let (mut missing, kept) = (manifest.to_toml()?, Manifest::read_lenient(&dir).to_toml()?);
-    missing.retain(|key, _| !kept.contains_key(key));
-    notes.extend(missing.to_string().lines().map(|line| format!("problem.toml is left as it is, without `{line}`")));
-    write_statement(draft, dir.join("statement.md"), &id, &mut written)?;
-
+    let (manifest, testdata) = (manifest(draft, &mut notes), workspace.testdata_dir(&id));
     let folder = dir.join("solutions");
     let present = if folder.is_dir() { files::walk(&folder, 1)? } else { Vec::new() };
     let is_wanted = |other: &Language| options.language.is_none() || other.family == language.family;
     let present = present.into_iter().find(|path| config.languages.recognise(path).is_some_and(is_wanted));
     let solution = present.clone().unwrap_or_else(|| scaffold::solution_path(workspace, &id, language));
-    match present {
-        Some(path) => written.kept.push(path),
-        None => written.create(solution.clone(), &starting_code(draft, config, language)?)?,
+    // The problem comes first: the same import finds it, and adds the samples that it lacks.
+    let files = in_one_piece(&dir, |place| {
+        let mut files = Written::default();
+        files.create(place.join(MANIFEST), &scaffold::manifest_text(&manifest)?)?;
+        write_statement(draft, place.join("statement.md"), &id, &mut files)?;
+        if present.is_none() {
+            files
+                .create(place.join(files::relative_name(&solution, &dir)), &starting_code(draft, config, language)?)?;
+        }
+        Ok([files.created, files.kept]
+            .map(|list| list.iter().map(|path| dir.join(path.strip_prefix(place).unwrap_or(path))).collect_vec()))
+    });
+    let [created, kept] = files?;
+    written.created.extend(created);
+    written.kept.extend(kept.into_iter().chain(present));
+    let (mut missing, stated) = (manifest.to_toml()?, Manifest::read_lenient(&dir).to_toml()?);
+    missing.retain(|key, _| !stated.contains_key(key));
+    notes.extend(missing.to_string().lines().map(|line| format!("problem.toml is left as it is, without `{line}`")));
+
+    let mut samples = Vec::new();
+    if !draft.samples.is_empty() {
+        samples = in_one_piece(&testdata, |place| add_samples(&draft.samples, place, &mut notes))?;
     }
-    let samples = add_samples(&draft.samples, &workspace.testdata_dir(&id), &mut notes)?;
     scaffold::sync_cargo_manifest(workspace, config, &mut written)?;
     if draft.interactive {
         notes.push("the problem is interactive: its samples are transcripts, and prove nothing until problem.toml names an `interactor`".to_owned());
     }
     Ok(Imported { id, is_new, solution, samples, written, notes })
+}
+
+/// Has `fill` write below `dir`. If that is new, `fill` is given another folder, which then takes its place whole.
+fn in_one_piece<T>(dir: &Path, mut fill: impl FnMut(&Path) -> Result<T>) -> Result<T> {
+    let mut outcome = None;
+    let is_placed = packages::fill_once(dir, |staging| fill(staging).map(|value| outcome = Some(value)))?;
+    match outcome {
+        Some(value) if is_placed => Ok(value),
+        _ => fill(dir),
+    }
 }
 
 /// What the draft states, and nothing that would be the default.

@@ -8,7 +8,6 @@
 
 mod clock;
 #[cfg(not(target_os = "linux"))]
-#[path = "no_scheduler.rs"]
 mod scheduler;
 mod transcript;
 

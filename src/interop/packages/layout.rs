@@ -190,6 +190,7 @@ pub fn fill_once(dir: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<b
     }
     let parent = dir.parent().unwrap_or(dir);
     fs::create_dir_all(parent).writing(dir)?;
+    remove_abandoned(parent);
     let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(parent).writing(dir)?;
     let lock = File::create(staging.path().join(LOCK)).writing(dir)?;
     // Where the file system has no locks, nothing is ever taken for abandoned.

@@ -27,8 +27,8 @@ use documents::{OtherKeys, Scalar, Shape, Words, malformed, words};
 pub use export::{Export, Exported, WRITERS, Writer};
 use folder::{DEPTH_CAP, ENTRY_CAP, Entry};
 pub use import::import;
-pub use layout::refuse_existing;
 use layout::{Layout, Tree, portable};
+pub use layout::{fill_once, refuse_existing};
 use programs::Standalone;
 
 /// The formats of a folder. The first that detects it reads it.

@@ -183,6 +183,7 @@ impl Sources {
     pub fn adopt(&mut self, driven: Driven, language: &Language) -> Signature {
         let main = self.snapshot.sources.remove(0);
         self.snapshot.files.remove(&main);
+        self.snapshot.is_function = true;
         self.users_file = main.with_file_name(&driven.users_file);
         let compiles_each_file = language.support.facts().driver.is_some_and(|driver| driver.compiles_each_file);
         for (name, content) in driven.files {

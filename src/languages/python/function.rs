@@ -158,11 +158,12 @@ fn files(code: &str, _: &Source, plan: &Plan) -> Result<Files> {
         "calls": plan.calls.iter().map(describe).collect::<Vec<_>>(),
     });
     // As a module, the driver is compiled once, and a fork server can import it ahead of the cases.
+    // Other tools start an exported function at the file that sorts first, which must be the main one.
     let driver = format!("{}\n\nmain = prepare({})\n", include_str!("driver.py"), Value::from(described.to_string()));
     let files = [
-        ("judge_main.py", "from judge_driver import main\nmain()\n"),
+        ("judge_main.py", "from judge_runner import main\nmain()\n"),
         (USERS_FILE, code),
-        ("judge_driver.py", &driver),
+        ("judge_runner.py", &driver),
     ];
     Ok(files.map(|(name, text)| (name.to_owned(), text.to_owned())).to_vec())
 }

@@ -150,7 +150,9 @@ impl Support for Python {
         let Some((name, included)) = self.environment(spec, dir).filter(|_| is_cpython && is_usual) else {
             return Vec::new();
         };
-        vec![(name, dir.join(SERVER_DIR).into()), ("JUDGE_PYTHONPATH".into(), included)]
+        let mut env = vec![(name, dir.join(SERVER_DIR).into()), ("JUDGE_PYTHONPATH".into(), included)];
+        env.extend(spec.snapshot.is_function.then(|| ("JUDGE_IS_FUNCTION".into(), "1".into())));
+        env
     }
 
     fn environment(&self, spec: &BuildSpec, dir: &Path) -> Option<(OsString, OsString)> {

@@ -11,7 +11,7 @@ import time
 # Importing these leaves nothing that two cases could share. `random` seeds itself again after a fork.
 PRELOADED = (
     "__future__ array bisect collections copy dataclasses datetime decimal enum fractions functools heapq io itertools "
-    "json math operator queue random re statistics string threading typing judge_driver"
+    "json math operator queue random re statistics string threading typing"
 )
 # The last version that is known to drop `__file__` only when the program has run to its end.
 NEWEST_KNOWN = (3, 14)
@@ -48,17 +48,22 @@ def preload(main: str) -> None:
     with open(main, encoding="utf-8", errors="replace") as file:
         statements = [line.replace(",", " ").split() for line in file if line.startswith(("import ", "from "))]
     names = [name for words in statements for name in (words[1:2] if words[0] == "from" else words[1:])]
-    # Last, so that it supplies only the driver.
-    sys.path.append(os.path.dirname(main))
     for name in names:
         if name in PRELOADED.split():
             __import__(name)
-    sys.path.pop()
+    if os.environ.pop("JUDGE_IS_FUNCTION", None):
+        from importlib.machinery import PathFinder
+        from importlib.util import module_from_spec
+
+        # Its folder is not searched, so that nothing else can come from there.
+        spec = PathFinder.find_spec("judge_runner", [os.path.dirname(main)])
+        assert spec and spec.loader
+        spec.loader.exec_module(sys.modules.setdefault(spec.name, module_from_spec(spec)))
 
 
 def hides_loaded_module(folders: "list[str]") -> bool:
     names = {entry.split(".")[0] for folder in folders for entry in os.listdir(folder)}
-    return any(name in sys.modules for name in names - {"judge_driver", "judge_solution"})
+    return any(name in sys.modules for name in names - {"judge_runner", "judge_solution"})
 
 
 def prepare_quick_exit() -> None:
@@ -94,7 +99,7 @@ def serve(start_up: float) -> None:
     # Waiting for a child would import this, and the next child would then differ from the first.
     __import__("resource")
     loaded = set(sys.modules)
-    import _signal
+    import _signal  # type: ignore[import-not-found]
     import _socket
     import ctypes
 
@@ -126,8 +131,10 @@ def serve(start_up: float) -> None:
 
     prctl(*die_with_parent)
     # Under rules of its own, though they are the same, a child cannot reach into the server.
-    if rules >= 0 and (syscall(*restrict) or os.close(rules)):
-        os._exit(1)
+    if rules >= 0:
+        if syscall(*restrict):
+            os._exit(1)
+        os.close(rules)
     if signal_filter:
         code = signal_filter.replace(own_pid, os.getpid().to_bytes(4, sys.byteorder))
         if prctl(PR_SET_SECCOMP, long(SECCOMP_MODE_FILTER), ctypes.byref(Filter(len(code) // 8, code))):
