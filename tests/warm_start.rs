@@ -29,6 +29,7 @@ const PROGRAMS: &[&str] = &[
     "import sys\nprint(1)\nsys.exit(3)",
     "print(1)\nraise SystemExit('why')",
     "print(1)\nexit(0)",
+    "print(1)\nquit(4)",
     "import os\nprint(1)\nos._exit(0)",
     "import os\nos.abort()",
     "import os, signal\nos.kill(os.getpid(), signal.SIGTERM)",

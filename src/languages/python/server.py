@@ -13,7 +13,7 @@ PRELOADED = (
     "__future__ array bisect collections copy dataclasses datetime decimal enum fractions functools heapq io itertools "
     "json math operator queue random re statistics string threading typing"
 )
-# The last version that is known to drop `__file__` only when the program has run to its end.
+# The last version on which the quick exit has been tested.
 NEWEST_KNOWN = (3, 14)
 # A longer run gains nothing by a quick exit, and may have too many objects to look through.
 SHORT_RUN = 0.02
@@ -43,10 +43,10 @@ def restore_paths() -> "list[str]":
     return [folder for folder in os.environ["PYTHONPATH"].split(os.pathsep) if folder]
 
 
-def preload(main: str) -> None:
+def preload(main: str, source: str) -> None:
     """Imports what the program is sure to import. None of its own code runs."""
-    with open(main, encoding="utf-8", errors="replace") as file:
-        statements = [line.replace(",", " ").split() for line in file if line.startswith(("import ", "from "))]
+    lines = source.split("\n")
+    statements = [line.replace(",", " ").split() for line in lines if line.startswith(("import ", "from "))]
     names = [name for words in statements for name in (words[1:2] if words[0] == "from" else words[1:])]
     for name in names:
         if name in PRELOADED.split():
@@ -88,13 +88,12 @@ def prepare_quick_exit() -> None:
                 pass
         gc.unfreeze()
 
-    if sys.version_info[:2] <= NEWEST_KNOWN:
-        # The first to be registered is the last to run.
-        atexit.register(at_exit)
-        gc.freeze()
+    # The first to be registered is the last to run.
+    atexit.register(at_exit)
+    gc.freeze()
 
 
-def serve(start_up: float) -> None:
+def serve(start_up: float, may_exit_quickly: bool) -> None:
     """Returns only in a child, once that has its case."""
     # Waiting for a child would import this, and the next child would then differ from the first.
     __import__("resource")
@@ -121,7 +120,8 @@ def serve(start_up: float) -> None:
         _signal.pthread_sigmask(_signal.SIG_BLOCK, range(1, 32))
     # Each child would otherwise free all of this as it returns, and copy every page that it lies in.
     KEPT.extend((loaded_here, locals().copy()))
-    prepare_quick_exit()
+    if may_exit_quickly and sys.version_info[:2] <= NEWEST_KNOWN:
+        prepare_quick_exit()
 
     while True:
         child = os.fork()
@@ -165,7 +165,9 @@ def wait_for(child: int, start_up: float) -> bytes:
 
 def main() -> None:
     program, included = sys.argv[0], restore_paths()
-    preload(program)
+    with open(program, encoding="utf-8", errors="replace") as file:
+        source = file.read()
+    preload(program, source)
     start_up = time.process_time()
     KEPT.append(sys._getframe(1).f_code)
     # A thread that an installed package started would be missing from the children.
@@ -174,7 +176,8 @@ def main() -> None:
     sys.path[:0] = included
     # Python would otherwise ask, in each child, whether the program is an archive.
     sys.path_importer_cache[program] = None  # type: ignore[assignment]
-    serve(start_up)
+    # Nothing tells an exit handler the code that a program exits with, so it must be one that gives none.
+    serve(start_up, may_exit_quickly="exit" not in source.lower() and "quit" not in source)
 
 
 try:
