@@ -41,7 +41,7 @@ pub struct Toolchain {
     pub edition: String,
     pub debug: bool,
     pub sandboxed: bool,
-    /// Their paths hold their own key.
+    /// Their paths hold their own key, or else their files are here.
     pub libraries: Extras,
 }
 

@@ -65,7 +65,7 @@ impl<'a> Compilation<'a> {
             compiler.readable.extend(named);
         }
         let extras = language.support.compile_extras(self.spec, &compiler, self.host)?;
-        for (path, text) in &extras.files {
+        for (path, text) in libraries.files.iter().chain(&extras.files) {
             place(&dir.join(path), text)?;
         }
         let extra_args = [&libraries.args[..], &extras.args].concat();

@@ -13,7 +13,7 @@ use super::build::{BuildHost, BuildSpec, Compiled, Extras, READ_LINES, Toolchain
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax};
 use super::{Facts, Failure, Language, Script, Support, Tool, tool, variables, words};
-use crate::model::{Program, Verdict};
+use crate::model::Verdict;
 
 /// The name of PyPy's row, and the word by which sites name it.
 const PYPY: &str = "pypy";
@@ -136,7 +136,8 @@ impl Support for Python {
         code.lines().take(2).any(declares)
     }
 
-    fn compile_extras(&self, _: &BuildSpec, _: &Program, _: &dyn BuildHost) -> Compiled<Extras> {
+    /// As a library, the server is part of the build's key, so that a new release never starts an old one.
+    fn libraries(&self, _: &BuildSpec, _: Option<&[String]>, _: &dyn BuildHost) -> Compiled<Extras> {
         let server = (Path::new(SERVER_DIR).join("sitecustomize.py"), include_str!("server.py").to_owned());
         Ok(Extras { files: vec![server], ..Extras::default() })
     }
