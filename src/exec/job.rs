@@ -30,7 +30,7 @@ pub struct Job {
     pub readable: Vec<OsString>,
     /// Beyond `cwd`.
     pub writable: Vec<OsString>,
-    /// Set for all the jobs of a launcher, or for none.
+    /// Once a launcher has had such a job, it gets only jobs of that program.
     pub warm_start: Option<WarmStart>,
 }
 

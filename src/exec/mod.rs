@@ -8,10 +8,10 @@
 //!        `- program  leads a process group, and may start descendants
 //! ```
 //!
-//! A launcher is this same binary, forked early or started again under the name `judge-launcher`. It exists for two reasons. A child's
-//! peak memory starts at its parent's, so programs need a small parent. And someone must outlive a killed harness to
-//! kill what is running, so the launcher has a process group of its own and blocks every signal that can be blocked.
-//! It is started by a slot's first run, and kept for later slots, and later requests, whose [`Settings`] are equal.
+//! A launcher is this same binary, forked early or started again under the name `judge-launcher`. It exists for two
+//! reasons. A child's peak memory starts at its parent's, so programs need a small parent. And someone must outlive a
+//! killed harness to kill what is running, so the launcher has a process group of its own and blocks every signal that
+//! can be blocked. It is kept for later slots, and later requests, whose [`Settings`] are equal.
 //!
 //! On Linux a sandboxed launcher drops its capabilities and installs the seccomp filter once, and programs inherit
 //! both. Between `clone` and `execve` the child takes on its resource limits and its Landlock rules.
@@ -20,8 +20,9 @@
 //!
 //! # Descriptors
 //!
-//! - The launcher's stdin is a socket to the harness; its stdout and stderr are `/dev/null`. Each run is one message
-//!   each way: a `Job` with three descriptors attached, then an [`Execution`] or the reason why there is none.
+//! - The launcher's stdin is a socket to the harness; its stdout and stderr are `/dev/null`. It is sent its settings.
+//!   Then each run is one message each way: a `Job` with three descriptors attached, then an [`Execution`] or the
+//!   reason why there is none.
 //! - Those three become the program's stdin, stdout and stderr, and it inherits no others. Its data never passes
 //!   through the launcher.
 //! - Stdin is the input file, a copy of it, or in an interaction a pipe from the harness.

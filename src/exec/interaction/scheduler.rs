@@ -1,4 +1,5 @@
-//! The stand-in for `linux/scheduler.rs`. Other systems neither say how long a thread waited for a core, nor keep threads on one.
+//! The stand-in for `linux/scheduler.rs`. Other systems neither say how long a thread waited for a core, nor keep
+//! threads on one.
 
 use std::time::Duration;
 
