@@ -204,6 +204,23 @@ fn a_case_that_is_stopped_or_kills_its_group_does_not_harm_the_next() {
 }
 
 #[test]
+fn a_stress_test_keeps_its_servers_though_the_references_time_limit_varies() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let log = desk.path("servers");
+    desk.write("brute.py", format!("import os\nprint(os.getppid(), file=open({:?}, 'a'))\n", log.to_str().unwrap()));
+    desk.write("a.py", "")
+        .judge(
+            "stress a.py --against brute.py --input 'n: 5..20; array(n, 1..99)' --runs 60 --seed 1 -j 1 --no-sandbox",
+        )
+        .exits(0);
+    let servers = desk.read("servers");
+    assert!(servers.lines().count() > 40 && servers.lines().collect::<std::collections::HashSet<_>>().len() <= 2);
+}
+
+#[test]
 fn the_memory_shown_is_that_of_a_cold_start() {
     if have("python3") {
         let desk = with_cases(1);

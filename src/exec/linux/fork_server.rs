@@ -79,7 +79,8 @@ impl ForkServer {
         let arguments = [b"\0".as_slice()].into_iter().chain(words).collect::<Vec<_>>().concat();
         let inherited = (Limits::of(job), fs::metadata(&job.cwd)?.ino());
         let fits = arguments.len() <= MAX_ARGUMENTS;
-        let is_spent = |server: &mut Running| !fits || server.inherited != inherited || server.runs >= MAX_RUNS;
+        let suits = |(limits, folder): &(Limits, u64)| limits.suit(&inherited.0) && *folder == inherited.1;
+        let is_spent = |server: &mut Running| !fits || !suits(&server.inherited) || server.runs >= MAX_RUNS;
         if let Some(server) = self.running.take_if(|server| is_spent(server) || !server.is_ready()) {
             supervise::kill_all(server.pid, tree)?;
         }

@@ -19,7 +19,6 @@ static MAX_STACK: LazyLock<u64> = LazyLock::new(|| {
     (pages as u64).saturating_mul(rustix::param::page_size() as u64) / 4 * 3
 });
 
-#[derive(PartialEq)]
 pub struct Limits([(Resource, u64); 4]);
 
 impl Limits {
@@ -34,6 +33,13 @@ impl Limits {
             (Resource::Cpu, job.caps.cpu.as_secs().min(1 << 30) + 3),
             (Resource::Core, 0),
         ])
+    }
+
+    /// Whether a program that needs `wanted` can run under these. The time is only a backstop, so it may be longer.
+    #[cfg(target_os = "linux")]
+    pub fn suit(&self, wanted: &Limits) -> bool {
+        let suits = |(&(resource, own), &(_, wanted))| own == wanted || (resource == Resource::Cpu && own > wanted);
+        self.0.iter().zip(&wanted.0).all(suits)
     }
 
     /// A sentence for each limit of the shell's that is below what a program may need.
