@@ -231,8 +231,12 @@ fn a_sample_without_its_other_half_is_left_out_aloud() {
 
 #[test]
 fn a_remark_or_code_that_follows_the_last_sample_is_cut_aloud() {
-    for tail in ["\nEasy one, just add.\n", "int a[100];\nint main() {}\n", "a, b = map(int, input().split())\n"] {
-        check(format!("{SUM}{tail}"), "sum", &[r#"title = "Sum""#], &[("1 2\n", "3\n")]).says("taken to end before");
+    for (tail, note) in [
+        ("\nEasy one, just add.\n", "taken to end before"),
+        ("int a[100];\nint main() {}\n", "left out 1 block of code"),
+        ("a, b = map(int, input().split())\n", "left out 1 block of code"),
+    ] {
+        check(format!("{SUM}{tail}"), "sum", &[r#"title = "Sum""#], &[("1 2\n", "3\n")]).says(note);
     }
 }
 

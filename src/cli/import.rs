@@ -7,9 +7,10 @@ use crate::interop::sites;
 use crate::model::{Draft, Error, Result};
 use crate::render::import::END_OF_INPUT;
 use crate::workflows::import::{self, Options, Origin, Outcome};
-use crate::{files, render};
+use crate::workspace::Context;
+use crate::{files, render, workflows};
 
-/// Make a problem from a pasted page, a URL or a package; nothing is overwritten
+/// Make problems from a pasted page, a URL or a package; nothing is overwritten
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -20,12 +21,15 @@ Examples:
 pub struct Args {
     /// A text, Markdown or HTML file, `-` for stdin, a problem's URL, or a package
     source: String,
-    /// The problem's id [default: from its URL or its title]
+    /// The problem's id, or the folder for several [default: from its URL or its title]
     #[arg(long)]
     id: Option<String>,
     /// The solution's language [default: `language` in judge.toml]
     #[arg(short, long, alias = "language", value_name = "NAME")]
     lang: Option<String>,
+    /// Save the page's code without trying it on the samples
+    #[arg(long)]
+    no_run: bool,
 }
 
 pub fn run(args: Args) -> Result<u8> {
@@ -34,7 +38,7 @@ pub fn run(args: Args) -> Result<u8> {
     options.check(&context)?;
     let draft = match import::origin(&context, &args.source) {
         Origin::Url => sites::fetch_problem(&context.config, args.source.trim(), &context::interruption())?,
-        Origin::Paste => read_paste(&args.source)?,
+        Origin::Paste => return import_paste(context, &read_paste(&args.source)?, options, args.no_run),
         Origin::Package => {
             let (request, _) = context::start(&context, &flags::MachineFlags::default(), false)?;
             let Outcome { ids, errors } =
@@ -52,7 +56,41 @@ pub fn run(args: Args) -> Result<u8> {
     Ok(0)
 }
 
-fn read_paste(source: &str) -> Result<Draft> {
+fn import_paste(mut context: Context, drafts: &[Draft], options: Options, no_run: bool) -> Result<u8> {
+    let (mut saved, mut exit_code) = (Vec::new(), 0);
+    for (index, (draft, id)) in drafts.iter().zip(workflows::paste::ids(drafts, options.id)).enumerate() {
+        render::paste::position(index + 1, drafts.len());
+        match workflows::paste::save(&mut context, draft, Options { id: id.as_deref(), ..options }) {
+            Ok(problem) => {
+                render::import::imported(draft, &problem.imported, context.config.limits);
+                saved.push(problem);
+            }
+            // One problem that cannot be saved must not lose the others.
+            Err(error) => {
+                render::print_error(&error);
+                exit_code = exit_code.max(error.exit_code());
+            }
+        }
+    }
+    if !no_run && saved.iter().any(|problem| !problem.code.is_empty()) {
+        let tried = context::start(&context, &flags::MachineFlags::default(), true).and_then(|(request, _)| {
+            for problem in saved.iter().filter(|problem| !problem.code.is_empty()) {
+                render::paste::tried(problem, &workflows::paste::try_code(&request, problem));
+                request.cancel.check()?;
+            }
+            Ok(())
+        });
+        match tried {
+            Err(error) if error.is_interrupted() => return Err(error),
+            Err(error) => render::warn(&format!("the page's code was not run: {error}")),
+            Ok(()) => {}
+        }
+    }
+    render::paste::next(&saved);
+    Ok(exit_code)
+}
+
+fn read_paste(source: &str) -> Result<Vec<Draft>> {
     if source == "-" && io::stdin().is_terminal() {
         render::note(&format!("Paste the problem, then press {END_OF_INPUT} on a line of its own."));
     }

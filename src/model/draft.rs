@@ -22,6 +22,8 @@ pub struct Draft {
     pub interactive: bool,
     /// Starting code from the site, by language name.
     pub snippets: Vec<(String, String)>,
+    /// The solutions that the page held.
+    pub code: Vec<PageCode>,
     /// Every guess, repair and gap, for the user to read.
     pub notes: Vec<String>,
 }
@@ -30,4 +32,12 @@ pub struct Draft {
 pub struct Sample {
     pub input: String,
     pub answer: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PageCode {
+    pub language: String,
+    pub code: String,
+    /// The damage from copying that was undone in `code`.
+    pub repairs: Vec<String>,
 }

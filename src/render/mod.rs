@@ -8,6 +8,7 @@ mod html;
 pub mod import;
 mod junit;
 mod page;
+pub mod paste;
 mod print;
 mod problem;
 mod progress;

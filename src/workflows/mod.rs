@@ -10,6 +10,7 @@ pub mod import;
 pub mod list;
 pub mod login;
 pub mod overrides;
+pub mod paste;
 pub mod play;
 pub mod report;
 pub mod scaffold;

@@ -6,7 +6,7 @@ use super::page::{Markup, Page, Section};
 use super::pairs::Pair;
 use super::value::{self, Arguments, Value};
 use super::{Notes, html, prose, quoted};
-use crate::model::Sample;
+use crate::model::{Sample, Type};
 
 pub struct Example {
     pub arguments: Arguments,
@@ -24,19 +24,39 @@ fn text_of(section: &Section, page: &Page) -> String {
     if page.markup == Markup::Html { text.replace("\\<", "<") } else { html::decode_entities(&text) }
 }
 
-/// Whether the samples are calls. `is_likely` says that something else, such as a `class Solution`, points that way.
-pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool) -> bool {
+/// The arguments in `text`, and the drawing or the remark that stands beside them.
+fn arguments_of(text: &str) -> Option<(Arguments, &str)> {
+    let drawing = regex!(r"(?m)^[ 0-9_-]*\n(?:[ /\\_]*[/\\][ /\\_]*\n[ 0-9_-]*(?:\n|\z))+").find(text);
+    // A tree that is both drawn and listed is one argument.
+    let listed = drawing.and_then(|drawing| {
+        let rest = if drawing.start() == 0 { &text[drawing.end()..] } else { &text[..drawing.start()] };
+        let is_apart = drawing.start() == 0 || drawing.end() == text.len();
+        let arguments =
+            value::arguments(rest).filter(|it| is_apart && it.values.iter().any(|it| it.items().is_some()))?;
+        Some((Arguments { drawn: Some(Type::TreeNode), ..arguments }, drawing.as_str()))
+    });
+    listed.or_else(|| Some((value::arguments(text)?, ""))).or_else(|| {
+        let aside = regex!(r"!\[|\s[(（][^()\n]*[)）]\s*\z|\s//[^\n]*\z").find(text)?;
+        Some((value::arguments(&text[..aside.start()])?, &text[aside.start()..]))
+    })
+}
+
+/// Whether the samples are calls. `is_likely` says that something else, such as a `class Solution`, points that way,
+/// and `has_program` that the page has code which reads stdin.
+pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool, has_program: bool) -> bool {
     pairs.iter().any(|pair| {
         let text = text_of(&pair.input, page);
         let is_inline = !pair.input.label.rest.is_empty();
         let is_bare = !pair.input.label.explicit;
         let returns = pair.output.heading.contains("返回值");
         let is_assignment = regex!(r"^[A-Za-z_][A-Za-z0-9_]* = ").is_match(&text);
-        let Some(call) = value::arguments(&text) else { return is_bare && is_inline && is_assignment };
+        let Some((call, _)) = arguments_of(&text) else {
+            return is_bare && (is_likely || (is_inline && is_assignment));
+        };
         let is_json = call.values.iter().any(|value| matches!(value, Value::List(_) | Value::Text(_)));
         call.is_design()
             || (call.is_named() && (is_likely || (is_bare && (is_inline || is_json || text.contains(" = ")))))
-            || (is_bare && (returns || (is_inline && (is_json || is_likely))))
+            || (is_bare && (returns || is_likely || (is_json && !has_program)))
     })
 }
 
@@ -44,12 +64,21 @@ pub fn read(pairs: &[Pair], page: &Page, notes: &mut Notes) -> Vec<Example> {
     let mut examples: Vec<Example> = Vec::new();
     for pair in pairs {
         let (input, output) = (text_of(&pair.input, page), text_of(&pair.output, page));
-        let Some(arguments) = value::arguments(&input) else {
+        let Some((arguments, rest)) = arguments_of(&input) else {
             notes.add(format!("left out the example {}: its input is not a list of values", quoted(&input)));
             continue;
         };
         let name = format!("sample {}", examples.len() + 1);
+        if !rest.is_empty() {
+            notes.add(format!("{name}: {} is left out of the input", quoted(rest)));
+        }
         let result = result_of(&output, &name, notes);
+        match arguments.drawn.as_ref().filter(|_| rest.is_empty()).or(result.as_ref().and_then(|it| it.drawn.as_ref()))
+        {
+            Some(Type::TreeNode) => notes.add(format!("{name}: a tree is read from its drawing; check it")),
+            Some(_) => notes.add("`1->2->3` in the examples is read as the linked list [1,2,3]"),
+            None => {}
+        }
         if arguments.was_repaired || result.as_ref().is_some_and(|result| result.was_repaired) {
             notes.add("replaced curly quotes and full-width punctuation in the examples");
         }
@@ -65,10 +94,20 @@ fn result_of(output: &str, name: &str, notes: &mut Notes) -> Option<Arguments> {
     };
     let (same_line, below) = rest.split_once('\n').unwrap_or((rest, ""));
     let same_line = same_line.trim_matches([' ', '`', '*', '.', '。']);
-    let is_remark = same_line.starts_with(['(', '（']) || same_line.starts_with("//");
+    let is_remark = same_line.starts_with(['(', '（'])
+        || same_line.starts_with("//")
+        || regex!(r"^(?:[,，;；] *)?(?:解释|因为|即|[Ee]xplanation|because|since)|^[,，;；][^=或]*[为是][^=或]*$")
+            .is_match(same_line);
     // `2, nums = [1,2,_]` asks for more than the 2, and a lone `4` under a `2` may be the rest of it.
     let next = below.lines().next().unwrap_or("");
     let goes_on = value::arguments(next).is_some_and(|more| !more.is_named()) && !prose::is_code(next);
+    if result.values.iter().all(|value| value.items().is_none())
+        && next.trim_start().starts_with(['/', '\\'])
+        && !next.contains("//")
+    {
+        notes.add(format!("{name} has no answer: the drawing of its tree could not be read"));
+        return None;
+    }
     if !same_line.is_empty() && !is_remark {
         notes.add(format!("{name} has no answer: {} is more than one value", quoted(output)));
         return None;

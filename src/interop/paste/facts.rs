@@ -14,60 +14,95 @@ fn time_label() -> &'static Regex {
 }
 
 /// A line without Markdown's marks and links.
-fn plain(line: &str) -> String {
-    let line = regex!(r"\[([^\[\]]*)\]\([^()]*\)").replace_all(line, "$1");
+pub fn plain(line: &str) -> String {
+    let line = regex!(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[a-z]\w*\])").replace_all(line, "$1");
     let line = regex!(r"\*\*|`|^(?:#+ )?(?:(?:[Tt]itle|题目|題目|标题)\s*[:：]|/\*+|//+)?|\s+(?:Editorial|解説)\s*$")
         .replace_all(&line, "");
     line.replace("\\.", ".").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-pub fn title(text: &str, notes: &mut Notes) -> Option<String> {
-    let front_matter = regex!(r"(?s)^---\n.*?\n---\n").find(text).map_or("", |found| found.as_str());
-    if let Some(found) = regex!(r#"(?m)^title: *["']?(.{1,200}?)["']? *$"#).captures(front_matter) {
-        return Some(found[1].to_owned());
+/// The title that `line` holds, without the points that PTA puts after it.
+pub fn title_of(line: &str) -> String {
+    regex!(r"\s*[(（][0-9]+ ?(?:分|points?(?:\(s\))?)[)）]$|\s+#+$").replace(&plain(line), "").into_owned()
+}
+
+pub fn can_be_title(line: &str) -> bool {
+    if line.len() > 1000 {
+        return false;
     }
-    let text = &text[front_matter.len()..];
+    let is_heading = line.starts_with('#');
+    let line = plain(line);
+    (1..=100).contains(&line.chars().count())
+        && (is_heading || line.contains(char::is_alphabetic))
+        && !line.ends_with(['.', '。', ':', '：', ',', '，', ';', '；'])
+        && !line.contains("://")
+        && !line.starts_with(['!', '<'])
+        && Label::of(&line).is_none()
+        && !time_label().is_match(&line)
+        && !prose::is_code(&line)
+}
+
+/// The number that a title starts with: `752.`, `P1001`, `7-2`, `Problem B:`, `第三题`.
+pub fn number(line: &str) -> Option<String> {
+    let numbered = regex!(
+        r"(?x)^(?: \#?[A-Z]{0,3}[0-9]+[A-Z]?(?:[.:：、]\ ?|\ -\ )[^0-9] | (?:P|B|CF|SP|UVA)[0-9]{3,}[A-Z]?[0-9]?\ | [A-Z][0-9x]?(?:\.|\ -)\ 
+        | (?:Problem|问题|试题|题目|例题|习题)\ ?(?:[A-Z]|[0-9]+|[一二三四五六七八九十])(?:[.:：、\ ]|$) | (?:LCR|LCP|面试题|剑指\ Offer)\ [0-9I.\ ]*
+        | (?:L[1-3]|[67])-[0-9]{1,3}\ ?[^0-9\ -] | T[0-9]{1,2}[\ .:：] | 第[0-9一二三四五六七八九十]+题
+        | [\[【]?(?i:leetcode|lc|acwing|hdu|poj|uva|zoj|bzoj|pat|luogu|洛谷|力扣)[\]】.\ \#-]*[A-Z]?[0-9]+ )"
+    );
+    let bare_number = regex!(r"^#+ [0-9]{3,5}\b").find(line);
+    let text = plain(&line[..line.floor_char_boundary(400)]);
+    let found = bare_number.or(numbered.find(&text))?.as_str();
+    Some(
+        found
+            .chars()
+            .filter(|c| {
+                c.is_numeric()
+                    || "一二三四五六七八九十".contains(*c)
+                    || (c.is_ascii_uppercase() && !found.contains(char::is_numeric))
+            })
+            .collect(),
+    )
+}
+
+pub fn is_numbered(line: &str) -> bool {
+    number(line).is_some()
+}
+
+pub fn title(text: &str, notes: &mut Notes) -> Option<String> {
     let starts_samples = |label: Label| label.heads_data() || label.kind == Kind::Example;
     let filled = text.lines().filter(|line| !line.trim().is_empty());
     let lines: Vec<&str> = filled.take_while(|line| !Label::of(line).is_some_and(starts_samples)).take(200).collect();
-    let can_be_title = |line: &&str| {
-        let line = plain(line);
-        (1..=100).contains(&line.chars().count())
-            && line.contains(char::is_alphabetic)
-            && !line.ends_with(['.', '。', ':', '：', ',', '，', ';', '；'])
-            && !line.contains("://")
-            && !line.starts_with("![")
-            && Label::of(&line).is_none()
-            && !time_label().is_match(&line)
-            && !prose::is_code(&line)
-    };
-    let numbered = regex!(
-        r"^(?:#?[A-Z]{0,3}[0-9]+[A-Z]?(?:[.:：] ?| - )[^0-9]|(?:P|B|CF|SP|UVA)[0-9]{3,}[A-Z]?[0-9]? |[A-Z][0-9x]?(?:\.| -) |(?:Problem|问题) [A-Z0-9]+[.:：]|(?:LCR|LCP|面试题|剑指 Offer) )"
-    );
+    let can_be_title = |line: &&str| can_be_title(line) && !line.starts_with("```");
     // Past the first section or sentence, a numbered line is an item of a list.
     let is_heading = |line: &str| Label::of(line).is_some_and(|label| label.rest.is_empty());
     let is_body = |line: &str| is_heading(line) || line.trim_end().ends_with(['。', '.', ':', '：']);
     let head = &lines[..lines.iter().skip(1).position(|line| is_body(line)).map_or(lines.len(), |index| index + 1)];
     let headings = lines.iter().filter(|line| line.starts_with("# "));
-    let marked = head.iter().filter(|line| numbered.is_match(&plain(line))).chain(headings);
+    let marked = head.iter().filter(|line| is_numbered(line)).chain(headings);
     if let Some(line) = marked.copied().find(can_be_title) {
-        return Some(plain(line));
+        return Some(title_of(line));
     }
     let above_limits = head.windows(2).find(|two| time_label().is_match(two[1])).map(|two| two[0]);
     let first = lines.iter().copied().find(|line| !plain(line).is_empty());
-    let guess = plain(above_limits.into_iter().chain(first).find(can_be_title)?);
+    let guess = title_of(above_limits.into_iter().chain(first).find(can_be_title)?);
     notes.add(format!("{} is taken for the title", quoted(&guess)));
     Some(guess)
 }
 
 /// A judge's address that stands alone, in the title or after a word like "link"; one in a sentence is another problem's.
 pub fn url(text: &str, notes: &mut Notes) -> Option<String> {
-    let introduces =
-        regex!(r"(?i)^\W*$|^#+ |^\W*(?:problem |题目|題目|原题)?(?:link|url|source|链接|連結|鏈接|地址|来源|传送门)");
-    let found = text.lines().find_map(|line| {
+    let introduces = regex!(
+        r"(?i)^\W*$|^#+ |^\W*(?:problem |题目|題目|原题|力扣|leetcode ?)*(?:link|url|source|链接|連結|鏈接|地址|来源|传送门)"
+    );
+    // Further down, links lead to related problems.
+    let head = text.lines().take_while(|line| !Label::of(line).is_some_and(|label| label.kind == Kind::Output)).count();
+    let found = text.lines().enumerate().find_map(|(index, line)| {
         let address = regex!(r"https?://[A-Za-z0-9./_?=&%-]+").find(line)?;
         let url = address.as_str().trim_end_matches('.');
-        if introduces.is_match(&line[..address.start()]) && id::problem_id(url).is_some() { Some(url) } else { None }
+        let is_whole_line = index < head && regex!(r"^[\s>*]*\[[^\[\]]*\]\([^()]*\)[\s*]*$").is_match(line);
+        let is_introduced = introduces.is_match(&line[..address.start()]) || line.starts_with("[title]:");
+        if (is_whole_line || is_introduced) && id::problem_id(url).is_some() { Some(url) } else { None }
     })?;
     notes.add(format!("{found} is taken for the problem's address"));
     Some(found.to_owned())

@@ -3,8 +3,9 @@
 use regex::regex;
 use scraper::{ElementRef, Html, Selector};
 
+use super::fences::{self, Block, fence_of};
 use super::label::{Kind, Label};
-use super::page::{cell_heading, fence_of};
+use super::layout::{CELL_HEADINGS, sample_columns};
 use crate::interop::id;
 use crate::model::{Draft, Error, Result};
 
@@ -12,8 +13,10 @@ const DEPTH_CAP: usize = 256;
 
 const SKIPPED_TAGS: &str = "head script style nav footer button textarea select svg noscript template iframe";
 const SKIPPED_CLASSES: &str = "btn-copy div-btn-copy input-output-copier code-copy-btn copy-btn pre-numbering \
-    hljs-button hljs-ln-numbers line-numbers-rows toolbar MathJax MathJax_Preview MathJax_Display MathJax_SVG";
-const TITLES: &str = ".problem-statement > .header > .title, .ptt, span.h2, .terminal-topic-title, .text-title-large";
+    hljs-button hljs-ln-numbers line-numbers-rows gutter rouge-gutter lineno linenos lnt line-numbers-wrapper \
+    cnblogs_code_toolbar headerlink toc toc-article toolbar MathJax MathJax_Preview MathJax_Display MathJax_SVG";
+const TITLES: &str = ".problem-statement > .header > .title, .ptt, span.h2, .terminal-topic-title, .text-title-large, \
+    h1.article-title, h1.post-title, h1.entry-title, h1.title-article, #cb_post_title_url";
 /// Where sites keep the statement, the most particular first.
 const STATEMENTS: &str = ".problem-statement #task-statement .problembody [data-track-load=description_content] \
     #content_views .problem-content article";
@@ -33,6 +36,26 @@ pub fn decode_entities(text: &str) -> String {
     regex!(r"&(?:lt|gt|amp|quot|apos|nbsp|minus|[lr][sd]quo|#[0-9]{2,6}|#x[0-9a-fA-F]{2,5});")
         .replace_all(text, decode)
         .replace('\u{a0}', " ")
+}
+
+/// `10^5` and `a_i`, with braces around more than a word or a number.
+fn script(mark: char, content: &str) -> String {
+    match content.trim() {
+        "" => content.to_owned(),
+        word if regex!(r"^-?\w+$").is_match(word) => format!("{mark}{word}"),
+        other => format!("{mark}{{{other}}}"),
+    }
+}
+
+/// Markdown with its `<sup>` and `<sub>` tags written as [`script`] does.
+pub fn with_plain_scripts(markdown: &str) -> String {
+    let tag = regex!(r"(?i)<su([pb])\b[^<>]*>([^<>\n]*)</su[pb]>");
+    let plain = |found: &regex::Captures| script(if found[1].eq_ignore_ascii_case("p") { '^' } else { '_' }, &found[2]);
+    let block = |(range, block): (std::ops::Range<usize>, Block)| match block {
+        Block::Line(_) => tag.replace_all(&markdown[range], plain),
+        Block::Fence { .. } => markdown[range].into(),
+    };
+    fences::blocks(markdown).into_iter().map(block).collect()
 }
 
 fn whole_page(text: &str, draft: &mut Draft) -> Result<String> {
@@ -217,9 +240,14 @@ impl Writer {
                     self.text.push('\n');
                 }
             }
-            "sup" if !self.in_quotes() => self.wrapped(element, "^{", "}")?,
+            "sup" | "sub" if !self.in_quotes() => {
+                let content = self.content(element)?;
+                self.text += &script(if name == "sup" { '^' } else { '_' }, &content);
+            }
             _ if self.in_pre => self.children(element)?,
             "pre" => self.fenced(element)?,
+            // Some highlighters make a row or an item of each line.
+            "table" if has_class(element, "hljs-ln") => self.fenced(element)?,
             _ if has_class(element, "sampledata") => self.fenced(element)?,
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.block(element, &heading(), 2)?,
             _ if has_class(element, "section-title pst panel_title") => self.block(element, "## ", 2)?,
@@ -230,7 +258,6 @@ impl Writer {
             "img" => self.text.extend(element.attr("src").filter(|source| source.len() < 2000).map(image)),
             // Marks inside a quoted string would become part of an example.
             _ if self.is_literal || self.in_quotes() => self.children(element)?,
-            "sub" => self.wrapped(element, "_{", "}")?,
             "code" | "tt" => self.wrapped(element, "`", "`")?,
             "var" if first(element, ".katex").is_none() => self.wrapped(element, "$", "$")?,
             "strong" | "b" => self.wrapped(element, "**", "**")?,
@@ -287,8 +314,7 @@ impl Writer {
         let content = self.content(element)?;
         let code = first(element, "code").unwrap_or(element);
         let language = code.value().classes().find_map(|class| class.strip_prefix("language-")).unwrap_or("");
-        let fence = "`".repeat(content.split(|c| c != '`').map(|run| run.len() + 1).fold(3, usize::max));
-        self.text += &format!("{fence}{language}\n{}\n{fence}\n\n", content.trim_end_matches('\n'));
+        self.text += &(fences::fenced(language, content.trim_end_matches('\n')) + "\n");
         Ok(())
     }
 
@@ -298,13 +324,15 @@ impl Writer {
         let rows: Vec<Vec<ElementRef>> = parts.map(|row| row.child_elements().collect()).collect();
         let caption = |cell: &ElementRef| cell.text().collect::<String>().trim().to_owned();
         let heads: Vec<String> = rows.first().into_iter().flatten().map(caption).collect();
-        let kinds: Vec<_> = heads.iter().map(|head| Label::of(head).filter(|label| label.rest.is_empty())).collect();
-        if let [Some(Label { kind: Kind::Input, .. }), Some(Label { kind: Kind::Output, .. }), ..] = kinds[..] {
-            for (head, cell) in rows[1..].iter().flat_map(|row| heads.iter().zip(row)) {
-                self.end_line(2);
-                self.text += &format!("{}\n\n", cell_heading(head));
-                self.block(*cell, "", 2)?;
+        if let Some(columns) = sample_columns(&heads) {
+            for row in &rows[1..] {
+                for (heading, cell) in CELL_HEADINGS.iter().zip(columns.iter().filter_map(|&column| row.get(column))) {
+                    self.end_line(2);
+                    self.text += &format!("{heading}\n\n");
+                    self.block(*cell, "", 2)?;
+                }
             }
+            self.text += "### Notes\n\n";
         } else if heads.len() > 1 && first(table, "pre, table, p, div, br").is_none() {
             self.end_line(2);
             for (index, row) in rows.iter().enumerate() {

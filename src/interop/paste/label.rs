@@ -10,6 +10,8 @@ pub enum Kind {
     Both,
     /// `Example 1`, `输入输出样例`.
     Example,
+    /// `Description`, `输入格式`: what comes before a problem's samples.
+    Statement,
     Other,
 }
 
@@ -29,16 +31,19 @@ const OUTPUT: &str = "output 输出 輸出 出力 출력 выходныедан�
 const SAMPLE: &str = "sample samples example examples sampletests sampletest 样例 樣例 示例 范例 範例 例子 例 实例 用例 \
     测试样例 测试用例 예제 пример примеры";
 const BOTH: &str = "输入输出 輸入輸出 入出力 inputoutput inputandoutput";
+const STATEMENT: &str = "description problemdescription problemstatement statement problem question inputformat \
+    inputspecification 問題文 題意 题意 题目 題目 题目描述 題目描述 问题描述 問題描述 题目背景 题目大意 题目内容 题目详情 题面 描述 \
+    输入格式 輸入格式 输入描述 輸入描述 输入形式 输入说明 輸入說明 输入要求";
 const OTHER: &str = "explanation explanations explaination note notes hint hints constraints constraint source author \
-    recommend followup description problemdescription problemstatement statement solution solutions code analysis \
-    approach scoring score subtasks limitation interaction inputformat outputformat inputspecification \
-    outputspecification submit tags related discussion примечание 힌트 制約 問題文 配点 注記 解説 提示 提示信息 说明提示 备注 備註 \
-    来源 來源 进阶 進階 注意 注 限制 约束 題意 题意 题目 題目 题目描述 題目描述 问题描述 题目背景 题目大意 描述 输入格式 \
-    输出格式 輸入格式 輸出格式 输入描述 输出描述 輸入描述 輸出描述 总结 總結 标签 算法标签 解答 答案 代码长度限制 来源分类";
-const OTHER_STARTS: &str =
-    "explanationfor explanationof sampleexplanation 数据范围 数据规模 數據範圍 資料範圍 评测用例规模 版权声明";
-const OTHER_ENDS: &str = "解释 解釋 说明 說明 思路 代码 代碼 程式碼 题解 題解 分析 解析 解法";
-const BUTTONS: &str = "copy copied 复制 複製 コピー 복사 скопировать 运行 复制代码";
+    recommend followup solution solutions code analysis approach scoring score subtasks limitation interaction \
+    outputformat outputspecification submit tags related discussion примечание 힌트 制約 配点 注記 解説 提示 提示信息 说明提示 \
+    备注 備註 来源 來源 进阶 進階 注意 注 限制 约束 输出格式 輸出格式 输出描述 輸出描述 输出形式 输出要求 总结 總結 标签 算法标签 解答 \
+    答案 代码长度限制 来源分类 方法 算法 子任务 intuition complexity implementation method";
+const OTHER_STARTS: &str = "explanationfor explanationof sampleexplanation 数据范围 数据规模 數據範圍 資料範圍 评测用例规模 \
+    版权声明 时间复杂度 空间复杂度";
+const OTHER_ENDS: &str = "解释 解釋 说明 說明 思路 代码 代碼 程式碼 题解 題解 分析 解析 解法 代码实现 代码如下";
+const BUTTONS: &str = "copy copied copycode 复制 複製 コピー 복사 скопировать 运行 复制代码 登录后复制 ai写代码 复制成功 \
+    结尾无空行 展开 收起 自测";
 
 fn is_listed(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
@@ -48,7 +53,7 @@ fn is_listed(words: &str, word: &str) -> bool {
 pub fn is_button(line: &str) -> bool {
     let line = line.trim();
     // In lower case it is more likely a word of the sample.
-    line.len() < 30 && !line.starts_with('c') && is_listed(BUTTONS, &line.to_lowercase())
+    line.len() < 30 && !line.starts_with('c') && is_listed(BUTTONS, &line.to_lowercase().replace(' ', ""))
 }
 
 impl Label<'_> {
@@ -63,7 +68,13 @@ impl Label<'_> {
             regex!(r"^(?:[\s#>*_+■●◆【\[-]|</?(?:b|strong|p|font|span|h\d)\b[^>]*>|[0-9一二三四五六][.、] ?)*");
         let (decoration, text) = line.split_at(opening.find(line).map_or(0, |found| found.end()));
         let end = text.char_indices().take(80).find(|(_, c)| matches!(c, ':' | '：' | '】'));
+        let bold =
+            regex!(r"^([^*:：]{2,20})\*\* +([^\s:：*(（#].*)").captures(text).filter(|_| decoration.contains("**"));
         let (head, rest) = end.map_or((text, ""), |(at, mark)| (&text[..at], &text[at + mark.len_utf8()..]));
+        let (head, rest) = match bold.and_then(|found| found.get(1).zip(found.get(2))) {
+            Some((head, rest)) if !regex!(r"^[0-9]+ ?[:：]").is_match(rest.as_str()) => (head.as_str(), rest.as_str()),
+            _ => (head, rest),
+        };
         if head.len() > 120 {
             return None;
         }
@@ -78,14 +89,18 @@ impl Label<'_> {
         let is_lower = head.starts_with(|c: char| c.is_ascii_lowercase());
         let is_upper = !head.contains(|c: char| c.is_ascii_lowercase());
         let is_command = !explicit && kind != Kind::Both && !numbers.is_empty();
-        let is_doubtful =
-            (is_lower && kind == Kind::Other) || (is_command && (is_lower || (is_upper && kind != Kind::Example)));
+        let is_doubtful = (is_lower && matches!(kind, Kind::Other | Kind::Statement))
+            || (is_command && (is_lower || (is_upper && kind != Kind::Example)));
         if (is_plain && is_doubtful) || (numbers.len() > 1 && kind != Kind::Both) {
             return None;
         }
         let mut rest = regex!(r"^(?:\s*</[a-z0-9]+>|[:：])*").splitn(rest, 2).last().unwrap_or(rest).trim();
         if decoration.contains("**") && !head.contains("**") {
             rest = rest.strip_prefix("**").or(rest.strip_suffix("**")).unwrap_or(rest).trim();
+        }
+        // `Problem 3: Sum` is a title.
+        if kind == Kind::Statement && !numbers.is_empty() {
+            return None;
         }
         let number = numbers.first().copied();
         let explicit = explicit || number.is_some();
@@ -128,6 +143,7 @@ fn kind_of(word: &str) -> Option<(Kind, bool)> {
         _ if is_listed(SAMPLE, word) || is_sample_of(BOTH, word) => (Kind::Example, false),
         _ if is_sample_of(INPUT, word) => (Kind::Input, true),
         _ if is_sample_of(OUTPUT, word) => (Kind::Output, true),
+        _ if is_listed(STATEMENT, word) => (Kind::Statement, false),
         _ if is_listed(OTHER, word) || starts_other() || ends_other() => (Kind::Other, false),
         _ if word.len() < 40 && is_pair() => (Kind::Both, false),
         _ => return None,

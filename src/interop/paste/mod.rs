@@ -1,28 +1,38 @@
 //! Reading a problem that was copied from a web page as plain text, Markdown or HTML.
 //!
-//! HTML becomes Markdown, labels cut the text into sections, and sections pair up into samples,
-//! which are then read either as calls of a function or as the bytes of stdin and stdout.
+//! HTML becomes Markdown, whose fences are mended and whose programs are set apart. Labels cut the rest into sections,
+//! and sections pair up into samples. These show where each problem starts, and are then read either as calls of a
+//! function or as the bytes of stdin and stdout.
 
+mod bare;
 mod data;
+mod drawing;
 mod examples;
 mod facts;
+mod fences;
+mod front_matter;
 mod html;
 mod label;
+mod language;
+mod layout;
 mod page;
 mod pairs;
+mod programs;
 mod prose;
 mod signature;
+mod split;
 mod value;
 
 use itertools::Itertools;
 
 use self::page::Page;
+use self::programs::Listing;
 use crate::files;
 use crate::interop::sites::{Form, Kind, web_address};
 use crate::model::{Bytes, Draft, Error, Result, text};
 
 pub const PASTE_CAP: Bytes = Bytes::mib(4);
-/// More labels than this are not one problem's.
+/// More labels than this are not one page's.
 const SECTION_CAP: usize = 2000;
 
 /// What the user should know about a reading.
@@ -40,48 +50,102 @@ fn quoted(text: &str) -> String {
     format!("`{}`", text::clip(&text.trim_start_matches("### ").split_whitespace().take(20).join(" "), 40))
 }
 
-pub fn read_paste(text: &str) -> Result<Draft> {
-    read_paste_of(text, Draft::default())
+/// The problems of a page, of which there is at least one.
+pub fn read_paste(text: &str) -> Result<Vec<Draft>> {
+    let paste = Paste::new(text, Draft::default())?;
+    let page = paste.page(&paste.text)?;
+    let parts = split::parts(&page, &pairs::find(&page, &mut Notes::default()));
+    if parts.is_empty() {
+        return Ok(vec![complete(paste.known.clone(), &page)]);
+    }
+    let mut drafts: Vec<Draft> = Vec::new();
+    for part in parts {
+        let text = &paste.text[part.range];
+        let notes = [&paste.known.notes[..], &part.notes.0].concat();
+        let statement = html::with_plain_scripts(&format!("{}\n", text.trim_matches('\n')));
+        let mut draft = complete(Draft { title: part.title, statement, notes, ..Draft::default() }, &paste.page(text)?);
+        // Problems that share an address would be saved as one.
+        draft.url.take_if(|url| drafts.iter().any(|earlier| earlier.url.as_ref() == Some(url)));
+        drafts.push(draft);
+    }
+    Ok(drafts)
 }
 
 /// Completes `draft` from its statement. What it holds already is kept, and is not guessed at.
-pub fn read_paste_of(text: &str, mut draft: Draft) -> Result<Draft> {
-    if text.len() as u64 > PASTE_CAP.0 {
-        return Err(Error::usage(format!("the text is larger than the limit of {PASTE_CAP}")).help("copy one problem"));
+pub fn read_paste_of(text: &str, draft: Draft) -> Result<Draft> {
+    let paste = Paste::new(text, draft)?;
+    Ok(complete(paste.known.clone(), &paste.page(&paste.text)?))
+}
+
+struct Paste {
+    /// Markdown, normalised.
+    text: String,
+    is_html: bool,
+    /// What is known of the page as a whole.
+    known: Draft,
+}
+
+impl Paste {
+    fn new(text: &str, mut known: Draft) -> Result<Paste> {
+        if text.len() as u64 > PASTE_CAP.0 {
+            return Err(
+                Error::usage(format!("the text is larger than the limit of {PASTE_CAP}")).help("copy less of it")
+            );
+        }
+        let text = files::unix_lines(text);
+        let converted = html::convert(&text, &mut known)?;
+        let is_html = converted.is_some();
+        let markdown = converted.unwrap_or(text);
+        let text = with_plain_spaces(&markdown);
+        if text.trim().is_empty() {
+            return Err(Error::usage("there is no text to import").help("copy the problem from its page and try again"));
+        }
+        if !is_html && text != markdown {
+            known.notes.push("replaced no-break spaces and removed invisible characters".to_owned());
+        }
+        let statement = if known.statement.is_empty() { &text } else { &with_plain_spaces(&known.statement) };
+        known.statement = html::with_plain_scripts(&format!("{}\n", statement.trim_matches('\n')));
+        let front = front_matter::read(&text);
+        known.title = known.title.or(front.title);
+        if known.samples.is_empty() {
+            known.samples = front.samples;
+        }
+        let mut paste = Paste { text: layout::normalised(&text[front.length..]), is_html, known };
+        // Comments such as `// Input` are common in code, so they count only where nothing else gives a sample.
+        let page = paste.page(&paste.text)?;
+        if !page.code.is_empty() && pairs::find(&page, &mut Notes::default()).is_empty() {
+            paste.text = layout::normalised(&programs::with_comments_as_text(&page));
+        }
+        Ok(paste)
     }
+
+    fn page<'a>(&self, text: &'a str) -> Result<Page<'a>> {
+        let page = Page::new(text, self.is_html);
+        if page.sections.len() > SECTION_CAP {
+            return Err(Error::usage(format!("the text has more than {SECTION_CAP} headings")).help("copy less of it"));
+        }
+        Ok(page)
+    }
+}
+
+fn complete(mut draft: Draft, page: &Page) -> Draft {
     let mut notes = Notes(std::mem::take(&mut draft.notes));
-    let text = files::unix_lines(text);
-    let converted = html::convert(&text, &mut draft)?;
-    let is_html = converted.is_some();
-    let markdown = converted.unwrap_or(text);
-    let text = with_plain_spaces(&markdown);
-    if text.trim().is_empty() {
-        return Err(Error::usage("there is no text to import").help("copy the problem from its page and try again"));
-    }
-    if !is_html && text != markdown {
-        notes.add("replaced no-break spaces and removed invisible characters");
-    }
-    let statement = if draft.statement.is_empty() { &text } else { &with_plain_spaces(&draft.statement) };
-    draft.statement = format!("{}\n", statement.trim_matches('\n'));
-    let text = page::isolate_labels(&page::unfold_tables(&page::with_backtick_fences(&text)));
-    let page = Page::new(&text, is_html);
-    if page.sections.len() > SECTION_CAP {
-        return Err(Error::usage(format!("the text has more than {SECTION_CAP} headings")).help("copy one problem"));
-    }
-    draft.title = draft.title.or_else(|| facts::title(&text, &mut notes));
-    draft.url = draft.url.or_else(|| facts::url(&text, &mut notes));
-    draft.time_limit = draft.time_limit.or_else(|| facts::time_limit(&text));
-    draft.memory_limit = draft.memory_limit.or_else(|| facts::memory_limit(&text));
+    let (text, listings) = (page.text, programs::listings(page));
+    draft.title = draft.title.or_else(|| facts::title(text, &mut notes));
+    draft.url = draft.url.or_else(|| facts::url(text, &mut notes));
+    draft.time_limit = draft.time_limit.or_else(|| facts::time_limit(text));
+    draft.memory_limit = draft.memory_limit.or_else(|| facts::memory_limit(text));
     if draft.input_file.is_none() && draft.output_file.is_none() {
-        (draft.input_file, draft.output_file) = (facts::file(&text, "in"), facts::file(&text, "out"));
+        (draft.input_file, draft.output_file) = (facts::file(text, "in"), facts::file(text, "out"));
     }
     if draft.samples.is_empty() {
-        read_samples(&mut draft, &page, &mut notes);
+        read_samples(&mut draft, page, &listings, &mut notes);
     }
-    draft.comparison = draft.comparison.or_else(|| facts::comparison(&text, draft.function.as_ref(), &mut notes));
-    draft.interactive |= draft.function.is_none() && facts::is_interactive(&text);
+    draft.comparison = draft.comparison.or_else(|| facts::comparison(text, draft.function.as_ref(), &mut notes));
+    draft.interactive |= draft.function.is_none() && facts::is_interactive(text);
+    draft.code = programs::solutions(&listings, &draft, &mut notes);
     draft.notes = notes.0.into_iter().unique().collect();
-    Ok(draft)
+    draft
 }
 
 fn with_plain_spaces(text: &str) -> String {
@@ -94,21 +158,22 @@ fn with_plain_spaces(text: &str) -> String {
     text.chars().filter_map(plain).collect()
 }
 
-fn read_samples(draft: &mut Draft, page: &Page, notes: &mut Notes) {
+fn read_samples(draft: &mut Draft, page: &Page, listings: &[Listing], notes: &mut Notes) {
     let pairs = pairs::find(page, notes);
-    let in_code = if draft.function.is_some() { Vec::new() } else { signature::in_code(page) };
     let url = draft.url.as_deref().and_then(|url| web_address(url).ok());
-    let takes_functions = url.is_some_and(|url| Kind::at(&url).form == Form::Function);
-    if draft.function.is_some() || examples::are_calls(&pairs, page, takes_functions || !in_code.is_empty()) {
+    let has_program = listings.iter().any(|listing| listing.is_program() && !listing.has_solution_class());
+    let takes_functions = url.is_some_and(|url| Kind::at(&url).form == Form::Function)
+        || (listings.iter().any(Listing::has_solution_class) && !has_program);
+    if draft.function.is_some() || examples::are_calls(&pairs, page, takes_functions, has_program) {
         let examples = examples::read(&pairs, page, notes);
         draft.samples = examples.iter().map(examples::sample).collect();
         if draft.function.is_none() {
-            draft.function = signature::choose(&in_code, &examples, page.text, notes);
+            draft.function = signature::choose(listings, &examples, page.text, notes);
         }
     } else {
         draft.samples = data::samples(&pairs, page, notes);
-        if pairs.is_empty() && page.text.contains("Solution") {
-            draft.function = in_code.into_iter().next();
+        if pairs.is_empty() && takes_functions {
+            draft.function = signature::in_code(listings).into_iter().map(|(_, signature)| signature).next();
         }
     }
     // A page in two languages holds each sample twice.
@@ -125,11 +190,15 @@ mod tests {
     const PIECES: &str = "\n|\n|\n\n|Input: |Output: |Sample Input 1|Sample Output 1|\t|示例 1：|輸入：|```|```input1|# |> |**|\
         <pre>|</pre>|<p>|</p>|<b>|<li>|<table><tr><td>|<td>|&lt;|a = |[|]|,|“|\"|\\|1|推|Time Limit: |秒|error 10^-|class A {| ";
 
+    fn read_one(text: &str) -> Result<Draft> {
+        Ok(read_paste(text)?.remove(0))
+    }
+
     #[test]
     fn a_signature_that_cannot_be_read_back_is_not_guessed() {
         let many: String = (0..65).map(|index| format!("a{index} = 1, ")).collect();
         for input in ["a = 1, a = 2", "a = [[[[[[[[[[1]]]]]]]]]]", "[\"A\",\"A\"]\n[[],[]]", &many] {
-            let draft = read_paste(&format!("Example 1:\nInput: {input}\nOutput: 3\n")).unwrap();
+            let draft = read_one(&format!("Example 1:\nInput: {input}\nOutput: 3\n")).unwrap();
             assert_eq!((draft.samples.len(), draft.function), (1, None), "{input}");
             assert!(draft.notes.iter().any(|note| note.starts_with("no signature fits")), "{input}");
         }
@@ -145,14 +214,14 @@ mod tests {
         );
         let stops = format!("Input: a = {}{}\nOutput: 2\n", "1, ".repeat(10_000), ". ".repeat(40_000));
         for text in [fences, stops] {
-            assert_eq!(read_paste(&text).unwrap().samples[0].answer.as_deref(), Some("2\n"));
+            assert_eq!(read_one(&text).unwrap().samples[0].answer.as_deref(), Some("2\n"));
         }
     }
 
     #[test]
     fn a_long_head_of_a_table_is_not_repeated_whole() {
         let table = format!("|Input|Output|{}|\n|-|-|-|\n{}", "x".repeat(10_000), "|1|2|3|\n".repeat(100));
-        assert!(page::unfold_tables(&table).len() < 2 * table.len());
+        assert!(layout::normalised(&table).len() < 2 * table.len());
     }
 
     proptest! {
@@ -167,21 +236,21 @@ mod tests {
         fn any_jumble_is_refused_or_gives_samples_of_whole_lines(
             pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..60),
         ) {
-            for sample in read_paste(&pieces.concat()).map(|draft| draft.samples).unwrap_or_default() {
+            for sample in read_one(&pieces.concat()).map(|draft| draft.samples).unwrap_or_default() {
                 prop_assert!(sample.input.is_empty() || sample.input.ends_with('\n'));
             }
         }
 
         #[test]
         fn a_fenced_sample_comes_back_exactly(input in "([ -_a-~]{0,12}\n){0,4}[!-_]{1,9}\n", answer in "[!-_a-~]{1,12}\n") {
-            let draft = read_paste(&format!("## 输入 #1\n```\n{input}```\n## 输出 #1\n```\n{answer}```\n")).unwrap();
+            let draft = read_one(&format!("## 输入 #1\n```\n{input}```\n## 输出 #1\n```\n{answer}```\n")).unwrap();
             prop_assert_eq!(draft.samples, [crate::model::Sample { input, answer: Some(answer) }]);
         }
 
         #[test]
         fn an_example_comes_back_as_the_json_that_it_spells(words in prop::collection::vec("[ -%'-~推，]{0,8}", 0..4), number: i64) {
             let words = serde_json::json!(words);
-            let draft = read_paste(&format!("Input: words = {words:#},\nn = {number}\nOutput: {words}\n")).unwrap();
+            let draft = read_one(&format!("Input: words = {words:#},\nn = {number}\nOutput: {words}\n")).unwrap();
             let expected = crate::model::Sample { input: format!("{words}\n{number}\n"), answer: Some(format!("{words}\n")) };
             prop_assert_eq!(draft.samples, [expected]);
         }

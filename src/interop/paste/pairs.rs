@@ -1,5 +1,6 @@
 //! Deciding which sections are samples, and pairing each input with its output, which may stand beside it.
 
+use itertools::Itertools;
 use regex::regex;
 
 use super::label::{Kind, Label};
@@ -22,8 +23,45 @@ pub fn find<'a>(page: &Page<'a>, notes: &mut Notes) -> Vec<Pair<'a>> {
     let pairs = pair_up(page, true, &mut Notes::default());
     if !pairs.is_empty() {
         notes.add("nothing is labelled as a sample, so the data under the input and output headings is taken for one");
+        return pairs;
+    }
+    let examples = page.sections.iter().filter(|section| section.label.kind == Kind::Example);
+    let pairs: Vec<Pair> =
+        examples.filter_map(|section| told_in_words(section).or_else(|| two_blocks(section))).collect();
+    if !pairs.is_empty() {
+        notes.add("the examples do not label their input and output, so those are guessed; check them");
     }
     pairs
+}
+
+/// `Given nums = [2,7], target = 9`, and later `return [0,1]`.
+fn told_in_words<'a>(section: &Section<'a>) -> Option<Pair<'a>> {
+    let given = regex!(r"^[^=\[]{0,30}?([A-Za-z_]\w* ?=.*|\[.*)");
+    let returned = regex!(r#"(?:返回|[Rr]eturns?)[^\[\]"0-9=]{0,20}?([\["0-9-].*|true|false)"#);
+    let mut lines = section.filled_lines().take(12);
+    let input = lines
+        .find_map(|line| Some(given.captures(line)?.get(1)?.as_str()).filter(|it| value::arguments(it).is_some()))?;
+    let output = lines.find_map(|line| Some(returned.captures(line)?.get(1)?.as_str()))?;
+    let side = |kind, rest| Section { label: Label { kind, rest, ..Label::OTHER }, items: Vec::new(), ..*section };
+    Some(Pair { input: side(Kind::Input, input), output: side(Kind::Output, output) })
+}
+
+fn two_blocks<'a>(section: &Section<'a>) -> Option<Pair<'a>> {
+    let (input, output) = section.items.iter().filter(|item| matches!(item, Item::Fence(_))).collect_tuple()?;
+    Some(pair_of(section, vec![input.clone()], vec![output.clone()]))
+}
+
+fn pair_of<'a>(section: &Section<'a>, input: Vec<Item<'a>>, output: Vec<Item<'a>>) -> Pair<'a> {
+    let label = |kind| Label { kind, explicit: true, rest: "", ..section.label };
+    let side = |kind, items| Section { label: label(kind), items, ..*section };
+    Pair { input: side(Kind::Input, input), output: side(Kind::Output, output) }
+}
+
+/// Whether the statement above `output` describes no input, or says that there is none.
+fn takes_no_input(page: &Page, output: &Section) -> bool {
+    let statement = &page.text[page.text.ceil_char_boundary(output.at.saturating_sub(STATEMENT_BYTES / 16))..output.at];
+    regex!(r"(?i)no input|(?:无|無|没有|不需要|无需)(?:任何)?[输輸]入|(?:input|[输輸]入)(?: format|格式|描述)?\W*(?:无|無|none)\W").is_match(statement)
+        || !regex!(r"(?i)input|given|read|[输輸读]入|给定|入力").is_match(statement)
 }
 
 /// With `is_lenient`, a bare `Input` over anything but prose is a sample wherever it stands.
@@ -55,10 +93,25 @@ fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair
                 let fits = |input: &&Section| input.label.number.zip(label.number).is_none_or(|(a, b)| a == b);
                 match waiting.iter().rposition(fits).map(|index| waiting.remove(index)) {
                     Some(_) if is_lenient && !holds_data(section) => {}
+                    // A copied table has both its heads first, and then the two sides.
+                    Some(input)
+                        if input.filled_lines().next().is_none()
+                            && input.items.iter().all(|item| matches!(item, Item::Line(_)))
+                            && !takes_no_input(page, input) =>
+                    {
+                        pairs.extend(split_columns(section, page, notes));
+                    }
                     Some(input) => {
                         pairs.push(Pair { input: input.clone(), output: section.clone() });
                         follows_example = !input.label.explicit && in_examples;
                         continue;
+                    }
+                    None if label.explicit && takes_no_input(page, section) => {
+                        notes.add("the page shows an output and no input, so the sample's input is empty");
+                        pairs.push(Pair {
+                            input: pair_of(section, Vec::new(), Vec::new()).input,
+                            output: section.clone(),
+                        });
                     }
                     None if label.explicit || follows_example => note_unpaired(section, "input", notes),
                     None => {}
@@ -96,8 +149,7 @@ fn is_call(section: &Section) -> bool {
 /// Splits what stands under `Sample Input 1    Sample Output 1`, as on Kattis.
 fn split_columns<'a>(section: &Section<'a>, page: &Page, notes: &mut Notes) -> Option<Pair<'a>> {
     let fences: Vec<&Item> = section.items.iter().filter(|item| matches!(item, Item::Fence(_))).collect();
-    let side = |kind, items| Section { label: Label { kind, explicit: true, ..section.label }, items, ..*section };
-    let pair = |input, output| Pair { input: side(Kind::Input, input), output: side(Kind::Output, output) };
+    let pair = |input, output| pair_of(section, input, output);
     if let [input, output, ..] = fences[..] {
         return Some(pair(vec![input.clone()], vec![output.clone()]));
     }

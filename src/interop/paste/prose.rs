@@ -24,6 +24,7 @@ pub fn is_sentence(line: &str) -> bool {
         line.chars().count() >= 6 || line.ends_with(['。', '：', '，', '、'])
     } else {
         line.starts_with("![")
+            || words(line).filter(|word| !word.is_ascii()).count() >= 3
             || opens_sentence.is_match(line)
             || (words(line).filter(|word| word.len() > 1).count() >= 4 && common.is_match(line))
     }
@@ -33,10 +34,11 @@ pub fn is_sentence(line: &str) -> bool {
 pub fn is_code(line: &str) -> bool {
     regex!(
         r#"(?x)^\s*(?: \#\s*include\s*[<"] | \#(?:define|pragma)\s | using\ namespace\s | use\ std:: | package\ [a-z.]+;?\s*$
-        | import\ (?:java|sys|math|\(|") | from\ [a-z_]+\ import\s | (?:public\ )?class\ [A-Z][A-Za-z0-9]*\s*(?:[{:(]|$)
+        | import\ (?:java|sys|math|os|re|io|collections|heapq|bisect|itertools|functools)\b | import\ [("] | from\ [a-z_]+\ import\s | (?:public\ )?class\ [A-Z][A-Za-z0-9]*\s*(?:[{:(]|$)
         | impl\ [A-Z] | struct\ [A-Z][A-Za-z]*\s*[;{] | (?:def|fn|func|pub\ fn)\ [A-Za-z_0-9]+\s*\( | (?:int|void|signed)\ main\s*\(
         | (?:const|typedef|int|long|double|char|bool)\ [^\n]*;\s*$ | ~~~[a-z]
-        | [a-z_,\ ]+=\s*(?:list\(|map\(|int\(|input\() | (?:\*/|/\*\*?|"""|''')\s*$ )"#
+        | [A-Za-z0-9_,\ ]+=\s*(?:list\(|map\(|int\(|input\() | (?:[A-Za-z0-9_,\ ]+=|for\ |print\()[^\n]*\binput\( | while\ True:
+        | public\ [A-Za-z<>\[\]\ ]+\ [a-z]\w*\( | (?:var|const|let)\ \w+\ =\ (?:function|require) | (?:\*/|/\*\*?|"""|''')\s*$ )"#
     )
     .is_match(line)
 }

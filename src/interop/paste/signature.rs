@@ -3,23 +3,45 @@
 use itertools::Itertools;
 use regex::regex;
 
+use super::Notes;
 use super::examples::Example;
-use super::page::Page;
+use super::programs::Listing;
 use super::value::Value;
-use super::{Notes, prose};
 use crate::languages::function::{self, folded};
+use crate::languages::support_for;
 use crate::model::{Function, Parameter, Signature, Type};
 
 /// More values than this are data, and not the arguments of a call.
 const MAX_PARAMETERS: usize = 64;
 
-/// The signatures of the function-style code in the paste.
-pub fn in_code(page: &Page) -> Vec<Signature> {
-    let starts = regex!(r"(?m)^[ \t]*(?:(?:public )?class|impl|(?:pub )?struct) +[A-Z]").find_iter(page.text);
-    let unfenced = starts.take(4).map(|start| page.text[start.start()..].split("```").next().unwrap_or("").to_owned());
-    let fenced = page.fences.iter().filter(|lines| lines.iter().any(|line| prose::is_code(line)));
-    let blocks = fenced.take(16).map(|lines| lines.join("\n")).chain(unfenced);
-    blocks.filter_map(|code| function::infer_from_snippet(&code)).collect()
+/// The signatures of the function-style code in the paste. Those of a `Solution` come first, as the rest may be helpers.
+pub fn in_code(listings: &[Listing]) -> Vec<(&Listing, Signature)> {
+    let ranked = listings.iter().sorted_by_key(|listing| !listing.has_solution_class());
+    ranked
+        .filter_map(|listing| Some((listing, support_for(listing.language).infer_signature(&listing.code)?)))
+        .collect()
+}
+
+/// Whether `signature` could give the examples' results.
+fn gives(signature: &Signature, examples: &[Example]) -> bool {
+    let Signature::Function(function) = signature else { return true };
+    let mut results = examples.iter().filter_map(|example| example.result.as_ref());
+    results.all(|result| function.result().is_some_and(|ty| holds(ty, result)))
+}
+
+/// `guess` with the names that `listing` has for it, where the code states no types.
+fn named_by(listing: &Listing, guess: &Signature) -> Option<Signature> {
+    let Signature::Function(function) = guess else { return None };
+    let support = support_for(listing.language);
+    if support.facts().driver.is_some() {
+        let driven = support.drive(&listing.code, Some(guess)).ok()??;
+        return listing.has_solution_class().then_some(driven.signature);
+    }
+    let head = regex!(r"(?m)^(?:(?:var|const|let) (\w+) ?= ?function ?|(?:function|func) (\w+))\(([^()]*)\)");
+    let found = head.captures_iter(&listing.code).exactly_one().ok()?;
+    let name = found.get(1).or(found.get(2))?.as_str().to_owned();
+    let takes_them = name != "main" && found[3].split(',').count() == function.parameters.len();
+    takes_them.then(|| Signature::Function(Function { name, ..function.clone() }))
 }
 
 /// Whether the examples are calls that `signature` can take.
@@ -92,8 +114,16 @@ fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Optio
     (0..count).map(parameter).collect()
 }
 
-pub fn choose(in_code: &[Signature], examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
-    if let Some(found) = in_code.iter().find(|signature| fits(signature, examples)) {
+pub fn choose(listings: &[Listing], examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
+    let in_code = in_code(listings);
+    let is_entry = |listing: &Listing, signature| listing.has_solution_class() || gives(signature, examples);
+    // Notes tell their attempts apart as `rob1` and `rob2`.
+    let is_numbered =
+        |signature: &Signature| signature.functions().iter().any(|it| it.name.ends_with(char::is_numeric));
+    let fitting = in_code.iter().filter(|(listing, it)| fits(it, examples) && is_entry(listing, it));
+    if let Some((_, found)) =
+        fitting.min_by_key(|(listing, it)| (!listing.has_solution_class(), !gives(it, examples), is_numbered(it)))
+    {
         notes.add("the signature is read from the code in the text");
         return Some(found.clone());
     }
@@ -103,7 +133,13 @@ pub fn choose(in_code: &[Signature], examples: &[Example], text: &str, notes: &m
     let is_design = examples.first().is_some_and(|example| example.arguments.is_design());
     let guess = if is_design { design(examples, text) } else { single_function(examples, text) };
     // One that cannot be read back, as with a repeated name, would make problem.toml unreadable.
-    let guess = guess.filter(|guess| function::parse_signature(&guess.to_string()).is_ok());
+    let is_readable = |signature: &Signature| function::parse_signature(&signature.to_string()).is_ok();
+    let guess = guess.filter(is_readable);
+    let mut named = listings.iter().filter_map(|listing| named_by(listing, guess.as_ref()?));
+    if let Some(named) = named.find(|named| fits(named, examples) && is_readable(named)) {
+        notes.add("the function's name is read from the code in the text, and its types are guessed from the examples");
+        return Some(named);
+    }
     notes.add(match guess {
         None => "no signature fits all the examples; set `function` in problem.toml",
         _ if is_design => {
@@ -116,7 +152,16 @@ pub fn choose(in_code: &[Signature], examples: &[Example], text: &str, notes: &m
 
 fn single_function(examples: &[Example], text: &str) -> Option<Signature> {
     let calls: Vec<&[Value]> = examples.iter().map(|example| &example.arguments.values[..]).collect();
-    let parameters = parameters(&examples.first()?.arguments.names, &calls, text)?;
+    let mut parameters = parameters(&examples.first()?.arguments.names, &calls, text)?;
+    if let Some(node) = examples.iter().find_map(|example| example.arguments.drawn.clone()) {
+        for Parameter { ty, .. } in &mut parameters {
+            if *ty == Type::Int.array() {
+                *ty = node.clone();
+            } else if *ty == Type::Int.array().array() {
+                *ty = node.clone().array();
+            }
+        }
+    }
     let results: Vec<&Value> = examples.iter().filter_map(|example| example.result.as_ref()).collect();
     let holds_results = |ty: &Type| !results.is_empty() && results.iter().all(|result| holds(ty, result));
     let takes_a = |ty: Type| parameters.iter().any(|parameter| parameter.ty == ty);

@@ -3,6 +3,9 @@
 use itertools::Itertools;
 use regex::regex;
 
+use super::drawing;
+use crate::model::Type;
+
 const DEPTH_CAP: usize = 32;
 
 /// It is displayed as compact JSON.
@@ -30,6 +33,8 @@ pub struct Arguments {
     pub values: Vec<Value>,
     /// Curly quotes or full-width punctuation stood for ASCII.
     pub was_repaired: bool,
+    /// A list was drawn, as `1->2->3` is, with nodes of this type.
+    pub drawn: Option<Type>,
 }
 
 impl Arguments {
@@ -70,7 +75,7 @@ pub fn ascii(c: char) -> char {
 
 /// Reads all of `text` as values, each with or without a name.
 pub fn arguments(text: &str) -> Option<Arguments> {
-    let mut reader = Reader { rest: text, was_repaired: false };
+    let mut reader = Reader { rest: text, was_repaired: false, drawn: None };
     let (mut names, mut values) = (Vec::new(), Vec::new());
     reader.skip_blanks();
     let closing = text.len() - text.trim_end_matches(['.', '。', ' ', '\n']).len();
@@ -79,21 +84,26 @@ pub fn arguments(text: &str) -> Option<Arguments> {
         reader.rest = &reader.rest[name.as_ref().map_or(0, |name| name[0].len())..];
         names.push(name.map(|name| name[1].replace('\\', "")));
         values.push(reader.value(0)?);
-        while reader.eat(',') || reader.eat(';') {}
+        while reader.eat(',') || reader.eat(';') || reader.eat_and() || (reader.drawn.is_some() && reader.eat('+')) {}
     }
-    if values.is_empty() { None } else { Some(Arguments { names, values, was_repaired: reader.was_repaired }) }
+    if values.is_empty() {
+        None
+    } else {
+        Some(Arguments { names, values, was_repaired: reader.was_repaired, drawn: reader.drawn })
+    }
 }
 
 /// Reads the value that `text` starts with, and gives what follows it.
 pub fn leading(text: &str) -> Option<(Arguments, &str)> {
-    let mut reader = Reader { rest: text, was_repaired: false };
+    let mut reader = Reader { rest: text, was_repaired: false, drawn: None };
     let values = vec![reader.value(0)?];
-    Some((Arguments { names: vec![None], values, was_repaired: reader.was_repaired }, reader.rest))
+    Some((Arguments { names: vec![None], values, was_repaired: reader.was_repaired, drawn: reader.drawn }, reader.rest))
 }
 
 struct Reader<'a> {
     rest: &'a str,
     was_repaired: bool,
+    drawn: Option<Type>,
 }
 
 impl Reader<'_> {
@@ -128,13 +138,39 @@ impl Reader<'_> {
         is_there
     }
 
+    fn eat_and(&mut self) -> bool {
+        let rest = ["and ", "和", "、"].iter().find_map(|word| self.rest.strip_prefix(word));
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
+    }
+
     fn value(&mut self, depth: usize) -> Option<Value> {
         self.skip_blanks();
         match self.peek()? {
             '[' if depth < DEPTH_CAP => self.list(depth),
             quote @ ('"' | '\'') => self.text(quote),
-            _ => self.word(),
+            _ => self.linked_list().or_else(|| self.tree(depth)).or_else(|| self.word()),
         }
+    }
+
+    /// `1->2->3->NULL`, as LeetCode's older statements have it.
+    fn linked_list(&mut self) -> Option<Value> {
+        let chain =
+            regex!(r"^\(?(?:-?[0-9]+ ?(?:-\\?>|→) ?)+(?:-?[0-9]+|(?i:null|nullptr|none)\b)\)?").find(self.rest)?;
+        self.rest = &self.rest[chain.end()..];
+        self.drawn = Some(Type::ListNode);
+        let numbers = regex!(r"-?(?:0|[1-9][0-9]*)").find_iter(chain.as_str());
+        Some(Value::List(numbers.map(|number| Value::Number(number.as_str().to_owned())).collect()))
+    }
+
+    fn tree(&mut self, depth: usize) -> Option<Value> {
+        if depth > 0 {
+            return None;
+        }
+        let (tree, rest) = drawing::tree(self.rest)?;
+        self.rest = &self.rest[self.rest[..self.rest.len() - rest.len()].trim_end().len()..];
+        self.drawn = Some(Type::TreeNode);
+        Some(tree)
     }
 
     fn list(&mut self, depth: usize) -> Option<Value> {
@@ -218,7 +254,7 @@ mod tests {
 
     #[test]
     fn what_is_not_a_value_is_refused() {
-        for text in ["", "a = [1 2]", "a = [1,_]", "n = 007", "a = 1->2", "a = \"open", &"[".repeat(100_000)] {
+        for text in ["", "a = [1 2]", "a = [1,_]", "n = 007", "a = 1->b", "a = \"open", &"[".repeat(100_000)] {
             assert_eq!(json(text), None);
         }
     }

@@ -9,7 +9,6 @@ use crate::model::{Function, Parameter, Result, Signature, Type};
 
 pub const DRIVER: Driver = Driver {
     // It has no keyword of its own, and is assumed when no other language is recognised.
-    recognises: |_| false,
     outline,
     files,
     users_file: 1,

@@ -16,8 +16,8 @@ pub use signature::{folded, parse_signature, parse_type};
 
 pub(super) use self::outline::{Argument, Class, Outline, Returns, Routine, recognise};
 pub(super) use self::plan::{Call, Plan, Source};
+use super::Support;
 use super::source::Tokens;
-use super::{BUILT_IN, Support, cpp};
 use crate::model::{Result, Signature};
 
 /// The name for a function whose real name is unknown. It stands for whichever one the solution offers.
@@ -38,8 +38,6 @@ pub struct Driven {
 
 /// How one language turns a function into a program.
 pub struct Driver {
-    /// Whether a snippet of unknown language has this one's keywords.
-    pub(super) recognises: fn(code: &str) -> bool,
     /// `None` for a program.
     pub(super) outline: fn(code: &str, &Tokens) -> Option<Outline>,
     pub(super) files: fn(code: &str, &Source, &Plan) -> Result<Files>,
@@ -87,12 +85,6 @@ impl dyn Support {
     pub fn function_template(&self, signature: &Signature) -> Option<String> {
         self.facts().driver.map(|driver| (driver.template)(signature))
     }
-}
-
-/// The signature of a snippet in any language that has a driver.
-pub fn infer_from_snippet(code: &str) -> Option<Signature> {
-    let recognises = |support: &&dyn Support| support.facts().driver.is_some_and(|driver| (driver.recognises)(code));
-    BUILT_IN.iter().copied().find(recognises).unwrap_or(&cpp::Dialect::Cpp).infer_signature(code)
 }
 
 /// A driver's complaint that the case does not fit the signature, if that is how a run ended.

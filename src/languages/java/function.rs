@@ -7,14 +7,7 @@ use crate::languages::function::{Call, Driver, Files, Outline, Plan, Source, bra
 use crate::languages::source::{Tokens, blank};
 use crate::model::{Function, Parameter, Result, Signature, Type};
 
-pub const DRIVER: Driver = Driver {
-    recognises: |code| regex::regex!(r"(?m)^\s*public [A-Za-z]").is_match(code),
-    outline,
-    files,
-    users_file: 1,
-    compiles_each_file: true,
-    template,
-};
+pub const DRIVER: Driver = Driver { outline, files, users_file: 1, compiles_each_file: true, template };
 
 /// They share the solution's first line, which keeps its numbering.
 const IMPORTS: &str = "import java.util.*; import java.util.function.*; import java.util.stream.*; \

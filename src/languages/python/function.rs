@@ -10,14 +10,7 @@ use crate::languages::function::{Call, Driver, Files, Plan, Source, unreserved};
 use crate::languages::source::Tokens;
 use crate::model::{Function, Parameter, Result, Signature, Type};
 
-pub const DRIVER: Driver = Driver {
-    recognises: |code| regex::regex!(r"(?m)^\s*def ").is_match(code),
-    outline,
-    files,
-    users_file: 1,
-    compiles_each_file: true,
-    template,
-};
+pub const DRIVER: Driver = Driver { outline, files, users_file: 1, compiles_each_file: true, template };
 
 const USERS_FILE: &str = "judge_solution.py";
 const KEYWORDS: &str = "and as class def del from global import in is lambda not or pass raise with yield";

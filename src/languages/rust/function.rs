@@ -12,14 +12,7 @@ use crate::languages::function::{Call, Driver, Files, Plan, Source, unreserved};
 use crate::languages::source::Tokens;
 use crate::model::{Error, Function, Parameter, Result, Signature, Type};
 
-pub const DRIVER: Driver = Driver {
-    recognises: |code| regex::regex!(r"(?m)^\s*(?:impl |(?:pub )?fn )").is_match(code),
-    outline,
-    files,
-    users_file: 0,
-    compiles_each_file: false,
-    template,
-};
+pub const DRIVER: Driver = Driver { outline, files, users_file: 0, compiles_each_file: false, template };
 
 const SITE: &str = include_str!("driver/site.rs");
 const USERS_FILE: &str = "judge_solution.rs";

@@ -5,7 +5,7 @@ mod paste;
 mod syntax;
 mod tokens;
 
-pub use lexer::blank;
+pub use lexer::{Span, blank};
 pub use paste::PASTE_DAMAGE;
 pub use syntax::{BlockComments, Quote, Quoting, Syntax};
 pub use tokens::{Tokens, is_in_name};
