@@ -206,3 +206,167 @@ fn bad_usage_names_the_next_step() {
     desk.judge("stress right.c --gen missing.c").exits(2).says("missing.c");
     desk.write("broken.c", "int main( {").judge("stress broken.c --gen gen.c").exits(2).says("does not compile");
 }
+
+/// A Python program that reads `n` and the list `a`, and prints `result`.
+fn python(result: &str) -> String {
+    format!("n = int(input())\na = list(map(int, input().split()))\nprint({result})\n")
+}
+
+/// A workspace with the problem `top`, "print the greatest number", which has a sample and no solution yet.
+fn workspace(manifest: &str) -> Option<Desk> {
+    let desk = have("python3").then(Desk::new)?;
+    desk.write("problems/top/problem.toml", manifest).case("testdata/top/sample/1", "3\n4 9 2\n", "9\n");
+    Some(desk)
+}
+
+const DESCRIBED: &str = "input = 'n: 1..50; array(n, -99..99)'\n";
+
+#[test]
+fn the_pages_code_is_trusted_if_it_builds_and_passes_the_samples() {
+    let Some(desk) = workspace(DESCRIBED) else { return };
+    desk.write("problems/top/solutions/main.py", python("max(a + [0])"))
+        .write("problems/top/from-page/1.py", python("max(a)"))
+        .write("problems/top/from-page/2.py", python("min(a)"))
+        .write("problems/top/from-page/3.py", "for each x in a:\n");
+    let ran = desk.judge("stress --seed 1 --runs 200 --json").exits(1).says("`top`, the workspace's only problem");
+    let ran = ran.says("from-page/2.py is left out, since it gets WA on sample/1").says("from-page/3.py is left out");
+    assert_eq!([file(&desk, &ran, "input"), file(&desk, &ran, "answer")], ["1\n-1\n", "-1\n"]);
+    assert_eq!([&ran.json()["reference"], &ran.json()["basis"]], ["from-page/1.py", "description"]);
+}
+
+#[test]
+fn an_answer_that_the_pages_programs_dispute_convicts_nobody() {
+    let Some(desk) = workspace(DESCRIBED) else { return };
+    desk.write("problems/top/solutions/main.py", python("max(a)"))
+        .write("problems/top/from-page/1.py", python("max(a)"))
+        .write("problems/top/from-page/2.py", python("max(a + [0])"));
+    desk.judge("stress top --seed 1 --runs 60").exits(0).says("the page's programs disagree");
+}
+
+#[test]
+fn two_programs_that_differ_are_not_blamed_and_no_answer_is_saved() {
+    let Some(desk) = workspace(DESCRIBED) else { return };
+    desk.write("problems/top/solutions/main.py", python("max(a + [0])"))
+        .write("problems/top/solutions/other.py", python("max(a)"));
+    let command = "stress top --seed 1 --runs 200";
+    desk.judge(command)
+        .exits(1)
+        .says("differ on run")
+        .says("Neither is trusted")
+        .never_says("expected")
+        .never_says("WA");
+    let ran = desk.judge(&format!("{command} --json")).exits(1);
+    assert_eq!(file(&desk, &ran, "input"), "1\n-1\n");
+    assert!(ran.json()["answer"].is_null() && ran.json()["difference"].is_object() && ran.json()["verdict"] == "RAN");
+    desk.judge("run top").exits(0);
+}
+
+#[test]
+fn an_untouched_template_is_no_solution_and_the_problem_last_changed_is_meant() {
+    let Some(desk) = workspace(DESCRIBED) else { return };
+    desk.judge("new zoo --lang python").exits(0);
+    desk.write("problems/top/solutions/main.py", desk.read("problems/zoo/solutions/main.py"));
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(5);
+    std::fs::File::options()
+        .append(true)
+        .open(desk.path("problems/top/problem.toml"))
+        .unwrap()
+        .set_modified(later)
+        .unwrap();
+    desk.judge("stress --runs 9").exits(2).says("`top`, the problem that was changed last").says("untouched template");
+    desk.judge("stress zoo --runs 9 --input '1..9, 1..9'").exits(0).says("solutions/main.py: no crash");
+
+    desk.write("problems/top/from-page/1.py", python("max(a)"));
+    desk.judge("stress top --seed 1 --runs 9").exits(0).says("from-page/1.py: no crash").says("page's own code");
+    desk.write("problems/top/from-page/2.py", python("max(a + [0])"));
+    desk.judge("stress top --seed 1 --runs 200").exits(1).says("from-page/2.py and from-page/1.py differ");
+}
+
+#[test]
+fn a_slow_brute_force_does_not_end_the_search() {
+    let Some(desk) = workspace(&format!("{DESCRIBED}time_limit = '500ms'\n")) else { return };
+    desk.write("problems/top/solutions/main.py", python("max(a) - (n == 7)"))
+        .write("problems/top/solutions/brute.py", python("max(a)") + "while n == 2 or n > 9: pass\n");
+    let ran = desk.judge("stress top --seed 1 --runs 300 --json").exits(1);
+    assert!(file(&desk, &ran, "input").starts_with("7\n") && ran.json()["difference"].is_object(), "{}", ran.all());
+    desk.write("problems/top/solutions/main.py", python("max(a)"));
+    desk.judge("stress top --seed 1 --runs 70").exits(0).says("brute.py exceeds a limit");
+}
+
+#[test]
+fn steering_reaches_what_chance_would_not_and_is_the_same_at_any_number_of_jobs() {
+    let Some(desk) = have("python3").then(Desk::new) else { return };
+    let steps =
+        "s = input()\nif s[0] == 'q':\n if s[1] == 'k':\n  if s[2] == 'v':\n   if s[3] == 'e':\n    raise KeyError\n";
+    desk.write("deep.py", steps);
+    let hunt = |jobs| {
+        let input = "--input 'string(4, \"a-z\")' --seed 1 --runs 30000 --json";
+        let found = desk.judge(&format!("stress deep.py {input} -j {jobs}")).exits(1);
+        assert_eq!(file(&desk, &found, "input"), "qkve\n");
+        ["runs", "distinct", "origin"].map(|key| found.json()[key].to_string())
+    };
+    if cfg!(target_os = "linux") {
+        assert_eq!(hunt(1), hunt(5));
+    }
+}
+
+#[test]
+fn the_spread_of_the_answers_is_shown() {
+    let Some(desk) = desk() else { return };
+    desk.write("dull.c", reading_array("puts(\"-1\");"));
+    desk.judge(&format!("stress dull.c {ARRAYS} --seed 1 --runs 20")).exits(0).says("always `-1`");
+    let ran = desk.judge("stress right.c --input '1; 1..3' --seed 1 --runs 100 --json").exits(0);
+    assert_eq!([&ran.json()["answers"]["distinct"], &ran.json()["answers"]["total"]], [3, 3]);
+}
+
+#[test]
+fn overflow_is_found_with_no_second_solution() {
+    let Some(desk) = desk().filter(|_| have("rustc") && cfg!(target_os = "linux")) else { return };
+    desk.write("sum.c", reading_array("m = 0; while (n--) m += a[n]; printf(\"%d\\n\", m);")).write(
+        "sum.rs",
+        "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();\n\
+         let mut sum = 0i32; for word in text.split_whitespace().skip(1) { sum += word.parse::<i32>().unwrap(); }\n\
+         println!(\"{sum}\"); }\n",
+    );
+    for name in ["sum.c", "sum.rs"] {
+        let ran = desk.judge(&format!("stress {name} --input 'n: 1..3; array(n, 1e9)' --seed 1 --runs 40 --json"));
+        let ran = ran.exits(1).says("overflow");
+        assert!(ran.json()["sanitized"] == true && file(&desk, &ran, "input").starts_with("3\n"));
+    }
+}
+
+#[test]
+fn the_worst_case_of_quicksort_is_tried() {
+    let Some(desk) = desk() else { return };
+    let sort = "long steps; void sort(int *v, int l, int r) { int i = l, j = r, p = v[(l + r) / 2];\n\
+        while (i <= j) { while (v[i] < p) i++, steps++; while (v[j] > p) j--, steps++;\n\
+        if (i <= j) { int t = v[i]; v[i++] = v[j]; v[j--] = t; } } if (l < j) sort(v, l, j); if (i < r) sort(v, i, r); }\n";
+    desk.write("quick.c", sort.to_owned() + &reading_array("sort(a, 0, n - 1); return steps > 1000000;"));
+    desk.judge("stress quick.c --input 'n: 1..4000; array(n, 1..1e9)' --seed 1 --runs 500 --shrink-time 1ms")
+        .exits(1)
+        .says("quicksort on the middle item");
+}
+
+#[test]
+fn keys_that_collide_in_a_hash_table_are_tried() {
+    let Some(desk) = have("g++").then(Desk::new) else { return };
+    desk.write(
+        "count.cpp",
+        "#include <cstdio>\n#include <unordered_set>\nint main() { int n, x; scanf(\"%d\", &n); std::unordered_set<int> seen;\n\
+         while (n--) { scanf(\"%d\", &x); seen.insert(x); }\nreturn seen.bucket_size(seen.bucket(x)) > 500; }\n",
+    );
+    if cfg!(target_os = "linux") {
+        desk.judge("stress count.cpp --input 'n: 1..4000; array(n, 1..1e9)' --seed 1 --runs 500 --shrink-time 1ms")
+            .exits(1)
+            .says("unordered_map");
+    }
+}
+
+#[test]
+fn a_counterexample_from_a_written_description_stops_a_submission() {
+    let Some(desk) = workspace(DESCRIBED) else { return };
+    desk.write("problems/top/solutions/main.py", python("9")).write("problems/top/from-page/1.py", python("max(a)"));
+    let submit = "submit top --site luogu --problem P1 --dry-run";
+    desk.judge(&format!("{submit} --no-stress")).exits(0).says("dry run");
+    desk.judge(submit).exits(1).says("fails against from-page/1.py").says("not submitted").never_says("dry run");
+}

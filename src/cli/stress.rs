@@ -12,6 +12,7 @@ use crate::workflows::stress::{self, Options, Task};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  judge stress                      After `judge import`: draft the inputs, and compare with the page's code
   judge stress push-box             Test the problem's solutions against its reference
   judge stress a.cpp --against brute.py --gen gen.py
   judge stress a.cpp --against brute.py --input 'n: 1..100; array(n, -1e9..1e9)'
@@ -20,13 +21,13 @@ Examples:
 In --input, `;` ends a line and `,` separates values: 1..9, string(n, \"a-z\"), array(n, 1..9, distinct, sorted),
 permutation(n), matrix(n, m, 0..9), grid(n, m, \".#\", once=\"S\"), tree(n), graph(n, m, connected), repeat t { ... }.")]
 pub struct Args {
-    /// A problem or a solution file [default: the current folder's problem]
+    /// A problem or a solution file [default: the current folder's problem, or the one changed last]
     #[arg(value_name = "ID|FILE")]
     target: Option<String>,
-    /// The solution to trust, such as a brute force [default: the problem's reference]
+    /// The solution to trust, such as a brute force [default: the problem's reference, or the page's code]
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
-    /// A generator, run as `GEN SEED ARGS...` [default: the problem's generators and input description]
+    /// A generator, run as `GEN SEED ARGS...` [default: the problem's generators and description, or a draft]
     #[arg(long = "gen", value_name = "FILE")]
     generator: Option<PathBuf>,
     /// A description of the input, used instead of a generator; with --gen, it only validates the inputs
@@ -91,6 +92,6 @@ pub fn run(args: Args) -> Result<u8> {
     let summary = stress::run(&request, &mut task, &options);
     console.clear();
     let summary = summary?;
-    render::stress::print_summary(&task, &options, &summary, args.json);
+    render::stress::print_summary(&options, &summary, args.json);
     Ok(if summary.interrupted { 130 } else { u8::from(summary.found) })
 }

@@ -42,6 +42,9 @@ pub struct Args {
     /// Send it even if a local check fails
     #[arg(long)]
     force: bool,
+    /// Do not search for a failing input first
+    #[arg(long)]
+    no_stress: bool,
     /// Run the local checks without contacting the site
     #[arg(long)]
     dry_run: bool,
@@ -59,10 +62,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let Args { target, site, problem, language, cases, yes, force, dry_run, browser, wait, json, machine } = args;
+    let Args { target, site, problem, language, cases, yes, force, no_stress, dry_run, browser, wait, json, machine } =
+        args;
     let context = context::context(target.as_deref().map(AsRef::as_ref))?;
     let (request, console) = context::start(&context, &machine, json)?;
-    let options = Options { target, site, problem, language, cases, force, dry_run, browser, wait };
+    let options = Options { target, site, problem, language, cases, force, no_stress, dry_run, browser, wait };
     let confirm = |route: &Route| if yes { Ok(()) } else { confirm(route, &request.cancel) };
     let (record, code) = submit::submit(&request, &options, &|event| submit_event(&console, json, event), &confirm)?;
     if json {

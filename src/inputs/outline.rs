@@ -1,4 +1,4 @@
-//! The parts of one input that can be cut or simplified, as ranges of its bytes.
+//! The parts of one input that can be cut, simplified or mutated, as ranges of its bytes.
 
 use std::rc::Rc;
 

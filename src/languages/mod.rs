@@ -13,6 +13,7 @@ pub mod source;
 mod support;
 pub mod tool;
 
+pub mod coverage;
 pub mod cpp;
 mod go;
 pub mod java;

@@ -1,8 +1,12 @@
 //! What `judge stress` says.
 
-use super::{note, print_case, print_json, say, table, warn};
-use crate::model::{Bytes, from_millis, show_duration, text};
-use crate::workflows::stress::{Finding, Notice, Options, Summary, Task};
+use itertools::Itertools;
+
+use super::page::{DIM, PLAIN};
+use super::print::to_stdout;
+use super::{case, note, print_case, print_json, say, table, warn};
+use crate::model::{Bytes, Excerpt, from_millis, show_duration, text};
+use crate::workflows::stress::{Basis, Difference, Finding, Notice, Options, Summary};
 
 const NO_REFERENCE: &str = "With no second solution to compare with, this can find only crashes and exceeded limits; \
                             --against FILE names one.";
@@ -11,7 +15,7 @@ pub fn print_notice(notice: Notice) {
     note(&format!("note: {}", sentence(&notice)));
 }
 
-pub fn print_summary(task: &Task, options: &Options, summary: &Summary, json: bool) {
+pub fn print_summary(options: &Options, summary: &Summary, json: bool) {
     let warnings: Vec<String> = summary.warnings.iter().map(sentence).collect();
     match &summary.finding {
         _ if json => {
@@ -20,8 +24,8 @@ pub fn print_summary(task: &Task, options: &Options, summary: &Summary, json: bo
             print_json(&document);
         }
         Some(finding) if options.slowest => print_slowest(summary, finding),
-        Some(finding) => print_counterexample(task, summary, finding),
-        None => print_nothing_found(task, summary),
+        Some(finding) => print_counterexample(summary, finding),
+        None => print_nothing_found(summary),
     }
     for warning in &warnings {
         warn(warning);
@@ -31,6 +35,28 @@ pub fn print_summary(task: &Task, options: &Options, summary: &Summary, json: bo
 fn sentence(notice: &Notice) -> String {
     const SEED_IT: &str = "seed it from its first argument";
     match *notice {
+        Notice::ChoseProblem { ref id, is_only: true } => format!("testing `{id}`, the workspace's only problem"),
+        Notice::ChoseProblem { ref id, .. } => format!("testing `{id}`, the problem that was changed last"),
+        Notice::OnlyPage => "there is no solution of yours yet, so the page's own code was tested".to_owned(),
+        Notice::PageNotBuilt { ref name } => format!("{name} is left out, since it cannot be built here"),
+        Notice::PageUnproven { ref name } => format!("{name} is left out, since no sample has an answer to try it on"),
+        Notice::PageFails { ref name, ref case, verdict } => {
+            format!("{name} is left out, since it gets {verdict} on {case}")
+        }
+        Notice::FailsStoredCase { ref name, ref case, verdict } => format!("{name} already gets {verdict} on {case}"),
+        Notice::Skipped { inputs } => format!(
+            "skipped {} as probably invalid, since the program to compare with crashed or hung there",
+            text::count(inputs, "input")
+        ),
+        Notice::Disputed { inputs } => format!(
+            "skipped {} on which the page's programs disagree: one is wrong, the input is invalid, or several answers \
+             are right",
+            text::count(inputs, "input")
+        ),
+        Notice::TooSlow { ref name } => format!(
+            "{name} exceeds a limit on the larger inputs; unless it is a brute force, look into that with `judge stress \
+             FILE --slowest`"
+        ),
         Notice::LeftOut { solutions } => format!(
             "leaving out {} declared wrong under [expect]; to test one, name its file",
             text::count(solutions, "solution")
@@ -47,8 +73,7 @@ fn sentence(notice: &Notice) -> String {
             text::count(distinct, "distinct input")
         ),
         Notice::Unanswered { inputs } => format!(
-            "the reference cannot answer the larger inputs within the limits, so on {} only crashes and limits were \
-             checked",
+            "the program to compare with is too slow for some inputs, so on {} only crashes and limits were checked",
             text::count(inputs, "further input")
         ),
         Notice::ShrinkTimedOut => {
@@ -68,28 +93,96 @@ fn extent(summary: &Summary) -> String {
     format!("{} ({runs}{time}, --seed {seed})", text::count(distinct, "distinct input"))
 }
 
-fn print_nothing_found(task: &Task, summary: &Summary) {
-    let names: Vec<&str> = task.solutions.iter().map(|solution| solution.name.as_str()).collect();
-    let (names, extent) = (names.join(", "), extent(summary));
+/// One line on a search that found nothing.
+pub(super) fn nothing_found(summary: &Summary) -> String {
+    let (names, extent) = (summary.solutions.join(", "), extent(summary));
     match &summary.reference {
-        Some(reference) => say(&format!("{names} against {reference}: no difference in {extent}")),
-        None if summary.compared => say(&format!("{names}: no failure in {extent}")),
-        None => {
-            say(&format!("{names}: no crash or exceeded limit in {extent}"));
-            say(NO_REFERENCE);
-        }
+        Some(reference) => format!("{names} against {reference}: no difference in {extent}"),
+        None if summary.compared => format!("{names}: no failure in {extent}"),
+        None => format!("{names}: no crash or exceeded limit in {extent}"),
     }
 }
 
-fn print_failure(summary: &Summary, finding: &Finding) {
-    let (Summary { runs, seed, .. }, Finding { solution, origin, .. }) = (summary, finding);
-    let against = summary.reference.as_ref().map(|reference| format!(" against {reference}")).unwrap_or_default();
-    say(&format!("{solution} fails{against} on run {runs} of --seed {seed}, from {origin}"));
-    print_case(&finding.case);
-    say("");
+fn print_nothing_found(summary: &Summary) {
+    say(&nothing_found(summary));
+    let slowest = show_duration(from_millis(summary.slowest_ms));
+    let limit = show_duration(from_millis(summary.time_limit_ms));
+    let size = format!("up to {}; the slowest run took {slowest} of {limit}", Bytes(summary.largest_bytes as u64));
+    let checked = format!("nothing reported on {}", text::count(summary.sanitized_inputs, "input"));
+    print_rows(&[
+        ("inputs", Some(&format!("from {}, {size}", basis(summary.basis)))),
+        ("answers", spread(summary).as_ref()),
+        ("sanitizers", Some(&checked).filter(|_| summary.sanitized_inputs > 0)),
+    ]);
+    if summary.basis == Basis::Samples {
+        say("The samples do not show the problem's bounds, so the largest inputs were not tried.");
+    }
+    if !summary.compared {
+        say(NO_REFERENCE);
+    }
 }
 
-fn print_counterexample(task: &Task, summary: &Summary, finding: &Finding) {
+fn basis(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Generator => "the generator",
+        Basis::Description => "the input description",
+        Basis::Statement => "a description drafted from the statement",
+        Basis::Samples => "a description guessed from the samples",
+    }
+}
+
+/// How the answers were spread, since no difference says little when nearly all are the same.
+fn spread(Summary { answers, .. }: &Summary) -> Option<String> {
+    let first = answers.commonest.first()?;
+    if answers.distinct == 1 {
+        return Some(format!("always `{}`, so this says little", first.text));
+    }
+    let common = answers.commonest.iter().filter(|answer| answer.count > 1 && answer.count * 100 >= answers.total);
+    let shares = common.map(|answer| format!("`{}` {}%", answer.text, answer.count * 100 / answers.total)).join(", ");
+    let shares = if shares.is_empty() { "none is common".to_owned() } else { shares };
+    Some(format!("{} different: {shares}", answers.distinct))
+}
+
+/// The first line on a finding.
+pub(super) fn headline(summary: &Summary, finding: &Finding) -> String {
+    let Finding { solution, origin, run, .. } = finding;
+    let what = match (&finding.difference, &summary.reference) {
+        (Some(Difference { other, .. }), _) => format!("{other} and {solution} differ"),
+        _ if finding.sanitized => format!("{solution} fails with sanitizers and overflow checks"),
+        (None, Some(reference)) if finding.answer.is_some() => format!("{solution} fails against {reference}"),
+        _ => format!("{solution} fails"),
+    };
+    format!("{what} on run {run} of --seed {}, from {origin}", summary.seed)
+}
+
+fn print_failure(summary: &Summary, finding: &Finding) {
+    say(&headline(summary, finding));
+    let Some(Difference { other, line, output, other_output }) = &finding.difference else {
+        print_case(&finding.case);
+        return say("");
+    };
+    print_excerpt("input", finding.case.detail.as_ref().and_then(|detail| detail.input.as_ref()));
+    print_excerpt(&format!("output of {other}"), Some(other_output));
+    print_excerpt(&format!("output of {}", finding.solution), output.as_ref());
+    say("");
+    if let Some(line @ 2..) = line {
+        say(&format!("The first difference is on line {line}."));
+    }
+    say("Neither is trusted, so it is not known which is wrong, and no answer is saved; --against FILE trusts one.");
+}
+
+fn print_excerpt(label: &str, excerpt: Option<&Excerpt>) {
+    let Some(excerpt) = excerpt else { return };
+    to_stdout(|page| {
+        page.pad(4).put(DIM, label).put(DIM, if excerpt.bytes == 0 { " (empty)" } else { "" }).end();
+        case::quoted(page, 4, &excerpt.text);
+        if excerpt.cut {
+            page.pad(4).put(DIM, "│").put(PLAIN, format!(" … ({} in all)", Bytes(excerpt.bytes))).end();
+        }
+    });
+}
+
+pub(super) fn print_counterexample(summary: &Summary, finding: &Finding) {
     print_failure(summary, finding);
     let (tokens, original_tokens) = (text::count(finding.tokens, "token"), finding.original_tokens);
     let end = if finding.minimal { "; no single cut or simplification still fails." } else { "." };
@@ -98,17 +191,44 @@ fn print_counterexample(task: &Task, summary: &Summary, finding: &Finding) {
     } else {
         say(&format!("It has {tokens}{end}"));
     }
-    if !finding.validated {
-        say("The input is unvalidated: its counts and ranges follow what the generator was seen to produce.");
-        say("Check it against the statement, or pass --validator FILE.");
+    if finding.sanitized {
+        say("The usual build may pass this input by luck; --debug builds with these checks.");
     }
-    if !summary.compared {
+    if !finding.validated {
+        print_doubts(summary);
+    }
+    if !summary.compared && !finding.sanitized && summary.solutions.len() == 1 {
         say(NO_REFERENCE);
     }
     let original = Some(&finding.original).filter(|&original| Some(original) != summary.input.as_ref());
-    print_paths(&[("input", summary.input.as_ref()), ("answer", finding.answer.as_ref()), ("original", original)]);
-    if task.problem.testdata.is_some() {
-        say(&format!("`judge run {}` includes this case from now on.", text::shell_word(&task.problem.id)));
+    print_rows(&[("input", summary.input.as_ref()), ("answer", finding.answer.as_ref()), ("original", original)]);
+    let (Some(id), Some(input)) = (&summary.problem, &summary.input) else { return };
+    let (id, input) = (text::shell_word(id), text::shell_word(input));
+    if finding.regression {
+        say(&format!("`judge run {id}` includes this case from now on."));
+    } else {
+        let answer = finding.answer.as_ref().map(|path| format!(" --answer {}", text::shell_word(path)));
+        let answer = answer.or(finding.difference.as_ref().map(|_| " --answer FILE".to_owned()));
+        say("`judge run` leaves this case out. Once you have checked it, keep it with:");
+        say(&format!("  judge add {id} --input {input}{}", answer.unwrap_or_default()));
+    }
+}
+
+/// Why the input may be invalid, and what to check.
+fn print_doubts(summary: &Summary) {
+    let Some(draft) = &summary.draft else {
+        say("The input is unvalidated: its counts and ranges follow what the generator was seen to produce.");
+        return say("Check it against the statement, or pass --validator FILE.");
+    };
+    say(&format!("The input is unvalidated: it rests on {}. Check it against the statement.", basis(summary.basis)));
+    for constraint in &draft.unused {
+        say(&format!("  not enforced: {}", text::clip(constraint, 200)));
+    }
+    for guess in &draft.guessed {
+        say(&format!("  assumed: {}", text::clip(guess, 200)));
+    }
+    if draft.stored {
+        say("The comments in the `input` of problem.toml say what the draft leaves out.");
     }
 }
 
@@ -123,10 +243,10 @@ fn print_slowest(summary: &Summary, finding: &Finding) {
         say(&format!("{solution} takes {time}, {share:.0}% of the {limit} limit, and {memory}."));
         say("Outputs were not compared, and a slower input may exist.");
     }
-    print_paths(&[("input", summary.input.as_ref())]);
+    print_rows(&[("input", summary.input.as_ref())]);
 }
 
-fn print_paths(paths: &[(&str, Option<&String>)]) {
-    let rows = paths.iter().filter_map(|&(label, path)| Some(vec![format!("  {label}"), path?.clone()]));
+fn print_rows(rows: &[(&str, Option<&String>)]) {
+    let rows = rows.iter().filter_map(|&(label, text)| Some(vec![format!("  {label}"), text?.clone()]));
     table(&[], &rows.collect::<Vec<_>>());
 }

@@ -1,6 +1,6 @@
 //! What `judge submit` and `judge login` tell the user.
 
-use super::{Console, note, print_error, say, warn};
+use super::{Console, note, print_error, say, stress, warn};
 use crate::interop::sites::Record;
 use crate::model::{Bytes, Error, Report, text};
 use crate::workflows::login;
@@ -24,6 +24,18 @@ pub fn submit_event(console: &Console, json: bool, event: Event<'_>) {
             console.finish(report);
             if json {
                 note_failures(report);
+            }
+        }
+        Event::Searched { summary, blocks } => {
+            console.clear();
+            let Some(finding) = &summary.finding else { return say(&stress::nothing_found(summary)) };
+            if json {
+                note(&format!("{}: {}", stress::headline(summary, finding), summary.input.as_deref().unwrap_or("")));
+            } else {
+                stress::print_counterexample(summary, finding);
+            }
+            if !blocks {
+                warn("a stress test found an input to look at; it is not certain, so it does not stop the submission");
             }
         }
         Event::Forced { error: None } => warn("the local check failed, and --force goes on"),

@@ -3,7 +3,6 @@
 //! Candidates are tried in a fixed order and the first that fails is kept, so the result does not depend on how
 //! many are tried at once.
 
-mod cuts;
 mod loose;
 mod passes;
 #[cfg(test)]
@@ -13,13 +12,13 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::Instant;
 
+use super::cuts::{Edit, apply};
 use super::description::Description;
 use super::guess::guess;
 use super::items::count_tokens;
 use super::outline::Outline;
 use crate::model::{Error, Result};
 use crate::parallel;
-use cuts::{Edit, apply};
 
 /// Cuts that ignore the description are tried only on inputs of at most this many tokens.
 const MAX_LOOSE_TOKENS: usize = 60;
@@ -38,6 +37,17 @@ impl<'a> Guide<'a> {
         let guessed = if stated.is_none() { guess(samples) } else { None };
         let seen = if stated.is_none() && !has_validator { Some(loose::seen_ranges(samples)) } else { None };
         Guide { stated, guessed, seen }
+    }
+
+    /// The parts of `input` by the description, or by the look of it where no description fits.
+    pub(super) fn outline(&self, input: &[u8]) -> Outline {
+        let described = self.stated.or(self.guessed.as_ref()).and_then(|description| description.outline(input));
+        described.unwrap_or_else(|| loose::outline(input, self.seen.as_ref()))
+    }
+
+    /// Whether `input` may be valid. A validator, if there is one, has the last word.
+    pub(super) fn admits(&self, input: &[u8]) -> bool {
+        self.binding().is_none_or(|description| description.validate(input).is_ok())
     }
 
     /// A guess binds only where there is no validator to overrule it.
@@ -94,9 +104,9 @@ pub fn shrink(input: &[u8], guide: &Guide, oracle: Oracle, jobs: usize, deadline
 impl Shrinker<'_> {
     fn update_outline(&mut self, is_loose: bool) {
         self.is_loose = is_loose;
-        let description = if is_loose { None } else { self.guide.stated.or(self.guide.guessed.as_ref()) };
-        let described = description.and_then(|description| description.outline(&self.input));
-        self.outline = Rc::new(described.unwrap_or_else(|| loose::outline(&self.input, self.guide.seen.as_ref())));
+        let (guide, input) = (self.guide, &self.input);
+        self.outline =
+            Rc::new(if is_loose { loose::outline(input, guide.seen.as_ref()) } else { guide.outline(input) });
     }
 
     fn cut_and_simplify(&mut self) -> Result<()> {
@@ -133,7 +143,7 @@ impl Shrinker<'_> {
                 let candidate = apply(input, edits);
                 let hash = blake3::hash(&candidate);
                 let is_new = !self.decided.contains(&hash) && batch.iter().all(|(_, _, other)| *other != hash);
-                if is_new && self.guide.binding().is_none_or(|description| description.validate(&candidate).is_ok()) {
+                if is_new && self.guide.admits(&candidate) {
                     batch.push((tag, candidate, hash));
                 }
             }

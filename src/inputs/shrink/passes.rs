@@ -7,8 +7,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Shrinker;
-use super::cuts::{Edit, Repair, cut, repairs};
-use crate::inputs::description::{level_order, show_decimal, tree_of};
+use crate::inputs::cuts::{Edit, Repair, cut, repairs, respell, rewrite};
+use crate::inputs::description::{level_order, tree_of};
 use crate::inputs::outline::{Letter, Number, Outline, Span};
 use crate::model::Result;
 
@@ -21,14 +21,6 @@ const MAX_PAIRED_NUMBERS: usize = 8;
 /// `len`, then each power of two below it, down to 1.
 fn chunk_sizes(len: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(len), |size| Some(size.next_power_of_two() / 2)).take_while(|&size| size > 0)
-}
-
-fn rewrite(number: &Number, value: i128) -> Edit {
-    (number.span.clone(), show_decimal(value, number.places))
-}
-
-fn respell(letter: &Letter, rank: usize) -> Edit {
-    (letter.span.clone(), letter.alphabet[rank].clone())
 }
 
 fn simplest(number: &Number) -> i128 {

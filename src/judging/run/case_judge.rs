@@ -113,6 +113,10 @@ impl Outcome {
         }
     }
 
+    pub fn stderr(&self) -> &[u8] {
+        &self.execution.stderr
+    }
+
     pub(super) fn set_verdict(&mut self, verdict: Verdict, message: impl Into<String>) {
         (self.report.verdict, self.report.message) = (verdict, message.into());
         self.is_repeatable &= verdict != Verdict::Je;

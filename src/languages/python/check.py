@@ -35,7 +35,7 @@ def main(listing: str, sources: "list[str]") -> None:
 
     # Loading a module's code stores its bytecode, which a run may not write.
     sys.dont_write_bytecode = False
-    for path in (*sources[1:], "judge-server/sitecustomize.py"):
+    for path in (*sources[1:], "judge-server/sitecustomize.py", "judge-server/judge_coverage.py"):
         attempt(lambda path=path: [SourceFileLoader("", path).get_code("")])
     sys.dont_write_bytecode = True
 

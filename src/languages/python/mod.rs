@@ -23,7 +23,7 @@ const PROBE: &str = "import sys, site; assert sys.version_info[0] == 3; \
     print(sys.executable, ' '.join(sys.version.split()), site.getuserbase(), sys.prefix, sys.base_prefix, \
     *site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
 
-/// The folder in a build that holds the fork server, and nothing else that could be imported.
+/// The folder in a build that holds the fork server and its tracer, and nothing else that could be imported.
 const SERVER_DIR: &str = "judge-server";
 
 const SYNTAX: Syntax = Syntax {
@@ -138,8 +138,9 @@ impl Support for Python {
 
     /// As a library, the server is part of the build's key, so that a new release never starts an old one.
     fn libraries(&self, _: &BuildSpec, _: Option<&[String]>, _: &dyn BuildHost) -> Compiled<Extras> {
-        let server = (Path::new(SERVER_DIR).join("sitecustomize.py"), include_str!("server.py").to_owned());
-        Ok(Extras { files: vec![server], ..Extras::default() })
+        let files = [("sitecustomize.py", include_str!("server.py")), ("judge_coverage.py", include_str!("tracer.py"))];
+        let files = files.map(|(name, text)| (Path::new(SERVER_DIR).join(name), text.to_owned()));
+        Ok(Extras { files: files.to_vec(), ..Extras::default() })
     }
 
     /// Only CPython, started in the usual way: a flag such as `-I` would skip the server and run the program.

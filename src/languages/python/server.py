@@ -8,6 +8,10 @@ import os
 import sys
 import time
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 # Importing these leaves nothing that two cases could share. `random` seeds itself again after a fork.
 PRELOADED = (
     "__future__ array bisect collections copy dataclasses datetime decimal enum fractions functools heapq io itertools "
@@ -163,7 +167,18 @@ def wait_for(child: int, start_up: float) -> bytes:
     return b"%d %d %d 1" % (status, cpu * 1e6, peak)
 
 
+def load_tracer() -> "Callable[[str], None] | None":
+    """It lies beside this file, so it must be imported before the paths are restored."""
+    if not os.environ.pop("JUDGE_COVERAGE", None):
+        return None
+    tracer = __import__("judge_coverage")
+    KEPT.append(sys.modules.pop(tracer.__name__))
+    start: Callable[[str], None] = tracer.start
+    return start
+
+
 def main() -> None:
+    start_tracing = load_tracer()
     program, included = sys.argv[0], restore_paths()
     with open(program, encoding="utf-8", errors="replace") as file:
         source = file.read()
@@ -178,6 +193,8 @@ def main() -> None:
     sys.path_importer_cache[program] = None  # type: ignore[assignment]
     # Nothing tells an exit handler the code that a program exits with, so it must be one that gives none.
     serve(start_up, may_exit_quickly="exit" not in source.lower() and "quit" not in source)
+    if start_tracing:
+        start_tracing(os.path.dirname(program))
 
 
 try:

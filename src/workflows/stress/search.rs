@@ -1,77 +1,111 @@
-//! Tries input after input on every core. The earliest failing run wins, whichever ends first.
+//! Tries input after input on every core. The earliest run that finds something wins, whichever ends first.
+//! What counts as a find is for the caller to say.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use parking_lot::{Mutex, MutexGuard};
 
-use super::programs::{Answer, Failure};
-use super::schedule::Schedule;
-use super::{Notice, Summary};
-use crate::judging::cases::Validation;
-use crate::judging::run::CaseRun;
-use crate::model::{Activity, CaseReport, Error, Event, Result, Verdict, to_millis};
+use super::answers::AnswerDigest;
+use super::corpus::Lesson;
+use super::source::{Candidate, InputSource};
+use crate::model::{Activity, Error, Event, Result};
 
-/// How long a search goes on when neither a time nor a number of runs is given.
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+#[derive(Clone, Copy)]
+pub struct SearchBudget {
+    pub runs: Option<usize>,
+    pub time: Option<Duration>,
+}
 
-struct Search<'a> {
-    schedule: &'a Schedule<'a>,
-    deadline: Option<Instant>,
-    state: Mutex<State>,
+/// What came of running programs on one input.
+pub enum Observation<T> {
+    Found(T),
+    Nothing(Seen),
 }
 
 #[derive(Default)]
-struct State {
+pub struct Seen {
+    pub weight: Weight,
+    pub answer: Option<AnswerDigest>,
+    pub coverage: Vec<u64>,
+}
+
+/// How much it says that nothing was found on an input.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Weight {
+    #[default]
+    Full,
+    /// There was no answer to compare with, so only crashes and limits were checked.
+    Unanswered,
+    /// The input is probably not valid.
+    Skipped,
+    /// The trusted programs do not agree on it.
+    Disputed,
+}
+
+impl<T> Observation<T> {
+    pub fn only(weight: Weight) -> Observation<T> {
+        Observation::Nothing(Seen { weight, ..Seen::default() })
+    }
+}
+
+/// One distinct input.
+pub struct Tried {
+    /// The first run that had it.
+    pub run: usize,
+    pub bytes: usize,
+    pub weight: Weight,
+    pub answer: Option<AnswerDigest>,
+    pub is_generated: bool,
+}
+
+pub struct Searched<T> {
+    pub found: Option<T>,
+    pub runs: usize,
+    /// How many of the runs had a generator's input.
+    pub generated_runs: usize,
+    pub tried: Vec<Tried>,
+}
+
+/// Runs programs on an input. Its second argument says whether the run still matters, or an earlier one has won.
+pub type Examine<'a, T> = &'a (dyn Fn(&Candidate, &dyn Fn() -> bool) -> Result<Observation<T>> + Sync);
+
+struct Search<'a, T> {
+    source: &'a InputSource<'a>,
+    examine: Examine<'a, T>,
+    deadline: Option<Instant>,
+    state: Mutex<State<T>>,
+}
+
+struct State<T> {
     next: usize,
     /// No run from this one on is needed.
     end: usize,
-    /// For drawn and for generated inputs, the least rank that proved too much for the reference.
-    ceilings: [usize; 2],
-    /// The first run that had each input.
-    first_runs: HashMap<blake3::Hash, usize>,
-    /// Runs whose input was too large for the reference, so that their outputs were not judged.
-    unanswered: HashSet<usize>,
-    /// Some output was accepted or rejected, as a checker can do with no reference.
-    has_judged: bool,
-    /// The earliest run that failed or could not be made, which is the last before `end`.
-    stopped: Option<Result<Failure>>,
-    slowest: Option<Failure>,
+    /// By the input's hash, and by whether it steers: a run that does must not depend on one that does not.
+    tried: HashMap<(blake3::Hash, bool), Tried>,
+    generated_runs: Vec<usize>,
+    /// The earliest run that found something or could not be made, which is the last before `end`.
+    stopped: Option<Result<T>>,
 }
 
-/// Gives the run that failed, or with `--slowest` the one that took longest, and counts the runs in `summary`.
-pub fn search(schedule: &Schedule, summary: &mut Summary) -> Result<Option<Failure>> {
-    let (options, started) = (schedule.options, Instant::now());
-    let time = if options.runs.is_none() { options.time.or(Some(DEFAULT_TIME)) } else { options.time };
-    let state = State { end: options.runs.unwrap_or(usize::MAX), ceilings: [usize::MAX; 2], ..State::default() };
-    let search = Search { schedule, deadline: time.map(|time| started + time), state: Mutex::new(state) };
-    schedule.programs.request.on_every_job(|| search.work());
-    let State { next, end, first_runs, unanswered, has_judged, mut stopped, slowest, .. } = search.state.into_inner();
-    summary.compared |= has_judged;
-    summary.runs = next.min(end);
+pub fn search<T: Send>(source: &InputSource, budget: SearchBudget, examine: Examine<T>) -> Result<Searched<T>> {
+    let (end, deadline) = (budget.runs.unwrap_or(usize::MAX), budget.time.map(|time| Instant::now() + time));
+    let state = State { next: 0, end, tried: HashMap::new(), generated_runs: Vec::new(), stopped: None };
+    let search = Search { source, examine, deadline, state: Mutex::new(state) };
+    source.schedule.makers.request.on_every_job(|| search.work());
+    let State { next, end, tried, generated_runs, mut stopped } = search.state.into_inner();
+    let mut runs = next.min(end);
     if stopped.take_if(|result| result.as_ref().is_err_and(Error::is_interrupted)).is_some() {
-        summary.runs -= 1;
+        runs -= 1;
     }
-    let first_runs: Vec<usize> = first_runs.into_values().filter(|&run| run < summary.runs).collect();
-    summary.warnings.extend(few_inputs(schedule, summary.runs, &first_runs));
-    summary.distinct = first_runs.iter().filter(|run| !unanswered.contains(run)).count();
-    if summary.distinct < first_runs.len() {
-        summary.warnings.push(Notice::Unanswered { inputs: first_runs.len() - summary.distinct });
-    }
-    summary.search_ms = to_millis(started.elapsed());
-    Ok(stopped.transpose()?.or(slowest))
+    let tried = tried.into_iter().filter(|(_, tried)| tried.run < runs).sorted_by_key(|(_, tried)| tried.run);
+    let tried = tried.unique_by(|((hash, _), _)| *hash).map(|(_, tried)| tried).collect();
+    let generated_runs = generated_runs.into_iter().filter(|&run| run < runs).count();
+    Ok(Searched { found: stopped.transpose()?, runs, generated_runs, tried })
 }
 
-fn few_inputs(schedule: &Schedule, runs: usize, first_runs: &[usize]) -> Option<Notice> {
-    const COUNTED_RUNS: usize = 100_000;
-    let is_counted = |run: &usize| *run < COUNTED_RUNS && schedule.is_generated(*run);
-    let runs = (0..runs).filter(is_counted).count();
-    let distinct = first_runs.iter().copied().filter(is_counted).count();
-    let are_few = (distinct == 1 && runs >= 3) || (runs >= 10 && distinct * 2 < runs);
-    are_few.then_some(Notice::FewInputs { distinct, runs })
-}
-
-impl Search<'_> {
+impl<T> Search<'_, T> {
     /// A run that is taken is finished, so the runs that count are always the first so many.
     fn work(&self) {
         let mut state = self.state.lock();
@@ -82,79 +116,40 @@ impl Search<'_> {
             if result.is_some() && run < state.end {
                 (state.end, state.stopped) = (run + 1, result);
             }
+            self.source.learn(run, None);
         }
     }
 
-    fn attempt(&self, run: usize) -> Result<Option<Failure>> {
-        let (programs, request) = (self.schedule.programs, self.schedule.programs.request);
+    fn attempt(&self, run: usize) -> Result<Option<T>> {
+        let request = self.source.schedule.makers.request;
         request.cancel.check()?;
-        let input = self.schedule.input(run)?;
-        let hash = blake3::hash(&input);
-        if *self.state.lock().first_runs.entry(hash).and_modify(|first| *first = run.min(*first)).or_insert(run) < run {
-            return Ok(None);
+        let Some(candidate) = self.source.candidate(run)? else { return Ok(None) };
+        let key = (blake3::hash(&candidate.input), candidate.steers);
+        let is_generated = self.source.is_generated(candidate.origin);
+        {
+            let mut state = self.state.lock();
+            state.generated_runs.extend(is_generated.then_some(run));
+            if state.tried.get(&key).is_some_and(|earlier| earlier.run < run) {
+                return Ok(None);
+            }
         }
         request.notify(Event::Working(Activity::Searching { input: run + 1 }));
-        if let Validation::Invalid(reason) = programs.validate(&input)? {
-            let error = self.schedule.fault(run, &input, format!("a generated input is refused by {reason}"), "");
-            return Err(error.help("correct whichever is wrong: what makes the input, or what checks it"));
-        }
-        let answer = self.answer(run, &input)?;
-        for solution in 0..programs.task.solutions.len() {
-            let case_run = programs.case_run(&input, answer.as_deref());
-            let mut report = programs.judge(solution, &case_run)?;
-            // Load may have decided it; but a run that an earlier one has overtaken is not worth the wait.
-            if report.verdict == Verdict::Tle && run < self.state.lock().end {
-                report = CaseReport { rerun: true, ..programs.judge(solution, &CaseRun { alone: true, ..case_run })? };
-            }
-            self.state.lock().has_judged |= matches!(report.verdict, Verdict::Ac | Verdict::Wa);
-            // A checker may fail for want of the answer that the reference was too slow to give.
-            if report.verdict == Verdict::Je && self.state.lock().unanswered.contains(&run) {
-                continue;
-            }
-            if report.verdict == Verdict::Je {
-                let message = format!("the checker or interactor failed: {}", report.message);
-                let error = self.schedule.fault(run, &input, message, "");
-                return Err(error.help("correct it, or the reference if its answer is at fault"));
-            }
-            if report.verdict.is_failure() {
-                return Ok(Some(Failure { run, input, answer, solution, report, is_minimal: false }));
-            }
-            let slowest = &mut self.state.lock().slowest;
-            if self.schedule.options.slowest && slowest.as_ref().is_none_or(|old| report.cpu_ms > old.report.cpu_ms) {
-                let input = input.clone();
-                *slowest = Some(Failure { run, input, answer: None, solution, report, is_minimal: false });
-            }
-        }
-        Ok(None)
-    }
-
-    /// The reference's answer, if it has one. Once an input is too large for it, it is spared all that are as large.
-    fn answer(&self, run: usize, input: &[u8]) -> Result<Option<Vec<u8>>> {
-        let (programs, rank) = (self.schedule.programs, self.schedule.size_rank(run));
-        let kind = usize::from(self.schedule.is_generated(run));
-        if rank.is_some_and(|rank| rank >= self.state.lock().ceilings[kind]) {
-            self.state.lock().unanswered.insert(run);
+        if !self.source.is_valid(&candidate)? {
             return Ok(None);
         }
-        let time = if rank.is_some() { programs.problem.rules.limits.time } else { programs.reference_time_limit() };
-        let mut report = match programs.answer(input, time, false)? {
-            Answer::Given(answer) => return Ok(answer),
-            Answer::Failed(report) => report,
-        };
-        let is_over_limit = matches!(report.verdict, Verdict::Tle | Verdict::Mle);
-        if is_over_limit && let Some(rank) = rank {
-            let mut state = self.state.lock();
-            state.ceilings[kind] = rank.min(state.ceilings[kind]);
-            state.unanswered.insert(run);
-            return Ok(None);
+        let (found, Seen { weight, answer, coverage }) =
+            match (self.examine)(&candidate, &|| run < self.state.lock().end)? {
+                Observation::Found(found) => (Some(found), Seen::default()),
+                Observation::Nothing(seen) => (None, seen),
+            };
+        let (bytes, answer_kind) = (candidate.input.len(), answer.as_ref().map_or(0, |answer| answer.kind));
+        if candidate.steers && weight == Weight::Full {
+            self.source.learn(run, Some(Lesson { input: candidate.input, coverage, answer_kind }));
         }
-        if !is_over_limit && let Answer::Failed(explained) = programs.answer(input, time, true)? {
-            report = explained;
+        let tried = &mut self.state.lock().tried;
+        if tried.get(&key).is_none_or(|other| other.run > run) {
+            tried.insert(key, Tried { run, bytes, weight, answer, is_generated });
         }
-        let stderr = report.detail.as_ref().map_or("", |detail| &detail.stderr);
-        let message = format!("the reference failed with {}: {}", report.verdict, report.message);
-        let error = self.schedule.fault(run, input, message, stderr);
-        let source = programs.reference.as_ref().map(|reference| reference.source.clone()).unwrap_or_default();
-        Err(error.in_file(source).help("correct the reference, or generate only inputs that it can answer"))
+        Ok(found)
     }
 }

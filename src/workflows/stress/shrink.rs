@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::Notice;
-use super::programs::{Answer, Failure, Programs};
+use super::programs::{Failure, Programs};
+use super::sanitize;
 use super::schedule::Schedule;
+use super::source::Candidate;
 use crate::inputs::items::count_tokens;
 use crate::inputs::shrink::{self, Guide, Shrunk};
 use crate::judging::cases::Validation;
@@ -21,12 +23,19 @@ const SAMPLE_BYTES: usize = 1 << 20;
 /// A candidate must pass a limit by this much, or the saved case would fail one day and pass the next.
 const TIME_MARGIN: f64 = 1.25;
 const MEMORY_MARGIN: f64 = 1.1;
+/// A drafted input this small that a program is slow on is probably invalid.
+const SMALL_BYTES: usize = 256;
 /// What is still running after this long may be in an endless loop.
 const HANG: Duration = Duration::from_millis(100);
 
 /// The shrunk failure, with its detail. The slowest input stays as it is.
-pub fn shrink(schedule: &Schedule, original: &Failure, warnings: &mut Vec<Notice>) -> Result<Failure> {
-    let (programs, budget) = (schedule.programs, schedule.options.shrink_time);
+pub fn shrink(
+    programs: &Programs,
+    schedule: &Schedule,
+    original: &Failure,
+    warnings: &mut Vec<Notice>,
+) -> Result<Failure> {
+    let budget = schedule.options.shrink_time;
     let unshrunk = || Ok(confirm(programs, original)?.unwrap_or_else(|| original.clone()));
     if schedule.options.slowest {
         return unshrunk();
@@ -67,11 +76,11 @@ pub fn shrink(schedule: &Schedule, original: &Failure, warnings: &mut Vec<Notice
 
 /// More of the generator's inputs and then the failing one, to learn its format and its ranges from.
 fn samples(schedule: &Schedule, original: &Failure) -> Vec<Vec<u8>> {
-    if schedule.programs.input_programs.description.is_some() {
+    if schedule.makers.input_programs.description.is_some() {
         return Vec::new();
     }
-    let wanted = if schedule.programs.input_programs.can_validate() { SAMPLES / 2 } else { SAMPLES };
-    let runs = 0..wanted.min(SAMPLE_BYTES / original.input.len().max(1));
+    let wanted = if schedule.makers.input_programs.can_validate() { SAMPLES / 2 } else { SAMPLES };
+    let runs = 0..wanted.min(SAMPLE_BYTES / original.candidate.input.len().max(1));
     // A generator that fails now cannot take back the counterexample.
     let mut samples: Vec<Vec<u8>> =
         parallel::map(&Vec::from_iter(runs), |&run| schedule.input(run).ok()).flatten().collect();
@@ -81,40 +90,70 @@ fn samples(schedule: &Schedule, original: &Failure) -> Vec<Vec<u8>> {
         bytes += sample.len();
         bytes <= SAMPLE_BYTES
     });
-    samples.push(original.input.clone());
+    samples.push(original.candidate.input.clone());
     samples
 }
 
 fn attempt(programs: &Programs, guide: &Guide, from: &Failure, limits: Limits, deadline: Instant) -> Result<Failure> {
     let failures = Mutex::new(HashMap::new());
     let time_limit = programs.problem.rules.limits.time;
-    let reference_time = if from.answer.is_some() { programs.reference_time_limit() } else { time_limit };
+    // An input that was too large for the reference is cut down to one that it can answer.
+    let against = from.against.as_ref().or(programs.lineup.trusted.first());
+    let reference_time = if from.against.is_some() { programs.reference_time_limit() } else { time_limit };
+    let is_sanitized = programs.is_sanitized(from);
     let oracle = |input: &[u8]| {
         if let Validation::Invalid(_) = programs.validate(input)? {
             return Ok(false);
         }
-        let time = reference_time.min(deadline.saturating_duration_since(Instant::now()).max(time_limit));
-        let Answer::Given(answer) = programs.answer(input, time, false)? else { return Ok(false) };
+        let mut answer = None;
+        if let Some(against) = against {
+            let mut time = reference_time.min(deadline.saturating_duration_since(Instant::now()).max(time_limit));
+            if programs.task.has_doubtful_inputs() && input.len() <= SMALL_BYTES {
+                time = against.pace.lock().wait(time, false);
+            }
+            let (outcome, output) = programs.output(&against.program, &programs.lenient_run(input, None, time))?;
+            if outcome.report.verdict.is_failure() {
+                return Ok(false);
+            }
+            answer = output;
+        }
         let case_run = CaseRun { limits: Some(limits), ..programs.case_run(input, answer.as_deref()) };
-        let report = programs.judge(from.solution, &case_run)?;
-        if report.verdict != from.report.verdict {
+        let outcome = programs.judge(&from.solution.program, &case_run)?;
+        if outcome.report.verdict != from.report.verdict || (is_sanitized && !sanitize::has_tripped(&outcome)) {
+            return Ok(false);
+        }
+        if let Some(against) = against
+            && !programs.is_agreed(against, input, answer.as_deref())?
+        {
             return Ok(false);
         }
         programs.request.notify(Event::Working(Activity::Shrinking { tokens: count_tokens(input) }));
-        failures.lock().insert(blake3::hash(input), (answer, report));
+        failures.lock().insert(blake3::hash(input), (answer, outcome.report));
         Ok(true)
     };
-    let Shrunk { input, is_minimal } = shrink::shrink(&from.input, guide, &oracle, programs.request.jobs(), deadline)?;
+    let Shrunk { input, is_minimal } =
+        shrink::shrink(&from.candidate.input, guide, &oracle, programs.request.jobs(), deadline)?;
     Ok(match failures.into_inner().remove(&blake3::hash(&input)) {
-        Some((answer, report)) => Failure { input, answer, report, is_minimal, ..*from },
+        Some((answer, report)) => {
+            let candidate = Candidate { input, ..from.candidate };
+            Failure {
+                candidate,
+                against: against.cloned(),
+                answer,
+                report,
+                is_minimal,
+                solution: from.solution.clone(),
+            }
+        }
         None => Failure { is_minimal, ..from.clone() },
     })
 }
 
 /// The failure with its detail, if it happens again under the problem's own limits with nothing else running.
 fn confirm(programs: &Programs, failure: &Failure) -> Result<Option<Failure>> {
-    let case_run = programs.case_run(&failure.input, failure.answer.as_deref());
-    match programs.judge(failure.solution, &CaseRun { explain: true, alone: true, ..case_run }) {
+    let case_run = programs.case_run(&failure.candidate.input, failure.answer.as_deref());
+    let outcome = programs.judge(&failure.solution.program, &CaseRun { explain: true, alone: true, ..case_run });
+    match outcome.map(|outcome| outcome.report) {
         Ok(report) if report.verdict == failure.report.verdict => Ok(Some(Failure { report, ..failure.clone() })),
         Err(error) if !error.is_interrupted() => Err(error),
         _ => Ok(None),

@@ -1,23 +1,32 @@
-//! Decides what a stress test tests, which solution it trusts, and where a finding goes.
+//! Decides which problem a stress test is about, and which source files may take part.
 
 use std::path::{Path, PathBuf};
 
-use super::{Notice, Options};
-use crate::files::WorkingDir;
+use super::{Basis, Draft, Notice, Options};
+use crate::files::{self, WorkingDir};
 use crate::model::{Error, Problem, Recipe, Result, Solution, Source, Validator};
 use crate::workflows::targets::{self, Target};
 use crate::workspace::Context;
-use crate::workspace::problem::MANIFEST;
+use crate::workspace::problem::Manifest;
 
 /// Where findings go that are not regression cases of a problem.
 const FOLDER: &str = "stress-cases";
+/// The folder of a problem that holds the code of the page that it was imported from.
+const PAGE_FOLDER: &str = "from-page";
 
 pub struct Task {
     /// Supplies the limits, the check, the validators, and the recipes and description that inputs come from.
     pub problem: Problem,
-    /// The solutions under test.
+    /// The file that was named, or else the problem's solutions that are meant to be right.
     pub solutions: Vec<Solution>,
+    pub is_file: bool,
     pub reference: Option<Solution>,
+    /// The user has named the reference. Otherwise it only has the usual name, or is the only solution.
+    pub is_reference_named: bool,
+    pub page: Vec<Solution>,
+    /// Set when nobody has checked the input description.
+    pub draft: Option<Draft>,
+    /// Where a finding goes that is not to become a regression case.
     pub folder: PathBuf,
 }
 
@@ -28,42 +37,79 @@ impl Task {
         let mut problem = match &file {
             Some(file) => targets::home_problem(context, &file.source.path)?
                 .unwrap_or_else(|| Problem::new(String::new(), here.path().to_owned(), context.config.limits)),
-            None => targets::problem(context, options.target.as_deref())?,
+            None if options.target.is_some() => targets::problem(context, options.target.as_deref())?,
+            None => targets::problem(context, Some(&current_problem(context, &notify)?))?,
         };
         options.overrides.apply(here, &mut problem)?;
         override_inputs(here, options, &mut problem)?;
 
-        let mut reference = match &options.reference {
+        let reference = match &options.reference {
             Some(path) => Some(solution_at(here, path, None)?),
             None => problem.reference().cloned(),
         };
+        let is_reference_named = options.reference.is_some()
+            || (reference.is_some() && Manifest::read_lenient(&problem.dir).reference.is_some());
         let accepted: Vec<_> = problem.solutions.iter().filter(|own| own.expect.is_accepted()).cloned().collect();
-        if file.is_none() && accepted.len() < problem.solutions.len() {
+        let is_file = file.is_some();
+        if !is_file && accepted.len() < problem.solutions.len() {
             notify(Notice::LeftOut { solutions: problem.solutions.len() - accepted.len() });
         }
-        let mut solutions = file.map_or(accepted, |file| vec![file]);
-        let is_reference = |own: &Solution| reference.as_ref().is_some_and(|reference| reference.source == own.source);
-        let has_jury = problem.rules.interactor.is_some() || !problem.rules.check.programs().is_empty();
-        if solutions.is_empty() {
-            let help = "put one in its solutions/ folder";
-            return Err(Error::usage("there are no solutions to test").in_file(&problem.dir).help(help));
-        } else if options.slowest || solutions.iter().all(is_reference) {
-            reference = None;
-        } else if reference.is_none() && solutions.len() > 1 && !has_jury {
-            return Err(Error::usage("it is not clear which solution to trust")
-                .in_file(problem.dir.join(MANIFEST))
-                .help("pass --against FILE, or name it with the `reference` key"));
-        } else {
-            solutions.retain(|own| !is_reference(own));
-        }
+        let solutions = file.map_or(accepted, |file| vec![file]);
+        let mut page = page_code(context, &problem)?;
+        page.retain(|code| solutions.iter().chain(&reference).all(|own| own.source.path != code.source.path));
         let folder = match &problem.testdata {
-            Some(testdata) if !options.slowest => testdata.join("regression"),
             // Any folder of cases in the test data would be judged from then on.
-            Some(testdata) if here.path().starts_with(testdata) => problem.dir.join(FOLDER),
+            Some(testdata) if !options.slowest || here.path().starts_with(testdata) => problem.dir.join(FOLDER),
             _ => here.join(FOLDER),
         };
-        Ok(Task { problem, solutions, reference, folder })
+        Ok(Task { problem, solutions, is_file, reference, is_reference_named, page, draft: None, folder })
     }
+
+    /// What the inputs rest on.
+    pub fn basis(&self, options: &Options) -> Basis {
+        match &self.draft {
+            Some(draft) => draft.basis,
+            None if self.problem.description.is_some() && options.generator.is_none() => Basis::Description,
+            None => Basis::Generator,
+        }
+    }
+
+    /// Whether an input may break a rule of the problem that nothing here knows of.
+    pub fn has_doubtful_inputs(&self) -> bool {
+        self.draft.is_some() && self.problem.validators.is_empty()
+    }
+}
+
+/// The id of the current folder's problem, or else of the one whose files were changed last.
+fn current_problem(context: &Context, notify: impl Fn(Notice)) -> Result<String> {
+    let workspace = context.workspace()?;
+    if let Some(id) = workspace.id_at(context.here.path()) {
+        return Ok(id);
+    }
+    let last_change = |id: &&String| {
+        let dir = workspace.problem_dir(id);
+        let paths = files::walk_except(&dir, 2, Some(&dir.join(FOLDER))).unwrap_or_default();
+        paths.iter().filter_map(|path| path.metadata().ok()?.modified().ok()).max()
+    };
+    let ids = workspace.ids()?;
+    let id = ids.iter().max_by_key(last_change).ok_or_else(|| workspace.unknown(""))?;
+    notify(Notice::ChoseProblem { id: id.clone(), is_only: ids.len() == 1 });
+    Ok(id.clone())
+}
+
+fn page_code(context: &Context, problem: &Problem) -> Result<Vec<Solution>> {
+    let folder = problem.dir.join(PAGE_FOLDER);
+    if problem.testdata.is_none() || !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let sources =
+        files::walk(&folder, 1)?.into_iter().filter(|path| context.config.languages.recognise(path).is_some());
+    let solution = |path: PathBuf| Solution {
+        name: files::relative_name(&path, &problem.dir),
+        source: Source::file(path),
+        ..Solution::default()
+    };
+    Ok(sources.map(solution).collect())
 }
 
 /// The solution that the target names, unless it names a problem.
@@ -102,10 +148,6 @@ fn override_inputs(here: &WorkingDir, options: &Options, problem: &mut Problem) 
     }
     if let Some(path) = &options.validator {
         problem.validators = vec![Validator { source: Source::file(here.existing(path)?), ..Validator::default() }];
-    }
-    if problem.description.is_none() && problem.recipes.is_empty() {
-        return Err(Error::usage("there is nothing to make inputs with")
-            .help("pass --gen FILE, or describe the input, as in --input 'n: 1..100; array(n, -1e9..1e9)'"));
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod candidate;
 mod delivery;
 mod local;
+mod search;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,6 +15,7 @@ pub use self::delivery::Route;
 use crate::interop::sites::{Choice, Plan, Record, Status};
 use crate::judging::Request;
 use crate::model::{Error, Report, Result};
+use crate::workflows::stress::Summary;
 
 /// The next step after a local check that fails.
 pub const FORCE_HELP: &str = "correct it, or send it anyway with --force";
@@ -26,6 +28,7 @@ pub struct Options {
     pub language: Option<String>,
     pub cases: Option<PathBuf>,
     pub force: bool,
+    pub no_stress: bool,
     pub dry_run: bool,
     pub browser: bool,
     pub wait: Duration,
@@ -39,6 +42,7 @@ pub enum Event<'a> {
     CompileFailed { name: &'a str, messages: &'a str },
     NoCases,
     Checked { report: &'a Report },
+    Searched { summary: &'a Summary, blocks: bool },
     Forced { error: Option<String> },
     Stopped { reason: &'a str },
     Ready(Preview<'a>),
@@ -102,6 +106,9 @@ impl Submission<'_> {
     fn run(&mut self, confirm: Confirm) -> Result<u8> {
         let Candidate { site, job, solution, .. } = self.candidate;
         if let Some(code) = self.check(site.flags(&job.language, None))? {
+            return Ok(code);
+        }
+        if let Some(code) = self.search()? {
             return Ok(code);
         }
         let route = self.choose_route()?;

@@ -1,10 +1,11 @@
-//! Cuts positions out of a series, and repairs the counts, labels and edges that depend on them.
+//! Edits an input. Cutting positions out of a series repairs the counts, labels and edges that depend on them.
 
 use std::collections::{HashSet, VecDeque};
 
 use itertools::Itertools;
 
-use crate::inputs::outline::{Edges, Label, Outline, Series, Span};
+use super::description::show_decimal;
+use super::outline::{Edges, Label, Letter, Number, Outline, Series, Span};
 
 /// Replaces some bytes.
 pub type Edit = (Span, String);
@@ -22,6 +23,14 @@ pub fn apply(input: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
     }
     output.extend_from_slice(&input[copied..]);
     output
+}
+
+pub fn rewrite(number: &Number, value: i128) -> Edit {
+    (number.span.clone(), show_decimal(value, number.places))
+}
+
+pub fn respell(letter: &Letter, rank: usize) -> Edit {
+    (letter.span.clone(), letter.alphabet[rank].clone())
 }
 
 /// What becomes of numbers that name positions.

@@ -1,0 +1,33 @@
+//! Which code a run reached, for steering a search.
+//!
+//! A traced program ends its stderr with a line of numbers. Each stands for one step in the code, together with the
+//! order of magnitude of how often it was taken.
+
+use regex::regex;
+
+use crate::model::Program;
+
+const MARKER: &[u8] = b"\njudge-coverage:";
+
+/// Whether `code` may take other steps when it is given the same input again. Steering by those would make a search
+/// that no seed repeats.
+pub fn may_vary(code: &str) -> bool {
+    regex!(r"(?i)rand|shuffle|\b(?:choices?|sample|time|clock|id)\(|chrono|perf_counter|thread").is_match(code)
+}
+
+/// The same program, whose fork server traces it. A cold start of it is not traced.
+pub fn traced_when_forked(program: &Program) -> Program {
+    let mut traced = program.clone();
+    if !traced.fork_server_env.is_empty() {
+        traced.fork_server_env.push(("JUDGE_COVERAGE".into(), "1".into()));
+        traced.key += "-traced";
+    }
+    traced
+}
+
+/// The numbers that a run reported, if it reported any.
+pub fn points(stderr: &[u8]) -> Vec<u64> {
+    let Some(start) = memchr::memmem::rfind(stderr, MARKER) else { return Vec::new() };
+    let rest = String::from_utf8_lossy(&stderr[start + MARKER.len()..]);
+    rest.lines().take(1).flat_map(str::split_ascii_whitespace).filter_map(|word| word.parse().ok()).collect()
+}
