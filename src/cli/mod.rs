@@ -5,6 +5,7 @@ mod bundle;
 mod clean;
 mod completions;
 mod context;
+mod describe;
 mod doctor;
 mod export;
 mod fix;
@@ -61,6 +62,7 @@ enum Command {
     Test(test::Args),
     Watch(watch::Args),
     Stress(stress::Args),
+    Describe(describe::Args),
     Gen(generate::Args),
     Verify(verify::Args),
     Play(play::Args),
@@ -93,6 +95,7 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(args),
         Command::Watch(args) => watch::run(args),
         Command::Stress(args) => stress::run(args),
+        Command::Describe(args) => describe::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Play(args) => play::run(args),

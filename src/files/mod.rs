@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 
 pub use self::read::{decode, decode_page, read_bytes, read_capped, read_text, unix_lines};
 pub use self::working_dir::WorkingDir;
-pub use self::write::{is_stream, remove_if_present, write_atomic, write_cached, write_new, write_private};
+pub use self::write::{is_stream, remove_if_present, rewrite, write_atomic, write_cached, write_new, write_private};
 use crate::model::{IoContext, Result, text};
 
 /// The size of a file that a program wrote. A link could lead to an answer or a login, so it does not count.

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use tempfile::NamedTempFile;
 
 use crate::model::{IoContext, Result};
@@ -48,6 +49,20 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> Result<()> {
         file.as_file().set_permissions(old.permissions()).and_then(|()| file.as_file().sync_data()).writing(path)?;
     }
     replace(path, file)
+}
+
+/// Replaces a user's file with `text`, saved as `original` was: in its encoding, behind its byte-order mark.
+pub fn rewrite(path: &Path, original: &[u8], encoding: &'static Encoding, text: &str) -> Result<()> {
+    let mut bytes = original[..Encoding::for_bom(original).map_or(0, |(_, length)| length)].to_vec();
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        bytes.extend_from_slice(&encoding.encode(text).0);
+    }
+    // A link stays a link.
+    write_atomic(&fs::canonicalize(path).reading(path)?, &bytes)
 }
 
 /// [`write_atomic`] for a file that can be made again, so it does not wait for the disk.

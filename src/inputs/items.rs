@@ -55,13 +55,18 @@ pub fn plain_lines(text: &str) -> Vec<Item<'_>> {
 
 /// The value on each line, if every line is JSON and one of them is a list or a string.
 pub fn json_lines(text: &str) -> Option<Vec<Item<'_>>> {
+    json_lines_of_any(text).filter(|values| values.iter().any(|value| value.word().is_none()))
+}
+
+/// The value on each line, if every line is JSON.
+pub fn json_lines_of_any(text: &str) -> Option<Vec<Item<'_>>> {
     let mut cursor = Cursor { text: text.trim_ascii_end(), at: 0, json: true };
     let mut values = Vec::new();
     while !cursor.is_finished() {
         values.push(json_value(&mut cursor, 0)?);
         cursor.end_line().ok()?;
     }
-    if values.iter().all(|value| value.word().is_some()) { None } else { Some(values) }
+    Some(values)
 }
 
 /// Whether these are the two lines of a class problem: the names of the calls, then a list of arguments for each.

@@ -3,6 +3,7 @@
 mod cursor;
 mod cuts;
 pub mod description;
+pub mod draft;
 mod guess;
 pub mod items;
 pub mod mutate;

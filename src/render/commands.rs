@@ -1,17 +1,19 @@
-//! What the commands that judge nothing print: `gen`, `list`, `doctor`, `clean` and `fix`.
+//! What the commands that judge nothing print: `describe`, `gen`, `list`, `doctor`, `clean` and `fix`.
 
 use std::env::consts::{ARCH, OS};
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{note, print_error, print_json, say, shown, table};
+use super::{note, print_error, print_json, say, shown, table, write_stdout};
+use crate::inputs::draft::Drafted;
 use crate::judging::cases::{Generated, lock};
 use crate::model::{Bytes, Problem, Result, show_duration, text, to_millis};
 use crate::workflows::clean::CleanEvent;
 use crate::workflows::doctor::Finding;
 use crate::workflows::fix::Fixed;
 use crate::workflows::list::Entry;
+use crate::workspace::problem::MANIFEST;
 
 pub fn generated(problem: &Problem, outcome: &Result<Generated>, check_only: bool) {
     let id = &problem.id;
@@ -35,6 +37,26 @@ pub fn generated(problem: &Problem, outcome: &Result<Generated>, check_only: boo
     say(&format!("{id}: {}, {outcome}", text::count(cases, "case")));
     for difference in text::first_few(differences, 5) {
         say(&format!("  {difference}"));
+    }
+}
+
+/// `cases` is the number that the stored recipes make, if the draft was stored.
+pub fn described(problem: &Problem, drafted: &Drafted, cases: Option<i64>, as_json: bool) {
+    let Drafted { text, basis, unused, guessed } = drafted;
+    if as_json {
+        print_json(&json!({ "version": 1, "input": text, "basis": basis, "unused": unused, "assumed": guessed }));
+    } else {
+        write_stdout(text.as_bytes());
+    }
+    let Some(cases) = cases else { return };
+    let (manifest, id) = (shown(&problem.dir.join(MANIFEST)), text::shell_word(&problem.id));
+    let recipes = if cases == 0 { String::new() } else { format!(", with recipes for {cases} cases") };
+    note(&format!("\nStored in {manifest}{recipes}. Check it against the statement, then run `judge run {id}`."));
+    match problem.reference() {
+        Some(reference) => {
+            note(&format!("The answers will come from {}, so they are as right as it is.", reference.name))
+        }
+        None => note("Name the solution that writes the answers with the `reference` key."),
     }
 }
 

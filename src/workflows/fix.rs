@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-
 use crate::files;
 use crate::model::{Error, IoContext, Result};
 use crate::workspace::Context;
@@ -28,23 +26,8 @@ pub fn fix(context: &Context, file: &Path) -> Result<Option<Fixed>> {
     let (code, encoding) = files::decode(&original, file)?;
     let Some(repair) = syntax.repair(&code) else { return Ok(None) };
     let backup = back_up(file, &original)?;
-    // A link stays a link.
-    let real = fs::canonicalize(file).reading(file)?;
-    files::write_atomic(&real, &encoded_like(&original, encoding, &repair.text))?;
+    files::rewrite(file, &original, encoding, &repair.text)?;
     Ok(Some(Fixed { summary: repair.summary, backup }))
-}
-
-/// `text` as `original` was saved: in its encoding, behind its byte-order mark.
-fn encoded_like(original: &[u8], encoding: &'static Encoding, text: &str) -> Vec<u8> {
-    let mut bytes = original[..Encoding::for_bom(original).map_or(0, |(_, length)| length)].to_vec();
-    if encoding == UTF_16LE {
-        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
-    } else if encoding == UTF_16BE {
-        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
-    } else {
-        bytes.extend_from_slice(&encoding.encode(text).0);
-    }
-    bytes
 }
 
 /// Saves `original` beside `file` under the first free name of `FILE.bak`, `FILE.2.bak`, ...

@@ -2,6 +2,7 @@
 
 pub mod bundle;
 pub mod clean;
+pub mod describe;
 pub mod doctor;
 pub mod export;
 pub mod fix;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::lex::Token;
 use super::parse::Parser;
-use super::syntax::{MAX_NUMBER, Range, Type};
+use super::syntax::{Guard, MAX_NUMBER, Range, Type};
 use super::value::Value;
 use crate::model::{Result, text};
 
@@ -14,11 +14,21 @@ pub enum Expr {
     Variable(usize),
     /// The position in the innermost list or `repeat`, from 1.
     Index,
+    /// The value that a guard follows.
+    Guarded,
     /// An operator or a function, by its spelling.
     Apply(&'static str, Vec<Expr>),
 }
 
-pub const FUNCTIONS: [&str; 5] = ["min", "max", "abs", "len", "sum"];
+/// `times * variable + plus`, where `times` is positive.
+#[derive(Clone, Copy)]
+pub struct Linear {
+    pub variable: usize,
+    pub times: i128,
+    pub plus: i128,
+}
+
+pub const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "len", "sum", "count"];
 const COMPARISONS: [&str; 8] = ["<", "<=", ">", ">=", "==", "!=", "in", "not"];
 /// From the loosest to the tightest.
 const LEVELS: [&[&str]; 5] = [&["or"], &["and"], &COMPARISONS, &["+", "-"], &["*", "/", "%"]];
@@ -31,9 +41,43 @@ const NO_VALUE: &str = "it uses a name that has no value yet";
 pub struct Scope {
     pub values: Vec<Option<Value>>,
     pub index: usize,
+    guarded: Option<Value>,
 }
 
 impl Scope {
+    pub fn new(variables: usize) -> Scope {
+        Scope { values: vec![None; variables], ..Scope::default() }
+    }
+
+    /// Whether `value` meets the guard's condition. If it does, the guard's counters are set, one after another.
+    pub fn passes(&mut self, guard: &Guard, value: &Value) -> bool {
+        self.guarded = Some(value.clone());
+        let holds = |(condition, _): &(Expr, usize)| self.integer(condition).is_ok_and(|truth| truth != 0);
+        if !guard.condition.as_ref().is_none_or(holds) {
+            return false;
+        }
+        for (variable, update) in &guard.updates {
+            let Ok(number) = self.integer(update) else { return false };
+            self.values[*variable] = Some(Value::Integer(number));
+        }
+        true
+    }
+
+    pub fn save(&self, variables: &[usize]) -> Vec<Option<Value>> {
+        variables.iter().map(|&variable| self.values[variable].clone()).collect()
+    }
+
+    pub fn restore(&mut self, variables: &[usize], saved: &[Option<Value>]) {
+        for (&variable, value) in variables.iter().zip(saved) {
+            self.values[variable].clone_from(value);
+        }
+    }
+
+    /// The items of the list that `variable` holds.
+    pub fn items(&self, variable: usize) -> &[Value] {
+        if let Some(Value::List(items)) = &self.values[variable] { items } else { &[] }
+    }
+
     /// The two ends of `range`, which may be the wrong way round.
     pub fn bounds(&self, range: &Range) -> Result<(i128, i128), String> {
         let low = self.integer(&range.low)?;
@@ -54,6 +98,19 @@ impl Scope {
             Expr::Literal(value) => Cow::Borrowed(value),
             Expr::Variable(variable) => Cow::Borrowed(self.values[*variable].as_ref().ok_or(NO_VALUE)?),
             Expr::Index => Cow::Owned(Value::Integer(self.index as i128)),
+            Expr::Guarded => Cow::Borrowed(self.guarded.as_ref().ok_or(NO_VALUE)?),
+            Expr::Apply("[", operands) => {
+                let place = usize::try_from(self.integer(&operands[1])?).ok().and_then(|place| place.checked_sub(1));
+                let item = match self.value(&operands[0])? {
+                    Cow::Borrowed(Value::List(items)) => place.and_then(|place| items.get(place)).map(Cow::Borrowed),
+                    whole => match &*whole {
+                        Value::Text(text) => place.and_then(|place| text.chars().nth(place)),
+                        _ => None,
+                    }
+                    .map(|letter| Cow::Owned(Value::Text(letter.to_string()))),
+                };
+                item.ok_or("an index is outside its list")?
+            }
             Expr::Apply(name, operands) => Cow::Owned(Value::Integer(self.apply(name, operands)?)),
         })
     }
@@ -68,6 +125,7 @@ impl Scope {
                 Value::List(items) => items.len() as i128,
                 _ => 0,
             }),
+            ("count", [whole, part]) => Some(count(&*self.value(whole)?, &*self.value(part)?) as i128),
             ("min", _) => self.numbers(operands)?.into_iter().min(),
             ("max", _) => self.numbers(operands)?.into_iter().max(),
             ("sum", _) => self.numbers(operands)?.into_iter().try_fold(0, i128::checked_add),
@@ -139,7 +197,37 @@ fn contains(whole: &Value, part: &Value) -> bool {
     }
 }
 
+/// How often `part` occurs in `whole`, at any depth.
+fn count(whole: &Value, part: &Value) -> usize {
+    match (whole, part) {
+        _ if whole == part => 1,
+        (Value::Text(whole), Value::Text(part)) => whole.matches(part.as_str()).count(),
+        (Value::List(items), _) => items.iter().map(|item| count(item, part)).sum(),
+        _ => 0,
+    }
+}
+
 impl Expr {
+    pub fn linear(&self) -> Option<Linear> {
+        let (operator, a, b) = match self {
+            Expr::Variable(variable) => return Some(Linear { variable: *variable, times: 1, plus: 0 }),
+            Expr::Apply(operator, operands) if operands.len() == 2 => (*operator, &operands[0], &operands[1]),
+            _ => return None,
+        };
+        let (inner, number) = match b.constant() {
+            Some(number) => (a.linear()?, number),
+            None if operator == "-" => return None,
+            None => (b.linear()?, a.constant()?),
+        };
+        let (times, plus) = match operator {
+            "+" => (inner.times, inner.plus.checked_add(number)?),
+            "-" => (inner.times, inner.plus.checked_sub(number)?),
+            "*" if number > 0 => (inner.times.checked_mul(number)?, inner.plus.checked_mul(number)?),
+            _ => return None,
+        };
+        Some(Linear { times, plus, ..inner })
+    }
+
     /// The variables that it uses, from left to right.
     pub fn variables(&self) -> Vec<usize> {
         match self {
@@ -158,7 +246,7 @@ impl Expr {
     }
 
     pub fn is_constant(&self) -> bool {
-        !self.has(|part| matches!(part, Expr::Variable(_) | Expr::Index))
+        !self.has(|part| matches!(part, Expr::Variable(_) | Expr::Index | Expr::Guarded))
     }
 
     pub fn constant(&self) -> Option<i128> {
@@ -262,7 +350,10 @@ impl Parser {
     fn name(&mut self, name: &str, at: usize) -> Result<(Expr, Type)> {
         if let Some(variable) = self.lookup(name) {
             self.uses.push((variable, at));
-            return Ok((Expr::Variable(variable), self.parsed.variables[variable].ty));
+            let declared = &self.parsed.variables[variable];
+            return self.indexed(Expr::Variable(variable), [&[declared.ty], &declared.inner[..]].concat());
+        } else if name == "value" && !self.guarded.is_empty() {
+            return self.indexed(Expr::Guarded, self.guarded.clone());
         } else if name == "index" && self.loops > 0 {
             return Ok((Expr::Index, Type::Integer));
         }
@@ -274,6 +365,21 @@ impl Parser {
         self.fail(at, format!("`{name}` is not known here"), help)
     }
 
+    /// Reads the indices after a name. `types` are its own, and then those that each index gives.
+    fn indexed(&mut self, mut expr: Expr, types: Vec<Type>) -> Result<(Expr, Type)> {
+        let mut depth = 0;
+        while self.take("[") {
+            depth += 1;
+            if depth == types.len() {
+                return self.fail(self.at(), "this has no items", "index a list or a string, as in `a[1]`");
+            }
+            let place = self.nested(|parser| parser.typed(ARITHMETIC, Type::Integer))?;
+            self.expect("]", "an index reads like `a[1]`")?;
+            expr = Expr::Apply("[", vec![expr, place]);
+        }
+        Ok((expr, types[depth]))
+    }
+
     fn call(&mut self, name: &str, at: usize) -> Result<(Expr, Type)> {
         let Some(function) = FUNCTIONS.into_iter().find(|function| *function == name) else {
             return self.fail(at, format!("`{name}` is not a function"), text::suggest(name, FUNCTIONS));
@@ -283,12 +389,15 @@ impl Parser {
             let at = self.at();
             let (operand, ty) = self.operation(ARITHMETIC)?;
             match (function, ty) {
-                ("len", Type::Text) | ("len" | "min" | "max" | "sum", Type::List) => {}
-                ("len", _) => self.check(ty, Type::List, at)?,
+                ("count", _) if !operands.is_empty() => {}
+                ("len" | "count", Type::Text) | ("len" | "min" | "max" | "sum" | "count", Type::List) => {}
+                ("len" | "count", _) => self.check(ty, Type::List, at)?,
                 _ => self.check(ty, Type::Integer, at)?,
             }
             operands.push(operand);
-            if matches!(function, "len" | "abs") || !self.take(",") {
+            if function == "count" && operands.len() == 1 {
+                self.expect(",", "write `count(s, \"a\")`")?;
+            } else if matches!(function, "len" | "abs" | "count") || !self.take(",") {
                 self.expect(")", &format!("close `{function}(` here"))?;
                 return Ok((Expr::Apply(function, operands), Type::Integer));
             }

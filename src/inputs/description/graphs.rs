@@ -13,6 +13,8 @@ pub struct Rules {
     pub acyclic: bool,
     pub loops: bool,
     pub multi: bool,
+    /// Each edge has its smaller end first.
+    pub ordered: bool,
 }
 
 impl Rules {
@@ -31,6 +33,9 @@ impl Rules {
         for (index, &[from, to]) in edges.iter().enumerate() {
             if from == to && !self.loops {
                 return Some((Some(index), "this edge is a loop"));
+            }
+            if from > to && self.ordered {
+                return Some((Some(index), "the larger end of this edge is first"));
             }
             if !self.multi && !seen.insert(if self.directed { [from, to] } else { [from.min(to), from.max(to)] }) {
                 return Some((Some(index), "this edge is there twice"));
@@ -128,6 +133,9 @@ pub fn edges(picker: &mut Picker, vertices: usize, count: usize, rules: Rules) -
                 edge.reverse();
             }
         }
+    }
+    if rules.ordered {
+        edges.iter_mut().for_each(|edge| edge.sort_unstable());
     }
     edges
 }

@@ -20,5 +20,5 @@ mod value;
 pub use graphs::Rules;
 pub use pick::{Plan, Reach, SIZES, Spread};
 pub use rng::Rng;
-pub use syntax::Description;
+pub use syntax::{Description, MAX_NUMBER};
 pub use value::{in_order, level_order, show_decimal, tree_of};

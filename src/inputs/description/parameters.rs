@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::parse::Parser;
-use super::syntax::{Cells, Description, Kind, Node, Statement, Variable};
+use super::syntax::{self, Cells, Description, Kind, Node, Statement, Variable};
 use crate::model::{Parameter, Result, Signature, Type, text};
 
 impl Parser {
@@ -45,7 +45,7 @@ impl Parser {
     fn bind_class(self, body: Vec<Statement>, members: Vec<(&String, &Vec<Parameter>)>) -> Result<Description> {
         let mut names = vec!["calls"];
         names.extend(members.iter().flat_map(|member| member.1).map(|parameter| parameter.name.as_str()));
-        let mut described = HashMap::new();
+        let (mut described, mut guards, mut kept) = (HashMap::new(), HashMap::new(), Vec::new());
         for statement in body {
             let at = match statement {
                 Statement::Line(fields) => {
@@ -54,11 +54,29 @@ impl Parser {
                     }
                     continue;
                 }
-                Statement::Let { range, .. } => range.at,
+                Statement::Let { .. } | Statement::Counter { .. } => {
+                    kept.push(statement);
+                    continue;
+                }
+                Statement::On { at, method, guard } => {
+                    let methods = members.iter().map(|member| member.0.as_str());
+                    if !methods.clone().any(|own| own == method) {
+                        return self.fail(
+                            at,
+                            format!("there is no method `{method}`"),
+                            text::suggest(&method, methods),
+                        );
+                    }
+                    if guards.insert(method, Box::new(guard)).is_some() {
+                        return self.fail(at, "this method has a rule already", "join the two with `and`");
+                    }
+                    continue;
+                }
+                Statement::Total(total) => self.parsed.totals[total].at,
                 Statement::Repeat { count, .. } | Statement::Calls { count, .. } => count.at,
                 Statement::Require { at, .. } => at,
             };
-            let help = "keep `calls: 1..1000` and a line for each parameter, or write a generator";
+            let help = "keep `calls: 1..1000` and a line for each parameter, and give a method's rule with `on`";
             return self.fail(at, "the description of a class holds only bounds", help);
         }
         let Some(Node { kind: Kind::Integer(count), .. }) = described.get("calls").cloned() else {
@@ -74,9 +92,10 @@ impl Parser {
                 self.check_type(&mut field, &parameter.ty, parameter)?;
                 fields.push(field);
             }
-            called.push((name.clone(), Node { at: 0, id: 0, variable: None, kind: Kind::Tuple(fields) }));
+            called.push((name.clone(), Node { guard: guards.remove(name), ..Node::new(0, 0, Kind::Tuple(fields)) }));
         }
-        Ok(Description { body: vec![Statement::Calls { count, members: called }], ..self.parsed })
+        kept.push(Statement::Calls { count, members: called });
+        Ok(Description { body: kept, ..self.parsed })
     }
 
     /// Which of `names` the field has.
@@ -96,7 +115,7 @@ impl Parser {
     /// Only a boolean needs no bounds.
     fn default_field(&self, Parameter { name, ty }: &Parameter) -> Result<Node> {
         if *ty == Type::Bool {
-            return Ok(Node { at: 0, id: 0, variable: None, kind: Kind::Bool });
+            return Ok(Node::new(0, 0, Kind::Bool));
         }
         let help = format!("add a line like `{name}: {}`", example(ty));
         self.fail(self.at(), format!("the parameter `{name}` has no bounds"), help)
@@ -118,6 +137,8 @@ impl Parser {
                 }
                 true
             }
+            (Kind::Item(_, syntax::Type::Integer), ..) => is_whole(Some(ty)),
+            (Kind::Item(..), ..) => is_text(true),
             (Kind::Decimal { .. }, ..) => *ty == Type::Double,
             (Kind::Bool, ..) => *ty == Type::Bool,
             (Kind::Word(word), ..) => is_text(word.chars().count() == 1),

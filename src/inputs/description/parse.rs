@@ -2,7 +2,7 @@
 
 use super::expression::Scope;
 use super::lex::{Token, tokens};
-use super::syntax::{Description, Extent, Node, Range, Statement, Type, Variable};
+use super::syntax::{Description, Extent, Guard, Kind, MAX_NUMBER, Node, Range, Statement, Total, Type, Variable};
 use crate::model::{Error, Result, Signature};
 
 /// How deep brackets, blocks and operators may nest.
@@ -23,13 +23,17 @@ pub struct Parser {
     pub depth: usize,
     /// The lists and `repeat`s around this point.
     pub loops: usize,
+    /// Inside a guard: the type of its value, and then those that each index gives.
+    pub guarded: Vec<Type>,
+    pub is_class: bool,
 }
 
 impl Description {
     /// Errors point at a place in `text`.
     pub fn parse(text: &str, signature: Option<&Signature>) -> Result<Description> {
         let parsed = Description { text: text.to_owned(), json: signature.is_some(), ..Description::default() };
-        let mut parser = Parser { tokens: tokens(text)?, parsed, ..Parser::default() };
+        let is_class = matches!(signature, Some(Signature::Design { .. }));
+        let mut parser = Parser { tokens: tokens(text)?, parsed, is_class, ..Parser::default() };
         parser.skip_breaks();
         if parser.keyword("format") {
             parser.expect("json", "write `format json`, or leave the line out for plain text")?;
@@ -78,6 +82,11 @@ impl Parser {
     /// No word is reserved: before a `:` a keyword is a name.
     fn keyword(&mut self, word: &str) -> bool {
         *self.peek(1) != Token::Sign(":") && self.take(word)
+    }
+
+    /// A keyword that gives way to a value of the same name.
+    fn spare_keyword(&mut self, word: &str) -> bool {
+        self.lookup(word).is_none() && self.keyword(word)
     }
 
     pub fn skip_breaks(&mut self) {
@@ -191,10 +200,30 @@ impl Parser {
             let (at, Some(name)) = (self.at(), self.label()) else {
                 return self.fail(self.at(), "expected a name and `:`", "write `let n: 1..100`");
             };
-            let range = self.known_range()?;
+            // Its bounds are checked only once the input shows it, so they may use other such names.
+            let range = self.range()?;
+            self.uses.clear();
             let variable = self.declare(name, at, Type::Integer)?;
             self.parsed.variables[variable].is_unknown = true;
+            self.parsed.variables[variable].least = range.low.constant();
             Ok(Statement::Let { variable, range })
+        } else if self.spare_keyword("total") {
+            self.total()
+        } else if self.spare_keyword("var") {
+            let (at, Some(name)) = (self.at(), self.label()) else {
+                return self.fail(self.at(), "expected a name and `:`", "write `var size: 0`");
+            };
+            let start = self.arithmetic()?;
+            self.check_uses()?;
+            let variable = self.declare(name, at, Type::Integer)?;
+            self.parsed.counters.push(variable);
+            Ok(Statement::Counter { variable, start })
+        } else if self.is_class && self.spare_keyword("on") {
+            let (at, method, guard) = (self.at(), self.advance(), self.guard(Vec::new())?);
+            let (Token::Name(method), Some(guard)) = (method, guard) else {
+                return self.fail(at, "expected a method and its rule", "write `on pop if size > 0 set size = size-1`");
+            };
+            Ok(Statement::On { at, method, guard })
         } else if self.keyword("format") {
             self.fail(start, "`format` comes too late", "make it the first line")
         } else {
@@ -204,6 +233,42 @@ impl Parser {
             }
             Ok(Statement::Line(fields))
         }
+    }
+
+    fn total(&mut self) -> Result<Statement> {
+        const HELP: &str = "write `total n*m <= 2e5`";
+        let (at, cost) = (self.at(), self.arithmetic()?);
+        self.check_uses()?;
+        self.expect("<=", HELP)?;
+        let (limit_at, limit) = (self.at(), self.arithmetic()?);
+        let Some(limit) = limit.constant() else { return self.fail(limit_at, "this limit is not a constant", HELP) };
+        let id = self.new_id();
+        self.parsed.totals.push(Total { at, id, cost, limit });
+        self.totals += 1;
+        Ok(Statement::Total(self.parsed.totals.len() - 1))
+    }
+
+    /// Reads any `if` and `set` after a value, whose `types` are its own and then those of its items.
+    pub fn guard(&mut self, types: Vec<Type>) -> Result<Option<Guard>> {
+        const HELP: &str = "declare `var size: 0` first, and write `set size = size+1`";
+        self.guarded = types;
+        let has_condition = self.take("if");
+        let mut guard = Guard { at: self.at(), condition: None, updates: Vec::new() };
+        if has_condition {
+            guard.condition = Some((self.typed(0, Type::Bool)?, self.at()));
+        }
+        while self.take("set") {
+            let at = self.at();
+            let named = if let Token::Name(name) = self.advance() { self.lookup(&name) } else { None };
+            let Some(variable) = named.filter(|variable| self.parsed.counters.contains(variable)) else {
+                return self.fail(at, "only a `var` can be set", HELP);
+            };
+            self.expect("=", HELP)?;
+            guard.updates.push((variable, self.arithmetic()?));
+        }
+        self.guarded.clear();
+        self.check_uses()?;
+        Ok((has_condition || !guard.updates.is_empty()).then_some(guard))
     }
 
     fn label(&mut self) -> Option<String> {
@@ -218,6 +283,12 @@ impl Parser {
         loop {
             let (at, name, mut node) = (self.at(), self.label(), self.node()?);
             node.variable = name.map(|name| self.declare(name, at, node.ty())).transpose()?;
+            if let Some(variable) = node.variable {
+                self.parsed.variables[variable].inner = node.inner_types();
+                if let Kind::Integer(range) = &node.kind {
+                    self.parsed.variables[variable].least = range.low.constant();
+                }
+            }
             if *self.peek(0) == Token::Sign(",") && !self.parsed.json && node.is_open_as(Extent::Row) {
                 return self.endless(node.at);
             }
@@ -230,11 +301,18 @@ impl Parser {
 
     fn range(&mut self) -> Result<Range> {
         let at = self.at();
-        let mut range = Range { at, id: self.new_id(), low: self.arithmetic()?, high: None, total: None };
+        let mut range = Range { at, id: self.new_id(), low: self.arithmetic()?, high: None, step: 1, total: None };
         if self.take("..") {
             // Rust's spelling of a range that includes its end, as these all do.
             self.take("=");
             range.high = Some(self.arithmetic()?);
+            if self.take("step") {
+                let (at, step) = (self.at(), self.arithmetic()?);
+                let Some(step @ 1..=MAX_NUMBER) = step.constant() else {
+                    return self.fail(at, "a step is a positive constant", "write `2..100 step 2`");
+                };
+                range.step = step;
+            }
             range.total = if self.take("total") { Some(self.arithmetic()?) } else { None };
             self.totals += usize::from(range.total.is_some());
         }
@@ -259,8 +337,8 @@ impl Parser {
         if range.low.constant().is_some_and(|low| low < 0) {
             return self.fail(range.at, "a size cannot be negative", "give the size first, then the values");
         }
-        if let Some(variable) = range.variable() {
-            self.parsed.variables[variable].is_unknown = false;
+        if let Some(linear) = range.linear() {
+            self.parsed.variables[linear.variable].is_unknown = false;
         }
         if range.high.is_none() {
             for variable in range.low.variables() {

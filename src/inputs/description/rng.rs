@@ -43,6 +43,16 @@ impl Rng {
         choices[self.below(choices.len())]
     }
 
+    /// A position in `weights`, each as likely as its weight.
+    pub fn weighted(&mut self, weights: &[usize]) -> usize {
+        let (mark, mut sum) = (self.below(weights.iter().sum()), 0);
+        let is_past = |weight: &usize| {
+            sum += weight;
+            sum > mark
+        };
+        weights.iter().position(is_past).unwrap_or(0)
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

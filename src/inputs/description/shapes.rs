@@ -6,18 +6,23 @@ use super::expression::FUNCTIONS;
 use super::graphs::Rules;
 use super::lex::Token;
 use super::parse::Parser;
-use super::syntax::{Alphabet, Cells, Extent, Graph, Kind, MAX_NUMBER, Node, Order, Range};
+use super::syntax::{Alphabet, Cells, Extent, Graph, Kind, MAX_NUMBER, Node, Order, Range, Type};
 use crate::model::{Result, text};
 
 /// Each shape's name, an example, and its options.
-const SHAPES: [(&str, &str, &[&str]); 8] = [
+const SHAPES: [(&str, &str, &[&str]); 9] = [
     ("array", "array(n, 1..100)", &["distinct", "sorted"]),
-    ("string", "string(1..10, \"a-z\")", &[]),
+    ("string", "string(1..10, \"a-z\")", &["distinct", "first", "once", "weights", "words"]),
     ("permutation", "permutation(n)", &["from"]),
-    ("matrix", "matrix(n, m, 0..9)", &[]),
-    ("grid", "grid(n, m, \".#\", once=\"ST\")", &["once"]),
-    ("tree", "tree(n, weight=1..100)", &["weight", "from"]),
-    ("graph", "graph(n, m, connected)", &["connected", "directed", "acyclic", "loops", "multi", "weight", "from"]),
+    ("matrix", "matrix(n, m, 0..9)", &["distinct"]),
+    ("grid", "grid(n, m, \".#\", once=\"ST\")", &["once", "weights"]),
+    ("tree", "tree(n, weight=1..100)", &["ordered", "weight", "from"]),
+    (
+        "graph",
+        "graph(n, m, connected)",
+        &["connected", "directed", "acyclic", "loops", "multi", "ordered", "weight", "from"],
+    ),
+    ("item", "item(nums)", &[]),
     ("binary_tree", "binary_tree(1..100, -9..9)", &["distinct", "sorted"]),
 ];
 
@@ -30,8 +35,9 @@ struct Options {
     order: Order,
     rules: Rules,
     from: Option<i128>,
-    once: Vec<char>,
-    weight: Option<Node>,
+    /// All but its letters.
+    alphabet: Alphabet,
+    weights: Vec<Node>,
 }
 
 impl Parser {
@@ -48,7 +54,7 @@ impl Parser {
         }
         self.visible.truncate(visible);
         options.iter().try_for_each(|option| self.fits(option, Extent::Row))?;
-        Ok(Node { at, id: self.new_id(), variable: None, kind: Kind::Choice(options) })
+        Ok(Node::new(at, self.new_id(), Kind::Choice(options)))
     }
 
     /// Refuses a value that plain text cannot hold in this place.
@@ -85,7 +91,21 @@ impl Parser {
                 None => Kind::Integer(self.known_range()?),
             },
         };
-        Ok(Node { at, id, variable: None, kind })
+        let node = Node::new(at, id, kind);
+        let guard = self.guard([vec![node.ty()], node.inner_types()].concat())?;
+        Ok(Node { guard: guard.map(Box::new), ..node })
+    }
+
+    /// Reads the rest of `item(list)`.
+    fn item(&mut self, help: &str) -> Result<Kind> {
+        let at = self.at();
+        let list = if let Token::Name(name) = self.advance() { self.lookup(&name) } else { None };
+        let item = list.map(|list| (list, &self.parsed.variables[list])).filter(|(_, own)| own.ty == Type::List);
+        let Some((list, Some(&ty @ (Type::Integer | Type::Text)))) = item.map(|(list, own)| (list, own.inner.first()))
+        else {
+            return self.fail(at, "expected the name of an earlier list of integers or strings", help);
+        };
+        self.expect(")", help).map(|()| Kind::Item(list, ty))
     }
 
     /// Reads `0.5..10` and the like: two plain numbers, at least one with a decimal point.
@@ -121,6 +141,9 @@ impl Parser {
             return self.fail(at, format!("`{name}` is not a kind of value"), help);
         };
         self.next += 2;
+        if name == "item" {
+            return self.item(&help);
+        }
         // A graph's edges do not show how many vertices it has, so a `let` name cannot be learnt from them.
         if let ("graph", Token::Name(vertices)) = (name, self.peek(0)) {
             self.uses.extend(self.lookup(vertices).map(|variable| (variable, self.at())));
@@ -137,18 +160,24 @@ impl Parser {
             self.expect(",", &help)?;
             letters = expand(&self.letters(&help)?.chars().collect_vec());
         }
-        let Options { order, mut rules, from, once, weight } = self.options(name, allowed, &help)?;
-        letters.retain(|letter| !once.contains(letter));
+        let Options { order, mut rules, from, alphabet, weights } = self.options(name, allowed, &help)?;
+        letters.retain(|letter| !alphabet.once.contains(letter));
         let cells = if self.parsed.json && name == "grid" { Cells::Letters } else { Cells::Joined };
-        let (alphabet, from) = (Alphabet { letters, once, cells }, from.unwrap_or(1));
+        let (alphabet, from) = (Alphabet { letters, cells, distinct: order.distinct, ..alphabet }, from.unwrap_or(1));
+        if matches!(name, "string" | "grid") {
+            self.check_alphabet(&alphabet, at, &help)?;
+        }
         match (name, second, item) {
             (_, _, Some(item)) if (order.sorted || name == "binary_tree") && item.uses_index() => {
                 self.fail(item.at, "these items move after they are drawn, so they cannot use `index`", "remove it")
             }
             ("array", _, Some(item)) => self.fits(&item, Extent::Row).and(Ok(Kind::Array { len, item, order })),
-            ("matrix", Some(columns), Some(item)) => {
-                self.fits(&item, Extent::Word).and(Ok(Kind::Matrix { rows: len, columns, item }))
-            }
+            ("matrix", Some(columns), Some(item)) => self.fits(&item, Extent::Word).and(Ok(Kind::Matrix {
+                rows: len,
+                columns,
+                item,
+                distinct: order.distinct,
+            })),
             (_, _, Some(item)) if !self.parsed.json || item.extent() != Extent::Word => {
                 let help = "start the description with `format json`, or use `tree(n)` for a list of edges";
                 self.fail(at, "a binary tree is a JSON list of numbers or strings", help)
@@ -156,17 +185,45 @@ impl Parser {
             (_, _, Some(item)) => Ok(Kind::BinaryTree { len, item, order }),
             ("string", ..) => Ok(Kind::Text { len, alphabet }),
             ("permutation", ..) => Ok(Kind::Permutation { len, from }),
-            ("grid", ..) if alphabet.letters.is_empty() => self.fail(at, "no letter is left for the other cells", help),
             ("grid", Some(columns), _) => Ok(Kind::Grid { rows: len, columns, alphabet }),
             (_, edges, _) => {
                 rules.connected |= edges.is_none();
-                rules.directed |= rules.acyclic;
+                // Edges that all go up cannot form a cycle, and a pair can be joined only one way.
+                rules.directed = (rules.directed || rules.acyclic) && !rules.ordered;
                 if let Some(edges) = &edges {
                     self.tie_edges(&len, edges, rules)?;
                 }
-                Ok(Kind::Graph(Box::new(Graph { vertices: len, edges, weight, from, rules })))
+                Ok(Kind::Graph(Box::new(Graph { vertices: len, edges, weights, from, rules })))
             }
         }
+    }
+
+    fn check_alphabet(&self, alphabet: &Alphabet, at: usize, help: &str) -> Result<()> {
+        let Alphabet { letters, weights, first, words, .. } = alphabet;
+        if letters.is_empty() || (*words && letters == &[' ']) {
+            self.fail(at, "no letter is left for the other cells", help)
+        } else if !weights.is_empty() && weights.len() != letters.len() {
+            let message = format!("there are {} weights for {} letters", weights.len(), letters.len());
+            self.fail(at, message, "give one for each letter, as in `string(n, \".#\", weights=[9, 1])`")
+        } else if let Some(stranger) = first.iter().find(|letter| !letters.contains(letter)) {
+            self.fail(at, format!("`{stranger}` cannot come first, as it is not among the letters"), "add it to them")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads `[9, 1]`.
+    fn weights(&mut self) -> Result<Vec<usize>> {
+        const HELP: &str = "write `weights=[9, 1]`, with numbers from 1 to 1000000";
+        self.expect("[", HELP)?;
+        let mut weights = Vec::new();
+        while weights.is_empty() || self.take(",") {
+            match (self.at(), self.advance()) {
+                (_, Token::Number(weight @ 1..=1_000_000, 0)) => weights.push(weight as usize),
+                (at, _) => return self.fail(at, "expected a weight", HELP),
+            }
+        }
+        self.expect("]", HELP).map(|()| weights)
     }
 
     /// Lets the number of vertices bound a later number of edges, so that `m: 1..2e5` needs no formula.
@@ -205,22 +262,42 @@ impl Parser {
                 }
                 _ => return self.fail(at, format!("`{shape}` takes no such argument"), help),
             };
-            if matches!(name.as_str(), "from" | "once" | "weight") {
+            if matches!(name.as_str(), "first" | "from" | "once" | "weight" | "weights") {
                 self.expect("=", "write `from=0`, `once=\"ST\"` or `weight=1..100`")?;
             }
             match name.as_str() {
-                "distinct" => options.order.distinct = true,
+                "distinct" => {
+                    options.order.distinct = true;
+                    if shape == "array" && self.take("=") {
+                        let Token::Number(key @ 1..=1000, 0) = self.advance() else {
+                            return self.fail(at, "expected a number of fields", "write `distinct=2`");
+                        };
+                        options.order.key = Some(key as usize);
+                    }
+                }
+                "ordered" => options.rules.ordered = true,
                 "sorted" => options.order.sorted = true,
                 "connected" => options.rules.connected = true,
                 "directed" => options.rules.directed = true,
                 "acyclic" => options.rules.acyclic = true,
                 "loops" => options.rules.loops = true,
                 "multi" => options.rules.multi = true,
-                "once" => options.once = self.letters(help)?.chars().collect(),
+                "words" => options.alphabet.words = true,
+                "first" => options.alphabet.first = expand(&self.letters(help)?.chars().collect_vec()),
+                "weights" => options.alphabet.weights = self.weights()?,
+                "once" => {
+                    options.alphabet.once = self.letters(help)?.chars().collect();
+                    if self.take("*") {
+                        options.alphabet.times = Some(self.arithmetic()?);
+                        self.check_uses()?;
+                    }
+                }
                 "weight" => {
-                    let weight = self.looped(Parser::node)?;
-                    self.fits(&weight, Extent::Word)?;
-                    options.weight = Some(weight);
+                    options.weights = match self.looped(Parser::node)? {
+                        Node { kind: Kind::Tuple(fields), guard: None, .. } => fields,
+                        weight => vec![weight],
+                    };
+                    options.weights.iter().try_for_each(|weight| self.fits(weight, Extent::Word))?;
                 }
                 _ => match self.advance() {
                     Token::Number(from @ (0 | 1), 0) => options.from = Some(from),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::expression::Expr;
+use super::expression::{Expr, Linear};
 use super::graphs::Rules;
 use super::value::Value;
 
@@ -19,6 +19,27 @@ pub struct Description {
     pub variables: Vec<Variable>,
     /// For a function: the input line of each value, in the order that they are described.
     pub lines: Option<Vec<usize>>,
+    pub totals: Vec<Total>,
+    /// The variables declared with `var`, which a step back must restore.
+    pub counters: Vec<usize>,
+}
+
+/// `total cost <= limit`, which bounds the sum of `cost` over the whole input.
+#[derive(Debug)]
+pub struct Total {
+    pub at: usize,
+    pub id: usize,
+    pub cost: Expr,
+    pub limit: i128,
+}
+
+/// `if condition set name = value`, after a value or for a method.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pub at: usize,
+    /// The condition, and where its text ends.
+    pub condition: Option<(Expr, usize)>,
+    pub updates: Vec<(usize, Expr)>,
 }
 
 #[derive(Debug, Default)]
@@ -26,6 +47,10 @@ pub struct Variable {
     pub name: String,
     pub at: usize,
     pub ty: Type,
+    /// The types that one index after another gives.
+    pub inner: Vec<Type>,
+    /// Its lower bound, if that is a constant.
+    pub least: Option<i128>,
     pub is_size: bool,
     /// It counts the turns of a `repeat` that share a `total`.
     pub shares_total: bool,
@@ -53,6 +78,9 @@ pub enum Statement {
     Let { variable: usize, range: Range },
     Repeat { count: Range, body: Vec<Statement> },
     Require { at: usize, end: usize, condition: Expr },
+    Total(usize),
+    Counter { variable: usize, start: Expr },
+    On { at: usize, method: String, guard: Guard },
     Calls { count: Range, members: Vec<(String, Node)> },
 }
 
@@ -72,7 +100,7 @@ impl Statement {
             Statement::Line(fields) if json => Some(fields.len()),
             Statement::Line(fields) if fields[0].extent() != Extent::Lines => Some(1),
             Statement::Line(_) | Statement::Repeat { .. } | Statement::Calls { .. } => None,
-            Statement::Let { .. } | Statement::Require { .. } => Some(0),
+            _ => Some(0),
         }
     }
 }
@@ -84,6 +112,8 @@ pub struct Range {
     pub id: usize,
     pub low: Expr,
     pub high: Option<Expr>,
+    /// The distance between neighbouring values, counted from `low`.
+    pub step: i128,
     pub total: Option<Expr>,
 }
 
@@ -99,6 +129,11 @@ impl Range {
             _ => None,
         }
     }
+
+    /// The variable, when the range is one value that shows it, as `2*n-1` does.
+    pub fn linear(&self) -> Option<Linear> {
+        if self.high.is_some() { None } else { self.low.linear() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -108,22 +143,52 @@ pub struct Node {
     pub id: usize,
     pub variable: Option<usize>,
     pub kind: Kind,
+    pub guard: Option<Box<Guard>>,
 }
 
 /// The bounds of a decimal are in units of its last place.
 #[derive(Clone, Debug)]
 pub enum Kind {
     Integer(Range),
-    Decimal { low: i128, high: i128, places: u32 },
+    Decimal {
+        low: i128,
+        high: i128,
+        places: u32,
+    },
     Word(String),
     Bool,
-    Text { len: Range, alphabet: Alphabet },
-    Array { len: Range, item: Box<Node>, order: Order },
-    Matrix { rows: Range, columns: Range, item: Box<Node> },
-    Grid { rows: Range, columns: Range, alphabet: Alphabet },
-    Permutation { len: Range, from: i128 },
+    Text {
+        len: Range,
+        alphabet: Alphabet,
+    },
+    Array {
+        len: Range,
+        item: Box<Node>,
+        order: Order,
+    },
+    Matrix {
+        rows: Range,
+        columns: Range,
+        item: Box<Node>,
+        distinct: bool,
+    },
+    Grid {
+        rows: Range,
+        columns: Range,
+        alphabet: Alphabet,
+    },
+    Permutation {
+        len: Range,
+        from: i128,
+    },
     Graph(Box<Graph>),
-    BinaryTree { len: Range, item: Box<Node>, order: Order },
+    BinaryTree {
+        len: Range,
+        item: Box<Node>,
+        order: Order,
+    },
+    /// An item of an earlier list, which is of this type.
+    Item(usize, Type),
     Tuple(Vec<Node>),
     Choice(Vec<Node>),
 }
@@ -131,20 +196,42 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Order {
     pub distinct: bool,
+    /// How many of a tuple's first fields tell it from the others. With none, all do.
+    pub key: Option<usize>,
     pub sorted: bool,
 }
 
-#[derive(Clone, Debug)]
+impl Order {
+    pub const DISTINCT: Order = Order { distinct: true, key: None, sorted: false };
+
+    pub fn key_of(self, item: &Value) -> &[Value] {
+        match (item, self.key) {
+            (Value::List(fields), Some(key)) => &fields[..key.min(fields.len())],
+            _ => std::slice::from_ref(item),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Alphabet {
     pub letters: Vec<char>,
-    /// Each of these fills exactly one cell of a grid. None is in `letters`.
+    /// How often each of `letters` is drawn. With none, the input's style decides.
+    pub weights: Vec<usize>,
+    /// Each of these fills exactly one place, or `times` places. None is in `letters`.
     pub once: Vec<char>,
+    pub times: Option<Expr>,
+    /// What a string may start with. With none, any of its letters.
+    pub first: Vec<char>,
+    pub distinct: bool,
+    /// A space stands only between two other letters.
+    pub words: bool,
     pub cells: Cells,
 }
 
 /// How a string or a row of a grid is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cells {
+    #[default]
     Joined,
     Letters,
     Digits,
@@ -165,7 +252,7 @@ pub struct Graph {
     pub vertices: Range,
     /// A tree has none stated.
     pub edges: Option<Range>,
-    pub weight: Option<Node>,
+    pub weights: Vec<Node>,
     pub from: i128,
     pub rules: Rules,
 }
@@ -179,9 +266,14 @@ pub enum Extent {
 }
 
 impl Node {
+    pub fn new(at: usize, id: usize, kind: Kind) -> Node {
+        Node { at, id, variable: None, kind, guard: None }
+    }
+
     pub fn extent(&self) -> Extent {
         match &self.kind {
             Kind::Integer(_) | Kind::Decimal { .. } | Kind::Word(_) | Kind::Bool | Kind::Text { .. } => Extent::Word,
+            Kind::Item(..) => Extent::Word,
             Kind::Array { item, .. } if item.extent() == Extent::Word => Extent::Row,
             Kind::Permutation { .. } | Kind::BinaryTree { .. } | Kind::Tuple(_) => Extent::Row,
             Kind::Array { .. } | Kind::Matrix { .. } | Kind::Grid { .. } | Kind::Graph(_) => Extent::Lines,
@@ -203,6 +295,11 @@ impl Node {
 
     /// Whether its bounds depend on its own place in a list.
     pub fn uses_index(&self) -> bool {
+        if let Some(Guard { condition, updates, .. }) = self.guard.as_deref()
+            && (!updates.is_empty() || condition.as_ref().is_some_and(|(condition, _)| condition.uses_index()))
+        {
+            return true;
+        }
         match &self.kind {
             Kind::Integer(range) | Kind::Text { len: range, .. } | Kind::Array { len: range, .. } => {
                 range.low.uses_index() || range.top().uses_index()
@@ -218,7 +315,24 @@ impl Node {
             Kind::Word(_) | Kind::Text { .. } => Type::Text,
             Kind::Decimal { .. } | Kind::Bool => Type::Other,
             Kind::Choice(options) => options.iter().map(Node::ty).all_equal_value().unwrap_or(Type::Other),
+            Kind::Item(_, ty) => *ty,
             _ => Type::List,
+        }
+    }
+
+    /// The types that one index after another gives.
+    pub fn inner_types(&self) -> Vec<Type> {
+        let of_item = |item: &Node| [vec![item.ty()], item.inner_types()].concat();
+        match &self.kind {
+            Kind::Text { .. } => vec![Type::Text],
+            Kind::Array { item, .. } | Kind::BinaryTree { item, .. } => of_item(item),
+            Kind::Matrix { item, .. } => [vec![Type::List], of_item(item)].concat(),
+            Kind::Grid { alphabet, .. } if alphabet.cells == Cells::Joined => vec![Type::Text, Type::Text],
+            Kind::Grid { .. } => vec![Type::List, Type::Text],
+            Kind::Permutation { .. } => vec![Type::Integer],
+            Kind::Graph(_) => vec![Type::List, Type::Integer],
+            Kind::Tuple(fields) => fields.iter().map(of_item).all_equal_value().unwrap_or_default(),
+            _ => Vec::new(),
         }
     }
 }

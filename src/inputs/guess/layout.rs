@@ -124,6 +124,11 @@ impl Layout {
         if position.is_finished() { Some(()) } else { None }
     }
 
+    /// Whether nothing in the input counts its test cases, or its last lines.
+    pub fn runs_to_the_end(&self) -> bool {
+        self.tests.map(|(_, times)| times).or(self.parts.last().map(|part| part.times)) == Some(Times::ToTheEnd)
+    }
+
     /// Whether number `number` is the size of something.
     pub fn counts_with(&self, number: usize) -> bool {
         let in_times = |times| matches!(times, Times::Counted(count) if count.number == number);
@@ -162,8 +167,26 @@ impl Layout {
     }
 }
 
-/// Extends the cheapest unfinished layout until one explains every sample.
+/// The line of zeros or the like that ends every sample, as a description writes it.
+pub fn closing_line(samples: &[Vec<Item>]) -> Option<String> {
+    let last_line = |lines: &Vec<Item>| lines.last()?.items.iter().map(Item::integer).collect::<Option<Vec<_>>>();
+    let numbers = samples.iter().map(last_line).all_equal_value().ok()??;
+    (!numbers.is_empty() && numbers.iter().all(|number| matches!(number, 0 | -1))).then(|| numbers.iter().join(", "))
+}
+
+/// What extends a layout: a part, or the start of the test cases.
+#[derive(Clone, Copy)]
+pub enum Step {
+    Part(Part),
+    Tests(Times),
+}
+
 pub fn find(samples: &[Vec<Item>]) -> Option<Layout> {
+    find_priced(samples, &|_, _, usual| usual)
+}
+
+/// Extends the cheapest unfinished layout until one explains every sample. `price` may change a step's usual price.
+pub fn find_priced(samples: &[Vec<Item>], price: &dyn Fn(&Layout, Step, usize) -> usize) -> Option<Layout> {
     let starts: Vec<_> = samples.iter().map(|lines| Position { rest: lines, numbers: Vec::new() }).collect();
     // By cost and then by age: each layout, and where it leaves each sample after one test case.
     let mut open = BTreeMap::from([((0, 0), (Layout::default(), starts))]);
@@ -184,9 +207,9 @@ pub fn find(samples: &[Vec<Item>]) -> Option<Layout> {
         if layout.parts.len() == MAX_PARTS || !reached.insert((rests, probe.numbers.len(), body)) {
             continue;
         }
-        let mut push = |price: usize, layout, positions| {
+        let mut push = |step: Step, usual: usize, longer: Layout, positions| {
             age += 1;
-            open.insert((cost + price, age), (layout, positions));
+            open.insert((cost + price(&layout, step, usual), age), (longer, positions));
         };
         for part in candidates(probe, &layout) {
             let advanced = positions.iter().map(|position| {
@@ -198,13 +221,23 @@ pub fn find(samples: &[Vec<Item>]) -> Option<Layout> {
             let Some(next) = advanced.collect::<Option<Vec<_>>>() else { continue };
             // A part that is empty in every sample explains nothing.
             if next.iter().zip(&positions).any(|(next, before)| next.rest.len() < before.rest.len()) {
-                push(layout.cost(part), Layout { parts: [&layout.parts[..], &[part]].concat(), ..layout }, next);
+                push(
+                    Step::Part(part),
+                    layout.cost(part),
+                    Layout { parts: [&layout.parts[..], &[part]].concat(), ..layout },
+                    next,
+                );
             }
         }
         if layout.tests.is_none() && layout.parts.len() <= 1 {
             let plain = |number| (Times::Counted(Count { number, times: 1, plus: 0 }), 1);
-            for (times, price) in (0..probe.numbers.len()).map(plain).chain([(Times::ToTheEnd, 12)]) {
-                push(price, Layout { tests: Some((layout.parts.len(), times)), ..layout.clone() }, positions.clone());
+            for (times, usual) in (0..probe.numbers.len()).map(plain).chain([(Times::ToTheEnd, 12)]) {
+                push(
+                    Step::Tests(times),
+                    usual,
+                    Layout { tests: Some((layout.parts.len(), times)), ..layout.clone() },
+                    positions.clone(),
+                );
             }
         }
     }

@@ -3,8 +3,8 @@
 //! The guess keeps whatever held in every sample: which number counts what, the range of each value, order,
 //! connectedness. It guides the shrinker, and stands in for a validator where there is none.
 
-mod columns;
-mod layout;
+pub(super) mod columns;
+pub(super) mod layout;
 mod lists;
 
 use std::collections::HashMap;
@@ -78,15 +78,9 @@ fn json(samples: &[Vec<Item>]) -> Option<String> {
 
 /// Describes inputs that go on until a line of zeros or the like, as many on school judges do.
 fn closed_by_sentinel(samples: &[Vec<Item>]) -> Option<String> {
-    let last_line = |lines: &Vec<Item>| lines.last()?.items.iter().map(Item::integer).collect::<Option<Vec<_>>>();
-    let sentinel = samples.iter().map(last_line).all_equal_value().ok()??;
-    if sentinel.is_empty() || sentinel.iter().any(|number| !matches!(number, 0 | -1)) {
-        return None;
-    }
+    let closing = layout::closing_line(samples)?;
     let bodies: Vec<_> = samples.iter().map(|lines| lines[..lines.len() - 1].to_vec()).collect();
-    let layout = layout::find(&bodies)?;
-    let times = layout.tests.map(|(_, times)| times).or(layout.parts.last().map(|part| part.times));
-    if times == Some(Times::ToTheEnd) { Some(plain(&bodies, layout)? + &sentinel.iter().join(", ")) } else { None }
+    Some(plain(&bodies, layout::find(&bodies).filter(Layout::runs_to_the_end)?)? + &closing)
 }
 
 fn plain(samples: &[Vec<Item>], layout: Layout) -> Option<String> {

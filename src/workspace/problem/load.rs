@@ -124,7 +124,7 @@ fn add_stored_cases(problem: &mut Problem, testdata: &Path, generated: &Path) ->
 }
 
 /// A case's seed. It is part of the stored format: locks depend on it.
-fn seed(case: &str) -> u32 {
+pub fn seed(case: &str) -> u32 {
     let [a, b, c, d, ..] = *blake3::hash(case.as_bytes()).as_bytes();
     u32::from_le_bytes([a, b, c, d]) >> 1
 }

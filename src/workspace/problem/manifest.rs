@@ -1,6 +1,6 @@
 //! The keys of `problem.toml`. This one type is both read and written, so neither side can miss a key.
 //!
-//! Only new files are written: one that exists is the user's.
+//! Only new files are written from it: one that exists is the user's.
 
 use std::collections::BTreeMap;
 use std::path::Path;

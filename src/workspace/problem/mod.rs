@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::model::{Error, IoContext, Problem, Result, text};
 use crate::workspace::config::Config;
-pub use load::checker_name;
+pub use load::{checker_name, seed};
 pub use manifest::{MANIFEST, Manifest, duration_text, unplaced};
 pub use stored::{CaseFilter, is_input, pair, plain_file_name, sort_cases, taken_names, unused_data};
 

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Pending, Reader};
 use crate::inputs::cursor::{Cursor, Read};
+use crate::inputs::description::value::Value;
 
 /// Reading may take this much work, in values, besides [`WORK_PER_BYTE`].
 const BASE_WORK: usize = 2_000_000;
@@ -81,6 +82,7 @@ pub struct Checkpoint<'a> {
     pub cursor: Cursor<'a>,
     pending: BTreeMap<usize, Pending<'a>>,
     totals: BTreeMap<usize, i128>,
+    counters: Vec<Option<Value>>,
     values: usize,
     index: usize,
     looping: Option<usize>,
@@ -90,7 +92,8 @@ pub struct Checkpoint<'a> {
 impl Checkpoint<'_> {
     /// Whether reading on from either would give the same.
     pub fn is_like(&self, other: &Checkpoint<'_>) -> bool {
-        self.cursor.at == other.cursor.at && self.totals == other.totals && self.pending.keys().eq(other.pending.keys())
+        (self.cursor.at, &self.totals, &self.counters) == (other.cursor.at, &other.totals, &other.counters)
+            && self.pending.keys().eq(other.pending.keys())
     }
 }
 
@@ -98,11 +101,13 @@ impl<'a> Reader<'a> {
     pub(super) fn checkpoint(&self) -> Checkpoint<'a> {
         let Reader { cursor, values, looping, name, .. } = *self;
         let (pending, totals) = (self.pending.clone(), self.totals.clone());
-        Checkpoint { cursor, pending, totals, values, index: self.scope.index, looping, name }
+        let counters = self.scope.save(&self.description.counters);
+        Checkpoint { cursor, pending, totals, counters, values, index: self.scope.index, looping, name }
     }
 
     pub(super) fn restore(&mut self, checkpoint: Checkpoint<'a>) {
-        let Checkpoint { cursor, pending, totals, values, index, looping, name } = checkpoint;
+        let Checkpoint { cursor, pending, totals, counters, values, index, looping, name } = checkpoint;
+        self.scope.restore(&self.description.counters, &counters);
         for &variable in pending.keys() {
             self.scope.values[variable] = None;
         }

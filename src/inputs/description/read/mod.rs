@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use self::guesses::Guesses;
-use super::expression::{Expr, Scope};
-use super::syntax::{Description, Extent, Kind, MAX_VALUES, Node, Range, Statement};
+use super::expression::{Expr, Linear, Scope};
+use super::syntax::{Description, Extent, Kind, MAX_VALUES, Node, Range, Statement, Total};
 use super::value::Value;
 use crate::inputs::cursor::{Cursor, Read, ReadError, fail, spans};
 use crate::inputs::outline::{List, Outline, Series, Span};
@@ -83,7 +83,7 @@ impl Description {
         let mut reader = Reader {
             description: self,
             cursor: Cursor { text, at: text.len() - text.trim_start_matches('\u{feff}').len(), json: self.json },
-            scope: Scope { values: vec![None; self.variables.len()], index: 0 },
+            scope: Scope::new(self.variables.len()),
             guesses,
             pending: BTreeMap::new(),
             totals: BTreeMap::new(),
@@ -147,6 +147,18 @@ impl<'a> Reader<'a> {
                 }
                 Statement::Repeat { count, body } => self.repeat(count, body)?,
                 Statement::Calls { count, members } => self.calls(count, members)?,
+                Statement::Counter { variable, start } => {
+                    self.guess_pending(start)?;
+                    self.scope.values[*variable] = self.scope.integer(start).ok().map(Value::Integer);
+                }
+                Statement::Total(total) => {
+                    let Total { id, cost, limit, .. } = &self.description.totals[*total];
+                    self.guess_pending(cost)?;
+                    let cost = self.scope.integer(cost).unwrap_or(i128::MAX);
+                    let sum = self.add_to_total(*id, cost);
+                    self.check(sum <= *limit, line_start, || format!("this brings the total to {sum}, above {limit}"))?;
+                }
+                Statement::On { .. } => {}
                 Statement::Require { at, end, condition } => {
                     self.guess_pending(condition)?;
                     let holds = self.scope.integer(condition).is_ok_and(|truth| truth != 0);
@@ -232,7 +244,10 @@ impl<'a> Reader<'a> {
         let start = self.cursor.after_blanks();
         let value = match &node.kind {
             // A number that decides a size is not offered for simplifying by itself.
-            Kind::Integer(range) if is_size => Value::Integer(self.bounded(range)?.value),
+            Kind::Integer(range) if is_size => {
+                let value = Value::Integer(self.bounded(range)?.value);
+                self.check_guard(node, &value, start).map(|()| value)?
+            }
             _ => self.value(node)?,
         };
         self.series_of[variable] = match value {
@@ -245,6 +260,23 @@ impl<'a> Reader<'a> {
         self.scope.values[variable] = Some(value.clone());
         self.name = outer;
         Ok(value)
+    }
+
+    fn check_guard(&mut self, node: &Node, value: &Value, at: usize) -> Read<()> {
+        let Some(guard) = &node.guard else { return Ok(()) };
+        guard.condition.iter().try_for_each(|(condition, _)| self.guess_pending(condition))?;
+        let (holds, text) = (self.scope.passes(guard, value), &self.description.text);
+        self.check(holds, at, || match guard.condition {
+            Some((_, end)) => format!("`{}` does not hold", text[guard.at..end].trim()),
+            None => "cannot work out what `set` gives".to_owned(),
+        })
+    }
+
+    /// Gives the new sum.
+    fn add_to_total(&mut self, id: usize, number: i128) -> i128 {
+        let sum = self.totals.entry(id).or_default();
+        *sum = sum.saturating_add(number);
+        *sum
     }
 
     fn count_value(&mut self) -> Read<()> {
@@ -294,18 +326,26 @@ impl<'a> Reader<'a> {
             Some(_) => format!("{what}{number} is outside {low}..{high}"),
             None => format!("{what}{number} should be {low}"),
         })?;
+        let step = range.step;
+        self.check((number - low) % step == 0, at, || {
+            format!("{what}{number} is not {low} plus a multiple of {step}")
+        })?;
         if let Some(total) = range.total.as_ref().and_then(|total| self.scope.integer(total).ok()) {
-            let sum = self.totals.entry(range.id).or_default();
-            *sum = sum.saturating_add(number);
-            let sum = *sum;
+            let sum = self.add_to_total(range.id, number);
             self.check(sum <= total, at, || format!("{what}{number} brings the total to {sum}, above {total}"))?;
         }
         Ok((low, high))
     }
 
+    /// The `let` name that a size of `range` would show.
+    fn unshown(&self, range: &Range) -> Option<(Linear, Pending<'a>)> {
+        let linear = if self.pending.is_empty() { None } else { range.linear() }?;
+        Some((linear, *self.pending.get(&linear.variable)?))
+    }
+
     /// The size, when earlier values decide it.
     fn known(&mut self, range: &Range) -> Read<Option<usize>> {
-        if range.high.is_some() || range.variable().is_some_and(|variable| self.pending.contains_key(&variable)) {
+        if range.high.is_some() || self.unshown(range).is_some() {
             return Ok(None);
         }
         match self.bounds(range)?.0 {
@@ -325,8 +365,11 @@ impl<'a> Reader<'a> {
 
     /// The least and the greatest size that `range` allows.
     fn size_limits(&mut self, range: &Range) -> Read<(usize, usize)> {
-        let (low, high) = match range.variable().and_then(|variable| self.pending.get(&variable)) {
-            Some(&pending) => self.in_place_of(pending, |reader| reader.bounds(pending.range))?,
+        let (low, high) = match self.unshown(range) {
+            Some((Linear { times, plus, .. }, pending)) => {
+                let (low, high) = self.in_place_of(pending, |reader| reader.bounds(pending.range))?;
+                [low, high].map(|end| end.saturating_mul(times).saturating_add(plus)).into()
+            }
             None => self.bounds(range)?,
         };
         Ok([low, high].map(|size| size.clamp(0, MAX_VALUES as i128) as usize).into())
@@ -344,12 +387,12 @@ impl<'a> Reader<'a> {
     }
 
     fn check_size(&mut self, range: &'a Range, count: usize, at: usize) -> Read<()> {
-        if let Some(variable) = range.variable()
-            && let Some(pending) = self.pending.remove(&variable)
-        {
-            self.scope.values[variable] = Some(Value::Integer(count as i128));
-            self.series_of[variable] = self.new_series(count, None);
-            return self.in_place_of(pending, |reader| reader.check_size(pending.range, count, at));
+        if let Some((Linear { variable, times, plus }, pending)) = self.unshown(range) {
+            let shown = (count as i128).saturating_sub(plus).div_euclid(times).clamp(0, MAX_VALUES as i128);
+            self.pending.remove(&variable);
+            self.scope.values[variable] = Some(Value::Integer(shown));
+            self.series_of[variable] = self.new_series(shown as usize, None);
+            self.in_place_of(pending, |reader| reader.check_size(pending.range, shown as usize, at))?;
         }
         self.check_range(range, count as i128, at, "a size of ").map(drop)
     }

@@ -1,12 +1,12 @@
 //! Reads each kind of value.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::guesses::Checkpoint;
 use super::{Reader, Size};
 use crate::inputs::cursor::{Read, fail, letters_at, plain_number, spans};
-use crate::inputs::description::syntax::{Alphabet, Cells, Extent, Graph, Kind, Node, Order, Range};
+use crate::inputs::description::syntax::{Alphabet, Cells, Extent, Graph, Kind, Node, Order, Range, Type};
 use crate::inputs::description::value::{Value, in_order, show_decimal, tree_of};
 use crate::inputs::outline::{Edges, Label, Letter, Number, Span};
 use crate::model::text::clip;
@@ -28,7 +28,21 @@ fn list_of(items: Vec<(Span, Value)>) -> Value {
 impl<'a> Reader<'a> {
     pub(super) fn value(&mut self, node: &'a Node) -> Read<Value> {
         let start = self.cursor.after_blanks();
+        let value = self.unguarded(node, start)?;
+        self.check_guard(node, &value, start).map(|()| value)
+    }
+
+    fn unguarded(&mut self, node: &'a Node, start: usize) -> Read<Value> {
         match &node.kind {
+            Kind::Item(list, ty) => {
+                let value = match ty {
+                    Type::Integer => Value::Integer(self.read_integer()?.1),
+                    _ => Value::Text(self.cursor.string()?),
+                };
+                let name = &self.description.variables[*list].name;
+                let is_item = self.scope.items(*list).contains(&value);
+                self.check(is_item, start, || format!("this is not an item of `{name}`")).map(|()| value)
+            }
             Kind::Integer(range) => self.integer(range),
             Kind::Decimal { low, high, places } => self.decimal(*low, *high, *places, node.id),
             Kind::Word(word) if self.cursor.string()? == *word => Ok(Value::Text(word.clone())),
@@ -46,6 +60,8 @@ impl<'a> Reader<'a> {
                 let letters = self.string(len, alphabet)?;
                 let size = self.sized(len, letters.len(), start)?;
                 self.check_letters(&letters, alphabet, node.id)?;
+                self.check_string(&letters, alphabet)?;
+                self.check_once(&letters, alphabet, start, "string")?;
                 self.note_list(size, spans(&letters));
                 Ok(Value::Text(letters.into_iter().map(|(_, letter)| letter).collect()))
             }
@@ -56,13 +72,17 @@ impl<'a> Reader<'a> {
                 let items = self.list(size, node.extent(), read)?;
                 self.check_order(items.iter(), *order).map(|()| list_of(items))
             }
-            Kind::Matrix { rows, columns, item } => {
-                let (height, mut width) = (self.size(rows, Extent::Lines)?, None);
+            Kind::Matrix { rows, columns, item, distinct } => {
+                let (height, mut width, mut cells) = (self.size(rows, Extent::Lines)?, None, Vec::new());
                 let rows = self.list(height, Extent::Lines, |reader| {
                     let size = width.map_or_else(|| reader.size(columns, Extent::Row), Ok)?;
-                    reader.list(*width.insert(size), Extent::Row, |reader| reader.value(item)).map(list_of)
-                });
-                rows.map(list_of)
+                    let row = reader.list(*width.insert(size), Extent::Row, |reader| reader.value(item))?;
+                    if *distinct {
+                        cells.extend_from_slice(&row);
+                    }
+                    Ok(list_of(row))
+                })?;
+                self.check_order(cells.iter(), Order::DISTINCT).map(|()| list_of(rows))
             }
             Kind::Grid { rows, columns, alphabet } => self.grid(rows, columns, alphabet, node.id),
             Kind::Permutation { len, from } => self.permutation(len, *from),
@@ -168,7 +188,7 @@ impl<'a> Reader<'a> {
     }
 
     fn check_letters(&mut self, found: &[(Span, char)], alphabet: &Alphabet, id: usize) -> Read<()> {
-        let Alphabet { letters, once, cells } = alphabet;
+        let Alphabet { letters, once, cells, .. } = alphabet;
         let is_escaped = self.cursor.json && *cells != Cells::Digits;
         let spell = |letter: &char| match Value::Text(letter.to_string()).spelled(is_escaped) {
             quoted if is_escaped => quoted[1..quoted.len() - 1].to_owned(),
@@ -186,6 +206,46 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// Checks the options that only a string has.
+    fn check_string(&self, found: &[(Span, char)], alphabet: &Alphabet) -> Read<()> {
+        if let (Some((span, letter)), false) = (found.first(), alphabet.first.is_empty()) {
+            self.check(alphabet.first.contains(letter), span.start, || format!("`{letter}` cannot come first"))?;
+        }
+        let mut seen = HashSet::new();
+        for (place, (span, letter)) in found.iter().enumerate() {
+            self.check(!alphabet.distinct || seen.insert(letter), span.start, || format!("`{letter}` is there twice"))?;
+            if alphabet.words && *letter == ' ' {
+                let is_between = place > 0 && found.get(place + 1).is_some_and(|(_, next)| *next != ' ');
+                self.check(is_between, span.start, || "this space is not between two words".to_owned())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_once(&mut self, found: &[(Span, char)], alphabet: &Alphabet, start: usize, noun: &str) -> Read<()> {
+        if alphabet.once.is_empty() {
+            return Ok(());
+        }
+        alphabet.times.iter().try_for_each(|times| self.guess_pending(times))?;
+        let times = alphabet.times.as_ref().map_or(Ok(1), |times| self.scope.integer(times));
+        let times = times.or_else(|reason| fail(start, format!("cannot work out a count: {reason}")))?;
+        let mut missing: BTreeMap<char, i128> = BTreeMap::new();
+        for &letter in &alphabet.once {
+            let count = missing.entry(letter).or_default();
+            *count = count.saturating_add(times);
+        }
+        for (span, letter) in found {
+            let Some(count) = missing.get_mut(letter) else { continue };
+            *count = count.saturating_sub(1);
+            if let Some(outline) = &mut self.outline {
+                outline.marks.push(span.clone());
+            }
+            self.check(*count >= 0, span.start, || format!("this is one `{letter}` too many"))?;
+        }
+        let Some(lacking) = alphabet.once.iter().find(|letter| missing[letter] != 0) else { return Ok(()) };
+        self.check(false, start, || format!("the {noun} lacks a `{lacking}`"))
+    }
+
     fn check_order<'v>(&self, items: impl Iterator<Item = &'v (Span, Value)>, order: Order) -> Read<()> {
         if !self.is_strict {
             return Ok(());
@@ -193,7 +253,7 @@ impl<'a> Reader<'a> {
         let (mut seen, mut previous) = (HashSet::new(), None);
         for (span, value) in items {
             let shown = || clip(&value.spelled(self.description.json), 24);
-            if order.distinct && !seen.insert(value) {
+            if order.distinct && !seen.insert(order.key_of(value)) {
                 return fail(span.start, format!("{} is there twice", shown()));
             } else if order.sorted && previous > Some(value) {
                 return fail(span.start, format!("{} is out of order", shown()));
@@ -205,7 +265,7 @@ impl<'a> Reader<'a> {
 
     fn grid(&mut self, rows: &'a Range, columns: &'a Range, alphabet: &Alphabet, id: usize) -> Read<Value> {
         let (start, height, mut width) = (self.cursor.at, self.size(rows, Extent::Lines)?, None::<Size>);
-        let mut missing = alphabet.once.clone();
+        let mut marks = Vec::new();
         let rows = self.list(height, Extent::Lines, |reader| {
             let start = reader.cursor.at;
             let (cells, letters) = if alphabet.cells == Cells::Joined {
@@ -220,16 +280,10 @@ impl<'a> Reader<'a> {
             }
             reader.note_list(size, cells);
             reader.check_letters(&letters, alphabet, id)?;
-            for (span, letter) in letters.iter().filter(|(_, letter)| alphabet.once.contains(letter)) {
-                if let Some(outline) = &mut reader.outline {
-                    outline.marks.push(span.clone());
-                }
-                let found = missing.iter().position(|wanted| wanted == letter).map(|place| missing.remove(place));
-                reader.check(found.is_some(), span.start, || format!("this is one `{letter}` too many"))?;
-            }
+            marks.extend(letters.iter().filter(|(_, letter)| alphabet.once.contains(letter)).cloned());
             Ok(alphabet.cells.row(letters.into_iter().map(|(_, letter)| letter)))
         })?;
-        self.check(missing.is_empty(), start, || format!("the grid lacks a `{}`", missing[0]))?;
+        self.check_once(&marks, alphabet, start, "grid")?;
         Ok(list_of(rows))
     }
 
@@ -256,7 +310,7 @@ impl<'a> Reader<'a> {
         // None of its numbers can change by itself, so they stay out of the outline's numbers.
         let item = |reader: &mut Self| Ok(Value::Integer(reader.label(size.count, from, &mut labels)?.value));
         let items = self.list(size, Extent::Row, item)?;
-        self.check_order(items.iter(), Order { distinct: true, sorted: false })?;
+        self.check_order(items.iter(), Order::DISTINCT)?;
         if let Some(series) = self.series(size.series).filter(|series| series.len == size.count) {
             series.permutations.push(labels);
         }
@@ -278,13 +332,13 @@ impl<'a> Reader<'a> {
         let mut ends: Vec<Label> = Vec::new();
         let rows = self.list(size, Extent::Lines, |reader| {
             let part = |reader: &mut Self, place: usize| {
-                if let (Some(weight), 2) = (&graph.weight, place) {
-                    return reader.value(weight);
+                if place >= 2 {
+                    return reader.field(&graph.weights[place - 2]);
                 }
                 let end = reader.label(count, graph.from, &mut ends)?;
                 Ok(Value::Integer(reader.note_number(Number { role: graph.vertices.id, ..end })))
             };
-            reader.items(2 + usize::from(graph.weight.is_some()), Extent::Row, part).map(list_of)
+            reader.items(2 + graph.weights.len(), Extent::Row, part).map(list_of)
         })?;
         let ends = ends.as_chunks::<2>().0;
         if self.is_strict {

@@ -1,12 +1,14 @@
 //! Draws an input from a description.
 
+mod letters;
+
 use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 
-use super::expression::Scope;
+use super::expression::{Expr, Scope};
 use super::pick::{Picker, Plan, Reach, Spread};
-use super::syntax::{Alphabet, Cells, Extent, Graph, Kind, MAX_VALUES, Node, Order, Range, Statement, Variable};
+use super::syntax::{Extent, Graph, Kind, MAX_VALUES, Node, Order, Range, Statement, Total, Variable};
 use super::value::{Value, in_order, level_order};
 use super::{Description, Rng, graphs};
 use crate::model::{Error, Result};
@@ -43,6 +45,7 @@ struct Sampler<'a> {
     out: String,
     spent: Spent,
     wasted: usize,
+    max_wasted: usize,
     /// The turns to come after this one, and all the turns, of each list or `repeat` around this point.
     loops: Vec<(usize, usize)>,
 }
@@ -53,11 +56,21 @@ impl Description {
         self.draw(Plan::named(size, seed)?, seed)
     }
 
+    /// Whether a small input can be drawn with little waste.
+    pub fn is_easy_to_draw(&self) -> bool {
+        let plan = Plan { reach: Reach::Within(3), spread: Spread::NearZero };
+        (0..2).all(|seed| self.draw_within(plan, seed, MAX_WASTED / 100).is_ok())
+    }
+
     pub fn draw(&self, plan: Plan, seed: u32) -> Result<Vec<u8>> {
+        self.draw_within(plan, seed, MAX_WASTED)
+    }
+
+    fn draw_within(&self, plan: Plan, seed: u32, max_wasted: usize) -> Result<Vec<u8>> {
         let picker = Picker { rng: Rng(seed.into()), plan, slack: 0, styles: 0 };
-        let scope = Scope { values: vec![None; self.variables.len()], index: 0 };
+        let scope = Scope::new(self.variables.len());
         let (out, spent, loops) = (String::new(), Spent::default(), Vec::new());
-        let mut sampler = Sampler { description: self, picker, scope, out, spent, wasted: 0, loops };
+        let mut sampler = Sampler { description: self, picker, scope, out, spent, wasted: 0, max_wasted, loops };
         let drawn = sampler.attempt(|sampler| {
             sampler.picker.restyle();
             sampler.block(&self.body)
@@ -84,7 +97,7 @@ impl Sampler<'_> {
     fn attempt<T>(&mut self, mut part: impl FnMut(&mut Self) -> Drawn<T>) -> Drawn<T> {
         let (spent, written, slack, wasted) = (self.spent.clone(), self.out.len(), self.picker.slack, self.wasted);
         let (loops, index) = (self.loops.len(), self.scope.index);
-        let mut failures = 0;
+        let (counters, mut failures) = (self.scope.save(&self.description.counters), 0);
         loop {
             let result = part(self);
             let Err(Failure::Retry(at, reason)) = result else {
@@ -95,7 +108,7 @@ impl Sampler<'_> {
             // One attempt counts for only so much, or the largest inputs would get no second chance.
             let work = self.spent.values - spent.values + (self.spent.letters - spent.letters) / 8;
             self.wasted += (work + 4).min(MAX_WASTED / 40);
-            if self.wasted > MAX_WASTED {
+            if self.wasted > self.max_wasted {
                 return Err(Failure::GaveUp(at, reason));
             }
             if failures == MAX_ATTEMPTS {
@@ -103,6 +116,7 @@ impl Sampler<'_> {
                 return Err(Failure::Retry(at, reason));
             }
             (self.spent, self.picker.slack, self.scope.index) = (spent.clone(), slack.max(failures), index);
+            self.scope.restore(&self.description.counters, &counters);
             self.out.truncate(written);
             self.loops.truncate(loops);
         }
@@ -143,7 +157,7 @@ impl Sampler<'_> {
                     self.spend(0, 0, fields[0].at)?;
                 }
                 Statement::Let { variable, range } => {
-                    let number = self.integer(range, Some(&self.description.variables[*variable]), true)?;
+                    let number = self.integer(range, Some(*variable), true)?;
                     self.scope.values[*variable] = Some(Value::Integer(number));
                 }
                 Statement::Repeat { count, body } => {
@@ -156,6 +170,21 @@ impl Sampler<'_> {
                     })?;
                 }
                 Statement::Calls { count, members } => self.calls(count, members)?,
+                Statement::Counter { variable, start } => {
+                    let at = self.description.variables[*variable].at;
+                    self.scope.values[*variable] = Some(Value::Integer(self.evaluate(start, at)?));
+                }
+                Statement::Total(total) => {
+                    let Total { at, id, cost, limit } = &self.description.totals[*total];
+                    let cost = self.evaluate(cost, *at)?;
+                    let sum = self.spent.totals.entry(*id).or_default();
+                    *sum = sum.saturating_add(cost);
+                    if *sum > *limit {
+                        return Err(Failure::Retry(*at, format!("the total passes {limit}")));
+                    }
+                }
+                // Each has become the guard of its method.
+                Statement::On { .. } => {}
                 Statement::Require { at, condition, .. } => match self.scope.integer(condition) {
                     Ok(0) => return Err(Failure::Retry(*at, "this condition does not hold".to_owned())),
                     Ok(_) => {}
@@ -188,9 +217,13 @@ impl Sampler<'_> {
 
     fn field(&mut self, node: &Node) -> Drawn<Value> {
         let Some(variable) = node.variable else { return self.value(node, None) };
-        let value = self.value(node, Some(&self.description.variables[variable]))?;
+        let value = self.value(node, Some(variable))?;
         self.scope.values[variable] = Some(value.clone());
         Ok(value)
+    }
+
+    fn evaluate(&self, expr: &Expr, at: usize) -> Drawn<i128> {
+        self.scope.integer(expr).map_err(|reason| Failure::Retry(at, reason))
     }
 
     fn bounds(&self, range: &Range) -> Drawn<(i128, i128)> {
@@ -206,24 +239,61 @@ impl Sampler<'_> {
         if size > MAX_VALUES as i128 { Err(Failure::TooLarge(range.at)) } else { Ok(size as usize) }
     }
 
-    fn integer(&mut self, range: &Range, variable: Option<&Variable>, is_size: bool) -> Drawn<i128> {
-        let edges_of = variable.and_then(|variable| variable.edges_of.as_ref());
-        let limits = edges_of.and_then(|(vertices, rules)| Some(rules.edge_bounds(self.scope.integer(vertices).ok()?)));
-        let shares_total = variable.is_some_and(|variable| variable.shares_total);
-        self.number(range, limits.unwrap_or((i128::MIN, i128::MAX)), is_size, shares_total)
+    fn integer(&mut self, range: &Range, variable: Option<usize>, is_size: bool) -> Drawn<i128> {
+        let description = self.description;
+        let Some(variable) = variable else { return self.number(range, (i128::MIN, i128::MAX), is_size, false) };
+        let Variable { edges_of, shares_total, .. } = &description.variables[variable];
+        let edges = edges_of.as_ref().and_then(|(ends, rules)| Some(rules.edge_bounds(self.scope.integer(ends).ok()?)));
+        let (low, mut high) = edges.unwrap_or((i128::MIN, i128::MAX));
+        for total in description.totals.iter().filter(|total| total.cost.variables().contains(&variable)) {
+            high = high.min(self.affordable(total, variable, range)?);
+        }
+        self.number(range, (low, high), is_size, *shares_total)
+    }
+
+    /// What this turn may add to its least, when each turn to come needs as much and all must fit in `left`.
+    fn share(&self, left: i128, least: i128) -> i128 {
+        let sharers = 1 + self.loops.iter().map(|(to_come, _)| *to_come as i128).sum::<i128>();
+        let spare = left.saturating_sub(least.saturating_mul(sharers));
+        // The largest input splits the total evenly; any other lets a turn take up to twice its share.
+        spare.div_euclid(if self.picker.plan.reach == Reach::Greatest { sharers } else { (sharers + 1) / 2 })
+    }
+
+    /// The greatest value of `variable` that keeps this turn within its share, if the cost grows with each name.
+    fn affordable(&mut self, total: &Total, variable: usize, range: &Range) -> Drawn<i128> {
+        let (mut low, mut high) = self.bounds(range)?;
+        let (variables, names) = (&self.description.variables, total.cost.variables());
+        let saved = self.scope.save(&names);
+        let lowest = names.iter().map(|&name| Some(Value::Integer(variables[name].least.unwrap_or(1)))).collect_vec();
+        self.scope.restore(&names, &lowest);
+        let least = self.scope.integer(&total.cost).unwrap_or(0);
+        let left = total.limit.saturating_sub(self.spent.totals.get(&total.id).copied().unwrap_or(0));
+        let allowed = least.saturating_add(self.share(left, least));
+        for (&name, value) in names.iter().zip(&saved).filter(|(name, _)| **name < variable) {
+            self.scope.values[name].clone_from(value);
+        }
+        while low < high {
+            let middle = high - (high - low) / 2;
+            self.scope.values[variable] = Some(Value::Integer(middle));
+            if self.scope.integer(&total.cost).is_ok_and(|cost| cost <= allowed) {
+                low = middle
+            } else {
+                high = middle - 1
+            }
+        }
+        Ok(low)
     }
 
     fn number(&mut self, range: &Range, limits: (i128, i128), is_size: bool, shares_total: bool) -> Drawn<i128> {
         let stated = self.bounds(range)?;
-        let (low, mut high) = (stated.0.max(limits.0), stated.1.min(limits.1));
+        let (mut low, mut high) = (stated.0.max(limits.0), stated.1.min(limits.1));
         if let Some(total) = &range.total {
-            let total = self.scope.integer(total).map_err(|reason| Failure::Retry(range.at, reason))?;
-            let left = total.saturating_sub(self.spent.totals.get(&range.id).copied().unwrap_or(0));
-            let sharers = 1 + self.loops.iter().map(|(to_come, _)| *to_come as i128).sum::<i128>();
-            let spare = left.saturating_sub(low.saturating_mul(sharers));
-            // The largest input splits the total evenly; any other lets a turn take up to twice its share.
-            let share = if self.picker.plan.reach == Reach::Greatest { sharers } else { (sharers + 1) / 2 };
-            high = high.min(low.saturating_add(spare.div_euclid(share)));
+            let spent = self.spent.totals.get(&range.id).copied().unwrap_or(0);
+            let left = self.evaluate(total, range.at)?.saturating_sub(spent);
+            high = high.min(low.saturating_add(self.share(left, low)));
+        }
+        if low <= high {
+            low += (stated.0 - low).rem_euclid(range.step);
         }
         if low > high {
             let reason = match range.high {
@@ -248,29 +318,49 @@ impl Sampler<'_> {
         } else {
             picker.integer(low, high, range.id)
         };
+        let number = number - (number - low) % range.step;
         if range.total.is_some() {
             *self.spent.totals.entry(range.id).or_default() += number;
         }
         Ok(number)
     }
 
-    fn value(&mut self, node: &Node, variable: Option<&Variable>) -> Drawn<Value> {
-        let is_size = variable.is_some_and(|variable| variable.is_size);
+    fn value(&mut self, node: &Node, variable: Option<usize>) -> Drawn<Value> {
+        let value = self.unguarded(node, variable)?;
+        match &node.guard {
+            Some(guard) if !self.scope.passes(guard, &value) => {
+                Err(Failure::Retry(guard.at, "this condition does not hold".to_owned()))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    fn unguarded(&mut self, node: &Node, variable: Option<usize>) -> Drawn<Value> {
+        let is_size = variable.is_some_and(|variable| self.description.variables[variable].is_size);
         Ok(match &node.kind {
             Kind::Integer(range) => Value::Integer(self.integer(range, variable, is_size)?),
             Kind::Decimal { low, high, places } => Value::Decimal(self.picker.integer(*low, *high, node.id), *places),
             Kind::Word(word) => self.spend(0, word.len(), node.at).map(|()| Value::Text(word.clone()))?,
             Kind::Bool => Value::Keyword(self.picker.rng.choose(&["false", "true"])),
-            Kind::Text { len, alphabet } => {
-                let count = self.size(len)?;
-                Value::Text(self.letters(count, &alphabet.letters, node)?.into_iter().collect())
+            Kind::Text { len, alphabet } => Value::Text(self.string(len, alphabet, node)?),
+            Kind::Item(list, _) => {
+                let items = self.scope.items(*list);
+                let item = items.get(self.picker.rng.below(items.len())).cloned();
+                item.ok_or_else(|| Failure::Retry(node.at, "the list is empty".to_owned()))?
             }
             Kind::Array { len, item, order } => Value::List(self.items(len, item, *order)?),
-            Kind::Matrix { rows, columns, item } => {
+            Kind::Matrix { rows, columns, item, distinct } => {
                 let (rows, columns) = (self.size(rows)?, self.size(columns)?);
                 // Refused at once, rather than row by row.
                 if rows.saturating_mul(columns) > MAX_VALUES {
                     return Err(Failure::TooLarge(node.at));
+                }
+                if *distinct {
+                    let count = Expr::Literal(Value::Integer((rows * columns) as i128));
+                    let len = Range { at: node.at, id: node.id, low: count, high: None, step: 1, total: None };
+                    let cells = self.items(&len, item, Order::DISTINCT)?;
+                    let row = |row: usize| Value::List(cells[row * columns..][..columns].to_vec());
+                    return Ok(Value::List((0..rows).map(row).collect()));
                 }
                 let row = |sampler: &mut Self| sampler.each(columns, node.at, |sampler| sampler.field(item));
                 Value::List(self.each(rows, node.at, |sampler| row(sampler).map(Value::List))?)
@@ -305,11 +395,6 @@ impl Sampler<'_> {
         })
     }
 
-    fn letters(&mut self, count: usize, alphabet: &[char], node: &Node) -> Drawn<Vec<char>> {
-        self.spend(0, count, node.at)?;
-        Ok(self.picker.picks(count, alphabet.len(), node.id).into_iter().map(|pick| alphabet[pick]).collect())
-    }
-
     fn items(&mut self, len: &Range, item: &Node, order: Order) -> Drawn<Vec<Value>> {
         // Items that do not depend on their place can be drawn together and put in any order.
         let free = match &item.kind {
@@ -317,7 +402,7 @@ impl Sampler<'_> {
             _ => None,
         };
         let mut items = match free {
-            Some(range) if order.distinct => {
+            Some(range) if order.distinct && range.step == 1 && item.guard.is_none() => {
                 let (low, high) = self.bounds(range)?;
                 let count = self.size_within(len, (0, (high - low + 1).max(0)))?;
                 self.spend(count, 0, len.at)?;
@@ -327,7 +412,7 @@ impl Sampler<'_> {
             _ => {
                 let (count, mut seen) = (self.size(len)?, HashSet::new());
                 self.each(count, len.at, |sampler| match sampler.field(item)? {
-                    value if order.distinct && !seen.insert(value.clone()) => {
+                    value if order.distinct && !seen.insert(order.key_of(&value).to_vec()) => {
                         Err(Failure::Retry(item.at, format!("there are too few different values for {count} items")))
                     }
                     value => Ok(value),
@@ -342,28 +427,6 @@ impl Sampler<'_> {
         Ok(items)
     }
 
-    fn grid(&mut self, rows: &Range, columns: &Range, alphabet: &Alphabet, node: &Node) -> Drawn<Value> {
-        let (rows, columns) = (self.size(rows)?, self.size(columns)?);
-        let count = rows.saturating_mul(columns);
-        if count < alphabet.once.len() {
-            return Err(Failure::Retry(node.at, "the grid has too few cells for its required letters".to_owned()));
-        }
-        self.spend(if alphabet.cells == Cells::Joined { rows } else { count.max(rows) }, 0, node.at)?;
-        let mut cells = self.letters(count, &alphabet.letters, node)?;
-        let mut taken = HashSet::new();
-        for &letter in &alphabet.once {
-            let is_cornered = self.picker.plan.spread == Spread::Ends && self.picker.rng.one_in(2);
-            let corners = [0, columns - 1, count - columns, count - 1];
-            let mut place = if is_cornered { self.picker.rng.choose(&corners) } else { self.picker.rng.below(count) };
-            while !taken.insert(place) {
-                place = self.picker.rng.below(count);
-            }
-            cells[place] = letter;
-        }
-        let row = |row: usize| alphabet.cells.row(cells[row * columns..][..columns].iter().copied());
-        Ok(Value::List((0..rows).map(row).collect()))
-    }
-
     fn graph(&mut self, graph: &Graph) -> Drawn<Value> {
         let vertices = self.size_within(&graph.vertices, (i128::from(graph.edges.is_none()), i128::MAX))?;
         let count = match &graph.edges {
@@ -374,8 +437,8 @@ impl Sampler<'_> {
         let edges = graphs::edges(&mut self.picker, vertices, count, graph.rules);
         let rows = self.each(count, graph.vertices.at, |sampler| {
             let ends = edges[sampler.scope.index - 1].map(|vertex| Value::Integer(vertex as i128 + graph.from));
-            let weight = graph.weight.as_ref().map(|weight| sampler.field(weight)).transpose()?;
-            Ok(Value::List(ends.into_iter().chain(weight).collect()))
+            let weights: Vec<Value> = graph.weights.iter().map(|weight| sampler.field(weight)).try_collect()?;
+            Ok(Value::List(ends.into_iter().chain(weights).collect()))
         })?;
         Ok(Value::List(rows))
     }

@@ -1,0 +1,227 @@
+//! What the section on the input says of each line: from a format block as AtCoder's, or from prose.
+
+use itertools::Itertools;
+use regex::regex;
+
+use super::names::references;
+use super::shape::key;
+use super::statement::Statement;
+
+#[derive(Default)]
+pub struct Hints {
+    pub lines: Vec<Hint>,
+    pub has_tests: bool,
+    pub has_closing: bool,
+}
+
+/// One line, or one run of like lines.
+#[derive(Clone, Debug, Default)]
+pub struct Hint {
+    pub lines: Option<Size>,
+    /// How many words or letters the line has, when a name says so.
+    pub width: Option<Size>,
+    /// The same, when it is a fixed number.
+    pub words: Option<usize>,
+    pub names: Vec<String>,
+    pub text: String,
+}
+
+/// `times * name + plus`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Size {
+    pub name: String,
+    pub times: i128,
+    pub plus: i128,
+}
+
+impl Hint {
+    pub fn is_definite(&self) -> bool {
+        self.width.is_some() || self.words.is_some() || self.lines.is_some()
+    }
+}
+
+/// The size that ends `text`.
+fn size(text: &str) -> Option<Size> {
+    let found =
+        regex!(r"(?-u:\b)(?:(2) ?\*? ?)?([A-Za-z](?:_?[0-9a-z])?) ?(?:([-+]) ?([0-9]))?[ )}]*$").captures(text)?;
+    let plus: i128 = found.get(4).map_or("0", |digit| digit.as_str()).parse().ok()?;
+    let plus = if found.get(3).is_some_and(|sign| sign.as_str() == "-") { -plus } else { plus };
+    let is_word = found[2].len() == 2 && !found[2].ends_with(['i', '1', '2']);
+    (!is_word).then(|| Size { name: base(&found[2]), times: if found.get(1).is_some() { 2 } else { 1 }, plus })
+}
+
+/// The name of a list, for that of an item.
+fn base(name: &str) -> String {
+    let item = regex!(r"^([A-Za-z]+)(?:_\{.*|_[A-Za-z]$|\[.*)|^([A-Za-z])[ij]$").captures(name);
+    key(item.and_then(|found| found.get(1).or(found.get(2))).map_or(name, |base| base.as_str()))
+}
+
+pub fn read(statement: &Statement) -> Hints {
+    let text = statement.input.join("\n");
+    let tests = regex!(
+        r"(?i)test ?cases|number of (?:tests|cases|data ?sets|scenarios)|(?:each|every) (?:test|case|data ?set)|multiple tests|case_|多组|[组个](?:测试)?(?:数据|用例|样例)|组数|每组"
+    );
+    let closing = regex!(r"(?i)terminat|end of (?:the )?input|ends? with|last (?:test )?case is followed|结束|结尾");
+    let format = format_lines(&statement.input);
+    let lines = if format.is_empty() { prose_lines(&text.replace('\n', " "), &statement.whole()) } else { format };
+    Hints { lines, has_tests: tests.is_match(&text), has_closing: closing.is_match(&text) }
+}
+
+/// Reads lines such as `N M`, `A_1 A_2 ... A_N`, and those around a line of dots.
+fn format_lines(section: &[String]) -> Vec<Hint> {
+    let is_format = |line: &&String| {
+        regex!(r"^(?:[A-Za-z]{1,2}[0-9]?(?-u:\b)|[A-Za-z]+_(?:\{[^{}]*\}|[A-Za-z0-9])|\.{2,}|[: ])+$").is_match(line)
+    };
+    let (mut hints, mut after_dots): (Vec<Hint>, bool) = (Vec::new(), false);
+    for line in section.iter().filter(is_format) {
+        let items = regex!(r"([A-Za-z]+)(?:_(\{[^{}]*\}|[A-Za-z0-9])|([0-9]))?").captures_iter(line).collect_vec();
+        let subscript =
+            |item: &regex::Captures| item.get(2).or(item.get(3)).map_or(String::new(), |own| key(own.as_str()));
+        let (Some(first), Some(last)) = (items.first(), items.last()) else {
+            after_dots = true;
+            continue;
+        };
+        let bases = items.iter().map(|item| item[1].to_owned()).unique().collect_vec();
+        if std::mem::take(&mut after_dots) {
+            let start = hints.iter().rposition(|hint| !hint.text.starts_with(&bases[0]) || hint.lines.is_some());
+            let start = start.map_or(0, |before| before + 1);
+            let from = hints.get(start).and_then(|hint| regex!("[0-9]").find(&hint.text)?.as_str().parse().ok());
+            hints.truncate(start + 1);
+            if let Some(hint) = hints.get_mut(start) {
+                let rows = subscript(first).split(',').next().and_then(size);
+                hint.lines = rows.map(|rows| Size { plus: rows.plus + 1 - from.unwrap_or(1), ..rows });
+                hint.names = bases;
+            }
+            hints.retain(|hint| !regex!("(?i)^(?:test|case)").is_match(&hint.text));
+            continue;
+        }
+        let mut hint = Hint { text: line.clone(), ..Hint::default() };
+        if line.contains("..") {
+            let from: i128 = subscript(first).rsplit(',').next().and_then(|own| own.parse().ok()).unwrap_or(1);
+            let width = subscript(last).rsplit(',').next().and_then(size);
+            (hint.width, hint.names) = (width.map(|own| Size { plus: own.plus + 1 - from.min(2), ..own }), bases);
+        } else {
+            (hint.words, hint.names) = (Some(items.len()), items.iter().map(|item| key(&item[0])).collect());
+        }
+        hints.push(hint);
+    }
+    // The lines after the queries say what kinds there are.
+    let queries = hints.iter().position(|hint| hint.text.to_lowercase().starts_with("query"));
+    if let Some(queries) = queries {
+        hints.truncate(queries + 1);
+        (hints[queries].words, hints[queries].names) = (None, Vec::new());
+    }
+    hints.into_iter().map(|hint| Hint { text: String::new(), ..hint }).collect()
+}
+
+/// Cuts prose at each mention of a new line, such as "the second line" or "接下来 m 行".
+fn prose_lines(text: &str, whole: &str) -> Vec<Hint> {
+    let marker = regex!(
+        r"(?i)\b(?:first|second|third|fourth|fifth|last|next|following|only|single|one|another|[1-4](?:st|nd|rd|th))(?: input)? line\b|(\(?(?:2 ?\*? ?)?\b[a-z](?:_?[0-9i])?(?: ?[-+] ?1)?\)?) (?:[a-z]+ )?lines\b|第 ?2 ?行? ?(?:到|至|~|-|\.\.+) ?第? ?\(?([a-z]) ?\+ ?1\)? ?行|第 ?[a-z](?: ?\+ ?1) ?行|(\(?(?:2 ?\*? ?)?[a-z](?: ?- ?1)?\)?) ?行|第 ?(?:[一二三四五1-5]|[a-z] ?\+ ?2) ?行|(?:接下来|最后|下面|下|随后|然后)的?一行"
+    );
+    let mut starts: Vec<(usize, Option<Size>)> = Vec::new();
+    for found in marker.captures_iter(text) {
+        let at = found.get(0).map_or(0, |all| all.start());
+        let count = found.get(1).or(found.get(2)).or(found.get(3)).and_then(|count| size(count.as_str()));
+        let is_each = text[..at].trim_end().ends_with('第')
+            || found[0].contains('+') && count.is_none() && !found[0].contains('2');
+        let is_total = regex!(r"(?i)(?:共有?|consists? of|described (?:by|in)) ?(?:[a-z] ?\+ ?)?$")
+            .is_match(&text[..at])
+            && text[at + found[0].len()..].contains(['第', 'f'])
+            && starts.is_empty();
+        let is_again = count.is_some()
+            && starts.last().is_some_and(|(_, last)| *last == count)
+            && regex!(r"(?i)(?:these|those|这) ?$").is_match(&text[..at]);
+        if !is_each && !is_total && !is_again {
+            // English may say what a line holds before it mentions the line.
+            let sentence = text[..at].rfind(". ").map_or(0, |end| end + 2);
+            let is_first_in_sentence = starts.last().is_none_or(|(last, _)| *last < sentence);
+            starts
+                .push((if is_first_in_sentence && !text[sentence..at].contains('。') { sentence } else { at }, count));
+        }
+    }
+    if starts.is_empty() && !text.trim().is_empty() {
+        starts.push((0, None));
+    }
+    let ends = starts.iter().skip(1).map(|(at, _)| *at).chain([text.len()]);
+    let mut known: Vec<String> = Vec::new();
+    let hint = |((start, lines), end): (&(usize, Option<Size>), usize)| {
+        let hint = prose_line(&text[*start..end], lines.clone(), whole, &known);
+        known.extend(hint.names.clone());
+        hint
+    };
+    starts.iter().zip(ends).map(hint).collect()
+}
+
+fn prose_line(text: &str, lines: Option<Size>, whole: &str, known: &[String]) -> Hint {
+    let things = regex!(
+        r"(?i) (?:(?:space|non)[- ]?[a-z]+ |[a-z]+,? )?(?:[a-z]+ )??(?:integers?|numbers?|characters|elements|values|letters|digits|symbols|words)\b| ?[个位]"
+    );
+    let counted = things.find_iter(text).map(|found| text[..found.start()].trim_end()).collect_vec();
+    let is_size = |own: &Size| own.name != "i" && (known.contains(&own.name) || !own.name.eq_ignore_ascii_case("a"));
+    let long = regex!(r"(?i)(?:of (?:length|size)|长度?为) ?(2?[A-Za-z](?: ?- ?1)?)(?-u:\b)")
+        .captures(text)
+        .and_then(|found| size(&found[1]));
+    let listed = regex!(r"\.\.\.[, ]*[A-Za-z]+_(\{[^{}]*\}|\w)")
+        .captures(text)
+        .and_then(|found| size(found[1].rsplit(',').next()?));
+    let is_apt = |own: &Size| {
+        is_size(own) && !known.is_empty() && !(lines.is_some() && text.contains(&format!("这 {}", own.name)))
+    };
+    let width = counted
+        .iter()
+        .take(2)
+        .filter(|before| !before.ends_with(['第', 'i']))
+        .find_map(|before| size(before))
+        .or(long)
+        .or(listed)
+        .filter(is_apt);
+    let mut names = variables(text, whole).into_iter().filter(|name| !known.contains(name)).collect_vec();
+    if names.is_empty() && lines.is_some() {
+        names = variables(text, whole)
+            .into_iter()
+            .filter(|name| lines.as_ref().is_none_or(|own| own.name != *name))
+            .collect();
+    }
+    let spelled = |before: &str| {
+        let last = before.rsplit(' ').next()?.to_lowercase();
+        let english = ["one", "two", "three", "four", "five", "six"].iter().position(|word| *word == last);
+        let chinese = || {
+            ["一1", "两二2", "三3", "四4", "五5", "六6"]
+                .iter()
+                .position(|own| before.ends_with(|end| own.contains(end)))
+        };
+        english.or_else(chinese).map(|place| place + 1)
+    };
+    let words = if width.is_some() { None } else { counted.first().and_then(|before| spelled(before)) };
+    let words = words.filter(|&words| words > 1 || names.len() <= 1);
+    Hint { lines, width, words, names, text: text.to_owned() }
+}
+
+/// The names in `text`, in order. A word is one if it is a single letter, has a subscript, or is compared somewhere.
+fn variables(text: &str, whole: &str) -> Vec<String> {
+    let compared = regex!(r"(?-u)[<>]=? *\|?(\w+)|(\w+)\|? *[<>]").captures_iter(whole);
+    let compared = compared.filter_map(|found| Some(base(found.get(1).or(found.get(2))?.as_str()))).collect_vec();
+    let is_chinese = text.chars().filter(|letter| !letter.is_ascii()).count() * 4 > text.chars().count();
+    let is_variable = |&(at, name): &(usize, &str)| {
+        let after = &text[at + name.len()..];
+        let is_word = matches!(name, "a" | "A" | "I")
+            && regex!(r"^ (?:[a-z0-9]{2,}|[a-z] )").is_match(after)
+            && !after.starts_with(" and");
+        let is_ordinal =
+            after.starts_with("-th") || text[..at].ends_with(['\'', '^', '"']) || matches!(name, "i" | "j");
+        !is_word
+            && !is_ordinal
+            && (name.len() == 1 || name.contains(['_', '[']) || is_chinese || compared.contains(&base(name)))
+    };
+    let mut names = references(text).into_iter().filter(is_variable).map(|(_, name)| name).collect_vec();
+    // `a_1, a_2, ..., a_n` is one list.
+    let lists =
+        regex!(r"([A-Za-z]+)_?1\b[^.]{0,16}\.\.\.").captures_iter(text).map(|found| found[1].to_owned()).collect_vec();
+    for name in &mut names {
+        if let Some(list) = lists.iter().find(|list| regex!(r"_.*|[0-9]+$|n$").replace(name, "") == **list) {
+            *name = &name[..list.len()];
+        }
+    }
+    names.into_iter().map(base).unique().collect()
+}

@@ -1,0 +1,120 @@
+//! Claims that no statement makes: those that are common in inputs, to be kept if they hold in every sample.
+
+use itertools::Itertools;
+
+use super::bounds::Solved;
+use super::fact::{Claim, Fact, Trait, graph_claim};
+use super::shape::{Form, Id, Shape, Style};
+use super::term::Term;
+
+/// An input with more values than this is held to [`USUAL_VALUES`].
+const MAX_VALUES: i128 = 5_000_000;
+const USUAL_VALUES: i128 = 2_000_000;
+/// Only so many slots are compared with each other.
+const MAX_COMPARED: usize = 24;
+
+fn alone(fact: Fact) -> Claim {
+    vec![vec![fact]]
+}
+
+/// `a < b`, or else `a <= b`.
+fn below(a: Id, b: Id) -> Claim {
+    [-1, 0].map(|less| vec![Fact::AtMost(Term::Slot(a), Term::Slot(b).plus(less))]).to_vec()
+}
+
+/// Claims about the slots in `unstated`, which have no bounds but the samples'.
+pub fn claims(shape: &Shape, unstated: &[Id]) -> Vec<Claim> {
+    let is_number = |id: &Id| shape[*id].form == Form::Number;
+    let numbers = unstated.iter().copied().filter(is_number).sorted().dedup().take(MAX_COMPARED).collect_vec();
+    let counts = shape.facts.iter().filter(|fact| fact.sides().is_some()).flat_map(Fact::slots).collect_vec();
+    let is_count = |id: &Id| counts.contains(id);
+    let is_test_count = |id: Id| shape.tests.is_some() && id == 0;
+    let singles = shape.tops().filter(|&id| is_number(&id) && !is_test_count(id)).take(MAX_COMPARED).collect_vec();
+    let lengths =
+        shape.tops().filter(|&id| shape.style != Style::Plain && !is_number(&id)).filter_map(|id| shape[id].length);
+    let sizes = singles.iter().copied().chain(lengths).collect_vec();
+    let mut claims = Vec::new();
+    for &id in &numbers {
+        let is_earlier = |other: &&Id| **other != id && (shape.style != Style::Plain || **other < id);
+        for &other in sizes.iter().filter(is_earlier) {
+            let is_position = shape[id].numbers.contains(&0) && shape.depth(id) > 0;
+            claims.push(if is_position { below(id, other) } else { below(id, other)[1..].to_vec() });
+        }
+        let siblings = match shape[id].parent {
+            Some(record) if shape[record].form == Form::Record => &shape[record].parts[..],
+            Some(_) => &[],
+            None => shape.lines.iter().find(|line| line.contains(&id)).map_or(&[][..], |line| line),
+        };
+        for &other in siblings.iter().filter(|&&other| other < id && is_number(&other)).rev().take(2) {
+            if !is_count(&id) || !is_count(&other) {
+                claims.push([below(other, id), alone(Fact::Unequal(Term::Slot(other), Term::Slot(id)))].concat());
+            }
+        }
+        let seen = &shape[id].numbers;
+        if let (Ok(remainder), 4..) =
+            (seen.iter().map(|own| own.rem_euclid(2)).all_equal_value(), seen.iter().unique().count())
+        {
+            claims.push(alone(Fact::Has(id, Trait::Step(2, remainder))));
+        }
+    }
+    for list in (0..shape.slots.len()).filter(|&id| shape[id].form == Form::List).take(MAX_COMPARED) {
+        if shape.leaves(list).iter().any(|leaf| unstated.contains(leaf)) {
+            claims.extend(of_list(shape, list));
+        }
+    }
+    claims
+}
+
+fn of_list(shape: &Shape, list: Id) -> Vec<Claim> {
+    let has = |found: Trait| vec![Fact::Has(list, found)];
+    let longest = shape[list + 1].numbers.iter().copied().max().unwrap_or(0);
+    let mut claims = Vec::new();
+    if longest >= 3 {
+        claims.push(vec![has(Trait::Permutation), has(Trait::Distinct(Some(1))), has(Trait::Distinct(None))]);
+        claims[0].retain(|facts| shape.edge_fields(list).is_some() || *facts != has(Trait::Distinct(Some(1))));
+        claims.push(vec![has(Trait::Sorted)]);
+    }
+    if shape.edge_fields(list).is_some() {
+        let graphs = ["tree", "connected", "simple"].map(|property| graph_claim(list, property)[..1].to_vec());
+        claims.splice(0..0, graphs);
+    }
+    let letters = shape.leaves(list).into_iter().filter(|&id| shape[id].form == Form::Text);
+    let letters = letters.flat_map(|id| shape[id].words.iter().flat_map(|word| word.chars())).unique().collect_vec();
+    if letters.len() <= 8 {
+        claims.extend(letters.into_iter().map(|letter| vec![has(Trait::Once(letter))]));
+    }
+    claims
+}
+
+/// Facts that keep the largest input within what can be drawn, where the statement's bounds do not.
+pub fn size_limits(shape: &Shape, facts: &[Fact]) -> Vec<Fact> {
+    let Some(solved) = Solved::new(shape, facts) else { return Vec::new() };
+    let mut limits = Vec::new();
+    for leaf in shape.tops().flat_map(|top| shape.leaves(top)) {
+        let text = Some(leaf).filter(|&id| shape[id].form == Form::Text);
+        let holders = text.into_iter().chain(shape.lists_around(leaf)).filter_map(|id| shape[id].length);
+        let sizes = holders.map(|length| solved.size(length)).filter(|size| !size.slots().is_empty()).collect_vec();
+        let tests = shape.tests.filter(|_| shape.is_in_tests(leaf)).map(|(_, count)| solved.size(count));
+        let calls = shape.names.get("calls").filter(|calls| calls[0].slot() < Some(leaf)).map(|calls| calls[0].clone());
+        let (is_repeated, outer) = (tests.is_some() || calls.is_some(), tests.into_iter().chain(calls).collect_vec());
+        let most = sizes.iter().chain(&outer).map(|size| solved.interval(size).1.unwrap_or(1));
+        let slots = sizes.iter().flat_map(Term::slots).unique().collect_vec();
+        let is_bounded = |fact: &Fact| match fact {
+            Fact::Total(term, _) => slots.first().is_some_and(|inner| term.slots().contains(inner)),
+            Fact::AtMost(product @ Term::Apply("*", _), _) => slots.iter().all(|id| product.slots().contains(id)),
+            _ => false,
+        };
+        if most.fold(1, i128::saturating_mul) <= MAX_VALUES || solved.facts.iter().any(is_bounded) {
+            continue;
+        }
+        let Some(product) = sizes.iter().cloned().reduce(|inner, outer| outer.with("*", inner)) else { continue };
+        limits.push(match &slots[..] {
+            [inner, ..] if solved.depth(shape, *inner) > 0 => Fact::Total(Term::Slot(*inner), USUAL_VALUES),
+            _ if is_repeated => Fact::Total(product, USUAL_VALUES),
+            [side] if sizes.len() > 1 => Fact::AtMost(Term::Slot(*side), Term::Number(USUAL_VALUES.isqrt())),
+            _ => Fact::AtMost(product, Term::Number(USUAL_VALUES)),
+        });
+    }
+    limits.dedup();
+    limits
+}
