@@ -71,6 +71,11 @@ fn programs() -> Vec<Change> {
             &[(SETTINGS, "include = ['lib']\n")],
         ),
         change(
+            "the local flags",
+            &[(C_SOLUTION, PRINTS_VALUE), (SETTINGS, "[languages.c]\nlocal_flags = '-DVALUE=3'\n")],
+            &[(SETTINGS, "[languages.c]\nlocal_flags = '-DVALUE=4'\n")],
+        ),
+        change(
             "the compiler's flags",
             &[(C_SOLUTION, PRINTS_VALUE), (SETTINGS, "[languages.c]\nflags = '-DVALUE=3'\n")],
             &[(SETTINGS, "[languages.c]\nflags = '-DVALUE=4'\n")],

@@ -45,7 +45,7 @@ fn a_wrong_answer_is_shrunk_shown_and_kept_with_its_original() {
     assert_eq!([file(&desk, &ran, "input"), file(&desk, &ran, "answer")], ["1\n990\n", "990\n"]);
     assert!(file(&desk, &ran, "original").split(' ').count() >= 20);
     assert_eq!((&ran.json()["found"], &ran.json()["validated"]), (&true.into(), &false.into()));
-    assert_eq!(desk.path("stress-cases").read_dir().unwrap().count(), 3, "one finding is saved once");
+    assert_eq!(desk.path("stress-cases/wrong").read_dir().unwrap().count(), 3, "one finding is saved once");
     desk.judge("test wrong.c --cases stress-cases").exits(1);
 }
 

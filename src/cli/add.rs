@@ -2,26 +2,26 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::context;
+use super::flags::ChoiceFlags;
 use crate::model::{Bytes, IoContext, Result};
 use crate::render::import::END_OF_INPUT;
-use crate::workflows::scaffold::{DIVIDER, split_paste, tidy_case};
-use crate::workflows::targets;
-use crate::workspace::scaffold;
+use crate::workflows::cases::{DIVIDER, Destination, NewCase, split_paste, tidy_case};
+use crate::workflows::overrides::Overrides;
 use crate::{files, render};
 
 const MAX_CASE_SIZE: Bytes = Bytes::mib(1024);
 
-/// Add a case to a problem
+/// Add a case to a problem, or to a file of your own
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   judge add two-sum                 Paste the input, a line `---`, the answer, then Ctrl-D
+  judge add a.cpp --name empty
   judge add two-sum --input big.in --answer big.out --name big
   printf '1 2\\n---\\n3\\n' | judge add a-plus-b --sample")]
 pub struct Args {
-    /// The problem [default: the one in the current folder]
-    id: Option<String>,
+    #[command(flatten)]
+    choice: ChoiceFlags,
     /// Read the input from a file [default: stdin, up to a line `---`]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -50,8 +50,8 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let context = context::context(None)?;
-    let id = targets::problem_id(&context, args.id.as_deref())?;
+    let (context, choice) = (args.choice.context()?, args.choice.choice(Overrides::default()));
+    let destination = Destination::of(&context, &choice)?;
     if args.input.is_none() && io::stdin().is_terminal() {
         render::note(&format!("Paste the input, a line `{DIVIDER}`, and the answer. End with {END_OF_INPUT}."));
     }
@@ -61,9 +61,7 @@ pub fn run(args: Args) -> Result<u8> {
         None if args.input.is_none() => split_paste(input)?,
         None => (input, None),
     };
-    let folder = if args.sample { "sample" } else { "regression" };
-    let testdata = context.workspace()?.testdata_dir(&id);
-    let added = scaffold::add_case(&testdata, folder, args.name.as_deref(), &input, answer.as_deref())?;
-    render::import::added_case(&id, &added, answer.is_some());
+    let case = NewCase { input: &input, answer: answer.as_deref(), name: args.name.as_deref(), is_sample: args.sample };
+    render::cases::added(&destination.add(case)?, answer.is_some(), &destination, &choice);
     Ok(0)
 }

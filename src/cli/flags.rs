@@ -11,7 +11,9 @@ use crate::judging::run;
 use crate::model::{Bytes, Mode, Protocol, Report, Result, Tolerance, parse_size_limit, parse_time_limit, text};
 use crate::render::{self, Console};
 use crate::workflows::overrides::Overrides;
+use crate::workflows::targets::Choice;
 use crate::workflows::test;
+use crate::workspace::Context;
 use crate::workspace::config::Config;
 use crate::workspace::problem;
 
@@ -83,8 +85,12 @@ impl FileFlags {
         if console.json {
             render::print_json(report);
         }
-        render::write_files(report, &context::here()?, self.junit.as_deref(), self.html.as_deref())?;
+        self.write(report)?;
         Ok(report.exit_code())
+    }
+
+    pub fn write(&self, report: &Report) -> Result<()> {
+        render::write_files(report, &context::here()?, self.junit.as_deref(), self.html.as_deref())
     }
 }
 
@@ -156,10 +162,34 @@ impl ProblemFlags {
     }
 }
 
+/// The arguments that name one problem, or one file and its cases.
+#[derive(clap::Args)]
+pub struct ChoiceFlags {
+    /// A problem or a solution file [default: the current folder's problem]
+    #[arg(value_name = "ID|FILE")]
+    pub target: Option<String>,
+    /// The folder of FILE's cases [default: where `judge test` finds them]
+    #[arg(long, value_name = "DIR", requires = "target")]
+    cases: Option<PathBuf>,
+    /// The language of FILE, such as `pypy` [default: chosen by its extension]
+    #[arg(long, value_name = "NAME")]
+    lang: Option<String>,
+}
+
+impl ChoiceFlags {
+    pub fn context(&self) -> Result<Context> {
+        context::context(self.target.as_deref().map(AsRef::as_ref))
+    }
+
+    pub fn choice(&self, overrides: Overrides) -> Choice {
+        Choice { target: self.target.clone(), cases: self.cases.clone(), language: self.lang.clone(), overrides }
+    }
+}
+
 /// The arguments that `run` and `verify` share.
 #[derive(clap::Args)]
 pub struct RunFlags {
-    /// `all`, problem ids, solution files or packages from other judges [default: the current folder's problem, or all]
+    /// `all`, problem ids, solution files or packages from other judges [default: the problems of the current folder, or all]
     #[arg(value_name = "ID|PATH")]
     pub targets: Vec<String>,
     #[command(flatten)]
@@ -204,4 +234,21 @@ fn test_command() -> String {
         }
     }
     words.join(" ")
+}
+
+pub fn problem_flags() -> Vec<clap::Arg> {
+    <ProblemFlags as clap::Args>::augment_args(clap::Command::new("")).get_arguments().cloned().collect()
+}
+
+/// Those of the user's arguments that are one of the long `flags`, each with its value.
+pub fn typed(flags: &[clap::Arg]) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut args = std::env::args_os().skip(2).map(|arg| arg.to_string_lossy().into_owned());
+    while let Some(arg) = args.next() {
+        let name = arg.strip_prefix("--").and_then(|rest| rest.split('=').next());
+        let Some(flag) = flags.iter().find(|flag| name.is_some() && flag.get_long() == name) else { continue };
+        let value = if flag.get_action().takes_values() && !arg.contains('=') { args.next() } else { None };
+        words.extend([arg].into_iter().chain(value));
+    }
+    words
 }

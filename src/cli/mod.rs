@@ -2,11 +2,13 @@
 
 mod add;
 mod bundle;
+mod cases;
 mod clean;
 mod completions;
 mod context;
 mod describe;
 mod doctor;
+mod exec;
 mod export;
 mod fix;
 mod flags;
@@ -60,6 +62,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Test(test::Args),
+    Exec(exec::Args),
     Watch(watch::Args),
     Stress(stress::Args),
     Describe(describe::Args),
@@ -69,6 +72,7 @@ enum Command {
     Init(init::Args),
     New(new::Args),
     Add(add::Args),
+    Cases(cases::Args),
     List(list::Args),
     Import(import::Args),
     Listen(listen::Args),
@@ -93,6 +97,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Run(args) => run::run(args),
         Command::Test(args) => test::run(args),
+        Command::Exec(args) => exec::run(args),
         Command::Watch(args) => watch::run(args),
         Command::Stress(args) => stress::run(args),
         Command::Describe(args) => describe::run(args),
@@ -102,6 +107,7 @@ pub fn main() -> ExitCode {
         Command::Init(args) => init::run(args),
         Command::New(args) => new::run(args),
         Command::Add(args) => add::run(args),
+        Command::Cases(args) => cases::run(args),
         Command::List(args) => list::run(args),
         Command::Import(args) => import::run(args),
         Command::Listen(args) => listen::run(args),

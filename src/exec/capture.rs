@@ -8,7 +8,7 @@ use crate::model::{Bytes, Ending, Error, Execution, Result, Stop};
 /// Debugging output is tolerated up to this much, however low the limit on stdout is.
 const MIN_STDERR_CAP: Bytes = Bytes::mib(16);
 /// How much is kept of each end of stderr.
-const STDERR_END: usize = 32 << 10;
+const STDERR_END: usize = 512 << 10;
 
 /// Takes stdout as it comes.
 pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
@@ -147,7 +147,7 @@ mod tests {
         let execution = finished(capture);
         let text = execution.stderr_text();
         assert!(execution.succeeded());
-        assert!(text.starts_with("first.") && text.contains("[... 4.7 MiB left out ...]") && text.ends_with(".last"));
+        assert!(text.starts_with("first.") && text.contains("[... 3.8 MiB left out ...]") && text.ends_with(".last"));
         assert!(text.len() < 2 * STDERR_END + 100);
     }
 }

@@ -47,6 +47,7 @@
 //! Windows has no launcher. The harness starts the program suspended, puts it in a job object, and samples it from a
 //! thread. The system kills the job when its handle is closed, as it is when the harness dies.
 
+mod attached;
 mod capture;
 mod folder;
 mod interaction;
@@ -78,6 +79,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Bytes, Cancel, Caps, Error, Execution, IoContext, Program, Result};
+pub use attached::{Attached, Exit};
 use capture::Capture;
 pub use interaction::{Interaction, converse, interact};
 use job::{Job, WarmStart};

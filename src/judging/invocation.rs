@@ -32,6 +32,16 @@ pub struct Solved {
     pub has_output: bool,
 }
 
+/// Puts the files that a case keeps in `folder` in a solution's working folder.
+pub fn copy_case_files(folder: &Path, working: &Path) -> Result<()> {
+    for file in files::walk(folder, MAX_DEPTH)? {
+        let copy = working.join(files::relative_name(&file, folder));
+        copy.parent().map_or(Ok(()), fs::create_dir_all).writing(&copy)?;
+        Data::File(&file).copy_to(&copy)?;
+    }
+    Ok(())
+}
+
 impl<'a> Invocation<'a> {
     pub fn new(program: &'a Program, rules: &'a JudgingRules, case: &'a Case) -> Invocation<'a> {
         let (input_file, output_file) = (rules.input_file.as_deref(), rules.output_file.as_deref());
@@ -48,11 +58,7 @@ impl<'a> Invocation<'a> {
     ) -> Result<T> {
         let mut slot = request.executor.slot()?;
         if let Some(folder) = self.files {
-            for file in files::walk(folder, MAX_DEPTH)? {
-                let copy = slot.dir().join(files::relative_name(&file, folder));
-                copy.parent().map_or(Ok(()), fs::create_dir_all).writing(&copy)?;
-                Data::File(&file).copy_to(&copy)?;
-            }
+            copy_case_files(folder, slot.dir())?;
         }
         let mut program = Cow::Borrowed(self.program);
         // A managed heap gets the limit without the runtime's allowance.

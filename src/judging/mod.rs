@@ -6,6 +6,7 @@ pub mod check;
 mod classify;
 mod engine;
 mod invocation;
+mod places;
 mod request;
 pub mod run;
 mod scoring;
@@ -14,4 +15,5 @@ mod tests;
 
 pub use classify::{Budget, describe_ending};
 pub use engine::{Engine, EngineSettings};
+pub use invocation::copy_case_files;
 pub use request::{Head, Request};

@@ -98,7 +98,8 @@ pub trait BuildHost {
     /// The cache's entry for `key`. If there is none, `fill` makes it in a new folder, once however many threads ask.
     /// The entry lasts until a file in one of that folder's lists, [`READ_RULES`] and [`READ_LINES`], changes.
     fn cached(&self, key: &str, fill: &dyn Fn(&Path) -> Compiled<()>) -> Compiled;
-    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Compiled<()>;
+    /// Returns what the compiler said, if it succeeds.
+    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Compiled<String>;
     fn execute(&self, launch: &Launch<'_>, stdout: &mut dyn Write) -> Result<Execution>;
     fn describe_ending(&self, execution: &Execution) -> String;
     fn declared_crates(&self) -> Declared<'_>;

@@ -1,15 +1,16 @@
-//! The errors in a compiler's messages, as data.
+//! The errors and warnings in a compiler's messages, as data.
 
 use regex::{Captures, RegexBuilder};
 
 use super::Support;
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Severity};
 
 /// `file:line:column: error: message`, as GCC and many others write it.
-pub const GNU: &str = r"^(?<file>\S.*?):(?<line>\d+):(?:(?<column>\d+):)? (?:fatal )?error: (?<message>.*)";
+pub const GNU: &str =
+    r"^(?<file>\S.*?):(?<line>\d+):(?:(?<column>\d+):)? (?:(?:fatal )?error|(?<warning>warning)): (?<message>.*)";
 
 impl dyn Support {
-    /// The errors that name a line. Their files are as the compiler wrote them.
+    /// The errors and warnings that name a line. Their files are as the compiler wrote them.
     pub fn diagnostics(&self, messages: &str) -> Vec<Diagnostic> {
         let compile = |pattern: &&str| RegexBuilder::new(pattern).multi_line(true).build().ok();
         let messages = crate::files::unix_lines(messages);
@@ -24,6 +25,7 @@ fn diagnostic(found: Captures<'_>) -> Option<Diagnostic> {
         file: found["file"].to_owned(),
         line: number("line")?,
         column: number("column").or(found.name("indent").map(|indent| indent.len() + 1)),
+        severity: if found.name("warning").is_some() { Severity::Warning } else { Severity::Error },
         message: found["message"].to_owned(),
     })
 }

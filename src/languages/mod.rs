@@ -75,6 +75,8 @@ pub struct Language {
     pub flags: Vec<String>,
     /// Used in place of `flags` by `--debug`.
     pub debug_flags: Vec<String>,
+    /// Added to either for a solution, except in the check before a submission.
+    pub local_flags: Vec<String>,
     /// Flags for a faster start or a larger stack, dropped where the linker cannot honour them.
     pub link_flags: Vec<String>,
     pub run: Vec<String>,

@@ -27,6 +27,17 @@ pub trait Support: Any + Debug + Sync {
         Ok(())
     }
 
+    /// Flags that let a debugger show every variable, and the user's own files in place of their `copies`. Where
+    /// several of those pairs fit a path, the last counts. With no flags, gdb is of no use for the language.
+    fn debugger_flags(&self, _copies: &[(String, String)]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What gdb must be told before it runs a program.
+    fn gdb_commands(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The local files that one source file refers to.
     fn references(&self, _scan: &Scan) -> Vec<Reference> {
         Vec::new()
@@ -116,6 +127,7 @@ pub struct Facts {
     pub driver: Option<&'static Driver>,
     pub bundler: Option<&'static Bundler>,
     /// Patterns for a compile error, with the groups `file`, `line`, `message`, and `column` or a caret's `indent`.
+    /// A match with the group `warning` is no error.
     pub diagnostics: &'static [&'static str],
     /// The cause of a crash, if `line` of stderr reports one. Failing that, the last exception is reported.
     pub crash_cause: fn(line: &str, next: &str) -> Option<String>,

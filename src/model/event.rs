@@ -1,8 +1,9 @@
 //! What a request tells its observer while it works. Events are data; `render` makes the sentences.
 
+use std::fmt;
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{CaseReport, ProblemReport};
 
@@ -18,6 +19,12 @@ pub enum Event<'a> {
     CompileFailed {
         source: &'a str,
         diagnostics: &'a [Diagnostic],
+    },
+    /// A solution compiles, with warnings. They are not new if its build came from the cache.
+    CompileWarned {
+        source: &'a str,
+        diagnostics: &'a [Diagnostic],
+        is_new: bool,
     },
     /// One run is over. These arrive in finishing order.
     Judged {
@@ -75,13 +82,30 @@ pub enum Notice {
     },
 }
 
-/// One error from a compiler. Lines and columns count from 1.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// What a compiler or a crash says about a line. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub file: String,
     pub line: usize,
     pub column: Option<usize>,
+    pub severity: Severity,
     pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// The form that editors jump to.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Diagnostic { file, line, column, severity, message } = self;
+        write!(f, "{file}:{line}:{}: {severity}: {message}", column.unwrap_or(1))
+    }
 }
 
 pub trait Observer: Send + Sync {

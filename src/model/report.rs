@@ -4,7 +4,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Award, Diff, Error, Excerpt, Expectation, Group, Verdict};
+use super::{Award, Diagnostic, Diff, Error, Excerpt, Expectation, Group, Verdict};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
@@ -157,6 +157,12 @@ pub struct Detail {
     pub answer: Option<Excerpt>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// Where stderr is kept, when it is too long to be shown whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr_path: Option<String>,
+    /// The user's own line at which the program crashed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Diagnostic>,
     /// The end of an interaction: `<` starts a line from the judge, `>` one from the solution.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub transcript: String,
@@ -167,6 +173,9 @@ pub struct Detail {
     /// Where the whole output is kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_path: Option<String>,
+    /// The whole output, when it is too short to be worth a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_text: Option<String>,
     /// The command that runs this case again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,

@@ -37,7 +37,9 @@ pub fn in_full(page: &mut Page, solution: Option<&str>, case: &CaseReport) {
     }
     let figures: Vec<String> = [time(case.cpu_ms), memory(case.memory_kib)].into_iter().chain(remarks(case)).collect();
     page.put(BOLD, &case.name).pad(2).put(DIM, format!("({})", figures.join(", "))).end();
-    if !case.message.is_empty() {
+    if let Some(crash) = case.detail.as_ref().and_then(|detail| detail.crash.as_ref()) {
+        page.paragraph(INDENT, PLAIN, &text::clip(&crash.to_string(), 2000));
+    } else if !case.message.is_empty() {
         page.pad(INDENT).paragraph(INDENT, PLAIN, &text::clip(&case.message, 2000));
     }
     let Some(detail) = &case.detail else { return };
@@ -49,6 +51,9 @@ pub fn in_full(page: &mut Page, solution: Option<&str>, case: &CaseReport) {
             page.pad(INDENT).put(DIM, label).end();
             quoted(page, INDENT, text);
         }
+    }
+    if let Some(path) = &detail.stderr_path {
+        page.labelled(INDENT, DIM, "full stderr", path);
     }
     for hint in detail.diff.iter().flat_map(|diff| &diff.hints).chain(&detail.hints) {
         page.labelled(INDENT, CYAN.bold(), "hint", hint);

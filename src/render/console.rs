@@ -8,11 +8,12 @@ use parking_lot::Mutex;
 use super::print::{note, say, shown, to_stdout};
 use super::problem::{self, Depth};
 use super::{import, progress, summary};
-use crate::model::{Activity, CompileReason, Event, Notice, Observer, ProblemReport, Report, text};
+use crate::model::{Activity, CompileReason, Diagnostic, Event, Notice, Observer, ProblemReport, Report, text};
 use crate::workflows::watch::WatchEvent;
 
 /// A run of one solution on at most this many cases lists them all.
 const FEW_CASES: usize = 20;
+const MAX_WARNINGS: usize = 8;
 
 pub struct Console {
     /// Stdout is kept for the JSON document, which the caller prints.
@@ -61,6 +62,7 @@ impl Console {
     pub fn notify_watch(&self, event: WatchEvent<'_>) {
         match event {
             WatchEvent::Judging(event) => self.notify(event),
+            WatchEvent::Started(_) => {}
             WatchEvent::EarlyResult { .. } if self.json => {}
             WatchEvent::EarlyResult { solution, case, before } => {
                 let remark = match before {
@@ -130,9 +132,15 @@ impl Observer for Console {
             Event::Judged { problem, solution, .. } => progress::advance(&format!("{problem} {solution}"), 0, 1),
             Event::Notice(notice) => note(&format!("note: {}", sentence(notice))),
             Event::Finished { report } if !self.json => self.print(report, true),
-            Event::Finished { .. } | Event::CompileFailed { .. } => {}
+            Event::CompileWarned { diagnostics, is_new: true, .. } => note(&warning_lines(diagnostics)),
+            Event::Finished { .. } | Event::CompileFailed { .. } | Event::CompileWarned { .. } => {}
         }
     }
+}
+
+pub(super) fn warning_lines(warnings: &[Diagnostic]) -> String {
+    let lines = warnings.iter().map(|warning| text::clip(&warning.to_string(), 300)).collect_vec();
+    text::first_few(&lines, MAX_WARNINGS).join("\n")
 }
 
 fn describe(activity: Activity<'_>) -> String {
@@ -158,7 +166,7 @@ fn why(reason: &CompileReason) -> String {
     }
 }
 
-fn sentence(notice: &Notice) -> String {
+pub(super) fn sentence(notice: &Notice) -> String {
     match notice {
         Notice::IgnoredSetting { key, user_file } => {
             format!("`{key}` in a workspace's judge.toml is ignored; set it in {}", user_file.display())

@@ -8,7 +8,7 @@ use crate::model::text::{clip, count, shell_word};
 use crate::model::{Draft, Limits, show_duration};
 use crate::workflows::import::{Imported, Progress};
 use crate::workflows::scaffold::NewProblem;
-use crate::workspace::scaffold::{Added, Written};
+use crate::workspace::scaffold::Written;
 
 pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
@@ -37,18 +37,6 @@ pub fn new_problem(id: &str, problem: &NewProblem) {
     let id = shell_word(id);
     let add = if problem.is_new { format!(", add a case with `judge add {id}`") } else { String::new() };
     say(&format!("\nNext: edit {}{add}, then `judge run {id}`.", shown(&problem.solution)));
-}
-
-pub fn added_case(id: &str, added: &Added, has_answer: bool) {
-    if added.replaced_placeholder {
-        say("removed the template's sample");
-    }
-    say(&format!("added {} as {}", added.name, shown(&added.input)));
-    if !has_answer {
-        let answer = shown(&added.input.with_extension("ans"));
-        say(&format!("It has no answer, so solutions get RAN on it until you write {answer}."));
-    }
-    say(&format!("Next: `judge run {}`.", shell_word(id)));
 }
 
 /// What was found in a draft, and what was made of it. `defaults` are the limits of a problem that states none.

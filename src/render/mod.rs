@@ -1,9 +1,11 @@
 //! Events and results in, bytes out: the terminal, JSON, JUnit and HTML.
 
 mod case;
+pub mod cases;
 pub mod commands;
 mod console;
 mod diff;
+pub mod exec;
 mod html;
 pub mod import;
 mod junit;
@@ -12,6 +14,7 @@ pub mod paste;
 mod print;
 mod problem;
 mod progress;
+mod screen;
 pub mod stress;
 pub mod submit;
 mod summary;
@@ -23,8 +26,10 @@ use std::path::Path;
 
 pub use console::Console;
 pub use print::{
-    note, print_case, print_error, print_json, say, set_working_dir, shown, stdout_failed, table, warn, write_stdout,
+    note, print_case, print_error, print_json, say, set_working_dir, shown, stdout_failed, stdout_is_terminal, table,
+    warn, write_stdout,
 };
+pub use screen::Screen;
 
 use crate::files::{self, WorkingDir};
 use crate::model::{Error, IoContext, Report, Result};

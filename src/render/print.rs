@@ -41,11 +41,23 @@ fn emit(mut stdout: impl Write, bytes: &[u8]) {
 }
 
 pub(super) fn to_stdout(write: impl FnOnce(&mut Page)) {
-    // Without colour the page skips the styles at once, which spares a pass to strip them.
-    let mut page = Page::new(anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never);
+    let mut page = stdout_page();
     write(&mut page);
+    write_page(page.text());
+}
+
+/// Without colour the page skips the styles at once, which spares a pass to strip them.
+pub(super) fn stdout_page() -> Page {
+    Page::new(anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never)
+}
+
+pub(super) fn write_page(text: &str) {
     // An old Windows console takes styles as calls, which anstream makes of the escapes.
-    if cfg!(windows) { emit(anstream::stdout(), page.text().as_bytes()) } else { write_stdout(page.text().as_bytes()) }
+    if cfg!(windows) { emit(anstream::stdout(), text.as_bytes()) } else { write_stdout(text.as_bytes()) }
+}
+
+pub fn stdout_is_terminal() -> bool {
+    io::stdout().is_terminal()
 }
 
 fn to_stderr(write: impl FnOnce(&mut Page)) {
@@ -102,7 +114,7 @@ pub fn print_error(error: &Error) {
     to_stderr(|page| describe_error(page, error));
 }
 
-fn describe_error(page: &mut Page, error: &Error) {
+pub(super) fn describe_error(page: &mut Page, error: &Error) {
     let parts = error.parts();
     page.put(RED.bold(), "error:").pad(1).paragraph(7, BOLD, &parts.message);
     let location = match (parts.path.as_deref().map(shown), &parts.place) {

@@ -21,18 +21,7 @@ pub enum Depth {
 pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
     heading(page, problem);
     let heading_size = page.text().len();
-    for warning in &problem.warnings {
-        page.labelled(2, YELLOW.bold(), "warning", warning);
-    }
-    for error in &problem.errors {
-        page.labelled(2, RED.bold(), "error", &error.message);
-        if let Some(detail) = &error.detail {
-            case::quoted(page, 4, detail);
-        }
-        if let Some(help) = &error.help {
-            page.labelled(3, CYAN.bold(), "help", help);
-        }
-    }
+    troubles(page, problem);
     for solution in &problem.solutions {
         let is_lone_failure = depth == Depth::Everything && solution.cases.len() == 1 && solution.verdict.is_failure();
         if depth != Depth::Failures && !is_lone_failure && !solution.cases.is_empty() {
@@ -56,7 +45,23 @@ pub fn write(page: &mut Page, problem: &ProblemReport, depth: Depth) {
     }
 }
 
-fn heading(page: &mut Page, problem: &ProblemReport) {
+/// The problem's warnings and errors.
+pub fn troubles(page: &mut Page, problem: &ProblemReport) {
+    for warning in &problem.warnings {
+        page.labelled(2, YELLOW.bold(), "warning", warning);
+    }
+    for error in &problem.errors {
+        page.labelled(2, RED.bold(), "error", &error.message);
+        if let Some(detail) = &error.detail {
+            case::quoted(page, 4, detail);
+        }
+        if let Some(help) = &error.help {
+            page.labelled(3, CYAN.bold(), "help", help);
+        }
+    }
+}
+
+pub fn heading(page: &mut Page, problem: &ProblemReport) {
     let mut facts = Vec::new();
     if let Some(cases @ 1..) = problem.solutions.iter().map(|solution| solution.cases.len()).max() {
         facts.push(text::count(cases, if problem.partial { "selected case" } else { "case" }));
@@ -85,7 +90,7 @@ fn first_line(message: &str) -> String {
     text::clip(message.lines().next().unwrap_or_default(), 100)
 }
 
-fn case_row(case: &CaseReport) -> Vec<Cell> {
+pub fn case_row(case: &CaseReport) -> Vec<Cell> {
     let figure = |text: String| Cell::figure(PLAIN, if case.verdict == Verdict::Skip { String::new() } else { text });
     let mut notes = case::remarks(case).chain([first_line(&case.message)]).filter(|note| !note.is_empty());
     vec![
@@ -98,12 +103,16 @@ fn case_row(case: &CaseReport) -> Vec<Cell> {
     ]
 }
 
+pub fn compile_error(page: &mut Page, solution: &SolutionReport, messages: &str) {
+    page.gap().pad(2).put(verdict_style(solution.verdict), solution.verdict.code());
+    page.pad(2).put(BOLD, &solution.path).pad(2).put(PLAIN, "does not compile").end();
+    // An editor jumps only to a place that starts its line.
+    page.paragraph(0, PLAIN, messages);
+}
+
 fn failures(page: &mut Page, solution: &SolutionReport, depth: Depth) {
     if let Some(messages) = &solution.compile_error {
-        page.gap().pad(2).put(verdict_style(solution.verdict), solution.verdict.code());
-        page.pad(2).put(BOLD, &solution.path).pad(2).put(PLAIN, "does not compile").end();
-        case::quoted(page, 4, messages);
-        return;
+        return compile_error(page, solution, messages);
     }
     let mut brief: Vec<&CaseReport> = solution.cases.iter().filter(|case| case.verdict.is_failure()).collect();
     let has_failed = !brief.is_empty();

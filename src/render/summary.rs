@@ -87,7 +87,7 @@ fn tallies(counts: &[(usize, &str)]) -> Vec<String> {
     counts.iter().filter(|&&(count, _)| count > 0).map(|(count, what)| format!("{count} {what}")).collect()
 }
 
-fn outcome(page: &mut Page, report: &Report) {
+pub fn outcome(page: &mut Page, report: &Report) {
     let solutions = || report.problems.iter().flat_map(|problem| &problem.solutions);
     let cases = || solutions().flat_map(|solution| &solution.cases);
     let (skipped, unchecked) = (count(cases(), Verdict::Skip), count(cases(), Verdict::Ran));

@@ -1,9 +1,12 @@
 //! What a user asks for. Each workflow takes plain values, reports events, and returns its result as data.
 
 pub mod bundle;
+pub mod cases;
 pub mod clean;
 pub mod describe;
 pub mod doctor;
+pub mod editor;
+pub mod exec;
 pub mod export;
 pub mod fix;
 pub mod generate;

@@ -5,13 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::targets;
-use crate::cache::FileDigest;
 use crate::exec;
 use crate::judging::Request;
 use crate::judging::cases::{self, RegenMode};
 use crate::judging::check::{CheckResult, CheckerInput};
 use crate::judging::run::{CaseJudge, Task};
-use crate::model::{Case, Error, IoContext, Problem, Result, text};
+use crate::model::{Case, Error, Problem, Result, text};
 use crate::workspace::problem::CaseFilter;
 
 const TIME_TO_PLAY: Duration = Duration::from_hours(24);
@@ -43,9 +42,7 @@ pub fn play<R: Read + Send + 'static>(
     let case = choose(problem, pattern)?;
     cases::update(request, problem, &[case], RegenMode::Stale)?;
     let judge = request.pool().install(|| CaseJudge::new(request, problem))?;
-    let usable = |path: &Path| {
-        cases::usable(request, path, &FileDigest::read(path).reading(path)?, !problem.rules.keeps_bytes())
-    };
+    let usable = |path: &Path| cases::usable_file(request, problem, path);
     let (input, answer) = (usable(&case.input)?, case.answer.as_deref().map(usable).transpose()?);
     let work = request.cache().temp_dir()?;
     let one_pass = |pass, input: &Path| {

@@ -6,7 +6,7 @@ use super::overrides::Overrides;
 use super::targets;
 use crate::judging::Request;
 use crate::judging::run::{self, Task};
-use crate::model::{Error, Report, Result, Solution, Source};
+use crate::model::{Error, Report, Result, Solution, Source, text};
 
 pub struct Options {
     pub cases: Option<PathBuf>,
@@ -31,7 +31,8 @@ pub(super) fn file_task(request: &Request, file: &Path, name: String, options: &
     let source = Source { language: options.language.clone(), ..Source::file(file) };
     request.language_of(&source)?;
     let Some(mut problem) = targets::find_problem_for_file(request, file, options.cases.as_deref())? else {
-        let help = "pass --cases DIR, or put NAME.in and NAME.ans files in a test/ folder beside it";
+        let add = format!("add one with `judge add {}`", text::shell_word(&name));
+        let help = format!("{add}, pass --cases DIR, or put NAME.in and NAME.ans files in a test/ folder beside it");
         return Err(Error::usage("no cases were found for it").in_file(file).help(help));
     };
     options.overrides.apply(&request.context.here, &mut problem)?;

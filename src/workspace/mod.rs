@@ -24,9 +24,10 @@ pub struct Context {
 impl Context {
     /// The workspace is the one that holds `target`, or else the one that holds `here`.
     pub fn load(here: WorkingDir, target: Option<&Path>) -> Result<Context> {
-        let own = target.and_then(|path| here.existing(path).ok()).and_then(|path| Workspace::find(&path));
-        let workspace = own.or_else(|| Workspace::find(here.path()));
-        let config = Config::load(workspace.as_ref().map(|workspace| workspace.root.as_path()))?;
+        let target = target.and_then(|path| here.existing(path).ok());
+        let root = target.as_deref().and_then(Workspace::find_root).or_else(|| Workspace::find_root(here.path()));
+        let config = Config::load(root)?;
+        let workspace = root.map(|root| Workspace::new(root, config.layout));
         Ok(Context { here, workspace, config })
     }
 
@@ -37,7 +38,16 @@ impl Context {
         })
     }
 
+    /// The workspace, or the one that would be made here.
+    pub fn intended_workspace(&self) -> Workspace {
+        self.workspace.clone().unwrap_or_else(|| Workspace::new(self.here.path(), self.config.layout))
+    }
+
     pub fn workspace_or_init(&self, language: &Language, written: &mut Written) -> Result<Workspace> {
-        self.workspace.clone().map_or_else(|| scaffold::init(self.here.path(), language, written), Ok)
+        let workspace = self.intended_workspace();
+        if !workspace.problems_dir().is_dir() {
+            scaffold::init(&workspace, language, written)?;
+        }
+        Ok(workspace)
     }
 }

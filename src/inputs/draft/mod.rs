@@ -71,7 +71,8 @@ impl Drafted {
     /// The draft that a stored description is, unless its first line is gone.
     pub fn of(description: &str) -> Option<Drafted> {
         let lines = || description.lines().map(str::trim);
-        let basis = [Basis::Statement, Basis::Samples].into_iter().find(|&own| lines().any(|line| line == first_line(own)))?;
+        let basis =
+            [Basis::Statement, Basis::Samples].into_iter().find(|&own| lines().any(|line| line == first_line(own)))?;
         let quoted = |mark: &str| lines().filter_map(|line| line.strip_prefix(mark)).map(str::to_owned).collect();
         Some(Drafted { text: description.to_owned(), basis, unused: quoted(NOT_USED), guessed: quoted(ASSUMED) })
     }

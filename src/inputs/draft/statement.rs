@@ -106,7 +106,8 @@ fn plain(text: &str) -> String {
     let text = regex!(r"([A-Za-z])\n([\w,+−-]{1,7})\n\u{200b}?\n ").replace_all(text, "${1}_{$2}");
     let text = regex!(r"([≤<×−]\s?(?:10|2))\n([0-9]{1,2})\n ?").replace_all(&text, "$1^$2");
     let text: String = scripts(&text).chars().filter_map(plain_letter).collect();
-    let text = regex!(r"</?(?:code|strong|em|span|font|var|img|meta|center)(?: [^<>]*)?/?>|</?[biu]>").replace_all(&text, "");
+    let text =
+        regex!(r"</?(?:code|strong|em|span|font|var|img|meta|center)(?: [^<>]*)?/?>|</?[biu]>").replace_all(&text, "");
     let text = regex!(r"<sup[^<>]*>\s*([^<]*)</sup>").replace_all(&text, "^($1)");
     let text = regex!(r"<sub[^<>]*>\s*([^<]*)</sub>|~([a-z0-9])~").replace_all(&text, "_{$1$2}");
     let text = regex!(r"</?(?:p|li|ul|ol|br|div|pre|h[1-6])(?: [^<>]*)?/?>").replace_all(&text, "\n");

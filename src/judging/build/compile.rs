@@ -14,6 +14,8 @@ use crate::model::{IoContext, Program};
 
 /// The file in a build that holds the messages of a compile error.
 const REFUSAL: &str = "compile-error.txt";
+/// The file in a build that holds what the compiler said although it succeeded.
+const WARNINGS: &str = "compile-warnings.txt";
 const OUTPUT: &str = if cfg!(windows) { "program.exe" } else { "program" };
 /// What a linker says when it has no static libraries, or the program's arrays are too large for a static link.
 const STATIC_LINK_SIGNS: &[&str] = &["cannot find -l", "unable to find library", "library not found", "relocation "];
@@ -44,17 +46,18 @@ impl<'a> Compilation<'a> {
             }
             match self.compile(dir) {
                 Err(BuildError::Refused(messages)) if is_lasting(&messages) => Ok(place(&dir.join(REFUSAL), messages)?),
-                outcome => outcome,
+                Ok(messages) if !messages.is_empty() => Ok(place(&dir.join(WARNINGS), messages)?),
+                outcome => outcome.map(drop),
             }
         })?;
         fs::read_to_string(dir.join(REFUSAL)).map_or(Ok(dir), |messages| Err(BuildError::Refused(messages)))
     }
 
     /// Compiles with the fastest way of linking that works here.
-    fn compile(&self, dir: &Path) -> Compiled<()> {
+    fn compile(&self, dir: &Path) -> Compiled<String> {
         let Toolchain { language, tools, libraries, .. } = &self.spec.toolchain;
         if language.compile.is_empty() {
-            return Ok(());
+            return Ok(String::new());
         }
         let mut compiler = self.environment(dir);
         compiler.env.extend(reads::VARIABLES.map(|(name, value)| (name.into(), value.into())));
@@ -149,12 +152,17 @@ impl<'a> Compilation<'a> {
     }
 }
 
+/// What the compiler said while it made the build in `dir`.
+pub fn warnings_of(dir: &Path) -> String {
+    fs::read_to_string(dir.join(WARNINGS)).unwrap_or_default()
+}
+
 /// Only a complaint about a line of the source is sure to be made again.
 fn is_lasting(messages: &str) -> bool {
     let has_outside_cause = OUTSIDE_CAUSE_SIGNS.iter().any(|sign| messages.contains(sign));
     messages.contains(ROOT) && !has_outside_cause && exec::shell_limits().is_empty()
 }
 
-fn complains(outcome: &Compiled<()>, signs: &[&str]) -> bool {
+fn complains(outcome: &Compiled<String>, signs: &[&str]) -> bool {
     matches!(outcome, Err(BuildError::Refused(messages)) if signs.iter().any(|sign| messages.contains(sign)))
 }

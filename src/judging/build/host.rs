@@ -43,14 +43,14 @@ impl BuildHost for Request {
     }
 
     /// A full disk is never blamed on the source.
-    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Compiled<()> {
+    fn run_compiler(&self, compiler: &Program, writable: &[PathBuf], dir: &Path) -> Compiled<String> {
         let launch = Launch { writable, cwd: Some(dir), ..Launch::new(compiler, Role::Compiler, CAPS) };
         let mut stdout = Head::default();
         let execution = self.execute(&launch, &mut stdout)?;
-        if execution.succeeded() {
-            return Ok(());
-        }
         let messages = stdout.after_stderr(&execution).replace(&format!("{}{MAIN_SEPARATOR}", dir.display()), "");
+        if execution.succeeded() {
+            return Ok(messages);
+        }
         self.cache().check_room(&messages)?;
         let ending = format!("the compiler {}", self.describe_ending(&execution));
         let help = "run again; `judge doctor` shows the compilers";

@@ -2,31 +2,33 @@
 
 mod compile;
 mod host;
+mod messages;
 mod reads;
 mod script;
 mod sources;
 mod tools;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::compile::Compilation;
+use self::messages::{diagnostic_of, explain, with_help};
+pub(super) use self::sources::ROOT;
 use self::sources::Sources;
 pub use self::tools::Toolbox;
 use crate::cache::{self, Bucket};
 use crate::files::home;
 use crate::judging::Request;
+use crate::judging::places::Places;
 pub use crate::languages::Tool;
 pub use crate::languages::build::Compiled;
 use crate::languages::build::{BuildError, BuildHost, BuildSpec, Extras, Toolchain};
 use crate::languages::bundle::Crate;
 use crate::languages::rust::{self, Rust};
-use crate::languages::source::PASTE_DAMAGE;
 use crate::languages::{Language, Support, cpp, tool};
-use crate::model::{
-    Activity, Bytes, CompileReason, Diagnostic, Error, Event, Program, Result, Signature, Source, text,
-};
+use crate::model::{Activity, Bytes, CompileReason, Diagnostic, Error, Event, Program, Result, Signature, Source};
 use crate::workspace::config;
 
 #[derive(Clone, Debug, Default)]
@@ -43,6 +45,8 @@ pub struct BuildOptions {
     pub alone_with_crates: Option<Vec<String>>,
     /// It is built and started with no shortcuts: no precompiled header, and no fork server.
     pub cold: bool,
+    /// With `debug`: it is not optimised, and its debugging information names the user's own files.
+    pub for_debugger: bool,
 }
 
 impl BuildOptions {
@@ -90,29 +94,38 @@ impl Request {
             self.notice(notice);
         }
         let code = sources.snapshot.main_text();
-        let explain = |messages: &str| explain(messages, &shown, language, &code);
+        let explain = |messages: &str, errors: &[Diagnostic]| explain(messages, errors, &shown, language, &code);
         let mut function = None;
         if options.is_solution && source.companions.is_empty() {
             match language.support.drive(&code, options.signature.as_ref()) {
                 Ok(driven) => function = driven.map(|driven| sources.adopt(driven, language)),
                 Err(error) => {
                     let diagnostic = diagnostic_of(&error, &shown);
-                    return fail(explain(&with_help(&error.in_file(&shown))), &[diagnostic]);
+                    return fail(explain(&with_help(&error.in_file(&shown)), &[]), &[diagnostic]);
                 }
             }
         }
-        match self.compile(source, self.toolchain(language, options)?, &sources, options) {
+        let is_new = Cell::new(false);
+        match self.compile(source, self.toolchain(language, options)?, &sources, options, &is_new) {
             Ok(program) => {
                 let time_multiplier = self.config().time_multiplier * language.time_multiplier.map_or(1.0, |own| own.0);
                 let memory_allowance = language.memory_allowance;
-                Ok(Built::Ready(Arc::new(Program { function, time_multiplier, memory_allowance, ..program })))
+                let program = Program { function, time_multiplier, memory_allowance, ..program };
+                // The check before a submission would only repeat them.
+                if options.is_solution && options.flags.is_none() {
+                    self.tell_warnings(&program, language, is_new.get());
+                }
+                Ok(Built::Ready(Arc::new(program)))
             }
             Err(BuildError::Refused(messages)) => {
-                let mut diagnostics = language.support.diagnostics(&messages);
-                for diagnostic in &mut diagnostics {
-                    diagnostic.file = sources.users_name(Path::new(&diagnostic.file));
-                }
-                let mut explained = explain(&sources.in_users_terms(&messages));
+                let copy = Program {
+                    source: source.path.clone(),
+                    aliases: sources.aliases(Path::new("")),
+                    function,
+                    ..Program::default()
+                };
+                let diagnostics = messages::errors(&messages, language, &sources, &Places::of(&copy, self));
+                let mut explained = explain(&sources.in_users_terms(&messages), &diagnostics);
                 if let Some(error) = sources.left_out(&messages) {
                     explained += &format!("\n{}", with_help(&error));
                 }
@@ -122,12 +135,32 @@ impl Request {
         }
     }
 
-    fn compile(&self, source: &Source, base: Toolchain, files: &Sources, options: &BuildOptions) -> Compiled<Program> {
+    fn tell_warnings(&self, program: &Program, language: &Language, is_new: bool) {
+        let said = program.build.as_deref().map(compile::warnings_of).unwrap_or_default();
+        let diagnostics = &messages::warnings(&said, language, &Places::of(program, self));
+        if !diagnostics.is_empty() {
+            self.notify(Event::CompileWarned { source: &self.show(&program.source), diagnostics, is_new });
+        }
+    }
+
+    /// Sets `is_new` unless the build comes from the cache.
+    fn compile(
+        &self,
+        source: &Source,
+        base: Toolchain,
+        files: &Sources,
+        options: &BuildOptions,
+        is_new: &Cell<bool>,
+    ) -> Compiled<Program> {
         let (support, mut spec) = (base.language.support, BuildSpec { toolchain: base, snapshot: &files.snapshot });
         support.fit_flags(&mut spec.toolchain, self)?;
         spec.toolchain.libraries = support.libraries(&spec, options.alone_with_crates.as_deref(), self)?;
+        if options.for_debugger {
+            spec.toolchain.libraries.args.extend(support.debugger_flags(&files.copies()).into_iter().map(Into::into));
+        }
         let compilation = Compilation::new(self, &spec);
         let dir = compilation.run(|| {
+            is_new.set(true);
             let reason = self.compile_reason(&source.path, files, &compilation.toolchain_key);
             self.announce(Activity::Compiling { source: &self.show(&source.path), reason: &reason });
         })?;
@@ -147,8 +180,19 @@ impl Request {
         // The compile step is not shown the allowances, so changing one rebuilds nothing.
         let mut language = Language { time_multiplier: None, memory_allowance: Bytes(0), ..row.clone() };
         let debug_flags = std::mem::take(&mut language.debug_flags);
-        language.flags = options.flags.clone().unwrap_or(if debug { debug_flags } else { language.flags });
-        language.cold |= options.cold;
+        let local_flags = std::mem::take(&mut language.local_flags);
+        if let Some(flags) = &options.flags {
+            language.flags.clone_from(flags);
+        } else {
+            if debug {
+                language.flags = debug_flags;
+            }
+            // Generated cases must be the same on every machine, so the jury's programs go without.
+            if options.is_solution {
+                language.flags.extend(local_flags);
+            }
+        }
+        language.cold |= options.cold || options.for_debugger;
         // A site's flags may come from the workspace.
         language.untrusted |=
             options.flags.is_some() && reads::named_by(&language.flags) != reads::named_by(&row.flags);
@@ -207,43 +251,6 @@ impl Request {
             }
         }
     }
-}
-
-fn with_help(error: &Error) -> String {
-    let help = error.parts().help.as_ref().map_or(String::new(), |help| format!("\nhelp: {help}"));
-    format!("{error}{help}")
-}
-
-/// A function that no driver can call, as a compile error.
-fn diagnostic_of(error: &Error, file: &str) -> Diagnostic {
-    let place = error.parts().place.as_ref();
-    let (line, column) = (place.map_or(1, |place| place.line), place.map(|place| place.column));
-    Diagnostic { file: file.to_owned(), line, column, message: error.parts().message.clone() }
-}
-
-/// The compiler's first messages, or one plain message in place of them where the cause is known.
-fn explain(messages: &str, shown: &str, language: &Language, code: &str) -> String {
-    const LINES: usize = 30;
-    const WIDTH: usize = 300;
-    if let Some(repair) = language.support.facts().syntax.and_then(|syntax| syntax.repair(code)) {
-        let help = format!("`judge fix {}` repairs the file and keeps a backup", text::shell_word(shown));
-        // On one line, the list would be cut off.
-        return format!("{shown}: {PASTE_DAMAGE}:\n  {}\nhelp: {help}", repair.summary);
-    }
-    if let Some(advice) = cpp::missing_testlib(messages, shown) {
-        return advice;
-    }
-    let mut lines: Vec<String> = messages.trim_end().lines().take(LINES).map(|line| text::clip(line, WIDTH)).collect();
-    if let more @ 1.. = messages.trim_end().lines().count().saturating_sub(LINES) {
-        lines.push(format!("… and {}", text::count(more, "more line")));
-    }
-    if messages.contains("Permission denied") {
-        lines.push(
-            "help: the sandbox keeps a compiler out of your folders; list this one under `include` in judge.toml"
-                .into(),
-        );
-    }
-    lines.join("\n")
 }
 
 /// The files besides `source` itself that its build reads, for watching.

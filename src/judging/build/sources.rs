@@ -210,6 +210,13 @@ impl Sources {
         self.in_users_terms(&if is_bare { &self.users_file } else { file }.to_string_lossy())
     }
 
+    /// The copy's folder and then the names of the user's code in it, each with the absolute path that it stands for.
+    pub fn copies(&self) -> Vec<(String, String)> {
+        let bare = Path::new(self.users_file.file_name().unwrap_or_default());
+        let pairs = [(Path::new(ROOT), &self.base), (bare, &self.named), (&self.users_file, &self.named)];
+        pairs.map(|(copy, own)| (copy.display().to_string(), own.display().to_string())).to_vec()
+    }
+
     /// The names that messages from a build in `dir` use, with the user's own for each, longest first.
     pub fn aliases(&self, dir: &Path) -> Vec<(String, String)> {
         let real = self.here.show(&self.named);

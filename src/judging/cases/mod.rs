@@ -13,7 +13,7 @@ use std::path::Path;
 pub use folder::{Generated, RegenMode};
 pub use generate::{generate, update};
 pub use make::{InputPrograms, Validation};
-pub use tidy::{UnixLines, usable};
+pub use tidy::{UnixLines, usable, usable_file};
 
 use crate::exec::Stdin;
 use crate::model::{IoContext, Result};

@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::cache::FileDigest;
 use crate::judging::Request;
-use crate::model::{IoContext, Notice, Result};
+use crate::model::{IoContext, Notice, Problem, Result};
 
 /// Turns CRLF into LF on the way to another writer. A last lone CR is dropped.
 pub struct UnixLines<W> {
@@ -51,6 +51,11 @@ impl<W: Write> Write for UnixLines<W> {
     fn flush(&mut self) -> io::Result<()> {
         self.inner.flush()
     }
+}
+
+/// [`usable`] for a file of `problem` that has not been scanned.
+pub fn usable_file(request: &Request, problem: &Problem, path: &Path) -> Result<PathBuf> {
+    usable(request, path, &FileDigest::read(path).reading(path)?, !problem.rules.keeps_bytes())
 }
 
 /// The file to use for the case file at `path`: itself, or a copy in UTF-8 without a byte-order mark and,

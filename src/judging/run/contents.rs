@@ -29,6 +29,7 @@ pub fn of(request: &Request, selections: &[Selection<'_>], options: &Options) ->
             code.push(hash_of_code(request, source));
             if let Ok(row) = request.language_of(source) {
                 settings.push(json!([row.name, row.flags, row.time_multiplier.map(|it| it.0), row.memory_allowance.0]));
+                settings.extend(row.local_flags.iter().map(|flag| json!(flag)));
             }
         }
         let digests = ResultCache::open(request.cache(), &problem.dir, &problem.id);

@@ -1,15 +1,18 @@
 //! What a report shows beside a verdict: excerpts, the diff, stderr and hints.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::atomic::Ordering;
 
-use super::{CaseJudge, CaseRun, Outcome};
+use super::{CaseJudge, CaseRun, Outcome, which_test};
 use crate::cache::{Bucket, key_of};
 use crate::compare::{Mismatch, diff};
 use crate::files;
 use crate::judging::cases::{Data, Reader};
+use crate::judging::places::Places;
 use crate::languages::cpp;
-use crate::model::{Bytes, Comparison, Detail, Ending, Excerpt, Execution, IoContext, Program, Result, Verdict};
+use crate::model::{
+    Bytes, Comparison, Detail, Diagnostic, Ending, Excerpt, Execution, IoContext, Mode, Program, Result, Verdict,
+};
 
 /// The most bytes of failed outputs that are kept for one problem.
 const KEPT_OUTPUTS: Bytes = Bytes::mib(128);
@@ -17,6 +20,10 @@ const KEPT_OUTPUTS: Bytes = Bytes::mib(128);
 const SHOWN_WHOLE: u64 = 64;
 /// The characters of stderr that a report holds, from each end.
 const STDERR_ENDS: usize = 2000;
+
+/// A terminal shows this many lines of stderr, of this many characters.
+const STDERR_LINES: usize = 40;
+const STDERR_WIDTH: usize = 240;
 
 const SANDBOX_HINT: &str =
     "the sandbox keeps a solution to its own folder and off the network; `--no-sandbox` turns it off";
@@ -73,10 +80,16 @@ impl CaseJudge<'_> {
             if execution.stderr.is_empty() {
                 return Ok(None);
             }
-            return Ok(Some(Box::new(Detail { stderr: stderr(program, execution), ..Detail::default() })));
+            let (stderr, stderr_path) = (stderr(program, execution), self.keep_stderr(program, run, execution));
+            return Ok(Some(Box::new(Detail { stderr, stderr_path, ..Detail::default() })));
         }
         let scratch = self.request.cache().scratch();
         let mut detail = basics(program, run, execution)?;
+        detail.stderr_path = self.keep_stderr(program, run, execution);
+        if verdict == Verdict::Re {
+            let place = Places::of(program, self.request).of_crash(&execution.stderr_text());
+            detail.crash = place.map(|place| Diagnostic { message: outcome.report.message.clone(), ..place });
+        }
         let has_crashed = verdict == Verdict::Re && matches!(execution.ending, Ending::Signalled(_));
         let language = || self.request.config().languages.named(&program.language);
         let habits = self.habit_hints(program, outcome);
@@ -92,6 +105,11 @@ impl CaseJudge<'_> {
             (Some((comparison, mismatch)), Some(answer)) if verdict == Verdict::Wa => {
                 detail.diff =
                     Some(diff::explain(comparison, mismatch, &mut answer.open()?, &mut output).reading(scratch)?);
+                if program.function.is_none()
+                    && matches!(comparison.mode, Mode::Lines | Mode::Tokens | Mode::Kattis { .. })
+                {
+                    detail.hints.extend(which_test::hint(run.input, answer, mismatch));
+                }
             }
             (_, answer) => {
                 if size > 0 || verdict == Verdict::Wa {
@@ -102,18 +120,40 @@ impl CaseJudge<'_> {
                 }
             }
         }
-        if size > SHOWN_WHOLE
-            && matches!(verdict, Verdict::Wa | Verdict::Ran | Verdict::Je)
-            && self.kept.fetch_add(size, Ordering::Relaxed) < KEPT_OUTPUTS.0
-        {
-            let cache = self.request.cache();
-            let path = cache.path(Bucket::Outputs, &format!("{}.out", &key_of(&(program, run.case))[..16]));
-            // The verdict stands without the copy.
-            if output.rewind().is_ok() && files::write_cached(&path, output).is_ok() {
-                cache.grew_by(size);
-                detail.output_path = Some(path.display().to_string());
+        if matches!(verdict, Verdict::Wa | Verdict::Ran | Verdict::Je) && output.rewind().is_ok() {
+            if size > SHOWN_WHOLE {
+                detail.output_path = self.keep(program, run, "out", output, size);
+            } else {
+                detail.output_text = io::read_to_string(output).ok();
             }
         }
         Ok(Some(Box::new(detail)))
+    }
+
+    fn keep_stderr(&self, program: &Program, run: &CaseRun<'_>, execution: &Execution) -> Option<String> {
+        let text = program.in_users_terms(&execution.stderr_text());
+        let is_shown_whole = text.len() <= 2 * STDERR_ENDS
+            && text.lines().count() <= STDERR_LINES
+            && text.lines().all(|line| line.len() <= STDERR_WIDTH);
+        if is_shown_whole { None } else { self.keep(program, run, "err", text.as_bytes(), text.len() as u64) }
+    }
+
+    /// Stores a stream of a run in the cache, and returns its path. The verdict stands without the copy.
+    fn keep(
+        &self,
+        program: &Program,
+        run: &CaseRun<'_>,
+        extension: &str,
+        content: impl Read,
+        size: u64,
+    ) -> Option<String> {
+        if self.kept.fetch_add(size, Ordering::Relaxed) >= KEPT_OUTPUTS.0 {
+            return None;
+        }
+        let cache = self.request.cache();
+        let path = cache.path(Bucket::Outputs, &format!("{}.{extension}", &key_of(&(program, run.case))[..16]));
+        files::write_cached(&path, content).ok()?;
+        cache.grew_by(size);
+        Some(path.display().to_string())
     }
 }

@@ -17,7 +17,8 @@ impl CaseJudge<'_> {
         }
         let language = self.request.config().languages.named(&program.language);
         if let (true, Ok(language), Ok(code)) = (verdict.is_failure(), language, files::read_text(&program.source)) {
-            let flags = if program.debug { &language.debug_flags } else { &language.flags };
+            let usual = if program.debug { &language.debug_flags } else { &language.flags };
+            let flags = &[&usual[..], &language.local_flags].concat();
             let uses_files = rules.input_file.is_some() || rules.output_file.is_some();
             hints.extend(language.support.habits(&Failure { code: &code, flags, uses_files, verdict, execution }));
         }

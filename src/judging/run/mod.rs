@@ -13,6 +13,7 @@ mod prepare;
 mod queue;
 mod results;
 mod unanswered;
+mod which_test;
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -52,6 +53,8 @@ pub struct Options {
     pub shard: Option<(usize, usize)>,
     /// Names of cases to run before the others.
     pub first: HashSet<String>,
+    /// Flags that override the problems' settings, each after a space, for the command that runs a case again.
+    pub rerun_flags: String,
     /// How the solutions are built. The problem supplies the signature.
     pub build: BuildOptions,
 }

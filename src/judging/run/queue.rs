@@ -74,7 +74,7 @@ impl Queue<'_> {
             let command = prepared.task.command.clone().unwrap_or_else(|| self.run_command(solution));
             let separator = if case.name.starts_with('-') { '=' } else { ' ' };
             let name = text::shell_word(&globset::escape(&case.name));
-            detail.rerun = Some(format!("{command} --case{separator}{name}"));
+            detail.rerun = Some(format!("{command}{} --case{separator}{name}", self.options.rerun_flags));
             detail.input_path = Some(self.request.show(&case.input));
         }
         let is_unexpected = solution.expect.is_accepted() || result.verdict == Verdict::Je;

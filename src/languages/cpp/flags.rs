@@ -55,7 +55,7 @@ fn first_accepted(flags: &[String], step: &str, toolchain: &Toolchain, host: &dy
             let command = vec![compiler.path.clone().into(), flag.into(), step.into(), source.clone().into()];
             let (env, readable) = (vec![toolchain.search_path.clone()], compiler.readable().collect());
             match host.run_compiler(&Program { command, env, readable, ..Program::default() }, &[], dir) {
-                Ok(()) => return Ok(place(&dir.join(ACCEPTED), flag)?),
+                Ok(_) => return Ok(place(&dir.join(ACCEPTED), flag)?),
                 Err(BuildError::Refused(_)) => {}
                 Err(error) => return Err(error),
             }

@@ -125,7 +125,7 @@ impl HeaderSpec<'_> {
             let command = [self.compiler.path.clone().into()].into_iter().chain(flags.chain([file]).map(Into::into));
             match host.run_compiler(&Program { command: command.collect(), ..base.clone() }, &[], dir) {
                 Err(BuildError::Refused(_)) => Ok(false),
-                outcome => outcome.map(|()| true),
+                outcome => outcome.map(|_| true),
             }
         };
         let (push, pop) = self.around_pragmas();

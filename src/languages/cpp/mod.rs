@@ -34,6 +34,8 @@ const GOLD: (&str, &[&str]) = ("-fuse-ld=gold", &["ld.gold", "cannot find 'ld'"]
 /// MinGW has no sanitizers.
 const SANITIZE: &str =
     if cfg!(windows) { "-g -O1 -ftrapv" } else { "-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all" };
+/// The compiler's usual warnings, with a missing `return` in C too, and without the one about every `scanf`.
+const WARNINGS: &str = "-Wreturn-type -Wno-unused-result";
 const INSTALL: &str =
     "GCC (Debian and Ubuntu: `apt install g++`; macOS: `brew install gcc`; Windows: MSYS2 or WinLibs)";
 
@@ -60,6 +62,10 @@ fn crash_cause(line: &str, next: &str) -> Option<String> {
     if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
         let what = next.trim_start_matches("what():").trim();
         return Some(format!("uncaught {} {what}", thrown.replace('\'', "")).trim_end().to_owned());
+    }
+    // The place is in the library's own header, which says nothing about the solution.
+    if let Some(found) = regex!(r"[/\\]c\+\+[/\\].*?:\d+: .*?(std::\w+).*: (Assertion '.*' failed)").captures(line) {
+        return Some(format!("{} in {}", &found[2], &found[1]));
     }
     let summary = line.strip_prefix("SUMMARY: AddressSanitizer: ").map(str::to_owned);
     summary.or_else(|| crash::marked_line(line, &["runtime error: ", "Assertion"]))
@@ -105,7 +111,7 @@ pub enum Dialect {
 fn row(dialect: &'static Dialect, extensions: &str, tools: &str, standard: &str) -> Language {
     // Cases reach the jury's programs with LF, which testlib on Windows otherwise refuses.
     let testlib = if cfg!(windows) { "-DFOR_LINUX" } else { "" };
-    let compile = format!("{tools} {{flags}} {testlib} {{link}} -pipe -w -o {{output}} {{sources}} -lm");
+    let compile = format!("{tools} {WARNINGS} {{flags}} {testlib} {{link}} -pipe -o {{output}} {{sources}} -lm");
     Language {
         flags: words(&format!("-O2 {standard} -DONLINE_JUDGE")),
         debug_flags: words(&format!("{SANITIZE} {standard} -DONLINE_JUDGE -D_GLIBCXX_ASSERTIONS")),
@@ -141,6 +147,11 @@ impl Support for Dialect {
 
     fn fit_flags(&self, toolchain: &mut Toolchain, host: &dyn BuildHost) -> Result<()> {
         flags::fit(toolchain, host)
+    }
+
+    fn debugger_flags(&self, copies: &[(String, String)]) -> Vec<String> {
+        let renames = copies.iter().map(|(copy, own)| format!("-fdebug-prefix-map={copy}={own}"));
+        renames.chain(["-O0".to_owned()]).collect()
     }
 
     fn references(&self, scan: &Scan) -> Vec<Reference> {

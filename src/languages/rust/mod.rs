@@ -20,7 +20,9 @@ use super::{Facts, Language, Script, Support, Tool, crash, tool, words};
 use crate::model::Program;
 
 pub const EXTENSION: &str = "rs";
-const COMPILE: &str = "rustc --edition={edition} --crate-name=main {flags} {link} -Awarnings -o {output} {source}";
+/// Warnings about unused code and style would hide the few that point at a bug.
+const COMPILE: &str = "rustc --edition={edition} --crate-name=main -Aunused -Anonstandard-style -Astatic-mut-refs \
+    {flags} {link} -o {output} {source}";
 /// Static programs start sooner. Where no limit can be raised at run time, the linker sets the stack to 512 MiB.
 const LINK: &str = if cfg!(windows) {
     ""
@@ -86,7 +88,7 @@ impl Support for Rust {
             driver: Some(&function::DRIVER),
             bundler: Some(&bundle::BUNDLER),
             diagnostics: &[
-                r"^error(?:\[E\d+\])?: (?<message>.*)\n(?: +\S.*\n)*? *--> (?<file>.+):(?<line>\d+):(?<column>\d+)$",
+                r"^(?:error(?:\[E\d+\])?|(?<warning>warning)): (?<message>.*)\n(?: +\S.*\n)*? *--> (?<file>.+):(?<line>\d+):(?<column>\d+)$",
             ],
             crash_cause: |line, next| match line.split_once("panicked at ") {
                 Some((_, place)) => Some(format!("panicked at {place} {next}")),
@@ -106,6 +108,15 @@ impl Support for Rust {
             link_flags: words(LINK),
             ..Language::new(&Rust, EXTENSION, &compile, "{output}", "Rust, with rustup")
         }]
+    }
+
+    fn debugger_flags(&self, copies: &[(String, String)]) -> Vec<String> {
+        let renames = copies.iter().map(|(copy, own)| format!("--remap-path-prefix={copy}={own}"));
+        renames.chain(["-Copt-level=0".to_owned()]).collect()
+    }
+
+    fn gdb_commands(&self) -> &'static [&'static str] {
+        &["break core::panicking::panic_fmt"]
     }
 
     fn references(&self, scan: &Scan) -> Vec<Reference> {

@@ -10,6 +10,7 @@ use crate::compare::diff;
 use crate::files;
 use crate::inputs::items::count_tokens;
 use crate::model::{CaseReport, Detail, IoContext, Result, Verdict, text};
+use crate::workspace::problem::beside;
 
 /// Also puts the finding in `summary`. Never changes a file that exists.
 pub fn save(
@@ -23,8 +24,7 @@ pub fn save(
     let difference = if lineup.are_peers { drop_untrusted_answer(programs, &mut failure)? } else { None };
     // A case that may be invalid, or that blames nobody, must not make `judge run` fail from now on.
     let is_certain = !is_slowest && difference.is_none() && !task.has_doubtful_inputs();
-    let regressions = task.problem.testdata.as_ref().filter(|_| is_certain).map(|dir| dir.join("regression"));
-    let folder = regressions.as_ref().unwrap_or(&task.folder);
+    let folder = if is_certain { &task.regressions } else { &task.folder };
     let sanitized = programs.is_sanitized(&failure);
     let short_hash = |bytes: &[u8]| blake3::hash(bytes).to_hex()[..8].to_owned();
     let prefix = if is_slowest { "slowest" } else { "stress" };
@@ -44,7 +44,7 @@ pub fn save(
     };
     // The input goes first: an answer alone is an error to every command that reads the folder.
     let input = write("in", &failure.candidate.input)?;
-    let name = format!("{}/{stem}", folder.file_name().unwrap_or_default().display());
+    let name = format!("{}/{stem}", beside::case_folder_name(folder));
     let mut case = CaseReport { name, ..failure.report };
     if let Some(detail) = &mut case.detail {
         detail.input_path = Some(input.clone());
@@ -64,7 +64,7 @@ pub fn save(
         tokens: count_tokens(&failure.candidate.input),
         original_tokens: count_tokens(original),
         validated: programs.input_programs.can_validate() && !task.has_doubtful_inputs(),
-        regression: regressions.is_some(),
+        regression: is_certain && task.problem.testdata.is_some(),
         sanitized,
         difference,
         minimal: failure.is_minimal,

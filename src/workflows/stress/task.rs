@@ -7,7 +7,7 @@ use crate::files::{self, WorkingDir};
 use crate::model::{Error, Problem, Recipe, Result, Solution, Source, Validator};
 use crate::workflows::targets::{self, Target};
 use crate::workspace::Context;
-use crate::workspace::problem::Manifest;
+use crate::workspace::problem::{Manifest, beside};
 
 /// Where findings go that are not regression cases of a problem.
 const FOLDER: &str = "stress-cases";
@@ -26,6 +26,8 @@ pub struct Task {
     pub page: Vec<Solution>,
     /// Set when nobody has checked the input description.
     pub draft: Option<Draft>,
+    /// Where a finding goes that is judged from then on.
+    pub regressions: PathBuf,
     /// Where a finding goes that is not to become a regression case.
     pub folder: PathBuf,
 }
@@ -54,15 +56,20 @@ impl Task {
         if !is_file && accepted.len() < problem.solutions.len() {
             notify(Notice::LeftOut { solutions: problem.solutions.len() - accepted.len() });
         }
+        let regressions = match &file {
+            Some(file) if problem.testdata.is_none() => beside::stress_folder(&file.source.path),
+            _ => problem.testdata.clone().unwrap_or_default().join("regression"),
+        };
         let solutions = file.map_or(accepted, |file| vec![file]);
         let mut page = page_code(context, &problem)?;
         page.retain(|code| solutions.iter().chain(&reference).all(|own| own.source.path != code.source.path));
         let folder = match &problem.testdata {
             // Any folder of cases in the test data would be judged from then on.
             Some(testdata) if !options.slowest || here.path().starts_with(testdata) => problem.dir.join(FOLDER),
-            _ => here.join(FOLDER),
+            Some(_) => here.join(FOLDER),
+            None => regressions.join("not-judged"),
         };
-        Ok(Task { problem, solutions, is_file, reference, is_reference_named, page, draft: None, folder })
+        Ok(Task { problem, solutions, is_file, reference, is_reference_named, page, draft: None, regressions, folder })
     }
 
     /// What the inputs rest on.
@@ -88,7 +95,8 @@ fn current_problem(context: &Context, notify: impl Fn(Notice)) -> Result<String>
     }
     let last_change = |id: &&String| {
         let dir = workspace.problem_dir(id);
-        let paths = files::walk_except(&dir, 2, Some(&dir.join(FOLDER))).unwrap_or_default();
+        let mut paths = files::walk_except(&dir, 2, Some(&dir.join(FOLDER))).unwrap_or_default();
+        paths.extend(workspace.flat_solutions(id, &context.config));
         paths.iter().filter_map(|path| path.metadata().ok()?.modified().ok()).max()
     };
     let ids = workspace.ids()?;

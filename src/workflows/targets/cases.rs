@@ -10,7 +10,7 @@ use crate::interop::packages::{self, Cases, is_package};
 use crate::judging::Request;
 use crate::model::{Error, Loaded, Problem, Result, text};
 use crate::workspace::Context;
-use crate::workspace::problem::is_input;
+use crate::workspace::problem::{Workspace, beside, is_input};
 
 /// Folders beside a file where other tools keep its cases.
 const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cases", "samples", "sample", "data"];
@@ -20,21 +20,60 @@ const USUAL_FOLDERS: [&str; 8] = ["test", "tests", "testcases", "testdata", "cas
 pub fn find_problem_for_file(request: &Request, file: &Path, cases: Option<&Path>) -> Result<Option<Problem>> {
     let context = &request.context;
     let home = home_problem(context, file)?;
-    let place = match cases {
-        Some(cases) => Some(context.here.existing(cases)?),
-        None if home.is_none() => find_cases(context, file),
-        None => None,
-    };
-    let Some(place) = place else { return Ok(home) };
-    if home.as_ref().is_some_and(|problem| problem.testdata.as_ref() == Some(&place)) {
-        return Ok(home);
+    match (cases, home) {
+        (Some(cases), home) => problem_at(request, file, context.here.existing(cases)?, home, false).map(Some),
+        (None, Some(home)) => Ok(Some(noting_other_cases(context, file, home))),
+        (None, None) => problem_beside(request, file),
+    }
+}
+
+/// The cases that lie near a `file` of no problem, with those that `judge stress` has found for it.
+fn problem_beside(request: &Request, file: &Path) -> Result<Option<Problem>> {
+    let context = &request.context;
+    let found = find_cases(context, file).map(|place| problem_at(request, file, place, None, true)).transpose()?;
+    let mut problem = found.unwrap_or_else(|| without_cases(context, file));
+    if problem.scoring.is_none() {
+        problem.cases.extend(beside::stress_cases(file)?);
+    }
+    Ok(if problem.cases.is_empty() { None } else { Some(problem) })
+}
+
+/// The problem of a `file` about which nothing is known.
+pub(super) fn without_cases(context: &Context, file: &Path) -> Problem {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    Problem::new(stem.into_owned(), file.parent().unwrap_or(file).to_owned(), context.config.limits)
+}
+
+/// A flat solution may have had cases from another tool before it had a problem.
+fn noting_other_cases(context: &Context, file: &Path, mut home: Problem) -> Problem {
+    let is_flat = context.workspace.as_ref().and_then(|workspace| workspace.flat_id(file)).as_ref() == Some(&home.id);
+    if is_flat && let Some(dir) = file.parent() {
+        let own_folder = Some(file.with_extension("")).filter(|folder| holds_inputs(folder, 3));
+        if let Some(place) = cph_cases(dir, file).or(own_folder) {
+            let place = context.here.show(&place);
+            home.warnings
+                .push(format!("the cases in {place} are not judged; name it with --cases to use them instead"));
+        }
+    }
+    home
+}
+
+/// The problem that the cases at `place` make. If the place was `guessed`, it may hold other files' cases too.
+fn problem_at(request: &Request, file: &Path, place: PathBuf, home: Option<Problem>, guessed: bool) -> Result<Problem> {
+    let context = &request.context;
+    if let Some(home) = home.as_ref().filter(|problem| problem.testdata.as_ref() == Some(&place)) {
+        return Ok(home.clone());
     }
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let mut problems = match packages::load_cases(&place, &request.cache().folder_for(&place))? {
         Cases::Bare { cases, .. } if cases.is_empty() => Vec::new(),
-        Cases::Bare { cases, warnings } => {
+        Cases::Bare { mut cases, warnings } => {
+            // A folder that is named after the file is all its own.
+            if guessed && place != file.with_extension("") {
+                beside::keep_own(&mut cases, file, &context.config.languages);
+            }
             let base = home.unwrap_or_else(|| Problem::new(stem.into_owned(), place, context.config.limits));
-            return Ok(Some(Problem { cases, warnings, scoring: None, generated_dir: None, ..base }));
+            return Ok(Problem { cases, warnings, scoring: None, generated_dir: None, ..base });
         }
         Cases::Packages(problems) => problems,
     };
@@ -56,7 +95,7 @@ pub fn find_problem_for_file(request: &Request, file: &Path, cases: Option<&Path
     // The package's own solutions matter here only for its time limit, so none is worth a warning.
     remove_unrunnable(request, &mut problem);
     problem.errors.clear();
-    Ok(Some(problem))
+    Ok(problem)
 }
 
 fn id_of(loaded: &Loaded) -> &String {
@@ -64,7 +103,7 @@ fn id_of(loaded: &Loaded) -> &String {
 }
 
 /// The cases that lie beside `file` or in the current folder, where other tools would keep them.
-fn find_cases(context: &Context, file: &Path) -> Option<PathBuf> {
+pub fn find_cases(context: &Context, file: &Path) -> Option<PathBuf> {
     let beside = file.parent().unwrap_or(context.here.path());
     cph_cases(beside, file)
         .or_else(|| cases_in(context, beside, file))
@@ -83,7 +122,7 @@ fn cases_in(context: &Context, dir: &Path, file: &Path) -> Option<PathBuf> {
         return Some(dir.to_owned());
     }
     // A workspace's own test data is every problem's at once.
-    let testdata = context.workspace.as_ref().map(|workspace| workspace.root.join("testdata"));
+    let testdata = context.workspace.as_ref().map(Workspace::all_testdata_dir);
     let names = [file.file_stem().unwrap_or_default()].into_iter().chain(USUAL_FOLDERS.map(OsStr::new));
     let mut folders = names.map(|name| dir.join(name)).filter(|folder| testdata.as_ref() != Some(folder));
     folders.find(|folder| holds_inputs(folder, 3)).or_else(|| holds_inputs(dir, 1).then(|| dir.to_owned()))

@@ -2,11 +2,13 @@
 
 mod cases;
 mod found;
+mod subject;
 
 use std::path::{Path, PathBuf};
 
-pub use cases::find_problem_for_file;
+pub use cases::{find_cases, find_problem_for_file};
 pub use found::Found;
+pub use subject::{Choice, Subject};
 
 use crate::files::{self, WorkingDir};
 use crate::interop::packages::{self, is_package};
@@ -28,9 +30,12 @@ pub enum Target {
 
 impl Target {
     pub fn resolve(context: &Context, name: &str) -> Target {
-        let id = name.trim_end_matches('/');
-        if context.workspace.as_ref().is_some_and(|workspace| workspace.has(id)) {
-            return Target::Id(id.to_owned());
+        if let Some(workspace) = &context.workspace {
+            let id = name.trim_end_matches('/');
+            let ids = [workspace.id_from(context.here.path(), id), id.to_owned()];
+            if let Some(id) = ids.into_iter().find(|id| workspace.has(id)) {
+                return Target::Id(id);
+            }
         }
         match context.here.existing(name) {
             Ok(path) if path.is_dir() => Target::Folder(path),
@@ -42,11 +47,11 @@ impl Target {
 
 /// The context of `here`. Outside a workspace, the first of `names` may be a path that leads into one.
 pub fn context(here: WorkingDir, names: &[String]) -> Result<Context> {
-    let target = if Workspace::find(here.path()).is_some() { None } else { names.first().map(Path::new) };
+    let target = if Workspace::find_root(here.path()).is_some() { None } else { names.first().map(Path::new) };
     Context::load(here, target)
 }
 
-/// The id of the problem that `name` is the id or a folder of; with no name, of the current folder's problem.
+/// The id of the problem that `name` is the id, a folder or a file of; with no name, of the current folder's problem.
 pub fn problem_id(context: &Context, name: Option<&str>) -> Result<String> {
     let workspace = context.workspace()?;
     let Some(name) = name else {
@@ -55,8 +60,8 @@ pub fn problem_id(context: &Context, name: Option<&str>) -> Result<String> {
     };
     let id = match Target::resolve(context, name) {
         Target::Id(id) => Some(id),
-        Target::Folder(folder) => workspace.id_at(&folder),
-        Target::File(_) | Target::Missing(_) => None,
+        Target::Folder(path) | Target::File(path) => workspace.id_at(&path),
+        Target::Missing(_) => None,
     };
     id.ok_or_else(|| workspace.unknown(name.trim_end_matches('/')))
 }
@@ -68,9 +73,20 @@ pub fn problem(context: &Context, name: Option<&str>) -> Result<Problem> {
 
 /// The workspace problem that the absolute `file` lies in, or else that of the current folder.
 pub fn home_problem(context: &Context, file: &Path) -> Result<Option<Problem>> {
-    let Some(workspace) = &context.workspace else { return Ok(None) };
-    let id = workspace.id_at(file).or_else(|| workspace.id_at(context.here.path()));
-    id.map(|id| workspace.load(&id, &context.config)).transpose()
+    home_id(context, file).map(|id| context.workspace()?.load(&id, &context.config)).transpose()
+}
+
+/// The id of [`home_problem`].
+pub fn home_id(context: &Context, file: &Path) -> Option<String> {
+    let workspace = context.workspace.as_ref()?;
+    workspace.id_at(file).or_else(|| workspace.id_at(context.here.path()))
+}
+
+/// The problem or the folder of problems that the current folder is, unless that is the whole workspace.
+pub fn name_of_here(context: &Context) -> Option<String> {
+    let (workspace, here) = (context.workspace.as_ref()?, context.here.path());
+    let has_problems = |folder: &String| workspace.matching(folder).is_ok_and(|ids| !ids.is_empty());
+    workspace.id_at(here).or_else(|| workspace.folder_at(here).filter(has_problems))
 }
 
 /// The solution at the absolute `path`, as it is declared if it is one of the problem's own.
@@ -85,7 +101,7 @@ pub fn tasks(request: &Request, names: &[String]) -> Result<Vec<Task>> {
     unreadable.into_iter().next().map_or(Ok(tasks), |first| Err(first.error))
 }
 
-/// The problems that `names` stand for. With no names, the current folder's problem, or else all.
+/// The problems that `names` stand for. With no names, those of the current folder, or else all.
 /// It is an error if none of them can be read.
 pub fn find(request: &Request, names: &[String]) -> Result<Found> {
     let found = find_any(request, names)?;
@@ -99,10 +115,14 @@ fn find_any(request: &Request, names: &[String]) -> Result<Found> {
     let context = &request.context;
     let here = context.here.path();
     if names.is_empty() {
-        if context.workspace.is_none() && is_package(here) {
+        let name = name_of_here(context);
+        let is_own_folder = |workspace: &Workspace| workspace.is_flat && name.is_none() && here != workspace.root;
+        if context.workspace.as_ref().is_none_or(is_own_folder) && is_package(here) {
             return package_tasks(request, here);
         }
-        return tasks_named(request, context.workspace()?.id_at(here).as_deref().unwrap_or("all"));
+        let workspace = context.workspace()?;
+        let name = name.as_deref().unwrap_or("all");
+        return matching_tasks(request, workspace, name)?.ok_or_else(|| workspace.unknown(name));
     }
     let mut found = Found::default();
     for name in names {
@@ -113,10 +133,12 @@ fn find_any(request: &Request, names: &[String]) -> Result<Found> {
 
 fn tasks_named(request: &Request, name: &str) -> Result<Found> {
     let context = &request.context;
-    if let Some(workspace) = &context.workspace
-        && let Some(tasks) = matching_tasks(request, workspace, name)?
-    {
-        return Ok(tasks);
+    if let Some(workspace) = &context.workspace {
+        for name in [&workspace.id_from(context.here.path(), name), name] {
+            if let Some(tasks) = matching_tasks(request, workspace, name)? {
+                return Ok(tasks);
+            }
+        }
     }
     let path = match Target::resolve(context, name) {
         Target::File(path) | Target::Folder(path) if name != "all" => path,
@@ -134,9 +156,9 @@ fn tasks_named(request: &Request, name: &str) -> Result<Found> {
             }
             return Ok(found);
         }
-        let is_top = path == workspace.root || path == workspace.problems_dir();
-        let folder = if is_top { "all".to_owned() } else { files::relative_name(&path, &workspace.problems_dir()) };
-        if let Some(tasks) = matching_tasks(request, workspace, &folder)? {
+        if let Some(folder) = workspace.folder_at(&path)
+            && let Some(tasks) = matching_tasks(request, workspace, if folder.is_empty() { "all" } else { &folder })?
+        {
             return Ok(tasks);
         }
     }

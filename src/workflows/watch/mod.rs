@@ -10,7 +10,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use self::monitor::Monitor;
+use self::monitor::{Monitor, Wake};
 use self::scope::Scope;
 use super::targets::{self, Found, Target};
 use super::test;
@@ -35,9 +35,28 @@ type Failures = HashMap<(String, String, String), Verdict>;
 pub enum WatchEvent<'a> {
     Judging(Event<'a>),
     Listening { port: u16, written: &'a Written },
+    Started(&'a [RoundSolution]),
     EarlyResult { solution: &'a str, case: &'a CaseReport, before: Option<Verdict> },
     Idle,
     Changed(&'a Saved),
+}
+
+/// A solution that a round judges, by its names in the report.
+#[derive(Clone, Serialize)]
+pub struct RoundSolution {
+    pub problem: String,
+    pub name: String,
+    pub path: PathBuf,
+}
+
+/// What the user asks of an idle watch.
+pub enum Order {
+    /// The last round once more. With `fresh`, no result comes from the cache.
+    Again {
+        fresh: bool,
+    },
+    ToggleDebug,
+    Quit,
 }
 
 /// Whoever shows a watch to the user.
@@ -46,6 +65,8 @@ pub trait Frontend: Send + Sync {
     fn load_context(&self) -> Result<Context>;
     /// Saves what the browser sent, and returns the new solution if it was a problem.
     fn receive(&self, arrival: Arrival) -> Result<Option<PathBuf>>;
+    /// Called often while the watch is idle. It must not wait for the user to begin.
+    fn take_order(&self) -> Result<Option<Order>>;
     fn notify(&self, event: WatchEvent<'_>);
     fn show_report(&self, report: &Report) -> Result<()>;
     fn show_error(&self, error: &Error);
@@ -76,7 +97,7 @@ struct Watch {
     failures: Failures,
 }
 
-/// Watches until `interruption` ends it with an error.
+/// Watches until the user quits, or `interruption` ends it with an error.
 pub fn watch(options: Options, frontend: Arc<dyn Frontend>, interruption: Cancel) -> Result<()> {
     let mut monitor = Monitor::new(interruption.clone())?;
     if options.listen {
@@ -98,10 +119,14 @@ pub fn watch(options: Options, frontend: Arc<dyn Frontend>, interruption: Cancel
 /// What the options name. The part of it that can be watched before anything is loaded goes into `scope`.
 fn resolve(context: &Context, options: &Options, scope: &mut Scope) -> Result<Watched> {
     let Options { target, listen, test, .. } = options;
-    let is_outside_problems = context.workspace.is_some() && targets::problem_id(context, None).is_err();
+    let is_outside_problems = context.workspace.is_some() && targets::name_of_here(context).is_none();
     if *listen || target.as_ref().map_or(is_outside_problems, |name| name == "all") {
-        scope.source_folders.insert(context.workspace()?.problems_dir());
-        scope.case_folders.insert(context.workspace()?.root.join("testdata"));
+        let workspace = context.workspace()?;
+        scope.source_folders.insert(workspace.problems_dir());
+        scope.case_folders.insert(workspace.all_testdata_dir());
+        if workspace.is_flat {
+            scope.files.extend(workspace.ids()?.iter().flat_map(|id| workspace.flat_solutions(id, &context.config)));
+        }
         return Ok(Watched::Workspace);
     }
     let languages = &context.config.languages;
@@ -126,18 +151,30 @@ impl Watch {
     fn run(&mut self, judge_at_once: bool) -> Result<()> {
         // What is still to be judged: an empty set is everything.
         let mut due = judge_at_once.then(Saved::new);
-        let mut is_first = true;
+        let (mut is_first, mut last, is_always_fresh) = (true, Saved::new(), self.options.run.fresh);
         loop {
             let cancel = self.monitor.begin_round();
             let outcome = due.as_ref().map_or(Ok(()), |saved| self.round(saved, &cancel));
             if !cancel.is_raised() {
                 outcome.or_else(|error| self.recover(error, is_first))?;
-                due = None;
+                last = due.take().unwrap_or_default();
+                self.options.run.fresh = is_always_fresh;
                 self.frontend.notify(WatchEvent::Idle);
             }
             is_first = false;
-            let saved = self.monitor.wait(&*self.frontend)?;
-            self.frontend.notify(WatchEvent::Changed(&saved));
+            let saved = match self.monitor.wait(&*self.frontend)? {
+                Wake::Saved(saved) => {
+                    self.frontend.notify(WatchEvent::Changed(&saved));
+                    saved
+                }
+                Wake::Ordered(Order::Quit) => return Ok(()),
+                Wake::Ordered(order) => {
+                    self.options.run.fresh |= matches!(order, Order::Again { fresh: true });
+                    self.options.run.build.debug ^= matches!(order, Order::ToggleDebug);
+                    self.frontend.notify(WatchEvent::Changed(&Saved::new()));
+                    last.clone()
+                }
+            };
             if due.as_ref().is_none_or(|due| !due.is_empty()) {
                 due.get_or_insert_default().extend(saved);
             }
@@ -172,16 +209,26 @@ impl Watch {
         let request = self.engine.insert(engine).request(context, cancel.clone(), observer.clone())?;
         let Found { mut tasks, unreadable } = self.tasks(&request, saved)?;
         let are_whole = !matches!(self.watched, Watched::File(_));
-        let mut scope = scope::keep_affected(&request, &mut tasks, are_whole, saved);
+        // A lone file is judged whatever was saved, since its cases may have moved.
+        let everything = Saved::new();
+        let mut scope =
+            scope::keep_affected(&request, &mut tasks, are_whole, if are_whole { saved } else { &everything });
         scope.files.extend(unreadable.iter().filter_map(|problem| problem.error.path.clone()));
         self.monitor.cover(scope)?;
         if tasks.is_empty() && unreadable.is_empty() {
             return Ok(());
         }
+        let mut judged = Vec::new();
         for Task { problem, solutions, .. } in &tasks {
+            judged.extend(solutions.iter().map(|solution| RoundSolution {
+                problem: problem.id.clone(),
+                name: solution.name.clone(),
+                path: solution.source.path.clone(),
+            }));
             let accepted = solutions.iter().filter(|solution| solution.expect.is_accepted());
             observer.must_pass.lock().extend(accepted.map(|solution| (problem.id.clone(), solution.name.clone())));
         }
+        self.frontend.notify(WatchEvent::Started(&judged));
         let failed = self.failures.keys().filter(|(id, ..)| tasks.iter().any(|task| task.problem.id == *id));
         self.options.run.first = failed.map(|(.., case)| case.clone()).collect();
         let report = Found { tasks, unreadable }.judge(&request, &self.options.run)?;

@@ -11,7 +11,7 @@ use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 
-use super::{Frontend, Saved, Scope};
+use super::{Frontend, Order, Saved, Scope};
 use crate::files;
 use crate::interop::companion::{Arrival, Listener};
 use crate::model::{Cancel, Error, Result};
@@ -20,8 +20,8 @@ use crate::model::{Cancel, Error, Result};
 const QUIET: Duration = Duration::from_millis(10);
 /// A file that is written without a pause still gets judged.
 const MAX_BURST: Duration = Duration::from_secs(1);
-/// How often an idle watch looks for Ctrl-C.
-const IDLE_POLL: Duration = Duration::from_millis(100);
+/// How often an idle watch looks for Ctrl-C and other keys.
+const IDLE_POLL: Duration = Duration::from_millis(30);
 /// How deep a new folder is searched for files that came before it was watched.
 const MAX_DEPTH: usize = 8;
 
@@ -30,6 +30,12 @@ enum Signal {
     /// A folder has appeared that may need a watch of its own.
     Folder(PathBuf),
     Arrived(Arrival),
+}
+
+/// What ends a wait.
+pub enum Wake {
+    Saved(Saved),
+    Ordered(Order),
 }
 
 /// The side of the monitor that other threads hold.
@@ -122,14 +128,14 @@ impl Monitor {
         round
     }
 
-    /// Waits until a save is complete. The solution of a problem that the browser sends counts as saved, once
+    /// Waits until a save is complete, or for an order. The solution of a problem that the browser sends counts as saved, once
     /// `frontend` has received it. Ctrl-C is an error.
-    pub fn wait(&mut self, frontend: &dyn Frontend) -> Result<Saved> {
+    pub fn wait(&mut self, frontend: &dyn Frontend) -> Result<Wake> {
         let (mut saved, mut since) = (Saved::new(), None);
         loop {
             self.interruption.check()?;
             if !saved.is_empty() && since.get_or_insert_with(Instant::now).elapsed() > MAX_BURST {
-                return Ok(saved);
+                return Ok(Wake::Saved(saved));
             }
             match self.signals.recv_timeout(if saved.is_empty() { IDLE_POLL } else { QUIET }) {
                 Ok(Signal::Saved(path)) => saved.extend([path]),
@@ -139,8 +145,12 @@ impl Monitor {
                     saved.extend(solution.unwrap_or_default());
                     since = None;
                 }
-                Err(_) if saved.is_empty() => {}
-                Err(_) => return Ok(saved),
+                Err(_) if saved.is_empty() => {
+                    if let Some(order) = frontend.take_order()? {
+                        return Ok(Wake::Ordered(order));
+                    }
+                }
+                Err(_) => return Ok(Wake::Saved(saved)),
             }
         }
     }

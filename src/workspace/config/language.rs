@@ -20,6 +20,7 @@ pub struct LanguageTable {
     run: Setting,
     flags: Setting,
     debug_flags: Setting,
+    local_flags: Setting,
     time_multiplier: Option<Spanned<f64>>,
     memory_allowance: Setting,
     warm_start: Option<bool>,
@@ -70,7 +71,11 @@ impl LanguageTable {
             return Err(document.error(empty, "`run` is empty").help("write it like `run = [\"ruby\", \"{source}\"]`"));
         }
         let mut names_commands = commands != (row.compile.clone(), row.run.clone());
-        for (value, flags) in [(&self.flags, &mut row.flags), (&self.debug_flags, &mut row.debug_flags)] {
+        for (value, flags) in [
+            (&self.flags, &mut row.flags),
+            (&self.debug_flags, &mut row.debug_flags),
+            (&self.local_flags, &mut row.local_flags),
+        ] {
             let Some(value) = value else { continue };
             *flags = document.words(value)?;
             names_commands |= !flags.iter().all(|flag| is_inert(flag));

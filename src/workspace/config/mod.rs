@@ -28,6 +28,9 @@ pub struct Config {
     pub root: Option<PathBuf>,
     /// The language of new solutions.
     pub language: Option<String>,
+    pub layout: Layout,
+    /// The command that opens files, in place of `$VISUAL` or `$EDITOR`.
+    pub editor: Option<Vec<String>>,
     pub jobs: Option<NonZeroUsize>,
     /// For problems that state none.
     pub limits: Limits,
@@ -47,10 +50,22 @@ pub struct Config {
     pub notices: Vec<Notice>,
 }
 
+/// Where a new problem's solution goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// `problems/ID/solutions/main.EXT`
+    Folders,
+    /// `ID.EXT`
+    Flat,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct File {
     language: Option<Spanned<String>>,
+    layout: Option<Layout>,
+    editor: Setting,
     jobs: Option<NonZeroUsize>,
     time_limit: Setting,
     memory_limit: Setting,
@@ -71,6 +86,8 @@ impl Default for Config {
         Config {
             root: None,
             language: None,
+            layout: Layout::Folders,
+            editor: None,
             jobs: None,
             limits: Limits::default(),
             time_multiplier: 1.0,
@@ -117,6 +134,7 @@ impl Config {
         if let Some(name) = &file.language {
             self.language = Some(document.locate(name, self.languages.named(name.get_ref()))?.name.clone());
         }
+        self.layout = file.layout.unwrap_or(self.layout);
         self.jobs = file.jobs.or(self.jobs);
         self.limits = document.limits(self.limits, &file.time_limit, &file.memory_limit, &file.output_limit)?;
         self.time_multiplier = document.multiplier(&file.time_multiplier)?.unwrap_or(self.time_multiplier);
@@ -141,10 +159,15 @@ impl Config {
 
         if trusted {
             self.sandbox = file.sandbox.unwrap_or(self.sandbox);
+            self.editor = file.editor.as_ref().map(|command| document.words(command)).transpose()?;
             self.cache_size = document.scalar(&file.cache_size, parse_size_limit)?.unwrap_or(self.cache_size);
         } else {
             self.sandbox |= file.sandbox == Some(true);
-            let ignored = [("sandbox", file.sandbox == Some(false)), ("cache_size", file.cache_size.is_some())];
+            let ignored = [
+                ("sandbox", file.sandbox == Some(false)),
+                ("cache_size", file.cache_size.is_some()),
+                ("editor", file.editor.is_some()),
+            ];
             for (key, _) in ignored.into_iter().filter(|(_, is_set)| *is_set) {
                 self.notices.push(Notice::IgnoredSetting { key, user_file: home::config_dir()?.join(FILE_NAME) });
             }

@@ -1,12 +1,12 @@
 //! The problem that a manifest makes with the files around it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::manifest::RecipeTable;
-use super::{MANIFEST, Manifest, left_out, plain_file_name, scoring, stored};
+use super::{MANIFEST, Manifest, Workspace, beside, left_out, plain_file_name, scoring, stored};
 use crate::files;
 use crate::inputs::description::{Description, SIZES};
 use crate::languages::function::parse_signature;
@@ -23,7 +23,8 @@ const MAX_PASSES: u32 = 100;
 const IGNORED_EXTENSIONS: [&str; 14] =
     ["h", "hpp", "hh", "inc", "md", "txt", "bak", "orig", "in", "out", "ans", "exe", "class", "o"];
 
-pub fn load(id: &str, dir: PathBuf, testdata: PathBuf, config: &Config) -> Result<Problem> {
+pub fn load(workspace: &Workspace, id: &str, config: &Config) -> Result<Problem> {
+    let (dir, testdata) = (workspace.problem_dir(id), workspace.testdata_dir(id));
     let path = dir.join(MANIFEST);
     let document = &Document::read_if_present(&path)?.unwrap_or(Document { path, text: String::new() });
     let manifest: Manifest = document.parse()?;
@@ -42,9 +43,17 @@ pub fn load(id: &str, dir: PathBuf, testdata: PathBuf, config: &Config) -> Resul
         document.embedded(text, |text| Description::parse(text, problem.rules.function.as_ref()))?;
         problem.description = Some(text.to_string());
     }
+    let flat_solutions = workspace.flat_solutions(id, config);
+    for path in &flat_solutions {
+        let name = files::relative_name(path, &workspace.root);
+        problem.solutions.push(Solution { name, source: Source::file(path), ..Solution::default() });
+    }
     add_solutions(&mut problem, &manifest, document, config)?;
     if testdata.exists() {
         add_stored_cases(&mut problem, &testdata, &generated)?;
+    }
+    if let Some(file) = flat_solutions.first() {
+        problem.cases.extend(beside::named_cases(file)?.into_iter().chain(beside::stress_cases(file)?));
     }
     for recipe in &manifest.generate {
         add_recipe(&mut problem, recipe, document, &generated)?;
@@ -78,7 +87,9 @@ fn add_solutions(problem: &mut Problem, manifest: &Manifest, document: &Document
         let declared = document.existing_path(name).ok().filter(|path| path.starts_with(&folder) && path.is_file());
         paths.extend(declared.filter(|path| config.languages.recognise(path).is_some() && !paths.contains(path)));
     }
-    let reference = manifest.reference.as_ref().map(|name| document.existing_path(name)).transpose()?;
+    let is_flat = |name: &&Spanned<String>| problem.solutions.iter().any(|own| own.name == *name.get_ref());
+    let reference = manifest.reference.as_ref().filter(|name| !is_flat(name));
+    let reference = reference.map(|name| document.existing_path(name)).transpose()?;
     paths.extend(reference.filter(|reference| !paths.contains(reference)));
     for path in paths {
         let name = files::relative_name(&path, &problem.dir);
@@ -89,7 +100,7 @@ fn add_solutions(problem: &mut Problem, manifest: &Manifest, document: &Document
 
 fn find_solution(problem: &Problem, name: &Spanned<String>, document: &Document) -> Result<usize> {
     let path = problem.dir.join(name.get_ref().replace('\\', "/"));
-    problem.solutions.iter().position(|solution| solution.source.path == path).ok_or_else(|| {
+    problem.solutions.iter().position(|own| own.source.path == path || own.name == *name.get_ref()).ok_or_else(|| {
         let names = problem.solutions.iter().map(|solution| solution.name.as_str());
         document.error(name, format!("there is no solution `{name}`")).help(text::suggest(name.get_ref(), names))
     })

@@ -205,7 +205,8 @@ mod tests {
 
     use super::*;
     use crate::model::{Comparison, Protocol, Source, Tolerance};
-    use crate::workspace::{config::Config, problem::Workspace};
+    use crate::workspace::config::{Config, Layout};
+    use crate::workspace::problem::Workspace;
 
     fn jury() -> impl Strategy<Value = JuryProgram> {
         let source = Source::file(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml"));
@@ -244,7 +245,7 @@ mod tests {
 
             let root = tempfile::tempdir().unwrap();
             crate::files::write_new(&root.path().join("problems/p/problem.toml"), text.as_bytes()).unwrap();
-            let problem = Workspace { root: root.path().to_owned() }.load("p", &Config::default()).unwrap();
+            let problem = Workspace::new(root.path(), Layout::Folders).load("p", &Config::default()).unwrap();
             prop_assert_eq!(format!("{:?}", (problem.title, problem.rules)), format!("{:?}", (title, rules)));
         }
     }

@@ -21,7 +21,7 @@ pub fn plain_file_name(name: &str) -> Result<String, String> {
 }
 
 /// A case file's name, and its extension in lower case. Notepad adds `.txt` to a name, and Explorer then hides it.
-fn split_extension(file: &str) -> (&str, String) {
+pub(super) fn split_extension(file: &str) -> (&str, String) {
     match file.rsplit_once('.').unwrap_or_default() {
         (rest, extension) if extension.eq_ignore_ascii_case("txt") => split_extension(rest),
         (name, extension) => (name, extension.to_ascii_lowercase()),
@@ -67,7 +67,7 @@ pub fn pair(dir: &Path, paths: &[PathBuf]) -> Result<Vec<Case>> {
         match extension.as_str() {
             "in" => cases.push(Case { name: name.to_owned(), input: path, ..Case::default() }),
             // `a.out` is a compiler's default output, not an answer.
-            "out" if path.ends_with("a.out") && !path.with_extension("in").exists() && is_binary(&path) => {}
+            "out" if is_executable(&path) => {}
             "out" if answers.contains_key(name) => {}
             "ans" | "out" => _ = answers.insert(name.to_owned(), path),
             _ => {}
@@ -89,9 +89,11 @@ pub fn sort_cases(cases: &mut [Case], dir: &Path) -> Result<()> {
     Err(Error::usage(message).in_file(&second.input).help("rename or remove one of the two"))
 }
 
-fn is_binary(path: &Path) -> bool {
-    let mut start = [0; 16];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start.contains(&0)
+/// Whether the file starts as a program does on Linux, macOS or Windows.
+fn is_executable(path: &Path) -> bool {
+    let mut start = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && matches!(&start, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" | b"MZ\x90\0")
 }
 
 /// Patterns for case names. One matches the whole name, its last part, or a folder that holds the case.

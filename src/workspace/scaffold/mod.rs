@@ -5,6 +5,7 @@ mod cargo;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use regex::{Captures, regex};
 use serde::Serialize;
 
 pub use self::cargo::sync_cargo_manifest;
@@ -48,17 +49,21 @@ pub fn language<'a>(config: &'a Config, asked: Option<&str>) -> Result<&'a Langu
     installed.map_or_else(|| config.languages.named(Rust.facts().name), Ok)
 }
 
-pub fn init(root: &Path, language: &Language, written: &mut Written) -> Result<Workspace> {
-    let workspace = Workspace { root: root.to_owned() };
-    fs::create_dir_all(workspace.problems_dir()).writing(workspace.problems_dir())?;
+pub fn init(workspace: &Workspace, language: &Language, written: &mut Written) -> Result<()> {
     let settings = include_str!("templates/judge.toml.txt")
+        .replace("{layout}", if workspace.is_flat { "layout = \"flat\"" } else { "# layout = \"flat\"" })
         .replace("{language}", &language.name)
         .replace("{extension}", language.extension());
-    written.create(root.join(config::FILE_NAME), &settings)?;
-    written.create(root.join("testdata").join(".gitignore"), "generated/\n")?;
+    written.create(workspace.root.join(config::FILE_NAME), &settings)?;
+    init_store(workspace, written)
+}
+
+/// Makes the folders of the problems and their test data.
+pub fn init_store(workspace: &Workspace, written: &mut Written) -> Result<()> {
+    fs::create_dir_all(workspace.problems_dir()).writing(workspace.problems_dir())?;
+    written.create(workspace.all_testdata_dir().join(".gitignore"), "generated/\n")?;
     // A checkout that turned LF into CRLF would change the cases' hashes.
-    written.create(root.join("testdata").join(".gitattributes"), "* -text\n")?;
-    Ok(workspace)
+    written.create(workspace.all_testdata_dir().join(".gitattributes"), "* -text\n")
 }
 
 /// Refuses an id that is reserved, is not a portable path, or would nest one problem in another.
@@ -93,11 +98,31 @@ pub fn template(config: &Config, language: &Language, signature: Option<&Signatu
     }
 }
 
+/// A template's `code` with `{{title}}`, `{{url}}` and `{{date}}` filled in.
+pub fn fill_in(code: &str, title: &str, url: &str) -> String {
+    let value = |found: &Captures<'_>| match &found[1] {
+        "title" => harmless(title),
+        "url" => harmless(url),
+        _ => chrono::Local::now().date_naive().to_string(),
+    };
+    regex!(r"\{\{(title|url|date)\}\}").replace_all(code, value).into_owned()
+}
+
+/// A web page's `text` without what could end the comment or the string that it is put in.
+fn harmless(text: &str) -> String {
+    let line =
+        regex!(r#"[\x00-\x1f\x7f-\x9f\u2028\u2029\\]"#).replace_all(text, " ").replace('"', "”").replace('\'', "’");
+    line.replace("*/", "* /").replace("/*", "/ *")
+}
+
 fn own_template<'a>(config: &'a Config, language: &Language) -> Option<&'a PathBuf> {
     config.templates.get(&language.name).or_else(|| config.templates.get(&language.family))
 }
 
 pub fn solution_path(workspace: &Workspace, id: &str, language: &Language) -> PathBuf {
+    if workspace.is_flat && !workspace.problem_dir(id).join("solutions").is_dir() {
+        return workspace.flat_stem(&format!("{id}.{}", language.extension()));
+    }
     let stem = language.support.facts().main_stem;
     workspace.problem_dir(id).join("solutions").join(format!("{stem}.{}", language.extension()))
 }
@@ -117,6 +142,7 @@ pub fn add_placeholder(testdata: &Path, config: &Config, language: &Language, wr
     Ok(())
 }
 
+#[derive(Serialize)]
 pub struct Added {
     /// The name in reports, such as `regression/2`.
     pub name: String,
@@ -138,12 +164,18 @@ fn remove_placeholder(testdata: &Path) -> Result<bool> {
 
 /// Stores a case in `folder` (`sample` or `regression`) of the test `data`, as `name` or under the first free number.
 pub fn add_case(data: &Path, folder: &str, name: Option<&str>, input: &[u8], answer: Option<&[u8]>) -> Result<Added> {
-    let dir = data.join(folder);
-    let name = name.map(plain_file_name).transpose().map_err(Error::usage)?;
+    name.map(plain_file_name).transpose().map_err(Error::usage)?;
     let replaced_placeholder = remove_placeholder(data)?;
-    let (taken, mut number) = (taken_names(&dir), 1);
+    let added = add_case_in(&data.join(folder), "", name, input, answer)?;
+    Ok(Added { name: format!("{folder}/{}", added.name), replaced_placeholder, ..added })
+}
+
+/// Stores a case in `dir`, after `prefix`, as `name` or under the first free number.
+pub fn add_case_in(dir: &Path, prefix: &str, name: Option<&str>, input: &[u8], answer: Option<&[u8]>) -> Result<Added> {
+    let name = name.map(plain_file_name).transpose().map_err(Error::usage)?;
+    let (taken, mut number) = (taken_names(dir), 1);
     loop {
-        let stem = name.clone().unwrap_or_else(|| number.to_string());
+        let stem = format!("{prefix}{}", name.clone().unwrap_or_else(|| number.to_string()));
         let path = |extension: &str| dir.join(format!("{stem}.{extension}"));
         // The input goes first: alone it is a case that is not checked, while an answer alone is an error.
         if !taken.contains(&stem) && files::write_new(&path("in"), input)? {
@@ -151,7 +183,7 @@ pub fn add_case(data: &Path, folder: &str, name: Option<&str>, input: &[u8], ans
                 fs::remove_file(path("in")).ok();
                 return Err(error);
             }
-            return Ok(Added { name: format!("{folder}/{stem}"), input: path("in"), replaced_placeholder });
+            return Ok(Added { input: path("in"), name: stem, replaced_placeholder: false });
         }
         if name.is_some() {
             let message = format!("there is a case `{stem}` already");

@@ -23,7 +23,7 @@ pub fn copy_instead(program: &mut Program, rustc: &Tool, host: &dyn BuildHost) -
         let args = ["--edition=2021", "--crate-type=cdylib", "-Cstrip=debuginfo", "-o", LIBRARY, "rename.rs"];
         let command = [rustc.path.clone().into()].into_iter().chain(args.map(OsString::from)).collect();
         let (env, readable) = (vec![search_path([rustc])], rustc.readable().collect());
-        host.run_compiler(&Program { command, env, readable, ..Program::default() }, &[], dir)
+        host.run_compiler(&Program { command, env, readable, ..Program::default() }, &[], dir).map(drop)
     };
     let dir = host.cached(&cache::key_of(&(SOURCE, rustc)), &build)?;
     // `LD_PRELOAD` cannot hold a path with a space.
