@@ -46,8 +46,9 @@ fn outcome(report: &SolutionReport) -> String {
 }
 
 fn doubted(doubt: &Doubt) -> String {
+    let same = doubt.output.lines().zip(doubt.answer.lines()).take_while(|(a, b)| a.trim_end() == b.trim_end()).count();
     let lines = |text: &str| {
-        let lines: Vec<String> = text.trim_end().lines().map(|line| format!("`{line}`")).collect();
+        let lines: Vec<String> = text.trim_end().lines().skip(same).map(|line| format!("`{line}`")).collect();
         if lines.is_empty() { "nothing".to_owned() } else { clip(&lines.join(", "), 80) }
     };
     let who = if doubt.programs > 1 {
@@ -55,10 +56,13 @@ fn doubted(doubt: &Doubt) -> String {
     } else {
         "the page's code prints".to_owned()
     };
-    let facts = format!("{who} {} where the sample has {}", lines(&doubt.output), lines(&doubt.answer));
+    let place = if same > 0 { format!("from line {}, ", same + 1) } else { String::new() };
+    let facts = format!("{place}{who} {} where the sample has {}", lines(&doubt.output), lines(&doubt.answer));
     let (case, file) = (&doubt.case, shown(&doubt.answer_path));
     if doubt.is_lost_line_break() {
         format!("{case} seems to have lost a line break: {facts}; correct {file}")
+    } else if doubt.differs_only_in_blanks() {
+        format!("{case} seems to have lost or gained blanks: {facts}; correct {file}")
     } else {
         format!("{case} or the page's code is wrong: {facts}; check {file} and its input")
     }

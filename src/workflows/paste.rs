@@ -102,6 +102,10 @@ impl Doubt {
         let lines = |text: &str| text.trim().lines().count();
         squeezed(&self.answer) == squeezed(&self.output) && lines(&self.answer) < lines(&self.output)
     }
+
+    pub fn differs_only_in_blanks(&self) -> bool {
+        self.answer.split_whitespace().eq(self.output.split_whitespace())
+    }
 }
 
 /// Runs the page's code on the problem's samples. It is a stranger's, so without the sandbox it is not run.

@@ -104,7 +104,9 @@ fn extent(lines: &[&str]) -> (usize, usize) {
             is_braced_statement(&code) || next.is_some_and(|next| next.starts_with('{'))
         };
         let starts_another = has_entry && depth == 0 && opening.is_match(&code) && !line.starts_with(' ');
-        let is_label = !code.contains([';', '=']) && Label::of(&code).is_some_and(|label| label.heads_data());
+        let is_label = !code.contains([';', '='])
+            && !code.trim_start().starts_with(char::is_lowercase)
+            && Label::of(&code).is_some_and(|label| label.heads_data());
         if index > 0 && (starts_another || is_label || !(depth > 0 || is_continued || is_statement)) {
             return (length, index);
         }
@@ -117,7 +119,7 @@ fn extent(lines: &[&str]) -> (usize, usize) {
 
 fn is_braced_statement(code: &str) -> bool {
     let form = regex!(
-        r"^\s*(?:#\s*[a-z]+\b|#\[|@\w|template\b|package |import |(?:var|const|type|val) \w)|[;；{}]\s*$|^[ -~]*[,(=]\s*$"
+        r"^\s*(?:#\s*[a-z]+\b|#\[|@\w|template\b|package |import |(?:var|const|type|val) \w)|[;；{}]\s*$|^[\t -~]*[,(=]\s*$"
     );
     form.is_match(code) && code.trim_start().starts_with(|c: char| c.is_ascii() && !c.is_ascii_digit())
 }

@@ -159,8 +159,8 @@ fn drop_buttons<'a>(input: &mut Side<'a>, output: &mut Side<'a>) {
         if let Some(caption) = side.lines.iter().skip(own).position(is_caption) {
             side.lines.truncate(own + caption);
         }
-        if let Some(last) = side.lines.iter_mut().rfind(|line| !line.trim().is_empty()) {
-            *last = last.strip_suffix("结尾无空行").unwrap_or(last);
+        for line in &mut side.lines {
+            *line = line.strip_suffix("结尾无空行").unwrap_or(line);
         }
     }
 }

@@ -54,9 +54,13 @@ pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool, has_program: bool
             return is_bare && (is_likely || (is_inline && is_assignment));
         };
         let is_json = call.values.iter().any(|value| matches!(value, Value::List(_) | Value::Text(_)));
+        // No judge that reads stdin writes its samples so.
+        let is_lone_value = is_inline && regex!(r"^(?:true|false)\b|^[\[\x22]").is_match(&text_of(&pair.output, page));
+        let is_leetcode =
+            is_inline && regex!(r"(?i)leetcode|力扣").is_match(&page.text[..page.text.floor_char_boundary(2000)]);
         call.is_design()
             || (call.is_named() && (is_likely || (is_bare && (is_inline || is_json || text.contains(" = ")))))
-            || (is_bare && (returns || is_likely || (is_json && !has_program)))
+            || (is_bare && (returns || is_likely || ((is_json || is_lone_value || is_leetcode) && !has_program)))
     })
 }
 
@@ -73,6 +77,17 @@ pub fn read(pairs: &[Pair], page: &Page, notes: &mut Notes) -> Vec<Example> {
             notes.add(format!("{name}: {} is left out of the input", quoted(rest)));
         }
         let result = result_of(&output, &name, notes);
+        let is_list = |value: &Value| value.items().is_some();
+        let differs = |first: &Example| {
+            let results = first.result.as_ref().zip(result.as_ref().and_then(|result| result.values.first()));
+            first.arguments.values.len() != arguments.values.len()
+                || results.is_some_and(|(a, b)| is_list(a) != is_list(b) && ![a, b].contains(&&Value::Null))
+        };
+        let is_late = examples.len() > 1 || page.code.first().is_some_and(|code| code.range.start < pair.input.at);
+        if is_late && examples.first().is_some_and(differs) {
+            notes.add(format!("left out the example {}: it has another shape than those before it", quoted(&input)));
+            continue;
+        }
         match arguments.drawn.as_ref().filter(|_| rest.is_empty()).or(result.as_ref().and_then(|it| it.drawn.as_ref()))
         {
             Some(Type::TreeNode) => notes.add(format!("{name}: a tree is read from its drawing; check it")),

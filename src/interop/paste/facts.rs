@@ -5,6 +5,7 @@ use std::time::Duration;
 use regex::{Regex, regex};
 
 use super::label::{Kind, Label};
+use super::page::Page;
 use super::{Notes, prose, quoted, value};
 use crate::interop::id;
 use crate::model::{Bytes, Comparison, Mode, Signature, Tolerance, Type, parse_duration, parse_size};
@@ -90,19 +91,30 @@ pub fn title(text: &str, notes: &mut Notes) -> Option<String> {
     Some(guess)
 }
 
-/// A judge's address that stands alone, in the title or after a word like "link"; one in a sentence is another problem's.
-pub fn url(text: &str, notes: &mut Notes) -> Option<String> {
+/// A judge's address that stands alone, in the title or after a word like "link". One in a sentence is another
+/// problem's, unless the page `is_untitled` and so has only the link to name its problem.
+pub fn url(page: &Page, is_untitled: bool, notes: &mut Notes) -> Option<String> {
+    let samples = page.sections.iter().find(|it| it.label.kind == Kind::Output).map_or(page.text.len(), |it| it.at);
+    let (above, below) = page.code.split_at(page.code.partition_point(|code| code.range.end <= samples));
+    // A link among several blocks of code belongs to one of them.
+    let is_among_code = |at: usize| match (above, below) {
+        ([_, .., last], _) if at < last.range.end => samples < page.text.len(),
+        (_, [first, .., last]) => (first.range.end..last.range.start).contains(&at),
+        _ => false,
+    };
     let introduces = regex!(
-        r"(?i)^\W*$|^#+ |^\W*(?:problem |题目|題目|原题|力扣|leetcode ?)*(?:link|url|source|链接|連結|鏈接|地址|来源|传送门)"
+        r"(?i)^\W*$|^#+ |^\[title\]:|^\W*(?:problem |题目|題目|原题|力扣|leetcode ?)*(?:link|url|source|链接|連結|鏈接|地址|来源|传送门)"
     );
-    // Further down, links lead to related problems.
-    let head = text.lines().take_while(|line| !Label::of(line).is_some_and(|label| label.kind == Kind::Output)).count();
-    let found = text.lines().enumerate().find_map(|(index, line)| {
+    let only_link = regex!(r"^[\s>*]*\[[^\[\]]*\]\([^()]*\)[\s*]*$");
+    let mut end = 0;
+    let found = page.text.split_inclusive('\n').enumerate().find_map(|(index, line)| {
+        end += line.len();
         let address = regex!(r"https?://[A-Za-z0-9./_?=&%-]+").find(line)?;
         let url = address.as_str().trim_end_matches('.');
-        let is_whole_line = index < head && regex!(r"^[\s>*]*\[[^\[\]]*\]\([^()]*\)[\s*]*$").is_match(line);
-        let is_introduced = introduces.is_match(&line[..address.start()]) || line.starts_with("[title]:");
-        if (is_whole_line || is_introduced) && id::problem_id(url).is_some() { Some(url) } else { None }
+        // Below the samples, links lead to related problems.
+        let heads_page = end <= samples && (only_link.is_match(line) || (is_untitled && index < 4));
+        let is_own = (heads_page || introduces.is_match(&line[..address.start()])) && !is_among_code(end - line.len());
+        (is_own && id::problem_id(url).is_some()).then_some(url)
     })?;
     notes.add(format!("{found} is taken for the problem's address"));
     Some(found.to_owned())

@@ -27,12 +27,13 @@ pub struct Label<'a> {
 
 // Words are in lower case and without blanks.
 const INPUT: &str = "input 输入 輸入 入力 입력 входныеданные";
-const OUTPUT: &str = "output 输出 輸出 出力 출력 выходныеданные 返回值 expectedoutput 期望输出 预期输出 所求解集为";
+const OUTPUT: &str =
+    "output 输出 輸出 出力 출력 выходныеданные 返回值 expectedoutput 期望输出 预期输出 所求解集为 asolutionsetis";
 const SAMPLE: &str = "sample samples example examples sampletests sampletest 样例 樣例 示例 范例 範例 例子 例 实例 用例 \
     测试样例 测试用例 예제 пример примеры";
 const BOTH: &str = "输入输出 輸入輸出 入出力 inputoutput inputandoutput";
 const STATEMENT: &str = "description problemdescription problemstatement statement problem question inputformat \
-    inputspecification 問題文 題意 题意 题目 題目 题目描述 題目描述 问题描述 問題描述 题目背景 题目大意 题目内容 题目详情 题面 描述 \
+    inputspecification 問題文 題意 题意 题目 題目 题目描述 題目描述 问题描述 問題描述 题目背景 题目大意 题目内容 题目详情 题目要求 题面 描述 \
     输入格式 輸入格式 输入描述 輸入描述 输入形式 输入说明 輸入說明 输入要求";
 const OTHER: &str = "explanation explanations explaination note notes hint hints constraints constraint source author \
     recommend followup solution solutions code analysis approach scoring score subtasks limitation interaction \
@@ -67,6 +68,8 @@ impl Label<'_> {
         let opening =
             regex!(r"^(?:[\s#>*_+■●◆【\[-]|</?(?:b|strong|p|font|span|h\d)\b[^>]*>|[0-9一二三四五六][.、] ?)*");
         let (decoration, text) = line.split_at(opening.find(line).map_or(0, |found| found.end()));
+        let button = regex!(r"\[([^\[\]]*)\]\(.*\)\s*$").captures(text).filter(|link| is_button(&link[1]));
+        let text = &text[..text.len() - button.map_or(0, |link| link[0].len())];
         let end = text.char_indices().take(80).find(|(_, c)| matches!(c, ':' | '：' | '】'));
         let bold =
             regex!(r"^([^*:：]{2,20})\*\* +([^\s:：*(（#].*)").captures(text).filter(|_| decoration.contains("**"));
@@ -98,8 +101,8 @@ impl Label<'_> {
         if decoration.contains("**") && !head.contains("**") {
             rest = rest.strip_prefix("**").or(rest.strip_suffix("**")).unwrap_or(rest).trim();
         }
-        // `Problem 3: Sum` is a title.
-        if kind == Kind::Statement && !numbers.is_empty() {
+        // `Problem 3: Sum` and `497.成绩分析` are titles.
+        if numbers.first().is_some_and(|&number| kind == Kind::Statement || (kind == Kind::Other && number >= 20)) {
             return None;
         }
         let number = numbers.first().copied();

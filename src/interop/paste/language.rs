@@ -29,14 +29,14 @@ const PLAIN_TAGS: &str = "text txt plain plaintext none markdown md html xml bas
 /// What only that language has, the surest first.
 const SIGNS: [(&str, &str); 15] = [
     ("cpp", r"^\s*(?:#\s*include\b|using namespace \w|(?:public|private)\s*:)"),
-    ("csharp", r"^\s*using System\b|\bConsole\.(?:Read|Write)"),
+    ("csharp", r"^\s*using System\b|\bConsole\.(?:Read|Write)|\w\.Length\b|\bIList<|\bforeach \(var "),
     ("php", r"^\s*<\?php|function \w+\(\$"),
     ("java", r"^\s*import java\.|System\.(?:out|in)\b|void main\s*\(\s*String"),
     ("rust", r"^\s*(?:(?:pub )?fn \w+\s*[(<]|impl \w+\s*\{|use std::)"),
     ("kotlin", r"^\s*(?:\w+ )*fun \w+\s*\("),
     ("swift", r"^\s*(?:\w+ )*func \w+\(.*(?:\) *->|_ \w+:)"),
     ("go", r"^\s*(?:package main\s*$|func (?:\([^()]*\) )?\w+\s*\()"),
-    ("scala", r"^\s*object \w+.*\{"),
+    ("scala", r"^\s*(?:object \w+.*\{|def \w+\(.*\) ?: [\w\[\]]+ = )"),
     ("python", r"^\s*(?:def \w+\s*\(.*[:：,(]\s*(?:#.*)?$|class \w+(?:\(.*\))?:\s*$|import sys\b|from \w+ import )"),
     ("typescript", r"^\s*(?:export )?function \w+\s*\(\w+\s*: "),
     (

@@ -58,12 +58,15 @@ pub fn read_paste(text: &str) -> Result<Vec<Draft>> {
     if parts.is_empty() {
         return Ok(vec![complete(paste.known.clone(), &page)]);
     }
+    // What the page says of itself, such as its title, is not true of one of several problems.
+    let is_single = parts.len() == 1 && parts[0].range.start == 0;
+    let known = if is_single { paste.known.clone() } else { Draft::default() };
     let mut drafts: Vec<Draft> = Vec::new();
     for part in parts {
         let text = &paste.text[part.range];
         let notes = [&paste.known.notes[..], &part.notes.0].concat();
-        let statement = html::with_plain_scripts(&format!("{}\n", text.trim_matches('\n')));
-        let mut draft = complete(Draft { title: part.title, statement, notes, ..Draft::default() }, &paste.page(text)?);
+        let (title, statement) = (part.title.or(known.title.clone()), statement_of(text));
+        let mut draft = complete(Draft { title, statement, notes, ..known.clone() }, &paste.page(text)?);
         // Problems that share an address would be saved as one.
         draft.url.take_if(|url| drafts.iter().any(|earlier| earlier.url.as_ref() == Some(url)));
         drafts.push(draft);
@@ -104,7 +107,7 @@ impl Paste {
             known.notes.push("replaced no-break spaces and removed invisible characters".to_owned());
         }
         let statement = if known.statement.is_empty() { &text } else { &with_plain_spaces(&known.statement) };
-        known.statement = html::with_plain_scripts(&format!("{}\n", statement.trim_matches('\n')));
+        known.statement = statement_of(statement);
         let front = front_matter::read(&text);
         known.title = known.title.or(front.title);
         if known.samples.is_empty() {
@@ -128,18 +131,22 @@ impl Paste {
     }
 }
 
+fn statement_of(markdown: &str) -> String {
+    html::with_plain_scripts(&format!("{}\n", markdown.trim_matches('\n')))
+}
+
 fn complete(mut draft: Draft, page: &Page) -> Draft {
     let mut notes = Notes(std::mem::take(&mut draft.notes));
-    let (text, listings) = (page.text, programs::listings(page));
+    let (text, mut listings) = (page.text, programs::listings(page));
     draft.title = draft.title.or_else(|| facts::title(text, &mut notes));
-    draft.url = draft.url.or_else(|| facts::url(text, &mut notes));
+    draft.url = draft.url.or_else(|| facts::url(page, draft.title.is_none(), &mut notes));
     draft.time_limit = draft.time_limit.or_else(|| facts::time_limit(text));
     draft.memory_limit = draft.memory_limit.or_else(|| facts::memory_limit(text));
     if draft.input_file.is_none() && draft.output_file.is_none() {
         (draft.input_file, draft.output_file) = (facts::file(text, "in"), facts::file(text, "out"));
     }
     if draft.samples.is_empty() {
-        read_samples(&mut draft, page, &listings, &mut notes);
+        read_samples(&mut draft, page, &mut listings, &mut notes);
     }
     draft.comparison = draft.comparison.or_else(|| facts::comparison(text, draft.function.as_ref(), &mut notes));
     draft.interactive |= draft.function.is_none() && facts::is_interactive(text);
@@ -158,14 +165,17 @@ fn with_plain_spaces(text: &str) -> String {
     text.chars().filter_map(plain).collect()
 }
 
-fn read_samples(draft: &mut Draft, page: &Page, listings: &[Listing], notes: &mut Notes) {
+fn read_samples(draft: &mut Draft, page: &Page, listings: &mut Vec<Listing>, notes: &mut Notes) {
     let pairs = pairs::find(page, notes);
+    pairs::note_latecomers(&pairs, page, notes);
     let url = draft.url.as_deref().and_then(|url| web_address(url).ok());
-    let has_program = listings.iter().any(|listing| listing.is_program() && !listing.has_solution_class());
+    let has_program = listings.iter().any(Listing::reads_input);
     let takes_functions = url.is_some_and(|url| Kind::at(&url).form == Form::Function)
         || (listings.iter().any(Listing::has_solution_class) && !has_program);
     if draft.function.is_some() || examples::are_calls(&pairs, page, takes_functions, has_program) {
-        let examples = examples::read(&pairs, page, notes);
+        *listings = listings.drain(..).map(Listing::without_main).collect();
+        let mut examples = examples::read(&pairs, page, notes);
+        signature::restore_brackets(&mut examples, listings, notes);
         draft.samples = examples.iter().map(examples::sample).collect();
         if draft.function.is_none() {
             draft.function = signature::choose(listings, &examples, page.text, notes);
@@ -187,8 +197,9 @@ mod tests {
 
     use super::*;
 
-    const PIECES: &str = "\n|\n|\n\n|Input: |Output: |Sample Input 1|Sample Output 1|\t|示例 1：|輸入：|```|```input1|# |> |**|\
-        <pre>|</pre>|<p>|</p>|<b>|<li>|<table><tr><td>|<td>|&lt;|a = |[|]|,|“|\"|\\|1|推|Time Limit: |秒|error 10^-|class A {| ";
+    const PIECES: &str = "\n|\n|\n\n|Input: |Output:  |Sample Input 1|Sample Output 1|\t|示例 1：|輸入：|```|```input1|# |> |**|\
+        <pre>|</pre>|<p>|</p>|<b>|<li>|<table><tr><td>|<td>|&lt;|a = |[|]|,|“|\"|\\|1|推|Time Limit: |秒|error 10^-|class A {| |\
+        ## 7-2 B|#include <a>|int main() {|}|/*|*/|//|~~~|1->2|/ \\|---|copy|def f(self):|{% highlight c %}|题目描述";
 
     fn read_one(text: &str) -> Result<Draft> {
         Ok(read_paste(text)?.remove(0))
@@ -226,7 +237,7 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            cases: 200,
+            cases: 500,
             rng_seed: RngSeed::Fixed(4),
             failure_persistence: None,
             ..ProptestConfig::default()
@@ -236,8 +247,27 @@ mod tests {
         fn any_jumble_is_refused_or_gives_samples_of_whole_lines(
             pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..60),
         ) {
-            for sample in read_one(&pieces.concat()).map(|draft| draft.samples).unwrap_or_default() {
+            for sample in read_paste(&pieces.concat()).into_iter().flatten().flat_map(|draft| draft.samples) {
                 prop_assert!(sample.input.is_empty() || sample.input.ends_with('\n'));
+            }
+        }
+
+        #[test]
+        fn each_problem_keeps_its_own_sample_and_code(
+            inputs in prop::collection::vec("[0-9]{1,4}( [0-9]{1,4}){0,3}\n", 1..5),
+            is_markdown: bool,
+        ) {
+            let (heading, fence) = if is_markdown { ("## ", "```\n") } else { ("", "") };
+            let code = |index| format!("#include <cstdio>\nint main() {{\n    getchar();\n    return {index};\n}}\n");
+            let problem = |(index, input)| {
+                let sample = format!("样例输入\n{fence}{input}{fence}样例输出\n{fence}{index}\n{fence}");
+                format!("{heading}7-{index} 求和\n题目描述\n求若干个数的和。\n{sample}{fence}{}{fence}\n", code(index))
+            };
+            let drafts = read_paste(&inputs.iter().enumerate().map(problem).join("")).unwrap();
+            prop_assert_eq!(drafts.len(), inputs.len());
+            for (index, (draft, input)) in drafts.into_iter().zip(inputs).enumerate() {
+                prop_assert_eq!(draft.samples, [crate::model::Sample { input, answer: Some(format!("{index}\n")) }]);
+                prop_assert_eq!(draft.code.into_iter().map(|it| it.code).collect_vec(), [code(index)]);
             }
         }
 

@@ -34,6 +34,17 @@ pub fn find<'a>(page: &Page<'a>, notes: &mut Notes) -> Vec<Pair<'a>> {
     pairs
 }
 
+/// What follows a solution may be an example of another problem.
+pub fn note_latecomers(pairs: &[Pair], page: &Page, notes: &mut Notes) {
+    let solution = pairs.first().and_then(|first| page.code.iter().find(|code| code.range.start > first.output.at));
+    if let Some(late) = solution.and_then(|code| pairs.iter().find(|pair| pair.input.at > code.range.start)) {
+        let start = quoted(late.input.filled_lines().next().unwrap_or(""));
+        notes.add(format!(
+            "the samples from {start} on stand below the page's code; check that they are this problem's"
+        ));
+    }
+}
+
 /// `Given nums = [2,7], target = 9`, and later `return [0,1]`.
 fn told_in_words<'a>(section: &Section<'a>) -> Option<Pair<'a>> {
     let given = regex!(r"^[^=\[]{0,30}?([A-Za-z_]\w* ?=.*|\[.*)");
@@ -92,7 +103,7 @@ fn pair_up<'a>(page: &Page<'a>, is_lenient: bool, notes: &mut Notes) -> Vec<Pair
             Kind::Output => {
                 let fits = |input: &&Section| input.label.number.zip(label.number).is_none_or(|(a, b)| a == b);
                 match waiting.iter().rposition(fits).map(|index| waiting.remove(index)) {
-                    Some(_) if is_lenient && !holds_data(section) => {}
+                    Some(_) if is_lenient && !holds_data(section) && !is_record(section) => {}
                     // A copied table has both its heads first, and then the two sides.
                     Some(input)
                         if input.filled_lines().next().is_none()
@@ -139,6 +150,15 @@ fn holds_data(section: &Section) -> bool {
     let is_fenced = section.label.rest.is_empty() && matches!(first, Some(Item::Fence(_)));
     let is_data = |line: &str| !prose::is_sentence(line) && !prose::has_cjk(line) && !names_a_stream.is_match(line);
     is_fenced || section.filled_lines().next().is_some_and(is_data)
+}
+
+/// Whether the section starts with fields, such as `2 张三 23`, and not with a sentence.
+fn is_record(section: &Section) -> bool {
+    section.filled_lines().next().is_some_and(|line| {
+        line.split_whitespace().all(|field| field.is_ascii() || field.chars().count() <= 4)
+            && prose::has_cjk(line)
+            && !line.contains(['，', '。', '个', '行'])
+    })
 }
 
 fn is_call(section: &Section) -> bool {

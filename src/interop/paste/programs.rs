@@ -83,19 +83,43 @@ impl Listing {
         regex!(r"\b(?:class|impl|struct) +Solution\b").is_match(&self.code)
     }
 
-    /// Whether it runs by itself and prints.
-    pub fn is_program(&self) -> bool {
+    /// Whether it runs by itself and does something.
+    fn is_program(&self) -> bool {
         let bare = self.bare();
         match self.language {
-            "python" => {
-                regex!(r"\binput\b|stdin|\bopen\(0").is_match(&bare) && regex!(r"\bprint\b|stdout").is_match(&bare)
-            }
-            "javascript" => regex!(r"stdin|readFileSync|readline").is_match(&self.code),
+            "python" => regex!(r"\bprint\b|stdout").is_match(&bare),
+            "javascript" => regex!(r"console\.log|stdout|\bprint").is_match(&bare),
             name => {
                 support_for(name).defines_main(&self.code)
                     && !regex!(r"main\s*\([^()]*\)\s*\{\s*(?:return 0;\s*)?\}").is_match(&bare)
             }
         }
+    }
+
+    /// Whether it is a program that takes its input, and not one that tries a function on values of its own.
+    pub fn reads_input(&self) -> bool {
+        let reads = regex!(
+            r"(?i)\bcin\b|scan|\bf?get(?:s|c|char|line)|read|stdin|System\.in\b|input(?:\(|!)|\bopen\(0|ifstream"
+        );
+        self.is_program() && reads.is_match(&self.bare())
+    }
+
+    /// The listing as a function-style site takes it, without the `main` that its author tried it with.
+    pub fn without_main(mut self) -> Listing {
+        let bare = self.bare();
+        let head = regex!(r"(?m)^[ \t]*(?:\w+ +)*(?:int|void|signed|fn) +main\s*\([^()]*\)[^{};]*\{").find(&bare);
+        let Some(head) = head.filter(|_| !self.reads_input()) else { return self };
+        let body = Tokens::new(&bare[head.end() - 1..]);
+        if body.unmatched != Some(0) {
+            let end = head.end() - 1 + body.bytes(0..body.after(0)).end;
+            self.repair("removed its own `main`", |code| {
+                format!("{}{}", &code[..head.start()], code[end..].trim_start_matches('\n'))
+            });
+            if self.language == "java" && !self.has_solution_class() {
+                self.code = regex!(r"\bclass Main\b").replace(&self.code, "class Solution").into_owned();
+            }
+        }
+        self
     }
 
     /// Whether a part is left out, or is told in words.
@@ -162,9 +186,7 @@ pub fn solutions(listings: &[Listing], draft: &Draft, notes: &mut Notes) -> Vec<
             Some(signature) => {
                 !listing.is_stub() && matches!(support.drive(&listing.code, Some(signature)), Ok(Some(_)))
             }
-            None => {
-                listing.is_program() || (has_no_input && listing.language == "python" && listing.code.contains("print"))
-            }
+            None => listing.reads_input() || (has_no_input && listing.is_program()),
         };
         if !is_solution || listing.is_sketch() {
             fragments += 1;

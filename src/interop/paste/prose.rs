@@ -33,12 +33,14 @@ pub fn is_sentence(line: &str) -> bool {
 /// Whether a program, or the end of the comment that holds the problem, starts at this line.
 pub fn is_code(line: &str) -> bool {
     regex!(
-        r#"(?x)^\s*(?: \#\s*include\s*[<"] | \#(?:define|pragma)\s | using\ namespace\s | use\ std:: | package\ [a-z.]+;?\s*$
-        | import\ (?:java|sys|math|os|re|io|collections|heapq|bisect|itertools|functools)\b | import\ [("] | from\ [a-z_]+\ import\s | (?:public\ )?class\ [A-Z][A-Za-z0-9]*\s*(?:[{:(]|$)
-        | impl\ [A-Z] | struct\ [A-Z][A-Za-z]*\s*[;{] | (?:def|fn|func|pub\ fn)\ [A-Za-z_0-9]+\s*\( | (?:int|void|signed)\ main\s*\(
-        | (?:const|typedef|int|long|double|char|bool)\ [^\n]*;\s*$ | ~~~[a-z]
-        | [A-Za-z0-9_,\ ]+=\s*(?:list\(|map\(|int\(|input\() | (?:[A-Za-z0-9_,\ ]+=|for\ |print\()[^\n]*\binput\( | while\ True:
-        | public\ [A-Za-z<>\[\]\ ]+\ [a-z]\w*\( | (?:var|const|let)\ \w+\ =\ (?:function|require) | (?:\*/|/\*\*?|"""|''')\s*$ )"#
+        r#"(?x)^\s*(?: \#\s*include\s*(?:[<"&]|$) | \#(?:define|pragma)\s | using\ namespace\s | use\ std::
+        | package\ [A-Za-z0-9_.]+;?\s*$ | import\ (?:java|sys|math|os|re|io|collections|heapq|bisect|itertools|functools)\b
+        | import\ [("] | from\ [a-z_]+\ import\s | (?:public\ )?class\ [A-Z][A-Za-z0-9]*\s*(?:[{:(]|$) | impl\ [A-Z]
+        | struct\ [A-Z][A-Za-z]*\s*[;{] | (?:def|fn|func?|function|pub\ fn)\ [A-Za-z_0-9]+\s*\(
+        | (?:int|void|signed)\ main\s*\( | (?:const|typedef|int|long|double|char|bool)\ [^\n]*;\s*$
+        | [A-Za-z][A-Za-z<>]*[\ *&]+[a-z][A-Za-z0-9_]*\([\ -~]*\)\s*\{\s*$ | public\ [A-Za-z<>\[\]\ ]+\ [a-z]\w*\(
+        | [A-Za-z0-9_,\ ]+=\s*(?:list|map|int|input)\( | (?:[A-Za-z0-9_,\ ]+=|for\ |print\()[^\n]*\binput\(
+        | while\ True: | (?:var|const|let)\ \w+\ =\ (?:function|require) | (?:\*/|/\*\*?|"""|''')\s*$ )"#
     )
     .is_match(line)
 }

@@ -6,7 +6,7 @@ use regex::regex;
 use super::Notes;
 use super::examples::Example;
 use super::programs::Listing;
-use super::value::Value;
+use super::value::{Arguments, Value};
 use crate::languages::function::{self, folded};
 use crate::languages::support_for;
 use crate::model::{Function, Parameter, Signature, Type};
@@ -20,6 +20,26 @@ pub fn in_code(listings: &[Listing]) -> Vec<(&Listing, Signature)> {
     ranked
         .filter_map(|listing| Some((listing, support_for(listing.language).infer_signature(&listing.code)?)))
         .collect()
+}
+
+/// `Input: 4, 14, 2` is one array if the code takes nothing else.
+pub fn restore_brackets(examples: &mut [Example], listings: &[Listing], notes: &mut Notes) {
+    let in_code = in_code(listings);
+    let is_array = |parameters: &[Parameter], example: &Example| {
+        let Arguments { names, values, .. } = &example.arguments;
+        names.iter().all(Option::is_none) && takes(parameters, &[Value::List(values.clone())])
+    };
+    let takes_arrays = |signature: &Signature| match signature {
+        Signature::Function(function) => examples.iter().all(|example| is_array(&function.parameters, example)),
+        Signature::Design { .. } => false,
+    };
+    if !in_code.iter().any(|(_, it)| fits(it, examples)) && in_code.iter().any(|(_, it)| takes_arrays(it)) {
+        for Example { arguments, .. } in examples {
+            (arguments.names, arguments.values) =
+                (vec![None], vec![Value::List(std::mem::take(&mut arguments.values))]);
+        }
+        notes.add("the examples' values are read as one array, which is what the page's code takes");
+    }
 }
 
 /// Whether `signature` could give the examples' results.
@@ -117,13 +137,13 @@ fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Optio
 pub fn choose(listings: &[Listing], examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
     let in_code = in_code(listings);
     let is_entry = |listing: &Listing, signature| listing.has_solution_class() || gives(signature, examples);
-    // Notes tell their attempts apart as `rob1` and `rob2`.
+    // Notes tell their attempts apart as `rob1` and `rob2`, and Rust's names have lost their capitals.
     let is_numbered =
         |signature: &Signature| signature.functions().iter().any(|it| it.name.ends_with(char::is_numeric));
     let fitting = in_code.iter().filter(|(listing, it)| fits(it, examples) && is_entry(listing, it));
-    if let Some((_, found)) =
-        fitting.min_by_key(|(listing, it)| (!listing.has_solution_class(), !gives(it, examples), is_numbered(it)))
-    {
+    if let Some((_, found)) = fitting.min_by_key(|(listing, it)| {
+        (!listing.has_solution_class(), !gives(it, examples), is_numbered(it), listing.language == "rust")
+    }) {
         notes.add("the signature is read from the code in the text");
         return Some(found.clone());
     }

@@ -66,21 +66,29 @@ pub fn parts(page: &Page, pairs: &[Pair]) -> Vec<Part> {
         }
     }
     // Code before the first title shows a notebook of many things, even if only one has a sample.
-    let follows_code = splitter.page.code.iter().filter(|block| block.range.end <= starts[0].at).count() >= 2;
-    let is_single = starts.len() == 1
-        && !(follows_code
-            && starts[0].level().is_some()
-            && page.code.last().is_some_and(|last| last.range.start > first.input.at));
+    let is_notebook = starts[0].level().is_some()
+        && page.code.get(1).is_some_and(|second| second.range.end <= starts[0].at)
+        && page.code.last().is_some_and(|last| last.range.start > first.input.at);
+    let is_single = starts.len() == 1 && !is_notebook;
     let ends = starts.iter().skip(1).map(|next| next.at).chain([page.text.len()]);
     let mut parts: Vec<Part> =
         starts.iter().zip(ends).map(|(start, end)| splitter.part(*start, end, is_single)).collect();
     let is_sibling = |line: &&Line| {
-        line.level().is_some() && line.level() == starts[0].level() && (line.names_a_problem() || follows_code)
+        let is_alike = is_notebook || (line.names_a_problem() && starts[0].names_a_problem());
+        is_alike && line.level().is_some() && line.level() == starts[0].level()
     };
     if let Some(earlier) = splitter.lines_in(0..starts[0].at).iter().find(is_sibling) {
-        parts[0].notes.add(format!("left out the part from {}: it has no sample", quoted(&facts::plain(earlier.text))));
+        note_left_out(earlier, &mut parts[0].notes);
+    } else if is_single && parts[0].range.end == page.text.len() {
+        return Vec::new();
+    } else if is_single {
+        (parts[0].range.start, parts[0].title) = (0, None);
     }
-    if is_single && (parts[0].notes.0.is_empty() || !starts[0].names_a_problem()) { Vec::new() } else { parts }
+    parts
+}
+
+fn note_left_out(title: &Line, notes: &mut Notes) {
+    notes.add(format!("left out the part from {}: it has no sample", quoted(&facts::plain(title.text))));
 }
 
 impl<'a> Splitter<'a> {
@@ -137,7 +145,7 @@ impl<'a> Splitter<'a> {
             has_code && has_statement
         } else if is_repeated || (is_translated && !has_code) {
             let is_renumbered = is_titled && facts::number(start.text) != facts::number(title.text);
-            (is_renumbered && (has_code || is_sibling)) || (has_code && is_sibling && has_prose)
+            (is_renumbered && (has_code || is_sibling)) || (has_code && (has_statement || (is_sibling && has_prose)))
         } else {
             has_statement || (is_titled && (has_prose || is_sibling)) || (has_prose && (has_code || is_sibling))
         };
@@ -217,8 +225,12 @@ impl<'a> Splitter<'a> {
         let mut notes = Notes::default();
         let ends_it = |line: &&Line| {
             let is_outer = line.level().zip(start.level()).is_some_and(|(level, own)| level <= own);
-            let is_alike = if start.names_a_problem() { line.names_a_problem() } else { !is_single };
-            is_outer && is_alike && (start.names_a_problem() || self.after_code(start.at..line.at).is_some())
+            let follows_code = || self.after_code(start.at..line.at).is_some();
+            if line.level().is_some() && line.names_a_problem() && facts::number(line.text) != facts::number(start.text)
+            {
+                return (is_outer && start.names_a_problem()) || follows_code();
+            }
+            is_outer && !is_single && !start.names_a_problem() && follows_code()
         };
         let last_sample = self
             .sections_in(start.at..end)
@@ -227,7 +239,7 @@ impl<'a> Splitter<'a> {
             .map_or(start.at, |it| it.at);
         if let Some(other) = self.lines_in(last_sample + 1..end).iter().find(ends_it) {
             if self.after_code(other.at..end).is_some() || other.names_a_problem() {
-                notes.add(format!("left out the part from {}: it has no sample", quoted(&facts::plain(other.text))));
+                note_left_out(other, &mut notes);
             }
             end = other.at;
         }
