@@ -370,3 +370,24 @@ fn a_counterexample_from_a_written_description_stops_a_submission() {
     desk.judge(&format!("{submit} --no-stress")).exits(0).says("dry run");
     desk.judge(submit).exits(1).says("fails against from-page/1.py").says("not submitted").never_says("dry run");
 }
+
+#[test]
+fn compiled_programs_are_steered_by_the_code_that_they_reach() {
+    let Some(desk) = (cfg!(target_os = "linux") && have("gcc") && have("rustc")).then(Desk::new) else { return };
+    // One input in ten million gets this far by chance.
+    let nested =
+        |step: &dyn Fn(usize) -> String, end: &str| (0..7).map(step).collect::<String>() + end + &"}".repeat(7);
+    let in_c = nested(&|at| format!("if (a[{at}] == {}) {{ m++; ", (at * 7 + 3) % 10), "abort();");
+    let in_rust = nested(&|at| format!("if black_box(a[{at}]) == \"{}\" {{ ", (at * 7 + 3) % 10), "panic!()");
+    desk.write("deep.c", reading_array(&in_c).replace("int n,", "volatile int n,").replace("a + i", "(int *)a + i")).write(
+        "deep.rs",
+        format!(
+            "use std::hint::black_box;\nfn main() {{ let text = std::io::read_to_string(std::io::stdin()).unwrap();\n\
+             let a: Vec<&str> = text.split_whitespace().skip(1).collect(); {in_rust} }}\n"
+        ),
+    );
+    for name in ["deep.c", "deep.rs"] {
+        let ran = desk.judge(&format!("stress {name} --input '7; array(7, 0..9)' --seed 1 --runs 60000 --json"));
+        assert_eq!(file(&desk, &ran.exits(1), "input"), "7\n3 0 7 4 1 8 5\n");
+    }
+}

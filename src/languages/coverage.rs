@@ -12,7 +12,9 @@ const MARKER: &[u8] = b"\njudge-coverage:";
 /// Whether `code` may take other steps when it is given the same input again. Steering by those would make a search
 /// that no seed repeats.
 pub fn may_vary(code: &str) -> bool {
-    regex!(r"(?i)rand|shuffle|\b(?:choices?|sample|time|clock|id)\(|chrono|perf_counter|thread").is_match(code)
+    let chance = regex!(r"(?i)rand|shuffle|mt19937|\b(?:choices?|sample|time|clock|id)\(|::now|perf_counter|thread");
+    // Rust seeds its hash tables, and addresses change from run to run.
+    chance.is_match(code) || regex!(r"Hash(?:Map|Set)|unordered_\w+<[^,>]*\*").is_match(code)
 }
 
 /// The same program, whose fork server traces it. A cold start of it is not traced.

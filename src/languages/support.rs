@@ -8,7 +8,7 @@ use std::path::Path;
 
 use regex::Regex;
 
-use super::build::{BuildHost, BuildSpec, Compiled, Extras, Toolchain};
+use super::build::{BuildHost, BuildSpec, Compiled, Extras, Snapshot, Toolchain};
 use super::bundle::Bundler;
 use super::dependencies::{Reference, Scan};
 use super::function::Driver;
@@ -57,6 +57,9 @@ pub trait Support: Any + Debug + Sync {
     fn compile_extras(&self, _spec: &BuildSpec, _base: &Program, _host: &dyn BuildHost) -> Compiled<Extras> {
         Ok(Extras::default())
     }
+
+    /// Adds what makes the program report the code that it reaches, as [`super::coverage`] reads it.
+    fn add_tracing(&self, _snapshot: &Snapshot, _libraries: &mut Extras) {}
 
     /// A variable that depends on the build in `dir`, for the compiler and the program.
     fn environment(&self, _spec: &BuildSpec, _dir: &Path) -> Option<(OsString, OsString)> {

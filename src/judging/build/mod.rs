@@ -38,6 +38,8 @@ pub struct BuildOptions {
     pub signature: Option<Signature>,
     /// Overflow checks, sanitizers and line numbers.
     pub debug: bool,
+    /// It reports the code that it reaches, where its language can.
+    pub traced: bool,
     /// The Rust edition and the flags, in place of the configured ones.
     pub edition: Option<String>,
     pub flags: Option<Vec<String>>,
@@ -157,6 +159,9 @@ impl Request {
         spec.toolchain.libraries = support.libraries(&spec, options.alone_with_crates.as_deref(), self)?;
         if options.for_debugger {
             spec.toolchain.libraries.args.extend(support.debugger_flags(&files.copies()).into_iter().map(Into::into));
+        }
+        if options.traced {
+            support.add_tracing(&files.snapshot, &mut spec.toolchain.libraries);
         }
         let compilation = Compilation::new(self, &spec);
         let dir = compilation.run(|| {

@@ -12,7 +12,7 @@ use regex::{Regex, regex};
 
 pub use self::header::missing_testlib;
 pub use self::preprocessor::{includes, is_header};
-use super::build::{BuildHost, BuildSpec, Compiled, Extras, Toolchain};
+use super::build::{BuildHost, BuildSpec, Compiled, Extras, Snapshot, Toolchain};
 use super::dependencies::{Reference, Scan, folder_of};
 use super::source::{Quote, Quoting, Syntax};
 use super::{Facts, Failure, Language, Script, Support, Tool, crash, diagnostics, variables, words};
@@ -182,6 +182,12 @@ impl Support for Dialect {
 
     fn site_items(&self) -> Option<&'static Regex> {
         Some(regex!(r"\b(?:(?:struct|class)\s+(ListNode|TreeNode)\s*\{|(?:int|signed|int32_t)\s+(main)\s*\([^{;]*\{)"))
+    }
+
+    fn add_tracing(&self, _: &Snapshot, libraries: &mut Extras) {
+        const TRACER: &str = "judge-tracer.c";
+        libraries.args.extend(["-fsanitize-coverage=trace-pc".into(), TRACER.into()]);
+        libraries.files.push((TRACER.into(), include_str!("tracer.c").to_owned()));
     }
 
     fn compile_extras(&self, spec: &BuildSpec, base: &Program, host: &dyn BuildHost) -> Compiled<Extras> {

@@ -13,7 +13,7 @@ use regex::{Regex, regex};
 
 pub use self::crates::{Declared, resolve_crates};
 pub use self::function::cargo_wrapper;
-use super::build::{BuildHost, BuildSpec, Compiled, Extras, READ_RULES};
+use super::build::{BuildHost, BuildSpec, Compiled, Extras, READ_RULES, Snapshot};
 use super::dependencies::{Reference, Scan};
 use super::source::{BlockComments, Quote, Quoting, Syntax};
 use super::{Facts, Language, Script, Support, Tool, crash, tool, words};
@@ -131,6 +131,12 @@ impl Support for Rust {
 
     fn libraries(&self, spec: &BuildSpec, allowed: Option<&[String]>, host: &dyn BuildHost) -> Compiled<Extras> {
         crates::provide(spec, allowed, host)
+    }
+
+    fn add_tracing(&self, snapshot: &Snapshot, libraries: &mut Extras) {
+        let counters = "-Cllvm-args=-sanitizer-coverage-level=3 -sanitizer-coverage-inline-8bit-counters";
+        libraries.args.extend(["-Cpasses=sancov-module", "-Ccodegen-units=1", counters].map(OsString::from));
+        libraries.files.push((snapshot.sources[0].clone(), snapshot.main_text() + include_str!("tracer.rs.txt")));
     }
 
     fn compile_extras(&self, spec: &BuildSpec, _: &Program, _: &dyn BuildHost) -> Compiled<Extras> {

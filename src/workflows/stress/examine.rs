@@ -1,6 +1,7 @@
 //! Runs the programs on one input, and decides whether that shows a fault in one of them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -15,10 +16,12 @@ use super::search::{Observation, Seen, Weight};
 use super::source::{Candidate, InputSource};
 use crate::judging::run::{CaseRun, Outcome};
 use crate::languages::coverage;
-use crate::model::{CaseReport, Limits, Result, Verdict};
+use crate::model::{CaseReport, Limits, Program, Result, Verdict};
 
 /// Programs that only give a second opinion are asked about one input in so many, and about every failure.
 const SECOND_OPINION_PERIOD: usize = 16;
+/// Most faults show before this run, so it is only then that a second build, for coverage, is worth its time.
+const FIRST_TRACED_RUN: usize = 2000;
 
 pub struct Examiner<'a> {
     programs: &'a Programs<'a>,
@@ -232,13 +235,16 @@ impl Trial<'_> {
         let Some(time) = time else { return Ok(None) };
         let case_run =
             CaseRun { limits: Some(Limits { time, ..limits }), ..programs.case_run(&self.candidate.input, answer) };
-        let start = |case_run: &CaseRun<'_>| {
+        let start = |program: &Program, case_run: &CaseRun<'_>| {
             if is_for_output {
-                return programs.output(&solution.program, case_run);
+                return programs.output(program, case_run);
             }
-            Ok((programs.judge(&solution.program, case_run)?, None))
+            Ok((programs.judge(program, case_run)?, None))
         };
-        let (mut outcome, mut output) = start(&case_run)?;
+        let is_due = self.candidate.steers && self.candidate.run >= FIRST_TRACED_RUN;
+        let is_first = Arc::ptr_eq(solution, &programs.lineup.tested[0]);
+        let traced = if is_due && is_first { solution.traced(programs.request) } else { None };
+        let (mut outcome, mut output) = start(traced.unwrap_or(&solution.program), &case_run)?;
         self.note_coverage(solution, &outcome);
         solution.pace.lock().note(self.rank, &outcome.report);
         let verdict = outcome.report.verdict;
@@ -246,10 +252,11 @@ impl Trial<'_> {
             self.examiner.tally.lock().too_slow.extend((time == limits.time).then(|| solution.name.clone()));
             return Ok(None);
         }
-        // Load may have decided a TLE, and tracing a crash; but a run that is overtaken is not worth the wait.
-        let may_be_traced = verdict == Verdict::Re && !solution.program.fork_server_env.is_empty();
-        if (verdict == Verdict::Tle || may_be_traced) && (self.is_needed)() {
-            (outcome, output) = start(&CaseRun { alone: verdict == Verdict::Tle, cold: true, ..case_run })?;
+        // Load may have decided a TLE, and tracing any failure; but a run that is overtaken is not worth the wait.
+        let may_be_traced = traced.is_some() || !solution.program.fork_server_env.is_empty();
+        if (verdict == Verdict::Tle || (may_be_traced && verdict.is_failure())) && (self.is_needed)() {
+            let case_run = CaseRun { alone: verdict == Verdict::Tle, cold: true, ..case_run };
+            (outcome, output) = start(&solution.program, &case_run)?;
             outcome.report.rerun = verdict == Verdict::Tle;
         }
         let (report, tally) = (outcome.report, &mut *self.examiner.tally.lock());

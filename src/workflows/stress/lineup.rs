@@ -1,6 +1,6 @@
 //! Builds the solutions and the page's code, and decides which of them are tested and which are trusted.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
@@ -20,6 +20,9 @@ pub struct BuiltSolution {
     pub code: String,
     pub program: Program,
     pub pace: Mutex<Pace>,
+    /// The code that it reaches may steer the search.
+    steers: bool,
+    traced: OnceLock<Option<Arc<Program>>>,
 }
 
 pub type Shared = Arc<BuiltSolution>;
@@ -166,7 +169,21 @@ impl BuiltSolution {
         let steers = options.generator.is_none() && !options.slowest && !coverage::may_vary(&code);
         let program = if steers { coverage::traced_when_forked(program) } else { program.clone() };
         let (name, source) = (solution.name.clone(), solution.source.clone());
-        Arc::new(BuiltSolution { name, source, code, program, pace: Mutex::default() })
+        Arc::new(BuiltSolution { name, source, code, program, pace: Mutex::default(), steers, traced: OnceLock::new() })
+    }
+
+    /// A second build that reports the code that it reaches, made when it is first asked for. A fork server needs none.
+    pub fn traced(&self, request: &Request) -> Option<&Program> {
+        if !self.steers || !self.program.fork_server_env.is_empty() {
+            return None;
+        }
+        let Program { debug, function, .. } = &self.program;
+        let options = BuildOptions { traced: true, debug: *debug, ..BuildOptions::solution(function.as_ref()) };
+        let build = || match request.build(&self.source, &options) {
+            Ok(Built::Ready(program)) => Some(program),
+            _ => None,
+        };
+        self.traced.get_or_init(build).as_deref()
     }
 }
 

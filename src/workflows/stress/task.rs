@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use super::{Basis, Draft, Notice, Options};
 use crate::files::{self, WorkingDir};
 use crate::model::{Error, Problem, Recipe, Result, Solution, Source, Validator};
+use crate::workflows::paste;
 use crate::workflows::targets::{self, Target};
 use crate::workspace::Context;
 use crate::workspace::problem::{Manifest, beside};
 
 /// Where findings go that are not regression cases of a problem.
 const FOLDER: &str = "stress-cases";
-/// The folder of a problem that holds the code of the page that it was imported from.
-const PAGE_FOLDER: &str = "from-page";
 
 pub struct Task {
     /// Supplies the limits, the check, the validators, and the recipes and description that inputs come from.
@@ -106,7 +105,7 @@ fn current_problem(context: &Context, notify: impl Fn(Notice)) -> Result<String>
 }
 
 fn page_code(context: &Context, problem: &Problem) -> Result<Vec<Solution>> {
-    let folder = problem.dir.join(PAGE_FOLDER);
+    let folder = problem.dir.join(paste::FOLDER);
     if problem.testdata.is_none() || !folder.is_dir() {
         return Ok(Vec::new());
     }
