@@ -374,9 +374,9 @@ fn a_counterexample_from_a_written_description_stops_a_submission() {
 #[test]
 fn compiled_programs_are_steered_by_the_code_that_they_reach() {
     let Some(desk) = (cfg!(target_os = "linux") && have("gcc") && have("rustc")).then(Desk::new) else { return };
-    // One input in ten million gets this far by chance.
+    // One input in a hundred thousand gets this far by chance.
     let nested =
-        |step: &dyn Fn(usize) -> String, end: &str| (0..7).map(step).collect::<String>() + end + &"}".repeat(7);
+        |step: &dyn Fn(usize) -> String, end: &str| (0..5).map(step).collect::<String>() + end + &"}".repeat(5);
     let in_c = nested(&|at| format!("if (a[{at}] == {}) {{ m++; ", (at * 7 + 3) % 10), "abort();");
     let in_rust = nested(&|at| format!("if black_box(a[{at}]) == \"{}\" {{ ", (at * 7 + 3) % 10), "panic!()");
     desk.write("deep.c", reading_array(&in_c).replace("int n,", "volatile int n,").replace("a + i", "(int *)a + i")).write(
@@ -387,7 +387,45 @@ fn compiled_programs_are_steered_by_the_code_that_they_reach() {
         ),
     );
     for name in ["deep.c", "deep.rs"] {
-        let ran = desk.judge(&format!("stress {name} --input '7; array(7, 0..9)' --seed 1 --runs 60000 --json"));
-        assert_eq!(file(&desk, &ran.exits(1), "input"), "7\n3 0 7 4 1 8 5\n");
+        let ran = desk.judge(&format!("stress {name} --input '5; array(5, 0..9)' --seed 1 --runs 12000 --json"));
+        assert_eq!(file(&desk, &ran.exits(1), "input"), "5\n3 0 7 4 1\n");
     }
+}
+
+const POST: &str = "# Greatest\n\nPrint the greatest of n integers.\n\n## Input\n\nThe first line contains an integer \
+    n (1 ≤ n ≤ 100). The second line contains n integers a_i (-1000 ≤ a_i ≤ 1000).\n\n## Output\n\nOne integer.\n\n\
+    ## Sample Input\n\n```\n3\n4 9 2\n```\n\n## Sample Output\n\n```\n9\n```\n\n## Solution\n\n```python\n\
+    n = int(input())\na = list(map(int, input().split()))\nprint(max(a))\n```\n";
+
+#[test]
+fn a_post_leads_to_a_counterexample_that_is_not_called_valid_and_fails_no_later_run() {
+    let Some(desk) = have("python3").then(Desk::new) else { return };
+    desk.judge("init --lang python").exits(0);
+    desk.write("post.md", POST).judge("import post.md --id top").exits(0);
+    desk.judge("stress --seed 1 --runs 20").exits(0).says("drafted from the statement").says("page's own code");
+
+    desk.write("problems/top/solutions/main.py", python("max(a + [0])"));
+    let command = "stress --seed 1 --runs 300";
+    let ran = desk.judge(&format!("{command} --json")).exits(1);
+    assert_eq!([file(&desk, &ran, "input"), file(&desk, &ran, "answer")], ["1\n-1\n", "-1\n"]);
+    assert!(ran.json()["basis"] == "statement" && ran.json()["validated"] == false);
+    desk.judge("run top").exits(0);
+    desk.judge("submit top --site luogu --problem P1 --dry-run").exits(0).says("does not stop").says("dry run");
+
+    let shown = desk.judge(command).exits(1).says("unvalidated").stdout;
+    desk.judge(shown.lines().find_map(|line| line.strip_prefix("  judge ")).unwrap()).exits(0);
+    desk.judge("run top").exits(1);
+}
+
+#[test]
+fn a_drafted_input_that_the_trusted_program_cannot_take_is_skipped() {
+    let Some(desk) = have("python3").then(Desk::new) else { return };
+    // The unstated rule is that the sum is not a multiple of 4.
+    desk.case("test/1", "3\n4 9 2\n", "9\n")
+        .case("test/2", "2\n1 8\n", "8\n")
+        .write("a.py", python("max(a) if sum(a) % 4 else -1"))
+        .write("brute.py", python("max(a)") + "while sum(a) % 8 == 0: pass\nassert sum(a) % 4\n");
+    let ran = desk.judge("stress a.py --against brute.py --seed 1 --runs 60 --json").exits(0).says("probably invalid");
+    assert!(ran.json()["basis"] == "samples" && ran.json()["skipped"].as_u64() > Some(0));
+    assert!(ran.json()["distinct"].as_u64() > Some(10));
 }

@@ -227,9 +227,6 @@ fn print_doubts(summary: &Summary) {
     for guess in &draft.guessed {
         say(&format!("  assumed: {}", text::clip(guess, 200)));
     }
-    if draft.stored {
-        say("The comments in the `input` of problem.toml say what the draft leaves out.");
-    }
 }
 
 fn print_slowest(summary: &Summary, finding: &Finding) {

@@ -27,7 +27,7 @@ use self::programs::{Failure, Programs};
 use self::schedule::Schedule;
 use self::search::SearchBudget;
 use self::source::InputSource;
-pub use self::summary::{Basis, Difference, Draft, Finding, Notice, Summary};
+pub use self::summary::{Basis, Difference, Finding, Notice, Summary};
 pub use self::task::Task;
 use super::overrides::Overrides;
 use crate::judging::Request;

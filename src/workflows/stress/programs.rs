@@ -6,7 +6,7 @@ use super::lineup::{Builds, BuiltSolution, Lineup, Shared};
 use super::samples::{self, Sample};
 use super::schedule::Makers;
 use super::source::Candidate;
-use super::{Basis, Notice, Options, Task};
+use super::{Basis, Notice, Options, Task, draft};
 use crate::judging::Request;
 use crate::judging::cases::{Data, InputPrograms, Validation};
 use crate::judging::run::{CaseJudge, CaseRun, Outcome};
@@ -58,13 +58,14 @@ impl<'a> Programs<'a> {
         options: &Options,
         notices: &mut Vec<Notice>,
     ) -> Result<Programs<'a>> {
+        draft::find_samples(request, task, options)?;
         let builds = Builds::new(request, task, options, notices)?;
         let states_format = task.problem.description.as_ref().is_some_and(|text| text.contains("format json"));
         if task.problem.rules.function.is_none() && !states_format {
             // Lets a description bound the parameters of a function whose signature only the code states.
             task.problem.rules.function = builds.function();
         }
-        super::draft::supply(request, task, options)?;
+        draft::supply(task, options)?;
         if options.slowest && !task.problem.rules.has_rounds() {
             // A checker would judge the outputs even with no reference.
             task.problem.rules.check = Check::Usual;

@@ -6,6 +6,7 @@ use super::answers::Spread;
 use super::examine::Tally;
 use super::programs::{Failure, Programs};
 use super::search::{Searched, Weight};
+use crate::inputs::draft::Drafted;
 use crate::model::{CaseReport, Excerpt, Verdict, to_millis};
 
 /// What the inputs rest on.
@@ -16,7 +17,6 @@ pub enum Basis {
     Generator,
     Description,
     /// These two are descriptions that were drafted, and that nobody has checked.
-    #[expect(dead_code, reason = "no draft is made yet")]
     Statement,
     Samples,
 }
@@ -25,19 +25,6 @@ impl Basis {
     pub fn is_draft(self) -> bool {
         matches!(self, Basis::Statement | Basis::Samples)
     }
-}
-
-/// What to check by eye in an input from a drafted description.
-#[derive(Clone, Serialize)]
-pub struct Draft {
-    #[serde(skip)]
-    pub basis: Basis,
-    /// The statement's constraints that it does not express.
-    pub unused: Vec<String>,
-    /// What it assumes, as sentences.
-    pub guessed: Vec<String>,
-    /// It is the manifest's `input`, whose comments hold the two lists.
-    pub stored: bool,
 }
 
 /// What the user should know of how the programs were chosen, and what weakens a result.
@@ -75,7 +62,7 @@ pub struct Summary {
     pub solutions: Vec<String>,
     pub reference: Option<String>,
     pub basis: Basis,
-    pub draft: Option<Draft>,
+    pub draft: Option<Drafted>,
     pub time_limit_ms: f64,
     /// The inputs that were passed over, as probably invalid or because the trusted programs disagreed on them.
     pub skipped: usize,

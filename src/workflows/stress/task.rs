@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Basis, Draft, Notice, Options};
+use super::{Basis, Notice, Options};
 use crate::files::{self, WorkingDir};
+use crate::inputs::draft::{self, Drafted};
 use crate::model::{Error, Problem, Recipe, Result, Solution, Source, Validator};
 use crate::workflows::paste;
 use crate::workflows::targets::{self, Target};
@@ -24,7 +25,7 @@ pub struct Task {
     pub is_reference_named: bool,
     pub page: Vec<Solution>,
     /// Set when nobody has checked the input description.
-    pub draft: Option<Draft>,
+    pub draft: Option<Drafted>,
     /// Where a finding goes that is judged from then on.
     pub regressions: PathBuf,
     /// Where a finding goes that is not to become a regression case.
@@ -74,7 +75,8 @@ impl Task {
     /// What the inputs rest on.
     pub fn basis(&self, options: &Options) -> Basis {
         match &self.draft {
-            Some(draft) => draft.basis,
+            Some(Drafted { basis: draft::Basis::Statement, .. }) => Basis::Statement,
+            Some(Drafted { basis: draft::Basis::Samples, .. }) => Basis::Samples,
             None if self.problem.description.is_some() && options.generator.is_none() => Basis::Description,
             None => Basis::Generator,
         }
