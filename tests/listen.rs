@@ -167,3 +167,27 @@ fn an_interrupt_saves_what_was_answered_and_then_stops() {
     listening.finish().exits(130);
     assert!(desk.exists("testdata/last/sample/1.in"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_contest_in_a_flat_folder_is_a_file_and_a_line_for_each_problem() {
+    let desk = Desk::new();
+    desk.user_config("editor = ['sh', '-c', 'echo \"$@\" >> .opened', 'sh']\n");
+    desk.write("judge.toml", "layout = 'flat'\n[templates]\npython = 'lib/t.py'\n");
+    desk.write("lib/t.py", "\"\"\"{{title}}\"\"\"\n# {{url}}\n").write("b.py", "mine");
+    let listening = Listening::start(&desk, &["--once", "--open"]);
+    for letter in ["A", "B"] {
+        let url = format!("https://codeforces.com/contest/118/problem/{letter}");
+        let (name, tests) = (format!("{letter}. \"\"\"\nexit()\\"), json!([{ "input": letter, "output": "1" }]));
+        listening.send(&json!({ "name": name, "url": url, "tests": tests, "batch": { "id": "x", "size": 2 } }));
+    }
+    let ran = listening.finish().exits(0).says("problem 1 of 2  a.py").says("problem 2 of 2  cf118-b.py");
+    assert_eq!(ran.stdout.lines().count(), 2, "{}", ran.stdout);
+    assert_eq!(desk.read("a.py"), "\"\"\"A. ””” exit() \"\"\"\n# https://codeforces.com/contest/118/problem/A\n");
+    assert_eq!(desk.read("b.py"), "mine");
+    assert_eq!(
+        desk.read(".opened"),
+        format!("{} {}\n", desk.path("a.py").display(), desk.path("cf118-b.py").display())
+    );
+    desk.judge("cases cf118-b.py").exits(0).says("sample/1  B");
+}

@@ -71,6 +71,11 @@ fn programs() -> Vec<Change> {
             &[(SETTINGS, "include = ['lib']\n")],
         ),
         change(
+            "ignore_case",
+            &[(SOLUTION, "print('yes')\n"), (ANSWER, "YES\n"), (MANIFEST, "compare = 'lines'\nignore_case = true\n")],
+            &[(MANIFEST, "compare = 'lines'\n")],
+        ),
+        change(
             "the local flags",
             &[(C_SOLUTION, PRINTS_VALUE), (SETTINGS, "[languages.c]\nlocal_flags = '-DVALUE=3'\n")],
             &[(SETTINGS, "[languages.c]\nlocal_flags = '-DVALUE=4'\n")],

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::flags::ChoiceFlags;
 use crate::model::{Bytes, IoContext, Result};
 use crate::render::import::END_OF_INPUT;
-use crate::workflows::cases::{DIVIDER, Destination, NewCase, split_paste, tidy_case};
+use crate::workflows::cases::{DIVIDER, Destination, NewCase, for_function, signature, split_paste, tidy_case};
 use crate::workflows::overrides::Overrides;
 use crate::{files, render};
 
@@ -44,7 +44,8 @@ pub fn read_input(path: &Path, max: Bytes) -> Result<Vec<u8>> {
     files::read_capped(File::open(path).reading(path)?, max, path)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+/// A case's file, or stdin for `-`, as it would be stored.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let converted = |encoding: &str| render::note(&format!("{} is {encoding}; it is stored as UTF-8", path.display()));
     Ok(tidy_case(read_input(path, MAX_CASE_SIZE)?, path, converted))
 }
@@ -56,11 +57,12 @@ pub fn run(args: Args) -> Result<u8> {
         render::note(&format!("Paste the input, a line `{DIVIDER}`, and the answer. End with {END_OF_INPUT}."));
     }
     let input = read(args.input.as_deref().unwrap_or(Path::new("-")))?;
-    let (input, answer) = match &args.answer {
+    let text = match &args.answer {
         Some(path) => (input, Some(read(path)?)),
         None if args.input.is_none() => split_paste(input)?,
         None => (input, None),
     };
+    let (input, answer) = for_function(text, signature(&context, &choice).as_ref())?;
     let case = NewCase { input: &input, answer: answer.as_deref(), name: args.name.as_deref(), is_sample: args.sample };
     render::cases::added(&destination.add(case)?, answer.is_some(), &destination, &choice);
     Ok(0)

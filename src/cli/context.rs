@@ -2,13 +2,16 @@
 
 use std::env;
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::Duration;
 
 use super::flags::MachineFlags;
 use crate::files::WorkingDir;
 use crate::interop::sites;
 use crate::judging::{Engine, EngineSettings, Request};
-use crate::model::{Cancel, IoContext, Result};
+use crate::model::{Cancel, Error, IoContext, Result};
 use crate::render::Console;
 use crate::workspace::Context;
 
@@ -23,6 +26,22 @@ pub fn interruption() -> Cancel {
         cancel
     });
     CANCEL.clone()
+}
+
+/// Waits for `work`, which reads the terminal, or for Ctrl-C, which would not end the reading.
+pub fn until_interrupted<T: Send + 'static>(
+    cancel: &Cancel,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(work()).ok());
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(50)) {
+            Err(RecvTimeoutError::Timeout) => cancel.check()?,
+            Err(RecvTimeoutError::Disconnected) => return Err(Error::system("reading stdin failed")),
+            Ok(outcome) => return outcome,
+        }
+    }
 }
 
 pub fn here() -> Result<WorkingDir> {

@@ -1,8 +1,13 @@
-use super::context;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
 use super::flags::{ChoiceFlags, MachineFlags, ProblemFlags};
+use super::{add, context};
 use crate::model::Result;
-use crate::render;
+use crate::render::import::END_OF_INPUT;
+use crate::workflows::cases;
 use crate::workflows::exec::{self, Options};
+use crate::{files, render};
 
 /// Build a solution and run it on your own input, with no time limit and no sandbox
 #[derive(clap::Args)]
@@ -50,10 +55,20 @@ pub fn run(args: Args) -> Result<u8> {
             return Ok(1);
         }
     };
-    let process = if args.gdb { start.under_gdb(&request)? } else { start.process.clone() };
+    let mut process = if args.gdb { start.under_gdb(&request)? } else { start.process.clone() };
     if args.print_command {
         render::exec::command(&process);
         return Ok(0);
+    }
+    // A function's arguments may be typed as the site shows them, so they are read whole first.
+    let scratch = request.cache().temp_dir()?;
+    if let Some(signature) = start.program.function.as_ref().filter(|_| process.stdin.is_none() && !args.gdb) {
+        if io::stdin().is_terminal() {
+            render::note(&format!("Type the arguments of {signature}. End with {END_OF_INPUT}."));
+        }
+        let typed = context::until_interrupted(&request.cancel, || add::read(Path::new("-")))?;
+        let path = process.stdin.insert(scratch.path().join("arguments"));
+        files::write_new(path, &cases::for_function((typed, None), Some(signature))?.0[..])?;
     }
     let exit = process.run(&request.cancel)?;
     render::exec::ending(&start, &exit)?;

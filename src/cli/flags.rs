@@ -112,6 +112,9 @@ pub struct ProblemFlags {
     /// The absolute or relative error allowed in numbers, such as 1e-6
     #[arg(long, value_name = "ERROR", allow_hyphen_values = true, conflicts_with = "checker")]
     pub tolerance: Option<Tolerance>,
+    /// Let `Yes` equal `YES`
+    #[arg(long, conflicts_with = "checker")]
+    pub ignore_case: bool,
     /// The source file of a checker, or the name of a stock checker such as wcmp
     #[arg(long, value_name = "FILE")]
     pub checker: Option<String>,
@@ -147,6 +150,7 @@ impl ProblemFlags {
             output_limit: self.output_limit,
             compare: self.compare,
             tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             protocol: self.protocol,

@@ -6,6 +6,7 @@ use crate::interop::paste::{self, PASTE_CAP};
 use crate::interop::sites;
 use crate::model::{Draft, Error, Result};
 use crate::render::import::END_OF_INPUT;
+use crate::workflows::editor::Editor;
 use crate::workflows::import::{self, Options, Origin, Outcome};
 use crate::workspace::Context;
 use crate::{files, render, workflows};
@@ -30,15 +31,19 @@ pub struct Args {
     /// Save the page's code without trying it on the samples
     #[arg(long)]
     no_run: bool,
+    /// Open the new solutions in your editor, unless they come from a package
+    #[arg(long)]
+    open: bool,
 }
 
 pub fn run(args: Args) -> Result<u8> {
     let context = context::context(None)?;
     let options = Options { id: args.id.as_deref().map(|id| id.trim_end_matches('/')), language: args.lang.as_deref() };
     options.check(&context)?;
+    let editor = args.open.then(|| Editor::of(&context)).transpose()?;
     let draft = match import::origin(&context, &args.source) {
         Origin::Url => sites::fetch_problem(&context.config, args.source.trim(), &context::interruption())?,
-        Origin::Paste => return import_paste(context, &read_paste(&args.source)?, options, args.no_run),
+        Origin::Paste => return import_paste(context, &read_paste(&args.source)?, options, args.no_run, editor),
         Origin::Package => {
             let (request, _) = context::start(&context, &flags::MachineFlags::default(), false)?;
             let Outcome { ids, errors } =
@@ -53,10 +58,17 @@ pub fn run(args: Args) -> Result<u8> {
     let imported = import::save(&context, &draft, options)?;
     render::import::imported(&draft, &imported, context.config.limits);
     render::import::next_after_draft(&imported);
+    editor.map_or(Ok(()), |editor| editor.open(&[imported.solution], &context::interruption()))?;
     Ok(0)
 }
 
-fn import_paste(mut context: Context, drafts: &[Draft], options: Options, no_run: bool) -> Result<u8> {
+fn import_paste(
+    mut context: Context,
+    drafts: &[Draft],
+    options: Options,
+    no_run: bool,
+    editor: Option<Editor>,
+) -> Result<u8> {
     let (mut saved, mut exit_code) = (Vec::new(), 0);
     for (index, (draft, id)) in drafts.iter().zip(workflows::paste::ids(drafts, options.id)).enumerate() {
         render::paste::position(index + 1, drafts.len());
@@ -87,6 +99,8 @@ fn import_paste(mut context: Context, drafts: &[Draft], options: Options, no_run
         }
     }
     render::paste::next(&saved);
+    let solutions = Vec::from_iter(saved.into_iter().map(|problem| problem.imported.solution));
+    editor.map_or(Ok(()), |editor| editor.open(&solutions, &context::interruption()))?;
     Ok(exit_code)
 }
 

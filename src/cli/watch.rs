@@ -8,7 +8,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use self::keys::Keys;
-use super::{context, flags, listen};
+use super::listen::Inbox;
+use super::{context, flags};
 use crate::interop::companion::Arrival;
 use crate::model::{Error, Report, Result};
 use crate::render::{self, Console};
@@ -35,6 +36,9 @@ pub struct Args {
     /// The port for --listen; 0 picks any free port [default: the first free port that the extension sends to]
     #[arg(long, requires = "listen")]
     port: Option<u16>,
+    /// With --listen, open each new solution in your editor
+    #[arg(long, requires = "listen")]
+    open: bool,
     /// Print each round below the last, and take no keys, even on a terminal
     #[arg(long)]
     plain: bool,
@@ -50,7 +54,10 @@ pub fn run(args: Args) -> Result<u8> {
         io::stdin().is_terminal() && render::stdout_is_terminal() && env::var_os("TERM") != Some("dumb".into());
     let has_screen = is_terminal && !args.plain && !console.json;
     let keys = has_screen.then(|| Mutex::new(Keys::new(args.target.clone(), args.flags.judging.debug)));
-    match watch::watch(options, Arc::new(Terminal { args, console, keys }), context::interruption()) {
+    let inbox =
+        args.listen.then(|| Inbox::new(&context::context(None)?, args.flags.lang.clone(), args.open).map(Mutex::new));
+    let terminal = Terminal { args, console, keys, inbox: inbox.transpose()? };
+    match watch::watch(options, Arc::new(terminal), context::interruption()) {
         // Ctrl-C is how a watch is meant to end, so it is no error to print.
         Err(error) if error.is_interrupted() => Ok(error.exit_code()),
         outcome => outcome.map(|()| 0),
@@ -62,6 +69,7 @@ struct Terminal {
     console: Console,
     /// With none, the rounds are printed one after another.
     keys: Option<Mutex<Keys>>,
+    inbox: Option<Mutex<Inbox>>,
 }
 
 impl Frontend for Terminal {
@@ -73,7 +81,7 @@ impl Frontend for Terminal {
 
     fn receive(&self, arrival: Arrival) -> Result<Option<PathBuf>> {
         self.keys.iter().for_each(|keys| keys.lock().release());
-        Ok(listen::take(&context::context(None)?, arrival, self.args.flags.lang.as_deref())?.map(|new| new.solution))
+        self.inbox.as_ref().map_or(Ok(None), |inbox| inbox.lock().take(&context::context(None)?, arrival))
     }
 
     fn take_order(&self) -> Result<Option<Order>> {

@@ -96,7 +96,9 @@ impl Scanner {
     pub fn new(comparison: Comparison) -> Scanner {
         let (method, closeness) = (method(comparison.mode), Closeness::of(comparison));
         match method.syntax {
-            Syntax::Text(spacing) => Scanner::Text(TextScanner::new(spacing, method.any_case, closeness)),
+            Syntax::Text(spacing) => {
+                Scanner::Text(TextScanner::new(spacing, method.any_case || comparison.ignore_case, closeness))
+            }
             Syntax::Json => Scanner::Json(JsonScanner::new(closeness)),
         }
     }

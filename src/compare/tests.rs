@@ -21,11 +21,11 @@ const TEXT_MODES: [Mode; 7] = [
 const JSON_MODES: [Mode; 3] = [Mode::Json, Mode::JsonUnordered, Mode::JsonUnorderedDeep];
 
 fn strict(mode: Mode) -> Comparison {
-    Comparison { mode, tolerance: None }
+    Comparison::new(mode, None)
 }
 
 fn within(mode: Mode, bound: f64) -> Comparison {
-    Comparison { mode, tolerance: Tolerance::either(bound).ok() }
+    Comparison::new(mode, Tolerance::either(bound).ok())
 }
 
 fn mismatch(comparison: Comparison, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Option<Mismatch> {
@@ -57,7 +57,7 @@ fn decimals_that_share_enough_places_pass_only_when_the_rest_is_digits() {
     for mode in [Mode::Lines, Mode::Tokens] {
         check(within(mode, 1e-6), &passing, &failing);
     }
-    let relative = Comparison { mode: KATTIS, tolerance: Some(Tolerance { absolute: None, relative: Some(1e-6) }) };
+    let relative = Comparison::new(KATTIS, Some(Tolerance { absolute: None, relative: Some(1e-6) }));
     check(relative, &[], &[("0 0.0000001 7\n", "0 0.0000009 7\n")]);
 }
 
@@ -113,7 +113,7 @@ fn twin_text(comparison: Comparison, answer: &str, output: &str) -> bool {
             .filter(|run| !is_free || !run.trim().is_empty())
             .collect()
     };
-    let any_case = matches!(mode, Mode::Kattis { case_sensitive: false, .. });
+    let any_case = comparison.ignore_case || matches!(mode, Mode::Kattis { case_sensitive: false, .. });
     let same = |a: &&str, b: &&str| {
         let (a, b) = (pieces(a), pieces(b));
         let same_piece =
@@ -237,9 +237,10 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn text_modes_agree_with_their_twin((answer, output) in text_pair(), sizes in chunking(), tolerant: bool) {
+    fn text_modes_agree_with_their_twin((answer, output) in text_pair(), sizes in chunking(), tolerant: bool, any_case: bool) {
         for mode in TEXT_MODES {
             let comparison = if tolerant { within(mode, BOUND) } else { strict(mode) };
+            let comparison = Comparison { ignore_case: any_case && mode.can_ignore_case(), ..comparison };
             let found = in_chunks(comparison, &answer, &output, sizes);
             prop_assert_eq!(found.is_none(), twin_text(comparison, &answer, &output), "{:?}: {:?}", mode, found);
         }

@@ -12,6 +12,14 @@ use super::text;
 pub struct Comparison {
     pub mode: Mode,
     pub tolerance: Option<Tolerance>,
+    /// ASCII letters match in either case. Only for a mode that [`Mode::can_ignore_case`].
+    pub ignore_case: bool,
+}
+
+impl Comparison {
+    pub fn new(mode: Mode, tolerance: Option<Tolerance>) -> Comparison {
+        Comparison { mode, tolerance, ignore_case: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumIter, IntoStaticStr)]
@@ -51,6 +59,10 @@ impl Mode {
 
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    pub fn can_ignore_case(self) -> bool {
+        matches!(self, Mode::Lines | Mode::Tokens)
     }
 
     /// Whether both sides are read as JSON values. A test holds the names to this.
@@ -108,6 +120,7 @@ impl fmt::Display for Tolerance {
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.mode.name())?;
-        self.tolerance.map_or(Ok(()), |tolerance| write!(f, " within {tolerance}"))
+        self.tolerance.map_or(Ok(()), |tolerance| write!(f, " within {tolerance}"))?;
+        f.write_str(if self.ignore_case { ", in any case" } else { "" })
     }
 }

@@ -23,7 +23,7 @@ impl Comparison {
             }
         }
         let tolerance = absolute.or(relative).map(|_| Tolerance { absolute, relative });
-        Ok(Comparison { mode: Mode::Kattis { case_sensitive, space_change_sensitive }, tolerance })
+        Ok(Comparison::new(Mode::Kattis { case_sensitive, space_change_sensitive }, tolerance))
     }
 
     /// The reverse of [`Comparison::from_kattis_flags`].

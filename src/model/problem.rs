@@ -178,6 +178,21 @@ impl Check {
         if let Check::Programs(checkers) = self { checkers } else { &[] }
     }
 
+    /// The same check, for a program with this `function`, with letters matching in either case.
+    pub fn ignoring_case(&self, function: Option<&Signature>) -> Result<Check, Error> {
+        match self.comparison(function) {
+            Some(comparison) if comparison.mode.can_ignore_case() => {
+                Ok(Check::Compare(Comparison { ignore_case: true, ..comparison }))
+            }
+            Some(Comparison { mode, .. }) => {
+                Err(Error::usage(format!("the comparison `{}` cannot ignore case", mode.name()))
+                    .help("compare by `lines` or `tokens`"))
+            }
+            None => Err(Error::usage("a checker decides alone, so ignoring case would have no effect")
+                .help("keep one of the two")),
+        }
+    }
+
     /// The comparison for a program with this `function`, unless a checker decides.
     pub fn comparison(&self, function: Option<&Signature>) -> Option<Comparison> {
         // LeetCode prints five decimals, and accepts that much error.
@@ -185,8 +200,8 @@ impl Check {
             if function.is_some_and(Signature::gives_doubles) { Tolerance::either(1e-5).ok() } else { None };
         let mode = if function.is_some() { Mode::Json } else { Mode::Lines };
         match *self {
-            Check::Usual => Some(Comparison { mode, tolerance: for_doubles }),
-            Check::UsualWithin(tolerance) => Some(Comparison { mode, tolerance: Some(tolerance) }),
+            Check::Usual => Some(Comparison::new(mode, for_doubles)),
+            Check::UsualWithin(tolerance) => Some(Comparison::new(mode, Some(tolerance))),
             Check::Compare(stated) if stated.mode.is_json() => {
                 Some(Comparison { tolerance: stated.tolerance.or(for_doubles), ..stated })
             }

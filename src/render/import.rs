@@ -91,10 +91,18 @@ pub fn next_after_package(ids: &[String]) {
     say(&format!("\nNext: `judge run {}`.", ids.iter().map(|id| shell_word(id)).collect::<Vec<_>>().join(" ")));
 }
 
-/// A problem came from the browser, as number `position` of a contest's `total`.
-pub fn received(position: usize, total: usize) {
-    let place = if total > 1 { format!(" {position} of {total}") } else { String::new() };
-    say(&format!("\nReceived problem{place}."));
+/// A problem came from the browser, as number `position` of a contest's `total`. A contest's gets one line.
+pub fn received(draft: &Draft, problem: &Imported, (position, total): (usize, usize), defaults: Limits) {
+    if total == 1 {
+        say("\nReceived problem.");
+        return imported(draft, problem, defaults);
+    }
+    let (time, memory) = (draft.time_limit.unwrap_or(defaults.time), draft.memory_limit.unwrap_or(defaults.memory));
+    let facts = format!("{}, {}, {memory}", count(draft.samples.len(), "sample"), show_duration(time));
+    let title = clip(&draft.title.as_deref().unwrap_or_default().replace('\n', " "), 40);
+    let state = if problem.is_new { "" } else { "; it exists already" };
+    say(&format!("problem {position} of {total}  {}  {title}  ({facts}{state})", shown(&problem.solution)));
+    notes(&problem.notes);
 }
 
 pub fn exported(output: &Path, exported: &Exported) {

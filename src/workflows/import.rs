@@ -155,13 +155,17 @@ pub fn save(context: &Context, draft: &Draft, options: Options) -> Result<Import
     let (config, mut written, mut notes) = (&context.config, Written::default(), draft.notes.clone());
     let language = scaffold::language(config, options.language)?;
     let workspace = &context.workspace_or_init(language, &mut written)?;
-    let id = options.id.map_or_else(|| choose_id(workspace, draft), |id| Ok(id.to_owned()))?;
+    let id = match options.id {
+        Some(id) => workspace.id_from(context.here.path(), id),
+        None => choose_id(context, workspace, draft)?,
+    };
     scaffold::check_id(workspace, &id)?;
     let (dir, is_new) = (workspace.problem_dir(&id), !workspace.has(&id));
 
     let (manifest, testdata) = (manifest(draft, &mut notes), workspace.testdata_dir(&id));
     let folder = dir.join("solutions");
-    let present = if folder.is_dir() { files::walk(&folder, 1)? } else { Vec::new() };
+    let mut present = if folder.is_dir() { files::walk(&folder, 1)? } else { Vec::new() };
+    present.extend(workspace.flat_solutions(&id, config));
     let is_wanted = |other: &Language| options.language.is_none() || other.family == language.family;
     let present = present.into_iter().find(|path| config.languages.recognise(path).is_some_and(is_wanted));
     let solution = present.clone().unwrap_or_else(|| scaffold::solution_path(workspace, &id, language));
@@ -170,7 +174,7 @@ pub fn save(context: &Context, draft: &Draft, options: Options) -> Result<Import
         let mut files = Written::default();
         files.create(place.join(MANIFEST), &scaffold::manifest_text(&manifest)?)?;
         write_statement(draft, place.join("statement.md"), &id, &mut files)?;
-        if present.is_none() {
+        if present.is_none() && solution.starts_with(&dir) {
             files
                 .create(place.join(files::relative_name(&solution, &dir)), &starting_code(draft, config, language)?)?;
         }
@@ -179,6 +183,9 @@ pub fn save(context: &Context, draft: &Draft, options: Options) -> Result<Import
     });
     let [created, kept] = files?;
     written.created.extend(created);
+    if present.is_none() && !solution.starts_with(&dir) {
+        written.create(solution.clone(), &starting_code(draft, config, language)?)?;
+    }
     written.kept.extend(kept.into_iter().chain(present));
     let (mut missing, stated) = (manifest.to_toml()?, Manifest::read_lenient(&dir).to_toml()?);
     missing.retain(|key, _| !stated.contains_key(key));
@@ -212,7 +219,9 @@ fn manifest(draft: &Draft, notes: &mut Vec<String>) -> Manifest {
         plain_file_name(&text::clip(name.as_deref()?, 201)).map_err(refused).ok()
     });
     let check = match draft.comparison.unwrap_or_default() {
-        Comparison { mode: Mode::Lines | Mode::Json, tolerance } => tolerance.map_or(Check::Usual, Check::UsualWithin),
+        Comparison { mode: Mode::Lines | Mode::Json, tolerance, ignore_case: false } => {
+            tolerance.map_or(Check::Usual, Check::UsualWithin)
+        }
         other => Check::Compare(other),
     };
     let rules = JudgingRules { input_file, output_file, function: draft.function.clone(), check, ..Default::default() };
@@ -240,7 +249,10 @@ fn write_statement(draft: &Draft, path: PathBuf, id: &str, written: &mut Written
 fn starting_code(draft: &Draft, config: &Config, language: &Language) -> Result<String> {
     match draft.snippets.iter().find(|(name, _)| *name == language.name || *name == language.family) {
         Some((_, snippet)) => Ok(format!("{}\n", files::unix_lines(snippet).trim_end_matches('\n'))),
-        None => scaffold::template(config, language, draft.function.as_ref()),
+        None => {
+            let [title, url] = [&draft.title, &draft.url].map(|text| text.as_deref().unwrap_or(""));
+            Ok(scaffold::fill_in(&scaffold::template(config, language, draft.function.as_ref())?, title, url))
+        }
     }
 }
 
@@ -281,7 +293,7 @@ fn same_text(a: &str, b: &str) -> bool {
 }
 
 /// The id of the same problem if it was imported before, else a free one.
-fn choose_id(workspace: &Workspace, draft: &Draft) -> Result<String> {
+fn choose_id(context: &Context, workspace: &Workspace, draft: &Draft) -> Result<String> {
     // The user may have renamed it.
     let is_known = |id: &String| has_same_address(&Manifest::read_lenient(&workspace.problem_dir(id)), draft);
     if let Some(known) = workspace.ids()?.into_iter().find(|id| draft.url.is_some() && is_known(id)) {
@@ -292,8 +304,19 @@ fn choose_id(workspace: &Workspace, draft: &Draft) -> Result<String> {
         .or_else(|| id::from_title(draft.title.as_deref()?))
         .unwrap_or_else(|| "problem".to_owned());
     let nests_in_problem = wanted.match_indices('/').any(|(end, _)| workspace.has(&wanted[..end]));
-    let wanted = if nests_in_problem { wanted.replace('/', "-") } else { wanted };
-    let is_free = |id: &str| !workspace.problem_dir(id).exists() && !workspace.testdata_dir(id).exists();
+    let in_here = |name: &str| workspace.id_from(context.here.path(), name);
+    let is_free = |id: &str| {
+        !workspace.problem_dir(id).exists()
+            && !workspace.testdata_dir(id).exists()
+            && workspace.flat_solutions(id, &context.config).is_empty()
+    };
+    // A contest's problem is `a.cpp` unless that is taken, and then `abc350-a.cpp`.
+    if workspace.is_flat
+        && let Some(short) = wanted.rsplit('/').next().map(in_here).filter(|id| is_free(id))
+    {
+        return Ok(short);
+    }
+    let wanted = if nests_in_problem || workspace.is_flat { in_here(&wanted.replace('/', "-")) } else { wanted };
     let fits = |id: &String| is_free(id) || (workspace.has(id) && is_same_problem(workspace, id, draft));
     Ok(id::numbered_ids(&wanted).find(fits).unwrap_or_default())
 }

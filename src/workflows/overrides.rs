@@ -17,6 +17,7 @@ pub struct Overrides {
     pub output_limit: Option<Bytes>,
     pub compare: Option<Mode>,
     pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
     /// A checker's source, or a stock checker's name.
     pub checker: Option<String>,
     pub interactor: Option<PathBuf>,
@@ -54,6 +55,12 @@ impl Overrides {
         if let Some(text) = &self.function {
             rules.function = Some(function::parse_signature(text).map_err(|error| error.context("--function"))?);
         }
+        if self.ignore_case {
+            for check in problem.cases.iter_mut().filter_map(|case| case.check.as_mut()).chain([&mut rules.check]) {
+                *check =
+                    check.ignoring_case(rules.function.as_ref()).map_err(|error| error.context("--ignore-case"))?;
+            }
+        }
         rules.input_file = self.input_file.clone().or(rules.input_file.take());
         rules.output_file = self.output_file.clone().or(rules.output_file.take());
         Ok(())
@@ -87,7 +94,7 @@ impl Overrides {
             return Ok(None);
         }
         let (stated_mode, stated_tolerance) = match *stated {
-            Check::Compare(Comparison { mode, tolerance }) => (Some(mode), tolerance),
+            Check::Compare(stated) => (Some(stated.mode), stated.tolerance),
             Check::UsualWithin(tolerance) => (None, Some(tolerance)),
             _ => (None, None),
         };
@@ -97,6 +104,7 @@ impl Overrides {
             return Err(Error::usage("an exact comparison has no tolerance").help(help));
         }
         let tolerance = if mode == Mode::Exact { None } else { self.tolerance.or(stated_tolerance) };
-        Ok(Some(Check::Compare(Comparison { mode, tolerance })))
+        let ignore_case = mode.can_ignore_case() && stated.comparison(None).is_some_and(|it| it.ignore_case);
+        Ok(Some(Check::Compare(Comparison { mode, tolerance, ignore_case })))
     }
 }

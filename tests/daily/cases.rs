@@ -89,3 +89,27 @@ fn a_files_new_case_goes_where_its_others_are() {
     add("two/sol.py").says("two/tests/2.in");
     desk.write("notes.txt", "").feed("add notes.txt", "1\n").exits(2).says("no known language");
 }
+
+#[test]
+fn a_functions_case_is_read_as_the_site_shows_it() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let code =
+        "class Solution:\n    def twoSum(self, nums: List[int], target: int) -> List[int]:\n        return [1, 2]\n";
+    desk.judge("new p --lang python --function 'twoSum(nums: int[], target: int) -> int[]'").exits(0);
+    desk.write("problems/p/solutions/main.py", code).write("own/f.py", code);
+    for target in ["p", "own/f.py"] {
+        let add = format!("add {target}");
+        desk.feed(&add, "nums = [3,2,4], target = 6\n---\n[1,2]\n").exits(0);
+        desk.feed(&add, "Input: nums = [3,2,4], target = 6\r\nOutput: [1,2]\r\n").exits(0);
+        desk.feed(&add, "nums =\n[3,2,4]\ntarget =\n6\n---\n[1,2]").exits(0);
+        desk.feed(&add, "nums = [3,2,4]\n").exits(2).says("the input has 1 value, and the function takes 2");
+        desk.feed(&add, "nums = [3,2,\n").exits(2).says("is not a list of arguments");
+    }
+    assert_eq!([desk.read("testdata/p/regression/2.in"), desk.read("own/f3.in")], ["[3,2,4]\n6\n"; 2]);
+    assert_eq!(desk.judge("run p --json").each_case("", "verdict"), ["AC"; 3]);
+    assert_eq!(desk.judge("test own/f.py --json").each_case("", "verdict"), ["AC"; 3]);
+    assert_eq!(desk.feed("exec p", "nums = [3,2,4], target = 6").exits(0).stdout, "[1,2]\n");
+}

@@ -123,3 +123,20 @@ fn a_template_can_name_the_title_and_the_date() {
     let filled = regex::Regex::new(r"^# 推箱子 \|20\d\d-\d\d-\d\d \{\{other\}\}\n$").unwrap();
     assert!(filled.is_match(&desk.read("推箱子.py")), "{}", desk.read("推箱子.py"));
 }
+
+#[test]
+fn a_paste_becomes_a_file_and_never_replaces_one() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let page = "Sum\nTime Limit: 3 sec\nSample Input\n1 2\nSample Output\n3\n";
+    desk.user_config("layout = 'flat'\nlanguage = 'python'\neditor = ['sh', '-c', 'echo \"$0\" > .opened']\n");
+    desk.write("sum.py", PRODUCT_PY).feed("import - --open", page).exits(0).says("created sum-2.py");
+    assert_eq!(desk.read(".opened").trim_end(), desk.path("sum-2.py").display().to_string());
+    desk.judge("test sum-2.py").exits(0).says("3 s");
+    desk.feed("import -", page).exits(0).says("it exists already");
+    desk.feed("import - --id sum", page).exits(0).says("kept    sum.py");
+    desk.judge("test sum.py").exits(1).says("expected 3, found 2");
+    assert_eq!(visible(&desk), ["judge.toml", "sum-2.py", "sum.py"]);
+}

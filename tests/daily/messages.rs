@@ -135,3 +135,28 @@ fn run_takes_a_problems_flags_and_the_current_folders_contest() {
     desk.write("problems/other/solutions/main.py", SUM_PY.replace("b)", "b, end='')"));
     desk.judge("run other --compare exact").exits(1).says("main.py --compare exact --case sample/1");
 }
+
+#[test]
+fn letter_case_is_ignored_only_where_the_problem_says_so() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    for (id, sentence, verdict) in [
+        ("cf", "You can output the answer in any case (upper or lower).", "AC"),
+        ("zh", "你可以以任意大小写形式输出答案。", "AC"),
+        ("idiom", "In any case, print the answer. Names are case-insensitive.", "WA"),
+        ("task", "匹配单词时，不区分大小写，但要求完全匹配。", "WA"),
+    ] {
+        let page = format!("Parity\n{sentence}\nSample Input\n1\nSample Output\nYES\n");
+        desk.feed(&format!("import - --id {id} --lang python"), page).exits(0);
+        desk.write(&format!("problems/{id}/solutions/main.py"), "print('Yes')\n");
+        desk.judge(&format!("run {id} --json")).earns("", verdict);
+    }
+    desk.judge("run idiom").exits(1).says("it would pass with ignore_case = true (--ignore-case)");
+    desk.judge("run idiom --ignore-case").exits(0).says("lines, in any case");
+    desk.judge("run cf --compare tokens").exits(0).says("tokens, in any case");
+    desk.write("problems/cf/solutions/main.py", "print('Yet')\n").judge("run cf").exits(1);
+    desk.write("problems/cf/problem.toml", "compare = 'exact'\nignore_case = true\n");
+    desk.judge("run cf").exits(2).says("problem.toml:2:").says("`exact` cannot ignore case");
+}

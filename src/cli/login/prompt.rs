@@ -1,10 +1,8 @@
 //! Questions for the user, whose answers may also come from a pipe.
 
 use std::io::{self, BufRead, IsTerminal, Read};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
 
+use crate::cli::context;
 use crate::model::{Bytes, Cancel, Error, IoContext, Result};
 use crate::{files, render};
 
@@ -18,18 +16,11 @@ pub fn line(question: &str, cancel: &Cancel) -> Answer {
     if io::stdin().is_terminal() {
         render::note(question);
     }
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
+    let bytes = context::until_interrupted(cancel, || {
         let mut bytes = Vec::new();
-        sender.send(io::stdin().lock().take(LINE_CAP.0).read_until(b'\n', &mut bytes).map(|_| bytes))
-    });
-    let bytes = loop {
-        match receiver.recv_timeout(Duration::from_millis(50)) {
-            Err(RecvTimeoutError::Timeout) => cancel.check()?,
-            Err(RecvTimeoutError::Disconnected) => return Ok(None),
-            Ok(read) => break read.reading("stdin")?,
-        }
-    };
+        io::stdin().lock().take(LINE_CAP.0).read_until(b'\n', &mut bytes).reading("stdin")?;
+        Ok(bytes)
+    })?;
     Ok(files::decode(&bytes, "stdin".as_ref())?.0.lines().next().map(|line| line.trim_end_matches('\r').to_owned()))
 }
 

@@ -89,7 +89,9 @@ fn spelling(comparison: Comparison, expected: &[u8], found: &[u8]) -> Option<Str
         return Some(format!("the output holds {}; otherwise the two agree", odd(found, expected)?));
     }
     let only_case = agree(comparison, &expected.to_ascii_lowercase(), &found.to_ascii_lowercase());
-    if only_case { Some("only upper and lower case differ".to_owned()) } else { None }
+    let remedy =
+        if comparison.mode.can_ignore_case() { "; it would pass with ignore_case = true (--ignore-case)" } else { "" };
+    only_case.then(|| format!("only upper and lower case differ{remedy}"))
 }
 
 /// The ASCII character that `letter` passes for, if it shows at all, and what it really is.
@@ -129,7 +131,9 @@ fn looser_comparison(comparison: Comparison, is_small: bool, passes: Trial<'_>) 
 }
 
 fn looser_mode(comparison: Comparison, modes: Vec<&Looser>, passes: Trial<'_>) -> Option<String> {
-    let Looser(mode, why) = modes.into_iter().find(|&&Looser(mode, _)| passes(Comparison { mode, ..comparison }))?;
+    let Looser(mode, why) = modes.into_iter().find(|&&Looser(mode, _)| {
+        passes(Comparison { mode, ignore_case: comparison.ignore_case && mode.can_ignore_case(), ..comparison })
+    })?;
     Some(format!("{why}; it would pass with compare = \"{0}\" (--compare {0})", mode.name()))
 }
 
@@ -152,7 +156,10 @@ fn line_breaks(expected: &[u8], found: &[u8]) -> Option<String> {
 
 /// Lines that only one side has, which shift every later line out of position.
 fn stray_lines(comparison: Comparison, sides: &[SideExcerpt; 2]) -> Option<String> {
-    if comparison.mode != Mode::Lines || sides.iter().any(|side| !(1..=SMALL_LINES).contains(&side.line_count)) {
+    if comparison.mode != Mode::Lines
+        || comparison.ignore_case
+        || sides.iter().any(|side| !(1..=SMALL_LINES).contains(&side.line_count))
+    {
         return None;
     }
     let [expected, found] = sides.each_ref().map(|side| {

@@ -102,7 +102,7 @@ proptest! {
     ) {
         let [answer, output] = [1, 2].map(|side| [&texts[0][..], &texts[side]].concat());
         for mode in Mode::named() {
-            let comparison = Comparison { mode, tolerance: if tolerant { Tolerance::either(0.1).ok() } else { None } };
+            let comparison = Comparison::new(mode, if tolerant { Tolerance::either(0.1).ok() } else { None });
             let Some(found) = diff_by(comparison, &answer, &output) else { continue };
             prop_assert!(!rows(&found).concat().contains(char::is_control));
             prop_assert!(!is_ordered(comparison) || found.rows.iter().any(|row| row.differs), "{:?}", mode);

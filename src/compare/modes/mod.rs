@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn a_search_that_gives_up_is_neither_right_nor_wrong() {
-        let comparison = Comparison { mode: Mode::JsonUnordered, tolerance: Tolerance::either(0.1).ok() };
+        let comparison = Comparison::new(Mode::JsonUnordered, Tolerance::either(0.1).ok());
         let [answer, output] = ["[[1.00,5],[1.01,7]]", "[[1.00,7],[1.01,5]]"].map(|text| {
             let mut window = Window::default();
             window.fill_to(&mut text.as_bytes(), u64::MAX).unwrap();

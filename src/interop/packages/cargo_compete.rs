@@ -150,7 +150,7 @@ fn with_time_limit(limits: Limits, text: &Option<String>, file: &Path) -> Result
 }
 
 fn check(package: &Package, matching: &Option<Match>, file: &Path) -> Result<Option<Check>> {
-    let compare = |mode, tolerance| Ok(Some(Check::Compare(Comparison { mode, tolerance })));
+    let compare = |mode, tolerance| Ok(Some(Check::Compare(Comparison::new(mode, tolerance))));
     match matching.as_ref() {
         None => Ok(None),
         Some(Match::Exact) => compare(Mode::Exact, None),

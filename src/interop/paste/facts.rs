@@ -190,7 +190,25 @@ pub fn comparison(text: &str, signature: Option<&Signature>, notes: &mut Notes) 
     if several.is_match(&text) {
         notes.add("several answers may be right, and only the sample's passes; set `checker` to accept the others");
     }
-    if tolerance.is_some() || mode == Mode::JsonUnordered { Some(Comparison { mode, tolerance }) } else { None }
+    let ignore_case = signature.is_none() && allows_any_case(&text);
+    if ignore_case {
+        notes.add("the statement allows any letter case, so `ignore_case` is set");
+    }
+    let is_stated = tolerance.is_some() || mode == Mode::JsonUnordered || ignore_case;
+    is_stated.then_some(Comparison { mode, tolerance, ignore_case })
+}
+
+/// The wording has to be about the output: a task that itself disregards case does not count.
+fn allows_any_case(text: &str) -> bool {
+    regex!(
+        r"(?ix) \b(?:can|may)\ (?:print|output)\b[^.\n]{0,60}\ in\ (?:any|either|arbitrary)\ (?:letter\ )?(?:case|register)\b
+        | \b(?:can|may)\ be\ (?:printed|output)\ in\ (?:any|either|arbitrary)\ (?:letter\ )?(?:case|register)\b
+        | \b(?:judge|checker|output|answer)\ is\ (?:case[\ -]insensitive|not\ case[\ -]sensitive)
+        | (?:以|用|按)\s*任[意何]的?大小[写寫][^。\n]{0,16}(?:输出|輸出) | (?:输出|輸出)[^。,\n]{0,16}任[意何]的?大小[写寫]
+        | (?:输出|輸出|答案)时?(?:不区分|不區分)大小[写寫]\s*(?:[。,.)]|$) | (?:输出|輸出|答案)对?大小[写寫]不敏感
+        | 判定[^。\n]{0,12}大文字と小文字を区別(?:しない|しません|せず)"
+    )
+    .is_match(text)
 }
 
 /// The wording has to be about the answer: operations that may be done in any order do not count.

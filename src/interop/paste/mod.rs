@@ -5,6 +5,7 @@
 //! function or as the bytes of stdin and stdout.
 
 mod bare;
+mod case;
 mod data;
 mod drawing;
 mod examples;
@@ -25,6 +26,7 @@ mod value;
 
 use itertools::Itertools;
 
+pub use self::case::function_case;
 use self::page::Page;
 use self::programs::Listing;
 use crate::files;

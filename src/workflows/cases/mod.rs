@@ -9,14 +9,15 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 pub use self::add::{Destination, NewCase};
-pub use self::text::{DIVIDER, split_paste, tidy_case};
-use super::targets::Subject;
+pub use self::text::{DIVIDER, for_function, split_paste, tidy_case};
+use super::targets::{Choice, Subject};
 use crate::files::{self, home};
 use crate::judging::Request;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::cases::{self, Data, RegenMode};
 use crate::judging::run::{CaseJudge, CaseRun};
-use crate::model::{Case, CaseReport, Error, IoContext, Result};
+use crate::model::{Case, CaseReport, Error, IoContext, Result, Signature};
+use crate::workspace::Context;
 
 /// Where a case's files go when they are removed or replaced. It is hidden, so nothing in it is a case.
 const OLD_FOLDER: &str = ".old";
@@ -39,6 +40,11 @@ pub fn list(subject: &Subject) -> Vec<Listed<'_>> {
             generated: case.is_generated(),
         })
         .collect()
+}
+
+/// The signature that a new case must fit. A problem that cannot be read can still be given a case.
+pub fn signature(context: &Context, choice: &Choice) -> Option<Signature> {
+    Subject::ignoring_loose_cases(context, choice).ok()?.signature(context)
 }
 
 /// One run of a solution, with all that it printed. Nothing is compared, so the verdict is RAN at best.

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::files;
-use crate::model::{Error, Result};
+use crate::interop::paste::{self, PASTE_CAP};
+use crate::model::{Error, Result, Sample, Signature};
 
 /// The line between a pasted input and its answer.
 pub const DIVIDER: &str = "---";
@@ -20,7 +21,10 @@ pub fn tidy_case(bytes: Vec<u8>, name: &Path, on_converted: impl FnOnce(&str)) -
     files::unix_lines(&text).lines().flat_map(|line| [line, "\n"]).collect::<String>().into()
 }
 
-pub fn split_paste(paste: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+/// An input, and its answer if it has one.
+pub type CaseText = (Vec<u8>, Option<Vec<u8>>);
+
+pub fn split_paste(paste: Vec<u8>) -> Result<CaseText> {
     if paste.trim_ascii().is_empty() {
         return Err(Error::usage("stdin was empty, so no case was added").help("paste the input, or pass --input FILE"));
     }
@@ -32,4 +36,13 @@ pub fn split_paste(paste: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
         return Err(Error::usage(message).help("pass --input FILE and --answer FILE"));
     }
     Ok((lines[..at].concat(), Some(lines[at + 1..].concat())))
+}
+
+/// For a function, the case with one value per line, however the site showed it. Any other case stays as it is.
+pub fn for_function(case: CaseText, signature: Option<&Signature>) -> Result<CaseText> {
+    // Nobody pastes more than that, so it is a file that some program wrote.
+    let Some(signature) = signature.filter(|_| case.0.len() as u64 <= PASTE_CAP.0) else { return Ok(case) };
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let read = paste::function_case(&Sample { input: text(&case.0), answer: case.1.as_deref().map(text) }, signature)?;
+    Ok((read.input.into(), read.answer.map(Vec::from)))
 }

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::cases::without_cases;
 use super::{Target, find_problem_for_file, home_problem, problem, solution_at};
+use crate::files;
 use crate::judging::Request;
-use crate::model::{Case, Error, Problem, Result, Source, text};
+use crate::model::{Case, Error, Problem, Result, Signature, Source, text};
 use crate::workflows::overrides::Overrides;
 use crate::workspace::Context;
 
@@ -86,6 +87,15 @@ impl Subject {
                 Err(Error::usage(format!("`{id}` has several solutions")).help(format!("name one of them:\n{names}")))
             }
         }
+    }
+
+    /// The problem's signature, or else the one that its solution makes plain.
+    pub fn signature(&self, context: &Context) -> Option<Signature> {
+        let infer = |source: &Source| {
+            let language = context.config.languages.recognise(&source.path)?;
+            language.support.infer_signature(&files::read_text(&source.path).ok()?)
+        };
+        self.problem.rules.function.clone().or_else(|| self.sources.first().and_then(infer))
     }
 
     /// The case called `name`, or else the only one whose name ends with that part.

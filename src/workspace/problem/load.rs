@@ -190,7 +190,7 @@ struct ProgramTable {
 
 fn read_rules(manifest: &Manifest, document: &Document, defaults: Limits) -> Result<JudgingRules> {
     let file_name = |name: &Spanned<String>| document.check(name, plain_file_name(name.get_ref()));
-    let rules = JudgingRules {
+    let mut rules = JudgingRules {
         limits: document.limits(defaults, &manifest.time_limit, &manifest.memory_limit, &manifest.output_limit)?,
         input_file: manifest.input_file.as_ref().map(file_name).transpose()?,
         output_file: manifest.output_file.as_ref().map(file_name).transpose()?,
@@ -200,6 +200,9 @@ fn read_rules(manifest: &Manifest, document: &Document, defaults: Limits) -> Res
         passes: manifest.passes.as_ref().map(|passes| *passes.get_ref()),
         verbatim: false,
     };
+    if let Some(key) = manifest.ignore_case.as_ref().filter(|key| *key.get_ref()) {
+        rules.check = document.locate(key, rules.check.ignoring_case(rules.function.as_ref()))?;
+    }
     let Some(passes) = &manifest.passes else { return Ok(rules) };
     if !(1..=MAX_PASSES).contains(passes.get_ref()) {
         let message = format!("{passes} passes is out of range");
@@ -236,7 +239,7 @@ fn check(Manifest { compare, tolerance: bound, checker, .. }: &Manifest, documen
         (None, Some(Mode::Exact), Some(bound)) => {
             Err(document.error(bound, "an exact comparison has no tolerance").help("remove `compare` or `tolerance`"))
         }
-        (None, Some(mode), _) => Ok(Check::Compare(Comparison { mode, tolerance })),
+        (None, Some(mode), _) => Ok(Check::Compare(Comparison::new(mode, tolerance))),
         (None, None, _) => Ok(tolerance.map_or(Check::Usual, Check::UsualWithin)),
     }
 }

@@ -34,6 +34,7 @@ pub struct Manifest {
     pub validator: Setting,
     pub compare: Option<Spanned<String>>,
     pub tolerance: Setting,
+    pub ignore_case: Option<Spanned<bool>>,
     pub checker: Setting,
     pub interactor: Setting,
     pub passes: Option<Spanned<u32>>,
@@ -139,6 +140,7 @@ impl Manifest {
             function: function.as_ref().map(|signature| unplaced(signature.to_string())),
             compare,
             tolerance: tolerance.and_then(|bounds| bounds.absolute.or(bounds.relative)).map(unplaced),
+            ignore_case: check.comparison(None).is_some_and(|it| it.ignore_case).then(|| unplaced(true)),
             checker,
             interactor: interactor.as_ref().map(jury),
             passes: passes.map(unplaced),
@@ -221,7 +223,8 @@ mod tests {
         prop_oneof![
             select(vec![Check::Usual, Check::Stock("wcmp".to_owned())]),
             tolerance().prop_map(Check::UsualWithin),
-            comparison.prop_map(|(mode, tolerance)| Check::Compare(Comparison { mode, tolerance })),
+            comparison.prop_map(|(mode, tolerance)| Check::Compare(Comparison::new(mode, tolerance))),
+            Just(Check::Compare(Comparison { ignore_case: true, ..Comparison::default() })),
             jury().prop_map(|checker| Check::Programs(vec![checker])),
         ]
     }

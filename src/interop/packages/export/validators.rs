@@ -49,7 +49,7 @@ fn rule(problem: &Problem) -> Result<(Comparison, &'static str)> {
         "rncmp" => (Mode::Tokens, absolute(1.5e-5), "tokens"),
         _ => (Mode::Tokens, None, "tokens"),
     };
-    Ok((Comparison { mode, tolerance }, name))
+    Ok((Comparison::new(mode, tolerance), name))
 }
 
 /// The default validator's flags for `comparison`, if it comes near enough.
@@ -57,7 +57,9 @@ fn default_flags(comparison: Comparison, export: &mut Export<'_>) -> Option<Stri
     // A new mode also needs a branch in `compare.py`, which judges the rest and whatever follows an interactor.
     let mode = match comparison.mode {
         Mode::Kattis { .. } => return Some(comparison.kattis_flags()),
-        Mode::Lines | Mode::Tokens => Mode::Kattis { case_sensitive: true, space_change_sensitive: false },
+        Mode::Lines | Mode::Tokens => {
+            Mode::Kattis { case_sensitive: !comparison.ignore_case, space_change_sensitive: false }
+        }
         Mode::Exact => Mode::Kattis { case_sensitive: true, space_change_sensitive: true },
         Mode::Unordered | Mode::Json | Mode::JsonUnordered | Mode::JsonUnorderedDeep => return None,
     };

@@ -142,7 +142,7 @@ fn add_jury(package: &Package, config: &Config, path: &Path, problem: &mut Probl
     }
     problem.rules.check = match (kind, file_name(&config.checker)) {
         ("default", _) => Check::Usual,
-        ("strict", _) => Check::Compare(Comparison { mode: Mode::Exact, tolerance: None }),
+        ("strict", _) => Check::Compare(Comparison::new(Mode::Exact, None)),
         (_, None) => return Err(missing("checker")),
         (_, Some(name)) if name.contains('.') => checkers::checker(kind, &file(name)?, &extras)?,
         (_, Some(name)) => Check::Stock(stock_name(name).map_err(documents::bad_value("checker", path))?.into()),
