@@ -19,6 +19,18 @@ pub struct Bounds {
     pub conditions: Vec<(Term, &'static str, Term)>,
 }
 
+impl Bounds {
+    /// Of two bounds that differ by a constant, only the tighter is kept.
+    fn tighten(&mut self, term: Term, is_upper: bool) {
+        let (side, (base, offset)) = (if is_upper { &mut self.high } else { &mut self.low }, term.split());
+        match side.iter_mut().find(|own| own.split().0 == base) {
+            Some(own) if (offset < own.split().1) == is_upper => *own = term,
+            Some(_) => {}
+            None => side.push(term),
+        }
+    }
+}
+
 pub struct Solved {
     /// The shape's lines, in the order that they are drawn.
     pub lines: Vec<Vec<Id>>,
@@ -53,7 +65,9 @@ impl Solved {
         for fact in solved.facts.clone() {
             solved.place(shape, &fact)?;
         }
+        solved.hand_bounds_back(shape);
         solved.propagate(shape);
+
         Some(solved)
     }
 
@@ -147,10 +161,7 @@ impl Solved {
         match isolated.filter(|isolated| !isolated.is_empty()) {
             Some(isolated) => {
                 for (term, is_upper) in isolated.into_iter().filter(|(term, _)| term.constant().is_none()) {
-                    let side = if is_upper { &mut bounds[last].high } else { &mut bounds[last].low };
-                    if !side.contains(&term) {
-                        side.push(term);
-                    }
+                    bounds[last].tighten(term, is_upper);
                 }
             }
             None => {
@@ -164,6 +175,23 @@ impl Solved {
             }
         }
         Some(())
+    }
+
+    /// With `l <= r <= n`, `l` must not pass `n` either, or no `r` could be drawn.
+    fn hand_bounds_back(&mut self, shape: &Shape) {
+        for id in (0..self.ranks.len()).sorted_by_key(|&id| usize::MAX - self.ranks[id]) {
+            let Bounds { low, high, .. } = self.bounds[id].clone();
+            for (low, high) in low.iter().cartesian_product(&high) {
+                let last = self.last(&[low.slots(), high.slots()].concat());
+                let Some(last) = last.filter(|&last| self.depth(shape, last) == self.depth(shape, id)) else {
+                    continue;
+                };
+                let is_beside = shape.depth(id) == 0 || shape[last].parent == shape[id].parent;
+                if let Some((term, is_upper)) = low.isolate(high.clone(), true, last).filter(|_| is_beside) {
+                    self.bounds[last].tighten(term, is_upper);
+                }
+            }
+        }
     }
 
     /// Works out the constant bounds, as `k <= n <= 100` gives one for `k`.

@@ -8,7 +8,7 @@ use regex::{Regex, regex};
 use super::fact::{Claim, Fact};
 use super::formula::Formulas;
 use super::names::{reference, references};
-use super::shape::{Form, Id, Shape};
+use super::shape::{Form, Id, Shape, Style};
 use super::term::Term;
 use super::wording;
 
@@ -46,7 +46,7 @@ impl<'a> Clause<'a> {
             // Half of a chain would say something else.
             let is_inside = kept.trim_end().ends_with(['<', '=', '>', '*', '+', '/', '^']);
             let chain = if first.is_ascii() && !first.is_whitespace() && !is_inside { formulas.chain() } else { None };
-            let is_cut_short = regex!(r"^ ?(?:[*/^!\[]|[-+] ?\w)").is_match(formulas.rest);
+            let is_cut_short = regex!(r"^ ?(?:[*/^!\[]|[-+] ?(?:[0-9]|\w\b|\w+[.\[]))").is_match(formulas.rest);
             let Some(mut links) = chain else {
                 let length = reference(&text[at..]).or(regex!("^[0-9]+").find(&text[at..]).map(|own| own.as_str()));
                 let length = length.map_or(first.len_utf8(), str::len);
@@ -88,6 +88,13 @@ impl<'a> Clause<'a> {
         let mut from = 0;
         while let Some(found) = start.find_at(&self.rest, from) {
             from = found.end();
+            // What is left of a chain with an unknown name is about that name.
+            if found.as_str().starts_with(['<', '>'])
+                && regex!(r"(?-u:\b[A-Za-z][ij0-9]?|[_\]0-9]\w?|[<=]\s*\w+)\s*$").is_match(&self.rest[..found.start()])
+                && self.named_in(self.rest[..found.start()].split_whitespace().next_back().unwrap_or("")).is_empty()
+            {
+                continue;
+            }
             let mut formulas = self.formulas(&self.rest[found.end()..]);
             let Some(bounds) = bounds_after(found.as_str(), &mut formulas) else { continue };
             let after = regex!(r"^ ?(?:的?范围|之间|以内|内|间)+").replace(formulas.rest, "");
@@ -102,7 +109,8 @@ impl<'a> Clause<'a> {
                 let leaves = subject
                     .slot()
                     .map_or(vec![subject.clone()], |id| self.shape.leaves(id).into_iter().map(Term::Slot).collect());
-                for leaf in leaves {
+                let is_number = |leaf: &Term| leaf.slot().is_none_or(|id| self.shape[id].form != Form::Text);
+                for leaf in Vec::into_iter(leaves).filter(is_number) {
                     let leaf = if is_absolute { Term::Apply("abs", vec![leaf]) } else { leaf };
                     self.claims
                         .extend(self.shape.compare(&leaf, operator, bound).into_iter().map(|fact| vec![vec![fact]]));
@@ -113,9 +121,15 @@ impl<'a> Clause<'a> {
 
     /// What the words before offset `end` name, or else the context.
     fn subjects_before(&self, end: usize) -> Vec<Term> {
-        let named = self.named_in(&self.rest[..end]);
+        let phrase = self.rest[..end].rsplit([';', ':', '。']).next().unwrap_or("");
+        let named =
+            self.named_in(regex!(r"[^\x00-\x7f],|, (?:each|all|which|whose) ").split(phrase).last().unwrap_or(""));
+        let named = if named.is_empty() && self.shape.style != Style::Plain { self.named_in(phrase) } else { named };
+        // Bounds that name nothing are those of a list's items, if there is a list.
+        let lists = self.context.iter().filter(|&&id| self.shape[id].form == Form::List).collect_vec();
+        let context = if lists.is_empty() { self.context.iter().collect() } else { lists };
         let is_measured = regex!("(?i)length|long|长度").is_match(&self.rest) && !self.rest.contains(".length");
-        let subjects = if named.is_empty() { self.context.iter().map(|&id| Term::Slot(id)).collect() } else { named };
+        let subjects = if named.is_empty() { context.into_iter().map(|&id| Term::Slot(id)).collect() } else { named };
         if !is_measured {
             return subjects;
         }

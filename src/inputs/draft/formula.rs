@@ -248,6 +248,11 @@ impl Shape {
             };
             return self.leaves(list).into_iter().flat_map(each).collect();
         }
+        let measured = |side: &Term, other: &Term| match side.slot() {
+            Some(id) if self[id].form == Form::Text && is_order && other.slots().is_empty() => Term::Slot(id + 1),
+            _ => side.clone(),
+        };
+        let (a, b) = (&measured(a, b), &measured(b, a));
         if let Some(id) = a.slot().filter(|_| a == b) {
             return self.between_items(id, operator);
         }

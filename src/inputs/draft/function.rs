@@ -1,5 +1,7 @@
 //! The shape of a function's or a class's input, from its signature.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use regex::regex;
 
@@ -15,11 +17,14 @@ const MAX_FIELDS: usize = 6;
 struct Builder<'a> {
     shape: Shape,
     statement: &'a str,
+    /// For a parameter that the statement calls something else, that name.
+    other_names: HashMap<&'a str, &'a str>,
 }
 
-pub fn shape(signature: &Signature, samples: &[&str], statement: &str) -> Option<Shape> {
+pub fn shape<'a>(signature: &'a Signature, samples: &[&str], statement: &'a str) -> Option<Shape> {
     let samples: Vec<Vec<Item>> = samples.iter().map(|text| json_lines_of_any(text)).collect::<Option<_>>()?;
-    let mut builder = Builder { shape: Shape { style: Style::Function, ..Shape::default() }, statement };
+    let shape = Shape { style: Style::Function, ..Shape::default() };
+    let mut builder = Builder { shape, statement, other_names: other_names(signature, statement) };
     match signature {
         Signature::Function(function) => {
             for (line, parameter) in function.parameters.iter().enumerate() {
@@ -34,6 +39,21 @@ pub fn shape(signature: &Signature, samples: &[&str], statement: &str) -> Option
         }
     }
     Some(builder.shape)
+}
+
+/// Pairs the lists and strings that no constraint names with the names that constraints measure and nothing has.
+fn other_names<'a>(signature: &'a Signature, statement: &'a str) -> HashMap<&'a str, &'a str> {
+    let parameters = match signature {
+        Signature::Function(function) => &function.parameters,
+        Signature::Design { constructor, .. } => constructor,
+    };
+    let all = parameters.iter().chain(signature.functions().iter().flat_map(|own| &own.parameters)).collect_vec();
+    let measured = regex!(r"(?-u)\b([a-z]\w*)\.length *[<=]|= *([a-z]\w*)\.length").captures_iter(statement);
+    let measured = measured.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str())).unique().collect_vec();
+    let strangers = measured.iter().filter(|name| all.iter().all(|own| own.name != **name));
+    let is_unnamed =
+        |own: &&Parameter| matches!(own.ty, Type::Array(_) | Type::String) && !measured.contains(&&*own.name);
+    parameters.iter().filter(is_unnamed).map(|own| own.name.as_str()).zip(strangers.copied()).collect()
 }
 
 impl Builder<'_> {
@@ -59,8 +79,10 @@ impl Builder<'_> {
     }
 
     fn parameter(&mut self, Parameter { name, ty }: &Parameter, seen: &[&Item]) -> Id {
-        let id = self.slot(ty, None, name, seen);
+        let written = self.other_names.get(name.as_str()).copied().unwrap_or(name);
+        let id = self.slot(ty, None, written, seen);
         self.shape.call(id, name, false);
+        self.shape.call(id, written, false);
         self.shape.slots[id].name = name.clone();
         self.shape.lines.push(vec![id]);
         if matches!(ty, Type::TreeNode | Type::ListNode) {

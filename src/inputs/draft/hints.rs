@@ -1,7 +1,9 @@
 //! What the section on the input says of each line: from a format block as AtCoder's, or from prose.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
-use regex::regex;
+use regex::{Regex, regex};
 
 use super::names::references;
 use super::shape::key;
@@ -11,6 +13,10 @@ use super::statement::Statement;
 pub struct Hints {
     pub lines: Vec<Hint>,
     pub has_tests: bool,
+    /// The first number says how many test cases there are.
+    pub counts_tests: bool,
+    /// The whole section.
+    pub text: String,
     pub has_closing: bool,
 }
 
@@ -24,6 +30,8 @@ pub struct Hint {
     pub words: Option<usize>,
     pub names: Vec<String>,
     pub text: String,
+    /// Its words are said to be numbers, and not strings.
+    pub is_numeric: bool,
 }
 
 /// `times * name + plus`.
@@ -35,6 +43,12 @@ pub struct Size {
 }
 
 impl Hint {
+    /// Whether the line may hold a count and then so many items.
+    pub fn lists_its_own(&self) -> bool {
+        self.width.as_ref().is_some_and(|width| self.names.contains(&width.name))
+            || regex!("(?i)followed by|then|接着|然后|随后|后面").is_match(&self.text)
+    }
+
     pub fn is_definite(&self) -> bool {
         self.width.is_some() || self.words.is_some() || self.lines.is_some()
     }
@@ -52,19 +66,30 @@ fn size(text: &str) -> Option<Size> {
 
 /// The name of a list, for that of an item.
 fn base(name: &str) -> String {
-    let item = regex!(r"^([A-Za-z]+)(?:_\{.*|_[A-Za-z]$|\[.*)|^([A-Za-z])[ij]$").captures(name);
+    let item = regex!(r"^([A-Za-z]+)(?:_\{.*|_(?:[ijkmnqMNQ]|ij|i[0-9])$|\[.*)|^([A-Za-z])(?:ij|i|j)$").captures(name);
     key(item.and_then(|found| found.get(1).or(found.get(2))).map_or(name, |base| base.as_str()))
 }
 
 pub fn read(statement: &Statement) -> Hints {
     let text = statement.input.join("\n");
-    let tests = regex!(
-        r"(?i)test ?cases|number of (?:tests|cases|data ?sets|scenarios)|(?:each|every) (?:test|case|data ?set)|multiple tests|case_|多组|[组个](?:测试)?(?:数据|用例|样例)|组数|每组"
+    let count = regex!(
+        r"(?i)number of (?:test|case|data ?set|scenario)|\b[a-z] (?:test ?cases|cases|testdata|data ?sets)|case_|组数|[a-z] ?[组个](?:测试)?(?:数据|用例|样例|实例)|[a-z] ?组|多少组"
     );
-    let closing = regex!(r"(?i)terminat|end of (?:the )?input|ends? with|last (?:test )?case is followed|结束|结尾");
+    let tests = regex!(
+        r"(?i)test ?cases|(?:each|every) (?:test|case|data ?set)|multiple tests|end of file|\bEOF\b|多组|多行|若干[组行测]|测试(?:用例|实例)|多实例|每组"
+    );
+    let closing =
+        regex!(r"(?i)terminat|end of (?:the )?input|ends? with|last (?:test )?case is followed|结 ?束|结尾|终止");
     let format = format_lines(&statement.input);
     let lines = if format.is_empty() { prose_lines(&text.replace('\n', " "), &statement.whole()) } else { format };
-    Hints { lines, has_tests: tests.is_match(&text), has_closing: closing.is_match(&text) }
+    let counts_tests = count.is_match(&text) && !regex!("组数不?超过").is_match(&text);
+    Hints {
+        lines,
+        has_tests: counts_tests || tests.is_match(&text),
+        counts_tests,
+        has_closing: closing.is_match(&text),
+        text,
+    }
 }
 
 /// Reads lines such as `N M`, `A_1 A_2 ... A_N`, and those around a line of dots.
@@ -97,6 +122,8 @@ fn format_lines(section: &[String]) -> Vec<Hint> {
         }
         let mut hint = Hint { text: line.clone(), ..Hint::default() };
         if line.contains("..") {
+            hint.is_numeric = regex!(r"_\S+ +[A-Za-z.]").is_match(line)
+                && !regex!(r"[0-9}] ?[A-Za-z]_").is_match(&line.replace(' ', "  "));
             let from: i128 = subscript(first).rsplit(',').next().and_then(|own| own.parse().ok()).unwrap_or(1);
             let width = subscript(last).rsplit(',').next().and_then(size);
             (hint.width, hint.names) = (width.map(|own| Size { plus: own.plus + 1 - from.min(2), ..own }), bases);
@@ -116,48 +143,60 @@ fn format_lines(section: &[String]) -> Vec<Hint> {
 
 /// Cuts prose at each mention of a new line, such as "the second line" or "接下来 m 行".
 fn prose_lines(text: &str, whole: &str) -> Vec<Hint> {
-    let marker = regex!(
-        r"(?i)\b(?:first|second|third|fourth|fifth|last|next|following|only|single|one|another|[1-4](?:st|nd|rd|th))(?: input)? line\b|(\(?(?:2 ?\*? ?)?\b[a-z](?:_?[0-9i])?(?: ?[-+] ?1)?\)?) (?:[a-z]+ )?lines\b|第 ?2 ?行? ?(?:到|至|~|-|\.\.+) ?第? ?\(?([a-z]) ?\+ ?1\)? ?行|第 ?[a-z](?: ?\+ ?1) ?行|(\(?(?:2 ?\*? ?)?[a-z](?: ?- ?1)?\)?) ?行|第 ?(?:[一二三四五1-5]|[a-z] ?\+ ?2) ?行|(?:接下来|最后|下面|下|随后|然后)的?一行"
-    );
-    let mut starts: Vec<(usize, Option<Size>)> = Vec::new();
-    for found in marker.captures_iter(text) {
+    const MARKERS: [&str; 8] = [
+        r"(\(?(?:2 ?\*? ?)?\b[a-z](?:_?[0-9i])?(?: ?[-+] ?1)?\)?|\b2[a-z]) (?:[a-z]+ )?lines\b",
+        r"第 ?2 ?行? ?(?:到|至|~|-|\.\.+) ?第? ?\(?([a-z]) ?\+ ?1\)? ?行|lines? 2 ?\.\.+ ?([a-z]) ?\+ ?1",
+        r"第 ?\(?[a-z] ?\+ ?2\)? ?行? ?(?:到|至|~|-|\.\.+) ?第? ?\(?[a-z] ?\+ ?(?:1 ?\+ ?)?([a-z])(?: ?\+ ?1)?\)? ?行",
+        r"第 ?(?:[一二三四五1-5]|[a-z] ?\+ ?2) ?行|(?:接下来|最后|下面|下|随后|然后)[的是]?一行",
+        r"(\(?(?:2 ?\*? ?)?(?-u:\b)[a-z](?: ?[-+] ?1)?\)?) ?行",
+        r"\b(?:first|second|third|fourth|fifth|last|next|following|only|single|one|another|[1-4](?:st|nd|rd|th))(?: input)? line\b",
+        r"\b(?:each|every) (?:test ?)?(?:case|test|data ?set)s? (?:contains|consists|is|has|starts|begins|include)|每[组个](?:测试)?(?:数据|用例|实例)",
+        r"(?:接下来|随后|然后)[的是有]? ?[a-z] ?个",
+    ];
+    static MARKER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!("(?i){}", MARKERS.join("|"))).ok());
+    let mut starts: Vec<(usize, Option<Size>)> = vec![(0, None)];
+    for found in MARKER.iter().flat_map(|marker| marker.captures_iter(text)) {
         let at = found.get(0).map_or(0, |all| all.start());
-        let count = found.get(1).or(found.get(2)).or(found.get(3)).and_then(|count| size(count.as_str()));
-        let is_each = text[..at].trim_end().ends_with('第')
-            || found[0].contains('+') && count.is_none() && !found[0].contains('2');
-        let is_total = regex!(r"(?i)(?:共有?|consists? of|described (?:by|in)) ?(?:[a-z] ?\+ ?)?$")
-            .is_match(&text[..at])
-            && text[at + found[0].len()..].contains(['第', 'f'])
-            && starts.is_empty();
-        let is_again = count.is_some()
-            && starts.last().is_some_and(|(_, last)| *last == count)
-            && regex!(r"(?i)(?:these|those|这) ?$").is_match(&text[..at]);
-        if !is_each && !is_total && !is_again {
-            // English may say what a line holds before it mentions the line.
-            let sentence = text[..at].rfind(". ").map_or(0, |end| end + 2);
-            let is_first_in_sentence = starts.last().is_none_or(|(last, _)| *last < sentence);
-            starts
-                .push((if is_first_in_sentence && !text[sentence..at].contains('。') { sentence } else { at }, count));
+        let count = found.iter().skip(1).flatten().next().and_then(|count| size(count.as_str()));
+        // "第 i 行" and "these n lines" are lines that have been mentioned.
+        if regex!(r"(?i)(?:第|这|these|those) ?$").is_match(&text[..at]) {
+            continue;
         }
-    }
-    if starts.is_empty() && !text.trim().is_empty() {
-        starts.push((0, None));
+        // English may say what a line holds before it mentions the line.
+        let sentence = text[..at].rfind(". ").map_or(0, |end| end + 2);
+        let is_first = starts.last().is_some_and(|(last, _)| *last < sentence) && text[sentence..at].is_ascii();
+        starts.push((if is_first && !text[sentence..at].contains('(') { sentence } else { at }, count));
     }
     let ends = starts.iter().skip(1).map(|(at, _)| *at).chain([text.len()]);
-    let mut known: Vec<String> = Vec::new();
-    let hint = |((start, lines), end): (&(usize, Option<Size>), usize)| {
-        let hint = prose_line(&text[*start..end], lines.clone(), whole, &known);
+    let (mut hints, mut known): (Vec<Hint>, Vec<String>) = (Vec::new(), Vec::new());
+    for ((start, lines), end) in starts.iter().zip(ends) {
+        let mut hint = prose_line(&text[*start..end], lines.clone(), whole, &known);
         known.extend(hint.names.clone());
-        hint
-    };
-    starts.iter().zip(ends).map(hint).collect()
+        let is_empty = |hint: &Hint| hint.names.is_empty() && hint.width.is_none() && hint.words.is_none();
+        let is_new_line = regex!(r"(?i)first|second|third|fourth|last|next|第|接下来|最后").is_match(&hint.text);
+        match hints.last_mut() {
+            // One sentence counts the lines, and the next says what each holds.
+            Some(last) if is_empty(last) && last.lines.is_some() && (last.lines == hint.lines || !is_new_line) => {
+                hint.text.insert_str(0, &last.text);
+                *last = Hint { lines: last.lines.take(), ..hint };
+            }
+            Some(last) if is_empty(&hint) && !is_new_line && hint.lines.is_none() => last.text += &hint.text,
+            _ if is_empty(&hint) && hint.lines.is_none() && !regex!(r"(?i)line |行").is_match(&hint.text) => {}
+            _ => hints.push(hint),
+        }
+    }
+    hints
 }
 
 fn prose_line(text: &str, lines: Option<Size>, whole: &str, known: &[String]) -> Hint {
     let things = regex!(
         r"(?i) (?:(?:space|non)[- ]?[a-z]+ |[a-z]+,? )?(?:[a-z]+ )??(?:integers?|numbers?|characters|elements|values|letters|digits|symbols|words)\b| ?[个位]"
     );
-    let counted = things.find_iter(text).map(|found| text[..found.start()].trim_end()).collect_vec();
+    let counted = things
+        .find_iter(text)
+        .map(|found| text[..found.start()].trim_end())
+        .filter(|before| !before.ends_with(['每', '多', '第', '各']))
+        .collect_vec();
     let is_size = |own: &Size| own.name != "i" && (known.contains(&own.name) || !own.name.eq_ignore_ascii_case("a"));
     let long = regex!(r"(?i)(?:of (?:length|size)|长度?为) ?(2?[A-Za-z](?: ?- ?1)?)(?-u:\b)")
         .captures(text)
@@ -185,6 +224,7 @@ fn prose_line(text: &str, lines: Option<Size>, whole: &str, known: &[String]) ->
     }
     let spelled = |before: &str| {
         let last = before.rsplit(' ').next()?.to_lowercase();
+        let last = if matches!(&*last, "an" | "single") { "one".to_owned() } else { last };
         let english = ["one", "two", "three", "four", "five", "six"].iter().position(|word| *word == last);
         let chinese = || {
             ["一1", "两二2", "三3", "四4", "五5", "六6"]
@@ -194,8 +234,12 @@ fn prose_line(text: &str, lines: Option<Size>, whole: &str, known: &[String]) ->
         english.or_else(chinese).map(|place| place + 1)
     };
     let words = if width.is_some() { None } else { counted.first().and_then(|before| spelled(before)) };
-    let words = words.filter(|&words| words > 1 || names.len() <= 1);
-    Hint { lines, width, words, names, text: text.to_owned() }
+    let words =
+        words.filter(|&words| words > 1 || names.len() <= 1 || !regex!("(?i) and |followed|[和及再]").is_match(text));
+    // Later names explain the line, and may be those of the next.
+    names.truncate(words.unwrap_or(usize::MAX));
+    let is_numeric = !regex!("(?i)string|char|letter|symbol|digits|grid|word|字[符母]|串").is_match(text);
+    Hint { lines, width, words, names, text: text.to_owned(), is_numeric: is_numeric && !counted.is_empty() }
 }
 
 /// The names in `text`, in order. A word is one if it is a single letter, has a subscript, or is compared somewhere.
@@ -212,16 +256,37 @@ fn variables(text: &str, whole: &str) -> Vec<String> {
             after.starts_with("-th") || text[..at].ends_with(['\'', '^', '"']) || matches!(name, "i" | "j");
         !is_word
             && !is_ordinal
-            && (name.len() == 1 || name.contains(['_', '[']) || is_chinese || compared.contains(&base(name)))
+            && (name.len() == 1
+                || name.contains(['_', '['])
+                || (is_chinese && name.len() <= 3)
+                || compared.contains(&base(name)))
     };
     let mut names = references(text).into_iter().filter(is_variable).map(|(_, name)| name).collect_vec();
     // `a_1, a_2, ..., a_n` is one list.
-    let lists =
-        regex!(r"([A-Za-z]+)_?1\b[^.]{0,16}\.\.\.").captures_iter(text).map(|found| found[1].to_owned()).collect_vec();
+    let lists = regex!(r"([A-Za-z]+)_?[012]\b[^.]{0,16}\.\.\.")
+        .captures_iter(text)
+        .map(|found| found[1].to_owned())
+        .collect_vec();
     for name in &mut names {
         if let Some(list) = lists.iter().find(|list| regex!(r"_.*|[0-9]+$|n$").replace(name, "") == **list) {
             *name = &name[..list.len()];
         }
     }
     names.into_iter().map(base).unique().collect()
+}
+
+/// The names in a query of `width` words that starts with `kind`, as in `1 l r`. The first is empty.
+pub fn query_names(text: &str, kind: &str, width: usize) -> Vec<String> {
+    let words = text
+        .split([' ', '\n', '"', '\'', ':', ',', '(', ')', '~'])
+        .flat_map(|word| word.split(|own: char| !own.is_ascii()));
+    let words = words.filter(|word| !word.is_empty()).collect_vec();
+    let is_name = |word: &&str| {
+        regex!(r"^[A-Za-z](?:_?[a-z0-9])?$").is_match(word) && !matches!(*word, "is" | "or" | "to" | "of")
+    };
+    let query = words.windows(width).find(|query| query[0] == kind && query[1..].iter().all(is_name));
+    query
+        .into_iter()
+        .flat_map(|query| [String::new()].into_iter().chain(query[1..].iter().map(|name| base(name))))
+        .collect()
 }

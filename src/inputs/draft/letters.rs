@@ -3,7 +3,7 @@
 use regex::{Regex, regex};
 
 /// Gives the letters that `text` names, and `text` without those words.
-pub fn letters_in(text: &str) -> (Vec<char>, String) {
+pub fn letters_in(text: &str, is_name: &dyn Fn(&str) -> bool) -> (Vec<char>, String) {
     let (mut letters, mut rest) = (Vec::new(), text.to_owned());
     let mut cut = |pattern: &Regex, add: &mut dyn FnMut(&regex::Captures)| {
         pattern.captures_iter(&rest).for_each(|found| add(&found));
@@ -50,8 +50,10 @@ pub fn letters_in(text: &str) -> (Vec<char>, String) {
     }
     if letters.is_empty() {
         // Letters in code style have lost their marks.
-        cut(regex!(r"(?-u)\b[a-zA-Z0-9]\b"), &mut |found| letters.push(first(found, 0)));
+        cut(regex!(r"(?-u)\b[a-zA-Z0-9]\b"), &mut |found| {
+            letters.extend(found[0].chars().filter(|_| !is_name(&found[0])))
+        });
         letters.truncate(if letters.len() < 2 { 0 } else { letters.len() });
     }
-    (letters, if text.is_empty() { String::new() } else { rest })
+    (letters, rest)
 }

@@ -126,20 +126,10 @@ pub fn draft(statement: &str, samples: &[&str], signature: Option<&Signature>) -
     drafter.try_readings(&mut readings, is_bound);
     let basis = if drafter.facts.len() > before { Basis::Statement } else { Basis::Samples };
     let (bounds, others): (Vec<Claim>, _) =
-        observed::claims(&shape, &drafter.written.unstated).into_iter().partition(is_bound);
+        observed::claims(&shape, &drafter.written.unstated, basis).into_iter().partition(is_bound);
     bounds.iter().for_each(|claim| _ = drafter.try_claim(claim));
     drafter.try_readings(&mut readings, |claim| !is_bound(claim));
-    let is_unstated = |claim: &&Claim| {
-        claim
-            .iter()
-            .flatten()
-            .flat_map(Fact::slots)
-            .flat_map(|id| shape.leaves(id))
-            .any(|id| drafter.written.unstated.contains(&id) || shape[id].form == Form::Number)
-    };
-    for claim in others.iter().filter(is_unstated).collect_vec() {
-        drafter.try_claim(claim);
-    }
+    others.iter().for_each(|claim| _ = drafter.try_claim(claim));
     let mut guessed = drafter.guesses(basis);
     if observed::size_limits(&shape, &drafter.facts)
         .into_iter()
@@ -197,7 +187,13 @@ impl Drafter<'_> {
         let names = |slots: &[Id]| {
             slots.iter().map(|&id| format!("`{}`", self.shape[self.shape.top(id)].name)).unique().join(", ")
         };
-        let unstated = self.written.unstated.iter().copied().filter(|&id| self.shape[id].name != "calls").collect_vec();
+        let unstated = self
+            .written
+            .unstated
+            .iter()
+            .copied()
+            .filter(|&id| self.shape[id].name != "calls" && self.shape.tests.is_none_or(|(_, count)| count != id))
+            .collect_vec();
         let mut guessed = Vec::new();
         if basis == Basis::Samples {
             guessed.push("the layout, and whatever holds in all the samples, holds in every input".to_owned());

@@ -29,7 +29,8 @@ pub fn references(text: &str) -> Vec<(usize, &str)> {
 impl Shape {
     /// Each thing that `written` may stand for. A name that the shape lacks gives none.
     pub fn resolve(&self, written: &str) -> Vec<Term> {
-        let (name, rest) = written.split_at(written.find(['[', '.']).unwrap_or(written.len()));
+        let (name, rest) =
+            written.split_at(regex!(r"^(?:[^\[.{]|\{[^}]*\})*").find(written).map_or(0, |name| name.end()));
         let mut terms = self.named(name);
         // In plain text `x[i]` is one more way to write `x_i`.
         if terms.is_empty() && rest.starts_with("[") && self.style == Style::Plain {
@@ -49,6 +50,9 @@ impl Shape {
             names.get(name).or(alike.map(|(_, terms)| terms)).cloned()
         };
         let whole = key(name);
+        if matches!(name, "an" | "in" | "on") {
+            return Vec::new();
+        }
         if let Some(terms) = self.names.get(&whole).or(self.item_names.get(&whole)) {
             return terms.clone();
         }
@@ -74,7 +78,12 @@ impl Shape {
             Some(terms) => descend(terms, depth),
             // `x_i` for `x_1` and `x_2`.
             None => {
-                (1..10).filter_map(|number| self.names.get(&format!("{base}{number}"))).flatten().cloned().collect()
+                let numbered = (0..10).map(|number| format!("{base}{number}"));
+                numbered
+                    .filter_map(|name| self.names.get(&name).or(self.item_names.get(&name)))
+                    .flatten()
+                    .cloned()
+                    .collect()
             }
         }
     }
@@ -86,24 +95,25 @@ impl Shape {
     fn step(&self, term: &Term, step: &str, is_measured: bool) -> Vec<Term> {
         let slots = |ids: &[Id]| ids.iter().map(|&id| Term::Slot(id)).collect_vec();
         let place = step.trim_matches(['[', ']']).parse::<usize>().ok().filter(|_| !is_measured);
-        let item_at = |place: usize| {
-            let from_one = place as i128 + i128::from(self.style != Style::Plain);
-            vec![Term::Apply("[", vec![term.clone(), Term::Number(from_one)])]
-        };
-        let Some(id) = term.slot() else { return place.map(item_at).unwrap_or_default() };
+        let item_at = |from_one: Term| vec![Term::Apply("[", vec![term.clone(), from_one])];
+        let numbered = |place: usize| item_at(Term::Number(place as i128 + 1));
+        if let Some(last) = regex!(r"^\[ ?([mn]) ?- ?1 ?\]").captures(step).filter(|_| self.style != Style::Plain) {
+            return self.named(&last[1]).into_iter().flat_map(item_at).collect();
+        }
+        let Some(id) = term.slot() else { return place.map(numbered).unwrap_or_default() };
         match (self[id].form, place) {
             _ if step.starts_with(".v") => slots(&self[id].parts),
             (Form::Record, _) if step.starts_with('.') => vec![Term::Number(self[id].parts.len() as i128)],
             _ if step.starts_with('.') => slots(self[id].length.as_slice()),
             (Form::Record, Some(place)) => slots(self[id].parts.get(place..=place).unwrap_or_default()),
-            (Form::List | Form::Text, Some(place)) if self.style != Style::Plain => item_at(place),
-            (Form::List | Form::Record, _) if !regex!(r"^\[ ?[mn] ?-").is_match(step) => slots(&self[id].parts),
+            (Form::List | Form::Text, Some(place)) if self.style != Style::Plain => numbered(place),
+            (Form::List | Form::Record, _) => slots(&self[id].parts),
             (Form::Text | Form::Number, None) => vec![term.clone()],
             _ => Vec::new(),
         }
     }
 
-    /// The facts that come with giving `name` to `term`, where `term` is `times * name + plus`.
+    /// Gives `name` a meaning by which `term` is `times * name + plus`.
     pub fn define(&mut self, name: &str, term: Term, (times, plus): (i128, i128)) {
         if let Some(id) = term.slot() {
             if (times, plus) == (1, 0) && self[id].name.is_empty() {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::Basis;
 use super::bounds::Solved;
 use super::fact::{Claim, Fact, Trait, graph_claim};
 use super::shape::{Form, Id, Shape, Style};
@@ -22,43 +23,46 @@ fn below(a: Id, b: Id) -> Claim {
     [-1, 0].map(|less| vec![Fact::AtMost(Term::Slot(a), Term::Slot(b).plus(less))]).to_vec()
 }
 
-/// Claims about the slots in `unstated`, which have no bounds but the samples'.
-pub fn claims(shape: &Shape, unstated: &[Id]) -> Vec<Claim> {
+/// Claims about the slots in `unstated`, which have no bounds but the samples'. A statement would have said the rest.
+pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
     let is_number = |id: &Id| shape[*id].form == Form::Number;
     let numbers = unstated.iter().copied().filter(is_number).sorted().dedup().take(MAX_COMPARED).collect_vec();
     let counts = shape.facts.iter().filter(|fact| fact.sides().is_some()).flat_map(Fact::slots).collect_vec();
-    let is_count = |id: &Id| counts.contains(id);
     let is_test_count = |id: Id| shape.tests.is_some() && id == 0;
-    let singles = shape.tops().filter(|&id| is_number(&id) && !is_test_count(id)).take(MAX_COMPARED).collect_vec();
-    let lengths =
-        shape.tops().filter(|&id| shape.style != Style::Plain && !is_number(&id)).filter_map(|id| shape[id].length);
-    let sizes = singles.iter().copied().chain(lengths).collect_vec();
+    let singles = shape.tops().filter(|&id| is_number(&id) && !is_test_count(id)).take(MAX_COMPARED);
+    let lengths = shape.tops().filter(|&id| shape.style != Style::Plain && !is_number(&id));
+    let sizes = singles.chain(lengths.filter_map(|id| shape[id].length)).collect_vec();
     let mut claims = Vec::new();
     for &id in &numbers {
-        let is_earlier = |other: &&Id| **other != id && (shape.style != Style::Plain || **other < id);
-        for &other in sizes.iter().filter(is_earlier) {
-            let is_position = shape[id].numbers.contains(&0) && shape.depth(id) > 0;
-            claims.push(if is_position { below(id, other) } else { below(id, other)[1..].to_vec() });
+        let (is_item, seen) = (shape.depth(id) > 0, &shape[id].numbers);
+        let may_bound = |&&other: &&Id| {
+            let is_size = counts.contains(&other) || shape[other].form == Form::Length;
+            let is_earlier = other != id && (shape.style != Style::Plain || other < id);
+            is_earlier && (is_item || is_size) && (basis == Basis::Samples || !counts.contains(&id))
+        };
+        for &other in sizes.iter().filter(may_bound) {
+            claims.push(below(id, other)[usize::from(!is_item || !seen.contains(&0))..].to_vec());
         }
         let siblings = match shape[id].parent {
             Some(record) if shape[record].form == Form::Record => &shape[record].parts[..],
             Some(_) => &[],
             None => shape.lines.iter().find(|line| line.contains(&id)).map_or(&[][..], |line| line),
         };
-        for &other in siblings.iter().filter(|&&other| other < id && is_number(&other)).rev().take(2) {
-            if !is_count(&id) || !is_count(&other) {
-                claims.push([below(other, id), alone(Fact::Unequal(Term::Slot(other), Term::Slot(id)))].concat());
-            }
+        let before = siblings.iter().copied().rfind(|&other| other < id).filter(is_number);
+        if let Some(other) = before.filter(|other| seen.len() > 1 && !counts.contains(other) && !counts.contains(&id)) {
+            let is_first_pair = siblings.first() == Some(&other);
+            let unequal =
+                Some(vec![Fact::Unequal(Term::Slot(other), Term::Slot(id))]).filter(|_| is_item && is_first_pair);
+            let above = below(id, other).into_iter().skip(1).filter(|_| !is_item && basis == Basis::Samples);
+            claims.push(below(other, id).into_iter().chain(above).chain(unequal).collect());
         }
-        let seen = &shape[id].numbers;
-        if let (Ok(remainder), 4..) =
-            (seen.iter().map(|own| own.rem_euclid(2)).all_equal_value(), seen.iter().unique().count())
-        {
+        let remainder = seen.iter().map(|own| own.rem_euclid(2)).all_equal_value();
+        if let (Ok(remainder), 4.., Basis::Samples) = (remainder, seen.iter().unique().count(), basis) {
             claims.push(alone(Fact::Has(id, Trait::Step(2, remainder))));
         }
     }
     for list in (0..shape.slots.len()).filter(|&id| shape[id].form == Form::List).take(MAX_COMPARED) {
-        if shape.leaves(list).iter().any(|leaf| unstated.contains(leaf)) {
+        if basis == Basis::Samples {
             claims.extend(of_list(shape, list));
         }
     }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::fact::Fact;
-use super::hints::{Hint, Hints, Size};
-use super::shape::{Form, Id, Shape};
+use super::fact::{Fact, Trait};
+use super::hints::{Hint, Hints, Size, query_names};
+use super::shape::{Form, Id, Shape, is_binary};
 use super::term::Term;
 use crate::inputs::guess::layout::{self, Count, Layout, Part, Row, Step, Times};
 use crate::inputs::items::{Item, plain_lines};
@@ -33,15 +33,18 @@ impl<'a> Follower<'a> {
 
     /// In how many ways, of its height and its row, the part differs from the hint.
     fn differences(&self, part: Part, hint: &Hint) -> usize {
+        let is_only_line = self.hints.has_tests && self.numbers.len() == usize::from(self.hints.counts_tests);
         let has_height = match (part.times, &hint.lines) {
             (Times::Counted(count), Some(size)) => self.is_size(count, size),
             // A test case of one line is a row, and is described as a line.
-            (Times::Counted(count), None) => self.hints.has_tests && count.number == 0 && self.numbers.len() == 1,
+            (Times::Counted(count), None) => is_only_line && (count.times, count.plus) == (1, 0),
+            (Times::ToTheEnd, None) => is_only_line && !self.hints.counts_tests,
             (_, lines) => lines.is_none(),
         };
         let has_row = match (part.row, &hint.width) {
+            (Row::Letters(_), _) if hint.is_numeric => false,
+            (Row::Own { .. }, _) => hint.words.is_none_or(|words| words <= 2) && hint.lists_its_own(),
             (Row::Words(count) | Row::Letters(count), Some(size)) => self.is_size(count, size),
-            (Row::Own { .. }, Some(size)) => hint.names.contains(&size.name),
             (Row::Fixed(width), None) => hint.words.is_none_or(|words| words == width),
             (Row::Letters(_), None) => hint.words.is_none_or(|words| words == 1),
             (_, None) => hint.words.is_none() && hint.names.len() <= 1,
@@ -65,29 +68,43 @@ impl<'a> Follower<'a> {
     }
 }
 
-fn price(hints: &Hints, layout: &Layout, step: Step, usual: usize) -> usize {
+/// `has_digit_strings` says that a word of digits in the samples may be a string.
+fn price(hints: &Hints, has_digit_strings: bool, layout: &Layout, step: Step, usual: usize) -> usize {
+    let first_test = usize::from(hints.counts_tests);
     let part = match step {
-        Step::Tests(times) if hints.has_tests => return if times == Times::ToTheEnd { usual / 2 } else { 0 },
+        Step::Tests(times) if hints.has_tests => {
+            return if layout.parts.len() == first_test && (times == Times::ToTheEnd) != hints.counts_tests {
+                0
+            } else {
+                usual + 4
+            };
+        }
         Step::Tests(_) => return usual + if hints.lines.is_empty() { 0 } else { 4 },
         Step::Part(part) => part,
     };
     let mut follower = Follower::new(hints);
     layout.parts.iter().for_each(|&earlier| _ = follower.pass(earlier));
-    let lacks_tests =
-        hints.has_tests && layout.tests.is_none() && part.times == Times::Once && !layout.parts.is_empty();
-    usize::from(lacks_tests) * 4
+    let is_outside_tests = hints.has_tests && layout.tests.is_none();
+    let lacks_tests = is_outside_tests && layout.parts.len() + usize::from(part.times == Times::Once) > first_test;
+    let is_doubtful = matches!(part.row, Row::Letters(_)) && !has_digit_strings;
+    let as_many = |hint: &Hint| part.row == Row::Fixed(hint.names.len());
+    usize::from(lacks_tests) * 12
         + match follower.pass(part) {
-            Some((hint, 0)) if hint.is_definite() => usual / 8,
-            Some((_, 0)) | None => usual,
-            Some(_) => usual + 2,
+            Some((hint, 0)) if hint.is_definite() || as_many(hint) => usual / 16,
+            Some((_, 0)) => usual / 2 + usize::from(is_doubtful) * 4,
+            Some(_) => usual + 3,
+            None => usual + usize::from(is_doubtful) * 6 + if hints.lines.is_empty() { 0 } else { 5 },
         }
 }
 
 /// Gives the shape, and for each of its lines the text that describes it.
 pub fn shape<'a>(samples: &[&str], hints: &'a Hints) -> Option<(Shape, Vec<&'a str>)> {
     let whole: Vec<Vec<Item>> = samples.iter().map(|text| plain_lines(text.trim_ascii_end())).collect();
-    let find =
-        |samples: &[Vec<Item>]| layout::find_priced(samples, &|layout, step, usual| price(hints, layout, step, usual));
+    let is_number = |word: &Item| word.integer().is_some() && !word.text.is_some_and(is_binary);
+    let has_digit_strings = !whole.iter().flatten().flat_map(|line| &line.items).all(is_number);
+    let find = |samples: &[Vec<Item>]| {
+        layout::find_priced(samples, &|layout, step, usual| price(hints, has_digit_strings, layout, step, usual))
+    };
     let closing = layout::closing_line(&whole).filter(|_| hints.has_closing || hints.lines.is_empty());
     let bodies: Vec<Vec<Item>> = whole.iter().map(|lines| lines[..lines.len().saturating_sub(1)].to_vec()).collect();
     let closed = closing.and_then(|closing| Some((closing, find(&bodies).filter(Layout::runs_to_the_end)?)));
@@ -102,12 +119,12 @@ pub fn shape<'a>(samples: &[&str], hints: &'a Hints) -> Option<(Shape, Vec<&'a s
         layout.read(lines, |part, lines| blocks[part].push(Item::list(lines.to_vec())))?;
         turns.push(blocks.last()?.len() as i128 - turns.iter().sum::<i128>());
     }
-    let mut builder = Builder { shape: Shape { closing, ..Shape::default() }, numbers: Vec::new() };
+    let mut builder = Builder { shape: Shape { closing, ..Shape::default() }, numbers: Vec::new(), text: &hints.text };
     let (mut follower, mut texts) = (Follower::new(hints), Vec::new());
     for (index, (&part, blocks)) in layout.parts.iter().zip(&blocks).enumerate() {
         if let Some((_, times)) = layout.tests.filter(|(first, _)| *first == index) {
             let count = builder.shape.add(Form::Length, None);
-            builder.shape.slots[count].numbers = turns.clone();
+            builder.shape.slots[count].numbers = [&turns[..], &[5]].concat();
             builder.shape.tests = Some((index, count));
             builder.count_by(count, times);
         }
@@ -119,8 +136,10 @@ pub fn shape<'a>(samples: &[&str], hints: &'a Hints) -> Option<(Shape, Vec<&'a s
     Some((builder.shape, texts))
 }
 
-struct Builder {
+struct Builder<'a> {
     shape: Shape,
+    /// The section on the input.
+    text: &'a str,
     /// The slot of each word of the fixed lines so far.
     numbers: Vec<Id>,
 }
@@ -133,7 +152,7 @@ fn children<'a, 'b>(lists: &[&'a Item<'b>]) -> Vec<&'a Item<'b>> {
     lists.iter().flat_map(|list| &list.items).collect()
 }
 
-impl Builder {
+impl Builder<'_> {
     fn tie(&mut self, length: Id, count: Count) {
         let number = Term::Slot(self.numbers[count.number]);
         let scaled = if count.times == 1 { number } else { Term::Number(count.times).with("*", number) };
@@ -154,15 +173,16 @@ impl Builder {
             self.shape.slots[list].is_column = true;
             self.count_by(list + 1, part.times);
             let row = self.row(part.row, Some(list), &rows, names);
-            if self.shape[row].form != Form::Record {
-                names.first().into_iter().for_each(|name| self.shape.call(list, name, false));
+            if let Some(name) = names.first().filter(|_| !matches!(self.shape[row].form, Form::Record | Form::Choice)) {
+                self.shape.slots[list].name = name.clone();
+                self.shape.call(row, name, false);
             }
             return vec![list];
         }
         let first = self.numbers.len();
         match part.row {
             Row::Fixed(width)
-                if !is_list(width, names) || (first..first + width).any(|own| layout.counts_with(own)) =>
+                if !is_list(width, names, &rows) || (first..first + width).any(|own| layout.counts_with(own)) =>
             {
                 let fields = self.fields(width, None, &rows, names);
                 self.numbers.extend(&fields);
@@ -184,7 +204,11 @@ impl Builder {
     fn fields(&mut self, width: usize, record: Option<Id>, rows: &[&Item], names: &[String]) -> Vec<Id> {
         let field = |place: usize| {
             let id = self.shape.add_word(None, record, &column(rows, place));
-            names.get(place).into_iter().for_each(|name| self.shape.call(id, name, record.is_some()));
+            names
+                .get(place)
+                .filter(|name| !name.is_empty())
+                .into_iter()
+                .for_each(|name| self.shape.call(id, name, record.is_some()));
             id
         };
         (0..width).map(field).collect()
@@ -199,7 +223,7 @@ impl Builder {
     fn row(&mut self, row: Row, parent: Option<Id>, rows: &[&Item], names: &[String]) -> Id {
         match row {
             Row::Fixed(1) => self.shape.add_word(None, parent, &children(rows)),
-            Row::Fixed(width) if !is_list(width, names) => {
+            Row::Fixed(width) if !is_list(width, names, rows) => {
                 let record = self.shape.add(Form::Record, parent);
                 self.fields(width, Some(record), rows, names);
                 record
@@ -243,14 +267,16 @@ impl Builder {
         let choice = self.shape.add(Form::Choice, parent);
         for (word, rows) in kinds.into_iter().sorted_by_key(|(word, _)| *word) {
             let record = self.shape.add(Form::Record, Some(choice));
-            let fields = self.fields(rows[0].length(), Some(record), &rows, &[]);
-            self.shape.facts.push(Fact::Has(fields[0], super::fact::Trait::OneOf(vec![word?.to_owned()])));
+            let names = query_names(self.text, word?, rows[0].length());
+            let fields = self.fields(rows[0].length(), Some(record), &rows, &names);
+            self.shape.facts.push(Fact::Has(fields[0], Trait::OneOf(vec![word?.to_owned()])));
         }
         Some(choice)
     }
 }
 
 /// Whether a row of `width` words is a list of that length, and not so many fields.
-fn is_list(width: usize, names: &[String]) -> bool {
-    width > MAX_FIELDS || (width > 2 && names.len() == 1)
+fn is_list(width: usize, names: &[String], rows: &[&Item]) -> bool {
+    let is_alike = children(rows).iter().map(|word| word.integer().is_some()).all_equal();
+    width > MAX_FIELDS || (width > 2 && names.len() == 1 && is_alike)
 }

@@ -106,13 +106,13 @@ impl Clause<'_> {
             (
                 "connected",
                 regex!(
-                    r"(?i)\b(?:is|be|an?|simple|undirected,?) connected(?: (?:undirected|simple|graph|weighted)|\.|,|$| and)|at least one path between (?:any|every|each)(?: two| pair of)? \w+|是连通的?|连通图|任意两个?[^,。]{0,4}之间(?:至少存在一条路径|都?可以?互相到达)"
+                    r"(?i)\b(?:is|be|an?|simple|undirected,?) connected(?: (?:undirected|simple|graph|weighted)|\.|,|$| and)|at least one path between (?:any|every|each)(?: two| pair of)? \w+|(?:reach|get to|travel to) (?:every|any|each)\b.*|(?:route|path)\b.* between (?:any|every|each)\b.*|是连通的?|连通图|任意两个?[^,。]{0,4}之间(?:至少存在一条路径|都?可以?互相到达)"
                 ),
             ),
             (
                 "simple",
                 regex!(
-                    r"(?i)\bsimple\b|no (?:self[- ]?loops? (?:or|and) )?(?:repeated|duplicated?|multiple|parallel|multi-?) ?(?:edges|connections|roads)|(?:<=|at most) +(?:one|1) (?:edge|road|connection) between (?:any|every|each|the same)(?: two| pair of)? \w+|(?:没有|不会有|不存在|不含|无)(?:自环[和与或、]?)?重复?的?(?:边|连接)|[之间]最多只?有一条(?:边|道路)|简单(?:无向)?图"
+                    r"(?i)\bsimple\b|no (?:self[- ]?loops? (?:or|and) )?(?:repeated|duplicated?|multiple|parallel|multi-?) ?(?:edges|connections|roads)|(?:<=|at most) +(?:one|1) (?:\w+ )?(?:edge|road|connection) between (?:any|every|each|the same)(?: two| pair of)? \w+|(?:没有|不会有|不存在|不含|无)(?:自环[和与或、]?)?重复?的?(?:边|连接)|(?:任意两个?[^,。]{0,4})?之间(?:最多|至多)只?(?:有|存在)一条(?:边|道路)|distinct pairs of (?:cities|vertices|nodes)|简单(?:无向)?图"
                 ),
             ),
         ];
@@ -132,7 +132,7 @@ impl Clause<'_> {
     fn read_spelling(&mut self) {
         let strings = self.strings();
         let has = |found: Trait| strings.iter().map(|&id| only(id, found.clone())).collect_vec();
-        if self.cut(regex!(r"(?i)(?:no|not|n't|cannot|without)\b[a-z ]{0,16}leading (?:zero(?:e?s)?|0'?s?)(?:,? except[^.,]*)?|(?:不包?含有?|没有)(?:任何)?前[导缀置] ?[零0](?:,? ?除[^,。]*)?|除[^,。]*[外,]+(?:[^,。]*)(?:不包?含有?|没有)(?:任何)?前导 ?[零0]")) && !strings.is_empty() {
+        if self.cut(regex!(r"(?i)(?:no|not|n't|cannot|without)\b[a-z ]{0,16}leading (?:zero(?:e?s)?|0'?s?)(?:,? except[^.,]*)?|first digit[^.,]* is not (?:zero|0)|(?:不包?含有?|没有)(?:任何)?前[导缀置] ?[零0](?:,? ?除[^,。]*)?|除[^,。]*[外,]+(?:[^,。]*)(?:不包?含有?|没有)(?:任何)?前导 ?[零0]")) && !strings.is_empty() {
             self.claim(has(Trait::NoLeadingZero));
         }
         let spacing = regex!(
@@ -190,7 +190,7 @@ impl Clause<'_> {
         }
         let words = regex!(r#""([^"]+)""#).captures_iter(after).map(|found| found[1].to_owned()).collect_vec();
         let unnamed = regex!(r"(?i)(?:of length|长度为) ?\w+").replace_all(after, " ");
-        let (letters, rest) = letters_in(&unnamed);
+        let (letters, rest) = letters_in(&unnamed, &|name| !self.shape.resolve(name).is_empty());
         if letters.is_empty() {
             return;
         }
@@ -200,7 +200,9 @@ impl Clause<'_> {
             .filter(|&id| named.is_empty() || named.iter().any(|&own| self.shape.path(id).contains(&own)));
         for id in strings.collect_vec() {
             let found = if is_choice { Trait::OneOf(words.clone()) } else { Trait::Letters(letters.clone()) };
-            self.claims.push(vec![vec![Fact::Has(id, found), Fact::Has(id, Trait::Text)]]);
+            // Statements forget the spaces between words.
+            let spaced = Trait::Letters([&letters[..], &[' ']].concat());
+            self.claims.push([found, spaced].map(|own| vec![Fact::Has(id, own), Fact::Has(id, Trait::Text)]).to_vec());
         }
         self.rest = before + &regex!("[一两三四五六]种").replace(&rest, " ");
     }
@@ -212,7 +214,7 @@ impl Clause<'_> {
             let order = |id: Id| vec![Fact::Has(id, Trait::Sorted), Fact::Has(id, Trait::Distinct(None))];
             self.claims.extend(trees.map(|id| vec![order(id), order(id)[..1].to_vec()]));
         }
-        if lists.len() == 1 && self.cut(regex!(r"(?i)permutation|排列")) {
+        if lists.len() == 1 && self.cut(regex!(r"(?i)permutations?|[的个是全] ?排列")) {
             self.cut(regex!(r"[(\[] ?[01] ?,[^)\]]*[)\]]"));
             self.claim(vec![only(lists[0], Trait::Permutation)]);
         }
@@ -230,7 +232,7 @@ impl Clause<'_> {
             self.claim(claims.collect());
         }
         let differing = regex!(
-            r"(?i)distinct|unique|different|no (?:two \w+ are (?:the same|equal)|duplicates?(?: \w+)?|repeated \w+)|(?:not|n't) contain (?:any )?duplicates?|[互各两]*[不异]相[同等]|互异|[各均都]?不同|唯一|独一无二|(?:不含|没有|不存在|不包含|无|不)重复(?:的?[点值]|元素)?"
+            r"(?i)distinct|unique|different|no (?:two \w+ (?:are (?:the same|equal)|coincide)|duplicates?(?: \w+)?|repeated \w+)|(?:not|n't) contain (?:any )?duplicates?|[互各两]*[不异]相[同等]|互异|[各均都]?不同|唯一|独一无二|(?:不含|没有|不存在|不包含|无|不)重复(?:的?[点值]|元素)?"
         );
         let subjects = self.subjects();
         if !regex!(r"(?i)least|<=|至少|最多|answer|solution|答案").is_match(&self.rest) && self.cut(differing) {

@@ -44,8 +44,14 @@ pub fn read(
         read_sentence(clause, text, kind)
     };
     let mut readings = Vec::new();
-    for line in statement.constraints.iter().filter_map(|line| for_all_tests(line)).filter(|line| !is_aside(line)) {
-        readings.extend(sentences(&line).iter().map(|sentence| reading(sentence, &everything, Kind::Constraint)));
+    for line in statement.constraints.iter().filter(|line| !is_aside(line)) {
+        let whole = sentences(line).into_iter().filter_map(|sentence| for_all_tests(&sentence));
+        // In a post, the author's own words may follow the constraints.
+        let is_formal =
+            |own: &str| shape.style != Style::Plain || own.contains(|letter: char| letter.is_ascii_alphanumeric());
+        readings.extend(
+            whole.map(|own| reading(&own, &everything, if is_formal(&own) { Kind::Constraint } else { Kind::Format })),
+        );
     }
     let mut prose = statement.input.join(" ");
     for (text, line) in line_texts.iter().zip(&shape.lines).filter(|(text, _)| !text.is_empty()) {
@@ -58,7 +64,9 @@ pub fn read(
     let is_note_on_samples =
         |own: &String| regex!(r"(?i)sample|example|(?:first|second|third) (?:test|case)|样例|示例").is_match(own);
     let others = others.iter().filter(|own| !is_note_on_samples(own)).filter_map(|own| for_all_tests(own));
-    readings.extend(others.map(|sentence| reading(&sentence, &[], Kind::Format)));
+    readings.extend(
+        others.map(|own| reading(&own, if own.contains(['<', '超']) { &everything } else { &[] }, Kind::Format)),
+    );
     let is_given = |own: &str| regex!(r"(?i)\bgiven\b|给[你定出]").is_match(own);
     let story = sentences(&statement.body);
     readings.extend(story.iter().map(|own| {
@@ -74,7 +82,7 @@ fn for_all_tests(line: &str) -> Option<String> {
     if let Some(found) = whole.find(line) {
         return Some(line[found.end()..].trim_start_matches([',', ':', ' ']).to_owned());
     }
-    let is_subtask = regex!(r"(?i)[0-9] ?%|subtask|子任务|测试点|对于[前另]|^\|.*\|.*\|$").is_match(line);
+    let is_subtask = regex!(r"(?i)[0-9] ?%|subtask|子任务|测试点|对于[前另]|前.个|^\|.*\|.*\|$").is_match(line);
     (!is_subtask).then(|| line.to_owned())
 }
 
@@ -85,7 +93,7 @@ fn read_sentence(mut clause: Clause, text: &str, kind: Kind) -> Reading {
         && !regex!(r"(?i)if.*(?:bi-?directional|undirected|双向)|如果.*双向").is_match(&clause.rest);
     let has_alternatives =
         regex!(r"[<>=] ?[^<>=]*(?:\bor\b|或)[^<>=]*[<>=]").is_match(&clause.rest) && kind != Kind::Format;
-    let is_stated = compares(text);
+    let is_stated = compares(text) || (kind == Kind::Format && regex!(r"<= *[0-9]").is_match(&clause.rest));
     if !(is_conditional && kind != Kind::Format) && !has_alternatives {
         clause.read_calls();
         if (kind != Kind::Story || is_plain || is_promise(text)) && !is_conditional || is_stated && kind == Kind::Format

@@ -76,6 +76,11 @@ pub fn key(name: &str) -> String {
     name.replace(['_', '{', '}', ' '], "")
 }
 
+/// Whether a word is likelier a string of bits than a number.
+pub fn is_binary(word: &str) -> bool {
+    word.len() >= 3 && word.bytes().all(|digit| matches!(digit, b'0' | b'1')) && word[1..].contains('1')
+}
+
 impl std::ops::Index<Id> for Shape {
     type Output = Slot;
 
@@ -117,6 +122,7 @@ impl Shape {
             Some(Form::Decimal(least)) => Form::Decimal(places.max(least)),
             Some(form) => form,
             None if numbers.is_none() => Form::Text,
+            None if words.iter().any(|word| word.len() > 4) && words.iter().all(|word| is_binary(word)) => Form::Text,
             None if places > 0 => Form::Decimal(places),
             None => Form::Number,
         };

@@ -28,6 +28,9 @@ enum Section {
 
 /// The section that a line starts, and the rest of the line.
 fn heading(line: &str) -> Option<(Section, &str)> {
+    if let Some(rest) = line.trim_start_matches(['#', ' ']).strip_prefix("数据范围 ") {
+        return Some((Section::Constraints, rest));
+    }
     let label = regex!(r"^[#\s【\[>*=-]*([^:】\]]{1,40}?)[\s#*=-]*(?:[:】\]][\s:*]*(.*))?$").captures(line)?;
     let (name, rest) = (label[1].to_lowercase(), label.get(2).map_or("", |rest| rest.as_str()));
     let section = if regex!(r"^(the )?input( format| specification| description| data)?$|^输入(格式|描述|说明|形式|要求)?$|^入力$")
@@ -54,8 +57,7 @@ fn heading(line: &str) -> Option<(Section, &str)> {
 impl Statement {
     pub fn read(text: &str, is_function: bool) -> Statement {
         let text = plain(text);
-        let mut statement =
-            Statement { is_flattened: !regex!(r"10 ?\^|2 ?\^|[0-9]e[0-9]").is_match(&text), ..Statement::default() };
+        let mut statement = Statement::default();
         let (mut section, mut is_fenced, mut has_samples) = (Section::Body, false, false);
         for mut line in text.lines() {
             if line.trim_start().starts_with("~~~") {
@@ -85,7 +87,9 @@ impl Statement {
                 Section::Samples | Section::Other => {}
             }
         }
-        statement
+        let stated = [&statement.constraints[..], &statement.input, &statement.notes].concat().join("\n");
+        let stated = if stated.contains('<') { &stated } else { &statement.body };
+        Statement { is_flattened: !regex!(r"10 ?\^|2 ?\^|[0-9]e[0-9]|00000").is_match(stated), ..statement }
     }
 
     pub fn whole(&self) -> String {
@@ -96,7 +100,7 @@ impl Statement {
 /// A line break ends a sentence only where it does not look like wrapping.
 pub fn sentences(text: &str) -> Vec<String> {
     let unwrapped = regex!(r"([a-z,]) *\n([a-z(])").replace_all(text, "$1 $2");
-    let split = regex!(r"([^.]{2}\.|[。;])(?:\s+|$)|(。)").replace_all(&unwrapped, "$1$2\n");
+    let split = regex!(r"([^.]{2}\.)(?:\s+|$)|(。)|;\s*(对于)").replace_all(&unwrapped, "$1$2\n$3");
     split.lines().map(str::trim).filter(|sentence| !sentence.is_empty()).map(str::to_owned).collect()
 }
 
@@ -122,7 +126,14 @@ fn plain(text: &str) -> String {
     ]
     .iter()
     .fold(text.into_owned(), |text, (old, new)| text.replace(old, new));
-    let text = regex!(r"`([^\w\s`])`").replace_all(&text, "'$1'");
+    let code = |found: &Captures| {
+        let is_sign = regex!(r"^[^\w\s]$").is_match(&found[1]);
+        if is_sign { format!("'{}'", &found[1]) } else { found[1].to_owned() }
+    };
+    let text = regex!(r"`([^`\n]*)`").replace_all(&text, code);
+    let text = regex!(r"!?\[[^\[\]]*\]\((?:https?|file):[^()]*\)").replace_all(&text, "");
+    // Markdown may have escaped the backslash of a command.
+    let text = regex!(r"\\(\\[A-Za-z{}%,])|(,)~").replace_all(&text, "$1$2");
     let text = regex!(r"([0-9]) ?\*\* ?([0-9])").replace_all(&text, "$1^$2");
     let text = regex!(r"('[$`]')|\*\*|[$`]").replace_all(&text, "$1");
     let text = regex!(r"\\[dt]?frac *\{([^{}]*)\} *\{([^{}]*)\}").replace_all(&text, "(($1)/($2))");
@@ -146,6 +157,7 @@ fn plain(text: &str) -> String {
         ("Σ", " sum "),
         ("∈", " in "),
         ("< =", "<="),
+        ("=<", "<="),
     ]
     .iter()
     .fold(text.into_owned(), |text, (old, new)| text.replace(old, new))

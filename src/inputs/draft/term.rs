@@ -64,6 +64,16 @@ impl Term {
         }
     }
 
+    /// The term without the constant that is added to it, and that constant.
+    pub fn split(&self) -> (Term, i128) {
+        match self {
+            Term::Apply("+", operands) => {
+                operands[1].constant().map_or((self.clone(), 0), |own| (operands[0].clone(), own))
+            }
+            _ => (self.clone(), 0),
+        }
+    }
+
     pub fn constant(&self) -> Option<i128> {
         match *self {
             Term::Number(number) => Some(number),

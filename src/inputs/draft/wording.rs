@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Regex, regex};
 
 /// `NAME` is a name with its indices. The rules are applied in this order.
-const PHRASES: [(&str, &str); 21] = [
+const PHRASES: [(&str, &str); 24] = [
     (
         r"(?i)\b(?:over|across|for|in|among|of) all (?:the )?(?:test ?cases|tests|queries|data ?sets)(?: in (?:a|one) (?:single )?(?:test|input))?",
         "",
@@ -36,7 +36,7 @@ const PHRASES: [(&str, &str); 21] = [
     (r"(?i)(?:the )?(?:length|size) of (?:the |each )?(?:string |array )?(NAME)", " $1.length "),
     (r"(NAME) ?的?长度(?:之和|总和|的总和)", " sum($1.length) "),
     (r"(NAME) ?的长度", " $1.length "),
-    (r"(?i)(?:the )?(?:sum|total) of (?:all )?(?:the )?(?:values? (?:of )?)?", " sum "),
+    (r"(?i)(?:the )?(?:sums?|total) of (?:all )?(?:the )?(?:values? (?:of )?)?", " sum "),
     (
         r"(?:所有(?:测试)?(?:用例|数据)?中?的?)? ?(NAME(?: ?\* ?NAME)?) ?中?(?:所有元素)?(?:的总和|之和|的和|总和)",
         " sum $1 ",
@@ -53,6 +53,12 @@ const PHRASES: [(&str, &str); 21] = [
     (r"(?i)(?:is |are |be )?(?:strictly )?(?:greater|larger) than|大于", " > "),
     (r"(?i)(?:is|are) not equal to|不等于", " != "),
     (r"(?i)\b(?:is equal to|equals)\b|等于", " == "),
+    (r" sum +(NAME) and (?:the sum of | sum )? *(NAME)\b", " sum $1, sum $2"),
+    (
+        r"( sum[ (] *(?:[|\w.*^ ]*?[\w|]\)?))(?: (?:in|on|for|over|across|among|per|does|do|will|is|are) [^<>=;]*?|[^\x00-\x7f]+)? *<=",
+        "$1 <=",
+    ),
+    (r"\([ij] in ?\[[^\]]*\]\)", ""),
     (r"(?i)(?:absolute values?|magnitude)(?: of)?|by (?:their |its )?absolute value|的?绝对值", " ABS "),
 ];
 
@@ -75,9 +81,9 @@ pub fn is_filler(rest: &str) -> bool {
         letters list made matrix node nodes number numbers of on one only or order pair pairs pairwise point points represent \
         represented representing represents s set string strings such test tests testcases cases that the their there tree tuples \
         valid value values will with word words you may assume to which up composed comprised binary edge edges total \
-        character's form forms e i excluding quotes includes include just lower upper case grid where abs";
+        character's form forms e i excluding quotes includes include just lower upper case grid where abs does do";
     const CHINESE: &str = "的是都均和与及以或者中在内有所每个一只仅由包含组成构为值元素整数字符串母英文组列表树节结点给定输入出保证题目据测试\
-        用例生满足且并对于全部范围取要么就不种之间链二叉网格矩阵图棵效合法示单词坐标上里得使被可以假设你将会该这些个体其按照顺序排了文括引号总边两各";
+        用例生满足且并对于全部范围取要么就不种之间链二叉网格矩阵图棵效合法示单词坐标上里得使被可以假设你将会该这些个体其按照顺序排了文括引号总边两各来自集码表";
     let is_joining = |word: &str| ENGLISH.split(' ').any(|own| own.eq_ignore_ascii_case(word));
     let mut words = regex!(r"[A-Za-z]+|[0-9<>=]|[^\x00-\x7f]").find_iter(rest).map(|word| word.as_str());
     words.all(|word| {
@@ -88,14 +94,19 @@ pub fn is_filler(rest: &str) -> bool {
 /// Whether a line under the constraints says nothing about the input.
 pub fn is_aside(line: &str) -> bool {
     regex!(
-        r"(?i)\?\s*$|\?\s*\(|^(?:could|can|what if|try|do not|don't|you (?:must|should|may (?:not|only)))\b|complexity|O\([1nl]|answers? within|considered correct|accepted|\b(?:true or false|boolean)|复杂度|误差|视为正确|^请|true 或 false|^[-=_*#\s<!>]*$|^<!--"
+        r"(?i)\?\s*$|\?\s*\(|^(?:could|can|what if|try|do not|don't|you (?:must|should|may (?:not|only)))\b|complexity|O\([1nl]|answers? within|considered correct|accepted|\b(?:true or false|boolean)|复杂度|误差|视为正确|^请|same as [0-9]|true 或 false|^[-=_*#\s<!>]*$|^<!--"
     )
     .is_match(line)
 }
 
 /// Whether a sentence of the story promises something about the input.
 pub fn is_promise(sentence: &str) -> bool {
-    regex!(r"(?i)guarantee|you (?:may|can) assume|(?:test ?cases|tests|input) (?:are|is|will be) generated|保证|可以假[设定]|测试用例(?:满足|生成)").is_match(sentence)
+    let is_assumed = regex!(r"(?i)you (?:may|can) assume|可以假[设定]").is_match(sentence)
+        && regex!(r"(?i)input|solution|answer|valid|exist|always|given|[<=]|输入|答案|解|有效|存在|总是|给定")
+            .is_match(sentence);
+    is_assumed
+        || regex!(r"(?i)guarant|(?:test ?cases|tests|input) (?:are|is|will be) generated|保证|测试用例(?:满足|生成)")
+            .is_match(sentence)
 }
 
 #[cfg(test)]

@@ -112,7 +112,7 @@ impl Writer<'_> {
             Some(high) if least < 0 => least.min(-high),
             Some(_) => least.min(1),
             None if never_varies => least,
-            None if least > 10 && bounds.high.is_empty() => least,
+            None if least > 10 && least < most && bounds.high.is_empty() => least,
             // A size of one is often ruled out, and nothing here says whether it is.
             None if self.solved.bounds.iter().any(|other| other.equal == Some(Term::Slot(id))) => least.min(2),
             None => least.min(1),
