@@ -212,6 +212,7 @@ impl<'a> Formulas<'a> {
         loop {
             let is_list = links.is_empty() && left[0].slots().is_empty();
             let link = |own: &mut Self| {
+                own.take("...");
                 let operator = own.operator()?;
                 let _ = own.take("...") && own.operator().is_some();
                 Some((operator, own.side(is_list)?))

@@ -66,7 +66,7 @@ fn size(text: &str) -> Option<Size> {
 
 /// The name of a list, for that of an item.
 fn base(name: &str) -> String {
-    let item = regex!(r"^([A-Za-z]+)(?:_\{.*|_(?:[ijkmnqMNQ]|ij|i[0-9])$|\[.*)|^([A-Za-z])(?:ij|i|j)$").captures(name);
+    let item = regex!(r"^([A-Za-z]+)(?:_\{.*|_(?:[ijkmnqxN]|ij|i[0-9])$|\[.*)|^([A-Za-z])(?:ij|i|j)$").captures(name);
     key(item.and_then(|found| found.get(1).or(found.get(2))).map_or(name, |base| base.as_str()))
 }
 
@@ -159,7 +159,7 @@ fn prose_lines(text: &str, whole: &str) -> Vec<Hint> {
         let at = found.get(0).map_or(0, |all| all.start());
         let count = found.iter().skip(1).flatten().next().and_then(|count| size(count.as_str()));
         // "第 i 行" and "these n lines" are lines that have been mentioned.
-        if regex!(r"(?i)(?:第|这|these|those) ?$").is_match(&text[..at]) {
+        if regex!(r"(?i)(?:第|这|these|those|line (?:of|in|for)) ?$").is_match(&text[..at]) {
             continue;
         }
         // English may say what a line holds before it mentions the line.
@@ -188,58 +188,66 @@ fn prose_lines(text: &str, whole: &str) -> Vec<Hint> {
     hints
 }
 
-fn prose_line(text: &str, lines: Option<Size>, whole: &str, known: &[String]) -> Hint {
+/// How many things a line holds: a name's worth, or a fixed number.
+fn counted(text: &str) -> Option<Result<Size, usize>> {
+    const ENGLISH: [&str; 6] = ["one an single", "two pair", "three triple", "four", "five", "six"];
+    const CHINESE: [&str; 6] = ["一", "两二", "三", "四", "五", "六"];
     let things = regex!(
-        r"(?i) (?:(?:space|non)[- ]?[a-z]+ |[a-z]+,? )?(?:[a-z]+ )??(?:integers?|numbers?|characters|elements|values|letters|digits|symbols|words)\b| ?[个位]"
+        r"(?i)\b(?:integers?|numbers?|characters?|elements|values|letters|digits|symbols|words|strings?)\b|[个位对]"
     );
-    let counted = things
-        .find_iter(text)
-        .map(|found| text[..found.start()].trim_end())
-        .filter(|before| !before.ends_with(['每', '多', '第', '各']))
-        .collect_vec();
-    let is_size = |own: &Size| own.name != "i" && (known.contains(&own.name) || !own.name.eq_ignore_ascii_case("a"));
-    let long = regex!(r"(?i)(?:of (?:length|size)|长度?为) ?(2?[A-Za-z](?: ?- ?1)?)(?-u:\b)")
-        .captures(text)
-        .and_then(|found| size(&found[1]));
-    let listed = regex!(r"\.\.\.[, ]*[A-Za-z]+_(\{[^{}]*\}|\w)")
-        .captures(text)
-        .and_then(|found| size(found[1].rsplit(',').next()?));
-    let is_apt = |own: &Size| {
-        is_size(own) && !known.is_empty() && !(lines.is_some() && text.contains(&format!("这 {}", own.name)))
+    let count = |before: &str| {
+        let before = before.trim_end();
+        let word = before.rsplit(|letter: char| !letter.is_ascii_alphanumeric()).next()?.to_lowercase();
+        let english = ENGLISH.iter().position(|words| words.split(' ').any(|own| own == word));
+        let chinese = || CHINESE.iter().position(|own| before.ends_with(|end| own.contains(end)));
+        let size = size(before).filter(|own| !matches!(&*own.name, "i" | "j" | "a" | "A")).map(Ok);
+        size.or(english.or_else(chinese).map(|place| place + 1).or(word.parse().ok()).map(Err))
     };
-    let width = counted
-        .iter()
-        .take(2)
-        .filter(|before| !before.ends_with(['第', 'i']))
-        .find_map(|before| size(before))
-        .or(long)
-        .or(listed)
-        .filter(is_apt);
+    let of_thing = |thing: regex::Match| {
+        let before = &text[..thing.start()];
+        if regex!(r"(?:第 ?\w+|[每多各]) ?$").is_match(before)
+            || text[thing.end()..].starts_with(" of ") && thing.as_str() == "number"
+        {
+            return None;
+        }
+        // Adjectives may stand between an English count and its noun.
+        let adjectives = if thing.as_str().is_ascii() { 4 } else { 1 };
+        let ends = before.rmatch_indices(' ').map(|(at, _)| at).filter(|&at| at + 1 < before.len());
+        let fixed = [before.len()]
+            .into_iter()
+            .chain(ends)
+            .take(adjectives)
+            .take_while(|&end| !before[end..].contains("contain"));
+        let count = fixed.filter_map(|end| count(&before[..end])).next();
+        count.map(|own| own.map_err(|words| if thing.as_str() == "对" { 2 * words } else { words }))
+    };
+    things.find_iter(text).take(3).find_map(of_thing)
+}
+
+fn prose_line(text: &str, lines: Option<Size>, whole: &str, known: &[String]) -> Hint {
+    let long = regex!(
+        r"(?i)(?:(?:of|having|with) (?:the )?(?:length|size)(?: of)?|长度?为) ?\(?(2?[A-Za-z](?: ?- ?[12])?)(?-u:\b)|行 ?([a-z]) ?列"
+    );
+    let long = long.captures(text).and_then(|found| size(found.get(1).or(found.get(2))?.as_str()));
+    let listed = regex!(r"\.\.\.[, ]*[A-Za-z]+_(\{[^{}]*\}|\w)").captures(text);
+    let listed = listed.and_then(|found| size(found[1].rsplit(',').next()?));
+    let (width, words) = counted(text).map_or((None, None), |count| (count.clone().ok(), count.err()));
+    let width = width.or(listed).or(long).filter(|_| !known.is_empty() && words.is_none_or(|words| words == 1));
     let mut names = variables(text, whole).into_iter().filter(|name| !known.contains(name)).collect_vec();
-    if names.is_empty() && lines.is_some() {
+    if names.is_empty() && lines.is_some() && words.is_some() {
         names = variables(text, whole)
             .into_iter()
             .filter(|name| lines.as_ref().is_none_or(|own| own.name != *name))
             .collect();
     }
-    let spelled = |before: &str| {
-        let last = before.rsplit(' ').next()?.to_lowercase();
-        let last = if matches!(&*last, "an" | "single") { "one".to_owned() } else { last };
-        let english = ["one", "two", "three", "four", "five", "six"].iter().position(|word| *word == last);
-        let chinese = || {
-            ["一1", "两二2", "三3", "四4", "五5", "六6"]
-                .iter()
-                .position(|own| before.ends_with(|end| own.contains(end)))
-        };
-        english.or_else(chinese).map(|place| place + 1)
-    };
-    let words = if width.is_some() { None } else { counted.first().and_then(|before| spelled(before)) };
-    let words =
-        words.filter(|&words| words > 1 || names.len() <= 1 || !regex!("(?i) and |followed|[和及再]").is_match(text));
+    let has_more = regex!("(?i) and (?:an?|one) |followed|[和及再]").is_match(text) && names.len() > 1;
+    let words = words.filter(|&words| width.is_none() && (words > 1 || !has_more));
     // Later names explain the line, and may be those of the next.
-    names.truncate(words.unwrap_or(usize::MAX));
-    let is_numeric = !regex!("(?i)string|char|letter|symbol|digits|grid|word|字[符母]|串").is_match(text);
-    Hint { lines, width, words, names, text: text.to_owned(), is_numeric: is_numeric && !counted.is_empty() }
+    let is_own_count = width.as_ref().is_some_and(|width| names.contains(&width.name)) || has_more;
+    names.truncate(words.unwrap_or(if width.is_some() && !is_own_count { 1 } else { usize::MAX }));
+    let is_numeric = regex!("(?i)integer|number|数").is_match(text)
+        && !regex!("(?i)string|char|letter|symbol|digits|grid|word|字[符母]|串").is_match(text);
+    Hint { lines, width, words, names, text: text.to_owned(), is_numeric }
 }
 
 /// The names in `text`, in order. A word is one if it is a single letter, has a subscript, or is compared somewhere.

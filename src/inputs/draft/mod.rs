@@ -31,7 +31,7 @@ use serde::Serialize;
 
 use self::fact::{Claim, Fact};
 use self::reading::Reading;
-use self::shape::{Form, Id, Shape};
+use self::shape::{Id, Shape};
 use self::statement::Statement;
 use self::write::Written;
 use super::description::Description;

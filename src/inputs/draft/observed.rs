@@ -38,7 +38,7 @@ pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
         let may_bound = |&&other: &&Id| {
             let is_size = counts.contains(&other) || shape[other].form == Form::Length;
             let is_earlier = other != id && (shape.style != Style::Plain || other < id);
-            is_earlier && (is_item || is_size) && (basis == Basis::Samples || !counts.contains(&id))
+            is_earlier && if basis == Basis::Samples { is_item || is_size } else { is_size && !counts.contains(&id) }
         };
         for &other in sizes.iter().filter(may_bound) {
             claims.push(below(id, other)[usize::from(!is_item || !seen.contains(&0))..].to_vec());

@@ -11,6 +11,8 @@ use crate::inputs::items::{Item, plain_lines};
 
 /// A line with more words than this is a list, unless one of them counts something.
 const MAX_FIELDS: usize = 9;
+/// A point of price is worth so many of those that break ties.
+const TIE: usize = 16;
 
 /// Follows a layout's parts through the statement's hints.
 struct Follower<'a> {
@@ -76,10 +78,10 @@ fn price(hints: &Hints, has_digit_strings: bool, layout: &Layout, step: Step, us
             return if layout.parts.len() == first_test && (times == Times::ToTheEnd) != hints.counts_tests {
                 0
             } else {
-                usual + 4
+                (usual + 4) * TIE
             };
         }
-        Step::Tests(_) => return usual + if hints.lines.is_empty() { 0 } else { 4 },
+        Step::Tests(_) => return (usual + if hints.lines.is_empty() { 0 } else { 4 }) * TIE,
         Step::Part(part) => part,
     };
     let mut follower = Follower::new(hints);
@@ -88,13 +90,14 @@ fn price(hints: &Hints, has_digit_strings: bool, layout: &Layout, step: Step, us
     let lacks_tests = is_outside_tests && layout.parts.len() + usize::from(part.times == Times::Once) > first_test;
     let is_doubtful = matches!(part.row, Row::Letters(_)) && !has_digit_strings;
     let as_many = |hint: &Hint| part.row == Row::Fixed(hint.names.len());
-    usize::from(lacks_tests) * 12
-        + match follower.pass(part) {
-            Some((hint, 0)) if hint.is_definite() || as_many(hint) => usual / 16,
-            Some((_, 0)) => usual / 2 + usize::from(is_doubtful) * 4,
-            Some(_) => usual + 3,
-            None => usual + usize::from(is_doubtful) * 6 + if hints.lines.is_empty() { 0 } else { 5 },
-        }
+    let price = match follower.pass(part) {
+        // What the statement spells out is nearly free, and the usual price only breaks ties.
+        Some((hint, 0)) if hint.is_definite() || as_many(hint) => return usize::from(lacks_tests) * 12 * TIE + usual,
+        Some((_, 0)) => usual / 2 + usize::from(is_doubtful) * 4,
+        Some(_) => usual + 3,
+        None => usual + usize::from(is_doubtful) * 6 + if hints.lines.is_empty() { 0 } else { 5 },
+    };
+    (usize::from(lacks_tests) * 12 + price) * TIE
 }
 
 /// Gives the shape, and for each of its lines the text that describes it.

@@ -214,9 +214,12 @@ impl Clause<'_> {
             let order = |id: Id| vec![Fact::Has(id, Trait::Sorted), Fact::Has(id, Trait::Distinct(None))];
             self.claims.extend(trees.map(|id| vec![order(id), order(id)[..1].to_vec()]));
         }
-        if lists.len() == 1 && self.cut(regex!(r"(?i)permutations?|[的个是全] ?排列")) {
+        if !regex!(r"(?i)permutation of [a-z]{2,}[0-9]|是 ?[a-z]\w+ ?的").is_match(&self.rest)
+            && !lists.is_empty()
+            && self.cut(regex!(r"(?i)permutations?|[的个是全] ?排列"))
+        {
             self.cut(regex!(r"[(\[] ?[01] ?,[^)\]]*[)\]]"));
-            self.claim(vec![only(lists[0], Trait::Permutation)]);
+            self.claim(lists.iter().map(|&id| only(id, Trait::Permutation)).collect());
         }
         let is_falling =
             regex!(r"(?i)[^-n]decreasing|descending|non-?increasing|降序|非递增|[^非]递减").is_match(&self.rest);

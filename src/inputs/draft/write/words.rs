@@ -108,13 +108,15 @@ impl Writer<'_> {
             self.notes.borrow_mut().unstated.push(id);
         }
         let never_varies = least == most && slot.numbers.len() >= 3;
+        let is_size = self.solved.bounds.iter().any(|other| other.equal == Some(Term::Slot(id)));
+        let most = if is_size && !never_varies { most.max(6) } else { most };
         let usual_low = match bounds.interval.1 {
             Some(high) if least < 0 => least.min(-high),
             Some(_) => least.min(1),
             None if never_varies => least,
             None if least > 10 && least < most && bounds.high.is_empty() => least,
             // A size of one is often ruled out, and nothing here says whether it is.
-            None if self.solved.bounds.iter().any(|other| other.equal == Some(Term::Slot(id))) => least.min(2),
+            None if is_size && slot.numbers.len() > 1 => least.min(2),
             None => least.min(1),
         };
         let low = bounds.interval.0.unwrap_or(usual_low).max(if slot.form == Form::Length { 0 } else { i128::MIN });
