@@ -49,6 +49,26 @@ fn a_class_gets_a_list_of_calls() {
 }
 
 #[test]
+fn a_method_is_called_only_when_its_rule_allows() {
+    let class = "function = 'class Stack() { push(x: int); pop() -> int }'";
+    let rules = "var held: 0\ncalls: 1..50\nx: 1..9\non push set held = held+1\non pop if held > 0 set held = held-1";
+    let Some(desk) = problem(class, rules) else { return };
+    desk.judge("gen p").exits(0);
+    let input = desk.read("testdata/p/generated/max-1.in");
+    let step = |name: &str| i32::from(name.contains("push")) - i32::from(name.contains("pop"));
+    let held: Vec<i32> = input
+        .lines()
+        .next()
+        .unwrap()
+        .split(',')
+        .scan(0, |held, name| Some(*held + step(name)).inspect(|now| *held = *now))
+        .collect();
+    assert!(input.contains("pop") && held.iter().all(|&held| held >= 0), "{input}");
+    desk.case("testdata/p/sample/1", "[\"Stack\",\"pop\"]\n[[],[]]\n", "[null,0]\n");
+    desk.judge("verify p").says("`held > 0` does not hold");
+}
+
+#[test]
 fn a_mistake_is_pointed_at_in_the_manifest_or_the_flag() {
     let Some(desk) = problem("", "n: 1..9\narray(m, 1..9)") else { return };
     desk.judge("gen p").exits(2).says("problem.toml:4:7").says("`m` is not known");

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::{Description, Rng, SIZES};
 
 /// Between them these use every part of the language.
-pub const EXAMPLES: [&str; 16] = [
+pub const EXAMPLES: [&str; 24] = [
     "n: 1..50, k: 1..n\na: array(n, -1e9..1e9)",
     "t: 1..20\nrepeat t {\n n: 1..60 total 100\n array(n, 1..n)\n string(n, \"a-c\")\n}",
     "n: 1..30; permutation(n); permutation(n, from=0); array(n, 1..40, distinct, sorted); array(n-1, 1..index)",
@@ -23,6 +23,14 @@ pub const EXAMPLES: [&str; 16] = [
     "format json; let n: 1..9; matrix(n, n, 0..n-1); s: string(0..9, '\"\\\\密'); k: 0..len(s); tree(1..9, from=0)",
     "format json; binary_tree(0..20, -30..30, distinct, sorted); array(0..5, [l: 0..9, l..9], sorted)",
     "n: 1..99; require n % 2 == 0 and 4 <= n <= 98; a: array(n, 0..9); sum(a), max(a), min(n, 3), abs(0-n)",
+    "t: 1..9; repeat t { n: 1..30, m: 1..30; total n*m <= 200; matrix(n, m, 1..999, distinct) }",
+    "n: 2..30 step 2, k: 0..n/2; string(n, '.#', weights=[9, 1], once='x'*k); array(n, -9..9 step 3)",
+    "string(1..9, '0-9', first='1-9'); string(1..9, 'a-f', distinct); s: string(1..20, 'ab ', words); count(s, 'a')",
+    "n: 1..9; a: array(n, -9..9 if value != 0); item(a), a[n]; array(n, a[index]..9); array(n, [0..9, 0..9], distinct=1)",
+    "n: 1..12, m: 0..40; graph(n, m, ordered, weight=[1..9, 'a' | 'b']); tree(n, ordered)",
+    "var held: 0; q: 1..30; repeat q { ['push', 1..9] set held = held+1 | 'pop' if held > 0 set held = held-1 }",
+    "format json; let n: 1..9; let m: 1..20/n; array(2*n, 1..n); array(m+1, 0..1); var last: 0; array(n, last..last+3 set last = value)",
+    "format json; g: grid(2..5, 2..5, '01', weights=[3, 1]) if value[1][1] == '0'; count(g, '1')",
 ];
 
 fn parsed(text: &str) -> Description {
@@ -56,7 +64,8 @@ fn the_bytes_for_a_seed_never_change() {
     };
     let pinned = [
         "509d4aa7", "e01512bf", "bcb74e1f", "455f1cde", "800d7c41", "d7dbc106", "96e06ce4", "84d783c0", "f7ed45fe",
-        "884c4e78", "40234c9c", "dcf05ef1", "9a2e08b9", "df707dcc", "02d51dfe", "302b768d",
+        "884c4e78", "40234c9c", "dcf05ef1", "9a2e08b9", "df707dcc", "02d51dfe", "302b768d", "", "", "", "", "", "", "",
+        "",
     ];
     assert_eq!(EXAMPLES.map(hash), pinned);
 }
@@ -82,6 +91,25 @@ fn the_largest_input_reaches_every_size_and_keeps_a_total() {
         let input = drawn("t: 1..50; repeat t { n: 1..700 total 700; array(n, 0..1) }", "max", seed);
         assert_eq!(input.lines().skip(1).step_by(2).map(|n| n.parse::<usize>().unwrap()).sum::<usize>(), 700);
     }
+}
+
+#[test]
+fn a_total_of_a_product_is_nearly_reached_and_weights_are_kept() {
+    for seed in 0..8 {
+        let input = drawn("t: 1..50; repeat t { n: 1..300, m: 1..300; total n*m <= 1e4 }", "max", seed);
+        let area = |line: &str| line.split(' ').map(|side| side.parse::<usize>().unwrap()).product::<usize>();
+        assert!((9000..=10_000).contains(&input.lines().skip(1).map(area).sum::<usize>()), "{input}");
+        let walls = drawn("string(2000, '.#', weights=[9, 1])", "extreme", seed).matches('#').count();
+        assert!((140..260).contains(&walls), "{walls}");
+    }
+}
+
+#[test]
+fn the_newer_keywords_are_still_free_as_names() {
+    assert_eq!(
+        drawn("total: 3; total; var: 4; var - 1; value: 5; value; on: 6; count: 7; count", "max", 1),
+        "3\n3\n4\n3\n5\n5\n6\n7\n7\n"
+    );
 }
 
 #[test]
@@ -111,6 +139,21 @@ fn a_broken_input_is_refused_with_its_place_and_reason() {
         ("format json; let n: 1..3; matrix(n, n, 0..9)", "[[1,2]]", "a size of 2 should be 1"),
         ("format json; binary_tree(1..9, 1..9, sorted)", "[2,3]", "out of order"),
         ("format json; binary_tree(1..9, 1..9)", "[2,null,null,3]", "no parent"),
+        (
+            "repeat 2 { n: 1..9, m: 1..9; total n*m <= 10 }",
+            "2 3\n1 5\n",
+            "line 2, column 3: this brings the total to 11",
+        ),
+        ("matrix(2, 2, 1..9, distinct)", "1 2\n3 1\n", "line 2, column 3: 1 is there twice"),
+        ("array(2, [1..9, 1..9], distinct=1)", "1 2\n1 3\n", "is there twice"),
+        ("k: 1..3; string(3, '.', once='#'*k)", "2\n.#.\n", "the string lacks a `#`"),
+        ("string(2, '0-9', first='1-9')", "01", "`0` cannot come first"),
+        ("string(1..4, 'a ', words)", "a  a", "not between two words"),
+        ("1..9 step 2", "4", "4 is not 1 plus a multiple of 2"),
+        ("a: array(2, 1..9); item(a)", "1 2\n3\n", "not an item of `a`"),
+        ("graph(3, 1, ordered)", "2 1\n", "larger end"),
+        ("format json; let n: 1..9; array(2*n, 0..1)", "[0,0,0]", "a size of 3 should be 2"),
+        (EXAMPLES[21], "3\npush 1\npop\npop\n", "line 4, column 1"),
         ("n: 0..1e7; repeat n { repeat n { string(0, 'a') } }", "9999999", "too short"),
     ] {
         let refusal = parsed(text).validate(input.as_bytes()).expect_err(input);
@@ -169,6 +212,10 @@ fn a_mistake_in_a_description_gets_its_place_and_a_next_step() {
         ("repeat 3 { repeat 1..9 { 1..9 } }", (1, 19), "where this ends", "size first"),
         ("array(1..9, 1..9), 0", (1, 1), "where this ends", "size first"),
         ("1..10^40", (1, 4), "cannot work this out", "1e30"),
+        ("n: 1..9; 1..9 set n = 1", (1, 19), "only a `var`", "`var size: 0`"),
+        ("string(3, 'abc', weights=[1, 2])", (1, 1), "2 weights for 3 letters", "one for each"),
+        ("n: 1..9; total n <= n", (1, 21), "not a constant", "total n*m"),
+        ("n: 1..9; n[1]", (1, 12), "no items", "`a[1]`"),
         ("array(3, 1..index, sorted)", (1, 10), "`index`", "remove"),
     ] {
         let error = Description::parse(text, None).expect_err(text);
@@ -198,10 +245,14 @@ fn what_is_too_deep_too_large_or_impossible_is_refused() {
 /// Descriptions that mix the kinds of values with the kinds of sizes, many of which the input does not show.
 fn any_description() -> impl Strategy<Value = String> {
     use prop::sample::select;
-    let size = || select(&["0", "2", "n", "k", "k", "j", "0..2", "1..2"][..]);
+    let size = || select(&["0", "2", "n", "k", "k", "k+1", "2*j", "j", "0..2", "1..2"][..]);
     let word = || {
         prop_oneof![
-            select(&["0", "0..2", "0..k", "1..3 total 6", "bool", "'a'", "0.0..0.2"][..]).prop_map(str::to_owned),
+            select(
+                &["0", "0..2", "0..k", "1..3 total 6", "0..4 step 2", "0..2 if value != 1", "bool", "'a'", "0.0..0.2"]
+                    [..]
+            )
+            .prop_map(str::to_owned),
             (size(), select(&["ab", "a1", "a "][..]))
                 .prop_map(|(size, letters)| format!("string({size}, '{letters}')")),
         ]

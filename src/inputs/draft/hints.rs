@@ -258,7 +258,7 @@ fn variables(text: &str, whole: &str) -> Vec<String> {
     let is_variable = |&(at, name): &(usize, &str)| {
         let after = &text[at + name.len()..];
         let is_word = matches!(name, "a" | "A" | "I")
-            && regex!(r"^ (?:[a-z0-9]{2,}|[a-z] )").is_match(after)
+            && regex!(r"^ (?:[a-z0-9]{2,}|[a-z] |$)").is_match(after)
             && !after.starts_with(" and");
         let is_ordinal =
             after.starts_with("-th") || text[..at].ends_with(['\'', '^', '"']) || matches!(name, "i" | "j");
