@@ -161,8 +161,9 @@ impl Builder<'_> {
                 return Some(names);
             }
         }
-        let sized =
-            regex!(r"([A-Za-z_0-9]+(?:\[[a-z]\])*)\.length *==? *(?:[A-Za-z_0-9\[\]]+\.length *==? *)*([2-6])\b");
+        let sized = regex!(
+            r"([A-Za-z_0-9]+(?:\[[a-z]\])*)\.length *==? *(?:[A-Za-z_0-9\[\]]+\.length *==? *)*([2-6])(?: *[^-+*^\s0-9]|\n|$)"
+        );
         let mut stated = sized.captures_iter(self.statement).filter(|found| is_own(&found[1]));
         let indexed = regex!(r"([A-Za-z_0-9]+\[[a-z]\])\[[1-5]\]");
         let width = match stated.next() {

@@ -73,7 +73,7 @@ fn base(name: &str) -> String {
 pub fn read(statement: &Statement) -> Hints {
     let text = statement.input.join("\n");
     let count = regex!(
-        r"(?i)number of (?:test|case|data ?set|scenario)|\b[a-z] (?:test ?cases|cases|testdata|data ?sets)|case_|组数|[a-z] ?[组个](?:测试)?(?:数据|用例|样例|实例)|[a-z] ?组|多少组"
+        r"(?i)number of (?:test|case|data ?set|scenario)|\b[a-z] (?:test ?cases|cases|testdata|data ?sets)|case_|组数[^据]|[a-z] ?[组个](?:测试)?(?:数据|用例|样例|实例)|[a-z] ?组|多少组"
     );
     let tests = regex!(
         r"(?i)test ?cases|(?:each|every) (?:test|case|data ?set)|multiple tests|end of file|\bEOF\b|多组|多行|若干[组行测]|测试(?:用例|实例)|多实例|每组"
@@ -286,7 +286,7 @@ fn variables(text: &str, whole: &str) -> Vec<String> {
 /// The names in a query of `width` words that starts with `kind`, as in `1 l r`. The first is empty.
 pub fn query_names(text: &str, kind: &str, width: usize) -> Vec<String> {
     let words = text
-        .split([' ', '\n', '"', '\'', ':', ',', '(', ')', '~'])
+        .split([' ', '\n', '"', '\'', ':', ',', '(', ')', '~', '.'])
         .flat_map(|word| word.split(|own: char| !own.is_ascii()));
     let words = words.filter(|word| !word.is_empty()).collect_vec();
     let is_name = |word: &&str| {

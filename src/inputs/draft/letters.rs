@@ -50,6 +50,7 @@ pub fn letters_in(text: &str, is_name: &dyn Fn(&str) -> bool) -> (Vec<char>, Str
     }
     if letters.is_empty() {
         // Letters in code style have lost their marks.
+        cut(regex!(r"\b(?:is|are) an? "), &mut |_| {});
         cut(regex!(r"(?-u)\b[a-zA-Z0-9]\b"), &mut |found| {
             letters.extend(found[0].chars().filter(|_| !is_name(&found[0])))
         });

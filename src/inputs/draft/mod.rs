@@ -29,7 +29,7 @@ use std::cell::Cell;
 use itertools::Itertools;
 use serde::Serialize;
 
-use self::fact::{Claim, Fact};
+use self::fact::{Claim, Fact, Trait};
 use self::reading::Reading;
 use self::shape::{Id, Shape};
 use self::statement::Statement;
@@ -121,8 +121,11 @@ pub fn draft(statement: &str, samples: &[&str], signature: Option<&Signature>) -
     let mut readings = reading::read(&shape, &statement, &line_texts, &flattened);
     let before = drafter.facts.len();
     // Bounds come first, since whether the rest can be drawn depends on them.
-    let is_bound =
-        |claim: &Claim| claim.iter().flatten().all(|fact| matches!(fact, Fact::AtMost(..) | Fact::Equal(..)));
+    let is_bound = |claim: &Claim| {
+        claim.iter().flatten().all(|fact| {
+            matches!(fact, Fact::AtMost(..) | Fact::Equal(..) | Fact::Has(_, Trait::ItemOf(_) | Trait::OneOf(_)))
+        })
+    };
     drafter.try_readings(&mut readings, is_bound);
     let basis = if drafter.facts.len() > before { Basis::Statement } else { Basis::Samples };
     let (bounds, others): (Vec<Claim>, _) =

@@ -73,7 +73,10 @@ fn of_list(shape: &Shape, list: Id) -> Vec<Claim> {
     let has = |found: Trait| vec![Fact::Has(list, found)];
     let longest = shape[list + 1].numbers.iter().copied().max().unwrap_or(0);
     let mut claims = Vec::new();
-    if longest >= 3 {
+    let row = &shape[shape[list].parts[0]];
+    let is_grid = row.form == Form::List
+        || shape.facts.iter().any(|fact| row.length.is_some_and(|own| fact.slots().contains(&own)));
+    if longest >= 3 && !is_grid {
         claims.push(vec![has(Trait::Permutation), has(Trait::Distinct(Some(1))), has(Trait::Distinct(None))]);
         claims[0].retain(|facts| shape.edge_fields(list).is_some() || *facts != has(Trait::Distinct(Some(1))));
         claims.push(vec![has(Trait::Sorted)]);

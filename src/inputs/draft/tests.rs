@@ -59,7 +59,7 @@ const FUNCTIONS: [(&str, &str, &str, &str); 15] = [
     ("board:[[char", "1 <= board.length, board[i].length <= 9|board[i][j] 是 '.'、'#' 或 'S'|board 中恰好有一个 'S'", r##"[["S","#"]]"##,
         r##"let board_width: 1..9; board: grid(1..9, board_width, ".#S", once="S")"##),
     ("s:string t:string", "1 &lt;= s.length &lt;= 2 * 10<sup>4</sup>|t.length == s.length|s 和 t 仅由小写英文字母和数字组成", r#""a1"/"bb""#,
-        r#"let t_len: 1..2e4; t: string(t_len, "a-z0-9"); s: string(t_len, "a-z0-9")"#),
+        r#"let s_len: 1..2e4; s: string(s_len, "a-z0-9"); t: string(s_len, "a-z0-9")"#),
     ("num:string", "1 <= num.length <= 50|num consists of only digits.|num does not have any leading zeros.", r#""120""#,
         r#"num: string(1..50, "0-9", first="123456789")"#),
     ("text:string", "1 <= text.length <= 99|text consists of lowercase English letters and spaces.|All the words in text are separated by a single space.", r#""a b""#,
@@ -78,7 +78,7 @@ const FUNCTIONS: [(&str, &str, &str, &str); 15] = [
     ("words:[string", "1 <= words.length, words[i].length <= 10^5|sum(words[i].length) <= 10^5|words[i] consists of uppercase letters.", r#"["AB"]"#,
         r#"words: array(1..1e5, string(1..1e5 total 1e5, "A-Z"))"#),
     ("a:[int b:[int", "n == a.length == b.length|1 <= n <= 20|1 <= a[i] < b[i] <= 99", "[1]/[2]",
-        "let n: 1..20; b: array(n, 2..99); a: array(n, 1..b[index]-1)"),
+        "let b_len: 1..20; b: array(b_len, 2..99); a: array(b_len, 1..b[index]-1)"),
     ("x:double n:int", "-100.0 < x < 100.0|1 <= n <= 99|n 是奇数", "2.5/3", "x: -99.99..99.99; n: 1..99 step 2"),
 ];
 

@@ -108,7 +108,8 @@ impl Writer<'_> {
             self.notes.borrow_mut().unstated.push(id);
         }
         let never_varies = least == most && slot.numbers.len() >= 3;
-        let is_size = self.solved.bounds.iter().any(|other| other.equal == Some(Term::Slot(id)));
+        let is_size =
+            self.solved.bounds.iter().any(|other| other.equal.as_ref().is_some_and(|size| size.slots() == [id]));
         let most = if is_size && !never_varies { most.max(6) } else { most };
         let usual_low = match bounds.interval.1 {
             Some(high) if least < 0 => least.min(-high),
