@@ -62,6 +62,8 @@ fn what_a_site_puts_around_a_sample_is_not_data() {
         "Sample Input\n---\n\t7 9\n\t8\n\nSample Output\n---\n\t24\n",
         "| # | Output | Input |\n|-|-|-|\n| 1 | 24 | 7 9<br>8 |\n",
         "<html><h2>Ввод</h2><p>Даны три целых числа.<table><tr><th>№<th>INPUT.TXT<th>OUTPUT.TXT<tr><td>1<td>7 9<br>\n8<td>24</table>",
+        "输入样例\n输入样例1\n7 9\n8\n输出样例\n输出样例1\n24\n",
+        "# 输入:\n# 7 9\n# 8\n\n# 输出:\n# 24\n",
         "## 样例\n```\n7 9\n8\n```\n```\n24\n```\n",
         "---\nname: Sum\nexamples:\n- input: \"7 9\\n8\\n\"\n  output: 24\n---\nAdd them.\n",
         "```cpp\n//示例 1\n//输入\n//7 9\n//8\n//输出\n//24\nint main() {}\n```\n",
@@ -278,4 +280,22 @@ fn a_translation_is_not_another_problem() {
          ## 题目描述\n给你一个整数，请你返回它的两倍。\n示例 1：\n输入：n = 3\n输出：6\n",
     );
     has_samples(&desk, "p", &[("1\n", "2\n"), ("3\n", "6\n")]);
+}
+
+#[test]
+fn a_list_is_stdin_only_where_the_statement_describes_an_input() {
+    let page =
+        |format: &str| format!("# 求和\n{format}示例\n输入：[1, 2]\n输出：3\n```\nprint(sum(eval(input())))\n```\n");
+    has_samples(&import(&page("")).0, "p", &[("[1,2]\n", "3\n")]);
+    has_samples(&import(&page("## 输入描述\n一个列表。\n")).0, "p", &[("[1, 2]\n", "3\n")]);
+}
+
+#[test]
+fn examples_that_count_from_one_again_below_code_start_another_problem() {
+    let problem = |value| {
+        format!("```\nExample 1:\nInput: n = {value}\nOutput: 2\n```\n```\ndef f(n: int) -> int:\n    return 2\n```\n")
+    };
+    let (desk, _) = import(&(problem(5) + &problem(6)));
+    has_samples(&desk, "p/1", &[("5\n", "2\n")]);
+    has_samples(&desk, "p/2", &[("6\n", "2\n")]);
 }

@@ -48,16 +48,18 @@ pub fn fence_programs(text: &str) -> String {
 fn fence_within(lines: &[&str], marked: &mut String) {
     // A sample may be a program itself: anywhere in its input, or from the start of its output.
     let (mut in_input, mut awaits_output) = (false, false);
-    let mut index = 0;
+    // No program starts in the comments that follow another.
+    let (mut index, mut comments_end) = (0, 0);
     while let Some(line) = lines.get(index) {
         if let Some(label) = Label::of(line) {
             in_input = label.kind == Kind::Input && label.explicit;
             awaits_output = label.kind == Kind::Output && label.explicit && label.rest.is_empty();
-        } else if !in_input && !awaits_output && starts_program(&lines[index..]) {
+        } else if !in_input && !awaits_output && index >= comments_end && starts_program(&lines[index..]) {
             let (length, read) = extent(&lines[index..]);
             let code = lines[index..index + length].join("\n");
             if let Some(language) = language::of("", &code) {
                 *marked += &fences::fenced(if language == "cpp" { "" } else { language }, &code);
+                comments_end = index + read;
                 index += length;
             } else {
                 *marked += &(lines[index..index + read].join("\n") + "\n");

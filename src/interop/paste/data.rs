@@ -243,6 +243,7 @@ fn text(side: &Side, markup: Markup, notes: &mut Notes) -> String {
     if markup != Markup::Html {
         repair("decoded HTML entities", &html::decode_entities);
     }
+    repair("removed the end of a fence", &|text| regex!(r"([^`])```\n$").replace(text, "$1\n").into_owned());
     repair("removed the end of a comment", &|text| regex!(r" +\*/\n$").replace(text, "\n").into_owned());
     // Beside Chinese or Japanese text, full-width punctuation is meant.
     let ascii = |text: &str| if prose::has_cjk(text) { text.into() } else { text.chars().map(value::ascii).collect() };

@@ -21,6 +21,7 @@ pub fn sample(Example { arguments, result }: &Example) -> Sample {
 
 fn text_of(section: &Section, page: &Page) -> String {
     let text = section.filled_lines().collect::<Vec<_>>().join("\n");
+    let text = regex!(r"(?m)^\s*[-*+] +([^\s0-9])").replace_all(&text, "$1");
     if page.markup == Markup::Html { text.replace("\\<", "<") } else { html::decode_entities(&text) }
 }
 
@@ -42,8 +43,8 @@ fn arguments_of(text: &str) -> Option<(Arguments, &str)> {
 }
 
 /// Whether the samples are calls. `is_likely` says that something else, such as a `class Solution`, points that way,
-/// and `has_program` that the page has code which reads stdin.
-pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool, has_program: bool) -> bool {
+/// and `reads_stdin` that the page describes an input and has code which reads it.
+pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool, reads_stdin: bool) -> bool {
     pairs.iter().any(|pair| {
         let text = text_of(&pair.input, page);
         let is_inline = !pair.input.label.rest.is_empty();
@@ -60,7 +61,7 @@ pub fn are_calls(pairs: &[Pair], page: &Page, is_likely: bool, has_program: bool
             is_inline && regex!(r"(?i)leetcode|力扣").is_match(&page.text[..page.text.floor_char_boundary(2000)]);
         call.is_design()
             || (call.is_named() && (is_likely || (is_bare && (is_inline || is_json || text.contains(" = ")))))
-            || (is_bare && (returns || is_likely || ((is_json || is_lone_value || is_leetcode) && !has_program)))
+            || (is_bare && (returns || is_likely || ((is_json || is_lone_value || is_leetcode) && !reads_stdin)))
     })
 }
 

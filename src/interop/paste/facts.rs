@@ -28,7 +28,7 @@ pub fn title_of(line: &str) -> String {
 }
 
 pub fn can_be_title(line: &str) -> bool {
-    if line.len() > 1000 {
+    if line.len() > 1000 || Label::of(line).is_some_and(|label| label.rest.is_empty()) {
         return false;
     }
     let is_heading = line.starts_with('#');

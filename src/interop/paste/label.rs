@@ -28,16 +28,16 @@ pub struct Label<'a> {
 // Words are in lower case and without blanks.
 const INPUT: &str = "input 输入 輸入 入力 입력 входныеданные";
 const OUTPUT: &str =
-    "output 输出 輸出 出力 출력 выходныеданные 返回值 expectedoutput 期望输出 预期输出 所求解集为 asolutionsetis";
+    "output 输出 輸出 出力 출력 выходныеданные 返回值 返回 expectedoutput 期望输出 预期输出 所求解集为 asolutionsetis";
 const SAMPLE: &str = "sample samples example examples sampletests sampletest 样例 樣例 示例 范例 範例 例子 例 实例 用例 \
     测试样例 测试用例 예제 пример примеры";
 const BOTH: &str = "输入输出 輸入輸出 入出力 inputoutput inputandoutput";
 const STATEMENT: &str = "description problemdescription problemstatement statement problem question inputformat \
-    inputspecification 問題文 題意 题意 题目 題目 题目描述 題目描述 问题描述 問題描述 题目背景 题目大意 题目内容 题目详情 题目要求 题面 描述 \
+    inputspecification inputdescription 問題文 題意 题意 题目 題目 题目描述 題目描述 问题描述 問題描述 题目背景 题目大意 题目内容 题目详情 题目要求 题面 描述 \
     输入格式 輸入格式 输入描述 輸入描述 输入形式 输入说明 輸入說明 输入要求";
 const OTHER: &str = "explanation explanations explaination note notes hint hints constraints constraint source author \
     recommend followup solution solutions code analysis approach scoring score subtasks limitation interaction \
-    outputformat outputspecification submit tags related discussion примечание 힌트 制約 配点 注記 解説 提示 提示信息 说明提示 \
+    outputformat outputspecification outputdescription submit tags related discussion примечание 힌트 制約 配点 注記 解説 提示 提示信息 说明提示 \
     备注 備註 来源 來源 进阶 進階 注意 注 限制 约束 输出格式 輸出格式 输出描述 輸出描述 输出形式 输出要求 总结 總結 标签 算法标签 解答 \
     答案 代码长度限制 来源分类 方法 算法 子任务 intuition complexity implementation method";
 const OTHER_STARTS: &str = "explanationfor explanationof sampleexplanation 数据范围 数据规模 數據範圍 資料範圍 评测用例规模 \
@@ -81,12 +81,13 @@ impl Label<'_> {
         if head.len() > 120 {
             return None;
         }
-        let head = regex!(r"</?[a-z][^>]*>|\((?:file |stdin|stdout)[^)]*\)").replace_all(head, "");
+        let head = regex!(r"</?[a-z][^>]*>|\((?:file |stdin|stdout)[^)]*\)|(?: \(|（)[^0-9()（）][^()（）]{2,}[)）]")
+            .replace_all(head, "");
         if !head.chars().all(|c| c.is_alphanumeric() || " \t#*_[]()（）/.、-\\".contains(c)) {
             return None;
         }
         let (word, numbers) = word_and_numbers(&head);
-        let (kind, explicit) = kind_of(&word)?;
+        let (kind, explicit) = kind_of(&word).or_else(|| kind_in_two_languages(&word))?;
         // `input 5` and `code` are likelier to be lines of a sample.
         let is_plain = head.is_ascii() && end.is_none() && !line.contains(['#', '*']);
         let is_lower = head.starts_with(|c: char| c.is_ascii_lowercase());
@@ -125,6 +126,14 @@ fn word_and_numbers(head: &str) -> (String, Vec<u32>) {
         word.truncate(bare.len());
     }
     (word, numbers.collect())
+}
+
+/// `样例输入 Sample Input`.
+fn kind_in_two_languages(word: &str) -> Option<(Kind, bool)> {
+    let starts_in_english = word.chars().next()?.is_ascii();
+    let (first, second) = word.split_at(word.find(|c: char| c.is_ascii() != starts_in_english)?);
+    let (first, second) = (kind_of(first)?, kind_of(second)?);
+    (first.0 == second.0).then_some((first.0, first.1 || second.1))
 }
 
 fn kind_of(word: &str) -> Option<(Kind, bool)> {
@@ -169,6 +178,8 @@ mod tests {
             ("SAMPLE OUTPUT (file ride.out):", Kind::Output, None, ""),
             ("範例二：", Kind::Example, Some(2), ""),
             ("Sample Input 3\tSample Output 3", Kind::Both, Some(3), ""),
+            ("样例输入 Sample Input", Kind::Input, None, ""),
+            ("### Sample Input 1 (shown below):", Kind::Input, Some(1), ""),
             ("样例解释 #1", Kind::Other, Some(1), ""),
         ] {
             let label = Label::of(line).unwrap_or_else(|| panic!("{line}"));

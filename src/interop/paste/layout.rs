@@ -44,13 +44,23 @@ fn isolate_labels(text: &str) -> String {
     let margin = regex!(r"^\s*(?:>|\*|#)(?: |$)|^>|^\s*//[/!]? ?");
     let mark = |line: &str| margin.find(line).map(|found| found.as_str().trim().to_owned());
     let lines: Vec<&str> = text.lines().collect();
+    // A blank line does not end a comment.
+    let mut marks: Vec<Option<String>> = lines.iter().map(|line| mark(line)).collect();
+    for index in 1..lines.len() {
+        if lines[index].trim().is_empty() && marks[index - 1].as_deref().is_some_and(|mark| mark == "#" || mark == "//")
+        {
+            marks[index] = marks[index - 1].clone();
+        }
+    }
+    let lines: Vec<(&str, Option<String>)> = lines.into_iter().zip(marks).collect();
     let mut freed = String::new();
-    for run in lines.chunk_by(|a, b| mark(a).is_some() && mark(a) == mark(b)) {
+    for run in lines.chunk_by(|a, b| a.1.is_some() && a.1 == b.1) {
+        let run: Vec<&str> = run.iter().map(|(line, _)| *line).collect();
         let is_quotation = run[0].starts_with('>');
         let inner = |line: &'_ str| margin.replace(line, "").into_owned();
         let labels = run.iter().filter(|line| Label::of(&inner(line)).is_some_and(|label| label.heads_data()));
         let has_margin = mark(run[0]).is_some() && labels.count() >= if is_quotation { 1 } else { 2 };
-        for line in run {
+        for line in &run {
             freed += &split_labels(&if has_margin { inner(line) } else { (*line).to_owned() });
             freed.push('\n');
         }

@@ -25,6 +25,7 @@ mod split;
 mod value;
 
 use itertools::Itertools;
+use regex::regex;
 
 pub use self::case::function_case;
 use self::page::Page;
@@ -172,9 +173,12 @@ fn read_samples(draft: &mut Draft, page: &Page, listings: &mut Vec<Listing>, not
     pairs::note_latecomers(&pairs, page, notes);
     let url = draft.url.as_deref().and_then(|url| web_address(url).ok());
     let has_program = listings.iter().any(Listing::reads_input);
+    // People also wrap a function in a `main` that reads what they type, which the statement then does not describe.
+    let describes_input =
+        regex!(r"(?i)[输輸]入 ?(?:格式|描述|说明|形式)|input (?:format|spec)|first line|第一行").is_match(page.text);
     let takes_functions = url.is_some_and(|url| Kind::at(&url).form == Form::Function)
         || (listings.iter().any(Listing::has_solution_class) && !has_program);
-    if draft.function.is_some() || examples::are_calls(&pairs, page, takes_functions, has_program) {
+    if draft.function.is_some() || examples::are_calls(&pairs, page, takes_functions, has_program && describes_input) {
         *listings = listings.drain(..).map(Listing::without_main).collect();
         let mut examples = examples::read(&pairs, page, notes);
         signature::restore_brackets(&mut examples, listings, notes);
@@ -226,7 +230,8 @@ mod tests {
             "```\n```\n".repeat(20_000)
         );
         let stops = format!("Input: a = {}{}\nOutput: 2\n", "1, ".repeat(10_000), ". ".repeat(40_000));
-        for text in [fences, stops] {
+        let comments = format!("Sample Input\n1\nSample Output\n2\n{}", "int main() { f(); } /*\n".repeat(20_000));
+        for text in [fences, stops, comments] {
             assert_eq!(read_one(&text).unwrap().samples[0].answer.as_deref(), Some("2\n"));
         }
     }

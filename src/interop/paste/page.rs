@@ -6,7 +6,7 @@ use regex::regex;
 
 use super::fences::{self, Block, fence_of};
 use super::label::{Kind, Label};
-use super::language;
+use super::{language, prose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Markup {
@@ -76,6 +76,13 @@ pub fn is_heading(line: &str) -> bool {
     has_marks && regex!(r"[A-Za-z]{2}|[^\x00-\x7f]|\+|[0-9]{3}").is_match(text)
 }
 
+/// Whether a label comes before any code or comment. The explanation below it may well look like code.
+fn is_statement(lines: &[&str]) -> bool {
+    let opens_comment = |line: &str| regex!(r#"^\s*(?:/[*/]|#|"""|''')"#).is_match(line);
+    let mut above_code = lines.iter().take_while(|line| !prose::is_code(line) && !opens_comment(line));
+    above_code.any(|line| Label::of(line).is_some_and(|label| label.heads_data()))
+}
+
 impl<'a> Page<'a> {
     pub fn new(text: &'a str, is_html: bool) -> Page<'a> {
         let is_marked =
@@ -95,6 +102,10 @@ impl<'a> Page<'a> {
     }
 
     fn open(&mut self, label: Label<'a>, heading: &'a str) {
+        // `Sample Input` may only head `Sample Input 1` and `Sample Input 2`.
+        if self.awaits_data {
+            self.sections.pop_if(|empty| empty.label.kind == label.kind && label.explicit);
+        }
         self.awaits_data = label.heads_data() && !is_filled(label.rest);
         self.sections.push(Section { label, heading, items: Vec::new(), at: self.at });
     }
@@ -130,16 +141,13 @@ impl<'a> Page<'a> {
         let holds_labels =
             starts_with_label || (kinds().any(|kind| kind == Kind::Input) && kinds().any(|kind| kind == Kind::Output));
         let is_sample = (self.awaits_data && self.sections.last().is_some_and(|section| section.label.explicit))
-            || (starts_with_label && first_line.starts_with(char::is_alphabetic));
+            || (holds_labels && is_statement(&lines));
         if !is_sample && let Some(language) = language::of(info, &lines.join("\n")) {
             self.code.push(Code { language, lines, range });
             self.open(Label::OTHER, "");
         // Hydro names a sample in its fence: `input1`.
         } else if let Some(found) = regex!(r"^(in|out)put([0-9]{1,5})$").captures(info) {
             let kind = if &found[1] == "in" { Kind::Input } else { Kind::Output };
-            if self.awaits_data && self.sections.last().is_some_and(|section| section.label.kind == kind) {
-                self.sections.pop();
-            }
             self.open(Label { kind, explicit: true, number: found[2].parse().ok(), rest: "" }, info);
             self.push(Item::Fence(lines));
         } else if holds_labels && !self.awaits_data {

@@ -6,7 +6,7 @@ use regex::regex;
 use super::fences::indent_of;
 use super::label::{Kind, Label};
 use super::page::Page;
-use super::{Notes, html, prose};
+use super::{Notes, html, layout, prose};
 use crate::languages::source::{Span, Tokens};
 use crate::languages::support_for;
 use crate::model::text::count;
@@ -99,7 +99,7 @@ impl Listing {
     /// Whether it is a program that takes its input, and not one that tries a function on values of its own.
     pub fn reads_input(&self) -> bool {
         let reads = regex!(
-            r"(?i)\bcin\b|scan|\bf?get(?:s|c|char|line)|read|stdin|System\.in\b|input(?:\(|!)|\bopen\(0|ifstream"
+            r"(?i)\bcin\b|scanf|\bf?scan|\bf?get(?:s|c|char|line)|\bf?read|reader|stdin|System\.in\b|input(?:\(|!)|\bopen\(0|ifstream"
         );
         self.is_program() && reads.is_match(&self.bare())
     }
@@ -215,7 +215,8 @@ pub fn with_comments_as_text(page: &Page) -> String {
         text += &page.text[done..block.range.start];
         done = block.range.start;
         for comment in comments(block.language, &block.lines.join("\n")) {
-            let kinds: Vec<Kind> = comment.lines().filter_map(Label::of).map(|label| label.kind).collect();
+            let kinds: Vec<Kind> =
+                layout::normalised(&comment).lines().filter_map(Label::of).map(|label| label.kind).collect();
             if kinds.contains(&Kind::Input) && kinds.contains(&Kind::Output) {
                 text += &comment;
             }

@@ -136,7 +136,11 @@ fn parameters(names: &[Option<String>], calls: &[&[Value]], text: &str) -> Optio
 
 pub fn choose(listings: &[Listing], examples: &[Example], text: &str, notes: &mut Notes) -> Option<Signature> {
     let in_code = in_code(listings);
-    let is_entry = |listing: &Listing, signature| listing.has_solution_class() || gives(signature, examples);
+    // One that returns nothing may change its argument, which the code of some languages does not show.
+    let is_entry = |listing: &Listing, signature: &Signature| {
+        let returns_nothing = signature.functions().iter().all(|function| function.returns.is_none());
+        gives(signature, examples) || (listing.has_solution_class() && returns_nothing)
+    };
     // Notes tell their attempts apart as `rob1` and `rob2`, and Rust's names have lost their capitals.
     let is_numbered =
         |signature: &Signature| signature.functions().iter().any(|it| it.name.ends_with(char::is_numeric));
@@ -156,7 +160,7 @@ pub fn choose(listings: &[Listing], examples: &[Example], text: &str, notes: &mu
     let is_readable = |signature: &Signature| function::parse_signature(&signature.to_string()).is_ok();
     let guess = guess.filter(is_readable);
     let mut named = listings.iter().filter_map(|listing| named_by(listing, guess.as_ref()?));
-    if let Some(named) = named.find(|named| fits(named, examples) && is_readable(named)) {
+    if let Some(named) = named.find(|named| fits(named, examples) && gives(named, examples) && is_readable(named)) {
         notes.add("the function's name is read from the code in the text, and its types are guessed from the examples");
         return Some(named);
     }

@@ -133,7 +133,8 @@ impl<'a> Splitter<'a> {
         let gap = last.output.at + 1..next.input.at;
         let has_code = self.after_code(gap.clone()).is_some();
         let has_statement = self.statement_in(gap.clone()).is_some();
-        let start = self.start_in(gap.clone())?;
+        let start =
+            self.start_in(gap.clone()).or_else(|| Some(Line { at: self.after_code(gap.clone())?, text: "" }))?;
         let is_titled = start.names_a_problem() || (start.is_numbered() && (title.is_numbered() || has_code));
         let is_sibling = start.level().is_some() && start.level() == title.level();
         let has_prose =
@@ -147,7 +148,11 @@ impl<'a> Splitter<'a> {
             let is_renumbered = is_titled && facts::number(start.text) != facts::number(title.text);
             (is_renumbered && (has_code || is_sibling)) || (has_code && (has_statement || (is_sibling && has_prose)))
         } else {
-            has_statement || (is_titled && (has_prose || is_sibling)) || (has_prose && (has_code || is_sibling))
+            let counts_afresh = has_code && self.number(next) == Some(1);
+            has_statement
+                || counts_afresh
+                || (is_titled && (has_prose || is_sibling))
+                || (has_prose && (has_code || is_sibling))
         };
         is_another.then_some(start)
     }

@@ -80,6 +80,9 @@ pub fn arguments(text: &str) -> Option<Arguments> {
     reader.skip_blanks();
     let closing = text.len() - text.trim_end_matches(['.', '。', ' ', '\n']).len();
     while reader.rest.len() > closing {
+        // Chinese statements put words among the arguments: `目标值 = 3，且 k = 2`.
+        let words = regex!(r"^[\u4e00-\u9fff]{1,8} ?(?:[=＝] ?)?").find(reader.rest);
+        reader.rest = &reader.rest[words.map_or(0, |words| words.end())..];
         let name = regex!(r"^((?:[A-Za-z_]|\\_)(?:[A-Za-z0-9_]|\\_)*)[\s`*]*\\?[=＝]").captures(reader.rest);
         reader.rest = &reader.rest[name.as_ref().map_or(0, |name| name[0].len())..];
         names.push(name.map(|name| name[1].replace('\\', "")));
@@ -139,7 +142,7 @@ impl Reader<'_> {
     }
 
     fn eat_and(&mut self) -> bool {
-        let rest = ["and ", "和", "、"].iter().find_map(|word| self.rest.strip_prefix(word));
+        let rest = ["and ", "、"].iter().find_map(|word| self.rest.strip_prefix(word));
         self.rest = rest.unwrap_or(self.rest);
         rest.is_some()
     }
@@ -183,6 +186,13 @@ impl Reader<'_> {
             }
         }
         self.take_ascii();
+        // Python has no `null`, so its users quote the gaps of a tree.
+        if items.iter().any(|item| matches!(item, Value::Number(_))) {
+            items
+                .iter_mut()
+                .filter(|item| matches!(item, Value::Text(text) if text == "null"))
+                .for_each(|item| *item = Value::Null);
+        }
         Some(Value::List(items))
     }
 
