@@ -40,8 +40,12 @@ pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
             let is_earlier = other != id && (shape.style != Style::Plain || other < id);
             is_earlier && if basis == Basis::Samples { is_item || is_size } else { is_size && !counts.contains(&id) }
         };
+        // Being below a size may be chance, so the greatest value that was seen still holds.
+        let most = seen.iter().max().filter(|_| basis == Basis::Samples && !counts.contains(&id));
+        let cap = most.map(|&most| Fact::AtMost(Term::Slot(id), Term::Number(most)));
         for &other in sizes.iter().filter(may_bound) {
-            claims.push(below(id, other)[usize::from(!is_item || !seen.contains(&0))..].to_vec());
+            let readings = below(id, other).into_iter().skip(usize::from(is_item && !seen.contains(&0)));
+            claims.push(readings.map(|facts| facts.into_iter().chain(cap.clone()).collect()).collect());
         }
         let siblings = match shape[id].parent {
             Some(record) if shape[record].form == Form::Record => &shape[record].parts[..],
@@ -49,10 +53,13 @@ pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
             None => shape.lines.iter().find(|line| line.contains(&id)).map_or(&[][..], |line| line),
         };
         let before = siblings.iter().copied().rfind(|&other| other < id).filter(is_number);
+        // The samples cannot tell which of two equal numbers is a count.
+        if let Some(other) = before.filter(|other| basis == Basis::Samples && counts.contains(other)) {
+            claims.push(alone(Fact::Equal(Term::Slot(id), Term::Slot(other))));
+        }
         if let Some(other) = before.filter(|other| seen.len() > 1 && !counts.contains(other) && !counts.contains(&id)) {
-            let is_first_pair = siblings.first() == Some(&other);
-            let unequal =
-                Some(vec![Fact::Unequal(Term::Slot(other), Term::Slot(id))]).filter(|_| is_item && is_first_pair);
+            let is_likely = siblings.first() == Some(&other) || seen.len() > 5;
+            let unequal = Some(vec![Fact::Unequal(Term::Slot(other), Term::Slot(id))]).filter(|_| is_item && is_likely);
             let above = below(id, other).into_iter().skip(1).filter(|_| !is_item && basis == Basis::Samples);
             claims.push(below(other, id).into_iter().chain(above).chain(unequal).collect());
         }
@@ -61,10 +68,11 @@ pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
             claims.push(alone(Fact::Has(id, Trait::Step(2, remainder))));
         }
     }
-    for list in (0..shape.slots.len()).filter(|&id| shape[id].form == Form::List).take(MAX_COMPARED) {
-        if basis == Basis::Samples {
-            claims.extend(of_list(shape, list));
-        }
+    if basis == Basis::Samples {
+        let of_form = |form: Form| (0..shape.slots.len()).filter(move |&id| shape[id].form == form).take(MAX_COMPARED);
+        claims.extend(of_form(Form::List).flat_map(|list| of_list(shape, list)));
+        let lengths = of_form(Form::Text).filter(|&id| shape.depth(id) == 0).map(|id| Term::Slot(id + 1));
+        claims.extend(lengths.tuple_windows().map(|(earlier, later)| alone(Fact::Equal(later, earlier))));
     }
     claims
 }

@@ -107,17 +107,21 @@ impl Writer<'_> {
         if bounds.interval.1.is_none() && bounds.high.is_empty() {
             self.notes.borrow_mut().unstated.push(id);
         }
-        let never_varies = least == most && slot.numbers.len() >= 3;
-        let is_size =
-            self.solved.bounds.iter().any(|other| other.equal.as_ref().is_some_and(|size| size.slots() == [id]));
+        let sized =
+            self.solved.bounds.iter().filter(|other| other.equal.as_ref().is_some_and(|size| size.slots() == [id]));
+        let sized = sized.count();
+        let is_size = sized > 0;
+        // A count that is used twice and never varies may count only one of the two.
+        let never_varies = least == most
+            && slot.numbers.len() + sized.saturating_sub(1) * 2 >= if slot.form == Form::Length { 2 } else { 3 };
         let most = if is_size && !never_varies { most.max(6) } else { most };
         let usual_low = match bounds.interval.1 {
             Some(high) if least < 0 => least.min(-high),
             Some(_) => least.min(1),
             None if never_varies => least,
             None if least > 10 && least < most && bounds.high.is_empty() => least,
-            // A size of one is often ruled out, and nothing here says whether it is.
-            None if is_size && slot.numbers.len() > 1 => least.min(2),
+            // The smallest sizes are often ruled out, and nothing here says whether they are.
+            None if is_size && slot.numbers.len() > 1 => least.min(3),
             None => least.min(1),
         };
         let low = bounds.interval.0.unwrap_or(usual_low).max(if slot.form == Form::Length { 0 } else { i128::MIN });
