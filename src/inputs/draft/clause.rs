@@ -1,12 +1,10 @@
 //! Reads one sentence of a statement as claims about the input.
 
-use std::cell::Cell;
-
 use itertools::Itertools;
 use regex::{Regex, regex};
 
 use super::fact::{Claim, Fact};
-use super::formula::Formulas;
+use super::formula::{Flattened, Formulas};
 use super::names::{reference, references};
 use super::shape::{Form, Id, Shape, Style};
 use super::term::Term;
@@ -14,7 +12,7 @@ use super::wording;
 
 pub struct Clause<'a> {
     pub shape: &'a Shape,
-    pub flattened: Option<&'a Cell<Option<(i128, i128, i128)>>>,
+    pub flattened: Option<&'a Flattened>,
     /// What the sentence is about when it names nothing.
     pub context: &'a [Id],
     /// What has not been understood so far.
@@ -28,6 +26,20 @@ impl<'a> Clause<'a> {
         'a: 't,
     {
         Formulas { shape: self.shape, rest, flattened: self.flattened, depth: 0 }
+    }
+
+    /// The slots that the sentence names, or else its context.
+    pub fn subjects(&self) -> Vec<Id> {
+        let named = self.named_in(&self.rest).iter().filter_map(Term::slot).unique().collect_vec();
+        if named.is_empty() { self.context.to_vec() } else { named }
+    }
+
+    /// Adds the claims, or puts back a mark of what was cut if there are none.
+    pub fn claim(&mut self, claims: Vec<Claim>) {
+        if claims.is_empty() {
+            self.rest += " < ";
+        }
+        self.claims.extend(claims);
     }
 
     /// Removes what `pattern` matches, and says whether there was any.
@@ -82,8 +94,9 @@ impl<'a> Clause<'a> {
 
     /// Reads bounds in words, such as "between 1 and n", which apply to what the sentence is about.
     pub fn read_ranges(&mut self) {
-        let start = regex!(
-            r"(?i)(?:in|within) (?:the )?(?:range|interval)(?: of| from)?|ranges? from|between|\bfrom\b|\bin\b|范围[是为]?|介于|区间|在|[是为]|\[|[<>]=?"
+        let start = pattern!(
+            r"(?i)(?:in|within) (?:the )?(?:range|interval)(?: of| from)?|ranges? from|between|\bfrom\b|\bin\b|",
+            r"范围[是为]?|介于|区间|在|[是为]|\[|[<>]=?"
         );
         let mut from = 0;
         while let Some(found) = start.find_at(&self.rest, from) {
@@ -143,7 +156,7 @@ impl<'a> Clause<'a> {
 
     /// The terms that `text` names. A count, as in "n integers", and the article are not among them.
     pub fn named_in(&self, text: &str) -> Vec<Term> {
-        let counts = regex!(
+        let counts = pattern!(
             r"^(?: ?[-+] ?1)? ?(?:[个行]|(?:[a-z-]+ )?(?:integers|numbers|lines|characters|elements|strings)\b)"
         );
         let is_subject = |&(at, name): &(usize, &str)| {

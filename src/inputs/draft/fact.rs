@@ -83,3 +83,8 @@ pub fn graph_claim(list: Id, property: &'static str) -> Claim {
         |more: &[&'static str]| [property].iter().chain(more).map(|own| Fact::Has(list, Trait::Graph(own))).collect();
     options.map(facts).collect()
 }
+
+/// The claim that has this one reading.
+pub fn only(id: Id, found: Trait) -> Claim {
+    vec![vec![Fact::Has(id, found)]]
+}

@@ -105,7 +105,7 @@ impl Builder<'_> {
             Type::String => return self.shape.add_word(Some(Form::Text), parent, seen),
             Type::Char => {
                 let id = self.shape.add_word(Some(Form::Text), parent, seen);
-                self.shape.facts.push(Fact::Equal(Term::Slot(id + 1), Term::Number(1)));
+                self.shape.facts.push(Fact::Equal(Term::Slot(Shape::length_of(id)), Term::Number(1)));
                 return id;
             }
             Type::Array(item) => match self.fields(path, item, seen) {
@@ -117,7 +117,7 @@ impl Builder<'_> {
         };
         let id = self.shape.add_sized(form, parent, seen);
         let nodes = |list: &&Item| list.items.iter().filter(|item| !item.is_null()).count() as i128;
-        self.shape.slots[id + 1].numbers = seen.iter().map(nodes).collect();
+        self.shape.slots[Shape::length_of(id)].numbers = seen.iter().map(nodes).collect();
         let row = self.slot(item, Some(id), &format!("{path}[i]"), &items);
         // Rows of one length are valid even where they may differ, but words seldom form a grid.
         let is_grid = regex!("(?i)grid|board|mat|maze|map|room|pizza|picture").is_match(path);
@@ -161,8 +161,9 @@ impl Builder<'_> {
                 return Some(names);
             }
         }
-        let sized = regex!(
-            r"([A-Za-z_0-9]+(?:\[[a-z]\])*)\.length *==? *(?:[A-Za-z_0-9\[\]]+\.length *==? *)*([2-6])(?: *[^-+*^\s0-9]|\n|$)"
+        let sized = pattern!(
+            r"([A-Za-z_0-9]+(?:\[[a-z]\])*)\.length *==? *(?:[A-Za-z_0-9\[\]]+\.length *==? *)*([2-6])",
+            r"(?: *[^-+*^\s0-9]|\n|$)"
         );
         let mut stated = sized.captures_iter(self.statement).filter(|found| is_own(&found[1]));
         let indexed = regex!(r"([A-Za-z_0-9]+\[[a-z]\])\[[1-5]\]");

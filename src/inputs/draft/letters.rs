@@ -42,8 +42,10 @@ pub fn letters_in(text: &str, is_name: &dyn Fn(&str) -> bool) -> (Vec<char>, Str
         }
         has_case |= is_there && ends[0].is_alphabetic();
     }
-    let signs = regex!(
-        r"(?i)\b(?:dash(?:es)?|dots?|hash|exclamation marks?|question marks?|commas?|periods?|symbols?|signs?|stars?)\b|感叹号|[问逗句星井]号|下划线|破折号|点"
+    let signs = pattern!(
+        r"(?i)\b(?:dash",
+        r"(?:es)?|dots?|hash|exclamation marks?|question marks?|commas?|periods?|symbols?|signs?|stars?)\b|",
+        r"感叹号|[问逗句星井]号|下划线|破折号|点"
     );
     if letters.iter().any(char::is_ascii_punctuation) {
         cut(signs, &mut |_| {});

@@ -4,19 +4,32 @@
 //! A claim is kept only if the description that it leads to accepts every sample and can be drawn from, so a
 //! misreading costs a constraint, which is quoted, and never the draft.
 
+/// A regular expression that is written in several pieces.
+macro_rules! pattern {
+    ($($piece:literal),+ $(,)?) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new(concat!($($piece),+)).expect("a valid pattern"));
+        &*PATTERN
+    }};
+}
+
 mod bounds;
+mod calls;
 mod clause;
+mod comparison;
 mod fact;
 mod formula;
 mod function;
 mod hints;
 mod letters;
+mod markup;
 mod names;
 mod observed;
 mod plain;
 mod properties;
 mod reading;
 mod shape;
+mod spelling;
 mod statement;
 mod term;
 #[cfg(test)]

@@ -9,8 +9,9 @@ use super::term::Term;
 
 /// The name with its subscripts, indices and members that starts `text`.
 pub fn reference(text: &str) -> Option<&str> {
-    let pattern = regex!(
-        r"^[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+|_\{[^{}]{0,12}\})*(?:\[[^\[\]]{1,12}\]|\.(?:length|size|len|val|value)\b(?:\(\))?)*"
+    let pattern = pattern!(
+        r"^[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+|_\{[^{}]{0,12}\})*(?:\[[^\[\]]{1,12}\]|\.",
+        r"(?:length|size|len|val|value)\b(?:\(\))?)*"
     );
     pattern.find(text).map(|found| found.as_str())
 }
@@ -168,7 +169,9 @@ impl Shape {
             shape.resolve(name).is_empty() && references(constraints).iter().any(|(_, own)| *own == name)
         };
         let width = |shape: &Shape, list: Id| {
-            shape[*shape[list].parts.first()?].length.filter(|&id| shape[id - 1].form != Form::Number)
+            shape[*shape[list].parts.first()?]
+                .length
+                .filter(|&id| shape[shape[id].parent.unwrap_or(id)].form != Form::Number)
         };
         let grid = self.tops().find_map(|list| Some([self[list].length?, width(self, list)?]));
         if let (Some(sizes), Some(found)) = (grid, regex!(r"(?-u)\b([a-zA-Z]) ?[x*] ?([a-zA-Z])\b").captures(story)) {
@@ -179,7 +182,7 @@ impl Shape {
             }
         }
         for name in ["n", "m", "N"] {
-            let is_free = |&length: &Id| self[length].name.is_empty() && self[length - 1].form != Form::Number;
+            let is_free = |&length: &Id| self[length].name.is_empty() && self[self.top(length)].form != Form::Number;
             let free = self.tops().filter_map(|top| self[top].length).find(is_free);
             if let Some(length) = free.filter(|_| is_unknown(self, name)) {
                 self.define(name, Term::Slot(length), (1, 0));

@@ -71,7 +71,7 @@ pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
     if basis == Basis::Samples {
         let of_form = |form: Form| (0..shape.slots.len()).filter(move |&id| shape[id].form == form).take(MAX_COMPARED);
         claims.extend(of_form(Form::List).flat_map(|list| of_list(shape, list)));
-        let lengths = of_form(Form::Text).filter(|&id| shape.depth(id) == 0).map(|id| Term::Slot(id + 1));
+        let lengths = of_form(Form::Text).filter(|&id| shape.depth(id) == 0).map(|id| Term::Slot(Shape::length_of(id)));
         claims.extend(lengths.tuple_windows().map(|(earlier, later)| alone(Fact::Equal(later, earlier))));
     }
     claims
@@ -79,7 +79,7 @@ pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
 
 fn of_list(shape: &Shape, list: Id) -> Vec<Claim> {
     let has = |found: Trait| vec![Fact::Has(list, found)];
-    let longest = shape[list + 1].numbers.iter().copied().max().unwrap_or(0);
+    let longest = shape[Shape::length_of(list)].numbers.iter().copied().max().unwrap_or(0);
     let mut claims = Vec::new();
     let row = &shape[shape[list].parts[0]];
     let is_grid = row.form == Form::List

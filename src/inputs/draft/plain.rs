@@ -174,7 +174,7 @@ impl Builder<'_> {
         if part.times != Times::Once {
             let list = self.shape.add_sized(Form::List, None, blocks);
             self.shape.slots[list].is_column = true;
-            self.count_by(list + 1, part.times);
+            self.count_by(Shape::length_of(list), part.times);
             let row = self.row(part.row, Some(list), &rows, names);
             if let Some(name) = names.first().filter(|_| !matches!(self.shape[row].form, Form::Record | Form::Choice)) {
                 self.shape.slots[list].name = name.clone();
@@ -233,7 +233,7 @@ impl Builder<'_> {
             }
             Row::Fixed(width) => {
                 let list = self.list(parent, rows);
-                self.shape.facts.push(Fact::Equal(Term::Slot(list + 1), Term::Number(width as i128)));
+                self.shape.facts.push(Fact::Equal(Term::Slot(Shape::length_of(list)), Term::Number(width as i128)));
                 list
             }
             Row::Words(count) | Row::Letters(count) => {
@@ -241,7 +241,7 @@ impl Builder<'_> {
                     Row::Words(_) => self.list(parent, rows),
                     _ => self.shape.add_word(Some(Form::Text), parent, &children(rows)),
                 };
-                self.tie(id + 1, count);
+                self.tie(Shape::length_of(id), count);
                 id
             }
             Row::Own { lead, counter } => {
@@ -250,7 +250,7 @@ impl Builder<'_> {
                 let tails = rows.iter().map(|row| Item::list(row.items[lead..].to_vec())).collect_vec();
                 let list = self.list(Some(record), &tails.iter().collect_vec());
                 names.get(lead).into_iter().for_each(|name| self.shape.call(list, name, true));
-                self.shape.facts.push(Fact::Equal(Term::Slot(list + 1), Term::Slot(fields[counter])));
+                self.shape.facts.push(Fact::Equal(Term::Slot(Shape::length_of(list)), Term::Slot(fields[counter])));
                 record
             }
             Row::Free => self.kinds(parent, rows).unwrap_or_else(|| self.list(parent, rows)),

@@ -1,12 +1,11 @@
 //! Goes through a statement's sentences. How far each is trusted depends on the section that it is in.
 
-use std::cell::Cell;
-
 use itertools::Itertools;
 use regex::regex;
 
 use super::clause::Clause;
 use super::fact::{Claim, Fact};
+use super::formula::Flattened;
 use super::shape::{Id, Shape, Style};
 use super::statement::{Statement, sentences};
 use super::wording::{is_aside, is_promise, with_formulas};
@@ -31,12 +30,7 @@ enum Kind {
 }
 
 /// `line_texts` describe the shape's lines.
-pub fn read(
-    shape: &Shape,
-    statement: &Statement,
-    line_texts: &[&str],
-    flattened: &Cell<Option<(i128, i128, i128)>>,
-) -> Vec<Reading> {
+pub fn read(shape: &Shape, statement: &Statement, line_texts: &[&str], flattened: &Flattened) -> Vec<Reading> {
     let flattened = statement.is_flattened.then_some(flattened);
     let everything = shape.tops().collect_vec();
     let reading = |text: &str, context: &[Id], kind: Kind| {
@@ -78,7 +72,7 @@ pub fn read(
 /// The part of a line that holds for every test, and not for a subtask.
 fn for_all_tests(line: &str) -> Option<String> {
     let whole =
-        regex!(r"(?i)(?:对于?)? ?(?:100 ?% ?|全部|所有)的?(?:测试|评测)?(?:数据|点|用例)|for all (?:the )?tests\b");
+        pattern!(r"(?i)(?:对于?)? ?(?:100 ?% ?|全部|所有)的?(?:测试|评测)?(?:数据|点|用例)|for all (?:the )?tests\b");
     if let Some(found) = whole.find(line) {
         return Some(line[found.end()..].trim_start_matches([',', ':', ' ']).to_owned());
     }
@@ -87,31 +81,28 @@ fn for_all_tests(line: &str) -> Option<String> {
 }
 
 fn read_sentence(mut clause: Clause, text: &str, kind: Kind) -> Reading {
-    let is_plain = clause.shape.style == Style::Plain;
     let compares = |text: &str| regex!(r"<=|>=|!=|[\w ]<[\w ]").is_match(text);
-    let is_conditional = regex!(r"(?i)\b(?:if|when|unless|otherwise)\b|如果|[若当]|否则").is_match(&clause.rest)
-        && !regex!(r"(?i)if.*(?:bi-?directional|undirected|双向)|如果.*双向").is_match(&clause.rest);
-    let has_alternatives =
-        regex!(r"[<>=] ?[^<>=]*(?:\bor\b|或)[^<>=]*[<>=]").is_match(&clause.rest) && kind != Kind::Format;
     let is_stated = compares(text) || (kind == Kind::Format && regex!(r"<= *[0-9]").is_match(&clause.rest));
-    if !(is_conditional && kind != Kind::Format) && !has_alternatives {
+    // A part of "if this, then that" or of "this or that" need not hold by itself.
+    let is_conditional = regex!(r"(?i)\b(?:if|when|unless|otherwise)\b|如果|[若当]|否则").is_match(&clause.rest)
+        && !regex!(r"(?i)if.*(?:bi-?directional|undirected)|如果.*双向").is_match(&clause.rest);
+    let has_alternatives = regex!(r"[<>=] ?[^<>=]*(?:\bor\b|或)[^<>=]*[<>=]").is_match(&clause.rest);
+    if kind == Kind::Format || !(is_conditional || has_alternatives) {
         clause.read_calls();
-        if (kind != Kind::Story || is_plain || is_promise(text)) && !is_conditional || is_stated && kind == Kind::Format
-        {
+        let may_have_bounds = match kind {
+            Kind::Constraint => true,
+            Kind::Format => is_stated || !is_conditional,
+            Kind::Story => clause.shape.style == Style::Plain || is_promise(text),
+        };
+        if may_have_bounds {
             clause.read_chains();
             clause.read_ranges();
         }
-        if kind == Kind::Story {
-            // Only a plain bound in the story is likely to be about the input.
-            let is_plain_bound =
-                |fact: &Fact| matches!(fact, Fact::AtMost(a, b) if a.slots().len() + b.slots().len() == 1);
-            let is_trusted = is_promise(text) || regex!(r"\([^()]*<[^()]*\)").is_match(text);
-            clause.claims.retain(|claim| {
-                claim
-                    .iter()
-                    .flatten()
-                    .all(|fact| fact.sides().is_none() || is_trusted && is_plain_bound(fact) || is_promise(text))
-            });
+        if kind == Kind::Story && !is_promise(text) {
+            // Only a constant bound in brackets is likely to be about the input.
+            let is_bracketed = regex!(r"\([^()]*<[^()]*\)").is_match(text);
+            let is_trusted = |fact: &Fact| fact.sides().is_none() || (is_bracketed && fact.slots().len() == 1);
+            clause.claims.retain(|claim| claim.iter().flatten().all(is_trusted));
         }
         clause.read_properties();
     }

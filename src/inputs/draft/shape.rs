@@ -101,6 +101,11 @@ impl Shape {
         id
     }
 
+    /// The length of a slot that [`Shape::add_sized`] has added.
+    pub fn length_of(id: Id) -> Id {
+        id + 1
+    }
+
     /// Adds a slot whose length is that of each of `seen`.
     pub fn add_sized(&mut self, form: Form, parent: Option<Id>, seen: &[&Item]) -> Id {
         let id = self.add(form, parent);
@@ -127,7 +132,7 @@ impl Shape {
             None => Form::Number,
         };
         let id = self.add_sized(form, parent, &[]);
-        self.slots[id + 1].numbers = words.iter().map(|word| word.chars().count() as i128).collect();
+        self.slots[Shape::length_of(id)].numbers = words.iter().map(|word| word.chars().count() as i128).collect();
         let places = if let Form::Decimal(places) = form { places } else { 0 };
         let scaled = |(units, own): (i128, u32)| units.checked_mul(10i128.pow(places.checked_sub(own)?));
         self.slots[id].numbers = numbers.into_iter().flatten().filter_map(scaled).collect();

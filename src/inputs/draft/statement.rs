@@ -1,6 +1,8 @@
-//! Reduces a statement to plain text with plain formulas, and splits it into the parts that concern the input.
+//! Splits a statement into the parts that concern the input.
 
-use regex::{Captures, regex};
+use regex::regex;
+
+use super::markup::plain;
 
 #[derive(Default)]
 pub struct Statement {
@@ -33,18 +35,31 @@ fn heading(line: &str) -> Option<(Section, &str)> {
     }
     let label = regex!(r"^[#\s【\[>*=-]*([^:】\]]{1,40}?)[\s#*=-]*(?:[:】\]][\s:*]*(.*))?$").captures(line)?;
     let (name, rest) = (label[1].to_lowercase(), label.get(2).map_or("", |rest| rest.as_str()));
-    let section = if regex!(r"^(the )?input( format| specification| description| data)?$|^输入(格式|描述|说明|形式|要求)?$|^入力$")
-        .is_match(&name)
+    let section = if pattern!(
+        r"^(the )?input( format| specification| description| data)?$|^输入(格式|描述|说明|形式|要求)?$|",
+        r"^入力$"
+    )
+    .is_match(&name)
     {
         Section::Input
-    } else if regex!(r"^(constraints?|limits)$|^(数据|取值).{0,8}(范围|规模|约定|限制|说明)|^(限制|约束)(条件)?$|^制約$|范围$").is_match(&name) {
+    } else if pattern!(
+        r"^(constraints?|limits)$|^(数据|取值).{0,8}(范围|规模|约定|限制|说明)|^(限制|约束)(条件)?$|^制約$|",
+        r"范围$"
+    )
+    .is_match(&name)
+    {
         Section::Constraints
     } else if regex!(r"^(notes?|hints?)$|^(提示|说明|注意|备注|注|/)+$").is_match(&name) {
         Section::Notes
-    } else if regex!(r"^(sample|example)s?\b.{0,12}$|^(输入|输出){0,2}(样例|示例|例子|范例)|^[入出]力例|^输[入出] ?#").is_match(&name) {
-        Section::Samples
-    } else if regex!(r"^((the )?output|follow[- ]?up|solutions?|code|source|explanation)\b.{0,14}$|^(输出|出力|进阶|题解|解法|思路|解题|代码|分析)")
+    } else if pattern!(r"^(sample|example)s?\b.{0,12}$|^(输入|输出){0,2}(样例|示例|例子|范例)|^[入出]力例|^输[入出] ?#")
         .is_match(&name)
+    {
+        Section::Samples
+    } else if pattern!(
+        r"^((the )?output|follow[- ]?up|solutions?|code|source|explanation)\b.{0,14}$|",
+        r"^(输出|出力|进阶|题解|解法|思路|解题|代码|分析)"
+    )
+    .is_match(&name)
     {
         Section::Other
     } else {
@@ -102,114 +117,4 @@ pub fn sentences(text: &str) -> Vec<String> {
     let unwrapped = regex!(r"([a-z,]) *\n([a-z(])").replace_all(text, "$1 $2");
     let split = regex!(r"([^.]{2}\.)(?:\s+|$)|(。)|;\s*(对于)").replace_all(&unwrapped, "$1$2\n$3");
     split.lines().map(str::trim).filter(|sentence| !sentence.is_empty()).map(str::to_owned).collect()
-}
-
-/// The text without HTML, Markdown and TeX. A code fence becomes `~~~`.
-fn plain(text: &str) -> String {
-    // Copied from a rendered page, a subscript or a power is on a line of its own.
-    let text = regex!(r"([A-Za-z])\n([\w,+−-]{1,7})\n\u{200b}?\n ").replace_all(text, "${1}_{$2}");
-    let text = regex!(r"([≤<×−]\s?(?:10|2))\n([0-9]{1,2})\n ?").replace_all(&text, "$1^$2");
-    let text: String = scripts(&text).chars().filter_map(plain_letter).collect();
-    let text =
-        regex!(r"</?(?:code|strong|em|span|font|var|img|meta|center)(?: [^<>]*)?/?>|</?[biu]>").replace_all(&text, "");
-    let text = regex!(r"<sup[^<>]*>\s*([^<]*)</sup>").replace_all(&text, "^($1)");
-    let text = regex!(r"<sub[^<>]*>\s*([^<]*)</sub>|~([a-z0-9])~").replace_all(&text, "_{$1$2}");
-    let text = regex!(r"</?(?:p|li|ul|ol|br|div|pre|h[1-6])(?: [^<>]*)?/?>").replace_all(&text, "\n");
-    let text = [
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&nbsp;", " "),
-        ("&le;", "<="),
-        ("&quot;", "\""),
-        ("&#39;", "'"),
-        ("```", "~~~"),
-    ]
-    .iter()
-    .fold(text.into_owned(), |text, (old, new)| text.replace(old, new));
-    let code = |found: &Captures| {
-        let is_sign = regex!(r"^[^\w\s]$").is_match(&found[1]);
-        if is_sign { format!("'{}'", &found[1]) } else { found[1].to_owned() }
-    };
-    let text = regex!(r"`([^`\n]*)`").replace_all(&text, code);
-    let text = regex!(r"!?\[[^\[\]]*\]\((?:https?|file):[^()]*\)").replace_all(&text, "");
-    // Markdown may have escaped the backslash of a command.
-    let text = regex!(r"\\(\\[A-Za-z{}%,])|(,)~").replace_all(&text, "$1$2");
-    let text = regex!(r"([0-9]) ?\*\* ?([0-9])").replace_all(&text, "$1^$2");
-    let text = regex!(r"('[$`]')|\*\*|[$`]").replace_all(&text, "$1");
-    let text = regex!(r"\\[dt]?frac *\{([^{}]*)\} *\{([^{}]*)\}").replace_all(&text, "(($1)/($2))");
-    let text = regex!(r"\\(?:math[a-z]+|text[a-z]*|operatorname|rm) *\{([^{}]*)\}").replace_all(&text, "$1");
-    let text = regex!(r"([0-9])(?:\\[, ;!]|\{,\}|,| )(000)\b(?:(?:\\[, ;!]|,| )(000)\b)?(?:(?:\\[, ;!]|,| )(000)\b)?")
-        .replace_all(&text, "$1$2$3$4");
-    let text = regex!(r"\\([A-Za-z]+|.)").replace_all(&text, |found: &Captures| command(&found[1]).to_owned());
-    let text = regex!(r"_\{ ?([A-Za-z0-9]+) ?\}").replace_all(&text, "_$1");
-    let text = regex!(r"\^ ?[({] ?([0-9]+) ?[)}]|\^([0-9]+)\^").replace_all(&text, "^$1$2");
-    [
-        ("≤", "<="),
-        ("≦", "<="),
-        ("⩽", "<="),
-        ("≥", ">="),
-        ("≧", ">="),
-        ("≠", "!="),
-        ("…", "..."),
-        ("⋯", "..."),
-        ("⋮", "..."),
-        ("∑", " sum "),
-        ("Σ", " sum "),
-        ("∈", " in "),
-        ("< =", "<="),
-        ("=<", "<="),
-    ]
-    .iter()
-    .fold(text.into_owned(), |text, (old, new)| text.replace(old, new))
-}
-
-fn command(name: &str) -> &str {
-    match name {
-        "le" | "leq" | "leqq" | "leqslant" => " <= ",
-        "ge" | "geq" | "geqq" | "geqslant" => " >= ",
-        "lt" => " < ",
-        "gt" => " > ",
-        "ne" | "neq" => " != ",
-        "times" | "cdot" | "ast" => "*",
-        "dots" | "ldots" | "cdots" | "vdots" | "dotsc" => " ... ",
-        "lvert" | "rvert" | "vert" | "mid" => "|",
-        "lbrace" => "{",
-        "rbrace" => "}",
-        "sim" => "~",
-        "in" => " in ",
-        "sum" => " sum ",
-        "min" | "max" => name,
-        "," | ";" | "!" | " " | "\\" => " ",
-        _ if name.len() == 1 && !name.starts_with(char::is_alphabetic) => name,
-        _ => "",
-    }
-}
-
-fn plain_letter(letter: char) -> Option<char> {
-    Some(match letter {
-        '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\r' => return None,
-        '\u{ff01}'..='\u{ff5e}' => char::from_u32(letter as u32 - 0xfee0)?,
-        '−' | '–' => '-',
-        '×' | '·' | '⋅' | '∗' => '*',
-        '∣' => '|',
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        '\n' => '\n',
-        _ if letter.is_whitespace() => ' ',
-        _ => letter,
-    })
-}
-
-/// Raised and lowered letters, as `^(5)` and `_{i}`.
-fn scripts(text: &str) -> String {
-    const SMALL: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙₘ";
-    const USUAL: &str = "0123456789-n0123456789+-ijknm";
-    let usual = |small: &str| -> String {
-        small.chars().filter_map(|letter| USUAL.chars().nth(SMALL.chars().position(|own| own == letter)?)).collect()
-    };
-    let written = |found: &Captures| match found.get(1) {
-        Some(raised) => format!("^({})", usual(raised.as_str())),
-        None => format!("_{{{}}}", usual(&found[0])),
-    };
-    regex!("([⁰¹²³⁴-⁹⁻ⁿ]+)|[₀-₉₊₋ᵢⱼₖₙₘ]+").replace_all(text, written).into_owned()
 }

@@ -7,26 +7,42 @@ use regex::{Regex, regex};
 /// `NAME` is a name with its indices. The rules are applied in this order.
 const PHRASES: [(&str, &str); 24] = [
     (
-        r"(?i)\b(?:over|across|for|in|among|of) all (?:the )?(?:test ?cases|tests|queries|data ?sets)(?: in (?:a|one) (?:single )?(?:test|input))?",
+        concat!(
+            r"(?i)\b(?:over|across|for|in|among|of) all (?:the )?(?:test ?cases|tests|queries|data ?sets)(?: in ",
+            r"(?:a|one) (?:single )?(?:test|input))?"
+        ),
         "",
     ),
     (
-        r"(?i)\(inclusive\)|,? inclusive|\(含\)|,?\s*\(?for (?:all|any|each|every)(?: valid)?(?: indices)? (?:0 <= )?[ij](?: ?(?:,|and) ?j)?(?: ?<=? ?[\w.]+(?: - 1)?| where .*| in .*)?\)?\.?$",
+        concat!(
+            r"(?i)\(inclusive\)|,? inclusive|\(含\)|",
+            r",?\s*\(?for (?:all|any|each|every)(?: valid)?(?: indices)? (?:0 <= )?[ij](?: ?(?:,|and) ?j)?",
+            r"(?: ?<=? ?[\w.]+(?: - 1)?| where .*| in .*)?\)?\.?$"
+        ),
         "",
     ),
     (r"\((?:[012] ?<=? ?)?[ij](?: ?(?:[,<]|<=|!=) ?[ij])?(?: ?<=? ?[\w -]+)?(?:, ?[01] ?<=? ?j ?<=? ?\w+)?\)", ""),
     (
-        r"(?i)(?:the )?(?:total )?number of (?:the )?nodes? in (?:the )?(root[12]?|subRoot|list[12]|l[12])(?: tree)?",
+        concat!(
+            r"(?i)(?:the )?(?:total )?number of (?:the )?nodes? in (?:the )?(root[12]?|subRoot|list[12]|l[12])",
+            r"(?: tree)?"
+        ),
         " $1.length ",
     ),
     (
-        r"(?i)(?:the )?(?:total )?number of (?:the )?nodes?(?: in (?:the|each|both)(?: given)?(?: binary| linked)? (?:tree|list)s?)?",
+        concat!(
+            r"(?i)(?:the )?(?:total )?number of (?:the )?nodes?(?: in (?:the|each|both)(?: given)?",
+            r"(?: binary| linked)? (?:tree|list)s?)?"
+        ),
         " Node.length ",
     ),
     (r"(root[12]?|subRoot) ?树[上中]的?节点数[量目]?", " $1.length "),
     (r"[节结]点的?(?:总个数|总数|数目|数量|个数|数)", " Node.length "),
     (
-        r"(?i)(?:each|every) node's value|(?:the )?values? of (?:each|every|all the|the) nodes?(?: in the tree)?|node values?|[节结]点的?值",
+        concat!(
+            r"(?i)(?:each|every) node's value|",
+            r"(?:the )?values? of (?:each|every|all the|the) nodes?(?: in the tree)?|node values?|[节结]点的?值"
+        ),
         " Node.val ",
     ),
     (
@@ -42,11 +58,18 @@ const PHRASES: [(&str, &str); 24] = [
         " sum $1 ",
     ),
     (
-        r"(?i)(?:(?:does|do|will|shall|should) ?(?:not|n't)|won't|not|never) exceed(?:s|ing)?|(?:is |are |be )?(?:less than or equal to|(?:no|not) (?:more|greater|larger|longer) than|at most|up to)|均?不会?(?:超过|大于|多于)|小于或?等于|至多为|最[多大]为",
+        concat!(
+            r"(?i)(?:(?:does|do|will|shall|should) ?(?:not|n't)|won't|not|never) exceed(?:s|ing)?|",
+            r"(?:is |are |be )?(?:less than or equal to|(?:no|not) (?:more|greater|larger|longer) than|at most|up to)|",
+            r"均?不会?(?:超过|大于|多于)|小于或?等于|至多为|最[多大]为"
+        ),
         " <= ",
     ),
     (
-        r"(?i)(?:is |are |be )?(?:greater than or equal to|(?:no|not) (?:less|smaller|fewer) than)|(?:is|are|be) at least|不[小少]于|大于或?等于|至少为",
+        concat!(
+            r"(?i)(?:is |are |be )?(?:greater than or equal to|(?:no|not) (?:less|smaller|fewer) than)|",
+            r"(?:is|are|be) at least|不[小少]于|大于或?等于|至少为"
+        ),
         " >= ",
     ),
     (r"(?i)(?:is |are |be )?(?:strictly )?(?:less|smaller) than|小于", " < "),
@@ -55,7 +78,10 @@ const PHRASES: [(&str, &str); 24] = [
     (r"(?i)\b(?:is equal to|equals)\b|等于", " == "),
     (r" sum +(NAME) and (?:the sum of | sum )? *(NAME)\b", " sum $1, sum $2"),
     (
-        r"( sum[ (] *(?:[|\w.*^ ]*?[\w|]\)?))(?: (?:in|on|for|over|across|among|per|does|do|will|is|are) [^<>=;]*?|[^\x00-\x7f]+)? *<=",
+        concat!(
+            r"( sum[ (] *(?:[|\w.*^ ]*?[\w|]\)?))(?: ",
+            r"(?:in|on|for|over|across|among|per|does|do|will|is|are) [^<>=;]*?|[^\x00-\x7f]+)? *<="
+        ),
         "$1 <=",
     ),
     (r"\([ij] in ?\[[^\]]*\]\)", ""),
@@ -93,8 +119,10 @@ pub fn is_filler(rest: &str) -> bool {
 
 /// Whether a line under the constraints says nothing about the input.
 pub fn is_aside(line: &str) -> bool {
-    regex!(
-        r"(?i)\?\s*$|\?\s*\(|^(?:could|can|what if|try|do not|don't|you (?:must|should|may (?:not|only)))\b|complexity|O\([1nl]|answers? within|considered correct|accepted|\b(?:true or false|boolean)|复杂度|误差|视为正确|^请|same as [0-9]|true 或 false|^[-=_*#\s<!>]*$|^<!--"
+    pattern!(
+        r"(?i)\?\s*$|\?\s*\(|^(?:could|can|what if|try|do not|don't|you (?:must|should|may (?:not|only)))\b|",
+        r"complexity|O\([1nl]|answers? within|considered correct|accepted|\b(?:true or false|boolean)|",
+        r"复杂度|误差|视为正确|^请|same as [0-9]|true 或 false|^[-=_*#\s<!>]*$|^<!--"
     )
     .is_match(line)
 }
@@ -105,7 +133,7 @@ pub fn is_promise(sentence: &str) -> bool {
         && regex!(r"(?i)input|solution|answer|valid|exist|always|given|[<=]|输入|答案|解|有效|存在|总是|给定")
             .is_match(sentence);
     is_assumed
-        || regex!(r"(?i)guarant|(?:test ?cases|tests|input) (?:are|is|will be) generated|保证|测试用例(?:满足|生成)")
+        || pattern!(r"(?i)guarant|(?:test ?cases|tests|input) (?:are|is|will be) generated|保证|测试用例(?:满足|生成)")
             .is_match(sentence)
 }
 

@@ -345,7 +345,8 @@ impl Sampler<'_> {
             Kind::Text { len, alphabet } => Value::Text(self.string(len, alphabet, node)?),
             Kind::Item(list, _) => {
                 let items = self.scope.items(*list);
-                let item = items.get(self.picker.rng.below(items.len())).cloned();
+                // A binary tree's gaps are no items.
+                let item = items.get(self.picker.rng.below(items.len())).filter(|&item| *item != Value::NULL).cloned();
                 item.ok_or_else(|| Failure::Retry(node.at, "the list is empty".to_owned()))?
             }
             Kind::Array { len, item, order } => Value::List(self.items(len, item, *order)?),

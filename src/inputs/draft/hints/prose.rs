@@ -1,161 +1,25 @@
-//! What the section on the input says of each line: from a format block as AtCoder's, or from prose.
-
-use std::sync::LazyLock;
+//! Hints from sentences about lines, in English and Chinese.
 
 use itertools::Itertools;
-use regex::{Regex, regex};
+use regex::regex;
 
-use super::names::references;
-use super::shape::key;
-use super::statement::Statement;
-
-#[derive(Default)]
-pub struct Hints {
-    pub lines: Vec<Hint>,
-    pub has_tests: bool,
-    /// The first number says how many test cases there are.
-    pub counts_tests: bool,
-    /// The whole section.
-    pub text: String,
-    pub has_closing: bool,
-}
-
-/// One line, or one run of like lines.
-#[derive(Clone, Debug, Default)]
-pub struct Hint {
-    pub lines: Option<Size>,
-    /// How many words or letters the line has, when a name says so.
-    pub width: Option<Size>,
-    /// The same, when it is a fixed number.
-    pub words: Option<usize>,
-    pub names: Vec<String>,
-    pub text: String,
-    /// Its words are said to be numbers, and not strings.
-    pub is_numeric: bool,
-}
-
-/// `times * name + plus`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Size {
-    pub name: String,
-    pub times: i128,
-    pub plus: i128,
-}
-
-impl Hint {
-    /// Whether the line may hold a count and then so many items.
-    pub fn lists_its_own(&self) -> bool {
-        self.width.as_ref().is_some_and(|width| self.names.contains(&width.name))
-            || regex!("(?i)followed by|then|接着|然后|随后|后面").is_match(&self.text)
-    }
-
-    pub fn is_definite(&self) -> bool {
-        self.width.is_some() || self.words.is_some() || self.lines.is_some()
-    }
-}
-
-/// The size that ends `text`.
-fn size(text: &str) -> Option<Size> {
-    let found =
-        regex!(r"(?-u:\b)(?:(2) ?\*? ?)?([A-Za-z](?:_?[0-9a-z])?) ?(?:([-+]) ?([0-9]))?[ )}]*$").captures(text)?;
-    let plus: i128 = found.get(4).map_or("0", |digit| digit.as_str()).parse().ok()?;
-    let plus = if found.get(3).is_some_and(|sign| sign.as_str() == "-") { -plus } else { plus };
-    let is_word = found[2].len() == 2 && !found[2].ends_with(['i', '1', '2']);
-    (!is_word).then(|| Size { name: base(&found[2]), times: if found.get(1).is_some() { 2 } else { 1 }, plus })
-}
-
-/// The name of a list, for that of an item.
-fn base(name: &str) -> String {
-    let item = regex!(r"^([A-Za-z]+)(?:_\{.*|_(?:[ijkmnqxN]|ij|i[0-9])$|\[.*)|^([A-Za-z])(?:ij|i|j)$").captures(name);
-    key(item.and_then(|found| found.get(1).or(found.get(2))).map_or(name, |base| base.as_str()))
-}
-
-pub fn read(statement: &Statement) -> Hints {
-    let text = statement.input.join("\n");
-    let count = regex!(
-        r"(?i)number of (?:test|case|data ?set|scenario)|\b[a-z] (?:test ?cases|cases|testdata|data ?sets)|case_|组数[^据]|[a-z] ?[组个](?:测试)?(?:数据|用例|样例|实例)|[a-z] ?组|多少组"
-    );
-    let tests = regex!(
-        r"(?i)test ?cases|(?:each|every) (?:test|case|data ?set)|multiple tests|end of file|\bEOF\b|多组|多行|若干[组行测]|测试(?:用例|实例)|多实例|每组"
-    );
-    let closing =
-        regex!(r"(?i)terminat|end of (?:the )?input|ends? with|last (?:test )?case is followed|结 ?束|结尾|终止");
-    let format = format_lines(&statement.input);
-    let lines = if format.is_empty() { prose_lines(&text.replace('\n', " "), &statement.whole()) } else { format };
-    let counts_tests = count.is_match(&text) && !regex!("组数不?超过").is_match(&text);
-    Hints {
-        lines,
-        has_tests: counts_tests || tests.is_match(&text),
-        counts_tests,
-        has_closing: closing.is_match(&text),
-        text,
-    }
-}
-
-/// Reads lines such as `N M`, `A_1 A_2 ... A_N`, and those around a line of dots.
-fn format_lines(section: &[String]) -> Vec<Hint> {
-    let is_format = |line: &&String| {
-        regex!(r"^(?:[A-Za-z]{1,2}[0-9]?(?-u:\b)|[A-Za-z]+_(?:\{[^{}]*\}|[A-Za-z0-9])|\.{2,}|[: ])+$").is_match(line)
-    };
-    let (mut hints, mut after_dots): (Vec<Hint>, bool) = (Vec::new(), false);
-    for line in section.iter().filter(is_format) {
-        let items = regex!(r"([A-Za-z]+)(?:_(\{[^{}]*\}|[A-Za-z0-9])|([0-9]))?").captures_iter(line).collect_vec();
-        let subscript =
-            |item: &regex::Captures| item.get(2).or(item.get(3)).map_or(String::new(), |own| key(own.as_str()));
-        let (Some(first), Some(last)) = (items.first(), items.last()) else {
-            after_dots = true;
-            continue;
-        };
-        let bases = items.iter().map(|item| item[1].to_owned()).unique().collect_vec();
-        if std::mem::take(&mut after_dots) {
-            let start = hints.iter().rposition(|hint| !hint.text.starts_with(&bases[0]) || hint.lines.is_some());
-            let start = start.map_or(0, |before| before + 1);
-            let from = hints.get(start).and_then(|hint| regex!("[0-9]").find(&hint.text)?.as_str().parse().ok());
-            hints.truncate(start + 1);
-            if let Some(hint) = hints.get_mut(start) {
-                let rows = subscript(first).split(',').next().and_then(size);
-                hint.lines = rows.map(|rows| Size { plus: rows.plus + 1 - from.unwrap_or(1), ..rows });
-                hint.names = bases;
-            }
-            hints.retain(|hint| !regex!("(?i)^(?:test|case)").is_match(&hint.text));
-            continue;
-        }
-        let mut hint = Hint { text: line.clone(), ..Hint::default() };
-        if line.contains("..") {
-            hint.is_numeric = regex!(r"_\S+ +[A-Za-z.]").is_match(line)
-                && !regex!(r"[0-9}] ?[A-Za-z]_").is_match(&line.replace(' ', "  "));
-            let from: i128 = subscript(first).rsplit(',').next().and_then(|own| own.parse().ok()).unwrap_or(1);
-            let width = subscript(last).rsplit(',').next().and_then(size);
-            (hint.width, hint.names) = (width.map(|own| Size { plus: own.plus + 1 - from.min(2), ..own }), bases);
-        } else {
-            (hint.words, hint.names) = (Some(items.len()), items.iter().map(|item| key(&item[0])).collect());
-        }
-        hints.push(hint);
-    }
-    // The lines after the queries say what kinds there are.
-    let queries = hints.iter().position(|hint| hint.text.to_lowercase().starts_with("query"));
-    if let Some(queries) = queries {
-        hints.truncate(queries + 1);
-        (hints[queries].words, hints[queries].names) = (None, Vec::new());
-    }
-    hints.into_iter().map(|hint| Hint { text: String::new(), ..hint }).collect()
-}
+use super::{Hint, Size, base, size};
+use crate::inputs::draft::names::references;
 
 /// Cuts prose at each mention of a new line, such as "the second line" or "接下来 m 行".
-fn prose_lines(text: &str, whole: &str) -> Vec<Hint> {
-    const MARKERS: [&str; 8] = [
-        r"(\(?(?:2 ?\*? ?)?\b[a-z](?:_?[0-9i])?(?: ?[-+] ?1)?\)?|\b2[a-z]) (?:[a-z]+ )?lines\b",
-        r"第 ?2 ?行? ?(?:到|至|~|-|\.\.+) ?第? ?\(?([a-z]) ?\+ ?1\)? ?行|lines? 2 ?\.\.+ ?([a-z]) ?\+ ?1",
-        r"第 ?\(?[a-z] ?\+ ?2\)? ?行? ?(?:到|至|~|-|\.\.+) ?第? ?\(?[a-z] ?\+ ?(?:1 ?\+ ?)?([a-z])(?: ?\+ ?1)?\)? ?行",
-        r"第 ?(?:[一二三四五1-5]|[a-z] ?\+ ?2) ?行|(?:接下来|最后|下面|下|随后|然后)[的是]?一行",
-        r"(\(?(?:2 ?\*? ?)?(?-u:\b)[a-z](?: ?[-+] ?1)?\)?) ?行",
-        r"\b(?:first|second|third|fourth|fifth|last|next|following|only|single|one|another|[1-4](?:st|nd|rd|th))(?: input)? line\b",
-        r"\b(?:each|every) (?:test ?)?(?:case|test|data ?set)s? (?:contains|consists|is|has|starts|begins|include)|每[组个](?:测试)?(?:数据|用例|实例)",
+pub fn prose_lines(text: &str, whole: &str) -> Vec<Hint> {
+    let marker = pattern!(
+        r"(?i)(\(?(?:2 ?\*? ?)?\b[a-z](?:_?[0-9i])?(?: ?[-+] ?1)?\)?|\b2[a-z]) (?:[a-z]+ )?lines\b|",
+        r"第 ?2 ?行? ?(?:到|至|~|-|\.\.+) ?第? ?\(?([a-z]) ?\+ ?1\)? ?行|lines? 2 ?\.\.+ ?([a-z]) ?\+ ?1|",
+        r"第 ?\(?[a-z] ?\+ ?2\)? ?行? ?(?:到|至|~|-|\.\.+) ?第? ?\(?[a-z] ?\+ ?(?:1 ?\+ ?)?([a-z])(?: ?\+ ?1)?\)? ?行|",
+        r"第 ?(?:[一二三四五1-5]|[a-z] ?\+ ?2) ?行|(?:接下来|最后|下面|下|随后|然后)[的是]?一行|",
+        r"(\(?(?:2 ?\*? ?)?(?-u:\b)[a-z](?: ?[-+] ?1)?\)?) ?行|",
+        r"\b(?:first|second|third|fourth|fifth|last|next|following|only|single|one|another|[1-4](?:st|nd|rd|th))(?: input)? line\b|",
+        r"\b(?:each|every) (?:test ?)?(?:case|test|data ?set)s? (?:contains|consists|is|has|starts|begins|include)|每[组个](?:测试)?(?:数据|用例|实例)|",
         r"(?:接下来|随后|然后)[的是有]? ?[a-z] ?个",
-    ];
-    static MARKER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!("(?i){}", MARKERS.join("|"))).ok());
+    );
     let mut starts: Vec<(usize, Option<Size>)> = vec![(0, None)];
-    for found in MARKER.iter().flat_map(|marker| marker.captures_iter(text)) {
+    for found in marker.captures_iter(text) {
         let at = found.get(0).map_or(0, |all| all.start());
         let count = found.iter().skip(1).flatten().next().and_then(|count| size(count.as_str()));
         // "第 i 行" and "these n lines" are lines that have been mentioned.
@@ -192,8 +56,9 @@ fn prose_lines(text: &str, whole: &str) -> Vec<Hint> {
 fn counted(text: &str) -> Option<Result<Size, usize>> {
     const ENGLISH: [&str; 6] = ["one an single", "two pair", "three triple", "four", "five", "six"];
     const CHINESE: [&str; 6] = ["一", "两二", "三", "四", "五", "六"];
-    let things = regex!(
-        r"(?i)\b(?:integers?|numbers?|characters?|elements|values|letters|digits|symbols|words|strings?)\b|[个位对]"
+    let things = pattern!(
+        r"(?i)\b(?:integers?|numbers?|characters?|elements|values|letters|digits|symbols|words|strings?)\b|",
+        r"[个位对]"
     );
     let count = |before: &str| {
         let before = before.trim_end();
@@ -225,8 +90,10 @@ fn counted(text: &str) -> Option<Result<Size, usize>> {
 }
 
 fn prose_line(text: &str, lines: Option<Size>, whole: &str, known: &[String]) -> Hint {
-    let long = regex!(
-        r"(?i)(?:(?:of|having|with) (?:the )?(?:length|size)(?: of)?|长度?为) ?\(?(2?[A-Za-z](?: ?- ?[12])?)(?-u:\b)|行 ?([a-z]) ?列"
+    let long = pattern!(
+        r"(?i)(?:(?:of|having|with) (?:the )?(?:length|size)(?: of)?|长度?为) ?\(?(2?[A-Za-z]",
+        r"(?: ?- ?[12])?)(?-u:\b)|",
+        r"行 ?([a-z]) ?列"
     );
     let long = long.captures(text).and_then(|found| size(found.get(1).or(found.get(2))?.as_str()));
     let listed = regex!(r"\.\.\.[, ]*[A-Za-z]+_(\{[^{}]*\}|\w)").captures(text);
