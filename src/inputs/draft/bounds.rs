@@ -110,7 +110,7 @@ impl Solved {
         self.lines.clear();
         while !left.is_empty() {
             let unmet = |&top: &Id| needs.iter().filter(|(own, other)| *own == top && left.contains(other)).count();
-            let next = left.iter().copied().position_min_by_key(unmet).unwrap_or(0);
+            let next = left.iter().position_min_by_key(unmet).unwrap_or(0);
             self.lines.push(vec![left.remove(next)]);
         }
     }
