@@ -429,3 +429,20 @@ fn a_drafted_input_that_the_trusted_program_cannot_take_is_skipped() {
     assert!(ran.json()["basis"] == "samples" && ran.json()["skipped"].as_u64() > Some(0));
     assert!(ran.json()["distinct"].as_u64() > Some(10));
 }
+
+#[test]
+fn a_sites_empty_starting_code_is_no_solution() {
+    let Some(desk) = have("python3").then(Desk::new) else { return };
+    let head = "class Solution:\n    def top(self, a: list[int]) -> int:\n";
+    desk.write("problems/top/problem.toml", "function = 'top(a: int[]) -> int'\n")
+        .case("testdata/top/sample/1", "[4,9,2]\n", "9\n")
+        .write("problems/top/solutions/main.py", format!("{head}        \n"))
+        .write(
+            "problems/top/solutions/main.cpp",
+            "class Solution {\npublic:\n    int top(vector<int>& a) {\n\n    }\n};\n",
+        )
+        .write("problems/top/solutions/main.rs", "impl Solution {\n    pub fn top(a: Vec<i32>) -> i32 {\n\n    }\n}\n")
+        .write("problems/top/from-page/code1.py", format!("{head}        return max(a)\n"));
+    let ran = desk.judge("stress --seed 1 --runs 9 --json").exits(0);
+    assert_eq!(ran.json()["solutions"], serde_json::json!(["from-page/code1.py"]));
+}

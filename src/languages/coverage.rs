@@ -17,14 +17,15 @@ pub fn may_vary(code: &str) -> bool {
     chance.is_match(code) || regex!(r"Hash(?:Map|Set)|unordered_\w+<[^,>]*\*").is_match(code)
 }
 
-/// The same program, whose fork server traces it. A cold start of it is not traced.
-pub fn traced_when_forked(program: &Program) -> Program {
-    let mut traced = program.clone();
-    if !traced.fork_server_env.is_empty() {
-        traced.fork_server_env.push(("JUDGE_COVERAGE".into(), "1".into()));
-        traced.key += "-traced";
+/// The same program with a fork server that traces it, if it has a fork server. A cold start of it is not traced.
+pub fn traced_when_forked(program: &Program) -> Option<Program> {
+    if program.fork_server_env.is_empty() {
+        return None;
     }
-    traced
+    let mut traced = program.clone();
+    traced.fork_server_env.push(("JUDGE_COVERAGE".into(), "1".into()));
+    traced.key += "-traced";
+    Some(traced)
 }
 
 /// The numbers that a run reported, if it reported any.

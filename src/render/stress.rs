@@ -202,14 +202,14 @@ pub(super) fn print_counterexample(summary: &Summary, finding: &Finding) {
     }
     let original = Some(&finding.original).filter(|&original| Some(original) != summary.input.as_ref());
     print_rows(&[("input", summary.input.as_ref()), ("answer", finding.answer.as_ref()), ("original", original)]);
-    let (Some(id), Some(input)) = (&summary.problem, &summary.input) else { return };
-    let (id, input) = (text::shell_word(id), text::shell_word(input));
+    let (command, target) = summary.problem.as_ref().map_or(("test", &finding.solution), |id| ("run", id));
+    let [id, input] = [target, summary.input.as_ref().unwrap_or(&finding.original)].map(|word| text::shell_word(word));
     if finding.regression {
-        say(&format!("`judge run {id}` includes this case from now on."));
+        say(&format!("`judge {command} {id}` includes this case from now on."));
     } else {
         let answer = finding.answer.as_ref().map(|path| format!(" --answer {}", text::shell_word(path)));
         let answer = answer.or(finding.difference.as_ref().map(|_| " --answer FILE".to_owned()));
-        say("`judge run` leaves this case out. Once you have checked it, keep it with:");
+        say(&format!("`judge {command}` leaves this case out. Once you have checked it, keep it with:"));
         say(&format!("  judge add {id} --input {input}{}", answer.unwrap_or_default()));
     }
 }

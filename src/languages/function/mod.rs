@@ -81,6 +81,17 @@ impl dyn Support {
         self.outlined(code, |_, source| source.plan(None))?.ok()?.map(|plan| plan.signature)
     }
 
+    /// Whether `code` is function-style and none of its functions has a body yet, as in a site's starting code.
+    pub fn is_unwritten(&self, code: &str) -> bool {
+        let are_empty = |_: &Driver, Source { tokens, outline, .. }: &Source| {
+            let members = outline.classes.iter().flat_map(|class| class.constructors.iter().chain(&class.methods));
+            let bodies: Vec<_> = members.chain(&outline.functions).map(|routine| routine.body.clone()).collect();
+            let mut words = bodies.iter().flat_map(|body| tokens.words(body.clone()));
+            !bodies.is_empty() && words.all(|word| matches!(word, "{" | "}" | "pass" | "\""))
+        };
+        self.outlined(code, are_empty).unwrap_or(false)
+    }
+
     /// An empty solution for `signature`, as LeetCode would offer it.
     pub fn function_template(&self, signature: &Signature) -> Option<String> {
         self.facts().driver.map(|driver| (driver.template)(signature))

@@ -20,7 +20,7 @@ use crate::model::{CaseReport, Limits, Program, Result, Verdict};
 
 /// Programs that only give a second opinion are asked about one input in so many, and about every failure.
 const SECOND_OPINION_PERIOD: usize = 16;
-/// Most faults show before this run, so it is only then that a second build, for coverage, is worth its time.
+/// Most faults show before this run, so it is only then that tracing is worth a second build or a slower reference.
 const FIRST_TRACED_RUN: usize = 2000;
 
 pub struct Examiner<'a> {
@@ -131,12 +131,11 @@ impl Trial<'_> {
         let is_own = source.is_problems_own(self.candidate);
         let Some(time) = self.wait_for(trusted, is_own) else { return Ok(Reply::TooSlow) };
         let case_run = programs.lenient_run(&self.candidate.input, None, time);
-        let (mut outcome, mut answer) = programs.output(&trusted.program, &case_run)?;
+        let (mut outcome, mut answer) = programs.output(self.traced(trusted).unwrap_or(&trusted.program), &case_run)?;
         let is_page = programs.task.page.iter().any(|code| code.source == trusted.source);
         let must_answer = is_own && !is_page;
         if must_answer && outcome.report.verdict.is_failure() && !is_over_limit(outcome.report.verdict) {
-            (outcome, answer) =
-                programs.output(&trusted.program, &CaseRun { explain: true, cold: true, ..case_run })?;
+            (outcome, answer) = programs.output(&trusted.program, &CaseRun { explain: true, ..case_run })?;
         }
         self.note_coverage(trusted, &outcome);
         let report = outcome.report;
@@ -241,9 +240,7 @@ impl Trial<'_> {
             }
             Ok((programs.judge(program, case_run)?, None))
         };
-        let is_due = self.candidate.steers && self.candidate.run >= FIRST_TRACED_RUN;
-        let is_first = Arc::ptr_eq(solution, &programs.lineup.tested[0]);
-        let traced = if is_due && is_first { solution.traced(programs.request) } else { None };
+        let traced = self.traced(solution);
         let (mut outcome, mut output) = start(traced.unwrap_or(&solution.program), &case_run)?;
         self.note_coverage(solution, &outcome);
         solution.pace.lock().note(self.rank, &outcome.report);
@@ -253,9 +250,8 @@ impl Trial<'_> {
             return Ok(None);
         }
         // Load may have decided a TLE, and tracing any failure; but a run that is overtaken is not worth the wait.
-        let may_be_traced = traced.is_some() || !solution.program.fork_server_env.is_empty();
-        if (verdict == Verdict::Tle || (may_be_traced && verdict.is_failure())) && (self.is_needed)() {
-            let case_run = CaseRun { alone: verdict == Verdict::Tle, cold: true, ..case_run };
+        if (verdict == Verdict::Tle || (traced.is_some() && verdict.is_failure())) && (self.is_needed)() {
+            let case_run = CaseRun { alone: verdict == Verdict::Tle, ..case_run };
             (outcome, output) = start(&solution.program, &case_run)?;
             outcome.report.rerun = verdict == Verdict::Tle;
         }
@@ -277,6 +273,16 @@ impl Trial<'_> {
         let message = format!("the checker or interactor failed: {}", report.message);
         let error = self.examiner.source.fault(self.candidate, message, "");
         Err(error.help("correct it, or the reference if its answer is at fault"))
+    }
+
+    /// The form of a program that reports its coverage, if that is to run on this input.
+    fn traced<'s>(&self, solution: &'s Shared) -> Option<&'s Program> {
+        let is_first = Arc::ptr_eq(solution, &self.programs.lineup.tested[0]);
+        let is_late = self.candidate.steers && self.candidate.run >= FIRST_TRACED_RUN;
+        // A fork server traces only the start of a run, and to trace every run spares starting a second server.
+        let is_forked = !solution.program.fork_server_env.is_empty();
+        let is_due = if is_forked { is_first || is_late } else { is_first && is_late };
+        if is_due { solution.traced(self.programs.request) } else { None }
     }
 
     fn note_coverage(&mut self, solution: &Shared, outcome: &Outcome) {

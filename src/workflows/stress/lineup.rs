@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::pace::Pace;
@@ -167,14 +168,13 @@ impl BuiltSolution {
     pub fn new(solution: &Solution, program: &Program, options: &Options) -> Shared {
         let code = files::read_text(&solution.source.path).unwrap_or_default();
         let steers = options.generator.is_none() && !options.slowest && !coverage::may_vary(&code);
-        let program = if steers { coverage::traced_when_forked(program) } else { program.clone() };
-        let (name, source) = (solution.name.clone(), solution.source.clone());
+        let (name, source, program) = (solution.name.clone(), solution.source.clone(), program.clone());
         Arc::new(BuiltSolution { name, source, code, program, pace: Mutex::default(), steers, traced: OnceLock::new() })
     }
 
-    /// A second build that reports the code that it reaches, made when it is first asked for. A fork server needs none.
+    /// The program in a form that reports the code that it reaches. Unless it is forked, that takes a second build.
     pub fn traced(&self, request: &Request) -> Option<&Program> {
-        if !self.steers || !self.program.fork_server_env.is_empty() {
+        if !self.steers {
             return None;
         }
         let Program { debug, function, .. } = &self.program;
@@ -183,15 +183,28 @@ impl BuiltSolution {
             Ok(Built::Ready(program)) => Some(program),
             _ => None,
         };
-        self.traced.get_or_init(build).as_deref()
+        self.traced.get_or_init(|| coverage::traced_when_forked(&self.program).map(Arc::new).or_else(build)).as_deref()
     }
 }
 
 /// Whether the file is as `judge new` or `judge import` would write it, apart from spacing.
 fn is_template(request: &Request, source: &Source, signature: Option<&Signature>) -> bool {
     let (Ok(language), Ok(code)) = (request.language_of(source), files::read_text(&source.path)) else { return false };
-    let templates = [signature, None].map(|signature| scaffold::template(request.config(), language, signature));
-    templates.iter().flatten().any(|template| template.split_whitespace().eq(code.split_whitespace()))
+    let is_unwritten = language.support.is_unwritten(&code);
+    let lines = |text: &str| {
+        text.lines()
+            .map(|line| line.split_whitespace().collect())
+            .filter(|line: &String| !line.is_empty())
+            .collect_vec()
+    };
+    // A line with a placeholder has been filled in.
+    let is_same = |(wanted, line): (&String, &String)| {
+        wanted.split_once("{{").map_or(wanted == line, |(start, _)| line.starts_with(start))
+    };
+    let (code, templates) =
+        (lines(&code), [signature, None].map(|signature| scaffold::template(request.config(), language, signature)));
+    let mut templates = templates.iter().flatten().map(|template| lines(template));
+    is_unwritten || templates.any(|template| template.len() == code.len() && template.iter().zip(&code).all(is_same))
 }
 
 fn nothing_to_test(task: &Task, template: Option<&Source>) -> Error {

@@ -12,6 +12,9 @@ use super::corpus::Lesson;
 use super::source::{Candidate, InputSource};
 use crate::model::{Activity, Error, Event, Result};
 
+/// A search with no set number of runs ends early once this many, and nine tenths of all, have only repeated inputs.
+const MAX_REPEATS: usize = 10_000;
+
 #[derive(Clone, Copy)]
 pub struct SearchBudget {
     pub runs: Option<usize>,
@@ -85,16 +88,18 @@ struct State<T> {
     /// By the input's hash, and by whether it steers: a run that does must not depend on one that does not.
     tried: HashMap<(blake3::Hash, bool), Tried>,
     generated_runs: Vec<usize>,
+    /// The latest run whose input was new.
+    last_new: usize,
     /// The earliest run that found something or could not be made, which is the last before `end`.
     stopped: Option<Result<T>>,
 }
 
 pub fn search<T: Send>(source: &InputSource, budget: SearchBudget, examine: Examine<T>) -> Result<Searched<T>> {
     let (end, deadline) = (budget.runs.unwrap_or(usize::MAX), budget.time.map(|time| Instant::now() + time));
-    let state = State { next: 0, end, tried: HashMap::new(), generated_runs: Vec::new(), stopped: None };
+    let state = State { next: 0, end, tried: HashMap::new(), generated_runs: Vec::new(), last_new: 0, stopped: None };
     let search = Search { source, examine, deadline, state: Mutex::new(state) };
     source.schedule.makers.request.on_every_job(|| search.work());
-    let State { next, end, tried, generated_runs, mut stopped } = search.state.into_inner();
+    let State { next, end, tried, generated_runs, mut stopped, .. } = search.state.into_inner();
     let mut runs = next.min(end);
     if stopped.take_if(|result| result.as_ref().is_err_and(Error::is_interrupted)).is_some() {
         runs -= 1;
@@ -111,6 +116,9 @@ impl<T> Search<'_, T> {
         let mut state = self.state.lock();
         while state.next < state.end && (state.next == 0 || self.deadline.is_none_or(|at| Instant::now() < at)) {
             let run = state.next;
+            if state.end == usize::MAX && run > MAX_REPEATS + 10 * state.last_new {
+                return;
+            }
             state.next += 1;
             let result = MutexGuard::unlocked(&mut state, || self.attempt(run).transpose());
             if result.is_some() && run < state.end {
@@ -132,6 +140,7 @@ impl<T> Search<'_, T> {
             if state.tried.get(&key).is_some_and(|earlier| earlier.run < run) {
                 return Ok(None);
             }
+            state.last_new = state.last_new.max(run);
         }
         request.notify(Event::Working(Activity::Searching { input: run + 1 }));
         if !self.source.is_valid(&candidate)? {

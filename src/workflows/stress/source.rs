@@ -184,8 +184,8 @@ impl<'a> InputSource<'a> {
                 "the drafted description".to_owned()
             }
             Origin::Fresh(turn) => self.schedule.origin(turn),
-            Origin::Sample(index) => self.samples[index].case.name.clone(),
-            Origin::SampleMutant(index) => format!("a change to {}", self.samples[index].case.name),
+            Origin::Sample(index) => format!("case {}", self.samples[index].case.name),
+            Origin::SampleMutant(index) => format!("a change to case {}", self.samples[index].case.name),
             Origin::Mutant => "a change to an earlier input".to_owned(),
             Origin::Killer(killer) => killer.name.to_owned(),
         }
