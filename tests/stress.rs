@@ -258,6 +258,8 @@ fn two_programs_that_differ_are_not_blamed_and_no_answer_is_saved() {
     let ran = desk.judge(&format!("{command} --json")).exits(1);
     assert_eq!(file(&desk, &ran, "input"), "1\n-1\n");
     assert!(ran.json()["answer"].is_null() && ran.json()["difference"].is_object() && ran.json()["verdict"] == "RAN");
+    let submit = "submit problems/top/solutions/other.py --site luogu --problem P1 --dry-run";
+    desk.judge(submit).exits(0).says("Neither is trusted").says("dry run");
     desk.judge("run top").exits(0);
 }
 

@@ -37,8 +37,8 @@ pub const KILLERS: [Killer; 8] = [
     order("a list that rises and then falls", |len, low, high| {
         Some(scaled((0..len).map(|place| (2 * place).min(2 * (len - place) - 1)), low, high))
     }),
-    Killer { name: "keys that collide in GCC's unordered_map", attacks_hashing: true, numbers: gcc_collisions },
-    Killer { name: "keys that collide in Python's dict", attacks_hashing: true, numbers: python_collisions },
+    Killer { name: "keys chosen to collide in GCC's unordered_map", attacks_hashing: true, numbers: gcc_collisions },
+    Killer { name: "keys chosen to collide in Python's dict", attacks_hashing: true, numbers: python_collisions },
 ];
 
 /// An input, and the places and bounds of the integers in its longest list.

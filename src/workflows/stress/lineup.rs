@@ -152,13 +152,17 @@ impl Builds {
         let main = reference.as_ref().map(|reference| reference.source.clone());
         let others: Vec<Shared> = tested.iter().filter(|own| Some(&own.source) != main.as_ref()).cloned().collect();
         // The name `main` alone makes no solution right, unless the problem's answers already rest on it.
-        let writes_answers = task.draft.is_none() && task.problem.cases.iter().any(|case| case.answer_is_generated);
-        let is_relied_on = page.is_empty() && (task.is_file || writes_answers || has_jury);
+        let writes_answers = task.problem.cases.iter().any(|case| case.answer_is_generated);
+        let is_relied_on =
+            page.is_empty() && (has_jury || (task.draft.is_none() && (task.is_suspect || writes_answers)));
         Ok(match reference {
             Some(reference) if !others.is_empty() && (task.is_reference_named || is_relied_on) => {
                 Lineup { tested: others, trusted: vec![reference], ..Lineup::default() }
             }
             _ if !page.is_empty() => Lineup { tested, trusted: page, main, ..Lineup::default() },
+            Some(rival) if task.is_file && !others.is_empty() => {
+                as_peers(vec![others[0].clone(), rival], Some(others[0].source.clone()))
+            }
             _ => as_peers(tested, main),
         })
     }

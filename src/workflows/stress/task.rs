@@ -20,6 +20,8 @@ pub struct Task {
     /// The file that was named, or else the problem's solutions that are meant to be right.
     pub solutions: Vec<Solution>,
     pub is_file: bool,
+    /// The user has singled out the file to be tested against the problem's reference.
+    pub is_suspect: bool,
     pub reference: Option<Solution>,
     /// The user has named the reference. Otherwise it only has the usual name, or is the only solution.
     pub is_reference_named: bool,
@@ -69,7 +71,18 @@ impl Task {
             Some(_) => here.join(FOLDER),
             None => regressions.join("not-judged"),
         };
-        Ok(Task { problem, solutions, is_file, reference, is_reference_named, page, draft: None, regressions, folder })
+        Ok(Task {
+            problem,
+            solutions,
+            is_file,
+            is_suspect: is_file,
+            reference,
+            is_reference_named,
+            page,
+            draft: None,
+            regressions,
+            folder,
+        })
     }
 
     /// What the inputs rest on.

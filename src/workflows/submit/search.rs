@@ -14,7 +14,9 @@ impl Submission<'_> {
         self.request.cancel.check()?;
         // That no search can be made is no fault of the solution, and `judge stress` says why.
         let Ok(Some(summary)) = searched else { return Ok(None) };
-        let blocks = summary.finding.as_ref().is_some_and(|finding| finding.regression && !finding.sanitized);
+        let blocks = summary.finding.as_ref().is_some_and(|finding| {
+            finding.regression && !finding.sanitized && summary.solutions.first() == Some(&finding.solution)
+        });
         (self.notify)(Event::Searched { summary: &summary, blocks });
         if !blocks {
             return Ok(None);
