@@ -48,7 +48,11 @@ mod workflows;
 #[forbid(unsafe_code)]
 mod render;
 
-// Layer 8: the command line.
+// Layer 8: the same work for editors.
+#[forbid(unsafe_code)]
+mod server;
+
+// Layer 9: the command line.
 #[forbid(unsafe_code)]
 mod cli;
 

@@ -23,6 +23,7 @@ mod new;
 mod play;
 mod report;
 mod run;
+mod serve;
 mod stress;
 mod submit;
 mod test;
@@ -82,6 +83,7 @@ enum Command {
     Submit(submit::Args),
     Login(login::Args),
     Report(report::Args),
+    Serve(serve::Args),
     Doctor(doctor::Args),
     Clean(clean::Args),
     Completions(completions::Args),
@@ -117,6 +119,7 @@ pub fn main() -> ExitCode {
         Command::Submit(args) => submit::run(args),
         Command::Login(args) => login::run(args),
         Command::Report(args) => report::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Clean(args) => clean::run(args),
         Command::Completions(args) => completions::run(args),

@@ -67,9 +67,13 @@ impl Engine {
         }))
     }
 
-    /// False when the settings have changed, or the cache folder was deleted while the engine stood idle.
-    pub fn can_serve(&self, settings: &EngineSettings) -> bool {
-        self.settings == *settings && self.cache.scratch().is_dir()
+    /// The `kept` engine, or a new one in its place if the settings have changed or the cache folder was deleted.
+    pub fn reuse(kept: &mut Option<Arc<Engine>>, settings: EngineSettings) -> Result<Arc<Engine>> {
+        let engine = match kept.take() {
+            Some(engine) if engine.settings == settings && engine.cache.scratch().is_dir() => engine,
+            _ => Engine::start(settings)?,
+        };
+        Ok(kept.insert(engine).clone())
     }
 
     /// Waits for one of the jobs, or for all of them when the work must run `alone`.

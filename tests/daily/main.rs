@@ -8,3 +8,4 @@ mod exec;
 mod flat;
 mod messages;
 mod screen;
+mod serve;

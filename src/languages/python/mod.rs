@@ -23,6 +23,9 @@ const PROBE: &str = "import sys, site; assert sys.version_info[0] == 3; \
     print(sys.executable, ' '.join(sys.version.split()), site.getuserbase(), sys.prefix, sys.base_prefix, \
     *site.getsitepackages(), site.getusersitepackages(), sep='\\n')";
 
+/// A script that starts a program on a case, for a debugger.
+pub const DEBUG_STARTER: &str = include_str!("debug_starter.py");
+
 /// The folder in a build that holds the fork server and its tracer, and nothing else that could be imported.
 const SERVER_DIR: &str = "judge-server";
 

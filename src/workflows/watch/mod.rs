@@ -193,11 +193,7 @@ impl Watch {
 
     fn round(&mut self, saved: &Saved, cancel: &Cancel) -> Result<()> {
         let context = self.frontend.load_context()?;
-        let settings = EngineSettings::of(&context.config)?;
-        let engine = match self.engine.take() {
-            Some(engine) if engine.can_serve(&settings) => engine,
-            _ => Engine::start(settings)?,
-        };
+        let engine = Engine::reuse(&mut self.engine, EngineSettings::of(&context.config)?)?;
         let observer = Arc::new(RoundObserver {
             frontend: self.frontend.clone(),
             cancel: cancel.clone(),
@@ -206,7 +202,7 @@ impl Watch {
             early_results: Mutex::default(),
         });
         // A request remembers its builds and locks the cache, so it lasts for one round only.
-        let request = self.engine.insert(engine).request(context, cancel.clone(), observer.clone())?;
+        let request = engine.request(context, cancel.clone(), observer.clone())?;
         let Found { mut tasks, unreadable } = self.tasks(&request, saved)?;
         let are_whole = !matches!(self.watched, Watched::File(_));
         // A lone file is judged whatever was saved, since its cases may have moved.

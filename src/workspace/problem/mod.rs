@@ -7,6 +7,7 @@ mod manifest;
 mod scoring;
 mod stored;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -173,7 +174,10 @@ impl Workspace {
         let stem = self.flat_stem(id);
         let Some(dir) = stem.parent().filter(|_| self.is_flat) else { return Vec::new() };
         let mut sources = beside::sources(dir, &config.languages);
-        sources.retain(|path| path.file_stem() == stem.file_name());
+        // Where the file system ignores case, `A.cpp` is the file `a.cpp`.
+        let name = stem.file_name().unwrap_or_default();
+        let is_named = |own: &OsStr| own == name || (!cfg!(target_os = "linux") && own.eq_ignore_ascii_case(name));
+        sources.retain(|path| path.file_stem().is_some_and(is_named));
         sources
     }
 

@@ -1,5 +1,7 @@
 //! Building a solution to run it by hand, or in a debugger.
 
+mod debugger;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +14,7 @@ use crate::files;
 use crate::judging::build::{BuildOptions, Built};
 use crate::judging::cases::{self, Data, RegenMode};
 use crate::judging::{Budget, Request, copy_case_files};
-use crate::model::{Bytes, Case, Error, IoContext, Problem, Program, Result, text};
+use crate::model::{Bytes, Case, Error, IoContext, Problem, Program, Result};
 
 /// A debugger stops at the abort, where the stack is still whole.
 const STOP_AT_REPORT: &str = ":abort_on_error=1";
@@ -113,26 +115,5 @@ impl Start {
         self.process.command.extend(case.solution_args.iter().map(OsString::from));
         (self.process.stdin, self.process.cwd) = (Some(stdin), dir);
         Ok(())
-    }
-
-    /// The same under gdb. With a case it runs at once, and stops at a crash or a panic.
-    pub fn under_gdb(&self, request: &Request) -> Result<Attached> {
-        let language = request.config().languages.named(&self.program.language)?;
-        if language.support.debugger_flags(&[]).is_empty() {
-            let help = "--print-command shows how to start it, for that language's own debugger";
-            let message = format!("gdb is for C, C++ and Rust, and this is {}", language.name);
-            return Err(Error::usage(message).in_file(&self.program.source).help(help));
-        }
-        let missing =
-            |_| Error::usage("gdb is not installed").help("install it (Debian and Ubuntu: `apt install gdb`)");
-        let mut command: Vec<OsString> = vec![which::which("gdb").map_err(missing)?.into(), "-q".into()];
-        let (program, args) = self.process.command.split_at(1);
-        let word = |word: &OsString| text::shell_word(&word.to_string_lossy());
-        let redirection = self.process.stdin.iter().map(|path| format!("< {}", word(&path.into())));
-        let mut steps = vec![format!("set args {}", itertools::join(args.iter().map(word).chain(redirection), " "))];
-        steps.extend(language.support.gdb_commands().iter().map(|&step| step.to_owned()));
-        steps.extend(self.process.stdin.iter().flat_map(|_| ["run", "backtrace 20"].map(str::to_owned)));
-        command.extend(steps.into_iter().flat_map(|step| ["-ex".into(), step.into()]).chain(program.to_vec()));
-        Ok(Attached { command, stdin: None, takes_ctrl_c: true, ..self.process.clone() })
     }
 }
