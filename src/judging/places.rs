@@ -19,7 +19,9 @@ impl<'a> Places<'a> {
 
     /// The user's name for the file that a message calls `name`, unless that is a library's or a driver's.
     pub fn own_file(&self, name: &str) -> Option<String> {
-        let name = name.find(ROOT).map_or(name, |start| &name[start..]);
+        // Debugging information puts the folder that the compiler ran in before a name from `#line`.
+        let bare = || name.rsplit(['/', '\\']).next().filter(|_| self.program.function.is_some());
+        let name = name.find(ROOT).map(|start| &name[start..]).or_else(bare).unwrap_or(name);
         // A bare name is known only with the colon after it.
         let own = self.program.in_users_terms(&format!("{name}:"));
         let own = own.strip_prefix("./").unwrap_or(&own).strip_suffix(':')?.to_owned();

@@ -22,7 +22,10 @@ fn local_flags_apply_here_and_never_to_a_submission_or_a_generator() {
     desk.judge("test a.c").exits(0);
     desk.judge("test a.c --debug").exits(0);
     assert_eq!(desk.judge("exec a.c").stdout, "1\n");
-    desk.judge("submit a.c --site luogu --problem P1 --dry-run").exits(1).says("expected 1, found 2");
+    desk.judge("submit a.c --site luogu --problem P1 --dry-run")
+        .exits(1)
+        .says("expected 1, found 2")
+        .says("`local_flags`");
 
     desk.write("problems/p/solutions/a.c", prints).write("problems/p/gen.c", prints);
     desk.write("problems/p/problem.toml", "[[generate]]\nname = 'g'\nsource = 'gen.c'\n").judge("gen p").exits(0);
@@ -80,6 +83,7 @@ fn a_crash_starts_with_the_users_own_line() {
         ("a b.cpp", "#include <vector>\nint main() {\n  std::vector<int> v(3);\n  return v[3];\n}\n", ("a b.cpp", 4)),
         ("heap.cpp", "int main(int n, char**) {\n  int* p = new int[4];\n  return p[n + 3];\n}\n", ("heap.cpp", 3)),
         ("b.rs", "fn main() {\n    let v = dbg!(vec![1]);\n    println!(\"{}\", v[v.len()]);\n}\n", ("b.rs", 3)),
+        ("f.cpp", "struct Solution {\n  int f() {\n    return vector<int>(1)[1];\n  }\n};\n", ("f.cpp", 3)),
         ("c.py", "import helper\nhelper.f()\n", ("helper.py", 2)),
         ("d.py", "class Solution:\n    def f(self) -> int:\n        return [][0]\n", ("d.py", 3)),
     ] {

@@ -37,6 +37,9 @@ impl Submission<'_> {
         if flags != language.flags {
             settings.push(format!("`{}`", flags.join(" ")));
         }
+        if !language.local_flags.is_empty() {
+            settings.push("none of your `local_flags`".to_owned());
+        }
         let settings = settings.join(" and ");
         if settings.is_empty() { settings } else { format!(", compiled as on {} with {settings}", site.name) }
     }
