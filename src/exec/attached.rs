@@ -8,6 +8,10 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+#[cfg(unix)]
+use self::unix::IgnoringCtrlC;
+#[cfg(windows)]
+use self::windows::IgnoringCtrlC;
 use crate::model::{Bytes, Cancel, Error, IoContext, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -46,8 +50,7 @@ impl Attached {
         unix::raise_stack(&mut command, self.stack);
         let failed = |cause: io::Error| Error::system(format!("cannot run it: {cause}")).in_file(program);
         let mut child = command.spawn().map_err(failed)?;
-        #[cfg(unix)]
-        let _ignoring = self.takes_ctrl_c.then(unix::IgnoringCtrlC::start);
+        let _ignoring = self.takes_ctrl_c.then(IgnoringCtrlC::start);
         let status = wait(&mut child, cancel).map_err(failed)?;
         cancel.check()?;
         #[cfg(unix)]
@@ -114,6 +117,29 @@ mod unix {
         fn drop(&mut self) {
             // SAFETY: the action is the one that the system gave.
             unsafe { libc::sigaction(libc::SIGINT, &self.0, ptr::null_mut()) };
+        }
+    }
+}
+
+#[cfg(windows)]
+mod windows {
+    use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
+
+    /// Ctrl-C is ignored until this is dropped.
+    pub struct IgnoringCtrlC;
+
+    impl IgnoringCtrlC {
+        pub fn start() -> IgnoringCtrlC {
+            // SAFETY: with no handler, this only sets a flag of the process.
+            unsafe { SetConsoleCtrlHandler(None, 1) };
+            IgnoringCtrlC
+        }
+    }
+
+    impl Drop for IgnoringCtrlC {
+        fn drop(&mut self) {
+            // SAFETY: as above.
+            unsafe { SetConsoleCtrlHandler(None, 0) };
         }
     }
 }
