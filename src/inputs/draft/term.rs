@@ -42,6 +42,8 @@ impl Term {
         }
         match (&self, operator, &other) {
             (Term::Number(10), "^", Term::Number(power @ -18..0)) => Term::Real(10f64.powi(*power as i32)),
+            // With `len == 2 * n`, the name `n` stands for half of an even length.
+            (Term::Number(_), "*", Term::Apply("/", halved)) if halved[1] == self => halved[0].clone(),
             (_, "+", Term::Number(number)) => self.plus(*number),
             (_, "-", Term::Number(number)) => self.plus(-number),
             (Term::Number(number), "+", _) => other.plus(*number),

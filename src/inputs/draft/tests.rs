@@ -141,7 +141,7 @@ fn formats_and_prose_give_the_layout_and_the_bounds() {
 #[test]
 fn samples_alone_give_what_holds_in_all_of_them() {
     let rows = [
-        ("4/2 4 1 3 & 3/3 1 2", "n: 2..6; a: permutation(n)"),
+        ("4/2 4 1 3 & 3/3 1 2", "n: 3..6; a: permutation(n)"),
         ("4/1 2/2 3/4 2 & 2/2 1", "n: 2..6; a: tree(n)"),
         ("2 3/.#./S.. & 3 2/S#/../##", "n: 2..6, m: 2..6; a: grid(n, m, \".#S\", once=\"S\")"),
     ];
