@@ -25,7 +25,8 @@ fn below(a: Id, b: Id) -> Claim {
 
 /// Claims about the slots in `unstated`, which have no bounds but the samples'. A statement would have said the rest.
 pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
-    let is_number = |id: &Id| shape[*id].form == Form::Number;
+    let is_kind = |id: Id| shape.facts.iter().any(|fact| matches!(fact, Fact::Has(own, Trait::OneOf(_)) if *own == id));
+    let is_number = |id: &Id| shape[*id].form == Form::Number && !is_kind(*id);
     let numbers = unstated.iter().copied().filter(is_number).sorted().dedup().take(MAX_COMPARED).collect_vec();
     let counts = shape.facts.iter().filter(|fact| fact.sides().is_some()).flat_map(Fact::slots).collect_vec();
     let is_test_count = |id: Id| shape.tests.is_some() && id == 0;

@@ -102,7 +102,7 @@ fn price(hints: &Hints, has_digit_strings: bool, layout: &Layout, step: Step, us
 
 /// Gives the shape, and for each of its lines the text that describes it.
 pub fn shape<'a>(samples: &[&str], hints: &'a Hints) -> Option<(Shape, Vec<&'a str>)> {
-    let whole: Vec<Vec<Item>> = samples.iter().map(|text| plain_lines(text.trim_ascii_end())).collect();
+    let mut whole: Vec<Vec<Item>> = samples.iter().map(|text| plain_lines(text.trim_ascii_end())).collect();
     let is_number = |word: &Item| word.integer().is_some() && !word.text.is_some_and(is_binary);
     let has_digit_strings = !whole.iter().flatten().flat_map(|line| &line.items).all(is_number);
     let find = |samples: &[Vec<Item>]| {
@@ -111,6 +111,8 @@ pub fn shape<'a>(samples: &[&str], hints: &'a Hints) -> Option<(Shape, Vec<&'a s
     let closing = layout::closing_line(&whole).filter(|_| hints.has_closing || hints.lines.is_empty());
     let bodies: Vec<Vec<Item>> = whole.iter().map(|lines| lines[..lines.len().saturating_sub(1)].to_vec()).collect();
     let closed = closing.and_then(|closing| Some((closing, find(&bodies).filter(Layout::runs_to_the_end)?)));
+        // A last list with no items has an empty line, which a sample may have lost.
+    whole.iter_mut().for_each(|lines| lines.push(Item::list(Vec::new())));
     let (layout, closing, samples) = match closed {
         Some((closing, layout)) if hints.has_closing || bodies.iter().all(|body| body.len() > 1) => {
             (layout, Some(closing), &bodies)

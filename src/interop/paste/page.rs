@@ -145,8 +145,8 @@ impl<'a> Page<'a> {
         if !is_sample && let Some(language) = language::of(info, &lines.join("\n")) {
             self.code.push(Code { language, lines, range });
             self.open(Label::OTHER, "");
-        // Hydro names a sample in its fence: `input1`.
-        } else if let Some(found) = regex!(r"^(in|out)put([0-9]{1,5})$").captures(info) {
+        // Hydro names a sample in its fence, with any lines to highlight: `input1|2,3`.
+        } else if let Some(found) = regex!(r"^(in|out)put([0-9]{1,5})(?:\|[0-9,]*)?$").captures(info) {
             let kind = if &found[1] == "in" { Kind::Input } else { Kind::Output };
             self.open(Label { kind, explicit: true, number: found[2].parse().ok(), rest: "" }, info);
             self.push(Item::Fence(lines));
