@@ -246,7 +246,7 @@ fn an_answer_that_the_pages_programs_dispute_convicts_nobody() {
 #[test]
 fn two_programs_that_differ_are_not_blamed_and_no_answer_is_saved() {
     let Some(desk) = workspace(DESCRIBED) else { return };
-    desk.write("problems/top/solutions/main.py", python("max(a + [0])"))
+    desk.write("problems/top/solutions/first.py", python("max(a + [0])"))
         .write("problems/top/solutions/other.py", python("max(a)"));
     let command = "stress top --seed 1 --runs 200";
     desk.judge(command)
@@ -258,9 +258,12 @@ fn two_programs_that_differ_are_not_blamed_and_no_answer_is_saved() {
     let ran = desk.judge(&format!("{command} --json")).exits(1);
     assert_eq!(file(&desk, &ran, "input"), "1\n-1\n");
     assert!(ran.json()["answer"].is_null() && ran.json()["difference"].is_object() && ran.json()["verdict"] == "RAN");
+    desk.judge("run top").exits(0);
+    desk.write("problems/top/solutions/main.py", python("max(a + [0])"));
     let submit = "submit problems/top/solutions/other.py --site luogu --problem P1 --dry-run";
     desk.judge(submit).exits(0).says("Neither is trusted").says("dry run");
-    desk.judge("run top").exits(0);
+    let ran = desk.judge(&format!("{command} --json")).exits(1);
+    assert_eq!([&ran.json()["reference"], &ran.json()["verdict"]], ["solutions/main.py", "WA"]);
 }
 
 #[test]

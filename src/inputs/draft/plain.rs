@@ -111,7 +111,7 @@ pub fn shape<'a>(samples: &[&str], hints: &'a Hints) -> Option<(Shape, Vec<&'a s
     let closing = layout::closing_line(&whole).filter(|_| hints.has_closing || hints.lines.is_empty());
     let bodies: Vec<Vec<Item>> = whole.iter().map(|lines| lines[..lines.len().saturating_sub(1)].to_vec()).collect();
     let closed = closing.and_then(|closing| Some((closing, find(&bodies).filter(Layout::runs_to_the_end)?)));
-        // A last list with no items has an empty line, which a sample may have lost.
+    // A last list with no items has an empty line, which a sample may have lost.
     whole.iter_mut().for_each(|lines| lines.push(Item::list(Vec::new())));
     let (layout, closing, samples) = match closed {
         Some((closing, layout)) if hints.has_closing || bodies.iter().all(|body| body.len() > 1) => {

@@ -151,10 +151,10 @@ impl Builds {
         }
         let main = reference.as_ref().map(|reference| reference.source.clone());
         let others: Vec<Shared> = tested.iter().filter(|own| Some(&own.source) != main.as_ref()).cloned().collect();
-        // The name `main` alone makes no solution right, unless the problem's answers already rest on it.
+        // With nothing written but solutions, the name `main` alone makes none of them right.
         let writes_answers = task.problem.cases.iter().any(|case| case.answer_is_generated);
         let is_relied_on =
-            page.is_empty() && (has_jury || (task.draft.is_none() && (task.is_suspect || writes_answers)));
+            page.is_empty() && (has_jury || (task.draft.is_none() && (task.may_trust_main || writes_answers)));
         Ok(match reference {
             Some(reference) if !others.is_empty() && (task.is_reference_named || is_relied_on) => {
                 Lineup { tested: others, trusted: vec![reference], ..Lineup::default() }

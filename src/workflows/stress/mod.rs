@@ -84,7 +84,7 @@ pub fn run(request: &Request, task: &mut Task, options: &Options) -> Result<Summ
 pub fn briefly(request: &Request, file: &Path) -> Result<Option<Summary>> {
     let (target, time, runs) = (Some(file.to_string_lossy().into_owned()), Some(BRIEF_TIME), Some(BRIEF_RUNS));
     let options = Options { target, time, runs, shrink_time: BRIEF_TIME, ..Options::default() };
-    let mut task = Task { is_suspect: false, ..Task::new(&request.context, &options, drop)? };
+    let mut task = Task { may_trust_main: false, ..Task::new(&request.context, &options, drop)? };
     request.pool().install(|| {
         let programs = Programs::build(request, &mut task, &options, &mut Vec::new())?;
         if programs.basis == Basis::Samples && programs.lineup.trusted.is_empty() {

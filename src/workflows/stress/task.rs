@@ -20,8 +20,8 @@ pub struct Task {
     /// The file that was named, or else the problem's solutions that are meant to be right.
     pub solutions: Vec<Solution>,
     pub is_file: bool,
-    /// The user has singled out the file to be tested against the problem's reference.
-    pub is_suspect: bool,
+    /// The solution called `main` is the reference, as it is not for a submission's own search.
+    pub may_trust_main: bool,
     pub reference: Option<Solution>,
     /// The user has named the reference. Otherwise it only has the usual name, or is the only solution.
     pub is_reference_named: bool,
@@ -75,7 +75,7 @@ impl Task {
             problem,
             solutions,
             is_file,
-            is_suspect: is_file,
+            may_trust_main: true,
             reference,
             is_reference_named,
             page,
