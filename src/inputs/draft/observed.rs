@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Basis;
 use super::bounds::Solved;
-use super::fact::{Claim, Fact, Trait, graph_claim};
+use super::fact::{Claim, Fact, Trait, graph_claim, only};
 use super::shape::{Form, Id, Shape, Style};
 use super::term::Term;
 
@@ -64,6 +64,18 @@ pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
             let above = below(id, other).into_iter().skip(1).filter(|_| !is_item && basis == Basis::Samples);
             claims.push(below(other, id).into_iter().chain(above).chain(unequal).collect());
         }
+        // The numbers after a size may share it out.
+        if let [size, ref parts @ ..] = siblings[..]
+            && parts.len() > 1
+            && parts.last() == Some(&id)
+            && basis == Basis::Samples
+            && let Some(sum) = parts.iter().map(|&part| Term::Slot(part)).reduce(|sum, part| sum.with("+", part))
+        {
+            claims.push(alone(Fact::AtMost(sum, Term::Slot(size))));
+        }
+        if basis == Basis::Samples && seen.iter().min() == Some(&-1) {
+            claims.push(alone(Fact::Unequal(Term::Slot(id), Term::Number(0))));
+        }
         let remainder = seen.iter().map(|own| own.rem_euclid(2)).all_equal_value();
         if let (Ok(remainder), 4.., Basis::Samples) = (remainder, seen.iter().unique().count(), basis) {
             claims.push(alone(Fact::Has(id, Trait::Step(2, remainder))));
@@ -72,8 +84,15 @@ pub fn claims(shape: &Shape, unstated: &[Id], basis: Basis) -> Vec<Claim> {
     if basis == Basis::Samples {
         let of_form = |form: Form| (0..shape.slots.len()).filter(move |&id| shape[id].form == form).take(MAX_COMPARED);
         claims.extend(of_form(Form::List).flat_map(|list| of_list(shape, list)));
-        let lengths = of_form(Form::Text).filter(|&id| shape.depth(id) == 0).map(|id| Term::Slot(Shape::length_of(id)));
-        claims.extend(lengths.tuple_windows().map(|(earlier, later)| alone(Fact::Equal(later, earlier))));
+        let strings = of_form(Form::Text).filter(|&id| shape.depth(id) == 0).collect_vec();
+        let lengths = strings.iter().map(|&id| Term::Slot(Shape::length_of(id))).collect_vec();
+        if let (&[a, b, ..], Some(length)) = (&sizes[..], lengths.first()) {
+            let joined = |operator| vec![Fact::Equal(length.clone(), Term::Slot(a).with(operator, Term::Slot(b)))];
+            claims.push(vec![joined("+"), joined("*")]);
+        }
+        claims.extend(lengths.into_iter().tuple_windows().map(|(earlier, later)| alone(Fact::Equal(later, earlier))));
+        let is_long = |id: &&Id| shape[**id].words.iter().any(|word| word.len() > 5);
+        claims.extend(strings.iter().filter(is_long).map(|&id| only(id, Trait::Distinct(None))));
     }
     claims
 }
@@ -89,6 +108,12 @@ fn of_list(shape: &Shape, list: Id) -> Vec<Claim> {
         claims.push(vec![has(Trait::Permutation), has(Trait::Distinct(Some(1))), has(Trait::Distinct(None))]);
         claims[0].retain(|facts| shape.edge_fields(list).is_some() || *facts != has(Trait::Distinct(Some(1))));
         claims.push(vec![has(Trait::Sorted)]);
+    }
+    let (item, size) = (shape[list].parts[0], Term::Slot(Shape::length_of(list)));
+    let is_one_short = |fact: &Fact| matches!(fact, Fact::Equal(own, count) if *own == size && count.split().1 == -1);
+    if shape[item].form == Form::Number && shape.facts.iter().any(is_one_short) {
+        // Each vertex but the first has a parent.
+        claims.insert(0, alone(Fact::AtMost(Term::Slot(item), Term::Index)));
     }
     if shape.edge_fields(list).is_some() {
         let graphs = ["tree", "connected", "simple"].map(|property| graph_claim(list, property)[..1].to_vec());

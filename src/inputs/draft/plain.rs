@@ -88,7 +88,11 @@ fn price(hints: &Hints, has_digit_strings: bool, layout: &Layout, step: Step, us
     layout.parts.iter().for_each(|&earlier| _ = follower.pass(earlier));
     let is_outside_tests = hints.has_tests && layout.tests.is_none();
     let lacks_tests = is_outside_tests && layout.parts.len() + usize::from(part.times == Times::Once) > first_test;
-    let is_doubtful = matches!(part.row, Row::Letters(_)) && !has_digit_strings;
+    let is_doubtful = match part.row {
+        Row::Letters(_) => !has_digit_strings,
+        Row::Words(count) => count.plus != 0 && part.times != Times::Once,
+        _ => false,
+    };
     let as_many = |hint: &Hint| part.row == Row::Fixed(hint.names.len());
     let price = match follower.pass(part) {
         // What the statement spells out is nearly free, and the usual price only breaks ties.
@@ -104,7 +108,8 @@ fn price(hints: &Hints, has_digit_strings: bool, layout: &Layout, step: Step, us
 pub fn shape<'a>(samples: &[&str], hints: &'a Hints) -> Option<(Shape, Vec<&'a str>)> {
     let mut whole: Vec<Vec<Item>> = samples.iter().map(|text| plain_lines(text.trim_ascii_end())).collect();
     let is_number = |word: &Item| word.integer().is_some() && !word.text.is_some_and(is_binary);
-    let has_digit_strings = !whole.iter().flatten().flat_map(|line| &line.items).all(is_number);
+    // Three samples do not all have as many digits as a count says by chance.
+    let has_digit_strings = whole.len() > 2 || !whole.iter().flatten().flat_map(|line| &line.items).all(is_number);
     let find = |samples: &[Vec<Item>]| {
         layout::find_priced(samples, &|layout, step, usual| price(hints, has_digit_strings, layout, step, usual))
     };

@@ -116,7 +116,7 @@ impl Writer<'_> {
             && slot.numbers.len() + sized.saturating_sub(1) * 2 >= if slot.form == Form::Length { 2 } else { 3 };
         let most = if is_size && !never_varies { most.max(6) } else { most };
         let usual_low = match bounds.interval.1 {
-            Some(high) if least < 0 => least.min(-high),
+            Some(high) if least < 0 && high > most => least.min(-high),
             Some(_) => least.min(1),
             None if never_varies => least,
             None if least > 10 && least < most && bounds.high.is_empty() => least,
