@@ -77,7 +77,8 @@ fn a_small_program_is_not_charged_for_the_harness() {
     let ran = desk.judge("test probe.c --cases cases --fresh --json -j 1 --compare unordered --memory-limit 8MiB");
     assert_eq!(ran.each_case("", "verdict"), ["WA", "AC"]);
     let memory: f64 = ran.each_case("", "memory_kib")[1].parse().unwrap();
-    assert!(memory < 4.0 * MIB, "{memory} KiB");
+    // The launcher of a debug build takes about 4 MiB by itself, and the harness over 30.
+    assert!(memory < 6.0 * MIB, "{memory} KiB");
 }
 
 #[test]
