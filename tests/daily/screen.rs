@@ -15,9 +15,12 @@ struct Terminal<'a>(&'a Desk);
 
 impl Terminal<'_> {
     /// Runs `judge ARGS` in a window of 80 by 24, and then shows its exit code and the terminal's mode.
+    /// The file `.ended` appears once it has ended.
     fn start<'a>(desk: &'a Desk, args: &str) -> Terminal<'a> {
         let judge = shlex::try_quote(env!("CARGO_BIN_EXE_judge")).unwrap();
-        let script = format!("trap : INT; {judge} {args}; echo \"exit $? $(stty -a | grep -o '.icanon')\"; read line");
+        let script = format!(
+            "trap : INT HUP; {judge} {args}; code=$?; : > .ended; echo \"exit $code $(stty -a | grep -o '.icanon')\"; read line"
+        );
         let terminal = Terminal(desk);
         terminal.tmux(&["new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", &script]);
         terminal
@@ -109,4 +112,24 @@ fn keys_add_a_case_accept_an_output_stress_and_submit() {
     terminal.press(&["x"]).shows(&[">  WA  regression/stress-", "cached", KEYS]);
     terminal.press(&["r"]).shows(&["2 runs in", KEYS]);
     terminal.press(&["C-c"]).shows(&["exit 130  icanon"]);
+}
+
+#[test]
+fn a_watch_ends_when_its_terminal_closes() {
+    if !have("tmux") || !have("python3") {
+        return;
+    }
+    for (keys, text) in [("k", KEYS), ("f", PAUSE)] {
+        let desk = Desk::new();
+        desk.write("a.py", SUM_PY).case("tests/1", "1 2\n", "3\n");
+        let terminal = Terminal::start(&desk, "watch a.py");
+        terminal.shows(&[KEYS]);
+        terminal.press(&[keys]).shows(&[text]);
+        drop(terminal);
+        let started = Instant::now();
+        while !desk.exists(".ended") {
+            assert!(started.elapsed() < PATIENCE, "it is still running after the key {keys}");
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
 }

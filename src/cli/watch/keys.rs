@@ -2,7 +2,8 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, IsTerminal};
+use std::thread;
 use std::time::Duration;
 
 use clap::CommandFactory;
@@ -16,7 +17,7 @@ use crate::model::{Error, Result};
 use crate::render::{self, Screen};
 use crate::workflows::watch::Order;
 
-const KEY_POLL: Duration = Duration::from_millis(100);
+const KEY_POLL: Duration = Duration::from_millis(30);
 
 pub struct Keys {
     pub screen: Screen,
@@ -30,10 +31,14 @@ fn terminal_error(cause: io::Error) -> Error {
     Error::system(format!("cannot read keys from the terminal: {cause}")).help("pass --plain")
 }
 
-/// The next event, if one comes within `wait`. The terminal is left in raw mode, where Ctrl-C is a key.
-fn next_event(wait: Duration) -> Result<Option<Event>> {
+/// The next event, if one is waiting. The terminal is left in raw mode, where Ctrl-C is a key.
+fn next_event() -> Result<Option<Event>> {
+    // On a terminal that has hung up, crossterm reads for ever. So that is checked first, and it is never left to wait.
+    if !io::stdin().is_terminal() {
+        return Err(Error::interrupted());
+    }
     terminal::enable_raw_mode().map_err(terminal_error)?;
-    event::poll(wait).and_then(|is_ready| is_ready.then(event::read).transpose()).map_err(terminal_error)
+    event::poll(Duration::ZERO).and_then(|is_ready| is_ready.then(event::read).transpose()).map_err(terminal_error)
 }
 
 fn is_ctrl_c(key: KeyEvent) -> bool {
@@ -53,7 +58,7 @@ impl Keys {
     }
 
     pub fn take_order(&mut self) -> Result<Option<Order>> {
-        while let Some(event) = next_event(Duration::ZERO)? {
+        while let Some(event) = next_event()? {
             if let Some(key) = event.as_key_press_event() {
                 if let Some(order) = self.press(key)? {
                     return Ok(Some(order));
@@ -134,7 +139,7 @@ impl Keys {
 
     /// Clears the screen for a command. Keys that are waiting, as after a stray paste, must not answer its questions.
     fn hand_over(&self) -> Result<()> {
-        while next_event(Duration::ZERO)?.is_some() {}
+        while next_event()?.is_some() {}
         self.release();
         Screen::clear();
         Ok(())
@@ -162,8 +167,10 @@ impl Keys {
         render::note("\nPress any key to go back.");
         loop {
             context::interruption().check()?;
-            if next_event(KEY_POLL)?.is_some_and(|event| event.is_key_press()) {
-                return Ok(());
+            match next_event()? {
+                Some(event) if event.is_key_press() => return Ok(()),
+                Some(_) => {}
+                None => thread::sleep(KEY_POLL),
             }
         }
     }
