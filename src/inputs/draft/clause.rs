@@ -67,7 +67,8 @@ impl<'a> Clause<'a> {
                 continue;
             };
             links.truncate(links.len() - usize::from(is_cut_short));
-            for fact in links.into_iter().flatten().filter(|fact| !is_about_positions(fact)) {
+            let is_meant = |fact: &Fact| !is_about_positions(self.shape, fact) && !joins_options(self.shape, fact);
+            for fact in links.into_iter().flatten().filter(is_meant) {
                 // The first item may be numbered 2.
                 let shifted = fact.replace(&Term::Index, &Term::Index.plus(1));
                 self.claims.push([fact, shifted].into_iter().dedup().map(|fact| vec![fact]).collect());
@@ -96,7 +97,7 @@ impl<'a> Clause<'a> {
     pub fn read_ranges(&mut self) {
         let start = pattern!(
             r"(?i)(?:in|within) (?:the )?(?:range|interval)(?: of| from)?|ranges? from|between|\bfrom\b|\bin\b|",
-            r"范围[是为]?|介于|区间|在|[是为]|\[|[<>]=?"
+            r"范围[是为]?|介于|区间|[在从个]|[是为]|\[|[<>]=?"
         );
         let mut from = 0;
         while let Some(found) = start.find_at(&self.rest, from) {
@@ -113,6 +114,7 @@ impl<'a> Clause<'a> {
             let after = regex!(r"^ ?(?:的?范围|之间|以内|内|间)+").replace(formulas.rest, "");
             (self.rest, from) = (format!("{} {after}", &self.rest[..found.start()]), found.start());
             let is_absolute = self.rest.contains("ABS");
+            let is_summed = regex!(r" sum[ (]").is_match(&self.rest[..from]);
             let subjects = self.subjects_before(from);
             if subjects.is_empty() {
                 self.rest += " < ";
@@ -124,6 +126,7 @@ impl<'a> Clause<'a> {
                     .map_or(vec![subject.clone()], |id| self.shape.leaves(id).into_iter().map(Term::Slot).collect());
                 let is_number = |leaf: &Term| leaf.slot().is_none_or(|id| self.shape[id].form != Form::Text);
                 for leaf in Vec::into_iter(leaves).filter(is_number) {
+                    let leaf = if is_summed { Term::Apply("total", vec![leaf]) } else { leaf };
                     let leaf = if is_absolute { Term::Apply("abs", vec![leaf]) } else { leaf };
                     self.claims
                         .extend(self.shape.compare(&leaf, operator, bound).into_iter().map(|fact| vec![vec![fact]]));
@@ -141,7 +144,8 @@ impl<'a> Clause<'a> {
         // Bounds that name nothing are those of a list's items, if there is a list.
         let lists = self.context.iter().filter(|&&id| self.shape[id].form == Form::List).collect_vec();
         let context = if lists.is_empty() { self.context.iter().collect() } else { lists };
-        let is_measured = regex!("(?i)length|long|长度").is_match(&self.rest) && !self.rest.contains(".length");
+        let is_measured =
+            regex!("(?i)length|long|长度").is_match(&self.rest) && (named.is_empty() || !self.rest.contains(".length"));
         let subjects = if named.is_empty() { context.into_iter().map(|&id| Term::Slot(id)).collect() } else { named };
         if !is_measured {
             return subjects;
@@ -180,10 +184,15 @@ impl<'a> Clause<'a> {
     }
 }
 
-fn is_about_positions(fact: &Fact) -> bool {
-    let has_index = *fact != fact.replace(&Term::Index, &Term::Number(0));
-    fact.sides()
-        .is_some_and(|(a, b)| has_index && (fact.slots().is_empty() || (a.slots().is_empty() && b.slot() == Some(0))))
+/// Whether the fact says only which positions there are, as `1 <= i <= n` does.
+fn is_about_positions(shape: &Shape, fact: &Fact) -> bool {
+    *fact != fact.replace(&Term::Index, &Term::Number(0)) && fact.slots().iter().all(|&id| shape.depth(id) == 0)
+}
+
+/// Whether the fact joins fields of different kinds of query, which only share their names.
+fn joins_options(shape: &Shape, fact: &Fact) -> bool {
+    let is_option = |id: &Id| shape[*id].parent.is_some_and(|parent| shape[parent].form == Form::Choice);
+    !fact.slots().into_iter().filter_map(|id| shape.path(id).find(is_option)).all_equal()
 }
 
 /// The bounds that follow `word`, each with the operator that the subject has before it.

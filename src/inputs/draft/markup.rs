@@ -8,7 +8,7 @@ const ENTITIES: &[(&str, &str)] = &[
 ];
 #[rustfmt::skip]
 const SIGNS: &[(&str, &str)] = &[
-    ("≤", "<="), ("≦", "<="), ("⩽", "<="), ("≥", ">="), ("≧", ">="), ("≠", "!="), ("< =", "<="), ("=<", "<="),
+    ("≤", "<="), ("≦", "<="), ("⩽", "<="), ("≥", ">="), ("≧", ">="), ("≠", "!="), ("< =", "<="), ("=<", "<="), ("〈=", "<="),
     ("…", "..."), ("⋯", "..."), ("⋮", "..."), ("∑", " sum "), ("Σ", " sum "), ("∈", " in "),
 ];
 
@@ -38,6 +38,7 @@ pub fn plain(text: &str) -> String {
     let text = regex!(r"\\(?:math[a-z]+|text[a-z]*|operatorname|rm) *\{([^{}]*)\}").replace_all(&text, "$1");
     let text = regex!(r"([0-9])(?:\\[, ;!]|\{,\}|,| )(000)\b(?:(?:\\[, ;!]|,| )(000)\b)?(?:(?:\\[, ;!]|,| )(000)\b)?")
         .replace_all(&text, "$1$2$3$4");
+    let text = regex!(r"((?:[≤<]=?|\\leq?) *[0-9]{1,3})(?: |\\,|,)([0-9]{3} *[).;])").replace_all(&text, "$1$2");
     let text = regex!(r"\\([A-Za-z]+|.)").replace_all(&text, |found: &Captures| command(&found[1]).to_owned());
     let text = regex!(r"_\{ ?([A-Za-z0-9]+) ?\}").replace_all(&text, "_$1");
     let text = regex!(r"\^ ?[({] ?([0-9]+) ?[)}]|\^([0-9]+)\^").replace_all(&text, "^$1$2");

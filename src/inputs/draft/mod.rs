@@ -122,7 +122,7 @@ pub fn draft(statement: &str, samples: &[&str], signature: Option<&Signature>) -
     if signature.is_some() {
         shape.learn_names(&whole);
     }
-    shape.guess_names(&statement.body, &statement.constraints.join("\n"));
+    shape.guess_names(&statement.body, &[&statement.constraints[..], &statement.input].concat().join("\n"));
     shape.name_all();
     let facts = shape.facts[..structure].to_vec();
     let written = check(&shape, &facts, samples, signature)?;

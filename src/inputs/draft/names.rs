@@ -182,7 +182,11 @@ impl Shape {
             }
         }
         for name in ["n", "m", "N"] {
-            let is_free = |&length: &Id| self[length].name.is_empty() && self[self.top(length)].form != Form::Number;
+            let is_tied =
+                |length: Id| self.style == Style::Plain && self.facts.iter().any(|fact| fact.slots().contains(&length));
+            let is_free = |&length: &Id| {
+                !is_tied(length) && self[length].name.is_empty() && self[self.top(length)].form != Form::Number
+            };
             let free = self.tops().filter_map(|top| self[top].length).find(is_free);
             if let Some(length) = free.filter(|_| is_unknown(self, name)) {
                 self.define(name, Term::Slot(length), (1, 0));

@@ -84,6 +84,9 @@ fn price(hints: &Hints, has_digit_strings: bool, layout: &Layout, step: Step, us
         Step::Tests(_) => return (usual + if hints.lines.is_empty() { 0 } else { 4 }) * TIE,
         Step::Part(part) => part,
     };
+    let is_one_line_each =
+        hints.has_tests && !hints.counts_tests && layout.parts.is_empty() && part.times == Times::ToTheEnd;
+    let usual = if is_one_line_each { usual.saturating_sub(20) } else { usual };
     let mut follower = Follower::new(hints);
     layout.parts.iter().for_each(|&earlier| _ = follower.pass(earlier));
     let is_outside_tests = hints.has_tests && layout.tests.is_none();
@@ -113,7 +116,8 @@ pub fn shape<'a>(samples: &[&str], hints: &'a Hints) -> Option<(Shape, Vec<&'a s
     let find = |samples: &[Vec<Item>]| {
         layout::find_priced(samples, &|layout, step, usual| price(hints, has_digit_strings, layout, step, usual))
     };
-    let closing = layout::closing_line(&whole).filter(|_| hints.has_closing || hints.lines.is_empty());
+    let closing =
+        layout::closing_line(&whole).filter(|_| hints.has_closing || hints.has_tests || hints.lines.is_empty());
     let bodies: Vec<Vec<Item>> = whole.iter().map(|lines| lines[..lines.len().saturating_sub(1)].to_vec()).collect();
     let closed = closing.and_then(|closing| Some((closing, find(&bodies).filter(Layout::runs_to_the_end)?)));
     // A last list with no items has an empty line, which a sample may have lost.
@@ -181,6 +185,9 @@ impl Builder<'_> {
         if part.times != Times::Once {
             let list = self.shape.add_sized(Form::List, None, blocks);
             self.shape.slots[list].is_column = true;
+            if part.times == Times::ToTheEnd && layout.parts.len() == 1 {
+                self.shape.slots[Shape::length_of(list)].numbers.extend([1, 5]);
+            }
             self.count_by(Shape::length_of(list), part.times);
             let row = self.row(part.row, Some(list), &rows, names);
             if let Some(name) = names.first().filter(|_| !matches!(self.shape[row].form, Form::Record | Form::Choice)) {

@@ -90,7 +90,8 @@ impl Statement {
                 has_samples |= section == Section::Samples;
                 line = rest;
             } else if line.starts_with('#') && !is_fenced && (has_samples || section != Section::Body) {
-                section = if section == Section::Notes { Section::Notes } else { Section::Other };
+                let goes_on = section == Section::Notes && regex!("样例|数据|规模|约定|说明|解释").is_match(line);
+                section = if goes_on { Section::Notes } else { Section::Other };
             }
             let line = regex!(r"^\s*(?:(?:[-*+•·]|[0-9]{1,2}[.)、])\s+|[>•]\s*)*").replace(line, "").trim().to_owned();
             match section {

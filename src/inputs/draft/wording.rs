@@ -8,7 +8,7 @@ use regex::{Regex, regex};
 const PHRASES: [(&str, &str); 24] = [
     (
         concat!(
-            r"(?i)\b(?:over|across|for|in|among|of) all (?:the )?(?:test ?cases|tests|queries|data ?sets)(?: in ",
+            r"(?i)\b(?:over|across|for|in|among|of) ?all (?:the )?(?:test ?cases|tests|queries|data ?sets)(?: in ",
             r"(?:a|one) (?:single )?(?:test|input))?"
         ),
         "",

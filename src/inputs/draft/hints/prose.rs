@@ -15,7 +15,7 @@ pub fn prose_lines(text: &str, whole: &str) -> Vec<Hint> {
         r"第 ?(?:[一二三四五1-5]|[a-z] ?\+ ?2) ?行|(?:接下来|最后|下面|下|随后|然后)[的是]?一行|",
         r"(\(?(?:2 ?\*? ?)?(?-u:\b)[a-z](?: ?[-+] ?1)?\)?) ?行|",
         r"\b(?:first|second|third|fourth|fifth|last|next|following|only|single|one|another|[1-4](?:st|nd|rd|th))(?: input)? line\b|",
-        r"\b(?:each|every) (?:test ?)?(?:case|test|data ?set)s? (?:contains|consists|is|has|starts|begins|include)|每[组个](?:测试)?(?:数据|用例|实例)|",
+        r"\b(?:each|every) (?:test ?)?(?:case|test|data ?set)s? (?:will|contains|consists|is|has|starts|begins|include)|每[组个](?:测试)?(?:数据|用例|实例)|",
         r"(?:接下来|随后|然后)[的是有]? ?[a-z] ?个",
     );
     let mut starts: Vec<(usize, Option<Size>)> = vec![(0, None)];
@@ -99,7 +99,11 @@ fn prose_line(text: &str, lines: Option<Size>, whole: &str, known: &[String]) ->
     let listed = regex!(r"\.\.\.[, ]*[A-Za-z]+_(\{[^{}]*\}|\w)").captures(text);
     let listed = listed.and_then(|found| size(found[1].rsplit(',').next()?));
     let (width, words) = counted(text).map_or((None, None), |count| (count.clone().ok(), count.err()));
-    let width = width.or(listed).or(long).filter(|_| !known.is_empty() && words.is_none_or(|words| words == 1));
+    let is_one_string = long.is_some() && regex!(r"(?i)\ba (?:[a-z-]+ )?string").is_match(text);
+    let width = width
+        .or(listed)
+        .or(long)
+        .filter(|_| !known.is_empty() && (is_one_string || words.is_none_or(|words| words == 1)));
     let mut names = variables(text, whole).into_iter().filter(|name| !known.contains(name)).collect_vec();
     if names.is_empty() && lines.is_some() && words.is_some() {
         names = variables(text, whole)
@@ -127,8 +131,9 @@ fn variables(text: &str, whole: &str) -> Vec<String> {
         let is_word = matches!(name, "a" | "A" | "I")
             && regex!(r"^ (?:[a-z0-9]{2,}|[a-z] |$)").is_match(after)
             && !after.starts_with(" and");
-        let is_ordinal =
-            after.starts_with("-th") || text[..at].ends_with(['\'', '^', '"']) || matches!(name, "i" | "j");
+        let is_ordinal = after.starts_with("-th")
+            || text[..at].ends_with(['\'', '^', '"'])
+            || matches!(name, "i" | "j" | "EOF" | "int");
         !is_word
             && !is_ordinal
             && (name.len() == 1
@@ -160,8 +165,12 @@ pub fn query_names(text: &str, kind: &str, width: usize) -> Vec<String> {
         regex!(r"^[A-Za-z](?:_?[a-z0-9])?$").is_match(word) && !matches!(*word, "is" | "or" | "to" | "of")
     };
     let query = words.windows(width).find(|query| query[0] == kind && query[1..].iter().all(is_name));
-    query
-        .into_iter()
-        .flat_map(|query| [String::new()].into_iter().chain(query[1..].iter().map(|name| base(name))))
-        .collect()
+    let spelled = query.map(|query| query[1..].to_vec()).or_else(|| {
+        // Otherwise the last list of so many names outside brackets, as in "three integers l, r and x".
+        let lists = regex!(r"\([^()]*\)|\b[a-z](?:_\w)?\b(?:(?:,| and|, and) [a-z](?:_\w)?\b)*").find_iter(text);
+        let lists = lists.map(|list| list.as_str()).filter(|list| !list.starts_with('(') && width > 2);
+        let names = lists.map(|list| list.split([',', ' ']).filter(|word| !matches!(*word, "" | "and")).collect_vec());
+        names.filter(|names| names.len() + 1 == width).last()
+    });
+    spelled.into_iter().flat_map(|names| [String::new()].into_iter().chain(names.into_iter().map(base))).collect()
 }
