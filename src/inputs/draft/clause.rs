@@ -116,7 +116,9 @@ impl<'a> Clause<'a> {
             let is_absolute = self.rest.contains("ABS");
             let is_summed = regex!(r" sum[ (]").is_match(&self.rest[..from]);
             let subjects = self.subjects_before(from);
-            if subjects.is_empty() {
+            let is_unnamed_sum =
+                is_summed && subjects.iter().filter_map(Term::slot).any(|id| self.shape[id].form != Form::Length);
+            if subjects.is_empty() || is_unnamed_sum {
                 self.rest += " < ";
                 return;
             }

@@ -132,7 +132,7 @@ impl Clause<'_> {
             |id: &Id| shape.depth(*id) == 0 && shape[*id].parts.is_empty() && shape[*id].form != Form::Length;
         let is_about_letters = regex!("(?i)letters|characters|字符|字母").is_match(&self.rest);
         if subjects.iter().all(is_single) {
-            if subjects.len() == 1 || is_about_letters {
+            if is_about_letters {
                 return subjects.iter().map(|&id| only(id, Trait::Distinct(None))).collect();
             }
             let pairs = subjects.iter().array_combinations();
