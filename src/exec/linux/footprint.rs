@@ -19,7 +19,7 @@ use super::checked;
 const MAX_RESIDENT: u64 = 2624 << 10;
 /// One touch maps up to 2 MiB of a file at once, but never past the end of a mapping. So the code is cut into
 /// mappings of a multiple of this size, by giving every other one a flag that makes no difference.
-const STRIPE: usize = 32 << 10;
+const STRIPE: usize = 16 << 10;
 /// With the finest stripes and the relocated data in a file, pages seldom need dropping. Setting that up costs more
 /// than it saves in a few runs, so until this many each segment is cut into at most `FIRST_STRIPES`.
 const MANY_RUNS: usize = 12;
