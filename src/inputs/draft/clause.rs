@@ -67,7 +67,7 @@ impl<'a> Clause<'a> {
                 continue;
             };
             links.truncate(links.len() - usize::from(is_cut_short));
-            let is_meant = |fact: &Fact| !is_about_positions(self.shape, fact) && !joins_options(self.shape, fact);
+            let is_meant = |fact: &Fact| !is_about_positions(self.shape, fact);
             for fact in links.into_iter().flatten().filter(is_meant) {
                 // The first item may be numbered 2.
                 let shifted = fact.replace(&Term::Index, &Term::Index.plus(1));
@@ -189,12 +189,6 @@ impl<'a> Clause<'a> {
 /// Whether the fact says only which positions there are, as `1 <= i <= n` does.
 fn is_about_positions(shape: &Shape, fact: &Fact) -> bool {
     *fact != fact.replace(&Term::Index, &Term::Number(0)) && fact.slots().iter().all(|&id| shape.depth(id) == 0)
-}
-
-/// Whether the fact joins fields of different kinds of query, which only share their names.
-fn joins_options(shape: &Shape, fact: &Fact) -> bool {
-    let is_option = |id: &Id| shape[*id].parent.is_some_and(|parent| shape[parent].form == Form::Choice);
-    !fact.slots().into_iter().filter_map(|id| shape.path(id).find(is_option)).all_equal()
 }
 
 /// The bounds that follow `word`, each with the operator that the subject has before it.

@@ -221,13 +221,21 @@ impl<'a> Formulas<'a> {
                 Some((operator, own.side(is_list)?))
             };
             let Some((operator, right)) = self.attempt(link) else { break };
-            let pairs = left.iter().cartesian_product(&right);
+            // Where records of two kinds share their names, each is compared within itself.
+            let record =
+                |term: &Term| self.shape[term.slot()?].parent.filter(|&own| self.shape[own].form == Form::Record);
+            let is_meant = |(a, b): &(&Term, &Term)| {
+                record(a).is_none() || record(a) == record(b) || right.iter().all(|own| record(own) != record(a))
+            };
+            let pairs = left.iter().cartesian_product(&right).filter(is_meant);
             links.push(pairs.flat_map(|(a, b)| self.shape.compare(a, operator, b)).collect());
             // In `3 == a.length == b.length` the constant is what each must equal.
             if !operator.starts_with('=') || !left[0].slots().is_empty() {
                 left = right;
             }
         }
-        (!links.is_empty()).then_some(links)
+        // `x == 0 or 1` is a list of values.
+        let has_choice = regex!(r"^ ?(?:or|或者?) ?-?[0-9]").is_match(self.rest);
+        (!links.is_empty() && !has_choice).then_some(links)
     }
 }

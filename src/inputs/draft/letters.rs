@@ -15,7 +15,9 @@ pub fn letters_in(text: &str, is_name: &dyn Fn(&str) -> bool) -> (Vec<char>, Str
     );
     cut(span, &mut |found| letters.extend(first(found, 1)..=first(found, 2)));
     let spanned = letters.clone();
-    cut(regex!(r#"'([^']|')'|"([^"]{1,12})""#), &mut |found| letters.extend(found[0][1..found[0].len() - 1].chars()));
+    cut(regex!(r#"'([^']|'|[^'\w ,]{2,8})'|"([^"]{1,12})""#), &mut |found| {
+        letters.extend(found[0][1..found[0].len() - 1].chars())
+    });
     let (quoted, mut has_case) = (letters.clone(), false);
     let classes: [(&Regex, &str); 10] = [
         (regex!(r"(?i)printable(?: ascii)?|ascii|可打印的? ?(?:ASCII)?"), " ~"),

@@ -42,6 +42,8 @@ pub fn plain(text: &str) -> String {
     let text = regex!(r"\\([A-Za-z]+|.)").replace_all(&text, |found: &Captures| command(&found[1]).to_owned());
     let text = regex!(r"_\{ ?([A-Za-z0-9]+) ?\}").replace_all(&text, "_$1");
     let text = regex!(r"\^ ?[({] ?([0-9]+) ?[)}]|\^([0-9]+)\^").replace_all(&text, "^$1$2");
+    // Bold type leaves spaces between Chinese words.
+    let text = regex!(r"([一-龥]) +([一-龥])").replace_all(&text, "$1$2");
     replaced(&text, SIGNS)
 }
 

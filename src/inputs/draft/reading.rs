@@ -4,7 +4,7 @@ use itertools::Itertools;
 use regex::regex;
 
 use super::clause::Clause;
-use super::fact::{Claim, Fact};
+use super::fact::{Claim, Fact, Trait};
 use super::formula::Flattened;
 use super::shape::{Id, Shape, Style};
 use super::statement::{Statement, sentences};
@@ -105,6 +105,12 @@ fn read_sentence(mut clause: Clause, text: &str, kind: Kind) -> Reading {
             clause.claims.retain(|claim| claim.iter().flatten().all(is_trusted));
         }
         clause.read_properties();
+        if kind == Kind::Story && clause.shape.style == Style::Plain && !is_promise(text) {
+            // What a story calls distinct or sorted is more often the answer than the input.
+            let is_about_order =
+                |fact: &Fact| matches!(fact, Fact::Has(_, Trait::Distinct(_) | Trait::DistinctCells | Trait::Sorted));
+            clause.claims.retain(|claim| !claim.iter().flatten().any(is_about_order));
+        }
     }
     let is_constraint = match kind {
         Kind::Constraint => true,

@@ -39,8 +39,8 @@ impl Clause<'_> {
             r"(?: consecutive| 2| two)? words)?|",
             r"(?:no|not|n't)\b[a-z ]{0,16}leading (?:or|and) trailing spaces?|",
             r"(?:no|not contain) (?:two )?consecutive spaces|not (?:begin|start) or end with a space|",
-            r"(?:连续)?(?:单词)?(?:之间)?[都用由以有]*只?有?(?:单个|一个|单一)空格(?:隔开|分隔|分开)?|",
-            r"不[含包存]..?前导[和或与](?:者)?(?:尾随|后缀|后置)空格|不会?以空格开头或结尾|开头和结尾都?没有空格"
+            r"(?:连续)?(?:单词)?(?:之间)?[都用由以有被]*只?有?(?:单个|一个|单一)空格(?:隔开|分隔|分开)?|",
+            r"不[含包存].{1,4}前导[和或与](?:者)?(?:尾随|后缀|后置)对?空格|不会?以空格开头或结尾|开头和结尾都?没有空格"
         );
         if self.shape.style != Style::Plain && self.cut(spacing) {
             self.claim(has(Trait::Words));

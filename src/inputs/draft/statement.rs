@@ -80,7 +80,7 @@ impl Statement {
                 continue;
             }
             if let Some((next, rest)) = heading(line).filter(|_| !is_fenced) {
-                let is_sample = next == Section::Input && (has_samples || is_function || !statement.input.is_empty());
+                let is_sample = next == Section::Input && (is_function || !statement.input.is_empty());
                 section = match next {
                     _ if is_sample => Section::Samples,
                     Section::Notes if is_function && has_samples => Section::Constraints,
@@ -97,6 +97,10 @@ impl Statement {
             match section {
                 _ if line.is_empty() || (is_fenced && section != Section::Input) => {}
                 Section::Body => statement.body += &format!("{line}\n"),
+                // After an example, only sentences tell the section on the input from a sample's.
+                Section::Input if has_samples && statement.input.is_empty() && (is_fenced || line.len() < 20) => {
+                    section = Section::Samples
+                }
                 Section::Input => statement.input.push(line),
                 Section::Constraints => statement.constraints.push(line),
                 Section::Notes => statement.notes.push(line),

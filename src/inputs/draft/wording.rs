@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use regex::{Regex, regex};
 
 /// `NAME` is a name with its indices. The rules are applied in this order.
-const PHRASES: [(&str, &str); 24] = [
+const PHRASES: [(&str, &str); 27] = [
     (
         concat!(
             r"(?i)\b(?:over|across|for|in|among|of) ?all (?:the )?(?:test ?cases|tests|queries|data ?sets)(?: in ",
-            r"(?:a|one) (?:single )?(?:test|input))?"
+            r"(?:a|one|the) (?:single )?(?:test|input))?"
         ),
         "",
     ),
@@ -36,6 +36,12 @@ const PHRASES: [(&str, &str); 24] = [
         ),
         " Node.length ",
     ),
+    (
+        r"(?i) for [01] <= [ij](?:, ?j)? <=? [\w.]+| if it is non-?empty|对于(?:所有|任意)(?:有效的)? ?[ij] ?,?都?有?",
+        "",
+    ),
+    (r"(?:每棵)?树中?(?:最多|至多)(?:包含|有) ?([0-9^* ]+)个[节结]点", " Node.length <= $1"),
+    (r"\b([01])'s\b", "$1"),
     (r"(root[12]?|subRoot) ?树[上中]的?节点数[量目]?", " $1.length "),
     (r"[节结]点的?(?:总个数|总数|数目|数量|个数|数)", " Node.length "),
     (
@@ -107,9 +113,9 @@ pub fn is_filler(rest: &str) -> bool {
         letters list made matrix node nodes number numbers of on one only or order pair pairs pairwise point points represent \
         represented representing represents s set string strings such test tests testcases cases that the their there tree tuples \
         valid value values will with word words you may assume to which up composed comprised binary edge edges total \
-        character's form forms e i excluding quotes includes include just lower upper case grid where abs does do";
+        character's form forms e i excluding quotes includes include just lower upper case grid where abs does do ids";
     const CHINESE: &str = "的是都均和与及以或者中在内有所每个一只仅由包含组成构为值元素整数字符串母英文组列表树节结点给定输入出保证题目据测试\
-        用例生满足且并对于全部范围取要么就不种之间链二叉网格矩阵图棵效合法示单词坐标上里得使被可以假设你将会该这些个体其按照顺序排了文括引号总边两各来自集码表";
+        用例生满足且并对于全部范围取要么就不种之间链二叉网格矩阵图棵效合法示单词坐标上里得使被可以假设你将会该这些个体其按照顺序排了文括引号总边两各来自集码表语位置相邻";
     let is_joining = |word: &str| ENGLISH.split(' ').any(|own| own.eq_ignore_ascii_case(word));
     let mut words = regex!(r"[A-Za-z]+|[0-9<>=]|[^\x00-\x7f]").find_iter(rest).map(|word| word.as_str());
     words.all(|word| {
@@ -122,7 +128,7 @@ pub fn is_aside(line: &str) -> bool {
     pattern!(
         r"(?i)\?\s*$|\?\s*\(|^(?:could|can|what if|try|do not|don't|you (?:must|should|may (?:not|only)))\b|",
         r"complexity|O\([1nl]|answers? within|considered correct|accepted|\b(?:true or false|boolean)|",
-        r"复杂度|误差|视为正确|^请|same as [0-9]|true 或 false|^[-=_*#\s<!>]*$|^<!--"
+        r"复杂度|误差|视为正确|^请|same as [0-9]|[此该本]问?题[与和]|true 或 false|^[-=_*#\s<!>]*$|^<!--"
     )
     .is_match(line)
 }
@@ -132,8 +138,12 @@ pub fn is_promise(sentence: &str) -> bool {
     let is_assumed = regex!(r"(?i)you (?:may|can) assume|可以假[设定]").is_match(sentence)
         && regex!(r"(?i)input|solution|answer|valid|exist|always|given|[<=]|输入|答案|解|有效|存在|总是|给定")
             .is_match(sentence);
+    let is_demand = regex!("(?:需|需要|必须|请|应)保证").is_match(sentence);
     is_assumed
-        || pattern!(r"(?i)guarant|(?:test ?cases|tests|input) (?:are|is|will be) generated|保证|测试用例(?:满足|生成)")
+        || !is_demand
+            && pattern!(
+                r"(?i)guarant|(?:test ?cases|tests|input) (?:are|is|will be) generated|保证|测试用例(?:满足|生成)"
+            )
             .is_match(sentence)
 }
 
