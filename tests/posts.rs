@@ -299,3 +299,9 @@ fn examples_that_count_from_one_again_below_code_start_another_problem() {
     has_samples(&desk, "p/1", &[("5\n", "2\n")]);
     has_samples(&desk, "p/2", &[("6\n", "2\n")]);
 }
+
+#[test]
+fn a_fence_that_names_its_sample_may_list_lines_to_highlight() {
+    let (desk, _) = import("# Sum\n\n```input1|1,2\n1 2\n```\n\n```output1\n3\n```\n");
+    has_samples(&desk, "p", &[("1 2\n", "3\n")]);
+}

@@ -181,18 +181,21 @@ impl Clause<'_> {
     }
 
     fn read_membership(&mut self) {
-        let pattern = regex!(r"(?i)\b(?:be|is|exists?|appears?|occurs?|present) in\b|one of|存在于|出现在|中的一个");
+        let pattern = regex!(
+            r"(?i)\b(?:be|is|are|exists?|appears?|occurs?|present) in\b|one of|存在于|出现在|中的一个|在 ?\w+ ?中"
+        );
         let mut subjects = self.named_in(&self.rest).iter().filter_map(Term::slot).collect_vec();
         if subjects.len() == 1 && regex!("tree|树").is_match(&self.rest) {
             subjects.extend(self.shape.tops().find(|&id| self.shape[id].form == Form::Tree));
         }
-        if let [item, list] = subjects[..]
-            && self.shape[item].parts.is_empty()
+        if let [ref items @ .., list] = subjects[..]
+            && !items.is_empty()
+            && items.iter().all(|&item| self.shape[item].parts.is_empty() && self.shape.top(item) != list)
             && matches!(self.shape[list].form, Form::List | Form::Tree)
             && !regex!(r"(?i)\bnot\b|不").is_match(&self.rest)
             && self.cut(pattern)
         {
-            self.claims.push(only(item, Trait::ItemOf(list)));
+            self.claims.extend(items.iter().map(|&item| only(item, Trait::ItemOf(list))));
         }
     }
 }

@@ -51,7 +51,7 @@ fn check(rows: &[(Option<Signature>, String, &str, &str)]) {
 }
 
 #[rustfmt::skip]
-const FUNCTIONS: [(&str, &str, &str, &str); 15] = [
+const FUNCTIONS: [(&str, &str, &str, &str); 16] = [
     ("nums:[int k:int", "1 <= k <= nums.length <= 105|-109 <= nums[i] <= 109|All the integers of nums are unique.", "[3,1,2]/2",
         "let nums_len: 1..1e5; nums: array(nums_len, -1e9..1e9, distinct); k: 1..nums_len"),
     ("grid:[[int", "m == grid.length|n == grid[i].length|1 <= m, n <= 1000|2 <= m * n <= 10^5|grid[i][j] is either 0 or 1.", "[[0,1],[1,1]]",
@@ -79,6 +79,8 @@ const FUNCTIONS: [(&str, &str, &str, &str); 15] = [
         r#"words: array(1..1e5, string(1..1e5 total 1e5, "A-Z"))"#),
     ("a:[int b:[int", "n == a.length == b.length|1 <= n <= 20|1 <= a[i] < b[i] <= 99", "[1]/[2]",
         "let b_len: 1..20; b: array(b_len, 2..99); a: array(b_len, 1..b[index]-1)"),
+    ("words:[string a:string b:string", "2 <= words.length <= 9|1 <= words[i].length <= 3|words[i] 由小写字母组成|a 和 b 在 words 中|a != b", r#"["x","y"]/"x"/"y""#,
+        r#"words: array(2..9, string(1..3, "a-z")); b: item(words); a: item(words) if value != b"#),
     ("x:double n:int", "-100.0 < x < 100.0|1 <= n <= 99|n 是奇数", "2.5/3", "x: -99.99..99.99; n: 1..99 step 2"),
 ];
 
