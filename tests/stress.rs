@@ -289,7 +289,10 @@ fn an_untouched_template_is_no_solution_and_the_problem_last_changed_is_meant() 
 
 #[test]
 fn a_slow_brute_force_does_not_end_the_search() {
-    let Some(desk) = workspace(&format!("{DESCRIBED}time_limit = '500ms'\n")) else { return };
+    // On a draft's inputs `main` is not trusted, so the two are compared with each other.
+    let draft =
+        "# Drafted from the statement. Once you have checked it, delete this line.\nn: 1..50; array(n, -99..99)";
+    let Some(desk) = workspace(&format!("input = '''{draft}'''\ntime_limit = '500ms'\n")) else { return };
     desk.write("problems/top/solutions/main.py", python("max(a) - (n == 7)"))
         .write("problems/top/solutions/brute.py", python("max(a)") + "while n == 2 or n > 9: pass\n");
     let ran = desk.judge("stress top --seed 1 --runs 300 --json").exits(1);
