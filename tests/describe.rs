@@ -64,3 +64,17 @@ fn a_lone_file_is_described_from_the_samples_beside_it() {
     desk.judge("describe a.py").exits(0).says("Drafted from the samples").says("a: array(n, 1..90)");
     desk.judge("describe a.py --write").exits(2).says("judge stress --input");
 }
+
+#[test]
+fn a_size_that_a_draft_cannot_give_does_not_end_a_search() {
+    if !have("python3") {
+        return;
+    }
+    let desk = imported();
+    let draft = "# Drafted from the statement. Once you have checked it, delete this line.\n";
+    let rare = "n: 1..9; array(n, 0..1e9) if sum(value) == 1e9 - 7";
+    desk.write("problems/p/problem.toml", format!("input = '''{draft}{rare}'''\n"));
+    desk.judge("stress p --seed 1 --runs 4").exits(0).never_says("cannot draw");
+    desk.write("problems/p/problem.toml", format!("input = '{rare}'\n"));
+    desk.judge("stress p --seed 1 --runs 4").exits(2).says("cannot draw");
+}

@@ -147,12 +147,11 @@ pub fn draft(statement: &str, samples: &[&str], signature: Option<&Signature>) -
     drafter.try_readings(&mut readings, |claim| !is_bound(claim));
     others.iter().for_each(|claim| _ = drafter.try_claim(claim));
     let mut guessed = drafter.guesses(basis);
-    if observed::size_limits(&shape, &drafter.facts)
-        .into_iter()
-        .filter(|fact| drafter.try_claim(&vec![vec![fact.clone()]]))
-        .count()
-        > 0
-    {
+    let mut is_limited = false;
+    for limit in observed::size_limits(&shape, &drafter.facts) {
+        is_limited |= drafter.try_claim(&vec![vec![limit]]);
+    }
+    if is_limited {
         guessed.push("an input holds at most about two million values".to_owned());
     }
     guessed.extend(

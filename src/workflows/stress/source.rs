@@ -111,6 +111,10 @@ impl<'a> InputSource<'a> {
             self.corpus.settle(run, None);
         }
         let made = match turn {
+            // A draft's condition may hold too seldom at one size, which is no mistake of the user's.
+            Turn::Fresh(turn) if self.basis.is_draft() && !self.schedule.is_generated(turn) => {
+                self.schedule.input(turn).ok().map(|input| (input, Origin::Fresh(turn)))
+            }
             Turn::Fresh(turn) => Some((self.schedule.input(turn)?, Origin::Fresh(turn))),
             Turn::Sample(index) => Some((self.samples[index].input.clone(), Origin::Sample(index))),
             Turn::NearSample => self.sample_mutant(1 + rng.below(2), &mut rng),
