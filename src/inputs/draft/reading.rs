@@ -120,6 +120,8 @@ fn read_sentence(mut clause: Clause, text: &str, kind: Kind) -> Reading {
     let is_used = match kind {
         _ if !is_constraint => true,
         Kind::Format if !is_promise(text) => !compares(&clause.rest.replace(" < ", "")),
+        // "It is a valid tree" is all filler, and says much.
+        _ if clause.claims.is_empty() && regex!("(?i)valid|tree|有效|合法|树").is_match(&clause.rest) => false,
         _ => clause.is_spent(),
     };
     Reading { text: text.to_owned(), claims: clause.claims, is_constraint, is_used }

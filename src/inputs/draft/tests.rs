@@ -154,7 +154,7 @@ fn samples_alone_give_what_holds_in_all_of_them() {
 #[test]
 fn what_is_not_understood_or_that_a_sample_breaks_is_quoted_and_not_kept() {
     let signature = Signature::Function(function("f", "nums:[int"));
-    let lines = ["nums is a mountain array.", "nums[i] <= 5", "nums[i] == -1 or 3 <= nums[i]"];
+    let lines = ["nums is a mountain array.", "nums is valid.", "nums[i] <= 5", "nums[i] == -1 or 3 <= nums[i]"];
     let drafted = drafted(
         &format!("Constraints:\n3 <= nums.length <= 9\n{}", lines.join("\n")),
         &["[1,7,2]\n"],
