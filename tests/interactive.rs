@@ -139,6 +139,44 @@ fn many_exchanges_pass_on_a_busy_core() {
     common::Ran::from(output.unwrap()).earns("", "AC");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_interaction_moves_to_plain_pipes_and_keeps_its_verdict() {
+    // The sides are joined directly when the interactor's stdout is the solution's stdin.
+    const START: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <sys/stat.h>\n\
+        long inode(int fd) { struct stat file; fstat(fd, &file); return file.st_ino; }\nint main(void) { long x;\n";
+    const INTERACTOR: &str = r#"printf("%ld\n", inode(1));
+        for (long i = 0; i < 20000; i++) { fflush(stdout); if (scanf("%ld", &x) != 1 || x != i) return 43; puts("0"); }
+        return 42; }"#;
+    const SOLUTION: &str = r#"scanf("%ld", &x); int is_direct = x == inode(0);
+        for (long i = 0; i < 20000; i++) { if (i == 19000) { LATE; } printf("%ld\n", i); fflush(stdout); scanf("%ld", &x); }
+        for (long i = 0; i < EXTRA << 20; i++) putchar('.');
+        return 0; }"#;
+    if !have("gcc") {
+        return;
+    }
+    let table = [
+        ("right.c", r#"fputs(is_direct ? "direct" : "relayed", stderr)"#, "0", "AC"),
+        ("wrong.c", r#"puts("-1"); return 0"#, "0", "WA"),
+        ("crashes.c", "abort()", "0", "RE"),
+        ("unlucky.c", "if (is_direct) i = -1", "0", "WA"),
+        ("rambles.c", "", "2", "AC"),
+        ("floods.c", "", "5", "OLE"),
+    ];
+    let desk = Desk::new();
+    let interactor = "interactor = { source = 'actor.c', protocol = 'kattis' }";
+    desk.write("problems/p/problem.toml", format!("time_limit = '20s'\noutput_limit = '4MiB'\n{interactor}\n"));
+    desk.write("problems/p/actor.c", [START, INTERACTOR].concat()).write("testdata/p/sample/1.in", "unused\n");
+    for (name, late, extra, _) in table {
+        let code = [START, SOLUTION].concat().replace("LATE", late).replace("EXTRA", extra);
+        desk.write(&format!("problems/p/solutions/{name}"), code);
+    }
+    let ran = table.iter().fold(desk.judge("run p --json"), |ran, (name, .., verdict)| ran.earns(name, verdict));
+    let detail = |name: &str, key: &str| ran.solution(name)["cases"][0]["detail"][key].to_string();
+    assert_eq!(detail("right.c", "stderr"), r#""direct""#);
+    assert!(detail("wrong.c", "transcript").contains(r">18999\n<0\n>-1\n"));
+}
+
 #[test]
 fn an_interactor_that_exits_oddly_is_a_jury_error() {
     if have("gcc") {

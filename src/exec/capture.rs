@@ -1,6 +1,6 @@
 //! Takes a program's output in bounded memory, and notices floods.
 
-use std::io;
+use std::io::{self, PipeWriter};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::model::{Bytes, Ending, Error, Execution, Result, Stop};
@@ -46,12 +46,19 @@ pub struct Capture<'a> {
     flood: Option<Stop>,
     failure: Option<io::Error>,
     stdout_has_ended: Option<&'a AtomicBool>,
+    /// The program's stdout, when that is not to pass through the harness.
+    #[cfg_attr(windows, expect(dead_code, reason = "interactions are always relayed there"))]
+    pub bypass: Option<PipeWriter>,
 }
 
 impl<'a> Capture<'a> {
     pub fn new(sink: Sink<'a>, cap: Bytes) -> Capture<'a> {
-        let (head, tail) = Default::default();
-        Capture { sink, cap, stdout_size: 0, head, tail, flood: None, failure: None, stdout_has_ended: None }
+        let (head, tail, flood, failure) = Default::default();
+        Capture { sink, cap, stdout_size: 0, head, tail, flood, failure, stdout_has_ended: None, bypass: None }
+    }
+
+    pub fn bypassed_by(self, bypass: Option<PipeWriter>) -> Capture<'a> {
+        Capture { bypass, ..self }
     }
 
     /// Raises `flag` when the program closes its stdout.

@@ -27,7 +27,8 @@
 //!   through the launcher.
 //! - Stdin is the input file, a copy of it, or in an interaction a pipe from the harness.
 //! - Stdout and stderr are pipes to the harness. The launcher's reply ends a run, not the closing of these pipes.
-//! - An interaction is two runs on two launchers. The harness copies each one's stdout to the other's stdin.
+//! - An interaction is two runs on two launchers. The harness copies each one's stdout to the other's stdin, unless
+//!   they have so much to say that they are given one pipe each way.
 //!
 //! # Who stops whom
 //!
@@ -82,7 +83,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Bytes, Cancel, Caps, Error, Execution, IoContext, Program, Result};
 pub use attached::{Attached, Exit};
 use capture::Capture;
-pub use interaction::{Interaction, converse, interact};
+pub use interaction::{Interaction, Route, converse, interact};
 use job::{Job, WarmStart};
 #[cfg(target_os = "linux")]
 use linux as os;

@@ -5,13 +5,15 @@
 //!
 //! When the solution fails, the interactor first gets to act on all that the solution said before: if it ends
 //! on that alone, it ended first, whichever process the scheduler happened to favour.
+//!
+//! All of that needs the harness to relay each message, which doubles its cost. [`Route`] offers a way round.
 
 mod clock;
+mod route;
 #[cfg(not(target_os = "linux"))]
 mod scheduler;
 mod transcript;
 
-use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -22,20 +24,19 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use self::clock::{Clock, MAX_STRETCH, Parties};
+use self::route::Channel;
+pub use self::route::Route;
 use self::scheduler::{Core, Thread};
 use self::transcript::Transcript;
 #[cfg(target_os = "linux")]
 use super::linux::scheduler;
 use super::{Capture, Job, Launch, Slot, backend};
-use crate::model::{Cancel, Caps, Ending, Error, Execution, Result, Stop};
+use crate::model::{Bytes, Cancel, Caps, Ending, Error, Execution, Result, Stop};
 
 /// How long the interactor has to give its verdict after the shared deadline.
 const VERDICT_GRACE: Duration = Duration::from_secs(1);
 /// How long a rejected solution has to end by itself, and so to finish what it was writing to stderr.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
-/// Past this many messages, all the parties are moved to one core. They take turns anyway, and waking an idle core costs
-/// several times as much as switching on a busy one.
-const MANY_MESSAGES: usize = 500;
 /// How many checks in a row must find the interactor asleep before it counts as waiting for input.
 const IDLE_CHECKS: u32 = 5;
 
@@ -50,44 +51,41 @@ pub struct Interaction {
     pub transcript: Vec<u8>,
 }
 
-/// A program's stdin, and the end that feeds it.
-fn pipe() -> Result<(File, PipeWriter)> {
-    let (reader, writer) = io::pipe().map_err(|cause| Error::system(format!("cannot make a pipe: {cause}")))?;
-    Ok((backend::Owned::from(reader).into(), writer))
-}
-
 /// Runs two programs, each one's stdout feeding the other's stdin. The solution's wall limit covers both.
-/// The solution is stopped once the interactor has ended in a way that `is_decisive`.
+/// The solution is stopped once the interactor has ended in a way that `is_decisive`. There is no result when the
+/// `route` had to be given up.
 pub fn interact(
     (solution_slot, solution): (&mut Slot<'_>, &Launch<'_>),
     (interactor_slot, interactor): (&mut Slot<'_>, &Launch<'_>),
     is_decisive: &(dyn Fn(&Execution) -> bool + Sync),
-) -> Result<Interaction> {
+    route: Route,
+) -> Result<Option<Interaction>> {
     let (mut solution_job, mut interactor_job) = (solution_slot.job(solution)?, interactor_slot.job(interactor)?);
     // The monitor keeps the deadline, and the launchers' own limits are only a backstop.
     let backstop = (solution.caps.wall + VERDICT_GRACE * 2).saturating_mul(MAX_STRETCH);
     (solution_job.caps.wall, interactor_job.caps.wall) = (backstop, backstop);
-    let ((solution_stdin, to_solution), (interactor_stdin, to_interactor)) = (pipe()?, pipe()?);
+    let ((to_solution, feed_solution), (to_interactor, feed_interactor)) = (route.channel()?, route.channel()?);
     let monitor = &Monitor {
-        solution: Side::new(solution_slot.share_runner()?, b'>', to_interactor),
-        interactor: Side::new(interactor_slot.share_runner()?, b'<', to_solution),
+        solution: Side::new(solution_slot.share_runner()?, b'>', feed_interactor),
+        interactor: Side::new(interactor_slot.share_runner()?, b'<', feed_solution),
         transcript: Mutex::default(),
         solution_has_ended: false.into(),
         messages: 0.into(),
         caps: solution.caps,
         cancel: &solution_slot.executor.cancel,
         is_decisive,
+        route,
     };
     thread::scope(|scope| {
         let (sender, endings) = mpsc::channel();
         let second_sender = sender.clone();
         scope.spawn(move || {
-            let result = monitor.run(&monitor.solution, solution_slot, &solution_job, solution_stdin);
+            let result = monitor.run(&monitor.solution, solution_slot, &solution_job, to_solution);
             monitor.note_solution_ended();
             sender.send(Ended::Solution(result)).ok();
         });
         scope.spawn(move || {
-            let result = monitor.run(&monitor.interactor, interactor_slot, &interactor_job, interactor_stdin);
+            let result = monitor.run(&monitor.interactor, interactor_slot, &interactor_job, to_interactor);
             second_sender.send(Ended::Interactor(result)).ok();
             monitor.interactor.pass_on_end();
         });
@@ -110,11 +108,14 @@ struct Side {
     has_closed_output: AtomicBool,
     /// It has written since this was last cleared.
     has_spoken: AtomicBool,
+    /// What the runner and its earlier programs had written.
+    written_before: Option<u64>,
 }
 
 impl Side {
     fn new(runner: Arc<backend::Runner>, mark: u8, output: PipeWriter) -> Side {
         Side {
+            written_before: scheduler::bytes_written(&runner),
             runner,
             mark,
             output: Mutex::new(Some(output)),
@@ -127,6 +128,11 @@ impl Side {
     fn pass_on_end(&self) {
         self.has_closed_output.store(false, Ordering::SeqCst);
         self.output.lock().take();
+    }
+
+    /// Once it has ended: all that it wrote, to whatever file.
+    fn bytes_written(&self) -> Option<Bytes> {
+        scheduler::bytes_written(&self.runner)?.checked_sub(self.written_before?).map(Bytes)
     }
 }
 
@@ -141,12 +147,14 @@ struct Monitor<'a> {
     caps: Caps,
     cancel: &'a Cancel,
     is_decisive: &'a (dyn Fn(&Execution) -> bool + Sync),
+    route: Route,
 }
 
 impl Monitor<'_> {
     /// Runs one side, and passes its output on. Talking to a side that has left is no fault.
-    fn run(&self, side: &Side, slot: &mut Slot<'_>, job: &Job, stdin: File) -> Result<Execution> {
+    fn run(&self, side: &Side, slot: &mut Slot<'_>, job: &Job, input: Channel) -> Result<Execution> {
         side.relay.get_or_init(Thread::current);
+        let direct = side.output.lock().take_if(|_| self.route == Route::Direct);
         let mut relay = |bytes: &[u8]| {
             self.transcript.lock().record(side.mark, bytes);
             self.messages.fetch_add(1, Ordering::Relaxed);
@@ -156,7 +164,8 @@ impl Monitor<'_> {
                 _ => Ok(()),
             }
         };
-        slot.run_job(job, stdin, Capture::new(&mut relay, job.caps.output).noting_end(&side.has_closed_output))
+        let capture = Capture::new(&mut relay, job.caps.output).noting_end(&side.has_closed_output);
+        input.feed(|stdin| slot.run_job(job, stdin, capture.bypassed_by(direct)))
     }
 
     fn parties(&self) -> Parties {
@@ -172,10 +181,10 @@ impl Monitor<'_> {
         }
     }
 
-    fn wait_for_both(&self, endings: &mpsc::Receiver<Ended>) -> Result<Interaction> {
+    fn wait_for_both(&self, endings: &mpsc::Receiver<Ended>) -> Result<Option<Interaction>> {
         let (mut solution, mut interactor) = (None, None);
         let (mut clock, mut core) = (Clock::start(), None);
-        let (mut interactor_ended_first, mut is_late) = (false, false);
+        let (mut interactor_ended_first, mut is_late, mut is_given_up) = (false, false, false);
         // While this holds, the interactor does not see the end of the failed solution's output.
         let (mut is_holding, mut idle_checks) = (false, 0);
         // The interactor's deadline, from the solution's end on; and when the solution was rejected.
@@ -183,7 +192,8 @@ impl Monitor<'_> {
         while solution.is_none() || interactor.is_none() {
             let ended = endings.recv_timeout(Duration::from_millis(if is_holding { 2 } else { 20 }));
             let now = clock.now(|| self.parties());
-            if core.is_none() && self.messages.load(Ordering::Relaxed) > MANY_MESSAGES {
+            let messages = self.messages.load(Ordering::Relaxed);
+            if core.is_none() && self.route.wants_one_core(messages) {
                 core = Some(Core::take_for(&self.parties().concat()));
             }
             match ended {
@@ -220,7 +230,9 @@ impl Monitor<'_> {
             }
             is_late = deadline.is_some_and(|deadline| now > deadline + VERDICT_GRACE);
             let has_error = matches!(solution, Some(Err(_))) || matches!(interactor, Some(Err(_)));
-            if is_late || has_error || self.cancel.is_raised() {
+            let can_go_direct = solution.is_none() && interactor.is_none() && self.solution.written_before.is_some();
+            is_given_up |= can_go_direct && self.route.is_too_slow(messages, now);
+            if is_late || has_error || is_given_up || self.cancel.is_raised() {
                 self.solution.runner.stop();
                 self.interactor.runner.stop();
             }
@@ -229,13 +241,19 @@ impl Monitor<'_> {
             return Err(Error::system("an interaction ended without a result"));
         };
         let (interactor, mut solution) = (interactor?, solution?);
+        let is_counted = self.route != Route::Direct
+            || !solution.succeeded()
+            || self.solution.bytes_written().is_some_and(|bytes| bytes <= self.caps.output);
+        if is_given_up || !is_counted {
+            return Ok(None);
+        }
         if rejected_at.is_some() && solution.ending == Ending::Stopped(Stop::Wall) {
             // It was stopped for the interactor's sake, and broke no limit.
             solution.ending = Ending::Exited(0);
         }
         let interactor_spoke_late = self.interactor.has_spoken.load(Ordering::SeqCst);
         let transcript = std::mem::take(&mut *self.transcript.lock()).finish();
-        Ok(Interaction { solution, interactor, interactor_ended_first, interactor_spoke_late, transcript })
+        Ok(Some(Interaction { solution, interactor, interactor_ended_first, interactor_spoke_late, transcript }))
     }
 
     /// A side that is asleep has not crashed, so it closed its output on purpose.
@@ -262,7 +280,7 @@ pub fn converse(
     mut input: impl Read + Send + 'static,
     output: impl Fn(&[u8]),
 ) -> Result<Execution> {
-    let (stdin, mut feed) = pipe()?;
+    let (stdin, mut feed) = route::pipe()?;
     thread::spawn(move || io::copy(&mut input, &mut feed));
     let job = slot.job(launch)?;
     let mut show = |bytes: &[u8]| {

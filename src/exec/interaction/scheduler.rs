@@ -1,5 +1,5 @@
-//! The stand-in for `linux/scheduler.rs`. Other systems neither say how long a thread waited for a core, nor keep
-//! threads on one.
+//! The stand-in for `linux/scheduler.rs`. Other systems do not say how long a thread waited for a core or how much
+//! it wrote, and do not keep threads on one core.
 
 use std::time::Duration;
 
@@ -20,6 +20,10 @@ impl Thread {
     pub fn time_queued(self) -> Duration {
         Duration::ZERO
     }
+}
+
+pub fn bytes_written(_: &Runner) -> Option<u64> {
+    None
 }
 
 pub struct Core;

@@ -1,4 +1,4 @@
-//! What an interaction asks of the scheduler: how long its threads waited for a core, and to keep them on one.
+//! What an interaction asks of the kernel: how long its threads waited, how much they wrote, and to keep them on one core.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -30,6 +30,12 @@ impl Thread {
     pub fn time_queued(self) -> Duration {
         tree::longest_queued(fs::read_to_string(format!("/proc/{0}/task/{0}/schedstat", self.0)))
     }
+}
+
+/// By the launcher and all the programs that it has waited for.
+pub fn bytes_written(runner: &Runner) -> Option<u64> {
+    let counts = fs::read_to_string(format!("/proc/{}/io", runner.launcher)).ok()?;
+    counts.lines().find_map(|line| line.strip_prefix("wchar: "))?.parse().ok()
 }
 
 /// A core that is given back when this is dropped.

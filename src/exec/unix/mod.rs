@@ -111,8 +111,13 @@ impl Runner {
         let start = buffer.as_ptr().addr().wrapping_neg() % PAGE;
         let buffer = &mut buffer[start..][..LARGE_PIPE];
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
-        wire::send_job(socket, job, [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()])?;
-        drop(stdin);
+        let bypass = capture.bypass.take();
+        wire::send_job(
+            socket,
+            job,
+            [stdin.as_fd(), bypass.as_ref().unwrap_or(&stdout_end).as_fd(), stderr_end.as_fd()],
+        )?;
+        drop((stdin, bypass));
         // The launcher's reply ends a run, so a hang-up would mostly just cost a wake-up.
         let _kept_open = (!capture.wants_end()).then_some(stdout_end);
         for pipe in [&stdout, &stderr] {

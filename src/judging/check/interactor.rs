@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::checker::JURY_MEMORY;
 use super::convention::{Call, Convention};
 use super::{CheckResult, CheckerInput, Jury, feedback};
-use crate::exec::{self, Executor, Interaction, Launch, Slot};
+use crate::exec::{self, Executor, Interaction, Launch, Route, Slot};
 use crate::files;
 use crate::model::{Bytes, Caps, Ending, Error, Execution, Result, Stop, Verdict};
 
@@ -53,16 +53,18 @@ fn solution_failed_first(interaction: &Interaction) -> bool {
     !solution.succeeded() && !interaction.interactor_ended_first && !kept_waiting
 }
 
-/// Runs a solution against an interactor.
+/// Runs a solution against an interactor, unless the `route` has to be given up.
 pub fn converse(
     executor: &Executor,
     solution: (&mut Slot<'_>, &Launch<'_>),
     interactor: Jury<'_>,
     input: CheckerInput<'_>,
-) -> Result<Conversation> {
+    route: Route,
+) -> Result<Option<Conversation>> {
     let call = prepare(interactor, input, solution.1.caps.wall + GRACE)?;
     let is_decisive = |ended: &Execution| call.result(ended, &[]).verdict != Verdict::Ac;
-    let interaction = exec::interact(solution, (&mut executor.slot()?, &call.launch()), &is_decisive)?;
+    let interaction = exec::interact(solution, (&mut executor.slot()?, &call.launch()), &is_decisive, route)?;
+    let Some(interaction) = interaction else { return Ok(None) };
     let mut ended = conclude(call, &interaction.interactor);
     if ended.verdict == Verdict::Je && solution_failed_first(&interaction) {
         ended = CheckResult::new(Verdict::Wa, "the solution failed before the interactor could rule");
@@ -74,7 +76,7 @@ pub fn converse(
         && solution.cpu + interactor.cpu < solution.wall / 2;
     let hint = (stalled && !rejected_first && ended.verdict == Verdict::Wa).then(|| FLUSH_HINT.to_owned());
     let transcript = String::from_utf8_lossy(&transcript).into_owned();
-    Ok(Conversation { solution, interactor: ended, rejected_first, transcript, hint })
+    Ok(Some(Conversation { solution, interactor: ended, rejected_first, transcript, hint }))
 }
 
 /// Runs an interactor against something other than a solution, for at most `wall`. `other_side` starts the launch.

@@ -9,11 +9,11 @@ use itertools::Itertools;
 
 use super::{CaseJudge, CaseRun, Outcome};
 use crate::compare;
-use crate::exec::{Launch, Slot};
+use crate::exec::{Launch, Route, Slot};
 use crate::judging::cases::{Data, UnixLines};
 use crate::judging::check::{self, CheckResult, CheckerInput};
 use crate::judging::invocation::Invocation;
-use crate::model::{Case, Check, Execution, IoContext, JuryProgram, Program, Result, Verdict};
+use crate::model::{Case, Check, Error, Execution, IoContext, JuryProgram, Program, Result, Verdict};
 
 /// `data` as a file, written at `spare` if it is not one already.
 fn as_file(data: Data<'_>, spare: PathBuf) -> Result<PathBuf> {
@@ -30,6 +30,12 @@ struct Pass {
     result: Option<CheckResult>,
     transcript: String,
     hint: Option<String>,
+}
+
+impl Pass {
+    fn has_failed(&self) -> bool {
+        self.outcome.has_failed() || self.result.as_ref().is_some_and(|result| result.verdict.is_failure())
+    }
 }
 
 impl CaseJudge<'_> {
@@ -177,6 +183,7 @@ impl CaseJudge<'_> {
         Ok(Pass { outcome, result, transcript: String::new(), hint: None })
     }
 
+    /// An interaction of very many messages starts again on plain pipes, and is relayed only to explain a failure.
     fn interactive_pass(
         &self,
         program: &Program,
@@ -184,19 +191,48 @@ impl CaseJudge<'_> {
         interactor: &JuryProgram,
         given: CheckerInput<'_>,
     ) -> Result<Pass> {
+        let attempt = |route: Route| {
+            let feedback = given.feedback.join(format!("{route:?}"));
+            self.interact(program, run, interactor, CheckerInput { feedback: &feedback, ..given }, route)
+        };
+        // The files that one pass leaves for the next cannot be put back.
+        let first = if self.spec.rules.passes.unwrap_or(1) > 1 { Route::Relayed } else { Route::RelayedWhileFew };
+        if let Some(pass) = attempt(first)? {
+            return Ok(pass);
+        }
+        let failure = match attempt(Route::Direct)? {
+            Some(pass) if !pass.has_failed() => return Ok(pass),
+            failure => failure,
+        };
+        match (attempt(Route::Relayed)?, failure) {
+            // A solution that fails only now and then gets no second chance.
+            (Some(relayed), Some(failure)) if !relayed.has_failed() => Ok(failure),
+            (relayed, _) => relayed.ok_or_else(|| Error::system("an interaction ended without a result")),
+        }
+    }
+
+    fn interact(
+        &self,
+        program: &Program,
+        run: &CaseRun<'_>,
+        interactor: &JuryProgram,
+        given: CheckerInput<'_>,
+        route: Route,
+    ) -> Result<Option<Pass>> {
         let feedback = given.feedback.join("interactor");
         fs::create_dir_all(&feedback).writing(&feedback)?;
         let budget = self.budget(program, run);
         let talk =
             Invocation::new(program, self.spec.rules, run.case).launch(self.request, &budget, |slot, launch| {
                 let given = CheckerInput { feedback: &feedback, ..given };
-                check::converse(&self.request.executor, (slot, &launch), self.jury(interactor)?, given)
+                check::converse(&self.request.executor, (slot, &launch), self.jury(interactor)?, given, route)
             })?;
+        let Some(talk) = talk else { return Ok(None) };
         let outcome = Outcome::of(talk.solution, program, &budget);
         let mut result = None;
         if talk.interactor.verdict == Verdict::Je || talk.rejected_first || !outcome.has_failed() {
             result = Some(self.after_interactor(run.case, given, talk.interactor)?);
         }
-        Ok(Pass { outcome, result, transcript: talk.transcript, hint: talk.hint })
+        Ok(Some(Pass { outcome, result, transcript: talk.transcript, hint: talk.hint }))
     }
 }
