@@ -83,6 +83,7 @@ fn loose_cases_do_not_take_in_those_of_other_programs() {
     desk.files(".", &[("c.py", SUM), ("problems/p/solutions/main.py", ""), ("other/b.py", "")]);
     desk.case("c1", "1 2\n", "3\n").case("more/2", "2 2\n", "4\n");
     desk.case("testdata/p/sample/1", "1 2\n", "2\n").case("other/1", "1 2\n", "-1\n");
-    let ran = desk.judged("test c.py", 0).says("the cases in other lie with other source files");
+    desk.files("third", &[("d.py", ""), ("input1.txt", "1 2\n"), ("output1.txt", "2\n")]);
+    let ran = desk.judged("test c.py", 0).says("the cases in other, third lie with other source files");
     assert_eq!(ran.cases("c.py"), ["c1 AC", "more/2 AC"]);
 }

@@ -1,13 +1,12 @@
 //! Cases that lie among a user's own files, where only their names tell which file they belong to.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use regex::regex;
 
-use super::pairing::{Paired, is_input, pair, pair_foreign, split_extension};
+use super::pairing::{Paired, entries_of, inputs, is_input, pair, pair_foreign, split_extension};
 use crate::files;
 use crate::languages::Languages;
 use crate::model::{Case, Result, text};
@@ -23,13 +22,8 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
 }
 
-/// The files directly in `dir`. One that cannot be read is left for whoever needs it to report.
 fn files_in(dir: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| !files::is_litter(&entry.file_name().to_string_lossy()));
-    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| !path.is_dir()).collect();
-    paths.sort();
-    paths
+    entries_of(dir).filter(|path| !path.is_dir()).sorted().collect()
 }
 
 /// The source files directly in `dir`.
@@ -66,8 +60,8 @@ pub fn loose_cases(dir: &Path, testdata: Option<&Path>, languages: &Languages) -
         files::walk_except(dir, MAX_DEPTH, testdata)?.into_iter().partition(|path| languages.recognise(path).is_some());
     let others: HashSet<&Path> = sources.iter().map(|path| folder_of(path)).filter(|folder| *folder != dir).collect();
     let is_anothers = |path: &mut PathBuf| path.ancestors().any(|folder| others.contains(folder));
-    let left_out = paths.extract_if(.., is_anothers).filter(|path| is_input(path));
-    let left_out = left_out.map(|path| files::relative_name(folder_of(&path), dir)).dedup().collect_vec();
+    let left_out = inputs(dir, &paths.extract_if(.., is_anothers).collect_vec());
+    let left_out = left_out.iter().map(|path| files::relative_name(folder_of(path), dir)).unique().collect_vec();
     let mut paired = pair_foreign(dir, &paths)?;
     if !left_out.is_empty() {
         let names = text::first_few(&left_out, 3).join(", ");

@@ -79,7 +79,12 @@ pub fn pair_foreign(dir: &Path, paths: &[PathBuf]) -> Result<Paired> {
 
 /// Whether `paths`, which lie at or below `dir`, hold a case.
 pub fn has_case(dir: &Path, paths: &[PathBuf]) -> bool {
-    paths.iter().any(|path| is_input(path)) || !Pairing::of(dir, paths).cases.is_empty()
+    paths.iter().any(|path| is_input(path)) || !inputs(dir, paths).is_empty()
+}
+
+/// Those of `paths`, which lie at or below `dir`, that are a case's input.
+pub fn inputs(dir: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
+    Pairing::of(dir, paths).cases.into_iter().map(|case| case.input).collect()
 }
 
 /// Whether `dir` is the top of a problem's data.
@@ -87,7 +92,8 @@ pub fn is_data_folder(dir: &Path) -> bool {
     entries_of(dir).any(|path| is_input(&path) && !path.is_dir()) || !top_cases(dir).is_empty()
 }
 
-fn entries_of(dir: &Path) -> impl Iterator<Item = PathBuf> {
+/// What lies directly in `dir`. A folder that cannot be read is left for whoever needs it to report.
+pub(super) fn entries_of(dir: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = fs::read_dir(dir).into_iter().flatten().flatten();
     entries.filter(|entry| !files::is_litter(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
 }
