@@ -49,6 +49,11 @@ impl Graders {
         self.files.get(family)
     }
 
+    /// The files for every language.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.values().flat_map(BTreeMap::values)
+    }
+
     /// The names that a solution may refer to, although it has no such files of its own.
     pub fn names(&self, family: &str) -> Vec<String> {
         self.of(family).into_iter().flat_map(|files| files.keys().cloned()).collect()

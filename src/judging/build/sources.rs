@@ -65,7 +65,7 @@ impl Sources {
         let companions: Vec<PathBuf> = source.companions.iter().map(absolute).collect();
         let searched = source.include_dirs.iter().chain(&request.config().include_dirs).chain(&graders.include_dirs);
         let mut include_dirs = Vec::from_iter(searched.map(absolute).chain([SYSTEM_INCLUDE.into()]));
-        let given = graders.files.values().flat_map(|files| files.values()).chain(&companions).cloned().collect_vec();
+        let given = graders.paths().chain(&companions).cloned().collect_vec();
         sources.bounds = confinement.map(|it| it.bounds(&sources.named, &given, &include_dirs));
         let mut contents = match only {
             Some(only) => sources.read_all(language, &main, only, None)?,

@@ -110,7 +110,7 @@ pub fn is_of_jury(file: &Path, problem: &Problem) -> bool {
     let checkers = problem.rules.check.programs().iter().chain(&problem.rules.interactor).map(|it| &it.source);
     let generators = problem.cases.iter().filter_map(|case| case.input_source.as_ref()?.generator());
     let validators = problem.validators.iter().map(|validator| &validator.source);
-    let graders = problem.rules.graders.files.values().flat_map(|files| files.values());
+    let graders = problem.rules.graders.paths();
     checkers.chain(generators).chain(validators).map(|source| &source.path).chain(graders).any(|path| path == file)
 }
 

@@ -78,7 +78,7 @@ pub fn load(workspace: &Workspace, id: &str, config: &Config) -> Result<Problem>
 fn add_solutions(problem: &mut Problem, manifest: &Manifest, document: &Document, config: &Config) -> Result<()> {
     let folder = problem.dir.join("solutions");
     let mut paths = Vec::new();
-    let is_grader = |path: &PathBuf| problem.rules.graders.files.values().flatten().any(|(_, own)| own == path);
+    let is_grader = |path: &PathBuf| problem.rules.graders.paths().any(|own| own == path);
     for path in if folder.exists() { files::walk(&folder, 1)? } else { Vec::new() } {
         if is_grader(&path) {
             continue;

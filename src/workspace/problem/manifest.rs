@@ -152,7 +152,7 @@ impl Manifest {
             Check::Stock(name) => (None, None, Some(unplaced(name.as_str()))),
             Check::Programs(checkers) => (None, None, checkers.first().map(jury)),
         };
-        let grader_paths = graders.files.values().flat_map(BTreeMap::values);
+        let grader_paths = graders.paths();
         Manifest {
             output_limit: output.map(size),
             input_file: input_file.as_ref().map(unplaced),
