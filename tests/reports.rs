@@ -265,5 +265,8 @@ fn completions_and_the_man_page_know_every_command() {
     assert!(names.len() > 20);
     for name in names.into_iter().filter(|&name| name != "help") {
         assert!(page.contains(&format!(".SH \"JUDGE {}\"", name.to_uppercase())), "{name}");
+        let own_help = desk.judge(&format!("{name} -h")).stdout;
+        let description = own_help.split_whitespace().take(4).collect::<Vec<_>>().join(" ");
+        assert!(help.contains(&format!(" {description}")), "{name}: {description}");
     }
 }

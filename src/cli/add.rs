@@ -11,7 +11,6 @@ use crate::{files, render};
 
 const MAX_CASE_SIZE: Bytes = Bytes::mib(1024);
 
-/// Add a case to a problem, or to a file of your own
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

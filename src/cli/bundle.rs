@@ -5,7 +5,6 @@ use crate::model::Result;
 use crate::render;
 use crate::workflows::bundle;
 
-/// Print a solution as one file, with the local code that it uses
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -9,7 +9,6 @@ use crate::workflows::cases;
 use crate::workflows::editor::Editor;
 use crate::workflows::targets::Subject;
 
-/// List a problem's cases, or show, edit or remove one, or accept an output as its answer
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -3,7 +3,6 @@ use crate::model::Result;
 use crate::render;
 use crate::workflows::clean;
 
-/// Remove the cache and the generated files listed in generated.lock; nothing else is touched
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

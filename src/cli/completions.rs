@@ -4,7 +4,6 @@ use clap_complete::Shell;
 use crate::model::Result;
 use crate::render;
 
-/// Print a shell completion script
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -3,7 +3,6 @@ use crate::model::Result;
 use crate::render;
 use crate::workflows::describe;
 
-/// Draft an input description from the statement, or else from the samples
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

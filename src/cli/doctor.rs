@@ -4,7 +4,6 @@ use crate::model::Result;
 use crate::render;
 use crate::workflows::doctor;
 
-/// Try the compilers, and show the limits, sandbox, cache and logins of this machine, with a remedy for whatever is missing
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

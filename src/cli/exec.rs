@@ -9,7 +9,6 @@ use crate::workflows::cases;
 use crate::workflows::exec::{self, Options};
 use crate::{files, render};
 
-/// Build a solution and run it on your own input, with no time limit and no sandbox
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -8,7 +8,6 @@ use crate::model::Result;
 use crate::render;
 use crate::workflows::{export, targets};
 
-/// Write a problem as a package for another judge
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

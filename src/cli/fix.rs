@@ -5,7 +5,6 @@ use crate::model::Result;
 use crate::render;
 use crate::workflows::fix;
 
-/// Repair no-break spaces, curly quotes and full-width punctuation in pasted code
 #[derive(clap::Args)]
 #[command(after_help = "\
 Strings and comments stay as they are, and the original is kept as FILE.bak.

@@ -1,4 +1,4 @@
-//! Flags that several commands share.
+//! Flags that several commands share. A doc comment on one of these structs would replace those commands' descriptions.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -115,7 +115,7 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
     numbers.filter(|&(index, count)| (1..=count).contains(&index)).ok_or("write it like 2/4, with K from 1 to N")
 }
 
-/// What `problem.toml` would say, for a file that has none or to override it.
+// What `problem.toml` would say, for a file that has none or to override it.
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "The problem")]
 pub struct ProblemFlags {
@@ -187,7 +187,7 @@ impl ProblemFlags {
     }
 }
 
-/// The arguments that name one problem, or one file and its cases.
+// The arguments that name one problem, or one file and its cases.
 #[derive(clap::Args)]
 pub struct ChoiceFlags {
     /// A problem or a solution file [default: the current folder's problem]
@@ -211,7 +211,7 @@ impl ChoiceFlags {
     }
 }
 
-/// The arguments that `run` and `verify` share.
+// The arguments that `run` and `verify` share.
 #[derive(clap::Args)]
 pub struct RunFlags {
     /// `all`, problem ids, solution files or packages from other judges [default: the problems of the current folder, or all]
@@ -221,7 +221,7 @@ pub struct RunFlags {
     pub judging: JudgingFlags,
 }
 
-/// The flags that `test` and `watch` share. Each calls its operand `target`.
+// The flags that `test` and `watch` share. Each calls its operand `target`.
 #[derive(clap::Args)]
 pub struct TestFlags {
     /// The cases for FILE: a folder or zip of NAME.in and NAME.ans (or NAME.out) files, or a package from another judge

@@ -6,7 +6,6 @@ use crate::render;
 use crate::workflows::targets::{self, Found};
 use crate::workflows::{generate, harden, mutants};
 
-/// Regenerate cases and answers, and update generated.lock
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

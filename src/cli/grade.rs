@@ -4,7 +4,6 @@ use super::{context, flags};
 use crate::model::Result;
 use crate::workflows::grade::{self, Folders};
 
-/// Grade a folder of people, and print one table of scores
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

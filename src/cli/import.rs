@@ -11,7 +11,6 @@ use crate::workflows::import::{self, Options, Origin, Outcome};
 use crate::workspace::Context;
 use crate::{files, render, workflows};
 
-/// Make problems from a pasted page, a site or a package; nothing is overwritten
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

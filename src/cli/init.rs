@@ -5,7 +5,6 @@ use crate::model::Result;
 use crate::render;
 use crate::workflows::scaffold;
 
-/// Make a workspace with an example problem; nothing is overwritten
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -3,7 +3,6 @@ use crate::model::{Error, Result};
 use crate::render;
 use crate::workflows::list;
 
-/// List the workspace's problems
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

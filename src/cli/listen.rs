@@ -9,7 +9,6 @@ use crate::workflows::editor::Editor;
 use crate::workflows::import::{self, Options};
 use crate::workspace::Context;
 
-/// Receive problems and contests from the Competitive Companion browser extension
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

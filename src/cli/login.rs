@@ -9,7 +9,6 @@ use crate::model::{Cancel, Error, Result};
 use crate::render::submit::login_event;
 use crate::workflows::login;
 
-/// Log in to an online judge, for `submit` and `import`
 #[derive(clap::Args)]
 #[command(after_help = "\
 A secret is never an argument. It is read from JUDGE_PASSWORD (a password or a token) or JUDGE_COOKIE,

@@ -6,7 +6,6 @@ use clap_mangen::Man;
 use crate::model::{IoContext, Result};
 use crate::render;
 
-/// Print the man page, which covers every command
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -59,37 +59,66 @@ struct Cli {
     command: Command,
 }
 
-/// Each command's help is the doc comment on its `Args`.
+/// Only the arguments of the command that is named are built, since all of them would take longer than a small case.
 #[derive(Subcommand)]
+#[command(defer = true)]
 #[allow(clippy::large_enum_variant, reason = "there is one value, made once")]
 enum Command {
+    /// Build solutions, regenerate stale cases, and judge
     Run(run::Args),
+    /// Judge files against a folder or zip of cases; no workspace is needed
     Test(test::Args),
+    /// Grade a folder of people, and print one table of scores
     Grade(grade::Args),
+    /// Build a solution and run it on your own input, with no time limit and no sandbox
     Exec(exec::Args),
+    /// Judge again whenever a file is saved
     Watch(watch::Args),
+    /// Find an input on which a solution fails, shrink it, and save it
     Stress(stress::Args),
+    /// Draft an input description from the statement, or else from the samples
     Describe(describe::Args),
+    /// Regenerate cases and answers, and update generated.lock
     Gen(generate::Args),
+    /// Check a problem itself: its inputs, generators, solutions, checker and time limit
     Verify(verify::Args),
+    /// Play the solution's side of an interactive problem by hand
     Play(play::Args),
+    /// Make a workspace with an example problem; nothing is overwritten
     Init(init::Args),
+    /// Make a problem from a template; nothing is overwritten
     New(new::Args),
+    /// Add a case to a problem, or to a file of your own
     Add(add::Args),
+    /// List a problem's cases, or show, edit or remove one, or accept an output as its answer
     Cases(cases::Args),
+    /// List the workspace's problems
     List(list::Args),
+    /// Make problems from a pasted page, a site or a package; nothing is overwritten
     Import(import::Args),
+    /// Receive problems and contests from the Competitive Companion browser extension
     Listen(listen::Args),
+    /// Write a problem as a package for another judge
     Export(export::Args),
+    /// Repair no-break spaces, curly quotes and full-width punctuation in pasted code
     Fix(fix::Args),
+    /// Print a solution as one file, with the local code that it uses
     Bundle(bundle::Args),
+    /// Check a solution locally, send it to its online judge, and wait for the verdict
     Submit(submit::Args),
+    /// Log in to an online judge, for `submit` and `import`
     Login(login::Args),
+    /// Merge the results of shards, or show saved results again
     Report(report::Args),
+    /// Speak JSON-RPC on stdin and stdout, for an editor
     Serve(serve::Args),
+    /// Try the compilers, and show the limits, sandbox, cache and logins of this machine, with a remedy for whatever is missing
     Doctor(doctor::Args),
+    /// Remove the cache and the generated files listed in generated.lock; nothing else is touched
     Clean(clean::Args),
+    /// Print a shell completion script
     Completions(completions::Args),
+    /// Print the man page, which covers every command
     Man(man::Args),
 }
 

@@ -5,7 +5,6 @@ use crate::render;
 use crate::workflows::editor::Editor;
 use crate::workflows::scaffold;
 
-/// Make a problem from a template; nothing is overwritten
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

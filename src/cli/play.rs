@@ -7,7 +7,6 @@ use crate::model::{Result, Verdict};
 use crate::render;
 use crate::workflows::play::{self, PassStarted};
 
-/// Play the solution's side of an interactive problem by hand
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -5,7 +5,6 @@ use crate::model::Result;
 use crate::render::Console;
 use crate::workflows::report;
 
-/// Merge the results of shards, or show saved results again
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -3,7 +3,6 @@ use crate::judging::run;
 use crate::model::Result;
 use crate::workflows::targets;
 
-/// Build solutions, regenerate stale cases, and judge
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

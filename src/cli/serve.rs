@@ -4,7 +4,6 @@ use super::context;
 use crate::model::Result;
 use crate::server;
 
-/// Speak JSON-RPC on stdin and stdout, for an editor
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -8,7 +8,6 @@ use crate::model::{Result, parse_duration};
 use crate::render;
 use crate::workflows::stress::{self, Options, Task};
 
-/// Find an input on which a solution fails, shrink it, and save it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

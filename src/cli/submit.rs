@@ -10,7 +10,6 @@ use crate::render;
 use crate::render::submit::submit_event;
 use crate::workflows::submit::{self, Options, Route};
 
-/// Check a solution locally, send it to its online judge, and wait for the verdict
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -4,7 +4,6 @@ use super::{context, flags};
 use crate::model::Result;
 use crate::workflows::test;
 
-/// Judge files against a folder or zip of cases; no workspace is needed
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -5,7 +5,6 @@ use crate::model::{Result, parse_duration};
 use crate::render;
 use crate::workflows::{mutants, targets, verify};
 
-/// Check a problem itself: its inputs, generators, solutions, checker and time limit
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

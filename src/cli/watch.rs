@@ -16,7 +16,6 @@ use crate::render::{self, Console};
 use crate::workflows::watch::{self, Frontend, Order, WatchEvent};
 use crate::workspace::Context;
 
-/// Judge again whenever a file is saved
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
