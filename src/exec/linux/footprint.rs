@@ -18,14 +18,15 @@ use super::checked;
 /// Below this nothing is dropped. It is 2 MiB more than the smallest program has of its own.
 const MAX_RESIDENT: u64 = 2624 << 10;
 /// One touch maps up to 2 MiB of a file at once, but never past the end of a mapping. So the code is cut into
-/// mappings of a multiple of this size, by giving every other one a flag that makes no difference.
+/// mappings of this size, by giving every other one a flag that makes no difference.
 const STRIPE: usize = 16 << 10;
 /// With the finest stripes and the relocated data in a file, pages seldom need dropping. Setting that up costs more
-/// than it saves in a few runs, so until this many each segment is cut into at most `FIRST_STRIPES`.
+/// than it saves in a few runs, so until this many only code is cut, and coarsely: nothing else is touched between
+/// dropping the pages and `execve`.
 const MANY_RUNS: usize = 12;
-const FIRST_STRIPES: usize = 32;
+const FIRST_STRIPE: usize = 512 << 10;
 /// Written to `clear_refs`, this resets the peak to the present size.
-const RESET_PEAK: &[u8] = b"5";
+const RESET_PEAK: u8 = b'5';
 
 pub struct Footprint {
     statm: File,
@@ -41,7 +42,7 @@ impl Footprint {
         let mut segments = Segments::default();
         // SAFETY: the callback gets the type of data that it expects.
         unsafe { libc::dl_iterate_phdr(Some(add_segments), (&raw mut segments).cast()) };
-        segments.cut_into(FIRST_STRIPES);
+        cut(&segments.code, FIRST_STRIPE);
         let clear_refs = File::options().write(true).open("/proc/self/clear_refs").ok()?;
         let statm = File::open("/proc/self/statm").ok()?;
         Some(Footprint { statm, clear_refs, segments, runs: 0, empty_file: super::memory_file().ok() })
@@ -58,7 +59,7 @@ impl Footprint {
         {
             self.segments.read_only.push(pages);
         }
-        self.segments.cut_into(usize::MAX);
+        cut(&self.segments.read_only, STRIPE);
     }
 
     fn resident(&self) -> Option<u64> {
@@ -70,7 +71,8 @@ impl Footprint {
 
     /// Call it as the last thing before `execve`. It allocates nothing.
     pub fn shrink(&self) {
-        let clear_refs = self.clear_refs.as_raw_fd();
+        // A constant would be read from the pages that are dropped.
+        let (clear_refs, request) = (self.clear_refs.as_raw_fd(), RESET_PEAK);
         if self.resident().is_none_or(|resident| resident > MAX_RESIDENT) {
             for range in &self.segments.read_only {
                 // SAFETY: these pages are never written, so they read the same when they come back from their file.
@@ -79,7 +81,7 @@ impl Footprint {
         }
         // Even a small launcher may have an old peak, from before the kernel reclaimed its pages.
         // SAFETY: the descriptor is open. A failure only makes the smallest programs look larger.
-        unsafe { libc::write(clear_refs, RESET_PEAK.as_ptr().cast(), 1) };
+        unsafe { libc::write(clear_refs, (&raw const request).cast(), 1) };
     }
 }
 
@@ -98,20 +100,19 @@ fn move_into(file: File, pages: &Range<usize>) -> io::Result<()> {
 #[derive(Default)]
 struct Segments {
     read_only: Vec<Range<usize>>,
+    /// Those of `read_only` that are executable.
+    code: Vec<Range<usize>>,
     /// What the loader wrote once and then made read-only, in the executable. That is the first object listed.
     relocated: Option<Range<usize>>,
 }
 
-impl Segments {
-    fn cut_into(&self, max_stripes: usize) {
-        for range in &self.read_only {
-            let stripe = range.len().div_ceil(max_stripes).next_multiple_of(STRIPE);
-            // SAFETY: these calls only choose whether the pages are in a core dump.
-            unsafe {
-                libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DODUMP);
-                for start in range.clone().step_by(2 * stripe) {
-                    libc::madvise(start as *mut c_void, stripe.min(range.end - start), libc::MADV_DONTDUMP);
-                }
+fn cut(segments: &[Range<usize>], stripe: usize) {
+    for range in segments.iter().filter(|range| range.len() > stripe) {
+        // SAFETY: these calls only choose whether the pages are in a core dump.
+        unsafe {
+            libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DODUMP);
+            for start in range.clone().step_by(2 * stripe) {
+                libc::madvise(start as *mut c_void, stripe.min(range.end - start), libc::MADV_DONTDUMP);
             }
         }
     }
@@ -129,6 +130,9 @@ unsafe extern "C" fn add_segments(object: *mut libc::dl_phdr_info, _: usize, fou
             continue;
         }
         if segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0 {
+            if segment.p_flags & libc::PF_X != 0 {
+                found.code.push(whole_pages.clone());
+            }
             found.read_only.push(whole_pages);
         } else if segment.p_type == libc::PT_GNU_RELRO {
             found.relocated.get_or_insert(whole_pages);

@@ -67,6 +67,8 @@ fn serve() -> ! {
             break;
         }
     }
+    // The hang-up may have taken the core from a harness that is about to finish, and exiting is slow.
+    thread::yield_now();
     // An idle fork server dies with this process.
     // SAFETY: nothing is left to flush.
     unsafe { libc::_exit(0) }
