@@ -11,7 +11,12 @@ pub fn exchanges(lab: &Lab) -> io::Result<()> {
     lab.program("doubler", include_str!("programs/doubler.c"))?;
     lab.write("exchanges/1.in", "100000\n")?;
     let mut race = Race::default();
-    race.enter("plain pipes", lab.floor("talk ./asker ./doubler exchanges/1.in"));
+    let talk = "talk ./asker ./doubler exchanges/1.in";
+    race.enter("plain pipes", lab.floor(talk));
+    // Their time depends mostly on where the scheduler puts the two sides, and this is the best that it could do.
+    let mut on_one_core = lab.command("taskset");
+    on_one_core.args(["-c", "0", "./floor"]).args(talk.split(' '));
+    race.enter("the same on one core", on_one_core);
     let args =
         "test asker.cpp --cases exchanges --interactor doubler.cpp --protocol kattis -j 2 --fresh --time-limit 20s";
     race.enter_judge("judge", lab, args, 1)?;
