@@ -153,6 +153,9 @@ class Server:
                 _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
 
         self.socket, self.confine, self.room_for_streams = socket, confine, _socket.CMSG_SPACE(12)
+        # `os.waitid` would raise an exception to say no.
+        waitid, only_look = libc.waitid, os.WEXITED | os.WNOHANG | os.WNOWAIT | WAIT_FOR_ANY_KIND
+        self.has_children = lambda: waitid(os.P_ALL, 0, None, only_look) == 0
 
     def can_confine(self) -> bool:
         child = os.fork()
@@ -163,7 +166,7 @@ class Server:
 
     def serve(self, start_up: float) -> None:
         """Returns only in a child, which has its case."""
-        message = b"ready"
+        message, last_arguments = b"ready", b""
         while True:
             self.socket.send(message)
             # The streams that arrive take the lowest free descriptors.
@@ -171,24 +174,17 @@ class Server:
             arguments = self.socket.recvmsg(MAX_ARGUMENTS, self.room_for_streams)[0]
             if not arguments:
                 os._exit(0)
-            sys.argv[1:] = map(os.fsdecode, arguments.split(b"\0")[1:-1])
+            if arguments != last_arguments:
+                sys.argv[1:], last_arguments = map(os.fsdecode, arguments.split(b"\0")[1:-1]), arguments
             child = os.fork()
             if not child:
                 self.confine()
                 return
-            message = wait_for(child, start_up)
-
-
-def wait_for(child: int, start_up: float) -> bytes:
-    cpu, peak, ended = start_up, 0, 0
-    while ended != child:
-        ended, status, usage = os.wait4(-1, WAIT_FOR_ANY_KIND)
-        cpu, peak = cpu + usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss)
-    try:
-        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT | WAIT_FOR_ANY_KIND)
-    except ChildProcessError:
-        return b"%d %d %d 0" % (status, cpu * 1e6, peak)
-    return b"%d %d %d 1" % (status, cpu * 1e6, peak)
+            cpu, peak, ended = start_up, 0, 0
+            while ended != child:
+                ended, status, usage = os.wait4(-1, WAIT_FOR_ANY_KIND)
+                cpu, peak = cpu + usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss)
+            message = b"%d %d %d %d" % (status, cpu * 1e6, peak, self.has_children())
 
 
 def load_tracer() -> "Callable[[str, FrameType], None] | None":
