@@ -17,6 +17,8 @@ use crate::model::Bytes;
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 /// Adding up several processes' memory is slow, so while that is under the limit it is done once in this many samples.
 const SAMPLES_PER_SUM: u32 = 8;
+/// Nor is it done then while one process is this many times as large as the rest, as a compiler's main part is.
+const DOMINANCE: u64 = 16;
 
 /// The start of a small file in `/proc`.
 fn read(path: &str) -> Option<String> {
@@ -150,7 +152,8 @@ impl Tree {
     fn memory(&mut self, stats: &BTreeMap<i32, Stat>, cap: Bytes) -> u64 {
         let largest = stats.values().map(|stat| stat.resident).max().unwrap_or(0);
         let at_most: u64 = stats.values().map(|stat| stat.resident).sum();
-        if at_most == largest || (at_most <= cap.0 && !self.samples.is_multiple_of(SAMPLES_PER_SUM)) {
+        let is_due = self.samples.is_multiple_of(SAMPLES_PER_SUM) && (at_most - largest) * DOMINANCE > largest;
+        if at_most == largest || (at_most <= cap.0 && !is_due) {
             return largest;
         }
         // Between `vfork` and `exec` a child shows its parent's memory as its own.
