@@ -143,10 +143,11 @@ fn many_exchanges_pass_on_a_busy_core() {
 #[test]
 fn a_long_interaction_moves_to_plain_pipes_and_keeps_its_verdict() {
     // The sides are joined directly when the interactor's stdout is the solution's stdin.
-    const START: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <sys/stat.h>\n\
+    const START: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <sys/stat.h>\n#include <fcntl.h>\n\
         long inode(int fd) { struct stat file; fstat(fd, &file); return file.st_ino; }\nint main(void) { long x;\n";
     const INTERACTOR: &str = r#"printf("%ld\n", inode(1));
         for (long i = 0; i < 20000; i++) { fflush(stdout); if (scanf("%ld", &x) != 1 || x != i) return 43; puts("0"); }
+        fcntl(0, F_SETFL, O_NONBLOCK);
         return 42; }"#;
     const SOLUTION: &str = r#"scanf("%ld", &x); int is_direct = x == inode(0);
         for (long i = 0; i < 20000; i++) { if (i == 19000) { LATE; } printf("%ld\n", i); fflush(stdout); scanf("%ld", &x); }

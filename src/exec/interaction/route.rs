@@ -60,6 +60,9 @@ impl Channel {
     pub fn feed<T>(self, run: impl FnOnce(File) -> T) -> T {
         let result = run(self.stdin);
         if let Some(mut spare) = self.spare {
+            // The reader shared this descriptor's flags, and may have made it non-blocking.
+            #[cfg(target_os = "linux")]
+            rustix::fs::fcntl_setfl(&spare, rustix::fs::OFlags::empty()).ok();
             thread::spawn(move || io::copy(&mut spare, &mut io::sink()));
         }
         result
