@@ -32,6 +32,7 @@ mod test;
 mod verify;
 mod watch;
 
+use std::env;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -125,11 +126,11 @@ enum Command {
 pub fn main() -> ExitCode {
     relay::serve_if_relay();
     render::set_working_dir(context::here().unwrap_or_default());
-    let command = Cli::parse().command;
-    if matches!(command, Command::Run(_) | Command::Test(_) | Command::Stress(_) | Command::Gen(_)) {
+    // Before the arguments are parsed, there is less memory to share.
+    if env::args_os().nth(1).is_some_and(|name| ["run", "test", "stress", "gen"].iter().any(|busy| name == *busy)) {
         crate::exec::fork_launchers();
     }
-    let outcome = match command {
+    let outcome = match Cli::parse().command {
         Command::Run(args) => run::run(args),
         Command::Test(args) => test::run(args),
         Command::Grade(args) => grade::run(args),

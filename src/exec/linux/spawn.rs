@@ -59,6 +59,8 @@ impl Spawner {
             ..Spawner::default()
         };
         let settings = wait_for_settings()?;
+        // The wake-up may have taken the core from the harness, which has more to do before the first run.
+        std::thread::yield_now();
         if settings.sandbox {
             spawner.enter_sandbox(settings).map_err(|cause| {
                 io::Error::other(format!("the sandbox cannot be set up ({cause}); `--no-sandbox` runs without it"))
